@@ -1,0 +1,1 @@
+"""Catalogues of claims, and how a document is bound to one."""

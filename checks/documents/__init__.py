@@ -1,0 +1,1 @@
+"""Reading files into prose and formulas with their positions."""

@@ -1,0 +1,1 @@
+"""The statement language: trees, types, parsing and printing."""

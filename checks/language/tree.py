@@ -1,0 +1,159 @@
+r"""The one tree that is proved, searched, mutated and printed.
+
+Leaves (the name or value is in `text`)
+    num        a nonnegative rational: "16", "0.999" or "3/4"
+    sym        a symbol, by its canonical name: "x", "\\delta_n", "\\mathcal F^*", "\\operatorname{range}"
+    const      "pi", "e" or "inf"
+    domain     "R", "N" (from 0) or "Z"
+    slot       `@label;` in a catalogue's template, replaced by a formula of the document
+
+Arithmetic, on numbers, vectors, matrices, functions and sets alike
+    add, mul   any number of arguments, in the order written; a - b is add(a, neg(b))
+    neg, div, pow, sqrt, exp, log, abs, pos (positive part), min, max, floor, ceil, sign, factorial, binom,
+    gamma, digamma, Phi, and the trigonometric and hyperbolic functions under their LaTeX names
+    indicator(relation)
+
+Linear algebra
+    index(v, i), index(A, i, j), slice(v, first, last), inner(u, v), transpose, det, tr, rank, vec, diag, kron
+    norm(v)    Euclidean, or by `text`: "F", "op", "2" (written out); norm(v, p) for any other p, const "inf" too
+    identity(), identity(n), ones(), ones(n), zeros(), zeros(n)
+    matrix(tuple(...), ...) by rows, whose entries may be blocks; tuple(...)
+
+Functions
+    apply(f, arguments...)  a declared function, family, named norm or `\operatorname`
+    prime(f, k)             the k-th derivative of a declared function
+    derivative(body, x, k)  the k-th derivative of an expression in the free symbol x
+
+Binders: the first argument is a tuple of the bound symbols
+    sum, prod, sup, inf, forall, exists (symbols, and(conditions...), body)
+               `\sum_{i=1}^n` has the conditions le(1, i), le(i, n), and `\sum_i` has none, which means every
+               index of what i subscripts. `\max_i` and `\min_i` are sup and inf with the text "attained".
+    setof(symbols, and(conditions...)), lambda(symbols, body)
+    integral(symbols, body, lower, upper), limit(symbols, body, point) with the text "", "+" or "-"
+
+Probability
+    prob(event), expect(x), var(x), cov(x, y), law(parameters...) with the law's name as its text
+
+Sets
+    space(dimensions...), interval(a, b) with its brackets as text, set(elements...), cap, cup
+
+Propositions
+    lt, le, gt, ge, eq, ne, in, notin, subset, supset, succ, succeq, prec, preceq, sim, to, asymp
+    and, or, not, implies, iff; a chain a < b <= c is and(lt(a, b), le(b, c)) with the text "chain"
+
+Geometry, which `normal.py` makes out of suprema and set builders; templates write `\operatorname{ball}(R)` and so on
+    ball(R)        the closed Euclidean ball about zero
+    width(S, g)    the supremum of |<g, h>| over h in S;  support(S, g), the same without the absolute value
+    project(S, y)  a point of S nearest to y
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+ORDERS = frozenset({"lt", "le", "gt", "ge"})
+MATRIX_ORDERS = frozenset({"succ", "succeq", "prec", "preceq"})
+RELATIONS = ORDERS | MATRIX_ORDERS | {"eq", "ne", "in", "notin", "subset", "supset", "sim", "to", "asymp"}
+CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
+BINDERS = frozenset({"sum", "prod", "sup", "inf", "forall", "exists", "setof", "lambda", "integral", "limit"})
+MIRRORED = {"lt": "gt", "le": "ge", "succ": "prec", "succeq": "preceq", "subset": "supset"}
+MIRRORED |= {right: left for left, right in MIRRORED.items()}
+
+
+@dataclass(frozen=True)
+class Node:
+    """`span` is the range of characters that the node was read from. It takes no part in equality."""
+
+    op: str
+    args: tuple[Node, ...] = ()
+    text: str = ""
+    span: tuple[int, int] | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        if self.op in ("num", "sym"):
+            return self.text
+        return f"{self.op}{f'[{self.text}]' if self.text else ''}({', '.join(map(repr, self.args))})"
+
+    def with_args(self, args: Iterable[Node]) -> Node:
+        return Node(self.op, tuple(args), self.text, self.span)
+
+    @property
+    def bound(self) -> tuple[str, ...]:
+        return tuple(symbol.text for symbol in self.args[0].args) if self.op in BINDERS else ()
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        """The names of the free symbols."""
+        if self.op == "sym":
+            return frozenset({self.text})
+        inside = _scope(self)
+        bound = frozenset(self.bound)
+        return frozenset().union(*(arg.free - bound if k < inside else arg.free for k, arg in enumerate(self.args)))
+
+    def walk(self) -> Iterator[Node]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+
+def _scope(tree: Node) -> int:
+    """How many leading arguments see the bound symbols: the limits of an integral or a limit do not."""
+    return 2 if tree.op in ("integral", "limit") else len(tree.args)
+
+
+def node(op: str, *args: Node, text: str = "") -> Node:
+    return Node(op, args, text)
+
+
+def sym(name: str) -> Node:
+    return Node("sym", text=name)
+
+
+def num(value: int | Fraction) -> Node:
+    return node("neg", num(-value)) if value < 0 else Node("num", text=str(value))
+
+
+def conjuncts(tree: Node) -> list[Node]:
+    """The links of a chain, or the parts of a conjunction at any depth."""
+    return [part for arg in tree.args for part in conjuncts(arg)] if tree.op == "and" else [tree]
+
+
+def conjunction(parts: Iterable[Node]) -> Node:
+    flat = [link for part in parts for link in conjuncts(part)]
+    return flat[0] if len(flat) == 1 else node("and", *flat)
+
+
+def rewrite(tree: Node, rule: Callable[[Node], Node]) -> Node:
+    """Apply `rule` to every node, from the leaves up."""
+    return rule(tree.with_args(rewrite(arg, rule) for arg in tree.args) if tree.args else tree)
+
+
+def substitute(tree: Node, values: Mapping[str, Node]) -> Node:
+    """Replace free symbols at once, without capture. A lambda that lands on its arguments is applied to them."""
+    values = {name: value for name, value in values.items() if name in tree.free}
+    if not values:
+        return tree
+    if tree.op == "sym":
+        return values[tree.text]
+    if tree.op == "derivative" and tree.args[1].text in values:
+        # The symbol names both the variable and the point, so differentiate first and substitute afterwards.
+        body, variable, order = tree.args
+        function = node("prime", node("lambda", node("tuple", variable), body), order)
+        return substitute(node("apply", function, variable), values)
+    inner = {name: value for name, value in values.items() if name not in tree.bound}
+    taken = tree.free.union(tree.bound, *(value.free for value in inner.values()))
+    for name in tree.bound:
+        if any(name in value.free for value in inner.values()):
+            fresh = name
+            while fresh in taken:
+                fresh += "'"
+            taken |= {fresh}
+            inner[name] = sym(fresh)
+    result = tree.with_args(substitute(arg, inner if k < _scope(tree) else values) for k, arg in enumerate(tree.args))
+    if result.op in ("apply", "index") and result.args[0].op == "lambda":
+        function, *arguments = result.args
+        return substitute(function.args[1], dict(zip(function.bound, arguments, strict=False)))
+    return result

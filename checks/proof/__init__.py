@@ -1,0 +1,1 @@
+"""Proving statements for all values."""

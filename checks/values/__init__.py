@@ -1,0 +1,1 @@
+"""Evaluating trees with exact, enclosed and symbolic numbers."""
