@@ -1,1 +1,5 @@
-"""Evaluating trees with exact, enclosed and symbolic numbers."""
+"""Evaluating trees with exact, enclosed and symbolic numbers. Importing the package registers every operation."""
+
+from checks.values import arrays, binders, chance, sets
+
+__all__ = ["arrays", "binders", "chance", "sets"]

@@ -1,0 +1,84 @@
+"""What a search found, and the count behind it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from checks.language.printer import latex
+from checks.language.statement import Statement
+from checks.language.tree import conjuncts
+from checks.search.model import Model, Point
+from checks.search.trial import Trial
+from checks.search.witness import Instance, record
+from checks.values.judgement import OPEN
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`met` counts the instances that met the hypotheses. A proof can overrule an `inconclusive` search."""
+
+    verdict: Literal["supported", "refuted", "undecided"]
+    message: str = ""
+    tried: int = 0
+    met: int = 0
+    witness: Instance | None = None
+    tightest: Instance | None = None
+    inconclusive: bool = False
+
+
+@dataclass
+class Tally:
+    statement: Statement
+    tried: int = 0
+    met: int = 0
+    tested: Counter[int] = field(default_factory=Counter)
+    computed: set[str] = field(default_factory=set)
+    unsupported: dict[str, str] = field(default_factory=dict)
+    undefined: tuple[Model, Point, Trial] | None = None
+    doubt: tuple[str, Instance] | None = None
+    tightest: tuple[float, Model, Point, Trial, int] | None = None
+
+    def add(self, model: Model, point: Point, trial: Trial) -> None:
+        self.tried += 1
+        if trial.status == "unsupported":
+            self.unsupported.setdefault(model.name, trial.trouble)
+        elif trial.status == "undefined":
+            self.undefined = self.undefined or (model, point, trial)
+        elif trial.status == "judged":
+            self.met += 1
+            self.computed.add(model.name)
+            for k, link in enumerate(trial.links):
+                if link.holds and not link.trivial:
+                    self.tested[k] += 1
+                    if self.tightest is None or link.margin < self.tightest[0]:
+                        self.tightest = (link.margin, model, point, trial, k)
+
+    def _undecided(self, message: str, instance: Instance | None = None, *, inconclusive: bool = True) -> Evidence:
+        return Evidence("undecided", message, self.tried, self.met, tightest=instance, inconclusive=inconclusive)
+
+    def refuted(self, witness: Instance) -> Evidence:
+        return Evidence("refuted", tried=self.tried, met=self.met, witness=witness)
+
+    def conclude(self) -> Evidence:
+        """The verdict of a search that certified no counterexample."""
+        if self.undefined:
+            model, point, trial = self.undefined
+            place = f"{latex(trial.culprit)} is" if trial.culprit else "a side is"
+            instance = record(self.statement, model, point, trial, OPEN)
+            message = f"{place} undefined under the hypotheses ({trial.trouble}); add one that rules this out"
+            return self._undecided(message, instance, inconclusive=False)
+        for name, trouble in self.unsupported.items():
+            if name not in self.computed:
+                return self._undecided(f"it cannot be evaluated on {name}: {trouble}", inconclusive=self.met > 0)
+        if not self.met:
+            message = f"none of {self.tried} instances met the hypotheses; check that they are consistent"
+            return self._undecided(message, inconclusive=False)
+        if self.doubt:
+            return self._undecided(*self.doubt)
+        for k, link in enumerate(conjuncts(self.statement.conclusion)):
+            if not self.tested[k]:
+                return self._undecided(f"{latex(link)} was trivial, or could not be told, on every instance")
+        assert self.tightest is not None
+        _, model, point, trial, k = self.tightest
+        tightest = record(self.statement, model, point, trial, trial.links[k])
+        return Evidence("supported", tried=self.tried, met=self.met, tightest=tightest)

@@ -1,0 +1,84 @@
+"""Pushing an instance towards a violation, and shrinking one that violates."""
+
+import math
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from checks.search.model import Model, Point
+from checks.search.spaces import Space
+
+Direction = dict[tuple[str, int], float]
+# Where a coordinate starts from when it leaves the boundary of its range.
+_OFF_BOUNDARY = 12.0
+
+
+def _moved(model: Model, point: Point, direction: Direction) -> Point:
+    """Unmoved parameters keep their coordinates, so one whose range depends on a moved one travels with it."""
+    before = dict(model.spaces(point))
+
+    def choose(name: str, space: Space) -> Any:
+        coordinates = before[name].encode(point[name])
+        steps = {k: step for (moved, k), step in direction.items() if moved == name and k < len(coordinates)}
+        if not steps and space == before[name]:
+            return point[name]
+        for k, step in steps.items():
+            coordinates[k] = step + (math.copysign(_OFF_BOUNDARY, c) if math.isinf(c := coordinates[k]) else c)
+        return space.decode(coordinates, point[name]) if type(space) is type(before[name]) else space.draw(Random(0))
+
+    return model.assemble(choose)
+
+
+def replaced(model: Model, point: Point, name: str, value: Any) -> Point:
+    before = dict(model.spaces(point))
+
+    def choose(other: str, space: Space) -> Any:
+        return value if other == name else point[other] if space == before[other] else space.fit(point[other])
+
+    return model.assemble(choose)
+
+
+def descend(model: Model, point: Point, margin: Callable[[Point], float], steps: int, rng: Random) -> None:
+    """A random pattern search on `margin`, which is infinite where the hypotheses fail and may raise to stop it.
+
+    Gradient methods do not serve: parameters are partly discrete, and the best instances lie on a boundary.
+    """
+    best, scale = margin(point), 1.0
+    direction: Direction = {}
+    for _ in range(steps):
+        spaces = dict(model.spaces(point))
+        axes = [(name, k) for name, space in spaces.items() for k in range(len(space.encode(point[name])))]
+        if not axes:
+            return
+        if direction or rng.random() > 0.15:
+            if not direction:
+                scale = (
+                    min(4.0, scale * 10 ** rng.uniform(-1.5, 1)) if rng.random() < 0.6 else 10 ** rng.uniform(-2, 0.6)
+                )
+                chosen = rng.sample(axes, min(len(axes), rng.choice((1, 1, 2, 2, 3, len(axes)))))
+                shared = rng.random() < 0.4  # equal steps follow the valleys that scaling laws make
+                direction = {axis: scale * (rng.choice((-1, 1)) if shared else rng.gauss()) for axis in chosen}
+            candidate = _moved(model, point, direction)
+        else:
+            name = rng.choice(list(spaces))
+            candidate = replaced(model, point, name, spaces[name].draw(rng))
+        if candidate != point and (value := margin(candidate)) < best:
+            point, best = candidate, value
+            direction = {axis: 2 * step for axis, step in direction.items()}
+        else:
+            direction = {}
+
+
+def shrink(model: Model, point: Point, fails: Callable[[Point], bool], budget: int = 400) -> Point:
+    """Replace one parameter at a time by a plainer value, for as long as the instance still fails."""
+    improved = True
+    while improved:
+        improved = False
+        for name in model.parameters:
+            for value in dict(model.spaces(point))[name].simpler(point[name]):
+                if (budget := budget - 1) < 0:
+                    return point
+                if fails(candidate := replaced(model, point, name, value)):
+                    point, improved = candidate, True
+                    break
+    return point

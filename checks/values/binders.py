@@ -1,0 +1,1 @@
+"""Sums, products, extrema and quantifiers over indices."""

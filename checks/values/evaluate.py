@@ -1,0 +1,182 @@
+"""The one evaluator. Arithmetic and logic are here; the modules that the package imports register the other operations.
+
+An environment maps symbols to values: numbers, object arrays of numbers, callables, sets, or a model's own objects.
+Such an object takes part through Python's operators and through methods named after the operation (`norm`, `inner`,
+`power`, `relate`), so the evaluator never needs to know its class.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, reduce
+from typing import Any
+
+from checks.language.tree import Node
+from checks.values import linear
+from checks.values.functions import FUNCTIONS, exp, pi, power
+from checks.values.judgement import ALLOWED, VACUOUS, Judgement, every, judgement, negation, order, some
+from checks.values.numbers import (
+    GREATER,
+    INFINITY,
+    LESS,
+    ONE,
+    ZERO,
+    Bracket,
+    Undefined,
+    Unknown,
+    compare,
+    is_number,
+    maximum,
+    minimum,
+    rational,
+    reciprocal,
+)
+
+Value = Any
+Environment = Mapping[str, Value]
+Rule = Callable[[Node, Environment], Value]
+RULES: dict[str, Rule] = {}
+
+
+class Unsupported(Unknown):
+    """The model has no way to compute this kind of expression."""
+
+
+def rule(*ops: str) -> Callable[[Rule], Rule]:
+    """Register a function of the tree and the environment."""
+
+    def register(function: Rule) -> Rule:
+        RULES.update(dict.fromkeys(ops, function))
+        return function
+
+    return register
+
+
+def operation(op: str, function: Callable[..., Value]) -> None:
+    """Register a function of the arguments' values."""
+    RULES[op] = lambda tree, env: function(*[evaluate(arg, env) for arg in tree.args])
+
+
+def evaluate(tree: Node, env: Environment) -> Value:
+    try:
+        return RULES[tree.op](tree, env)
+    except Undefined as error:
+        if len(error.args) == 1:
+            error.args = (*error.args, tree)
+        raise
+    except KeyError:
+        if tree.op in RULES:
+            raise
+        raise Unsupported(f"{tree.op} cannot be evaluated") from None
+
+
+def judge(tree: Node, env: Environment) -> Judgement:
+    result = judgement(evaluate(tree, env))
+    return result if result.link else replace(result, link=tree)
+
+
+@rule("sym")
+def _symbol(tree: Node, env: Environment) -> Value:
+    try:
+        return env[tree.text]
+    except KeyError:
+        raise Unsupported(f"{tree.text} has no value here") from None
+
+
+_numeral = cache(rational)
+RULES["num"] = lambda tree, _: _numeral(tree.text)
+RULES["const"] = lambda tree, _: {"pi": pi, "e": lambda: exp(ONE), "inf": lambda: INFINITY}[tree.text]()
+
+
+def multiply(left: Value, right: Value) -> Value:
+    if hasattr(left, "ndim") and hasattr(right, "ndim"):
+        return linear.product(left, right)
+    return left * right
+
+
+@rule("pow")
+def _power(tree: Node, env: Environment) -> Value:
+    base, exponent = tree.args
+    if base.op == "const" and base.text == "e":
+        return exp(evaluate(exponent, env))
+    value = evaluate(base, env)
+    if hasattr(value, "ndim"):
+        return linear.matrix_power(value, evaluate(exponent, env))
+    return power(value, evaluate(exponent, env))
+
+
+operation("add", lambda *terms: reduce(operator.add, terms))
+operation("mul", lambda *factors: reduce(multiply, factors))
+operation("neg", operator.neg)
+operation("div", lambda top, bottom: top * reciprocal(bottom))
+operation("max", maximum)
+operation("min", minimum)
+operation("apply", lambda function, *arguments: function(*arguments))
+for _name, _function in FUNCTIONS.items():
+    operation(_name, _function)
+
+
+@rule("lambda")
+def _lambda(tree: Node, env: Environment) -> Value:
+    return lambda *values: evaluate(tree.args[1], {**env, **dict(zip(tree.bound, values, strict=True))})
+
+
+@rule("indicator")
+def indicator(tree: Node, env: Environment) -> Value:
+    event = judge(tree.args[0], env)
+    return ONE if event.true else ZERO if event.false else Bracket(ZERO, ONE)
+
+
+def relate(relation: str, left: Value, right: Value) -> Judgement:
+    """One of lt, le, eq, ne, ge and gt, between numbers, arrays or a model's own objects."""
+    if is_number(left) and is_number(right):
+        return order(relation, left, right)
+    if hasattr(left, "relate"):
+        return left.relate(relation, right)
+    if hasattr(right, "relate"):
+        return right.relate({"lt": "gt", "le": "ge", "ge": "le", "gt": "lt"}.get(relation, relation), left)
+    return linear.relate_entries(relation, left, right)
+
+
+@rule(*ALLOWED)
+def _relation(tree: Node, env: Environment) -> Value:
+    left, right = (evaluate(arg, env) for arg in tree.args)
+    result = relate(tree.op, left, right)
+    if not isinstance(result, Judgement):
+        return result  # an event, under P
+    return replace(result, link=tree, trivial=result.trivial or _bounds_nothing(tree, left, right))
+
+
+def _bounds_nothing(tree: Node, left: Value, right: Value) -> bool:
+    """Whether a probability is said to be at most 1 or more, or at least 0 or less."""
+    if tree.op in ("eq", "ne"):
+        return False
+    (small, low), (large, high) = [(tree.args[0], left), (tree.args[1], right)][:: 1 if tree.op[0] == "l" else -1]
+    return (small.op == "prob" and not compare(high, 1) & LESS) or (
+        large.op == "prob" and not compare(low, 0) & GREATER
+    )
+
+
+def _parts(tree: Node, env: Environment) -> Iterator[Judgement]:
+    return (judge(arg, env) for arg in tree.args)
+
+
+def implication(premise: Judgement, conclusion: Callable[[], Judgement]) -> Judgement:
+    if premise.false:
+        return VACUOUS
+    result = conclusion()
+    if premise.true or result.true:
+        return result
+    return replace(result, certain=False, holds=result.holds if premise.holds else None)
+
+
+@rule("iff")
+def _equivalence(tree: Node, env: Environment) -> Value:
+    left, right = _parts(tree, env)
+    return every([implication(left, lambda: right), implication(right, lambda: left)])
+
+
+RULES["and"] = lambda tree, env: every(_parts(tree, env))
+RULES["or"] = lambda tree, env: some(_parts(tree, env))
+RULES["not"] = lambda tree, env: negation(judge(tree.args[0], env))
+RULES["implies"] = lambda tree, env: implication(judge(tree.args[0], env), lambda: judge(tree.args[1], env))

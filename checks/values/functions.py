@@ -1,0 +1,216 @@
+"""Powers and the named functions of one variable, over every number type."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from flint import arb, fmpq, fmpz
+
+from checks.values.numbers import (
+    EQUAL,
+    GREATER,
+    HALF,
+    LESS,
+    ONE,
+    ZERO,
+    Bracket,
+    Imprecise,
+    Number,
+    Symbolic,
+    Undefined,
+    ball,
+    between,
+    bounds,
+    closed_form,
+    compare,
+    is_exact,
+    is_number,
+    is_symbolic,
+    lift,
+    maximum,
+    minimum,
+    reciprocal,
+)
+
+# A rational that would take more bits than this becomes a ball, which also keeps 9^9^9^9 cheap.
+EXACT_BITS = 20_000
+
+
+def _closed(form: Callable[..., Any], enclose: Callable[..., arb], *arguments: Number) -> Number:
+    """Keep a closed form when one is wanted and every argument has one, else enclose."""
+    if not is_symbolic() or any(isinstance(argument, arb | Bracket) for argument in arguments):
+        return enclose(*map(ball, arguments))
+    import sympy
+
+    lifted = [lift(argument) for argument in arguments]
+    constant = all(argument.ball is not None for argument in lifted)
+    expression = form(sympy, *(argument.expression for argument in lifted))
+    return closed_form(expression, enclose(*map(ball, lifted)) if constant else None)
+
+
+def pi() -> Number:
+    return _closed(lambda sympy: sympy.pi, arb.pi)
+
+
+def _require(value: Number, limit: Number, allowed: int, message: str) -> None:
+    order = compare(value, limit)
+    if order & ~allowed:
+        raise Imprecise(f"this may be {message}") if order & allowed else Undefined(message)
+
+
+def _whole_power(base: Number, exponent: int) -> Number:
+    if exponent < 0:
+        return _whole_power(reciprocal(base), -exponent)
+    if exponent == 0:
+        return ONE
+    if is_exact(base) and (abs(base) in (0, 1) or fmpq(base).height_bits() * exponent <= EXACT_BITS):
+        return fmpq(base) ** (exponent if abs(base) not in (0, 1) else 2 - exponent % 2)
+    if isinstance(base, Bracket):
+        lower, upper = bounds(base if exponent % 2 else absolute(base))
+        return between(_whole_power(lower, exponent), _whole_power(upper, exponent))
+    if is_exact(base):
+        return arb(base) ** exponent
+    return _closed(lambda _, b: b**exponent, lambda b: _ball_power(b, exponent), base)
+
+
+def _ball_power(base: arb, exponent: int) -> arb:
+    if not base.contains(0):
+        return base**exponent
+    size = base.abs_upper() ** exponent
+    return size.union(-size if exponent % 2 else arb(0))
+
+
+def _exact_root(base: fmpq, degree: int) -> fmpq | None:
+    root = fmpq(base.p.root(degree), base.q.root(degree)) if degree <= 64 else None
+    return root if root is not None and root**degree == base else None
+
+
+def power(base: Number, exponent: Number) -> Number:
+    if not is_number(base):
+        return base.power(exponent)
+    if not is_number(exponent):
+        return exponent.call("exp", log(base))
+    if is_exact(exponent) and fmpq(exponent).q == 1:
+        return _whole_power(base, int(fmpq(exponent).p))
+    if compare(base, 0) != GREATER:
+        _require(base, 0, GREATER | EQUAL, "a root or fractional power of a negative number")
+        _require(exponent, 0, GREATER, "division by zero")
+        top = bounds(base)[1] if isinstance(base, Bracket) else ball(base).upper()
+        return ZERO if compare(base, 0) == EQUAL else between(ZERO, power(top, exponent))
+    if isinstance(base, Bracket) or isinstance(exponent, Bracket):
+        corners = [power(b, e) for b in bounds(base) for e in bounds(exponent)]
+        return between(minimum(*corners), maximum(*corners))
+    if is_exact(base) and is_exact(exponent) and (root := _exact_root(fmpq(base), int(exponent.q))) is not None:
+        return _whole_power(root, int(exponent.p))
+    return _closed(lambda _, b, e: b**e, lambda b, e: b**e, base, exponent)
+
+
+def sqrt(value: Number) -> Number:
+    return power(value, HALF)
+
+
+def absolute(value: Number) -> Number:
+    if not is_number(value):
+        return abs(value)
+    order = compare(value, 0)
+    if not order & LESS:
+        return value
+    if not order & GREATER:
+        return -value
+    lower, upper = bounds(value) if isinstance(value, Bracket) else (ball(value).lower(), ball(value).upper())
+    return Bracket(ZERO, maximum(-lower, upper))
+
+
+def floor(value: Number) -> Number:
+    if is_exact(value):
+        return fmpq(fmpq(value).floor())
+    if isinstance(value, Bracket):
+        return between(floor(value.lower), floor(value.upper))
+    if isinstance(value, Symbolic) and value.ball is None:
+        return Bracket(value - 1, value)
+    enclosure = ball(value).floor()
+    exact = enclosure.unique_fmpz() if abs(enclosure) < 2**1000 else None
+    return enclosure if exact is None else fmpq(exact)
+
+
+def ceil(value: Number) -> Number:
+    return -floor(-value)
+
+
+def sign(value: Number) -> Number:
+    order = compare(value, 0)
+    possible = [fmpq(s) for s, bit in ((-1, LESS), (0, EQUAL), (1, GREATER)) if order & bit]
+    return between(possible[0], possible[-1])
+
+
+@dataclass(frozen=True)
+class Function:
+    """`slope` is 1 for an increasing function and -1 for a decreasing one; `exact` lists its rational values."""
+
+    name: str
+    enclose: Callable[[arb], arb]
+    form: Callable[[Any, Any], Any] | None = None
+    slope: int = 0
+    exact: dict[int, Number] = field(default_factory=dict)
+    domain: tuple[tuple[int, int], ...] = ()
+
+    def __call__(self, value: Number) -> Number:
+        if not is_number(value):
+            return value.call(self.name)
+        for limit, allowed in self.domain:
+            _require(value, limit, allowed, f"{self.name} outside its domain")
+        if is_exact(value):
+            for point, result in self.exact.items():
+                if value == point:
+                    return result
+        if isinstance(value, Bracket) and self.slope:
+            return between(*[self(value.lower), self(value.upper)][:: self.slope])
+        return _closed(self.form or (lambda sympy, x: getattr(sympy, self.name)(x)), self.enclose, value)
+
+
+def _gamma_like(name: str, enclose: Callable[[arb], arb]) -> Callable[[Number], Number]:
+    general = Function(name, enclose)
+
+    def evaluate(value: Number) -> Number:
+        if is_exact(value) and fmpq(value).q == 1:
+            if value <= 0:
+                raise Undefined(f"{name} at a pole")
+            if name == "gamma" and value <= 1000:
+                return fmpq(fmpz.fac_ui(int(value) - 1))
+        # sympy would multiply out the closed form of a large argument.
+        return general(arb(value) if is_exact(value) and abs(value) > 1000 else value)
+
+    return evaluate
+
+
+_UNIT = ((-1, GREATER | EQUAL), (1, LESS | EQUAL))
+exp = Function("exp", arb.exp, slope=1, exact={0: ONE})
+log = Function("log", arb.log, slope=1, exact={1: ZERO}, domain=((0, GREATER),))
+gamma = _gamma_like("gamma", arb.gamma)
+normal_cdf = Function(
+    "Phi", lambda x: (-x / arb(2).sqrt()).erfc() / 2, lambda sympy, x: sympy.erfc(-x / sympy.sqrt(2)) / 2, 1, {0: HALF}
+)
+
+FUNCTIONS: dict[str, Callable[[Number], Number]] = {
+    "sqrt": sqrt,
+    "exp": exp,
+    "log": log,
+    "abs": absolute,
+    "pos": lambda value: maximum(value, ZERO),
+    "floor": floor,
+    "ceil": ceil,
+    "sign": sign,
+    "gamma": gamma,
+    "digamma": _gamma_like("digamma", arb.digamma),
+    "factorial": lambda value: gamma(value + 1),
+    "Phi": normal_cdf,
+    "sin": Function("sin", arb.sin, exact={0: ZERO}),
+    "cos": Function("cos", arb.cos, exact={0: ONE}),
+    "tan": Function("tan", arb.tan, exact={0: ZERO}),
+    "arcsin": Function("asin", arb.asin, slope=1, exact={0: ZERO}, domain=_UNIT),
+    "arccos": Function("acos", arb.acos, slope=-1, exact={1: ZERO}, domain=_UNIT),
+    "arctan": Function("atan", arb.atan, slope=1, exact={0: ZERO}),
+    "sinh": Function("sinh", arb.sinh, slope=1, exact={0: ZERO}),
+    "cosh": Function("cosh", arb.cosh, exact={0: ONE}),
+    "tanh": Function("tanh", arb.tanh, slope=1, exact={0: ZERO}),
+}

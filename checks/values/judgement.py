@@ -1,0 +1,130 @@
+"""What one instance says about a proposition."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from flint import arb, ctx
+
+from checks.language.tree import Node
+from checks.values.numbers import (
+    EQUAL,
+    GREATER,
+    LESS,
+    Bracket,
+    Number,
+    ball,
+    bounds,
+    compare,
+    is_exact,
+    is_germ,
+    log_size,
+)
+
+ALLOWED = {"lt": LESS, "le": LESS | EQUAL, "eq": EQUAL, "ne": LESS | GREATER, "ge": GREATER | EQUAL, "gt": GREATER}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`holds` is None when the enclosures are too wide to tell.
+
+    It is not `certain` when it rests on two sides that agree to working precision, or on a sample of a set.
+    `margin` is a relative distance from failure, and only steers the search. A `trivial` judgement could not have
+    gone the other way. `link`, `sides` and `at` record the deciding relation, its values and its bound variables.
+    """
+
+    holds: bool | None
+    certain: bool = True
+    margin: float = math.inf
+    trivial: bool = False
+    link: Node | None = None
+    sides: tuple[Any, ...] = ()
+    at: tuple[tuple[str, Any], ...] = ()
+
+    @property
+    def true(self) -> bool:
+        return self.holds is True and self.certain
+
+    @property
+    def false(self) -> bool:
+        return self.holds is False and self.certain
+
+    def __bool__(self) -> bool:
+        raise TypeError("a judgement has more than two values: ask for .true or .false")
+
+
+VACUOUS = Judgement(True, trivial=True)
+OPEN = Judgement(None, certain=False)
+
+
+def judgement(value: Judgement | bool | None) -> Judgement:
+    """Models may answer with a plain truth value, or None for "cannot tell"."""
+    if isinstance(value, Judgement):
+        return value
+    if value is not None and value is not True and value is not False:
+        raise TypeError("a value stands where a proposition should")
+    return OPEN if value is None else Judgement(value, margin=math.inf if value else -math.inf)
+
+
+def negation(part: Judgement) -> Judgement:
+    return replace(part, holds=None if part.holds is None else not part.holds, margin=-part.margin)
+
+
+def _strength(part: Judgement) -> int:
+    return 2 if part.holds is None else (3 + part.certain if part.holds else 1 - part.certain)
+
+
+def every(parts: Iterable[Judgement]) -> Judgement:
+    """The weakest part, and of equals the tightest. It stops at a part that is certainly false."""
+    weakest = VACUOUS
+    for part in parts:
+        if part.false:
+            return part
+        weakest = min(weakest, part, key=lambda p: (_strength(p), p.trivial, p.margin))
+    return weakest
+
+
+def some(parts: Iterable[Judgement]) -> Judgement:
+    return replace(negation(every(map(negation, parts))), trivial=False)
+
+
+def order(relation: str, left: Number, right: Number) -> Judgement:
+    """Judge one of lt, le, eq, ne, ge and gt between two numbers."""
+    possible, allowed = compare(left, right), ALLOWED[relation]
+    holds: bool | None = bool(possible & allowed)
+    certain = not (possible & allowed and possible & ~allowed)
+    if not certain:
+        holds = bool(allowed & EQUAL) if _tied(left, right) else None
+    small, large = (right, left) if relation in ("ge", "gt") else (left, right)
+    gap = _gap(bounds(small)[0], bounds(large)[1]) if certain or holds is None else 0.0
+    margin = {"eq": -abs(gap), "ne": abs(gap)}.get(relation, gap)
+    return Judgement(holds, certain, margin, sides=(left, right))
+
+
+def _tied(left: Number, right: Number) -> bool:
+    """Whether the two agree so closely that only equality explains it."""
+    if is_germ(left) or is_germ(right):
+        return False
+    a, b = ball(left), ball(right)
+    against_zero = any(is_exact(side) and side == 0 for side in (left, right))
+    scale = arb(1) if against_zero else abs(a).min(abs(b))
+    # Quadrature gives fewer bits than the working precision, so a third of them has to do.
+    return bool((a - b).rad() < scale * arb(2) ** -min(ctx.prec // 3, 50))
+
+
+def _gap(small: Number, large: Number) -> float:
+    """How far large exceeds small, on a scale that stays informative among very small and very large values."""
+    if is_germ(small) or is_germ(large) or isinstance(small, Bracket):
+        return math.inf
+    a, b = ball(small).mid(), ball(large).mid()
+    if a == b:
+        return 0.0
+    if not a * b > 0:
+        # Opposite signs: nearer to zero is nearer to the other side.
+        gap = 3 + (log_size(b - a) / 50).tanh()
+    else:
+        sizes = log_size(a), log_size(b)
+        gap = abs(sizes[1] - sizes[0]) / (1 + abs(sizes[0]).min(abs(sizes[1])))
+        gap = 2 * gap / (1 + gap)
+    return math.copysign(float(gap) if gap.is_finite() else 4.0, 1 if b > a else -1)

@@ -1,0 +1,279 @@
+"""The number types, and rigorous comparison between them.
+
+A value is as exact as its history allows: a rational, else an Arb ball, else a `Bracket` between two bounds.
+Under `symbolically()` irrational results stay `Symbolic`, which settles ties and statements about all large t.
+Arb's exponents are unbounded, so a probability of 1e-2600 needs no logarithms.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz
+
+Number = Any
+LESS, EQUAL, GREATER = 1, 2, 4
+ANY_ORDER = LESS | EQUAL | GREATER
+ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+INFINITY = arb.pos_inf()
+
+_symbolic = ContextVar("symbolic", default=False)
+
+
+class Undefined(Exception):
+    """The expression has no value here, such as a quotient by zero."""
+
+
+class Unknown(Exception):
+    """The expression may well have a value here, but we cannot compute it."""
+
+
+class Imprecise(Unknown):
+    """More precision may tell."""
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    previous, ctx.prec = ctx.prec, bits
+    try:
+        yield
+    finally:
+        ctx.prec = previous
+
+
+@contextmanager
+def symbolically() -> Iterator[None]:
+    token = _symbolic.set(True)
+    try:
+        yield
+    finally:
+        _symbolic.reset(token)
+
+
+def is_symbolic() -> bool:
+    return _symbolic.get()
+
+
+def rational(value: int | float | str | Fraction | fmpq) -> fmpq:
+    if isinstance(value, int | fmpz | fmpq):
+        return fmpq(value)
+    return fmpq(*Fraction(value).as_integer_ratio())
+
+
+def is_exact(value: object) -> bool:
+    return isinstance(value, fmpq | int | fmpz)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, fmpq | arb | int | fmpz | Bracket | Symbolic)
+
+
+def is_germ(value: Number) -> bool:
+    """Whether it varies along a family, or with an unspecified constant."""
+    return any(isinstance(end, Symbolic) and end.ball is None for end in bounds(value))
+
+
+def whole(value: Number) -> int:
+    """The value as a Python integer."""
+    if not is_exact(value):
+        raise Unknown("a value that has to be a whole number is not known exactly")
+    if fmpq(value).q != 1:
+        raise Undefined(f"{value} is not a whole number")
+    return int(fmpq(value).p)
+
+
+def ball(value: Number) -> arb:
+    if isinstance(value, Bracket):
+        return ball(value.lower).union(ball(value.upper))
+    if isinstance(value, Symbolic):
+        if value.ball is None:
+            raise Unknown("no closed form is known along this family")
+        return value.ball
+    return arb(value)
+
+
+def bounds(value: Number) -> tuple[Number, Number]:
+    return (value.lower, value.upper) if isinstance(value, Bracket) else (value, value)
+
+
+def between(lower: Number, upper: Number) -> Number:
+    """A value known only to lie between two others, which may be brackets themselves."""
+    lower, upper = bounds(lower)[0], bounds(upper)[1]
+    return (
+        lower if lower is upper or (is_exact(lower) and is_exact(upper) and lower == upper) else Bracket(lower, upper)
+    )
+
+
+class Arithmetic:
+    """Derives the remaining operators from +, * and / for a value that mixes with numbers."""
+
+    def __neg__(self: Any) -> Any:
+        return self * -1
+
+    def __radd__(self: Any, other: Any) -> Any:
+        return self.__add__(other)
+
+    def __rmul__(self: Any, other: Any) -> Any:
+        return self.__mul__(other)
+
+    def __sub__(self: Any, other: Any) -> Any:
+        return self + -other
+
+    def __rsub__(self: Any, other: Any) -> Any:
+        return -self + other
+
+    def __truediv__(self: Any, other: Any) -> Any:
+        return self * reciprocal(other)
+
+    def __rtruediv__(self: Any, other: Any) -> Any:
+        return reciprocal(self) * other
+
+
+@dataclass(frozen=True, eq=False)
+class Bracket(Arithmetic):
+    """Unlike a ball, it keeps both ends accurate when they are orders of magnitude apart."""
+
+    lower: Number
+    upper: Number
+
+    def __add__(self, other: Number) -> Number:
+        if not is_number(other):
+            return NotImplemented
+        lower, upper = bounds(other)
+        return Bracket(self.lower + lower, self.upper + upper)
+
+    def __mul__(self, other: Number) -> Number:
+        if not is_number(other):
+            return NotImplemented
+        if is_exact(other) and other == 0:
+            return ZERO
+        lower, upper = bounds(other)
+        if not (compare(self.lower, 0) | compare(lower, 0)) & LESS:
+            return Bracket(self.lower * lower, self.upper * upper)
+        products = [a * b for a in (self.lower, self.upper) for b in (lower, upper)]
+        return Bracket(minimum(*products), maximum(*products))
+
+
+@dataclass(frozen=True, eq=False)
+class Symbolic(Arithmetic):
+    """A sympy expression with its enclosure, or, with `ball` None, a function of t that is compared for large t."""
+
+    expression: Any
+    ball: arb | None
+
+    def _combine(self, other: Number, operation: Callable[[Any, Any], Any]) -> Number:
+        if isinstance(other, arb):
+            return operation(ball(self), other)
+        if not (is_exact(other) or isinstance(other, Symbolic)):
+            return NotImplemented
+        other = lift(other)
+        enclosure = None if self.ball is None or other.ball is None else operation(self.ball, other.ball)
+        return closed_form(operation(self.expression, other.expression), enclosure)
+
+    def __add__(self, other: Number) -> Number:
+        return self._combine(other, operator.add)
+
+    def __mul__(self, other: Number) -> Number:
+        return self._combine(other, operator.mul)
+
+
+def lift(value: Number) -> Symbolic:
+    import sympy
+
+    if isinstance(value, Symbolic):
+        return value
+    return Symbolic(sympy.Rational(int(fmpq(value).p), int(fmpq(value).q)), arb(value))
+
+
+def closed_form(expression: Any, enclosure: arb | None) -> Number:
+    return fmpq(expression.p, expression.q) if expression.is_Rational else Symbolic(expression, enclosure)
+
+
+def compare(left: Number, right: Number) -> int:
+    """Which of LESS, EQUAL and GREATER are possible."""
+    if is_exact(left) and is_exact(right):
+        return LESS if left < right else EQUAL if left == right else GREATER
+    if isinstance(left, Bracket) or isinstance(right, Bracket):
+        (a, b), (c, d) = bounds(left), bounds(right)
+        low, high = compare(a, d), compare(b, c)
+        touch = low & (LESS | EQUAL) and high & (GREATER | EQUAL)
+        return (low & LESS) | (high & GREATER) | (EQUAL if touch else 0)
+    if isinstance(left, Symbolic) or isinstance(right, Symbolic):
+        from checks.values.germs import compare_symbolic
+
+        return compare_symbolic(left, right)
+    left, right = arb(left), arb(right)
+    if left < right:
+        return LESS
+    if left > right:
+        return GREATER
+    return EQUAL | (0 if left >= right else LESS) | (0 if left <= right else GREATER)
+
+
+def at_most(left: Number, right: Number) -> bool:
+    """Whether left <= right, for code that has to branch on it."""
+    order = compare(left, right)
+    if order & GREATER and order != GREATER:
+        raise Imprecise("two values are too close to order")
+    return order != GREATER
+
+
+def reciprocal(value: Number) -> Number:
+    if not is_number(value):
+        return value.power(-ONE)
+    sign = compare(value, 0)
+    if sign == EQUAL:
+        raise Undefined("division by zero")
+    if sign & EQUAL:
+        raise Imprecise("a denominator may be zero")
+    if isinstance(value, Bracket):
+        return Bracket(reciprocal(value.upper), reciprocal(value.lower))
+    if isinstance(value, Symbolic):
+        return closed_form(1 / value.expression, None if value.ball is None else 1 / value.ball)
+    return ONE / value
+
+
+def maximum(first: Number, *others: Number) -> Number:
+    for other in others:
+        if isinstance(first, Bracket) or isinstance(other, Bracket):
+            (a, b), (c, d) = bounds(first), bounds(other)
+            first = between(maximum(a, c), maximum(b, d))
+        elif (order := compare(first, other)) & LESS:
+            first = ball(first).max(ball(other)) if order & GREATER else other
+    return first
+
+
+def minimum(*values: Number) -> Number:
+    return -maximum(*(-value for value in values))
+
+
+def log_size(value: Number) -> arb:
+    """Roughly log |value|, to steer a search."""
+    return abs(ball(value).mid()).log()
+
+
+def show(value: Number, digits: int = 6) -> str:
+    """A short rational as it is, and anything else to so many digits."""
+    if isinstance(value, Bracket):
+        return f"[{show(value.lower, digits)}, {show(value.upper, digits)}]"
+    if isinstance(value, Symbolic):
+        return str(value.expression).replace("**", "^")
+    if is_exact(value):
+        value = fmpq(value)
+        if value.height_bits() < 34 or (value.q == 1 and value.height_bits() < 64):
+            decimal = value.q > 10 and 10**9 % int(value.q) == 0
+            return format(float(value), ".12g") if decimal else str(value)
+    enclosure = arb(value)
+    if not enclosure.is_finite():
+        return "∞" if enclosure > 0 else "-∞" if enclosure < 0 else "unknown"
+    if enclosure.mid() != 0 and abs(size := float(log_size(enclosure))) > 1e15:
+        return f"{'-' if enclosure < 0 else ''}exp({size:.{digits}g})" if math.isfinite(size) else "extreme"
+    mantissa, _, exponent = enclosure.mid().str(digits, radius=False).partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + (f"e{exponent}" if exponent else "")

@@ -1,0 +1,96 @@
+"""Rigorous bounds by simulation, for a Lipschitz function of a Gaussian vector that has no law in closed form.
+
+A search may look at any number of these bounds, but a witness is confirmed on draws that the search never saw.
+Each bound on those is wrong with probability at most ALPHA, so a run stays below its false-alarm budget of 1e-9
+while it confirms on fewer than a million bounds.
+"""
+
+import math
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from checks.values.functions import exp
+from checks.values.numbers import ONE, ZERO, Number, ball, between, bounds, maximum, minimum
+from checks.values.quantities import moment_from_mean
+
+ALPHA = 1e-15
+_SURPRISE = math.log(2 / ALPHA)
+SEARCH_DRAWS, CONFIRMING_DRAWS = 2_000, 40_000
+_TILTS = (1.0, 1.5, 2.5, 4.0, 7.0, 12.0)
+
+_confirming: ContextVar[list[str] | None] = ContextVar("confirming", default=None)
+
+
+@contextmanager
+def fresh_draws() -> Iterator[list[str]]:
+    """Sample from a stream of its own. The list names the laws that were sampled."""
+    sampled: list[str] = []
+    token = _confirming.set(sampled)
+    try:
+        yield sampled
+    finally:
+        _confirming.reset(token)
+
+
+def _lower_mean(values: Any) -> float:
+    """The empirical Bernstein bound of Maurer and Pontil, for draws in [0, 1]."""
+    count = len(values)
+    return float(
+        values.mean() - math.sqrt(2 * values.var(ddof=1) * _SURPRISE / count) - 7 * _SURPRISE / (3 * (count - 1))
+    )
+
+
+@dataclass(frozen=True)
+class SampledLaw:
+    """The law of a nonnegative 1-Lipschitz function of a standard Gaussian vector in `dimension` coordinates.
+
+    `statistic` maps draws, in rows, to arrays of lower and upper bounds. Give it only the coordinates that it depends
+    on: importance sampling inflates all of them.
+    """
+
+    name: str
+    dimension: int
+    statistic: Callable[[Any], tuple[Any, Any]]
+
+    def _draws(self, purpose: str) -> Any:
+        sampled = _confirming.get()
+        if sampled is not None:
+            sampled.append(self.name)
+        rng = np.random.default_rng([zlib.crc32(f"{self.name} {purpose}".encode()), sampled is not None])
+        return rng.standard_normal((SEARCH_DRAWS if sampled is None else CONFIRMING_DRAWS, self.dimension))
+
+    @cached_property
+    def _mean(self) -> Number:
+        lower, upper = self.statistic(self._draws("mean"))
+        error = math.sqrt(2 * _SURPRISE / len(lower))  # the average is Lipschitz too, so it concentrates
+        return between(arb(max(0.0, lower.mean() - error)), arb(upper.mean() + error))
+
+    def moment(self, power: Number) -> Number:
+        """Powers up to two, through the variance, which is at most one."""
+        return moment_from_mean(self._mean, power)
+
+    def _weights(self, draws: Any, tilt: float, level: float) -> Any:
+        """Log likelihood ratios of the inflated draws, and -inf for those that may fall short of `level`."""
+        ratios = self.dimension * math.log(tilt) - (tilt**2 - 1) * (draws**2).sum(axis=1) / 2
+        return np.where(self.statistic(tilt * draws)[0] > level, ratios, -np.inf)
+
+    def tail(self, level: Number) -> Number:
+        """Below by importance sampling, with the weights capped at a value chosen on a pilot; above by concentration."""
+        excess = maximum(bounds(level)[0] - bounds(self._mean)[1], ZERO)
+        upper = minimum(exp(-excess * excess / 2), ONE)
+        threshold = float(ball(level).upper())
+        pilot = np.random.default_rng(0).standard_normal((SEARCH_DRAWS // 4, self.dimension))
+        caps = [(np.quantile(self._weights(pilot, tilt, threshold), 0.85, method="lower"), tilt) for tilt in _TILTS]
+        cap, tilt = max(caps)
+        if cap == -np.inf:
+            return between(ZERO, upper)
+        capped = np.exp(np.minimum(self._weights(self._draws("tail"), tilt, threshold) - cap, 0))
+        return between(minimum(arb(max(0.0, _lower_mean(capped))) * arb(float(cap)).exp(), upper), upper)
