@@ -1,0 +1,1 @@
+"""Estimators and certificates in exact rational arithmetic."""
