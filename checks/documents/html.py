@@ -1,0 +1,185 @@
+"""Reading HTML, with the Liquid tags of Jekyll. Markdown builds on this, since it may hold any of it."""
+
+import re
+from html import unescape
+
+from checks.documents.builder import Builder
+from checks.documents.delimiters import DELIMITER, scan
+from checks.documents.expansion import COMMENT, Expander, comment_marker
+from checks.documents.macros import DEFINITION
+from checks.documents.sources import Sources
+from checks.documents.text import DIRECTIVE, EMPTY, Cursor, Text
+
+ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
+ATTRIBUTES = r"""(?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*+"""
+# Each kind of token is read by the method of its name.
+TOKENS = {
+    "comment": "<!--",
+    "tag": rf"</?(?P<name>[a-zA-Z][a-zA-Z0-9-]*+){ATTRIBUTES}\s*+/?>",
+    "entity": ENTITY,
+    "liquid": r"\{%-?\s*+(?P<keyword>\w++)[^%{]*+%\}",
+    "skip": r"<[!?][a-zA-Z][^<>]*+>",
+    "math": DELIMITER,
+    "definition": DEFINITION,
+    "escape": r"\\[\\$]",
+}
+IN_MATH = re.compile(
+    rf"(?P<entity>{ENTITY})|\{{%-?\s*+(?:end)?raw\s*+-?%\}}|<br\s*+/?>|<!--(?P<remark>(?:[^<-]|<(?!!)|-(?!->))*+)-->"
+)
+# A percentage stays, so that the formula is reported rather than cut short.
+TEX_COMMENT = re.compile(rf"\\[\\%]|(?<![0-9]){COMMENT}")
+EMPHASIS = re.compile(r"</(?:em|strong|su[bp]|i)>")
+FRONT_MATTER = re.compile(
+    r"\s*+---[ \t]*\n(?=[ \t]*+(?:[\w\"'-]+[ \t]*:|#[^\n]*\n[\w#]|---))(?s:(.*?))^(?:---|\.\.\.)[ \t]*$", re.M
+)
+TITLE = re.compile(r"""^title:[ \t]*+(?:[>|]-?\s++)?(["']?)(.*)""", re.M)
+MATH_CLASS = re.compile(r"""\sclass\s*=\s*["']?(?:[\w -]* )?math[ "'>]""")
+OPENS_MATH = re.compile(rf"\s*+(?:\{{%\s*raw\s*%\}})?(?:{DELIMITER})")
+ANNOTATION = re.compile(r"<annotation[^<>]*+>([^<]*+)")
+BLOCK_TAGS = re.compile(
+    "p|div|li|[uod]l|d[td]|blockquote|section|article|header|footer|main|aside|table|tr|fig(?:ure|caption)|hr|details"
+    "|summary|body|h[1-6]"
+)
+RAW_TAGS = ("script", "style", "pre", "code", "title", "textarea", "svg", "math", "template")
+RENDERED = "the page holds this formula as markup, not as TeX. Convert it again with pandoc --mathjax."
+
+
+class HtmlReader:
+    tokens = TOKENS
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.expander = Expander(sources)
+        self.out = Builder(sources, self.expander.directives)
+        self.text, self.at, self.prose_start = EMPTY, 0, 0
+        kinds = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in self.tokens.items())
+        # Looking at the first character alone makes the search through prose several times faster.
+        self._search = re.compile(rf"(?=[\n<&{{\\$`*_~!\[\]#]|http)(?:{kinds})", re.M).search
+
+    def read(self, text: Text) -> Builder:
+        self._read_span(text, self._front_matter(text), whole_lines=True)
+        return self.out
+
+    def _read_span(self, text: Text, at: int = 0, whole_lines: bool = False) -> None:
+        outer = self.text, self.at
+        self.text, self.at = text, at
+        if whole_lines:
+            self._line_start()
+        while self.at < len(text) and (match := self._search(text.chars, self.at)):
+            self.prose_start, self.at = self.at, match.end()
+            if match.lastgroup != "math":
+                self.out.prose(text[self.prose_start : match.start()])
+            getattr(self, f"_{match.lastgroup}")(match)
+        self.out.prose(text[self.at :])
+        self.text, self.at = outer
+
+    def _front_matter(self, text: Text) -> int:
+        """Read the title and any macros, and give the offset of the body."""
+        if not (match := FRONT_MATTER.match(text.chars)):
+            return 0
+        matter = text.group(match, 1)
+        cursor = Cursor(matter)
+        while definition := re.compile(DEFINITION).search(matter.chars, cursor.at):
+            cursor.at = definition.end()
+            self.expander.macros.define(definition[0], cursor)
+        if title := TITLE.search(matter.chars):
+            words = matter.group(title, 2).strip()
+            self.out.start_heading(1)
+            self._read_span(words[: len(words.chars.removesuffix(title[1]))])
+            self.out.end_block()
+        return match.end()
+
+    def _until(self, ending: str, opening: re.Match[str], needed: str) -> Text:
+        """The text up to the next match of `ending`, which is consumed too."""
+        if not (match := re.compile(ending, re.I | re.M).search(self.text.chars, self.at)):
+            raise self.sources.error(self.text.group(opening), f"nothing ends this. Add {needed}.")
+        content, self.at = self.text[self.at : match.start()], match.end()
+        return content
+
+    def _line_start(self) -> None:
+        """Lines mean nothing in HTML."""
+
+    def _skip(self, match: re.Match[str]) -> None:
+        """Markup that shows nothing."""
+
+    def _escape(self, match: re.Match[str]) -> None:
+        self.out.prose(self.text.group(match)[1:])
+
+    def _entity(self, match: re.Match[str]) -> None:
+        self.out.prose(_decode(self.text.group(match)))
+
+    def _definition(self, match: re.Match[str]) -> None:
+        cursor = Cursor(self.text, self.at)
+        self.expander.macros.define(match[0], cursor)
+        self.at = cursor.at
+
+    def _comment(self, match: re.Match[str]) -> None:
+        self._directives(self._until("-?-->", match, "-->"))
+
+    def _directives(self, comment: Text) -> None:
+        self.out.directives(self.expander.read_directives(_decode(self._unwrap(comment))))
+
+    def _liquid(self, match: re.Match[str]) -> None:
+        keyword = match["keyword"]
+        if keyword in ("comment", "highlight"):
+            content = self._until(rf"\{{%-?\s*+end{keyword}\s*+-?%\}}", match, f"{{% end{keyword} %}}")
+            (self._directives if keyword == "comment" else self.out.code)(content)
+
+    def _tag(self, match: re.Match[str]) -> None:
+        name, opens = match["name"].lower(), not match[0].startswith("</") and not match[0].endswith("/>")
+        if opens and name in RAW_TAGS:
+            self._raw_element(name, match[0], self._until(rf"</{name}\s*+>", match, f"</{name}>"))
+        elif opens and MATH_CLASS.search(match[0]) and not OPENS_MATH.match(self.text.chars, self.at):
+            content = self._until(rf"</{name}\s*+>", match, f"</{name}>")
+            self._formula(content, "display" in match[0] or name == "div")
+        elif opens and re.fullmatch("h[1-6]", name):
+            self.out.start_heading(int(name[1]))
+        elif BLOCK_TAGS.fullmatch(name):
+            self.out.end_block()
+        elif name in ("br", "td", "th"):
+            self.out.prose(self.text.group(match).becomes("\n" if name == "br" else " "))
+
+    def _raw_element(self, name: str, tag: str, content: Text) -> None:
+        if name == "script" and "math/tex" in tag:
+            self._formula(content, "mode=display" in tag)
+        elif name == "math" and (annotation := ANNOTATION.search(content.chars)):
+            self._formula(content.group(annotation, 1), "block" in tag)
+        elif name == "math":
+            self.out.math(content, "block" in tag, RENDERED)
+        elif name == "title":
+            self.out.title = " ".join(_decode(content).chars.split())
+        elif name in ("pre", "code"):
+            (self.out.code if name == "pre" else self.out.prose)(_decode(content.sub(re.compile("<[^<>]*+>"))))
+
+    def _math(self, match: re.Match[str]) -> None:
+        span = scan(self.text.chars, match.start(), match.end(), self.prose_start, prices=True)
+        if span is None:
+            self.out.prose(self.text[self.prose_start : match.end()])
+            return
+        self.out.prose(self.text[self.prose_start : min(match.start(), span.start)])
+        body, self.at = self.text[span.start : span.end], span.after
+        if match[0].startswith("\\\\"):
+            # Whoever doubles the backslash of a delimiter escapes the formula for Markdown too.
+            body = body.sub(re.compile(r"\\([\\_*])"), lambda escape: escape[1])
+        self._formula(body, span.display, span.fault)
+
+    def _formula(self, body: Text, display: bool, fault: str = "") -> None:
+        written = self._unwrap(body)
+
+        def unmark(match: re.Match[str]) -> Text | str:
+            if match["remark"]:
+                return written.group(match, "remark").becomes(DIRECTIVE)
+            return _decode(written.group(match)) if match["entity"] else ""
+
+        tex = written.sub(IN_MATH, unmark)
+        body = tex.sub(TEX_COMMENT, lambda match: comment_marker(tex, match) if match["comment"] else tex.group(match))
+        fault = fault or (RENDERED if EMPHASIS.search(written.chars) else "")
+        self.out.math((written if fault else self.expander.formula(body)), display, fault)
+
+    def _unwrap(self, text: Text) -> Text:
+        """Remove what the lines of `text` begin with only because of where they stand."""
+        return text
+
+
+def _decode(text: Text) -> Text:
+    return text.sub(re.compile(ENTITY), lambda entity: unescape(entity[0]))

@@ -1,0 +1,144 @@
+"""TeX macros: their definitions, and their expansion within a budget."""
+
+import re
+from typing import NamedTuple
+
+from checks.documents.sources import Sources
+from checks.documents.text import EMPTY, Cursor, Text
+
+# Each expansion costs its length and an overhead, so that empty macros are not free.
+OVERHEAD = 20
+MAX_COST_OF_ONE_USE = 200_000
+MAX_COST = 4_000_000
+
+DEFINITION = (
+    r"\\(?:(?:new|renew|provide)command|[gex]?def|let|(?:re)?newenvironment|(?:New|Renew|Provide)DocumentCommand"
+    r"|Declare(?:MathOperator|PairedDelimiterX?|RobustCommand))(?![a-zA-Z])"
+)
+# A body that needs a TeX engine is left alone; the parser then names the command that it does not know.
+PROGRAM = re.compile(
+    r"\\(?:if(?!f\b)|If|expandafter|csname|futurelet|mathchoice|mathpalette|ooalign|[a-zA-Z]*+@)|[\x01-\x03]"
+)
+# Restyling these changes their look, and expanding them would hide the document's structure.
+STRUCTURE = re.compile(
+    r"\\(?:(?:sub)*(?:section|paragraph)|chapter|title|maketitle|begin|end|label|(?:eq|[cC])?ref|item|input|[\[\]()\\])"
+    r"|\\(?:begin|end)\{(?:document|proof|equation|align|gather)\*?\}"
+)
+PARAMETER = re.compile(r"\\.|#([1-9#])")
+PARAMETER_TEXT = re.compile(r"[^{}\n]{0,80}")
+EQUALS = re.compile("=")
+SIGNATURE = re.compile(r"(?:O\{([^{}]*)\})?(m*)")
+
+
+class Macro(NamedTuple):
+    body: str
+    arity: int = 0
+    default: str | None = None
+    starred: bool = False
+    # `\let` to a built-in command names that command even after it is redefined.
+    final: bool = False
+
+
+class Macros:
+    def __init__(self, sources: Sources) -> None:
+        self.table: dict[str, Macro | None] = {}
+        self._sources = sources
+        self._depth = 0
+        self._shadowed: list[tuple[int, str, Macro | None]] = []
+        self._cost = self._cost_before_use = 0
+
+    def enter_group(self) -> None:
+        self._depth += 1
+
+    def leave_group(self) -> None:
+        self._depth = max(self._depth - 1, 0)
+        while self._shadowed and self._shadowed[-1][0] > self._depth:
+            _, name, self.table[name] = self._shadowed.pop()
+
+    def define(self, command: str, cursor: Cursor) -> None:
+        """Read the definition that follows `command`, a match of DEFINITION."""
+        star = "*" * cursor.star()
+        name = cursor.word()
+        macro: Macro | None
+        if command == r"\let":
+            cursor.take(EQUALS)
+            target = cursor.word()
+            macro = self.table.get(target) or (None if target == r"\relax" else Macro(target, final=True))
+        elif command.endswith("def"):
+            parameters = (cursor.take(PARAMETER_TEXT) or EMPTY).chars.rstrip()
+            macro = Macro(_body(cursor), len(parameters) // 2)
+            macro = macro if "#1#2#3#4#5#6#7#8#9".startswith(parameters) else None
+        elif command == r"\DeclareMathOperator":
+            macro = Macro(rf"\operatorname{star}{{{cursor.word()}}}")
+        elif "Paired" in command:
+            arity = _arity(cursor) or 1
+            left, right = cursor.word(), cursor.word()
+            inner = _body(cursor) if command.endswith("X") else "#1"
+            # The optional argument is a size. It comes first, so the others move up by one.
+            inner = re.sub(r"#([1-8])", lambda number: f"#{int(number[1]) + 1}", inner).replace(r"\delimsize", "")
+            macro = Macro(rf"\left{left} {inner}\right{right}", arity + 1, "", starred=True)
+        elif "Document" in command:
+            signature, body = SIGNATURE.fullmatch(cursor.word().replace(" ", "")), _body(cursor)
+            macro = Macro(body, len(signature[2]) + (signature[1] is not None), signature[1]) if signature else None
+        else:
+            arity, default = _arity(cursor), cursor.option()
+            macro = Macro(_body(cursor), arity, None if default is None else default.chars)
+        if command.endswith("environment"):
+            self._set(rf"\end{{{name}}}", Macro(_body(cursor)), command)
+            name = rf"\begin{{{name}}}"
+        if "provide" not in command.lower() or not self.table.get(name):
+            self._set(name, macro, command)
+
+    def _set(self, name: str, macro: Macro | None, command: str) -> None:
+        if STRUCTURE.fullmatch(name):
+            return
+        if command not in (r"\gdef", r"\xdef"):
+            self._shadowed.append((self._depth, name, self.table.get(name)))
+        self.table[name] = None if macro is None or PROGRAM.search(macro.body) else macro
+
+    def expand(self, macro: Macro, name: Text, cursor: Cursor) -> Text | None:
+        """The replacement of one use, whose arguments follow at `cursor`. None if they do not."""
+        if cursor.below is None:
+            self._cost_before_use = self._cost
+        state = cursor.save()
+        arguments = []
+        if macro.starred:
+            cursor.star()
+        if macro.default is not None:
+            option = cursor.option()
+            arguments.append(name.becomes(macro.default) if option is None else option)
+        while len(arguments) < macro.arity:
+            if (argument := cursor.argument()) is None:
+                cursor.restore(state)
+                return None
+            arguments.append(argument)
+        use = Text.join([name, cursor.text[cursor.at - 1 : cursor.at]])
+        self._charge(len(macro.body) + OVERHEAD, name)
+        body = use.becomes(macro.body)
+
+        def substitute(match: re.Match[str]) -> str | Text:
+            if match[1] is None or match[1] == "#" or int(match[1]) > len(arguments):
+                return match[0].replace("##", "#")
+            argument = arguments[int(match[1]) - 1]
+            self._charge(len(argument) + OVERHEAD, name)
+            return argument
+
+        return body.sub(PARAMETER, substitute) if "#" in macro.body else body
+
+    def _charge(self, cost: int, name: Text) -> None:
+        self._cost += cost
+        if self._cost - self._cost_before_use > MAX_COST_OF_ONE_USE:
+            cause = f"expands past the limit of {MAX_COST_OF_ONE_USE:,} characters. Is it defined in terms of itself?"
+            raise self._sources.error(name, f"the macro {name.chars} {cause}")
+        if self._cost > MAX_COST:
+            cause = f"macros expand past the limit of {MAX_COST:,} characters in all. Split the document."
+            raise self._sources.error(name, cause)
+
+
+def _body(cursor: Cursor) -> str:
+    return (cursor.argument() or EMPTY).chars
+
+
+def _arity(cursor: Cursor) -> int:
+    count = (cursor.option() or EMPTY).chars.strip()
+    return int(count) if re.fullmatch("[0-9]", count) else 0

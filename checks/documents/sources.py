@@ -1,0 +1,102 @@
+"""The files of one document: loading them within the limits, and turning offsets into places."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from checks.documents.model import Place
+from checks.documents.text import Text
+from checks.errors import InputError
+
+MAX_SIZE = 4_000_000
+MAX_FILES = 1000
+MAX_NESTING = 30
+
+CONTROL = re.compile(r"[\x00-\x03]")
+
+
+def load(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SIZE + 1)
+        if len(data) > MAX_SIZE:
+            raise InputError(f"{path}: the file is over the limit of {MAX_SIZE:,} bytes. Split it.")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        byte = error.object[error.start]
+        raise InputError(f"{path}:{line}: the byte {byte:#04x} is not UTF-8. Save the file as UTF-8 text.") from error
+
+
+class Sources:
+    """All files read so far, end to end, so that one integer names a character of any of them."""
+
+    def __init__(self, main: Path) -> None:
+        self._reading = [main]
+        self._files: list[tuple[str, Text]] = []
+        self._bases: list[int] = []
+        self._lines: list[int] = []
+        self._size = 0
+
+    def add(self, chars: str, path: Path) -> Text:
+        if self._size + len(chars) > MAX_SIZE:
+            raise InputError(f"{path}: the document is over the limit of {MAX_SIZE:,} characters. Split it.")
+        chars = chars.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = Text.written_at(chars, self._size)
+        self._files.append((str(path), text))
+        self._bases.append(self._size)
+        self._lines += [self._size, *(self._size + newline.end() for newline in re.finditer("\n", chars))]
+        self._size += len(chars) + 1
+        if control := CONTROL.search(chars):
+            cause = f"the control character U+{ord(control[0]):04X} is not text. Save the file as UTF-8 text."
+            raise self.error(text.group(control), cause)
+        return text
+
+    def place(self, offset: int) -> Place:
+        index = bisect_right(self._bases, offset) - 1
+        row = bisect_right(self._lines, offset)
+        line = row - bisect_right(self._lines, self._bases[index]) + 1
+        return Place(self._files[index][0], line, offset - self._lines[row - 1] + 1)
+
+    def original(self, text: Text) -> Text:
+        """The stretch of its file that a non-empty text came from."""
+        start = min(text.starts)
+        index = bisect_right(self._bases, start) - 1
+        return self._files[index][1][start - self._bases[index] : max(text.ends) - self._bases[index]]
+
+    def error(self, text: Text, message: str) -> InputError:
+        return InputError(f"{self.place(text.starts[0])}: {message}")
+
+    def find(self, name: str, suffix: str, command: Text) -> Path | None:
+        """The file that `command` names, beside the document or else beside the file being read."""
+        # Paths are compared with their links resolved, and before any look at whether they exist.
+        folder = Path(os.path.realpath(self._reading[0].parent))
+        root = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
+        for reader in (self._reading[0], self._reading[-1]):
+            for path in (reader.parent / (name + suffix), reader.parent / name):
+                real = Path(os.path.realpath(path))
+                if not real.is_relative_to(root) or ".git" in real.relative_to(root).parts:
+                    cause = f"{name} is outside the working files of {root}, so it is not read. Move it inside."
+                    raise self.error(command, cause)
+                if os.path.isfile(real):
+                    return path
+        return None
+
+    @contextmanager
+    def including(self, path: Path | None, name: str, command: Text) -> Iterator[Text]:
+        """The text of a file that `find` gave for `name`."""
+        if path is None:
+            raise self.error(command, f"the file {name} does not exist. Correct the name or remove the command.")
+        if os.path.realpath(path) in map(os.path.realpath, self._reading):
+            raise self.error(command, f"{path} includes itself. Remove this command.")
+        if len(self._reading) > MAX_NESTING or len(self._files) >= MAX_FILES:
+            cause = f"included files are over the limit of {MAX_FILES:,}, or of {MAX_NESTING} levels. Merge some."
+            raise self.error(command, cause)
+        self._reading.append(path)
+        yield self.add(load(path), path)
+        self._reading.pop()
