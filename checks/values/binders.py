@@ -1,1 +1,129 @@
-"""Sums, products, extrema and quantifiers over indices."""
+"""Sums, products, extrema and quantifiers, one bound symbol at a time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+
+from checks.language.tree import Node, conjuncts
+from checks.values import linear
+from checks.values.evaluate import Environment, Value, evaluate, implication, judge, multiply, rule
+from checks.values.functions import power
+from checks.values.judgement import VACUOUS, Judgement, every, negation
+from checks.values.numbers import (
+    EQUAL,
+    INFINITY,
+    ONE,
+    ZERO,
+    Imprecise,
+    Undefined,
+    Unknown,
+    between,
+    compare,
+    is_infinite,
+    maximum,
+    minimum,
+)
+from checks.values.ranges import Range, is_idle, range_of
+
+LONGEST = 3000
+
+
+def _open_conditions(tree: Node, place: int, span: Range) -> list[Node]:
+    """The conditions to check once this symbol has its value: those that it is the last to enter."""
+    name, later = tree.bound[place], frozenset(tree.bound[place + 1 :])
+    return [
+        condition
+        for condition in conjuncts(tree.args[1])
+        if (name in condition.free or place == 0) and not condition.free & later and condition not in span.used
+    ]
+
+
+def _members(tree: Node, place: int, span: Range, env: Environment) -> Iterator[Environment]:
+    conditions = _open_conditions(tree, place, span)
+    for value in span if span.within(LONGEST) else span.sample():
+        inner = {**env, tree.bound[place]: value}
+        if conditions and not (met := every(judge(condition, inner) for condition in conditions)).true:
+            if met.false or not span.within(LONGEST):
+                continue
+            raise Imprecise("a condition on an index cannot be decided")
+        yield inner
+
+
+def _one_for_all(tree: Node, place: int, span: Range, env: Environment) -> Environment | None:
+    """The first member, if every other gives the same."""
+    name = tree.bound[place]
+    if span.members is not None or not span.integers or is_infinite(span.low) or compare(span.count, 0) & EQUAL:
+        return None
+    rest = [tree.args[2], *(condition for condition in conjuncts(tree.args[1]) if condition not in span.used)]
+    if _open_conditions(tree, place, span) or not all(is_idle(name, part, env) for part in rest):
+        return None
+    return {**env, name: span.low}
+
+
+@rule("sum", "prod")
+def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
+    if place == len(tree.bound):
+        return evaluate(tree.args[2], env)
+    span = range_of(tree, place, env)
+    if not is_infinite(span.count) and (first := _one_for_all(tree, place, span, env)):
+        term = _accumulate(tree, first, place + 1)
+        return term * span.count if tree.op == "sum" else power(term, span.count)
+    if not span.within(LONGEST):
+        raise Unknown("this sum or product is too long")
+    terms = [_accumulate(tree, inner, place + 1) for inner in _members(tree, place, span, env)]
+    if not terms:
+        return ZERO if tree.op == "sum" else ONE
+    return reduce(linear.add if tree.op == "sum" else multiply, terms)
+
+
+def _candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Value], bool]:
+    """The values of the body, and whether they are all of them."""
+    if place == len(tree.bound):
+        return [linear.scalar(evaluate(tree.args[2], env))], True
+    span = range_of(tree, place, env)
+    if first := _one_for_all(tree, place, span, env):
+        return _candidates(tree, first, place + 1)
+    parts = [_candidates(tree, inner, place + 1) for inner in _members(tree, place, span, env)]
+    return [value for values, _ in parts for value in values], span.within(LONGEST) and all(done for _, done in parts)
+
+
+@rule("sup", "inf")
+def _extremum(tree: Node, env: Environment) -> Value:
+    values, complete = _candidates(tree, env)
+    if not values:
+        raise Undefined("an extremum over nothing") if complete else Unknown("no member of this set is known")
+    if tree.op == "sup":
+        return maximum(*values) if complete else between(maximum(*values), INFINITY)
+    return minimum(*values) if complete else between(-INFINITY, minimum(*values))
+
+
+def _universal(tree: Node, env: Environment, place: int = 0) -> Judgement:
+    """That the body always holds, or for `exists` that it never does."""
+    if place == len(tree.bound):
+        result = judge(tree.args[2], env)
+        return result if tree.op == "forall" else negation(result)
+    name, span = tree.bound[place], range_of(tree, place, env)
+    conditions = _open_conditions(tree, place, span)
+
+    def instance(value: Value) -> Judgement:
+        inner = {**env, name: value}
+        met = every(judge(condition, inner) for condition in conditions) if conditions else VACUOUS
+        result = implication(met, lambda: _universal(tree, inner, place + 1))
+        return replace(result, at=((name, value), *result.at))
+
+    if _one_for_all(tree, place, span, env):
+        return instance(span.low)
+    if span.within(LONGEST):
+        return every(map(instance, span))
+    conditions = _open_conditions(tree, place, replace(span, used=frozenset()))
+    result = every(map(instance, span.sample()))
+    return replace(result, certain=False) if result.holds else result
+
+
+@rule("forall", "exists")
+def _quantifier(tree: Node, env: Environment) -> Judgement:
+    result = _universal(tree, env)
+    if tree.op == "forall":
+        return result
+    # That a sample holds no example says nothing either way.
+    return replace(negation(result), holds=None) if result.holds and not result.certain else negation(result)

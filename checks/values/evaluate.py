@@ -8,12 +8,12 @@ Such an object takes part through Python's operators and through methods named a
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 from checks.language.tree import Node
-from checks.values import linear
-from checks.values.functions import FUNCTIONS, exp, pi, power
+from checks.values import linear, spectra
+from checks.values.functions import FUNCTIONS, binomial, exp, pi, power
 from checks.values.judgement import ALLOWED, VACUOUS, Judgement, every, judgement, negation, order, some
 from checks.values.numbers import (
     GREATER,
@@ -30,6 +30,7 @@ from checks.values.numbers import (
     minimum,
     rational,
     reciprocal,
+    whole,
 )
 
 Value = Any
@@ -98,22 +99,29 @@ def multiply(left: Value, right: Value) -> Value:
 def _power(tree: Node, env: Environment) -> Value:
     base, exponent = tree.args
     if base.op == "const" and base.text == "e":
-        return exp(evaluate(exponent, env))
-    value = evaluate(base, env)
-    if hasattr(value, "ndim"):
-        return linear.matrix_power(value, evaluate(exponent, env))
-    return power(value, evaluate(exponent, env))
+        return _call("exp", evaluate(exponent, env))
+    value, times = evaluate(base, env), linear.scalar(evaluate(exponent, env))
+    if not linear.is_array(value):
+        return power(value, times)
+    return value * 0 + power(value.item(), times) if value.size == 1 else spectra.matrix_power(value, times)
 
 
-operation("add", lambda *terms: reduce(operator.add, terms))
+def _call(name: str, value: Value) -> Value:
+    value = linear.scalar(value)
+    return spectra.apply(name, FUNCTIONS[name], value) if linear.is_array(value) else FUNCTIONS[name](value)
+
+
+operation("add", lambda *terms: reduce(linear.add, terms))
 operation("mul", lambda *factors: reduce(multiply, factors))
 operation("neg", operator.neg)
-operation("div", lambda top, bottom: top * reciprocal(bottom))
-operation("max", maximum)
-operation("min", minimum)
+operation("div", lambda top, bottom: top * reciprocal(linear.scalar(bottom)))
+operation("max", lambda *values: maximum(*linear.entries(values)))
+operation("min", lambda *values: minimum(*linear.entries(values)))
+operation("binom", binomial)
+operation("prime", lambda function, order: function.derivative(whole(order)))
 operation("apply", lambda function, *arguments: function(*arguments))
-for _name, _function in FUNCTIONS.items():
-    operation(_name, _function)
+for _name in FUNCTIONS:
+    operation(_name, partial(_call, _name))
 
 
 @rule("lambda")

@@ -1,5 +1,6 @@
 """Powers and the named functions of one variable, over every number type."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,6 +27,7 @@ from checks.values.numbers import (
     is_exact,
     is_number,
     is_symbolic,
+    is_whole,
     lift,
     maximum,
     minimum,
@@ -190,6 +192,23 @@ gamma = _gamma_like("gamma", arb.gamma)
 normal_cdf = Function(
     "Phi", lambda x: (-x / arb(2).sqrt()).erfc() / 2, lambda sympy, x: sympy.erfc(-x / sympy.sqrt(2)) / 2, 1, {0: HALF}
 )
+
+
+def binomial(top: Number, bottom: Number) -> Number:
+    """Zero for a whole `bottom` that is negative or exceeds a natural `top`, and otherwise by the Gamma function."""
+    if is_whole(bottom):
+        natural = is_whole(top) and top >= 0
+        count = int(min(bottom, top - bottom) if natural else bottom)
+        if count < 0:
+            return ZERO
+        if natural and count * fmpq(top).height_bits() <= EXACT_BITS:
+            return fmpq(math.comb(int(top), count))
+        if count <= 64:
+            return math.prod((top - k for k in range(count)), start=ONE) * fmpq(1, math.factorial(count))
+        if is_whole(top) and top < 0:
+            return binomial(bottom - top - 1, bottom) * (-1) ** (count % 2)
+    return gamma(top + 1) * reciprocal(gamma(bottom + 1) * gamma(top - bottom + 1))
+
 
 FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     "sqrt": sqrt,

@@ -1,48 +1,165 @@
-"""Linear algebra on numpy arrays whose entries are any of our numbers."""
+"""Linear algebra on numpy arrays whose entries are any of our numbers.
+
+A vector is a column. An array with a single entry acts as a number, and a number as such an array.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from flint import fmpq_mat
+from flint import arb, arb_mat, fmpq_mat
 
-from checks.values.functions import power, sqrt
+from checks.values.functions import absolute, power, sqrt
 from checks.values.judgement import Judgement, every, negation, order
-from checks.values.numbers import ZERO, Number, Undefined, is_exact, is_number, rational, show, whole
+from checks.values.numbers import (
+    EQUAL,
+    ONE,
+    ZERO,
+    Imprecise,
+    Number,
+    Undefined,
+    Unknown,
+    compare,
+    is_exact,
+    is_infinite,
+    is_number,
+    maximum,
+    rational,
+    reciprocal,
+    show,
+)
 
 Array = Any
+LARGEST_MATRIX = 256
 
 
-def array(entries: Iterable[Any]) -> Array:
+class Row(np.ndarray):
+    """A transposed vector. Times a vector it is a number, whereas a matrix with one row gives a vector."""
+
+
+def array(rows: Iterable[Any]) -> Array:
     """A vector or a matrix from nested lists. Python integers become rationals, so that division stays exact."""
     exact = np.frompyfunc(lambda entry: rational(entry) if is_exact(entry) else entry, 1, 1)
-    return exact(np.array(entries, dtype=object))
+    return exact(np.array(rows, dtype=object))
+
+
+def is_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray)
+
+
+def scalar(value: Any) -> Any:
+    """The entry of an array that has only one, and any other value as it is."""
+    return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+
+
+def entries(values: Iterable[Any]) -> list[Any]:
+    return [entry for value in values for entry in (value.flat if is_array(value) else (value,))]
+
+
+def as_matrix(value: Any) -> Array:
+    if not is_array(value):
+        if hasattr(value, "size"):
+            raise Unknown("the entries of this vector or matrix are not known")
+        return np.full((1, 1), value, dtype=object)
+    return np.asarray(value if value.ndim == 2 else value[:, None])
+
+
+def as_square(value: Any) -> Array:
+    matrix = as_matrix(value)
+    if matrix.shape[0] != matrix.shape[1]:
+        raise Undefined(f"a matrix of shape {matrix.shape} is not square")
+    return matrix
+
+
+def all_exact(matrix: Array) -> bool:
+    return all(map(is_exact, matrix.flat))
 
 
 def identity(size: int) -> Array:
-    return array(np.eye(size, dtype=int).tolist())
+    if size > LARGEST_MATRIX:
+        raise Unknown("this matrix is too large to write out")
+    return np.where(np.eye(size, dtype=bool), ONE, ZERO)
+
+
+def transpose(value: Any) -> Any:
+    if not is_array(value):
+        return value.transpose() if hasattr(value, "transpose") else value
+    if value.ndim == 1:
+        return value[None, :].view(Row)
+    return np.asarray(value)[0] if isinstance(value, Row) else value.T
+
+
+def _aligned(left: Array, right: Array, what: str) -> Array:
+    """The right array in the shape of the left, since numpy would spread a column over a row."""
+    if left.shape != right.shape and as_matrix(left).shape != as_matrix(right).shape:
+        raise Undefined(f"{what} of shapes {left.shape} and {right.shape}")
+    return right.reshape(left.shape)
+
+
+def add(left: Any, right: Any) -> Any:
+    return left + (_aligned(left, right, "a sum") if is_array(left) and is_array(right) else right)
 
 
 def product(left: Array, right: Array) -> Any:
-    """The matrix product. A vector is a column, and a product with a single entry is a number."""
-    if left.ndim == 1:
-        left = left[:, None]
-    if left.shape[1] != right.shape[0]:
+    matrix = as_matrix(left)
+    if matrix.shape[1] != right.shape[0]:
+        if left.size == 1 or right.size == 1:
+            return scalar(left) * scalar(right)
         raise Undefined(f"a product of shapes {left.shape} and {right.shape}")
-    return left @ right
+    result = matrix @ np.asarray(right)
+    if not isinstance(left, Row):
+        return result
+    return result.item() if right.ndim == 1 else result.view(Row)
 
 
-def inverse(matrix: Array) -> Array:
+def _characteristic(matrix: Array) -> tuple[Number, Array]:
+    """The determinant and the adjugate by Faddeev and LeVerrier, whose recurrence never divides by an entry."""
+    size = len(matrix)
+    unit = adjugate = identity(size)
+    for k in range(1, size):
+        step = matrix @ adjugate
+        adjugate = unit * (trace(step) * rational(k) ** -1) - step
+    return trace(matrix @ adjugate) * rational(size) ** -1, adjugate
+
+
+def _flint(matrix: Array) -> Any:
+    """The same matrix in flint, unless its entries carry more than a rational or a ball does."""
+    if all_exact(matrix):
+        return fmpq_mat(matrix.tolist())
+    return arb_mat(matrix.tolist()) if all(is_exact(v) or isinstance(v, arb) for v in matrix.flat) else None
+
+
+def trace(value: Any) -> Number:
+    return sum(as_square(value).diagonal(), ZERO)
+
+
+def determinant(value: Any) -> Number:
+    fast = _flint(matrix := as_square(value))
+    return _characteristic(matrix)[0] if fast is None else fast.det()
+
+
+def inverse(value: Any) -> Array:
+    fast = _flint(matrix := as_square(value))
+    if fast is None:
+        size, adjugate = _characteristic(matrix)
+        return adjugate * reciprocal(size)
     try:
-        return array(fmpq_mat(matrix.tolist()).inv().tolist())
+        return array(fast.inv().tolist())
     except ZeroDivisionError:
+        if isinstance(fast, arb_mat):
+            raise Imprecise("a matrix may be singular") from None
         raise Undefined("the inverse of a singular matrix") from None
 
 
-def matrix_power(matrix: Array, exponent: Number) -> Array:
-    count = whole(exponent)
-    return np.linalg.matrix_power(inverse(matrix) if count < 0 else matrix, abs(count))
+def rank(value: Any) -> Number:
+    matrix = as_matrix(value)
+    if all_exact(matrix):
+        return rational(fmpq_mat(matrix.tolist()).rank())
+    wide = matrix if matrix.shape[0] <= matrix.shape[1] else matrix.T
+    if compare(determinant(wide @ wide.T), 0) & EQUAL:
+        raise Imprecise("the rank of a matrix that is not known exactly")
+    return rational(len(wide))
 
 
 def inner(left: Any, right: Any) -> Any:
@@ -50,28 +167,38 @@ def inner(left: Any, right: Any) -> Any:
         return left.inner(right)
     if hasattr(right, "inner"):
         return right.inner(left)
-    if left.shape != right.shape:
-        raise Undefined(f"an inner product of shapes {left.shape} and {right.shape}")
-    return sum((left * right).flat, ZERO)
+    left = as_matrix(left)
+    return sum((left * _aligned(left, as_matrix(right), "an inner product")).flat, ZERO)
 
 
 def squared_norm(vector: Any) -> Any:
     if hasattr(vector, "norm"):
         return power(vector.norm(), 2)
-    return sum((power(entry, 2) for entry in vector.flat), ZERO)
+    return sum((power(entry, 2) for entry in as_matrix(vector).flat), ZERO)
 
 
-def norm(vector: Any) -> Any:
-    return vector.norm() if hasattr(vector, "norm") else sqrt(squared_norm(vector))
+def norm(vector: Any, p: Number = None) -> Any:
+    """The norm of all the entries, Euclidean unless `p` is given."""
+    if hasattr(vector, "norm"):
+        return vector.norm() if p is None else vector.norm(p)
+    if p is None:
+        return sqrt(squared_norm(vector))
+    sizes = [absolute(entry) for entry in as_matrix(vector).flat]
+    if is_infinite(p):
+        return maximum(*sizes)
+    if is_exact(p) and p == 0:
+        if any(compare(size, 0) & EQUAL and not is_exact(size) for size in sizes):
+            raise Imprecise("an entry may be zero")
+        return rational(sum(compare(size, 0) != EQUAL for size in sizes))
+    return power(sum((power(size, p) for size in sizes), ZERO), reciprocal(p))
 
 
 def relate_entries(relation: str, left: Any, right: Any) -> Judgement:
     """Compare entry by entry. A number stands for an array filled with it."""
-    if not (is_number(left) or is_number(right)) and left.shape != right.shape:
-        raise Undefined(f"a comparison of shapes {left.shape} and {right.shape}")
-    pairs = np.broadcast(np.asarray(left, dtype=object), np.asarray(right, dtype=object))
+    aligned = _aligned(left, right, "a comparison") if is_array(left) and is_array(right) else right
+    pairs = np.broadcast(np.asarray(left, dtype=object), np.asarray(aligned, dtype=object))
     result = every(order("eq" if relation == "ne" else relation, a, b) for a, b in pairs)
-    return replace(negation(result) if relation == "ne" else result, sides=(left, right))
+    return replace(negation(result) if relation == "ne" else result, sides=(scalar(left), scalar(right)))
 
 
 def describe(value: Any, digits: int = 6) -> str:

@@ -71,8 +71,16 @@ def is_exact(value: object) -> bool:
     return isinstance(value, fmpq | int | fmpz)
 
 
+def is_whole(value: object) -> bool:
+    return is_exact(value) and fmpq(value).q == 1
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, fmpq | arb | int | fmpz | Bracket | Symbolic)
+
+
+def is_infinite(value: object) -> bool:
+    return isinstance(value, arb) and not value.is_finite() and value.rad() == 0
 
 
 def is_germ(value: Number) -> bool:
@@ -97,6 +105,17 @@ def ball(value: Number) -> arb:
             raise Unknown("no closed form is known along this family")
         return value.ball
     return arb(value)
+
+
+def midpoint(value: Number) -> fmpq:
+    """A rational in the middle of the enclosure."""
+    if is_exact(value):
+        return fmpq(value)
+    middle = ball(value).mid()
+    mantissa, exponent = middle.man_exp() if middle.is_finite() else (0, math.inf)
+    if abs(exponent) > 100_000:
+        raise Unknown("a value is too extreme to write out")
+    return mantissa * fmpq(2) ** int(exponent)
 
 
 def bounds(value: Number) -> tuple[Number, Number]:

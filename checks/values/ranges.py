@@ -1,0 +1,190 @@
+"""What a bound symbol ranges over, read from a binder's conditions or else from what the symbol subscripts.
+
+A family is a callable. Its attribute `count` gives the range 1 to count, and `identical` says that all its members
+are the same, so that one of them speaks for any number.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate
+from checks.values.functions import ceil, floor
+from checks.values.linear import Row, as_matrix
+from checks.values.numbers import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Number,
+    is_exact,
+    is_germ,
+    is_infinite,
+    maximum,
+    midpoint,
+    minimum,
+    rational,
+    whole,
+)
+from checks.values.quantities import Constant
+from checks.values.sets import Finite
+
+INDEX_LETTERS = frozenset({"i", "j", "k", "l", "\\ell", "m", "n"})
+_SPREAD = [fmpq(*pair) for pair in ((1, 1), (1, 3), (3, 1), (1, 10), (10, 1), (1, 1000), (1000, 1), (2, 3), (3, 2))]
+
+
+@dataclass(frozen=True)
+class Range:
+    """Whole numbers or reals from `low` to `high`, or the `members` of a set, which may be only a sample of it.
+
+    The conditions in `used` need no further check.
+    """
+
+    low: Number = -INFINITY
+    high: Number = INFINITY
+    integers: bool = True
+    members: Sequence[Value] | None = None
+    sampled: bool = False
+    used: frozenset[Node] = frozenset()
+
+    @property
+    def count(self) -> Number:
+        if self.members is not None:
+            return INFINITY if self.sampled else rational(len(self.members))
+        if not self.integers or is_infinite(self.low) or is_infinite(self.high):
+            return INFINITY
+        return maximum(self.high - self.low + 1, ZERO)
+
+    def within(self, limit: int) -> bool:
+        return is_exact(count := self.count) and count <= limit
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(map(fmpq, range(whole(self.low), whole(self.high) + 1)) if self.members is None else self.members)
+
+    def sample(self) -> list[Value]:
+        """The ends, and points at several distances from them. They may lie outside: check the conditions."""
+        if self.members is not None:
+            return list(self.members)
+        low, high = (None if is_infinite(end) else end for end in (self.low, self.high))
+        ends = [end for end in (low, high) if end is not None]
+        if len(ends) == 2:
+            if not any(map(is_germ, ends)):
+                low, high = midpoint(low), midpoint(high)
+            inside = [low + (high - low) * (odds / (1 + odds)) for odds in _SPREAD]
+        else:
+            signs = (1, -1) if not ends else (1,) if high is None else (-1,)
+            inside = [(ends[0] if ends else ZERO) + sign * step for step in (ZERO, *_SPREAD) for sign in signs]
+        return [*ends, *(map(floor, inside) if self.integers else inside)]
+
+
+def _subscripted(name: str, tree: Node) -> Iterator[tuple[Node, int]]:
+    """Each `index` or `apply` that has the symbol as an argument, with its place among them."""
+    if name not in tree.free:
+        return
+    if tree.op in ("index", "apply"):
+        yield from ((tree, k) for k, arg in enumerate(tree.args[1:]) if arg.op == "sym" and arg.text == name)
+    for arg in tree.args:
+        yield from _subscripted(name, arg)
+
+
+def _extent(name: str, trees: Sequence[Node], env: Environment) -> Number | None:
+    """How many components or members the symbol picks from."""
+    for use, axis in (found for tree in trees for found in _subscripted(name, tree)):
+        if not use.args[0].free <= env.keys():
+            continue
+        value = evaluate(use.args[0], env)
+        if use.op == "apply":
+            if axis == 0 and hasattr(value, "count"):
+                return rational(value.count) if is_exact(value.count) else value.count
+        elif hasattr(value, "ndim") or not hasattr(value, "size"):
+            return rational(
+                value.size if isinstance(value, Row) and len(use.args) == 2 else as_matrix(value).shape[axis]
+            )
+        elif value.size is not None:
+            return value.size
+    return None
+
+
+def is_idle(name: str, tree: Node, env: Environment) -> bool:
+    """Whether the value is the same whatever the symbol is."""
+    if name not in tree.free:
+        return True
+    if tree.op in ("index", "apply") and tree.args[0].op == "sym" and tree.args[1] == Node("sym", text=name):
+        value = env.get(tree.args[0].text)
+        if getattr(value, "identical", False) or isinstance(value, Constant):
+            return all(is_idle(name, arg, env) for arg in tree.args[2:])
+    return tree.op != "sym" and all(is_idle(name, arg, env) for arg in tree.args)
+
+
+def orderings(conditions: Sequence[Node]) -> Iterator[tuple[Node, str, Node, Node]]:
+    """Each ordering both ways round, as (subject, relation, other, condition)."""
+    for condition in conditions:
+        if condition.op in ORDERS:
+            left, right = condition.args
+            yield left, condition.op, right, condition
+            yield right, MIRRORED[condition.op], left, condition
+
+
+def _limits(
+    name: str, side: str, conditions: Sequence[Node], unset: frozenset[str]
+) -> Iterator[tuple[Node, bool, Node | None]]:
+    """Bounds above ("l") or below ("g"), whether each is strict, and the condition that it settles."""
+    for subject, relation, other, condition in orderings(conditions):
+        if subject.op == "sym" and subject.text == name and relation[0] == side:
+            if not other.free & unset:
+                yield other, relation[1] == "t", condition
+            elif other.op == "sym":  # as in i < j <= n
+                rest = [part for part in conditions if part is not condition]
+                yield from ((limit, strict, None) for limit, strict, _ in _limits(other.text, side, rest, unset))
+
+
+def range_of(binder: Node, place: int, env: Environment) -> Range:
+    """The range of one of the bound symbols, given the values of those before it."""
+    name, unset = binder.bound[place], frozenset(binder.bound[place:])
+    conditions = conjuncts(binder.args[1])
+    env = {key: value for key, value in env.items() if key not in unset} if unset & env.keys() else env
+    lows, highs, used, integers = [], [], set(), None
+    for condition in conditions:
+        if condition.op in ("in", "eq") and condition.args[0] == Node("sym", text=name):
+            region = condition.args[1]
+            if region.free & unset:
+                continue
+            if condition.op == "eq":
+                return Range(members=[evaluate(region, env)], used=frozenset({condition}))
+            if region.op == "domain":
+                integers = region.text != "R"
+                lows += [(ZERO, False)] if region.text == "N" else []
+                used.add(condition)
+            elif region.op == "interval":
+                integers = integers or False
+                lows.append((evaluate(region.args[0], env), region.text[0] != "["))
+                highs.append((evaluate(region.args[1], env), region.text[1] != "]"))
+            elif isinstance(value := evaluate(region, env), Finite) or isinstance(value, list | tuple):
+                return Range(members=getattr(value, "members", value), used=frozenset({condition}))
+            else:
+                return Range(members=list(value.points()), sampled=True)
+    for side, found in (("g", lows), ("l", highs)):
+        for limit, strict, settled in _limits(name, side, conditions, unset):
+            found.append((evaluate(limit, env), strict))
+            used |= {settled} if settled else set()
+    if not (lows and highs) and (extent := _extent(name, binder.args[1:], env)) is not None:
+        lows, highs, integers = lows or [(ONE, False)], highs or [(extent, False)], True
+    if integers is None:
+        subscripts = any(use.op == "index" for use, _ in _subscripted(name, binder.args[2]))
+        integers = binder.op in ("sum", "prod") or name in INDEX_LETTERS or subscripts
+    if binder.op in ("sum", "prod") and not lows and not used:
+        raise Unsupported(f"the range of {name} is not stated")
+    if not integers:
+        return Range(_tightest(lows, 1, False), _tightest(highs, -1, False), integers=False)
+    return Range(_tightest(lows, 1, True), _tightest(highs, -1, True), used=frozenset(used))
+
+
+def _tightest(limits: list[tuple[Number, bool]], inward: int, integers: bool) -> Number:
+    def first_inside(limit: Number, strict: bool) -> Number:
+        if not integers or is_germ(limit):  # a family's sizes are whole numbers already
+            return limit + inward if integers and strict else limit
+        return inward * (floor(inward * limit) + 1 if strict else ceil(inward * limit))
+
+    ends = [first_inside(limit, strict) for limit, strict in limits if not is_infinite(limit)]
+    return (maximum if inward > 0 else minimum)(*ends) if ends else -inward * INFINITY

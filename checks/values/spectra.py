@@ -1,0 +1,125 @@
+"""What rests on eigenvalues: the order of symmetric matrices, operator norms and functions of a matrix."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat, fmpq, fmpq_mat
+
+from checks.values import linear
+from checks.values.functions import power, sqrt
+from checks.values.judgement import OPEN, Judgement, order
+from checks.values.linear import Array, all_exact, as_matrix, as_square
+from checks.values.numbers import (
+    HALF,
+    ZERO,
+    Number,
+    Unknown,
+    ball,
+    is_exact,
+    is_infinite,
+    maximum,
+    midpoint,
+    reciprocal,
+    whole,
+)
+
+_LONGEST_POWER = 4096
+
+
+def _roots(matrix: Array) -> list[tuple[Number, int]]:
+    """The distinct eigenvalues of a rational matrix with their multiplicities, exact where they are rational."""
+    roots: list[tuple[Number, int]] = []
+    for factor, count in fmpq_mat(matrix.tolist()).charpoly().factor()[1]:
+        found = [] if factor.degree() == 1 else factor.complex_roots()
+        if any(root.imag != 0 for root, _ in found):
+            raise Unknown("this matrix has complex eigenvalues")
+        roots += [(root.real, count) for root, _ in found] or [(-fmpq(factor[0]) / factor[1], count)]
+    return roots
+
+
+def _require_symmetry(matrix: Array) -> None:
+    if not linear.relate_entries("eq", matrix, matrix.T).holds:
+        raise Unknown("this is computed for symmetric matrices only")
+
+
+def eigenvalues(value: Any) -> list[Number]:
+    """In increasing order. For balls, by Weyl's inequality around the symmetric matrix of midpoints."""
+    matrix, error = as_square(value), ZERO
+    if not all_exact(matrix):
+        _require_symmetry(matrix)
+        centre = np.frompyfunc(midpoint, 1, 1)((matrix + matrix.T) * HALF)
+        centre = np.triu(centre) + np.triu(centre, 1).T
+        matrix, error = centre, arb(0, sum(abs(ball(entry)) for entry in (matrix - centre).flat).upper())
+    return sorted((root + error for root, count in _roots(matrix) for _ in range(count)), key=midpoint)
+
+
+def singular_values(value: Any) -> list[Number]:
+    matrix = as_matrix(value)
+    gram = matrix @ matrix.T if matrix.shape[0] <= matrix.shape[1] else matrix.T @ matrix
+    return [sqrt(maximum(square, ZERO)) for square in eigenvalues(gram)]
+
+
+def operator_norm(value: Any, p: Number = None) -> Number:
+    if p is None or (is_exact(p) and p == 2):
+        return maximum(*singular_values(value))
+    if not (is_infinite(p) or (is_exact(p) and p == 1)):
+        raise Unknown("this operator norm has no closed form")
+    return maximum(*(linear.norm(line, 1) for line in (value if is_infinite(p) else value.T)))
+
+
+def definite(difference: Any, *, strictly: bool) -> Judgement:
+    """Authors differ on a matrix that is not symmetric, so it is only ever judged by failing as a quadratic form."""
+    matrix = as_square(difference)
+    form = (matrix + matrix.T) * HALF
+    if all_exact(form):
+        # The roots of a real-rooted polynomial are nonnegative just when its coefficients alternate.
+        signed = [c * (-1) ** k for k, c in enumerate(reversed(fmpq_mat(form.tolist()).charpoly().coeffs()))]
+        result = Judgement(all(c > 0 if strictly else c >= 0 for c in signed))
+    else:
+        result = order("gt" if strictly else "ge", eigenvalues(form)[0], ZERO)
+    if result.holds and not linear.relate_entries("eq", matrix, matrix.T).holds:
+        return OPEN
+    scale = max(abs(midpoint(entry)) for entry in form.flat) or 1
+    least = abs(np.linalg.eigvalsh([[float(midpoint(entry) / scale) for entry in row] for row in form])[0])
+    return replace(result, margin=float(least if result.holds else -least))
+
+
+def _spectral(function: Callable[[Number], Number], value: Any) -> Array:
+    """A function of a symmetric rational matrix, by Sylvester's formula."""
+    matrix = as_square(value)
+    if not all_exact(matrix):
+        raise Unknown("a function of a matrix that is not known exactly")
+    _require_symmetry(matrix)
+    unit, roots = linear.identity(len(matrix)), [root for root, _ in _roots(matrix)]
+    total = unit * ZERO
+    for root in roots:
+        term = unit * function(root)
+        for other in roots:
+            if other is not root:
+                term = term @ (matrix - unit * other) * reciprocal(root - other)
+        total = total + term
+    return total
+
+
+def matrix_power(matrix: Array, exponent: Number) -> Array:
+    if not is_exact(exponent) or fmpq(exponent).q != 1:
+        return _spectral(lambda root: power(root, exponent), matrix)
+    count, square = whole(exponent), as_square(matrix)
+    if abs(count) > _LONGEST_POWER:
+        raise Unknown("this power of a matrix is too high")
+    if count == 0:
+        return linear.identity(len(square))
+    return np.linalg.matrix_power(linear.inverse(square) if count < 0 else square, abs(count))
+
+
+def apply(name: str, function: Callable[[Number], Number], value: Array) -> Array:
+    """A named function acts on each entry of a vector, and on the spectrum of a matrix."""
+    if min(as_matrix(value).shape) == 1:
+        return np.frompyfunc(function, 1, 1)(value)
+    if name == "exp":
+        return linear.array(arb_mat([[ball(entry) for entry in row] for row in as_square(value)]).exp().tolist())
+    if name not in ("sqrt", "log"):
+        raise Unknown(f"{name} of a matrix has more than one reading")
+    return _spectral(function, value)
