@@ -3,10 +3,12 @@
 import re
 from typing import NamedTuple
 
+from checks.documents.text import LINE_END
+
 OUTER = "equation|align|alignat|flalign|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath|math"
 INNER = "aligned|alignedat|gathered|split|multlined"
 # Stray closing delimiters are among the tokens, so that a formula without its opening one is reported.
-DELIMITER = rf"\$\$?|\\[()\[\]]|\\begin[ \t]*\{{(?:{OUTER}|{INNER})\*?\}}"
+DELIMITER = rf"\$\$?|\\[()\[\]]|\\(?:begin|end)[ \t]*\{{(?:{OUTER}|{INNER})\*?\}}"
 CLOSERS = {"$": "$", "$$": "$$", "$`": "`$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
 
 # Words inside a formula may hold formulas of their own, one level deep.
@@ -16,10 +18,11 @@ TOKEN = re.compile(
     r"|(?P<blank>\n[ \t>]*+\n[\s>]*+)|(?P<tag></(?:p|div|span|li|td|h[1-6])>)"
 )
 OUTER_BEGIN = re.compile(rf"\\begin\{{(?:{OUTER})\*?\}}")
-LINE_END = re.compile(r"[ \t]*\n")
 PROSE_LINE = re.compile(r"#|[*_]*+[A-Za-z]{3,}[\s.,:*]|\\(?:sub)*section")
 WORD = re.compile(r"(?<!\S)\(?(?:[A-Za-z][a-z]{2,}|an|as|at|be|by|if|in|is|it|of|on|or|so|to|we)[.,;:]?(?!\S)")
 SYMBOL = re.compile(r"\\[a-zA-Z|{]|[\^=<>≤≥]|\b[a-zA-Z]_")
+PRICE = re.compile(r"[0-9][0-9.,]*+(?: +[A-Za-z]{2}|[^$]*+\$[0-9])")
+SENTENCE = re.compile(rf"{WORD.pattern}\s++{WORD.pattern}")
 INNER_DOLLAR = re.compile(r"(?<!\\)\$")
 
 
@@ -39,7 +42,7 @@ def scan(chars: str, start: int, end: int, prose_start: int, prices: bool) -> Sp
     With `prices`, a single dollar may be money. Prose has been read from `prose_start` up to the delimiter.
     """
     opener = re.sub(r"[ \t]", "", chars[start:end])
-    if opener[-1] in ")]":
+    if opener[-1] in ")]" or opener.startswith(r"\end"):
         return _never_opened(chars, start, end, prose_start)
     environment = opener not in CLOSERS
     closer = CLOSERS.get(opener) or opener.replace("begin", "end", 1)
@@ -50,6 +53,9 @@ def scan(chars: str, start: int, end: int, prose_start: int, prices: bool) -> Sp
         lead = WORD.split(body, 1)[0]
         if prices and not INNER_DOLLAR.search(body) and (chars[start - 1 : start].isalnum() or not SYMBOL.search(lead)):
             return _never_opened(chars, start, end, prose_start)
+        after = None
+    if opener == "$$" and SENTENCE.search(re.sub(rf"{WORDS}|%.*|<!--[^<]*+", "", chars[end:stop])):
+        # Prose lies between them, so the second pair of dollars opens the next formula.
         after = None
     if after is None:
         fault = f"{opener} is never closed. Add {closer} at the end of the formula."
@@ -96,7 +102,7 @@ def _dollars_pair(chars: str, start: int, stop: int, after: int | None, prices: 
         return False
     if body != body.strip():
         return not wordy and bool(symbolic or re.search("[a-zA-Z]", body))
-    return bool(symbolic) or not (body[0].isdigit() and (wordy or following.isdigit()))
+    return bool(symbolic) or not (wordy or body.endswith("(") or PRICE.match(f"{body}${following}"))
 
 
 def _never_opened(chars: str, start: int, end: int, prose_start: int) -> Span | None:

@@ -24,7 +24,7 @@ STRUCTURE = re.compile(
     r"\\(?:(?:sub)*(?:section|paragraph)|chapter|title|maketitle|begin|end|label|(?:eq|[cC])?ref|item|input|[\[\]()\\])"
     r"|\\(?:begin|end)\{(?:document|proof|equation|align|gather)\*?\}"
 )
-PARAMETER = re.compile(r"\\.|#([1-9#])")
+PARAMETER = re.compile(r"\\[\\#]|#([1-9#])")
 PARAMETER_TEXT = re.compile(r"[^{}\n]{0,80}")
 EQUALS = re.compile("=")
 SIGNATURE = re.compile(r"(?:O\{([^{}]*)\})?(m*)")
@@ -123,7 +123,10 @@ class Macros:
             self._charge(len(argument) + OVERHEAD, name)
             return argument
 
-        return body.sub(PARAMETER, substitute) if "#" in macro.body else body
+        if expansion := body.sub(PARAMETER, substitute):
+            # Its ends stand for those of the use, so that the source of a formula shows the whole use.
+            expansion.starts[0], expansion.ends[-1] = use.starts[0], use.ends[-1]
+        return expansion
 
     def _charge(self, cost: int, name: Text) -> None:
         self._cost += cost

@@ -70,15 +70,17 @@ class MarkdownReader(HtmlReader):
             self.out.end_block()
         # A quoted paragraph may go on without its marks.
         self._quotes = quotes if after_blank or self._after_blank else max(quotes, self._quotes)
-        if line["item"] or self.text.chars.startswith(("<", "!!!", "???", ": ", "[^"), self.at):
+        # A wrapped sentence may start a line with "2019.", but a list that interrupts a paragraph starts at 1.
+        wrapped = not (after_blank or self._in_container) and bool(re.match("[02-9]|1[0-9]", line["item"] or ""))
+        if (line["item"] and not wrapped) or self.text.chars.startswith(("<", "!!!", "???", ": ", "[^"), self.at):
             self._in_container = True
         elif after_blank and not line["indent"] and not self._after_blank:
             self._in_container = False
-        self._block(line, after_blank)
+        self._block(line, after_blank, wrapped)
 
-    def _block(self, line: re.Match[str], after_blank: bool) -> None:
+    def _block(self, line: re.Match[str], after_blank: bool, wrapped: bool) -> None:
         if line["item"]:
-            if self._plain:
+            if self._plain or wrapped:
                 self.out.prose(self.text.group(line, "item"))
             else:
                 self.out.end_block()

@@ -57,7 +57,8 @@ class Numbering:
     def equations(self, display: str) -> None:
         """Number the rows of a display, and record their labels."""
         environment = NUMBERED.match(display)
-        outer, depth, numbered, tag, labels = self.current, 0, bool(environment), "", []
+        outer, depth, numbered, tag = self.current, 0, bool(environment), ""
+        labels: list[str] = []
         for mark in [*ROW_MARK.finditer(display), None]:
             if mark is None or (mark[0] == "\\\\" and depth == 1 and not (environment and environment[1])):
                 number = tag or (self.step("equation", "Equation") if numbered else "??")

@@ -36,7 +36,8 @@ STARTS_WITH_MINUS = re.compile(PADDING + "[−-]")
 STARTS_WITH_CONDITION = re.compile(PADDING + r"\\(?:forall|(?:text[a-z]*|mbox)\{\s*\(?(?:for|if|when|where|with)\b)")
 IS_PADDING = re.compile(PADDING).fullmatch
 ENDS_OPEN = re.compile(rf"(?<![\^_])(?:{RELATION}|{OPERATOR})(?:\s|\{{\}}|\\right\.)*\Z")
-SCRIPT_OR_WORDS = re.compile(rf"[_^]{GROUP}|{WORDS}")
+# Relations and brackets in these say nothing about the row as a whole.
+SCRIPT_OR_WORDS = re.compile(rf"[_^]{GROUP}|{WORDS}|\\left\s*+\\\{{(?=\s*+\\begin)")
 # "(by Jensen)" beside a step of a chain explains it. "(for x > 0)" restricts it, and has to stay.
 REASON = re.compile(
     r"(?:\\q?quad\s*+){1,4}\(?\\(?:text[a-z]*|mbox)\{\s*+(?![^{}]*\b(?:for|if|when|where|provided|assuming)\b)"
@@ -47,8 +48,9 @@ SPLIT_BRACKET = re.compile(r"\\right\.(?:\s|\\q?quad|\\[,;!]|\{\})*+\\left\.")
 
 class Row(NamedTuple):
     text: Text
-    # Whether it begins right of an alignment mark, or lies in an environment that holds one formula.
+    # Whether it begins right of an alignment mark, and whether its environment holds one formula only.
     indented: bool
+    one_formula: bool
 
 
 def formulas(body: Text) -> list[Text]:
@@ -80,6 +82,8 @@ def _continues(previous: str, related: bool, row: Row, relates: bool) -> bool:
         return True
     if previous.endswith((",", ";", ".")) and not previous.endswith((r"\,", r"\;", r"\right.")):
         return False
+    if row.one_formula:
+        return True
     if STARTS_WITH_MINUS.match(chars):
         # A leading minus may be the sign of a new left side.
         return row.indented or not (related and relates)
@@ -133,7 +137,7 @@ def _merge(cells: list[Text], one_formula: bool) -> Row:
                 parts.append(cell[:1].becomes(r"\qquad "))
         parts.append(cell)
         related |= bool(HAS_RELATION.search(SCRIPT_OR_WORDS.sub("", cell.chars)))
-    return Row(_trim(Text.join(parts)), one_formula or bool(len(cells) > 1 and IS_PADDING(cells[0].chars)))
+    return Row(_trim(Text.join(parts)), bool(len(cells) > 1 and IS_PADDING(cells[0].chars)), one_formula)
 
 
 def _trim(text: Text) -> Text:

@@ -10,6 +10,7 @@ DIRECTIVE, CODE_BLOCK, CODE_SPAN = "\x01", "\x02", "\x03"
 
 BRACE = re.compile(r"\\[\\{}]|[{}]")
 LAST_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
+LINE_END = re.compile(r"[ \t]*+\n")
 SPACE = re.compile(r"[ \t]*+(?:\n[ \t]*+)?")
 SINGLE_TOKEN = re.compile(r"\\[a-zA-Z@]+|\\.|[^\s{}$\x01-\x03]")
 # The bound keeps a run of unclosed brackets linear.
@@ -30,7 +31,7 @@ class Text:
 
     @staticmethod
     def join(parts: Iterable["Text"]) -> "Text":
-        """Concatenate as TeX does tokens: a command never absorbs a letter of the next part."""
+        """Concatenate as TeX does tokens: no command absorbs a letter of the next part, and no blank line appears."""
         chars: list[str] = []
         starts, ends = array("i"), array("i")
         for part in filter(None, parts):
@@ -38,7 +39,9 @@ class Text:
                 chars.append(" ")
                 starts.append(starts[-1])
                 ends.append(ends[-1])
-            chars.append(part.chars)
+            if chars and (line := LINE_END.match(part.chars)) and chars[-1][-64:].rstrip(" \t").endswith("\n"):
+                part = part[line.end() :]
+            chars += [part.chars] if part else []
             starts += part.starts
             ends += part.ends
         return Text("".join(chars), starts, ends)
