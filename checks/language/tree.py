@@ -5,13 +5,15 @@ Leaves (the name or value is in `text`)
     sym        a symbol, by its canonical name: "x", "\\delta_n", "\\mathcal F^*", "\\operatorname{range}"
     const      "pi", "e" or "inf"
     domain     "R", "N" (from 0) or "Z"
+    dots       `\ldots` in a tuple that has no closed form
     slot       `@label;` in a catalogue's template, replaced by a formula of the document
 
 Arithmetic, on numbers, vectors, matrices, functions and sets alike
     add, mul   any number of arguments, in the order written; a - b is add(a, neg(b))
     neg, div, pow, sqrt, exp, log, abs, pos (positive part), min, max, floor, ceil, sign, factorial, binom,
     gamma, digamma, Phi, and the trigonometric and hyperbolic functions under their LaTeX names
-    indicator(relation)
+    indicator(relation); cases(value, condition, ..., [otherwise]), where the first condition that holds decides
+    `e^x` is exp(x), `\log_b x` is a quotient of logarithms, and a root of degree n is the power 1/n
 
 Linear algebra
     index(v, i), index(A, i, j), slice(v, first, last), inner(u, v), transpose, det, tr, rank, vec, diag, kron
@@ -21,6 +23,7 @@ Linear algebra
 
 Functions
     apply(f, arguments...)  a declared function, family, named norm or `\operatorname`
+                            `\int f` without a differential is apply(`\int`, f) or apply(`\int`, f, lower, upper)
     prime(f, k)             the k-th derivative of a declared function
     derivative(body, x, k)  the k-th derivative of an expression in the free symbol x
 
@@ -33,9 +36,13 @@ Binders: the first argument is a tuple of the bound symbols
 
 Probability
     prob(event), expect(x), var(x), cov(x, y), law(parameters...) with the law's name as its text
+    (`names.LAW_PARAMETERS`): normal (mean, variance), exponential (rate), gamma (shape, rate), uniform (ends)
+    sim(X, law) gives X its law; forall(i, and(), sim(index(X, i), law)) gives it independent components
+    Conditioning on an event is read as a quotient by its probability
 
 Sets
-    space(dimensions...), interval(a, b) with its brackets as text, set(elements...), cap, cup
+    space(dimensions...), interval(a, b) with its brackets as text, set(elements...), cap, cup, setminus
+    `\{1,\ldots,n\}` is cap(Z, interval), and pow(S, n) is a Cartesian power
 
 Propositions
     lt, le, gt, ge, eq, ne, in, notin, subset, supset, succ, succeq, prec, preceq, sim, to, asymp

@@ -1,0 +1,377 @@
+"""From LaTeX to a tree: arithmetic, relations and logic. The reading is guided by declared types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from checks.language import names
+from checks.language.notation import Notation
+from checks.language.parser_brackets import DOMAINS, is_proposition
+from checks.language.parser_cursor import MAX_DIGITS
+from checks.language.parser_operators import Operators
+from checks.language.tokens import WIDE, outside, pairs, tokenize
+from checks.language.tree import BINDERS, ORDERS, RELATIONS, Node
+
+_SIGNS = frozenset({*names.RELATION_SIGNS, *names.VAGUE_SIGNS})
+_QUANTIFIERS = (r"\forall", r"\exists")
+_ENCLOSURES = {"|": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+
+
+def parse(latex: str, notation: Notation | None = None) -> Node:
+    """Read the whole formula, or raise a ReadError that locates the cause."""
+    parser = Parser(latex, notation or {})
+    return parser.within((0, parser.stop), parser.statement)
+
+
+def is_relation(latex: str) -> bool:
+    """Whether a relation sign stands outside all subscripts and brackets, bar one pair around the whole."""
+    tokens = tokenize(latex.rstrip(".,; \n"))
+    paired = pairs(tokens)
+    wrapped = bool(tokens) and tokens[0].text == "(" and paired.get(0) == len(tokens) - 1
+    return any(tokens[k].text in _SIGNS for k in outside(paired, int(wrapped), len(tokens)))
+
+
+def split(latex: str) -> list[tuple[int, int]]:
+    """The spans of the separate formulas in one display."""
+    tokens = tokenize(latex)
+    cuts = [0]
+    for k in outside(pairs(tokens), 0, len(tokens)):
+        text, before = tokens[k].text, tokens[k - 1].text
+        worded = text == r"\land" and "and" in latex[tokens[k].start + 5 : tokens[k].end]
+        # A row that starts or ends with a sign carries on the formula of the row before.
+        carried = not names.starts_operand(text) or text in ("+", "-") or not names.ends_operand(before)
+        tail = text == r"\forall" and (before == "," or names.ends_operand(before))
+        spaced = tokens[k].gap == WIDE and (before in (",", ";") or not carried)
+        if k and (worded or tail or spaced):
+            cuts.append(k)
+    spans = []
+    for first, end in pairwise([*cuts, len(tokens)]):
+        part = tokens[first:end]
+        while part and part[-1].text in (",", ".", ";"):
+            part.pop()
+        part = part[1:] if part and part[0].text == r"\land" else part
+        if part:
+            spans.append((part[0].start, part[-1].end))
+    return spans
+
+
+class Parser(Operators):
+    def statement(self) -> Node:
+        first = self.at
+        tails = [k for k in self.find((first, self.stop), (r"\forall",)) if k > first and self._ends(k - 1)]
+        if tails and not self.find((first, tails[-1]), _QUANTIFIERS) and not self.find((tails[-1], self.stop), ":"):
+            symbols, conditions = self.range((tails[-1] + 1, self.stop), None, False)
+            with self.binding(symbols.args):
+                body = self.within((first, tails[-1] - (self.texts[tails[-1] - 1] == ",")), self.statement)
+            self.at = self.stop
+            return self.make("forall", first, symbols, conditions, body)
+        items, spaced = [self.proposition()], [False]
+        while self.accept(",", ";"):
+            spaced.append(bool(self.peek() and self.tokens[self.at].gap))
+            self.accept(r"\land")
+            items.append(self.proposition())
+        if len(items) == 1:
+            return items[0]
+        if not any(is_proposition(item) for item in items):
+            return self.make("tuple", first, *items)
+        parts = self._distributed(items, spaced, first)
+        return parts[0] if len(parts) == 1 else self.make("and", first, *parts)
+
+    def _ends(self, k: int) -> bool:
+        return self.texts[k] == "," or (names.ends_operand(self.texts[k]) and self.texts[k] != r"\neg")
+
+    def _distributed(self, items: list[Node], spaced: list[bool], first: int) -> list[Node]:
+        r"""Spell out `a,b>0`, `0<a,b<1`, `i=1,\ldots,n` and `x_1,\ldots,x_n>0`."""
+        parts: list[Node] = []
+        k = 0
+        while k < len(items):
+            end = next((j for j in range(k, len(items)) if is_proposition(items[j])), None)
+            if end is None or (end > k and items[end].op not in RELATIONS and items[end].text != "chain"):
+                self.fail("this list has a term that no relation covers", first, self.at)
+            subjects, relation, k = items[k:end], items[end], end + 1
+            end = next((j for j in range(k, len(items)) if is_proposition(items[j])), len(items))
+            terms = items[k:end]
+            if relation.op == "eq" and terms and (end == len(items) or any(term.op == "dots" for term in terms)):
+                relation = self.make("in", first, relation.args[0], self.listed([relation.args[1], *terms], first))
+                k = end
+            elif not subjects and relation.op in ORDERS and relation.args[0].op != "sym":
+                low, middle = relation.args[0], [relation.args[1], *terms]
+                closing = items[end] if end < len(items) and not spaced[end] else None
+                rising = closing and closing.op in ORDERS and closing.op[0] == relation.op[0]
+                if closing and rising and not low.free and middle[0].op in ("sym", "index"):
+                    if closing.args[0].op in ("sym", "index"):
+                        middle.append(closing.args[0])
+                        parts += self._each(middle, lambda x: self._between(relation, x, closing), first)  # noqa: B023
+                        k = end + 1
+                        continue
+                elif terms and end == len(items):
+                    parts += self._each(middle, lambda x: relation.with_args((low, x)), first)  # noqa: B023
+                    break
+            if not subjects:
+                parts.append(relation)
+            elif relation.text == "chain":
+                self.fail("a list cannot start a chain; state each relation by itself", first, self.at)
+            else:
+                parts += self._each([*subjects, relation.args[0]], _with_subject(relation), first)
+        return parts
+
+    def _between(self, lower: Node, middle: Node, upper: Node) -> Node:
+        links = lower.with_args((lower.args[0], middle)), upper.with_args((middle, upper.args[1]))
+        return Node("and", links, "chain", lower.span)
+
+    def _each(self, subjects: list[Node], claim: Callable[[Node], Node], first: int) -> list[Node]:
+        if all(subject.op != "dots" for subject in subjects):
+            return [claim(subject) for subject in subjects]
+        symbols, conditions, general = self.progression(subjects, first)
+        return [self.make("forall", first, symbols, conditions, claim(general))]
+
+    def progression(self, items: list[Node], first: int) -> tuple[Node, Node, Node]:
+        self.fail("the dots cannot be filled in; write a sum or a product", first, self.at)
+
+    def proposition(self) -> Node:
+        first = self.at
+        if arrows := self.find((first, self.stop), (r"\mapsto",)):
+            head = (first + 1, arrows[0] - 1) if self.paired.get(first) == arrows[0] - 1 else (first, arrows[0])
+            symbols = [self.within(part, self.variable) for part in self.cut(head, ",")]
+            self.at = arrows[0] + 1
+            with self.binding(symbols), self.nested():
+                return self.make("lambda", first, self.make("tuple", first, *symbols), self.proposition())
+        left = self._joined(r"\lor", lambda: self._joined(r"\land", self._negation))
+        if sign := self.accept(r"\implies", r"\iff"):
+            with self.nested():
+                right = self.proposition()
+            return self.make(names.CONNECTIVE_SIGNS[sign], first, left, right)
+        return left
+
+    def _joined(self, sign: str, rule: Callable[[], Node]) -> Node:
+        first = self.at
+        parts = [rule()]
+        while self.accept(sign):
+            parts.append(rule())
+        if len(parts) == 1:
+            return parts[0]
+        op = names.CONNECTIVE_SIGNS[sign]
+        if not any(is_proposition(part) or part.op in ("slot", "apply", "sym") and self._truth(part) for part in parts):
+            op = "min" if op == "and" else "max"
+        return self.make(op, first, *parts)
+
+    def _truth(self, tree: Node) -> bool:
+        undeclared = tree.op == "apply" and tree.args[0].text not in self.notation
+        return tree.op == "slot" or undeclared or self.type(tree).kind == "boolean"
+
+    def _negation(self) -> Node:
+        first = self.at
+        sign = self.accept(r"\neg", *_QUANTIFIERS)
+        if not sign:
+            return self._chain()
+        with self.nested():
+            if sign == r"\neg":
+                return self.make("not", first, self._negation())
+            rest = self.at, self.stop
+            ends = self.find(rest, ":") or self.find(rest, ",;")[-1:]
+            if not ends:
+                self.fail(rf"a quantifier is read in the form {sign} x\in S: statement", first)
+            symbols, conditions = self.range((self.at, ends[0]), None, False)
+            self.at = ends[0] + 1
+            with self.binding(symbols.args):
+                return self.make(sign[1:], first, symbols, conditions, self.proposition())
+
+    def _chain(self) -> Node:
+        first = start = self.at
+        left, links = self._union(), []
+        while self.peek() in names.RELATION_SIGNS:
+            op = names.RELATION_SIGNS[self.peek()]
+            self.at += 1
+            after = self.at
+            right = self.law() if op == "sim" else self._union()
+            if op in ("subset", "supset"):
+                left, right = self.as_set(left), self.as_set(right)
+            elif op in ("in", "notin") or (op in ("eq", "ne") and self.type(left).kind == "set"):
+                right = self.as_set(right)
+            links.append(self.make(op, start, left, right))
+            left, start = right, after
+        return self.make("and", first, *links, text="chain") if len(links) > 1 else links[0] if links else left
+
+    def _union(self) -> Node:
+        first = self.at
+        parts, sign = [self.expression()], self.peek()
+        while sign in names.SET_SIGNS and self.accept(sign):
+            parts.append(self.expression())
+        if len(parts) == 1:
+            return parts[0]
+        if self.peek() in names.SET_SIGNS or (sign == r"\setminus" and len(parts) > 2):
+            self.fail("bracket these set operations to show their order", first, self.at)
+        if all(map(is_proposition, parts)) and sign != r"\setminus":
+            return self.make("and" if sign == r"\cap" else "or", first, *parts)
+        return self.make(names.SET_SIGNS[sign], first, *map(self.as_set, parts))
+
+    def expression(self) -> Node:
+        first = self.at
+        terms: list[Node] = []
+        loose: set[str] = set()
+        while not terms or self.peek() in ("+", "-"):
+            start, sign = self.at, self.accept("+", "-")
+            term = self.term()
+            if leaked := loose & term.free:
+                message = (
+                    f"`{min(leaked)}` is bound in an earlier term; if that operator reaches here, bracket its body"
+                )
+                self.fail(message, start, self.at)
+            loose |= self._left_open(term) - {*self.bound, *self.notation}
+            terms.append(self.make("neg", start, term) if sign == "-" else term)
+        return terms[0] if len(terms) == 1 else self.make("add", first, *terms)
+
+    def _left_open(self, term: Node) -> set[str]:
+        """The symbols bound by operators at the end of a term, which might be meant to reach further."""
+        found: set[str] = set()
+        while term.args and term.span and self.latex[term.span[0]] not in "([{":
+            if term.op in BINDERS and term.op not in ("integral", "setof"):
+                found.update(term.bound)
+            elif term.op != "mul":
+                break
+            term = term.args[-1]
+        return found
+
+    def term(self) -> Node:
+        first = self.at
+        factors = [self._signed()]
+        while True:
+            start = self.at
+            if self.accept("/"):
+                factors = [self.make("div", first, self.product(factors, first), self._signed())]
+                if self.at_factor() and self.peek() not in (*names.BIG_OPERATORS, r"\int") and not self._at_d():
+                    below, rest = self.source(start + 1, self.at), self.source(self.at, 0)
+                    message = f"this may mean /({below} {rest}...) or (.../{below}) {rest}; add brackets or use \\frac"
+                    self.fail(message, start, self.at + 1)
+            elif self.accept(r"\otimes"):
+                left, after = self.product(factors, first), self.at
+                right = [self.factor()]
+                while self.at_factor():
+                    right.append(self.factor())
+                factors = [self.make("kron", first, left, self.product(right, after))]
+            elif sign := self.accept(r"\cdot", r"\times", "*"):
+                factors.append(self._signed())
+                if all(self.type(factor).kind == "vector" for factor in factors[-2:]) and sign == r"\cdot":
+                    factors[-2:] = [self.make("inner", first, *factors[-2:])]
+            elif self._at_d():
+                self.at += 2
+            elif self.at_factor():
+                factors.append(self._beside(factors[-1]))
+            else:
+                return self.product(factors, first)
+
+    def _at_d(self) -> bool:
+        return self.at in self.differentials and self.at < self.stop
+
+    def _signed(self) -> Node:
+        first = self.at
+        if self._at_d():
+            self.at += 2
+            return self.number(1, first)
+        return self.make("neg", first, self.factor()) if self.accept("-") else self.factor()
+
+    def _beside(self, left: Node) -> Node:
+        """A factor that follows another with no sign between them."""
+        start, before, text = self.at, self.texts[self.at - 1], self.peek()
+        if self.tokens[start].gap == WIDE:
+            self.fail("a wide space parts two formulas; give them one at a time")
+        right = self.factor()
+        plain = left.op == "num" and names.is_number(before)
+        if plain and names.is_number(text):
+            self.fail(r"two numbers stand side by side; put \cdot between them", start - 1, self.at)
+        if plain and text == r"\frac" and all(arg.op == "num" for arg in right.args):
+            self.fail(
+                r"this may be a mixed number or a product; put + or \cdot before the fraction", start - 1, self.at
+            )
+        if plain and text == "e" and (names.is_number(self.peek()) or (before == "1" and self.peek() == "-")):
+            self.fail(r"write a power of ten as in 2\cdot10^{-3}", start - 1, self.at + 1)
+        named = left.op == "sym" and before != ")" and not self.tokens[start].gap
+        if named and text == "(" and self.paired[start] == self.at - 1:
+            needless = right.op in ("sym", "num", "index", "tuple") and not self.known(left.text)
+            if needless or (self.type(left).points and right.op in ("sym", "index", "apply")):
+                message = rf"this may be a call or a product; define `{left.text}` as a function, or write \cdot"
+                self.fail(message, start - 1, self.at)
+        return right
+
+    def factor(self) -> Node:
+        first = self.at
+        with self.nested():
+            return self.postfix(self._primary(), first)
+
+    def _primary(self) -> Node:
+        first, text = self.at, self.peek()
+        if text in ("(", "[", "{", r"\{"):
+            return self.call(self.group(), first)
+        if text in _ENCLOSURES:
+            return self.enclosed(_ENCLOSURES[text])
+        if text in (r"\mathbf 1", r"\mathbf 0") or self.at_event(("I", "1", r"\mathbf I")):
+            return self.indicator()
+        if text in ("1", "I") and self.peek(1) == "_" and self.peek(2) == "{":
+            if any(word in _SIGNS for word in self.texts[first + 2 : self.paired[first + 2]]):
+                return self.indicator()
+        if text == r"\mathbb P" or self.at_event():
+            return self.event()
+        if self.at_expectation():
+            return self.expectation()
+        if text in DOMAINS:
+            return self.domain()
+        if text in names.BIG_OPERATORS:
+            return self.big_operator()
+        if text.startswith(r"\begin{"):
+            return self.environment()
+        if text in names.FUNCTIONS or text == r"\dim" or self._at_named_function():
+            return self.function()
+        rules = {r"\|": self.norm, r"\langle": self.inner_product, r"\frac": self.fraction}
+        rules |= {r"\int": self.integral, r"\lim": self.limit, r"\sqrt": self._root, r"\binom": self._binomial}
+        if text in rules:
+            return rules[text]()
+        if text.startswith(r"\text{") and not (self.known(text) or text.startswith(r"\text{const")):
+            self.fail(f"the words `{text[6:-1]}` cannot be read as mathematics")
+        if names.is_letter(text) or names.is_word(text) or text in names.ACCENTS:
+            return self.symbol()
+        return self._leaf()
+
+    def _at_named_function(self) -> bool:
+        text = self.peek()
+        if text.startswith(r"\operatorname"):
+            return self.peek(1) != "_" and (self.peek(1) == "(" or not self.known(text))
+        if text not in names.CALLED_LETTERS or self.known(text):
+            return False
+        raised = self.peek(1) == "^" and self.peek(2) and self.peek(2) != r"\top"
+        after = names.argument(self.texts, self.paired, self.at + 2)[2] - self.at if raised else 1
+        return self.peek(after) == "("
+
+    def _leaf(self) -> Node:
+        first, text = self.at, self.peek()
+        if names.is_number(text):
+            if len(text) > MAX_DIGITS:
+                self.fail(f"a number may have at most {MAX_DIGITS} digits")
+            op = "num"
+        elif text.startswith("@") and text.endswith(";"):
+            op, text = "slot", text[1:-1]
+        elif text in (r"\infty", r"\ldots", r"\emptyset"):
+            op, text = {r"\infty": ("const", "inf"), r"\ldots": ("dots", ""), r"\emptyset": ("set", "")}[text]
+        else:
+            self.unexpected()
+        self.at += 1
+        return self.make(op, first, text=text)
+
+    def _root(self) -> Node:
+        first = self.at
+        self.at += 1
+        degree = self.within(self.brackets(), self.expression) if self.peek() == "[" else None
+        radicand = self.within(self.brackets() if self.peek() == "(" else self.argument(), self.expression)
+        if degree is None:
+            return self.make("sqrt", first, radicand)
+        return self.make("pow", first, radicand, self.make("div", first, self.number(1, first), degree))
+
+    def _binomial(self) -> Node:
+        first = self.at
+        self.at += 1
+        parts = self.argument(), self.argument()
+        return self.make("binom", first, *(self.within(part, self.expression) for part in parts))
+
+
+def _with_subject(relation: Node) -> Callable[[Node], Node]:
+    return lambda subject: relation.with_args((subject, relation.args[1]))
