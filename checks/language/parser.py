@@ -8,10 +8,10 @@ from itertools import pairwise
 from checks.language import names
 from checks.language.notation import Notation
 from checks.language.parser_brackets import DOMAINS, is_proposition
-from checks.language.parser_cursor import MAX_DIGITS
+from checks.language.parser_cursor import MAX_DIGITS, Range
 from checks.language.parser_operators import Operators
 from checks.language.tokens import WIDE, outside, pairs, tokenize
-from checks.language.tree import BINDERS, ORDERS, RELATIONS, Node
+from checks.language.tree import BINDERS, ORDERS, RELATIONS, Node, conjunction, substitute
 
 _SIGNS = frozenset({*names.RELATION_SIGNS, *names.VAGUE_SIGNS})
 _QUANTIFIERS = (r"\forall", r"\exists")
@@ -21,7 +21,11 @@ _ENCLOSURES = {"|": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 def parse(latex: str, notation: Notation | None = None) -> Node:
     """Read the whole formula, or raise a ReadError that locates the cause."""
     parser = Parser(latex, notation or {})
-    return parser.within((0, parser.stop), parser.statement)
+    tree = parser.within((0, parser.stop), parser.statement)
+    if fixed := parser.guessed & tree.free:
+        parser = Parser(latex, notation or {}, fixed)
+        tree = parser.within((0, parser.stop), parser.statement)
+    return tree
 
 
 def is_relation(latex: str) -> bool:
@@ -59,13 +63,13 @@ def split(latex: str) -> list[tuple[int, int]]:
 class Parser(Operators):
     def statement(self) -> Node:
         first = self.at
+        last = max(outside(self.paired, first, self.stop), default=first)
+        if last > first and self.texts[last] == "(" and self.tokens[last].gap:
+            if self.find((first, last), _SIGNS) and self.find((last + 1, self.stop - 1), _SIGNS):
+                return self._for_all((first, last), (last + 1, self.stop - 1))
         tails = [k for k in self.find((first, self.stop), (r"\forall",)) if k > first and self._ends(k - 1)]
         if tails and not self.find((first, tails[-1]), _QUANTIFIERS) and not self.find((tails[-1], self.stop), ":"):
-            symbols, conditions = self.range((tails[-1] + 1, self.stop), None, False)
-            with self.binding(symbols.args):
-                body = self.within((first, tails[-1] - (self.texts[tails[-1] - 1] == ",")), self.statement)
-            self.at = self.stop
-            return self.make("forall", first, symbols, conditions, body)
+            return self._for_all((first, tails[-1]), (tails[-1] + 1, self.stop))
         items, spaced = [self.proposition()], [False]
         while self.accept(",", ";"):
             spaced.append(bool(self.peek() and self.tokens[self.at].gap))
@@ -77,6 +81,13 @@ class Parser(Operators):
             return self.make("tuple", first, *items)
         parts = self._distributed(items, spaced, first)
         return parts[0] if len(parts) == 1 else self.make("and", first, *parts)
+
+    def _for_all(self, claim: Range, tail: Range) -> Node:
+        symbols, conditions = self.range(tail, None, False)
+        with self.binding(symbols.args), self.nested():
+            body = self.within((claim[0], claim[1] - (self.texts[claim[1] - 1] == ",")), self.statement)
+        self.at = self.stop
+        return self.make("forall", claim[0], symbols, conditions, body)
 
     def _ends(self, k: int) -> bool:
         return self.texts[k] == "," or (names.ends_operand(self.texts[k]) and self.texts[k] != r"\neg")
@@ -125,9 +136,6 @@ class Parser(Operators):
             return [claim(subject) for subject in subjects]
         symbols, conditions, general = self.progression(subjects, first)
         return [self.make("forall", first, symbols, conditions, claim(general))]
-
-    def progression(self, items: list[Node], first: int) -> tuple[Node, Node, Node]:
-        self.fail("the dots cannot be filled in; write a sum or a product", first, self.at)
 
     def proposition(self) -> Node:
         first = self.at
@@ -191,7 +199,23 @@ class Parser(Operators):
                 right = self.as_set(right)
             links.append(self.make(op, start, left, right))
             left, start = right, after
+        if len(links) > 1 and any(link.args[1].op == "dots" for link in links):
+            return self._ordered_run(links, first)
         return self.make("and", first, *links, text="chain") if len(links) > 1 else links[0] if links else left
+
+    def _ordered_run(self, links: list[Node], first: int) -> Node:
+        r"""`0<x_1\le\cdots\le x_n<1` relates each component to the next."""
+        end = next(k for k, link in enumerate(links) if link.args[1].op == "dots") + 2
+        start = next((k for k, link in enumerate(links) if link.args[0].op == "index"), 0)
+        run = links[start:end]
+        symbols, conditions, item = self.progression([*(link.args[0] for link in run), links[:end][-1].args[1]], first)
+        if len({link.op for link in run}) > 1:
+            self.fail("the relations around the dots differ", first, self.at)
+        (index,), (lower, upper), one = symbols.args, conditions.args, self.number(1, first)
+        upper = upper.with_args((index, self.make("add", first, upper.args[1], self.make("neg", first, one))))
+        step = self.make(run[0].op, first, item, substitute(item, {index.text: self.make("add", first, index, one)}))
+        each = self.make("forall", first, symbols, conditions.with_args((lower, upper)), step)
+        return conjunction([*links[:start], each, *links[end:]])
 
     def _union(self) -> Node:
         first = self.at
@@ -220,6 +244,8 @@ class Parser(Operators):
                 self.fail(message, start, self.at)
             loose |= self._left_open(term) - {*self.bound, *self.notation}
             terms.append(self.make("neg", start, term) if sign == "-" else term)
+        if len(terms) > 1 and any(term.op == "dots" for term in terms):
+            return self.make("sum", first, *self.progression(terms, first))
         return terms[0] if len(terms) == 1 else self.make("add", first, *terms)
 
     def _left_open(self, term: Node) -> set[str]:

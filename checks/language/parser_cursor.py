@@ -5,14 +5,16 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count, pairwise
 from typing import NoReturn, TypeVar
 
 from checks.errors import ReadError
 from checks.language import names
 from checks.language.notation import REAL, Notation, Type
+from checks.language.parser_dots import progression
 from checks.language.tokens import outside, pairs, tokenize
-from checks.language.tree import Node
+from checks.language.tree import Node, rewrite
 from checks.language.typecheck import type_of
 
 MAX_LENGTH = 5000
@@ -28,7 +30,7 @@ Range = tuple[int, int]
 class Cursor(ABC):
     """Brackets are paired beforehand, so every rule reads a known range of tokens and none backtracks."""
 
-    def __init__(self, latex: str, notation: Notation) -> None:
+    def __init__(self, latex: str, notation: Notation, fixed: Container[str] = ()) -> None:
         if len(latex) > MAX_LENGTH:
             raise ReadError(f"the formula is longer than {MAX_LENGTH} characters; split it", (MAX_LENGTH, len(latex)))
         self.latex, self.notation = latex, notation
@@ -39,6 +41,9 @@ class Cursor(ABC):
         self.paired = pairs(self.tokens)
         self.at, self.stop = 0, len(self.tokens)
         self.bound: list[str] = []
+        # The second indices of sums over pairs, and those of them that have a value outside the sum.
+        self.guessed: set[str] = set()
+        self.fixed = fixed
         self.nesting = 0
         # By id: the depth and size of a node, and the node itself, which keeps the id from being reused.
         self.measures: dict[int, tuple[int, int, Node]] = {}
@@ -195,6 +200,16 @@ class Cursor(ABC):
             return type_of(tree, self.notation)
         except ReadError:
             return REAL
+
+    def progression(self, items: list[Node], first: int) -> tuple[Node, Node, Node]:
+        """The arguments of a binder that runs over items with dots among them."""
+        index = self.fresh(first)
+        found = progression(items, index)
+        if found is None:
+            self.fail("the pattern of the dots is unclear; write a sum or a product", first, self.at)
+        low, high, item = (rewrite(part, lambda new: replace(new, span=new.span or index.span)) for part in found)
+        conditions = self.make("and", first, self.make("le", first, low, index), self.make("le", first, index, high))
+        return self.make("tuple", first, index), conditions, item
 
     def fresh(self, first: int, letters: str = "ijklm") -> Node:
         """A symbol that the formula does not use."""

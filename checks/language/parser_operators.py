@@ -44,6 +44,8 @@ class Operators(Brackets):
         return signs and not self.known(self.peek())
 
     def product(self, factors: list[Node], first: int) -> Node:
+        if len(factors) > 1 and any(factor.op == "dots" for factor in factors):
+            return self.make("prod", first, *self.progression(factors, first))
         return factors[0] if len(factors) == 1 else self.make("mul", first, *factors)
 
     def function(self) -> Node:
@@ -228,6 +230,8 @@ class Operators(Brackets):
         return self.make(op, first, symbols, conditions, body, text=attained)
 
     def extremum(self, op: str, items: list[Node], first: int) -> Node:
+        if any(item.op == "dots" for item in items):
+            return self.make("sup" if op == "max" else "inf", first, *self.progression(items, first), text="attained")
         if len(items) == 1:
             self.fail(f"`\\{op}` needs a subscript or at least two arguments", first, self.at)
         return self.make(op, first, *items)
@@ -275,9 +279,10 @@ class Operators(Brackets):
                 sides = [link.args[1] for link in part.args[:-1]]
             elif part.op in ORDERS and not part.args[0].free:
                 sides = [part.args[1]]
-            elif counted and part.op in (*ORDERS, "ne") and {arg.text for arg in part.args} <= set("ijkl"):
+            elif counted and part.op in (*ORDERS, "ne") and {arg.text for arg in part.args} <= {*"ijkl"}:
                 # `i<j` runs over pairs, unless one of the two already has a value.
-                sides = [arg for arg in part.args if not self.known(arg.text)] or [part.args[0]]
+                sides = [arg for arg in part.args if not self._has_value(arg.text, head)] or [part.args[0]]
+                self.guessed.update(side.text for side in sides[1:])
             else:
                 sides = [part.args[0]]
             for side in sides if not found or part.op in ("in", "eq", "and") or self._twins(part, parts[0]) else ():
@@ -286,6 +291,10 @@ class Operators(Brackets):
                 symbols = (n for n in side.walk() if n.op == "sym" and r"\cdot" not in n.text)
                 found += [symbol for symbol in [next(symbols, None)] if symbol and symbol not in found]
         return found
+
+    def _has_value(self, name: str, head: Range) -> bool:
+        unused = name not in self.texts[head[1] :]
+        return name in self.bound or name in self.fixed or (name not in "ij" and (name in self.notation or unused))
 
     @staticmethod
     def _twins(part: Node, other: Node) -> bool:

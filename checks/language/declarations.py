@@ -1,0 +1,202 @@
+"""The types that a standalone statement and its hypotheses give to their symbols."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from checks.errors import ReadError
+from checks.language import names
+from checks.language.notation import INTEGER, REAL, SET, Notation, Type
+from checks.language.tokens import pairs, tokenize
+from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, sym
+from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
+
+GENERIC_INDICES = ("i", "j")
+_COMPONENT = re.compile(r"(.+)_(?:([ij])|\{([ij]),?([ij])\})")
+
+
+def names_in(latex: str) -> Iterator[tuple[names.Name, str]]:
+    """Every name in a formula, with the token after it."""
+    tokens = tokenize(latex)
+    texts, paired = [token.text for token in tokens], pairs(tokens)
+    for k in range(len(texts)):
+        name = names.read_name(texts, paired, k, len(texts))
+        if name and not (k and texts[k - 1] in names.ACCENTS):
+            yield name, "".join(texts[name.end : name.end + 1])
+
+
+def listed_vectors(latex: str) -> dict[str, Type]:
+    r"""`x_1,\ldots,x_n` makes x a vector, which the parser has to know before it can fill in the dots."""
+    if all(token.text != r"\ldots" for token in tokenize(latex)):
+        return {}
+    found = [name for name, _ in names_in(latex)]
+    started = {name.stem for name in found if name.subscript == "_1"}
+    ends = [(name.stem, name.subscript[1:]) for name in found if name.stem in started]
+    return {stem: Type("vector", (sym(end),)) for stem, end in ends if names.is_letter(end) and end not in "ij"}
+
+
+def unquantified(tree: Node) -> list[Node]:
+    """The relations that a hypothesis asserts, inside any universal quantifier."""
+    parts = conjuncts(tree)
+    return [link for part in parts for link in (unquantified(part.args[2]) if part.op == "forall" else [part])]
+
+
+def infer(hypotheses: Sequence[Node], conclusion: Sequence[Node], notation: Notation) -> dict[str, Type]:
+    """One round of inference. Reading the formulas again under its result may show more."""
+    types = dict(notation)
+    links = [link for hypothesis in hypotheses for link in unquantified(hypothesis)]
+    trees = [*hypotheses, *conclusion]
+    for link in links:
+        if link.op == "in" and link.args[0].op == "sym" and (kind := member_type(link.args[1])):
+            name = link.args[0].text
+            if not _COMPONENT.fullmatch(name) or kind.kind in ARRAYS:
+                _refine(types, name, kind)
+    size = _usual_size(trees, types)
+    for link in links:
+        if link.op in MATRIX_ORDERS:
+            for side in (side for side in link.args if side.op == "sym"):
+                _refine(types, side.text, Type("matrix"))
+        elif link.op in ("subset", "supset"):
+            for side in (side for side in link.args if side.op == "sym"):
+                _refine(types, side.text, SET)
+        for name in link.free - types.keys():
+            if match := _COMPONENT.fullmatch(name):
+                _refine(types, match[1], Type("vector" if match[2] else "matrix"))
+    for name, shapes in _indexed(trees).items():
+        _refine(types, name, Type("vector" if len(shapes) == 1 else "matrix", tuple(shapes)))
+    for link in links:
+        _from_relation(link, types)
+    for name, kind in types.items():
+        if kind.kind in ARRAYS and UNKNOWN in kind.shape:
+            types[name] = replace(kind, shape=tuple(size if side == UNKNOWN else side for side in kind.shape))
+    return types
+
+
+def complete(trees: Sequence[Node], types: dict[str, Type], inherited: Notation) -> None:
+    """Give the usual dimension to arrays that have none, and make integers of the symbols that count."""
+    size = _usual_size(trees, types)
+    for name, kind in types.items():
+        if name not in inherited and kind.kind in ARRAYS and not kind.shape:
+            types[name] = replace(kind, shape=(size,) * (1 if kind.kind == "vector" else 2))
+    sizes = [side for name, kind in types.items() if name not in inherited for side in kind.shape]
+    for name in [*(name for side in sizes for name in side.free), *(name for tree in trees for name in _counts(tree))]:
+        if name not in types:
+            types[name] = INTEGER
+
+
+def _refine(types: dict[str, Type], name: str, kind: Type) -> None:
+    """Add to what is known of a symbol. A clash is left for the type checker to locate."""
+    old = types.get(name)
+    if old is None or (old.kind == "real" and not (old.random and kind.kind == "integer")):
+        types[name] = replace(kind, random=kind.random or bool(old and old.random))
+    elif old.kind == kind.kind or kind.random:
+        shape = old.shape or kind.shape * (old.kind == kind.kind)
+        types[name] = replace(old, shape=shape, item=old.item or kind.item, random=old.random or kind.random)
+
+
+def _usual_size(trees: Sequence[Node], types: Notation) -> Node:
+    """The only dimension in sight, or else n."""
+    sizes = {side for kind in types.values() for side in kind.shape if side != UNKNOWN}
+    sizes |= {part.args[0] for tree in trees for part in tree.walk() if part.op == "identity" and part.args}
+    return sizes.pop() if len(sizes) == 1 else sym("n")
+
+
+def limits(binder: Node, name: str) -> tuple[list[Node], list[Node]]:
+    """The lower and upper limits that a binder's conditions put on a symbol."""
+    links = [link.args for link in conjuncts(binder.args[1]) if link.op == "le"]
+    return [low for low, high in links if high == sym(name)], [high for low, high in links if low == sym(name)]
+
+
+def _indexed(trees: Sequence[Node]) -> dict[str, list[Node]]:
+    """The symbols that carry a running index, with the dimensions that the limits of that index suggest."""
+    seen: dict[str, list[list[Node]]] = {}
+
+    def visit(tree: Node, tops: dict[str, list[Node]]) -> None:
+        if tree.op in BINDERS and tree.op not in ("lambda", "integral", "limit"):
+            found = {name: limits(tree, name)[1] for name in tree.bound}
+            tops = tops | {
+                name: [top for top in ends if top.free.isdisjoint({*tops, *found})] for name, ends in found.items()
+            }
+        if tree.op == "index" and tree.args[0].op == "sym":
+            sides = seen.setdefault(tree.args[0].text, [[] for _ in tree.args[1:]])
+            for side, place in zip(sides, tree.args[1:], strict=False):
+                side += tops.get(place.text, [])
+        for arg in tree.args:
+            visit(arg, tops)
+
+    def largest(ends: list[Node]) -> Node:
+        beyond = [end for end in ends if end.op == "add" and all(arg.op != "neg" for arg in end.args)]
+        plain = [end for end in ends if end.op in ("sym", "num")]
+        return [*beyond, *(end for end in plain if end.text == "n"), *plain, UNKNOWN][0]
+
+    for tree in trees:
+        visit(tree, {})
+    shapes = {name: [largest(side) for side in sides] for name, sides in seen.items()}
+    return {name: shape for name, shape in shapes.items() if len(shape) <= 2}
+
+
+def _from_relation(link: Node, types: dict[str, Type]) -> None:
+    if link.op not in ("sim", "eq", "in", *MATRIX_ORDERS):
+        return
+    left, right = link.args
+    if left.op == "index" and left.args[0].text in types:
+        name = left.args[0].text
+        whole = link.op == "in" and member_type(right) == INTEGER and left.args[1].op == "sym"
+        if link.op == "sim" or whole:
+            _refine(types, name, Type(types[name].kind, item=INTEGER if whole else None, random=link.op == "sim"))
+    if left.op != "sym" or link.op == "in" or (_COMPONENT.fullmatch(left.text) and left.text not in types):
+        return
+    try:
+        kinds = [type_of(part, types) for part in (right.args if link.op == "sim" else [right])]
+    except ReadError:
+        return
+    arrays = [kind for kind in kinds if kind.kind in ARRAYS]
+    if link.op == "sim":
+        shape = next((kind.shape[:1] for kind in arrays if kind.shape), ())
+        _refine(types, left.text, Type("vector", shape, random=True) if arrays else replace(REAL, random=True))
+        if arrays and right.text == "normal":
+            for part, kind in zip(right.args, (Type("vector", shape), Type("matrix", shape * 2)), strict=True):
+                if part.op == "sym":
+                    _refine(types, part.text, kind)
+    elif left.text not in right.free and kinds[0].kind != "boolean":
+        random = link.op == "eq" and is_random(right, types)
+        if random or kinds[0].kind not in SCALARS:
+            _refine(types, left.text, replace(kinds[0], random=random))
+        elif kinds[0] == INTEGER and link.op == "eq" and right.free:
+            _refine(types, left.text, INTEGER)
+
+
+def is_random(tree: Node, types: Notation) -> bool:
+    """Whether a random symbol stands outside every P and E."""
+    if tree.op == "sym":
+        return types.get(tree.text, REAL).random
+    return tree.op not in ("prob", "expect", "var", "cov") and any(is_random(arg, types) for arg in tree.args)
+
+
+def _counts(tree: Node) -> Iterator[str]:
+    """The free symbols that stand where only a whole number makes sense."""
+    for part in tree.walk():
+        places: Sequence[Node] = ()
+        if part.op in ("sum", "prod"):
+            places = [side for link in conjuncts(part.args[1]) if link.op != "in" for side in link.args]
+        elif part.op in ("space", "identity", "ones", "zeros", "factorial"):
+            places = part.args
+        elif part.op in ("index", "slice", "prime"):
+            places = part.args[1:]
+        elif part.op == "derivative":
+            places = part.args[2:]
+        elif part.op == "binom":
+            places = [arg for arg in part.args if arg is part.args[1] or arg.free <= set("nmNMKk")]
+        elif part.op == "law" and part.text in ("binomial", "chi2"):
+            places = part.args[:1]
+        for place in places:
+            yield from _whole_symbols(place) & tree.free
+
+
+def _whole_symbols(place: Node) -> frozenset[str]:
+    """In `n-1` and `2n` the symbol counts; in `np` or under a floor it need not."""
+    if place.op in ("add", "neg") or (place.op == "mul" and len(place.free) == 1 and place.args[0] == num(2)):
+        return frozenset().union(*map(_whole_symbols, place.args))
+    return place.free if place.op == "sym" else frozenset()
