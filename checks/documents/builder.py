@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from checks.documents import rows
 from checks.documents.model import Block, Directive, Document, Formula, Piece, Place, Prose
@@ -17,6 +18,8 @@ class Builder:
         """`directives` holds what each DIRECTIVE character stands for, by its offset."""
         self.title = ""
         self._sources, self._directives = sources, directives
+        # The characters of a macro all share one place.
+        self._place = lru_cache(maxsize=1)(sources.place)
         self._blocks: list[Block] = []
         self._pieces: list[Piece] = []
         self._words: list[str] = []
@@ -101,4 +104,4 @@ class Builder:
         """A mark wherever a character is not the neighbour, on its line, of the one before."""
         starts, chars = text.starts, text.chars
         jumps = (i for i in range(len(chars)) if not i or starts[i] != starts[i - 1] + 1 or chars[i - 1] == "\n")
-        return tuple((i, self._sources.place(starts[i])) for i in jumps)
+        return tuple((i, self._place(starts[i])) for i in jumps)

@@ -45,14 +45,12 @@ RENDERED = "the page holds this formula as markup, not as TeX. Convert it again 
 
 
 class HtmlReader:
-    tokens = TOKENS
-
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, tokens: dict[str, str] = TOKENS) -> None:
         self.sources = sources
         self.expander = Expander(sources)
         self.out = Builder(sources, self.expander.directives)
         self.text, self.at, self.prose_start = EMPTY, 0, 0
-        kinds = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in self.tokens.items())
+        kinds = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in tokens.items())
         # Looking at the first character alone makes the search through prose several times faster.
         self._search = re.compile(rf"(?=[\n<&{{\\$`*_~!\[\]#]|http)(?:{kinds})", re.M).search
 

@@ -7,7 +7,7 @@ from checks.documents.builder import Builder
 from checks.documents.delimiters import DELIMITER, scan
 from checks.documents.expansion import Expander
 from checks.documents.model import Directive
-from checks.documents.numbering import THEOREMS, Numbering
+from checks.documents.numbering import MAX_NAME, THEOREMS, Numbering
 from checks.documents.sources import MAX_NESTING, Sources
 from checks.documents.text import CODE_BLOCK, CODE_SPAN, DIRECTIVE, EMPTY, Cursor, Text
 
@@ -195,7 +195,10 @@ class LatexReader:
 
     def _declare(self, environment: str, title: str, unnumbered: bool, shared: str, parent: str) -> None:
         counter = self._theorems.get(shared, ("", shared))[1] or environment
-        self._theorems[environment] = re.sub(r"\\[a-zA-Z]+\s*|[{}]", "", title)[:100], "" if unnumbered else counter
+        self._theorems[environment] = (
+            re.sub(r"\\[a-zA-Z]+\s*|[{}]", "", title)[:MAX_NAME],
+            "" if unnumbered else counter,
+        )
         if parent:
             self.numbering.within[counter] = parent
 

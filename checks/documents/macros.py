@@ -8,6 +8,7 @@ from checks.documents.text import EMPTY, Cursor, Text
 
 # Each expansion costs its length and an overhead, so that empty macros are not free.
 OVERHEAD = 20
+MAX_DEPTH = 100
 MAX_COST_OF_ONE_USE = 200_000
 MAX_COST = 4_000_000
 
@@ -21,7 +22,8 @@ PROGRAM = re.compile(
 )
 # Restyling these changes their look, and expanding them would hide the document's structure.
 STRUCTURE = re.compile(
-    r"\\(?:(?:sub)*(?:section|paragraph)|chapter|title|maketitle|begin|end|label|(?:eq|[cC])?ref|item|input|[\[\]()\\])"
+    r"\\(?:(?:sub)*(?:section|paragraph)|chapter|title|maketitle|begin|end|label|(?:eq|[cC])?ref|item|input|left|right"
+    r"|[\[\]()\\])"
     r"|\\(?:begin|end)\{(?:document|proof|equation|align|gather)\*?\}"
 )
 PARAMETER = re.compile(r"\\[\\#]|#([1-9#])")
@@ -98,8 +100,11 @@ class Macros:
 
     def expand(self, macro: Macro, name: Text, cursor: Cursor) -> Text | None:
         """The replacement of one use, whose arguments follow at `cursor`. None if they do not."""
-        if cursor.below is None:
+        if cursor.depth == 0:
             self._cost_before_use = self._cost
+        if cursor.depth >= MAX_DEPTH:
+            cause = f"is nested past the limit of {MAX_DEPTH} levels. Is it defined in terms of itself?"
+            raise self._sources.error(name, f"the macro {name.chars} {cause}")
         state = cursor.save()
         arguments = []
         if macro.starred:
@@ -112,6 +117,7 @@ class Macros:
                 cursor.restore(state)
                 return None
             arguments.append(argument)
+            self._charge(len(argument), name)
         use = Text.join([name, cursor.text[cursor.at - 1 : cursor.at]])
         self._charge(len(macro.body) + OVERHEAD, name)
         body = use.becomes(macro.body)

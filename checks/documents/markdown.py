@@ -26,22 +26,21 @@ LINK_TARGET = r"""(?:\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?:\s"[^"\n]{0,300}+")?
 LINK = rf"!?\[(?=[^\[\]]{{0,300}}+\]{LINK_TARGET})|\]{LINK_TARGET}"
 EMPHASIS = r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w)|(?<!\w)_++(?=\S)|(?<=[^\s_])_++(?!\w)|~~"
 ATTRIBUTES = r"\{[#.:][^{}\n$\\]*+\}|\{\{<(?! *+include )[^<>]*+>\}\}"
+TEXT_TOKENS = TOKENS | {
+    "math": rf"\$`|\\\\[(\[]|{TOKENS['math']}",
+    "escape": r"\\[!-/:-@\[-`{-~]",
+    "skip": "|".join([TOKENS["skip"], EMPHASIS, LINK, ATTRIBUTES, r"(?<= )#++[ \t]*+$"]),
+    "line": r"\n",
+    "address": r"https?://[^\s<>\]]++",
+    "include": r"\{\{< *+include ++(?P<file>[^\s<>]++) *+>\}\}",
+}
+CODE = r"(?<!`)(?P<ticks>`++)(?P<literal>(?:[^\n]|\n(?![ \t]*+\n)){1,1000}?)(?<!`)(?P=ticks)(?!`)"
 
 
 class MarkdownReader(HtmlReader):
-    tokens = TOKENS | {
-        "math": rf"\$`|\\\\[(\[]|{TOKENS['math']}",
-        "escape": r"\\[!-/:-@\[-`{-~]",
-        "skip": "|".join([TOKENS["skip"], EMPHASIS, LINK, ATTRIBUTES, r"(?<= )#++[ \t]*+$"]),
-        "line": r"\n",
-        "code": r"(?<!`)(?P<ticks>`++)(?P<literal>(?:[^\n]|\n(?![ \t]*+\n)){1,1000}?)(?<!`)(?P=ticks)(?!`)",
-        "address": r"https?://[^\s<>\]]++",
-        "include": r"\{\{< *+include ++(?P<file>[^\s<>]++) *+>\}\}",
-    }
-
     def __init__(self, sources: Sources, plain: bool) -> None:
-        """In `plain` text, indentation does not make code, and a number that starts a line stays."""
-        super().__init__(sources)
+        """In `plain` text, indentation and backticks do not make code, and a number that starts a line stays."""
+        super().__init__(sources, TEXT_TOKENS if plain else TEXT_TOKENS | {"code": CODE})
         self._plain = plain
         self._quotes = 0
         self._after_blank, self._in_heading, self._in_container = True, False, False

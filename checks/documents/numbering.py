@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+# A tag or a name is repeated at each reference to it.
+MAX_NAME = 100
 NAMES = "Theorem Lemma Proposition Corollary Conjecture Definition Example Exercise Remark Assumption Solution Proof"
 # What environments and Quarto's prefixes are called when the document does not say.
 THEOREMS = {name.lower(): name for name in NAMES.split()} | {
@@ -69,7 +71,7 @@ class Numbering:
             elif mark[2]:
                 numbered = False
             elif mark[3] == "tag":
-                tag = mark[4]
+                tag = mark[4][:MAX_NAME]
             elif mark[3]:
                 labels.append(mark[4].strip())
         self.current = outer

@@ -41,7 +41,7 @@ class Sources:
         self._files: list[tuple[str, Text]] = []
         self._bases: list[int] = []
         self._lines: list[int] = []
-        self._size = 0
+        self._size = self._quoted = self._searches = 0
 
     def add(self, chars: str, path: Path) -> Text:
         if self._size + len(chars) > MAX_SIZE:
@@ -67,13 +67,21 @@ class Sources:
         """The stretch of its file that a non-empty text came from."""
         start = min(text.starts)
         index = bisect_right(self._bases, start) - 1
-        return self._files[index][1][start - self._bases[index] : max(text.ends) - self._bases[index]]
+        original = self._files[index][1][start - self._bases[index] : max(text.ends) - self._bases[index]]
+        # Each formula that a macro makes quotes the whole use, which could take quadratic space.
+        self._quoted += len(original)
+        if self._quoted > 4 * MAX_SIZE:
+            raise self.error(text, "macros repeat this text past the limit. Write the formulas out.")
+        return original
 
     def error(self, text: Text, message: str) -> InputError:
         return InputError(f"{self.place(text.starts[0])}: {message}")
 
     def find(self, name: str, suffix: str, command: Text) -> Path | None:
         """The file that `command` names, beside the document or else beside the file being read."""
+        self._searches += 1
+        if self._searches > MAX_FILES:
+            raise self.error(command, f"included files and packages are over the limit of {MAX_FILES:,}. Merge some.")
         # Paths are compared with their links resolved, and before any look at whether they exist.
         folder = Path(os.path.realpath(self._reading[0].parent))
         root = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
@@ -94,9 +102,8 @@ class Sources:
             raise self.error(command, f"the file {name} does not exist. Correct the name or remove the command.")
         if os.path.realpath(path) in map(os.path.realpath, self._reading):
             raise self.error(command, f"{path} includes itself. Remove this command.")
-        if len(self._reading) > MAX_NESTING or len(self._files) >= MAX_FILES:
-            cause = f"included files are over the limit of {MAX_FILES:,}, or of {MAX_NESTING} levels. Merge some."
-            raise self.error(command, cause)
+        if len(self._reading) > MAX_NESTING:
+            raise self.error(command, f"included files are nested past the limit of {MAX_NESTING} levels. Merge some.")
         self._reading.append(path)
         yield self.add(load(path), path)
         self._reading.pop()

@@ -83,24 +83,24 @@ class Text:
 
 
 EMPTY = Text.written_at("", 0)
-State = tuple[Text, int, "State | None"]
+State = tuple[Text, int, int, "State | None"]
 
 
 class Cursor:
     """A position in a text. Pushed text is read first, then the reading goes on where it was."""
 
     def __init__(self, text: Text, at: int = 0) -> None:
-        self.text, self.at = text, at
+        self.text, self.at, self.depth = text, at, 0
         self.below: State | None = None
 
     def save(self) -> State:
-        return self.text, self.at, self.below
+        return self.text, self.at, self.depth, self.below
 
     def restore(self, state: State) -> None:
-        self.text, self.at, self.below = state
+        self.text, self.at, self.depth, self.below = state
 
     def push(self, text: Text) -> None:
-        self.restore((text, 0, self.save()))
+        self.restore((text, 0, self.depth + 1, self.save()))
 
     def take(self, pattern: re.Pattern[str]) -> Text | None:
         """Consume spaces and a match of `pattern`, or nothing at all."""

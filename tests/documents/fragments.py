@@ -4,7 +4,7 @@ from checks.documents.model import Formula
 
 NAMES = ["n.md", "n.tex", "n.html", "n.txt"]
 WORDS = r"""
-$ $$ \( \) \[ \] \\ \\( \\) { } [ ] ( ) & % # #1 #2 ## * ** _ ` ``` ~~~ > - + = --- ::: 1. x 5 and the é ≤ \le \a \b \frac
+$ $$ \( \) \[ \] \\ \\( \\) { } [ ] ( ) & % # #1 #2 ## * ** _ ` ``` ~~~ > - + = --- ::: 1. x 5 and the é ≤ \le \a \b
 \text{ \left. \right. \left\{ \quad \def\a \def\b#1 \newcommand \let \newenvironment{e} \begin{e} \end{e} [1] [2][]
 \DeclareMathOperator \DeclarePairedDelimiterX \NewDocumentCommand \iffalse \iftrue \else \fi \newif\ifa \ifa \atrue \if0
 \begin{align} \end{align} \begin{aligned} \end{aligned} \begin{cases} \end{cases} \begin{multline} \end{multline}
@@ -13,7 +13,7 @@ $ $$ \( \) \[ \] \\ \\( \\) { } [ ] ( ) & % # #1 #2 ## * ** _ ` ``` ~~~ > - + = 
 \numberwithin \setcounter {section} \label{a} \ref{a} \cref{a,b} \tag{ \nonumber \intertext{ \lefteqn{ \ensuremath
 \item \cite \' \input \usepackage <!-- --> lemmacheck: given check <p> </p> <h2> </h2> <br> <pre> </pre> <math> </math>
 <annotation> </span> </script> <title> </title> &lt; &amp; &#10; &#1; &#x110000; {%raw%} {%comment%} {%endcomment%}
-title: {#thm-a} [//]: ](a) http://a
+\frac title: {#thm-a} [//]: ](a) http://a
 """
 PHRASES = ["%lemmacheck: given ", "<!-- lemmacheck: check -->", '<span class="math">', '<script type="math/tex">']
 FRAGMENTS = [*WORDS.split(), *PHRASES, " ", "    ", "\t", "\n", "\n\n", "\r\n", "\n> ", "\n# ", "\n---\n"]

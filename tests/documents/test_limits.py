@@ -17,8 +17,12 @@ DOUBLING = "".join(
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("n.tex", r"\def\a{\a}$\a$", "expands past"),
-        ("n.md", r"$\def\a{x\b}\def\b{\a y}\a$", "expands past"),
+        ("n.tex", r"\def\a{\a}$\a$", "nested past"),
+        ("n.tex", r"\newcommand\a[1][x]{\a }$\a$", "nested past"),
+        ("n.tex", r"\def\a#1#2{}" + r"\a{" * 20_000 + "}" * 20_000, "in all"),
+        ("n.tex", r"\def\a#1{" + "$x$ " * 1000 + r"}\a{" + "y" * 50_000 + "}", "repeat this text"),
+        ("n.tex", r"\usepackage{" + "absent," * 2000 + "}", "over the limit"),
+        ("n.md", r"$\def\a{x\b}\def\b{\a y}\a$", "nested past"),
         ("n.tex", r"\def\a#1{\a{#1#1}}$\a x$", "expands past"),
         ("n.tex", DOUBLING + r"\def\z{}$\a$", "expands past"),
         ("n.tex", r"\def\a{" + "x" * 100_000 + "}" + r"\a" * 50, "in all"),

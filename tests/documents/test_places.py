@@ -10,9 +10,11 @@ from checks.errors import InputError
 
 EDITIONS = {
     "n.md": "# Means\n\nLemma 1 (Two terms). If \\(a>0\\), then\n\n\\[a+1/a\n\\ge 2.\\]\n",
-    "n.qmd": "---\ntitle: Means\n---\n::: {#lem-a}\n## Two terms\nIf $a>0$, then\n\n$$\na+1/a\\ge 2.\n$$ {#eq-a}\n:::\n",
+    "n.qmd": "---\ntitle: Means\n---\n::: {#lem-a}\n## Two terms\nIf $a>0$, then\n\n"
+    "$$\na+1/a\\ge 2.\n$$ {#eq-a}\n:::\n",
     "n.html": "<h1>Means</h1>\n<p>Lemma 1 (Two terms). If \\(a&gt;0\\), then</p>\n<p>\\[a+1/a\\ge 2.\\]</p>\n",
-    "n.tex": "\\title{Means}\\def\\inv#1{1/#1}\n\\begin{document}\\maketitle\\begin{lemma}[Two terms]\nIf $a>0$, then\n\n"
+    "n.tex": "\\title{Means}\\def\\inv#1{1/#1}\n\\begin{document}\\maketitle"
+    "\\begin{lemma}[Two terms]\nIf $a>0$, then\n\n"
     "\\begin{align}a+\\inv a\\\\&\\ge 2.\\end{align}\\end{lemma}\\end{document}\n",
 }
 

@@ -114,6 +114,7 @@ def test_headings_title_and_code():
 def test_plain_text_has_no_indented_code_and_keeps_its_lines():
     text = "Title\n1. Part\n\n    \\(a\\)"
     assert prose(text, "notes.txt") == ["Title\n1. Part", "@"]
+    assert formulas("``a'' \\(b\\) ``c''", "notes.txt") == ["b"]
 
 
 @pytest.mark.parametrize("name", ["page.html", "page.md"])
