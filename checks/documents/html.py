@@ -52,7 +52,7 @@ class HtmlReader:
         self.text, self.at, self.prose_start = EMPTY, 0, 0
         kinds = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in tokens.items())
         # Looking at the first character alone makes the search through prose several times faster.
-        self._search = re.compile(rf"(?=[\n<&{{\\$`*_~!\[\]#]|http)(?:{kinds})", re.M).search
+        self._search = re.compile(rf"(?=[\n<&{{\\$`*_~!\[\]#-]|http)(?:{kinds})", re.M).search
 
     def read(self, text: Text) -> Builder:
         self._read_span(text, self._front_matter(text), whole_lines=True)

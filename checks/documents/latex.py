@@ -27,7 +27,7 @@ SYMBOLS = (
     | dict.fromkeys([*" ,;:\n", "quad", "qquad", "hfill", "enspace", "footnote"], " ")
     | dict.fromkeys(["dots", "ldots", "textellipsis"], "…")
     | dict(zip(["ss", "o", "O", "l", "L", "ae", "aa", "AA", "i", "S", "qed"], "ßøØłŁæåÅi§◻", strict=True))
-    | {"textendash": "–", "textemdash": "—", "LaTeX": "LaTeX", "TeX": "TeX", "newline": "\n"}
+    | {"textquotesingle": "'", "textendash": "–", "textemdash": "—", "LaTeX": "LaTeX", "TeX": "TeX", "newline": "\n"}
 )
 ACCENTS = dict(
     zip("`'^~=u.\"rHvck", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)

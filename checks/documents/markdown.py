@@ -31,6 +31,7 @@ TEXT_TOKENS = TOKENS | {
     "escape": r"\\[!-/:-@\[-`{-~]",
     "skip": "|".join([TOKENS["skip"], EMPHASIS, LINK, ATTRIBUTES, r"(?<= )#++[ \t]*+$"]),
     "line": r"\n",
+    "dash": r"(?<=[^\s|:-])---?(?=[^\s|:>-])",
     "address": r"https?://[^\s<>\]]++",
     "include": r"\{\{< *+include ++(?P<file>[^\s<>]++) *+>\}\}",
 }
@@ -122,6 +123,9 @@ class MarkdownReader(HtmlReader):
 
     def _code(self, match: re.Match[str]) -> None:
         self.out.prose(self._unwrap(self.text.group(match, "literal")))
+
+    def _dash(self, match: re.Match[str]) -> None:
+        self.out.prose(self.text.group(match).becomes("–" if match[0] == "--" else "—"))
 
     def _address(self, match: re.Match[str]) -> None:
         self.out.prose(self.text.group(match))

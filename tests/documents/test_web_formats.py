@@ -87,6 +87,7 @@ def test_markdown_formulas(text, expected):
         ("**Lemma 1.** *Let* _it_ be __so__: 2*3, a_b, c * d.", ["Lemma 1. Let it be so: 2*3, a_b, c * d."]),
         ("*Let $x$* be **$y$**.", ["Let @ be @."]),
         ('A [link](a_(b).html "T"), ![pic](p.png), [ref][1], [0,1].\n\n[1]: http://a.b', ["A link, pic, ref, [0,1]."]),
+        ("Cauchy--Schwarz, --help", ["Cauchy–Schwarz, --help"]),
         ("one\ntwo\n\n\nthree", ["one\ntwo", "three"]),
         ("> one\n> two\n>\n> - three\n> - four", ["one\ntwo", "three", "four"]),
         ("A wrapped line in\n2019. It goes on.", ["A wrapped line in\n2019. It goes on."]),
