@@ -1,1 +1,1 @@
-"""Estimators and certificates in exact rational arithmetic."""
+"""Estimators and certificates, in exact rational arithmetic but for `smoothing`."""

@@ -1,0 +1,147 @@
+"""Projections and localized suprema against cvxpy and against ready-made calls: python -m benchmarks.kernels
+
+Times are process CPU time a draw, set-up excluded. Our classes take a batch; the others take one draw a call.
+A ready-made projection yields a supremum through the same search as ours. Stars, finite sets and spheres are not
+convex, so nothing can be set against them.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from statistics import geometric_mean
+from typing import Any, NamedTuple
+
+import cvxpy as cp
+import numpy as np
+from scipy.interpolate import make_smoothing_spline
+
+from benchmarks.kernel_cases import CASES, Case, cvxpy_projection, cvxpy_supremum, design, parametrised
+from theorems import FunctionClass, SplineSmoother
+from theorems.classes.arrays import Array
+from theorems.classes.base import Cone
+
+DRAWS = 1000
+DELTA = 0.2
+SECONDS = 0.15  # Each timing is the best of the repeats that fit in this time, and at least one.
+# The plane's problem grows fast. At n = 256 one draw takes cvxpy minutes, and DAQP a dense matrix of 250 MB.
+FEWER_DRAWS = {("convex_2d", 64): 20, ("convex_2d", 256): 3}
+TOO_SLOW = {("convex_2d", 256)}
+
+
+class Row(NamedTuple):
+    """Microseconds a draw for us, and how many times longer the others take; None where there is no timing."""
+
+    name: str
+    task: str
+    n: int
+    microseconds: float
+    cvxpy: float | None
+    ready: float | None
+    ready_name: str
+    difference: float | None  # The largest between our answers and the others', relative to the largest answer.
+
+
+def kernel_rows(sizes: Sequence[int] = (16, 64, 256)) -> list[Row]:
+    rows = [row for build in CASES for n in sizes for row in _class_rows(build, n)]
+    return rows + [_smoother_row(n) for n in sizes]
+
+
+def _class_rows(build: Callable[..., Case], n: int) -> Iterator[Row]:
+    rng, key = np.random.default_rng(n), (build.__name__, n)
+    case, radius = build(n, rng), DELTA * n**0.5
+    g = rng.standard_normal((FEWER_DRAWS.get(key, DRAWS), n))
+    timed = key not in TOO_SLOW
+    name = case.ready[0] if case.ready else ""
+    ready = _ready_class(case.cls, case.ready[1]()) if case.ready and timed else None
+
+    def supremum(cls: FunctionClass, g: Array) -> Array:
+        return cls.local_supremum(g, radius, one_sided=True).lower
+
+    for task, call, solver in (
+        ("projection", lambda cls, y: cls.project(y), cvxpy_projection(case)),
+        ("supremum", supremum, cvxpy_supremum(case, radius)),
+    ):
+        others = _each(solver) if timed else None, partial(call, ready) if ready else None
+        yield _row(build.__name__, task, g, partial(call, case.cls), *others, name)
+
+
+def _ready_class(cls: FunctionClass, project: Callable[[Array], Array]) -> FunctionClass:
+    base = Cone if isinstance(cls, Cone) else FunctionClass
+    return type("Ready", (base,), {"project": staticmethod(_each(project))})(cls.n, cls.properties)
+
+
+def _smoother_row(n: int, penalty: float = 1e-4) -> Row:
+    rng = np.random.default_rng(n)
+    x, f, curvature = design(n, rng), cp.Variable(n), cp.Variable(n)
+    h = np.diff(x)
+    # A natural spline's values and second derivatives, the latter linear between the knots.
+    ends, means = cp.diff(curvature), (curvature[1:] + curvature[:-1]) / 2
+    roughness = h @ cp.square(means) + h @ cp.square(ends) / 12
+    slopes = cp.diff(f) / h
+    leaving, arriving = (slopes + cp.multiply(h, sign * means / 2 + ends / 12) for sign in (-1, 1))
+
+    def problem(y: cp.Parameter) -> cp.Problem:
+        objective = cp.sum_squares(f) - 2 * y @ f + n * penalty * roughness
+        return cp.Problem(cp.Minimize(objective), [leaving[1:] == arriving[:-1]])
+
+    ours, solver = SplineSmoother(x, penalty).fit, _each(parametrised(problem, f, n))
+    ready = _each(lambda y: make_smoothing_spline(x, y, lam=n * penalty)(x))
+    return _row("smoothing_spline", "fit", rng.standard_normal((DRAWS, n)), ours, solver, ready, "scipy")
+
+
+def _each(call: Callable[[Array], Any]) -> Callable[[Array], Array]:
+    return lambda rows: np.array([call(row) for row in rows])
+
+
+def _row(name: str, task: str, g: Array, ours: Callable, solver: Any, ready: Any, ready_name: str) -> Row:
+    seconds, answers = _time(ours, g)
+    ratios: list[float | None] = []
+    differences = []
+    for other in (solver, ready):
+        if other is None:
+            ratios.append(None)
+            continue
+        other(g[:1])  # The first call compiles.
+        affordable = int(SECONDS / 2 / _time(other, g[:1], 0)[0])
+        other_seconds, theirs = _time(other, g[: max(affordable, 2)])
+        ratios.append(other_seconds / seconds)
+        differences.append(float(np.abs(theirs - answers[: len(theirs)]).max() / np.abs(answers).max()))
+    return Row(name, task, g.shape[1], seconds * 1e6, ratios[0], ratios[1], ready_name, max(differences, default=None))
+
+
+def _time(call: Callable[[Array], Array], g: Array, budget: float = SECONDS) -> tuple[float, Array]:
+    times: list[float] = []
+    while not times or sum(times) < budget:
+        start = time.process_time()
+        answers = call(g)
+        times.append(time.process_time() - start)
+    return min(times) / len(g), answers
+
+
+def markdown(rows: Sequence[Row]) -> str:
+    """One line for each class and task, with the sizes side by side, and a summary of each comparison."""
+
+    def cell(group: list[Row], field: str) -> str:
+        values = [getattr(row, field) for row in group]
+        return " / ".join("-" if value is None else f"{float(f'{value:.2g}'):g}" for value in values)
+
+    lines = [
+        "| Class | Task | Ours, µs a draw | Times faster than cvxpy | Than a ready call | Largest difference |",
+        "|---|---|---|---|---|---|",
+    ]
+    for name, task in dict.fromkeys((row.name, row.task) for row in rows):
+        group = [row for row in rows if (row.name, row.task) == (name, task)]
+        ready = f"{group[0].ready_name} {cell(group, 'ready')}" if group[0].ready_name else ""
+        difference = max(row.difference or 0 for row in group)
+        times = f"{cell(group, 'microseconds')} | {cell(group, 'cvxpy')} | {ready}"
+        lines.append(f"| {name.replace('_', ' ')} | {task} | {times} | {difference:.0e} |")
+    sizes = " / ".join(map(str, dict.fromkeys(row.n for row in rows)))
+    lines += ["", f"Cells give n = {sizes}. A dash is a run too slow to time."]
+    for field, label in (("cvxpy", "cvxpy"), ("ready", "the ready calls")):
+        ratios = [getattr(row, field) for row in rows if getattr(row, field)]
+        lines.append(f"Against {label}: geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.2f}.")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    print(markdown(kernel_rows()))
