@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from checks.errors import ReadError
 from checks.language import names
-from checks.language.notation import INTEGER, REAL, SET, Notation, Type
+from checks.language.notation import INTEGER, REAL, SET, VECTOR, Notation, Type
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
@@ -77,13 +78,52 @@ def infer(hypotheses: Sequence[Node], conclusion: Sequence[Node], notation: Nota
 def complete(trees: Sequence[Node], types: dict[str, Type], inherited: Notation) -> None:
     """Give the usual dimension to arrays that have none, and make integers of the symbols that count."""
     size = _usual_size(trees, types)
+    for name, kind in [pair for tree in trees for pair in _arrays(tree)]:
+        if name not in types:
+            types[name] = _fitted(name, kind, trees, types)
     for name, kind in types.items():
         if name not in inherited and kind.kind in ARRAYS and not kind.shape:
             types[name] = replace(kind, shape=(size,) * (1 if kind.kind == "vector" else 2))
+    places = [place for tree in trees for part in tree.walk() if part.op == "index" for place in part.args[1:]]
+    indices = {name for place in places for name in place.free if name in GENERIC_INDICES}
     sizes = [side for name, kind in types.items() if name not in inherited for side in kind.shape]
     for name in [*(name for side in sizes for name in side.free), *(name for tree in trees for name in _counts(tree))]:
-        if name not in types:
+        if name not in types and name not in indices:
             types[name] = INTEGER
+
+
+def _arrays(tree: Node) -> Iterator[tuple[str, Type]]:
+    """The letters that stand where a number would make no sense, as under a norm: capitals are matrices."""
+    for part in tree.walk():
+        if part.op == "in" and part.args[0].op == "sym" and part.args[1].op == "space":
+            yield part.args[0].text, member_type(part.args[1]) or REAL
+    for part in tree.walk():
+        if part.op in ("norm", "inner", "transpose", "det", "tr", "rank", *MATRIX_ORDERS):
+            square = part.op not in ("norm", "inner", "transpose") or part.text in ("F", "op")
+            for leaf in (leaf for arg in part.args[: 1 if part.op == "norm" else 2] for leaf in _operands(arg)):
+                yield leaf, Type("matrix" if square or _is_capital(leaf) else "vector")
+
+
+def _is_capital(name: str) -> bool:
+    return name.rpartition(" ")[2].lstrip("\\")[:1].isupper()
+
+
+def _operands(tree: Node) -> list[str]:
+    """The letters in a sum, and the capitals in a product."""
+    if tree.op in ("add", "neg", "mul"):
+        return [name for arg in tree.args for name in _operands(arg) if tree.op != "mul" or _is_capital(name)]
+    return [tree.text] if tree.op == "sym" else []
+
+
+def _fitted(name: str, kind: Type, trees: Sequence[Node], types: Notation) -> Type:
+    """Of the dimensions in sight, the only one under which a vector is well typed."""
+    fits = []
+    for side in {side for other in types.values() for side in other.shape} if kind == VECTOR else ():
+        with suppress(ReadError):
+            for tree in trees:
+                type_of(tree, {**types, name: Type("vector", (side,))})
+            fits.append(side)
+    return Type("vector", (fits[0],)) if len(fits) == 1 else kind
 
 
 def _refine(types: dict[str, Type], name: str, kind: Type) -> None:
@@ -176,7 +216,10 @@ def is_random(tree: Node, types: Notation) -> bool:
 
 
 def _counts(tree: Node) -> Iterator[str]:
-    """The free symbols that stand where only a whole number makes sense."""
+    """The symbols that stand where only a whole number makes sense. The index of a sum needs no declaring."""
+    ranging = tree.free.union(
+        *(part.bound for part in tree.walk() if part.op in ("sup", "inf", "forall", "exists", "limit"))
+    )
     for part in tree.walk():
         places: Sequence[Node] = ()
         if part.op in ("sum", "prod"):
@@ -192,7 +235,7 @@ def _counts(tree: Node) -> Iterator[str]:
         elif part.op == "law" and part.text in ("binomial", "chi2"):
             places = part.args[:1]
         for place in places:
-            yield from _whole_symbols(place) & tree.free
+            yield from _whole_symbols(place) & ranging
 
 
 def _whole_symbols(place: Node) -> frozenset[str]:

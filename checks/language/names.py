@@ -126,7 +126,7 @@ def worded(words: str, operator: bool) -> list[str]:
     words = " ".join(re.sub(r"\\[,;! ]|~", " ", words).split())
     if not words or words in (",", ".", ";"):
         return list(words)
-    if is_letter(words) or is_number(words) and words.isdecimal() and words.isascii():
+    if is_letter(words) or (words.isdecimal() and words.isascii()):
         return [styled(r"\mathrm", words)]
     if words[0] == "," and words[1:].strip()[:1] != ",":
         return [",", *worded(words[1:], operator)]

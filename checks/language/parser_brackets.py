@@ -199,7 +199,9 @@ class Brackets(Symbols):
             self.fail(f"unknown law; the laws are {', '.join(sorted(names.LAW_PARAMETERS))}", first, self.at)
         parameters = self.items(lowered) if lowered and law != "normal" else []
         if law == "uniform" and self.peek() == r"\{":
-            self.fail("only the uniform law on an interval can be read")
+            if "".join(self.words(self.brackets())).replace("+", "") not in ("-1,1", "1,-1", r"\pm1"):
+                self.fail("only the uniform laws on an interval and on the two signs can be read", first, self.at)
+            law = "rademacher"
         if self.peek() in ("(", "["):
             parameters += self.items(self.brackets())
         if law == "uniform" and len(parameters) == 1 and parameters[0].op in ("interval", "tuple"):

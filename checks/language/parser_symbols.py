@@ -12,7 +12,7 @@ ARRAYS = ("vector", "matrix")
 
 class Symbols(Cursor):
     def name(self) -> Name:
-        """Step over a name. In `x^2_i` the subscript is still the name's, and the cursor stays at the power."""
+        """Step over a name."""
         name = names.read_name(self.texts, self.paired, self.at, self.stop)
         if name is None:
             self.unexpected()
@@ -85,6 +85,10 @@ class Symbols(Cursor):
 
     def _primed(self, name: Name, first: int) -> Node:
         plain, _ = self.resolved(name._replace(primes=0), first)
+        if plain.text in names.CALLED_LETTERS and not self.known(plain.text) and self.peek() == "(":
+            variable = self.make("sym", first, text="t")
+            body = self.make(names.CALLED_LETTERS[plain.text], first, variable)
+            plain = self.make("lambda", first, self.make("tuple", first, variable), body)
         kind = self.type(plain).kind
         if kind == "function":
             return self.make("prime", first, plain, self.number(name.primes, first))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from checks.language import names
 from checks.language.notation import Notation
@@ -59,7 +60,7 @@ def _script(sign: str, text: str) -> str:
 def _is_chain(tree: Node) -> bool:
     links = tree.args
     related = len(links) > 1 and all(link.op in _SIGNS for link in links)
-    return related and all(a.args[1] == b.args[0] for a, b in zip(links, links[1:], strict=False))
+    return related and all(a.args[1] == b.args[0] for a, b in pairwise(links))
 
 
 class _Printer:
@@ -232,7 +233,7 @@ class _Printer:
             return _glue("(", head, r"\mapsto", self.at(rest[0], QUANTIFIED), ")"), ATOM
         if op == "integral":
             limits = _script("_", self.at(rest[1], SUM)) + _script("^", self.at(rest[2], SUM))
-            return _glue(r"\int", limits, self.at(rest[0], OPEN), rf"\,d{variables}"), PRODUCT
+            return _glue(r"\int", limits, " ", self.at(rest[0], OPEN), rf"\,d{variables}"), PRODUCT
         if op == "limit":
             point = _glue(variables, r"\to", self.at(rest[1], SUM), "^" + tree.text if tree.text else "")
             return rf"\lim_{{{point}}}{self.at(rest[0], OPEN)}", OPEN

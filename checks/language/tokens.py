@@ -216,19 +216,26 @@ def pairs(tokens: Sequence[Token]) -> dict[int, int]:
             inside.append(k)
         elif found.get(inside[-1]) == k:
             inside.pop()
-        elif token.text in ("|", r"\|"):
+        elif token.text in ("|", r"\|") and not _evaluates(tokens, k, len(levels.get((inside[-1], "|"), ()))):
             levels.setdefault((inside[-1], token.text), []).append(k)
     for bars in levels.values():
         found |= _paired_bars(tokens, bars)
     return found
 
 
+def _evaluates(tokens: Sequence[Token], k: int, earlier: int) -> bool:
+    """Whether this is the bar of `f|_{x=0}`."""
+    return earlier % 2 == 0 and [token.text for token in tokens[k : k + 3]] == ["|", "_", "{"]
+
+
 def _paired_bars(tokens: Sequence[Token], bars: list[int]) -> dict[int, int]:
     """A bar closes as early as it can, provided that the bars after it can still be paired."""
     texts = {k: tokens[k].text if 0 <= k < len(tokens) else "," for bar in bars for k in range(bar - 2, bar + 3)}
-    opens = [tokens[k].side != "close" and (starts_operand(texts[k + 1]) or texts[k + 2] == texts[k]) for k in bars]
+    dotted = {k for k in bars if texts[k + 1] == r"\cdot" and texts[k + 2] == texts[k]}
+    opens = [tokens[k].side != "close" and (starts_operand(texts[k + 1]) or k in dotted) for k in bars]
     closes = [
-        tokens[k].side != "open" and (ends_operand(texts[k - 1]) or texts[k - 2] in ("^", "_", texts[k])) for k in bars
+        tokens[k].side != "open" and (ends_operand(texts[k - 1]) or texts[k - 2] in ("^", "_") or k - 2 in dotted)
+        for k in bars
     ]
     # Bit d of depths[j] is set when the bars from j on can close d open ones.
     depths = [1] * (len(bars) + 1)

@@ -18,6 +18,7 @@ UNKNOWN = Node("dots")
 ANY = Type("real")
 SCALARS = ("real", "integer")
 ARRAYS = ("vector", "matrix")
+VALUES = (*SCALARS, *ARRAYS, "set", "function")
 _WHOLE = frozenset({"floor", "ceil", "sign"})
 _SETS = frozenset({"domain", "space", "set", "interval", "ball", "law"})
 
@@ -49,7 +50,7 @@ def type_of(tree: Node, notation: Notation) -> Type:
     if op == "cases":
         _require(tree.args[1::2], types[1::2], ("boolean",), "a proposition")
         return _alike(tree, tree.args[::2], types[::2], "choose between")
-    _require(tree.args, types, (*SCALARS, *ARRAYS, "set", "function"), "a value")
+    _require(tree.args, types, VALUES, "a value")
     if op in _SETS:
         if op in ("space", "interval", "ball"):
             _require(tree.args, types, SCALARS, "a number")
@@ -298,7 +299,7 @@ def bound_types(tree: Node, notation: Notation) -> dict[str, Type]:
         default = REAL if tree.op == "integral" else INTEGER
         found = dict.fromkeys(tree.bound, default)
     else:
-        found = {name: notation.get(name, REAL) for name in tree.bound}
+        found = {name: notation.get(name, INTEGER if name in ("i", "j") else REAL) for name in tree.bound}
     if tree.op not in ("lambda", "integral", "limit"):
         for link in conjuncts(tree.args[1]):
             if link.op == "in" and (name := link.args[0].text) in found:
@@ -326,8 +327,8 @@ def _binder(tree: Node, notation: Notation) -> Type:
     body = type_of(args[2], inner)
     if op in ("forall", "exists"):
         _require(args[2:], [body], ("boolean",), "a proposition")
+    elif op in ("sup", "inf"):
+        _require(args[2:], [body], SCALARS, "a number")
     else:
-        _require(
-            args[2:], [body], SCALARS if op in ("sup", "inf") else (*SCALARS, *ARRAYS, "function", "set"), "a value"
-        )
+        _require(args[2:], [body], VALUES, "a value")
     return body

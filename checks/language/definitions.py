@@ -1,0 +1,151 @@
+"""Definitions among the hypotheses of a standalone statement, and the conventional ones that go unsaid."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from checks.errors import ReadError
+from checks.language import names
+from checks.language.declarations import is_random, names_in
+from checks.language.notation import REAL, Notation, Type, family, function
+from checks.language.parser_cursor import MAX_DEPTH, MAX_NODES
+from checks.language.printer import latex
+from checks.language.tokens import pairs, tokenize
+from checks.language.tree import Node, node, num, rewrite, substitute, sym
+
+_USUAL = {
+    r"\operatorname{erf}": r"(x)=2\Phi(\sqrt2x)-1",
+    r"\operatorname{erfc}": r"(x)=2\Phi(-\sqrt2x)",
+    r"\operatorname{logit}": r"(x)=\log\frac x{1-x}",
+    r"\operatorname{sigmoid}": r"(x)=\frac1{1+\exp(-x)}",
+    r"\operatorname{softplus}": r"(x)=\log(1+\exp(x))",
+    r"\operatorname{sech}": r"(x)=\frac1{\cosh x}",
+    r"\operatorname{arctanh}": r"(x)=\frac12\log\frac{1+x}{1-x}",
+    r"\operatorname{artanh}": r"(x)=\frac12\log\frac{1+x}{1-x}",
+    r"\operatorname{arcsinh}": r"(x)=\log(x+\sqrt{x^2+1})",
+    r"\operatorname{arsinh}": r"(x)=\log(x+\sqrt{x^2+1})",
+    r"\phi": r"(x)=\frac{\exp(-x^2/2)}{\sqrt{2\pi}}",
+    "B": r"(x,y)=\frac{\Gamma(x)\Gamma(y)}{\Gamma(x+y)}",
+}
+# A letter has its usual definition only in the company of one of these.
+_COMPANY = {r"\phi": {r"\Phi", r"\mathcal N"}, "B": {r"\Gamma", r"\operatorname{Beta}", r"\psi"}}
+
+
+def usual(formulas: Sequence[str], taken: Notation) -> list[str]:
+    """The definitions of the standard functions that the formulas call and leave undefined."""
+    mentions = [(name.stem, after) for formula in formulas for name, after in names_in(formula)]
+    stems = {stem for stem, _ in mentions}
+    return [
+        name + rest
+        for name, rest in _USUAL.items()
+        if name not in taken
+        and {after for stem, after in mentions if stem == name} == {"("}
+        and not stems.isdisjoint(_COMPANY.get(name, stems))
+    ]
+
+
+@contextmanager
+def about(hypothesis: str) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        raise ReadError(f"in the hypothesis `{hypothesis[:200]}`: {error}") from error
+
+
+def defined(text: str, taken: set[str]) -> dict[str, Type]:
+    """`f(x,y)=...` defines a function, and `a_n=...` a sequence, if n is on the right and `a` is not."""
+    tokens = tokenize(text)
+    texts, paired = [token.text for token in tokens], pairs(tokens)
+    name = names.read_name(texts, paired, 0, len(texts))
+    if name is None or name.primes or name.stem in names.FUNCTIONS or name.stem in names.PREFIXES:
+        return {}
+    rest = texts[name.end :]
+    if rest[:1] == ["("] and name.end in paired and name.stem not in ("E", "P"):
+        inner, after = texts[name.end + 1 : paired[name.end]], texts[paired[name.end] + 1 :]
+        listed = all(map(names.is_letter, inner[::2])) and set(inner[1::2]) <= {","}
+        # `\Phi(z)=0.95` is a condition on z, where `f(x)=x^2` holds for every x.
+        general = listed and not set(inner[::2]).isdisjoint(after) and name.stem not in after
+        return {name.whole: function()} if general and after[:1] == ["="] else {}
+    index = name.subscript[1:]
+    if rest[:1] == ["="] and names.is_letter(index) and index in rest and name.stem not in {*taken, *rest}:
+        return {name.stem + r"_\cdot": family()}
+    return {}
+
+
+def definition(tree: Node, types: Notation) -> tuple[str, Node] | None:
+    """The symbol that a hypothesis defines and its value, where that value is to be written in."""
+    if tree.op != "eq":
+        return None
+    left, right = tree.args
+    if left.op == "apply" and all(arg.op == "sym" for arg in left.args) and left.args[0].text in types:
+        value = node("lambda", node("tuple", *left.args[1:]), right)
+        return None if right.free.isdisjoint(value.bound) else (left.args[0].text, value)
+    if left.op == "sym" and is_random(right, types) and left.text not in right.free:
+        return left.text, right
+    return None
+
+
+def inlined(conclusion: Node, hypotheses: list[Node], types: Notation, inherited: Notation) -> tuple[Node, list[Node]]:
+    trees = [conclusion, *hypotheses]
+    lawful = {tree.args[0].text for tree in hypotheses if tree.op == "sim"}
+    k = 1
+    while k < len(trees):
+        name, value = definition(trees[k], types) or ("", trees[k])
+        if not name or name in inherited or name in lawful:
+            k += 1
+            continue
+        with about(latex(trees.pop(k))):
+            if name in value.free:
+                raise ReadError(f"`{name}` is defined by itself")
+            if any((definition(tree, types) or ("",))[0] == name for tree in trees[k:]):
+                raise ReadError(f"`{name}` seems to be defined twice; write one of them out")
+            trees = [_written_in(tree, name, value) for tree in trees]
+    stated = {tree.args[0].text for tree in trees[1:] if tree.op == "eq"}
+    means = _means(frozenset().union(*(tree.free for tree in trees)) - stated - types.keys(), types)
+    return substitute(trees[0], means), [substitute(tree, means) for tree in trees[1:]]
+
+
+def _written_in(tree: Node, name: str, value: Node) -> Node:
+    def rule(part: Node) -> Node:
+        if part.op == "apply" and part.args[0] == sym(name) and len(part.args) - 1 != len(value.bound):
+            raise ReadError(f"`{name}` is used with another number of arguments")
+        if part.op == "apply" and part.args[0] == sym(name):
+            part = substitute(part, {name: value})
+        elif part.op == "apply" and part.args[0].op == "prime" and part.args[0].args[0] == sym(name):
+            point, order = part.args[1], part.args[0].args[1]
+            if point.op == "sym" and point.text not in value.free and len(value.bound) == 1:
+                part = Node("derivative", (substitute(value.args[1], {value.bound[0]: point}), point, order))
+        return _bounded(part)
+
+    if name not in tree.free:
+        return tree
+    captured = any(value.free.intersection(part.bound) for part in tree.walk())
+    return _bounded(substitute(tree if captured else rewrite(tree, rule), {name: value}))
+
+
+def _bounded(tree: Node) -> Node:
+    """Definitions that build on each other can double a formula at every step."""
+    level, size = [tree], 0
+    for _ in range(2 * MAX_DEPTH):
+        level = [arg for part in level for arg in part.args]
+        size += len(level)
+        if not level or size > MAX_NODES:
+            break
+    if level:
+        raise ReadError("the statement is too large once the definitions are written out")
+    return tree
+
+
+def _means(undeclared: frozenset[str], types: Notation) -> dict[str, Node]:
+    """A bar over a vector is its mean, unless declared otherwise."""
+    values = {}
+    for name in undeclared:
+        match = re.fullmatch(r"\\overline ?(.+?)(?:_(\w))?", name)
+        if match and (kind := types.get(match[1], REAL)).kind == "vector" and kind.shape:
+            index, size = sym("i"), sym(match[2]) if match[2] and match[2].isalpha() else kind.shape[0]
+            conditions = node("and", node("le", num(1), index), node("le", index, size))
+            total = node("sum", node("tuple", index), conditions, node("index", sym(match[1]), index))
+            values[name] = node("div", total, size)
+    return values

@@ -1,0 +1,173 @@
+"""The hypotheses of a standalone statement in plain form: one relation each, indices quantified, nothing unsaid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from checks.language.declarations import GENERIC_INDICES, limits, unquantified
+from checks.language.notation import INTEGER, Notation
+from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
+from checks.language.typecheck import ARRAYS, type_of
+
+# For each law, what each parameter is: any number (-), positive (+), a chance (p), a count (n) or a variance (v).
+_PARAMETERS = {"normal": "-v", "lognormal": "-v", "binomial": "np", "bernoulli": "p", "geometric": "p", "uniform": "--"}
+_PARAMETERS |= dict.fromkeys(("laplace", "cauchy", "logistic", "gumbel"), "-+")
+
+
+def opened(conclusion: Node, hypotheses: list[Node], source: str) -> tuple[Node, list[Node]]:
+    r"""`\forall x>0: P`, `x>0\implies P` and `P,\quad x>0` are P with a further hypothesis."""
+    indices = {name for place, _ in components(conclusion, {}) for name in place.free}
+    op, args = conclusion.op, conclusion.args
+    if op == "forall" and indices.isdisjoint(conclusion.bound):
+        if all(hypothesis.free.isdisjoint(conclusion.bound) for hypothesis in hypotheses):
+            return opened(args[2], hypotheses + conjuncts(args[1]), source)
+    elif op == "implies" and indices.isdisjoint(conclusion.free):
+        return opened(args[1], hypotheses + conjuncts(args[0]), source)
+    elif op == "and" and len(args) > 1 and args[0].span and source[args[0].span[1] :].lstrip()[:1] == ",":
+        asides = [link for arg in args[1:] for link in conjuncts(arg)]
+        if all(map(_is_range, asides)) and not all(map(_is_range, conjuncts(args[0]))):
+            return opened(args[0], hypotheses + asides, source)
+    return conclusion, hypotheses
+
+
+def _is_range(link: Node) -> bool:
+    sides = link.args[:1] if link.op == "in" else link.args
+    simple = all(side.op in ("sym", "index") or not side.free for side in sides)
+    return link.op in (*ORDERS, "ne", "in", "sim") and simple and bool(link.free)
+
+
+def plain(hypothesis: Node, types: Notation) -> list[Node]:
+    """Membership in an interval or a box as inequalities, and one relation to a hypothesis."""
+    if hypothesis.op == "forall":
+        bodies = [part for link in conjuncts(hypothesis.args[2]) for part in plain(link, types)]
+        return [hypothesis.with_args((*hypothesis.args[:2], body)) for body in bodies]
+    if hypothesis.op == "sim" and (law := hypothesis.args[1]).text == "normal" and law.args[0] == num(0):
+        kind = type_of(hypothesis.args[0], types)
+        if kind.kind == "vector":
+            return [
+                hypothesis.with_args((hypothesis.args[0], law.with_args((node("zeros", *kind.shape), law.args[1]))))
+            ]
+    if hypothesis.op != "in":
+        return [hypothesis]
+    member, region = hypothesis.args
+    if region.op == "interval":
+        (low, high), (left, right) = region.args, ("le" if end in "[]" else "lt" for end in region.text)
+        lower = [node({"le": "ge", "lt": "gt"}[left], member, low)] * (low != node("neg", node("const", text="inf")))
+        return lower + [node(right, member, high)] * (high != node("const", text="inf"))
+    if region.op == "cap":
+        return [part for arg in region.args for part in plain(node("in", member, arg), types)]
+    if region.op == "setminus" and region.args[1].op == "set":
+        excluded = [node("ne", member, point) for point in region.args[1].args]
+        return plain(node("in", member, region.args[0]), types) + excluded
+    if region.op == "pow" and type_of(member, types).kind == "vector":
+        index = sym(next(letter for letter in ("i", "j", "i'") if letter not in hypothesis.free))
+        each = node(
+            "forall", node("tuple", index), node("and"), node("in", node("index", member, index), region.args[0])
+        )
+        return [node("in", member, node("space", region.args[1])), *plain(each, types)]
+    return [hypothesis]
+
+
+def components(tree: Node, types: Notation) -> Iterator[tuple[Node, Node | None]]:
+    """Each subscript of a component, with the dimension that it runs over."""
+    for part in tree.walk():
+        if part.op == "index":
+            shape = type_of(part.args[0], types).shape if types else ()
+            yield from zip(part.args[1:], (*shape, None, None), strict=False)
+
+
+def closed(conclusion: Node, hypotheses: list[Node], types: Notation, inherited: Notation) -> tuple[Node, list[Node]]:
+    """Quantify the free indices. A hypothesis on the indices alone, such as `i<j`, becomes their range."""
+
+    def indices(tree: Node) -> set[str]:
+        return {name for place, _ in components(tree, {}) for name in place.free if name in tree.free}
+
+    trees = [conclusion, *hypotheses]
+    fixed = {name for kind in types.values() for side in kind.shape for name in side.free} | inherited.keys()
+    generic = {name for tree in trees for name in indices(tree)} - fixed
+    # A letter other than i and j is one particular index if some formula uses it as a plain number.
+    generic -= {name for tree in trees for name in tree.free - indices(tree) if name not in GENERIC_INDICES}
+    ranges = [tree for tree in hypotheses if tree.free & generic and not indices(tree) & generic]
+
+    def close(tree: Node) -> Node:
+        own = sorted(tree.free & generic)
+        if not own:
+            return tree
+        stated = [link for link in ranges if link.free & generic <= set(own)]
+        conditions = [link for link in stated if link.op != "in" or link.args[1].op != "domain"]
+        places = [pair for pair in components(tree, types) if pair[0].free & generic and pair[0].free <= tree.free]
+        if conditions or any(place.op != "sym" for place, _ in places):
+            for place, size in sorted(places, key=lambda pair: pair[0].op != "sym"):
+                conditions += [node("le", num(1), place), *([node("le", place, size)] if size else [])]
+        symbols = node("tuple", *map(sym, own))
+        return Node("forall", (symbols, node("and", *dict.fromkeys(conditions)), tree), span=tree.span)
+
+    return close(conclusion), [_whole_range(close(tree), types) for tree in hypotheses if tree not in ranges]
+
+
+def _whole_range(tree: Node, types: Notation) -> Node:
+    """Drop conditions that only say that an index runs over all components."""
+    if tree.op != "forall":
+        return tree
+    places = [(place, size) for place, size in components(tree.args[2], types) if place.free & {*tree.bound}]
+    whole = [node("le", *pair) for place, size in places if size for pair in ((num(1), place), (place, size))]
+    stated = {node("le", *link.args[::-1]) if link.op == "ge" else link for link in tree.args[1].args}
+    if stated == set(whole) and all(place.op == "sym" for place, _ in places):
+        return tree.with_args((tree.args[0], node("and"), tree.args[2]))
+    return tree
+
+
+def _valid(law: Node, constrained: frozenset[str], types: Notation) -> Iterator[Node]:
+    """To give a law is to say that its parameters are ones that it can have."""
+    for role, parameter in zip(_PARAMETERS.get(law.text, "++"), law.args, strict=False):
+        if role == "v" and parameter.op == "mul" and parameter.args[-1].op == "identity" and len(parameter.args) == 2:
+            parameter = parameter.args[0]
+        if role == "v" and parameter.op == "pow" and parameter.args[1] == num(2):
+            parameter = parameter.args[0]
+        if parameter.op != "sym" or parameter.text in constrained or role in "-n":
+            continue
+        if type_of(parameter, types).kind == "matrix":
+            yield node("succeq", parameter, num(0))
+        elif role == "p":
+            yield from (
+                node("gt" if law.text == "geometric" else "ge", parameter, num(0)),
+                node("le", parameter, num(1)),
+            )
+        else:
+            yield node("gt", parameter, num(0))
+
+
+def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited: Notation) -> Iterator[Node]:
+    """What the reading takes for granted, as hypotheses that the user gets to see."""
+    trees = [conclusion, *hypotheses]
+    free = frozenset().union(*(tree.free for tree in trees)) - inherited.keys()
+    placed = {tree.args[0].text for tree in hypotheses if tree.op in ("in", "eq", "sim")}
+    limited = frozenset().union(*(tree.free for tree in hypotheses if tree.op in ORDERS and len(tree.free) == 1))
+    arrays = {name: types[name] for name in sorted(free) if name in types and types[name].kind in ARRAYS}
+    sizes = [side for kind in arrays.values() for side in kind.shape if side.op == "sym" and side.text not in inherited]
+    for name, kind in arrays.items():
+        if name not in placed and kind.shape and not kind.random:
+            yield node("in", sym(name), node("space", *kind.shape))
+    links = [link for hypothesis in hypotheses for link in unquantified(hypothesis)]
+    constrained = limited.union(inherited, *(link.free for link in links if link.op in (*MATRIX_ORDERS, "eq")))
+    for link in links:
+        if link.op == "sim":
+            yield from _valid(link.args[1], constrained, types)
+    starts = {side.text: num(1) for side in sizes}
+    for part in (part for tree in trees for part in tree.walk()):
+        if part.op in ("sum", "prod"):
+            lows, highs = limits(part, part.bound[0])
+            if lows and highs and lows[0].op == "num":
+                starts |= {name: lows[0] for name in highs[0].free if name not in starts}
+        elif part.op in ("factorial", "binom") or (part.op == "law" and part.text in ("binomial", "chi2")):
+            starts |= {arg.text: num(int(part.op == "law")) for arg in part.args if arg.text not in starts}
+    for name in sorted(free | {side.text for side in sizes}):
+        if types.get(name) == INTEGER and name not in placed:
+            yield node("in", sym(name), node("domain", text="Z"))
+        unsaid = name not in placed and name not in limited and types.get(name) == INTEGER
+        if name in starts and (unsaid or (sym(name) in sizes and name not in limited)):
+            yield node("ge", sym(name), starts[name])
+    for tree in trees:
+        for place, size in components(tree, types):
+            if size and place.free <= tree.free & free and place not in (size, num(1)) and size.free | place.free:
+                yield from [node("ge", place, num(1))] * bool(place.free) + [node("le", place, size)]
