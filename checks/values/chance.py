@@ -44,3 +44,9 @@ def _variance(tree: Node, env: Environment) -> Value:
     (body,) = tree.args
     mean_square, squared_mean = node("expect", node("pow", body, num(2))), node("pow", node("expect", body), num(2))
     return evaluate(mean_square, env) - evaluate(squared_mean, env)
+
+
+@rule("sim")
+def _has_law(tree: Node, env: Environment) -> Value:
+    """A model gives a random symbol its law by construction."""
+    return _source(tree.args[0], env) is not None or None

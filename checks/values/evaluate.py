@@ -100,6 +100,8 @@ def _power(tree: Node, env: Environment) -> Value:
     base, exponent = tree.args
     if base.op == "const" and base.text == "e":
         return _call("exp", evaluate(exponent, env))
+    if base.op == "norm" and len(base.args) == 1 and not base.text and exponent.text == "2":
+        return linear.squared_norm(evaluate(base.args[0], env))  # exact, where the root of it is not
     value, times = evaluate(base, env), linear.scalar(evaluate(exponent, env))
     if not linear.is_array(value):
         return power(value, times)
