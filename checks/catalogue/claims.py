@@ -1,0 +1,175 @@
+r"""How a catalogue states its claims.
+
+Formulas are templates in the statement language. `@label;` stands for the formula that the document has where the
+catalogue's own statements have that label, and a selector takes part of it:
+
+    @label.first;  @label.rest;   the first link of a chain, and the others
+    @label.last;   @label.ends;   the last link, and the relation that the chain gives between its outer sides
+    @label.left;   @label.right;  the outer sides
+    @label.list;                  a list with commas, as a tuple
+
+`\operatorname{said}(@label;, x, ...)` applies the properties that the document's words give at that label, such as
+"convex" or "at most", to the arguments.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from checks.language.notation import Type
+from checks.language.tokens import canonical
+
+if TYPE_CHECKING:
+    from checks.search.model import Model
+
+
+@dataclass(frozen=True)
+class Define:
+    r"""An equation that fixes `symbol`, which may stand anywhere in it. A plain string defines its left side.
+
+    With `parameters`, it is the formula itself that `symbol` abbreviates: `Define("@critical;", r"\operatorname{ok}", "r")`.
+    """
+
+    formula: str
+    symbol: str = ""
+    parameters: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """Symbols, definitions and hypotheses that nested scopes inherit. Declaring a name again hides its definition.
+
+    A claim takes only the hypotheses that are connected to it through shared symbols.
+    `prose` lists labels whose sentences have to keep a wording that we know.
+    """
+
+    parent: Scope | None = None
+    types: Mapping[str, Type] = field(default_factory=dict)
+    define: Sequence[str | Define] = ()
+    given: Sequence[str] = ()
+    prose: Sequence[str] = ()
+
+    @cached_property
+    def declared(self) -> dict[str, Type]:
+        return {canonical(name): kind for name, kind in self.types.items()}
+
+    @cached_property
+    def notation(self) -> dict[str, Type]:
+        return (self.parent.notation if self.parent else {}) | self.declared
+
+    def lineage(self) -> list[Scope]:
+        return [*(self.parent.lineage() if self.parent else []), self]
+
+
+@dataclass(frozen=True, eq=False)
+class Use:
+    """A step: an earlier claim or a cited fact, with values for some of its symbols."""
+
+    source: Claim
+    values: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Show:
+    """A step: a formula to prove on the way."""
+
+    formula: str
+
+
+@dataclass(frozen=True)
+class Take:
+    """A step: the value of an unspecified constant."""
+
+    constant: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Unstated:
+    """An `assumption` that the claim needs and the text leaves out. The search shows that it is needed.
+
+    The text states it after all if the claim's passage has a new formula that contains one of `formulas`, or words
+    that match the regular expression `words`. `literal` is the statement that fails, if not the claim itself.
+    """
+
+    message: str
+    assumption: str = ""
+    formulas: Sequence[str] = ()
+    words: str = ""
+    literal: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """One checkable statement: `says`, by default the formula labelled `id`, under its scope and what it is `given`.
+
+    It is searched `over` those models, or by default over all values that its hypotheses allow. With a `proof`, even
+    an empty one, it is also put to the prover. `constants` are positive and unspecified, each depending at most on
+    those before it. A claim that `denies` its statement asserts that a counterexample exists. A `cited` claim is a
+    classical fact: it is taken as proved, and searched only in the tests. `at` is the label under which it is
+    reported, by default the first in `says`. It `uses` earlier claims, beyond those in its proof, only informally.
+    """
+
+    id: str
+    scope: Scope
+    says: str = ""
+    given: Sequence[str] = ()
+    define: Sequence[str | Define] = ()
+    prose: Sequence[str] = ()
+    over: Sequence[Model] = ()
+    proof: Sequence[Claim | Use | Show | Take] | None = None
+    uses: Sequence[Claim] = ()
+    constants: Sequence[str] = ()
+    unstated: Unstated | None = None
+    denies: bool = False
+    cited: bool = False
+    at: str = ""
+
+    @property
+    def template(self) -> str:
+        return self.says or f"@{self.id};"
+
+    @cached_property
+    def context(self) -> Scope:
+        """The scope, with the claim's own definitions and hypotheses."""
+        return Scope(self.scope, define=self.define, given=self.given, prose=self.prose)
+
+    @cached_property
+    def steps(self) -> list[Use | Show | Take]:
+        return [Use(step) if isinstance(step, Claim) else step for step in self.proof or ()]
+
+    @cached_property
+    def premises(self) -> list[Claim]:
+        return list(dict.fromkeys(step.source for step in self.steps if isinstance(step, Use)))
+
+    def templates(self) -> Iterator[str]:
+        """Every template that the statement is made from, the conclusion first."""
+        yield self.template
+        for scope in reversed(self.context.lineage()):
+            yield from scope.given
+            yield from (each if isinstance(each, str) else each.formula for each in scope.define)
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """Claims, with the labelled `statements` (a Markdown file) that they point at.
+
+    `vocabulary` maps regular expressions for known properties to the names of predicates or relations.
+    `editions` is a JSON file with the fingerprints of other wordings, written by `checks.catalogue.editions`.
+    `plots` maps a claim to a function that draws its figure for the report.
+    """
+
+    name: str
+    claims: Sequence[Claim]
+    statements: Path
+    vocabulary: Mapping[str, str] = field(default_factory=dict)
+    editions: Path | None = None
+    plots: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+
+    @cached_property
+    def by_id(self) -> dict[str, Claim]:
+        return {claim.id: claim for claim in self.claims}

@@ -1,0 +1,1 @@
+"""A module of claims for each part of the notes."""

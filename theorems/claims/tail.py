@@ -1,0 +1,145 @@
+"""The basic inequality, the ratio of complexity to radius, and the tail and the mean of the error."""
+
+from checks.catalogue.claims import Claim, Define, Scope, Show, Use
+from checks.language.notation import REAL, family
+from checks.search.spaces import Positive, Ratio, Real
+from checks.values.evaluate import Environment
+from checks.values.functions import sqrt
+from checks.values.linear import array, norm
+from checks.values.numbers import Number
+from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, member_near, models, vector
+from theorems.notation import ON_DESIGN, regression, well_specified
+
+
+def _two_radii(_: Setting, r: Number, ratio: Number) -> Environment:
+    return {"r": r, "s": r * ratio}
+
+
+def _beyond_critical(setting: Setting, slack: Number, beyond: Number) -> Environment:
+    radius = setting.critical * slack
+    return {r"\delta_n": radius, "t": radius * beyond, "s": radius * beyond}
+
+
+def _levels(setting: Setting, slack: Number, level: Number) -> Environment:
+    radius = setting.critical * slack
+    return {r"\delta_n": radius, "u": radius * radius * level}
+
+
+def _own_radius(setting: Setting) -> Environment:
+    return {"r": norm(setting.shape.nearest(setting.vectors["g"] * setting.sigma)) / sqrt(setting.n)}
+
+
+def _with_member(setting: Setting, slack: Number, beyond: Number, target: list[Number]) -> Environment:
+    return {**_beyond_critical(setting, slack, beyond), "h": member_near(setting, target)}
+
+
+def _two_outcomes(setting: Setting, slack: Number, beyond: Number, other: list[Number]) -> Environment:
+    return {**_beyond_critical(setting, slack, beyond), "y": setting.vectors["g"], "w": array(other)}
+
+
+RADII = {"r": Positive(4), "ratio": Ratio(decades=3)}
+CRITICAL = {"slack": Ratio(decades=3), "beyond": Ratio(decades=4)}
+laws_at_two_radii = models(BY_LAW, RADII, _two_radii)
+laws_beyond_critical = models(BY_LAW, CRITICAL, _beyond_critical)
+outcomes_beyond_critical = models(EXPLICIT, CRITICAL, _beyond_critical)
+
+basic_inequality = Claim("basic-inequality", well_specified, over=models(EXPLICIT))
+
+random_radius = Claim(
+    "random-radius",
+    well_specified,
+    says=r"r^2/2\le\sigma\mathcal G_n(r)",
+    given=[r"r=\|\widehat\Delta\|_n"],
+    prose=["random-radius"],
+    over=models(EXPLICIT[:1], values=_own_radius),
+    denies=True,
+)
+
+star_shaped = Scope(
+    well_specified,
+    types={"r": REAL, "s": REAL},
+    given=[r"\operatorname{said}(@shrink-shape;,\mathcal F^*)"],
+)
+
+shrink_inclusion = Claim("shrink-inclusion", star_shaped, given=["@ordered-radii;"], over=models(EXPLICIT, RADII, _two_radii))
+
+star_shaped_monotonicity = Claim("star-shaped-monotonicity", star_shaped, given=["@ordered-radii;"], over=laws_at_two_radii)
+
+complexity_upper = Claim("complexity-upper", star_shaped, given=["@ordered-radii;"], over=laws_at_two_radii)
+
+radius_two_sigma = Claim(
+    "radius-two-sigma",
+    star_shaped,
+    says=r"\operatorname{admissible}(r)\land\operatorname{admissible}(@radius-again;)",
+    define=["@radius-two-sigma;"],
+    over=models(BY_LAW),
+    at="radius-two-sigma",
+)
+
+critical = Scope(
+    well_specified,
+    types={r"\delta_n": REAL, "t": REAL, "s": REAL, "u": REAL, r"A_\cdot": family(called=True), "y": ON_DESIGN, "w": ON_DESIGN},
+    define=["@supremum;"],
+    given=[r"\operatorname{said}(@tail-shape;,@tail-class;)", "@tail-radius;", r"\operatorname{admissible}(\delta_n)"],
+)
+at_radius = Scope(critical, given=["@sup-range;"])
+
+sup_lipschitz = Claim(
+    "sup-lipschitz",
+    at_radius,
+    says=r"|A_s(y)-A_s(w)|\le@sup-lipschitz;\|y-w\|_2",
+    prose=["sup-lipschitz"],
+    over=models(EXPLICIT, {**CRITICAL, "other": vector()}, _two_outcomes),
+)
+
+sup_mean = Claim("sup-mean", at_radius, over=laws_beyond_critical)
+sup_events = Claim("sup-events", at_radius, says="@sup-tail.first;", over=laws_beyond_critical)
+sup_concentration = Claim("sup-concentration", at_radius, says="@sup-tail.rest;", over=laws_beyond_critical)
+
+rescaling = Claim(
+    "rescaling",
+    at_radius,
+    says=r"@rescaled;\in\mathcal F^*\cap B_s\land@bad-event;",
+    given=["@rescaling-member;", "@rescaling-outside;", "@rescaling-aligned;"],
+    over=models(EXPLICIT, {**CRITICAL, "target": vector(Real(decades=3))}, _with_member),
+    at="bad-event",
+)
+
+error_below_4s = Claim(
+    "error-below-4s",
+    at_radius,
+    says=r"@error-below-4s;\land(@small-error;\lor@error-quadratic;)",
+    given=[r"\neg(@bad-event;)"],
+    prose=["good-event"],
+    over=outcomes_beyond_critical,
+)
+
+error_tail_bound = Claim("error-tail-bound", critical, given=["@tail-range;"], over=laws_beyond_critical)
+
+integrand_tail = Claim(
+    "integrand-tail",
+    critical,
+    says=r"P(\|\widehat\Delta\|_n^2>u)\le@integrand-tail;",
+    given=[r"\operatorname{said}(@integrand-side;,u,@integrand-start;)"],
+    over=models(BY_LAW, {"slack": Ratio(decades=3), "level": Positive(4)}, _levels),
+)
+
+risk_bound = Claim("risk-bound", critical, over=laws_beyond_critical)
+
+CLAIMS = [
+    basic_inequality,
+    random_radius,
+    error_tail_bound,
+    shrink_inclusion,
+    star_shaped_monotonicity,
+    complexity_upper,
+    radius_two_sigma,
+    sup_lipschitz,
+    sup_mean,
+    sup_events,
+    sup_concentration,
+    rescaling,
+    error_below_4s,
+    integrand_tail,
+    risk_bound,
+]

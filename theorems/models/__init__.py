@@ -1,0 +1,1 @@
+"""Families of instances, with exact values and closed-form laws."""

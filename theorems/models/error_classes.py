@@ -1,0 +1,179 @@
+"""Models of the regression: an error class, a noise level and radii, in any dimension or with explicit vectors.
+
+Radii are drawn as multiples of the class's smallest admissible one, since that is where the bounds are tight. Whether
+a radius is admissible is still decided by the document's own critical inequality.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from checks.search.model import Model, Point
+from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
+from checks.values.chance import law_key
+from checks.values.evaluate import Environment, Value
+from checks.values.functions import sqrt
+from checks.values.linear import array, identity
+from checks.values.numbers import ONE, ZERO, Number, at_most, bounds, is_number, minimum, rational
+from checks.values.quantities import Constant, Gaussian
+from theorems.models.shapes import QUALITIES, Ball, Cone, Points, PuncturedShell, Segment, Shape, Star, Subspace, Tube
+
+Parameters = Mapping[str, Space | Callable[[Point], Space]]
+PREDICATES: Environment = {rf"\operatorname{{{q}}}": partial(lambda q, region: region.has(q), q) for q in QUALITIES}
+SMALL = Real(decades=1.5)
+
+
+def mean_width(shape: Shape, radius: Number) -> Number:
+    """An upper bound on the mean supremum over the part of the class within a Euclidean radius."""
+    law = shape.width_law(radius)
+    return bounds(law if is_number(law) else law.mean())[1]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One instance of the regression. `extent` is the Euclidean radius of a bounded class."""
+
+    n: Number
+    sigma: Number
+    shape: Shape
+    extent: Number = None
+    vectors: Environment = field(default_factory=dict)
+
+    @property
+    def critical(self) -> Number:
+        """The smallest admissible radius, if the supremum grows in proportion to the radius up to `extent`."""
+        if isinstance(self.shape, Tube):
+            # The mean supremum is at most R E|z| + thickness sqrt(n), so this root of a quadratic is admissible.
+            along = self.sigma * mean_width(Subspace(ONE), ONE) / sqrt(self.n)
+            return along + sqrt(along * along + 2 * self.sigma * self.shape.thickness / sqrt(self.n))
+        reach = ONE if self.extent is None else self.extent
+        unbounded = 2 * self.sigma * mean_width(self.shape, reach) / (reach * sqrt(self.n))
+        if at_most(unbounded, 0):
+            return self.sigma
+        return unbounded if self.extent is None else minimum(unbounded, sqrt(unbounded * reach / sqrt(self.n)))
+
+    def environment(self) -> dict[str, Value]:
+        law = {"n": self.n, r"\sigma": self.sigma, r"\mathcal F^*": self.shape, "f^*": Constant(self.n)}
+        return {**PREDICATES, **law, law_key("g"): Gaussian("g", self.n), **self.vectors}
+
+
+@dataclass(frozen=True)
+class Family:
+    """Parameters, and the setting that they make."""
+
+    name: str
+    parameters: Parameters
+    make: Callable[..., Setting]
+    weight: float = 1.0
+
+    def model(self, extra: Parameters | None = None, values: Callable[..., Environment] | None = None) -> Model:
+        """`values` turns the setting and the `extra` parameters into symbols. By default they are symbols already."""
+        extra = extra or {}
+
+        def build(**point: Any) -> Environment:
+            point = {name: rational(value) if isinstance(value, int) else value for name, value in point.items()}
+            setting = self.make(**{name: point[name] for name in self.parameters})
+            own = {name: point[name] for name in extra}
+            return setting.environment() | dict(values(setting, **own) if values else own)
+
+        return Model(self.name, {**self.parameters, **extra}, build, self.weight)
+
+
+def models(families: list[Family], extra: Parameters | None = None, values: Callable[..., Environment] | None = None) -> list[Model]:
+    return [family.model(extra, values) for family in families]
+
+
+def _sized(make: Callable[[Number, Number], Shape]) -> Callable[..., Setting]:
+    """A bounded class whose `size` is its radius in the empirical norm."""
+    return lambda n, sigma, size: Setting(n, sigma, make(n, size * sqrt(n)), size * sqrt(n))
+
+
+def _constants(n: Number, sigma: Number, size: Number, side: str) -> Setting:
+    return Setting(n, sigma, Segment(Constant(n, ONE), -size if side == "both" else ZERO, size), size * sqrt(n))
+
+
+def _star(arms: Number, spare: Number, sigma: Number, size: Number) -> Setting:
+    n = arms + spare
+    return Setting(n, sigma, Star(n, arms, size * sqrt(n)), size * sqrt(n))
+
+
+_NOISE: Parameters = {"sigma": Real(0, decades=4)}
+_SIZED: Parameters = {"n": Integer(), **_NOISE, "size": Positive(4)}
+
+subspaces = Family(
+    "subspaces",
+    {"rank": Integer(0, reach=10**7), "spare": lambda p: Integer(int(p["rank"] == 0)), **_NOISE},
+    lambda rank, spare, sigma: Setting(rank + spare, sigma, Subspace(rank)),
+)
+constants = Family("constant functions", {**_SIZED, "side": Choice(("both", "positive"))}, _constants, 0.6)
+balls = Family("balls", _SIZED, _sized(Ball), 0.5)
+stars = Family("stars", {"arms": Integer(), "spare": Integer(0), **_NOISE, "size": Positive(4)}, _star, 0.2)
+cones = Family(
+    "circular cones",
+    {"n": Integer(2), **_NOISE, "sine": Real(0, 1, "()", 6)},
+    lambda n, sigma, sine: Setting(n, sigma, Cone(n, sine)),
+    0.7,
+)
+tubes = Family(
+    "tubes",
+    {"n": Integer(2), **_NOISE, "size": Positive(6)},
+    lambda n, sigma, size: Setting(n, sigma, Tube(n, size * sqrt(n))),
+    0.7,
+)
+shells = Family("spheres with zero", _SIZED, _sized(PuncturedShell), 0.3)
+two_constants = Family(
+    "two constant functions", _SIZED, lambda n, sigma, size: Setting(n, sigma, Points((Constant(n), Constant(n, size)))), 0.3
+)
+
+# The last two are not star-shaped: they tell what a hypothesis is needed for.
+BY_LAW = [subspaces, constants, balls, stars, cones, tubes, shells, two_constants]
+
+
+def vector(space: Space = SMALL) -> Callable[[Point], Space]:
+    return lambda point: Several(point["n"], space)
+
+
+def _explicit(name: str, parameters: Parameters, make: Callable[..., tuple[Shape, Number]], weight: float = 0.5) -> Family:
+    """A class in at most four dimensions, with an outcome of the noise and a truth."""
+
+    def setting(n: Number, sigma: Number, g: list[Number], truth: list[Number], **own: Any) -> Setting:
+        return Setting(n, sigma, *make(int(n), **own), {"g": array(g), "f^*": array(truth)})
+
+    common: Parameters = {"n": Integer(1, 4), "sigma": Positive(2)}
+    return Family(name, {**common, **parameters, "g": vector(Real(decades=2.5)), "truth": vector()}, setting, weight)
+
+
+def _segment(n: int, low: Number, length: Number) -> tuple[Shape, Number]:
+    return Segment(array([1] * n), low, low + length), max(abs(low), abs(low + length)) * sqrt(rational(n))
+
+
+def _points(n: int, others: list[list[Number]], zero: str) -> tuple[Shape, Number]:
+    return Points(tuple(map(array, [[0] * n] * (zero == "with zero") + others))), None
+
+
+EXPLICIT = [
+    _explicit(
+        "coordinate subspaces",
+        {"rank": lambda p: Integer(0, p["n"])},
+        lambda n, rank: (Subspace(rank, identity(n)[:, : int(rank)]), None),
+    ),
+    _explicit("segments", {"low": Real(None, 0, decades=2), "length": Positive(2)}, _segment),
+    _explicit("small balls", {"radius": Positive(2)}, lambda n, radius: (Ball(n, radius), radius), 0.3),
+    _explicit(
+        "small stars",
+        {"arms": lambda p: Integer(1, p["n"]), "length": Positive(2)},
+        lambda n, arms, length: (Star(n, arms, length), length),
+        0.2,
+    ),
+    _explicit(
+        "finite sets",
+        {"zero": Choice(("with zero", "without")), "count": Integer(1, 3), "others": lambda p: Several(p["count"], Several(p["n"], SMALL))},
+        lambda n, zero, count, others: _points(n, others, zero),
+    ),
+]
+
+
+def member_near(setting: Setting, target: list[Number]) -> Value:
+    """A member of the class: the one nearest to a drawn vector."""
+    return setting.shape.nearest(array(target))

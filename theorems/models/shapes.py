@@ -1,0 +1,380 @@
+"""Function classes as sets of vectors, with exact suprema and projections and, under a Gaussian, their laws.
+
+Each answers for an explicit vector in a few dimensions, and for a `Gaussian` in any number of them without building
+a vector. Radii are Euclidean. By rotation invariance a law does not depend on how the class lies in space.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from checks.values import linear
+from checks.values.chi import Chi
+from checks.values.evaluate import Value, relate
+from checks.values.functions import absolute, power, sqrt
+from checks.values.judgement import Judgement, every, order, some
+from checks.values.linear import Array, describe, inner, squared_norm
+from checks.values.numbers import (
+    HALF,
+    ONE,
+    ZERO,
+    Number,
+    Unknown,
+    at_most,
+    is_exact,
+    maximum,
+    minimum,
+    reciprocal,
+)
+from checks.values.quantities import Constant, Gaussian, Quantity, RandomVector, VectorByLaw
+from checks.values.sets import Region
+from theorems.models.laws import Between, Capped, HalfNormalMaximum, NormalPlusChi
+
+CONVEX = frozenset({"convex", "closed", "star-shaped", "contains-zero", "nonempty"})
+BODY = CONVEX | {"symmetric", "compact", "bounded"}
+QUALITIES = BODY | {"open", "finite"}
+
+
+class Shape(Region):
+    """A subclass answers in `supremum` and `nearest` for explicit vectors, and in the two laws for a standard Gaussian."""
+
+    qualities: ClassVar[frozenset[str]] = BODY
+
+    def has(self, quality: str) -> Judgement | bool | None:
+        return quality in self.qualities if quality in QUALITIES else None
+
+    def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
+        if radius is None:
+            raise Unknown("a supremum needs a radius")
+        symmetric = self.has("symmetric") is True
+        if not isinstance(direction, Gaussian):
+            both = two_sided and not symmetric
+            return maximum(*(self.supremum(direction * side, radius) for side in (1, -1)[: 1 + both]))
+        if not (two_sided or symmetric):
+            raise Unknown("the law of a one-sided supremum is not known")
+        return self.width_law(radius) * absolute(direction.scale)
+
+    def project(self, point: Value) -> Value:
+        if isinstance(point, Gaussian):
+            return RandomVector(self.length_law(absolute(point.scale)))
+        return self.nearest(point)
+
+    def supremum(self, direction: Array, radius: Number) -> Number:
+        raise Unknown(f"the supremum over {self} is not known")
+
+    def nearest(self, point: Array) -> Array:
+        raise Unknown(f"the projection on {self} is not known")
+
+    def width_law(self, radius: Number) -> Value:
+        raise Unknown(f"the law of the supremum over {self} is not known")
+
+    def length_law(self, scale: Number) -> Value:
+        """The norm of the projection of `scale` times the Gaussian."""
+        raise Unknown(f"the law of the projection on {self} is not known")
+
+
+def _is_zero(point: Value) -> Judgement:
+    return relate("eq", point, 0)
+
+
+def _multiples(vector: Array) -> Iterator[Array]:
+    return (vector * factor * side for factor in (ONE, HALF, 2, HALF**4, 4, HALF**10, 100, 10**4) for side in (1, -1))
+
+
+@dataclass(frozen=True, eq=False)
+class Subspace(Shape):
+    """The span of the `columns` of a matrix, or, with none given, some subspace of that `dimension`."""
+
+    dimension: Number
+    columns: Array = None
+    qualities = CONVEX | {"symmetric"}
+
+    @staticmethod
+    def spanned(matrix: Array) -> Subspace:
+        return Subspace(linear.rank(matrix), matrix)
+
+    def __str__(self) -> str:
+        span = "" if self.columns is None else f", spanned by {describe(list(self.columns.T))}"
+        return f"a subspace of dimension {describe(self.dimension)}{span}"
+
+    @cached_property
+    def _basis(self) -> list[Array]:
+        if self.columns is None:
+            raise Unknown("the subspace is known only by its dimension")
+        basis: list[Array] = []
+        for column in self.columns.T:
+            rest = column - sum((b * (inner(column, b) / squared_norm(b)) for b in basis), column * 0)
+            basis += [] if _is_zero(rest).true else [rest]
+        return basis
+
+    def nearest(self, point: Array) -> Array:
+        return sum((b * (inner(point, b) / squared_norm(b)) for b in self._basis), point * 0)
+
+    def contains(self, point: Value) -> Judgement | bool | None:
+        if isinstance(point, VectorByLaw):
+            return (isinstance(point, Constant) and _is_zero(point).true) or None
+        return relate("eq", self.nearest(point), point)
+
+    def points(self) -> Iterator[Array]:
+        return (point for column in self.columns.T for point in _multiples(column))
+
+    def supremum(self, direction: Array, radius: Number) -> Number:
+        return radius * linear.norm(self.nearest(direction))
+
+    def length_law(self, scale: Number) -> Value:
+        return ZERO if is_exact(self.dimension) and self.dimension == 0 else Quantity.of(Chi(self.dimension), scale)
+
+    width_law = length_law
+
+
+@dataclass(frozen=True, eq=False)
+class Segment(Shape):
+    """The multiples of `direction` from `low` to `high`. The direction may be a constant vector of any size."""
+
+    direction: Value
+    low: Number
+    high: Number
+
+    def __str__(self) -> str:
+        return f"the multiples of {describe(self.direction)} from {describe(self.low)} to {describe(self.high)}"
+
+    def has(self, quality: str) -> Judgement | bool | None:
+        if quality in ("star-shaped", "contains-zero"):
+            return self.contains(self.direction * 0)
+        if quality in ("symmetric", "finite"):
+            return bool(self.high == (self.low if quality == "finite" else -self.low))
+        return super().has(quality)
+
+    def _coordinate(self, point: Value) -> Number:
+        return inner(point, self.direction) * reciprocal(squared_norm(self.direction))
+
+    def contains(self, point: Value) -> Judgement:
+        if isinstance(point, Constant) and isinstance(self.direction, Constant):
+            level = point.level * reciprocal(self.direction.level)
+            return every([order("le", self.low, level), order("le", level, self.high)])
+        along = self._coordinate(point)
+        on_line = relate("eq", self.direction * along, point)
+        return every([on_line, order("le", self.low, along), order("le", along, self.high)])
+
+    def points(self) -> Iterator[Value]:
+        return (self.direction * end * part for end in (self.low, self.high) for part in (ONE, HALF, HALF**4, HALF**10))
+
+    def nearest(self, point: Array) -> Array:
+        return self.direction * minimum(maximum(self._coordinate(point), self.low), self.high)
+
+    def _reach(self, radius: Number) -> tuple[Number, Number]:
+        """The range of multiples that lie within the radius."""
+        limit = radius * reciprocal(linear.norm(self.direction))
+        low, high = maximum(self.low, -limit), minimum(self.high, limit)
+        if not at_most(low, high):
+            raise Unknown("a supremum over nothing")
+        return low, high
+
+    def supremum(self, direction: Array, radius: Number) -> Number:
+        return maximum(*(inner(direction, self.direction) * end for end in self._reach(radius)))
+
+    def width_law(self, radius: Number) -> Value:
+        low, high = self._reach(radius)
+        return Quantity.of(Chi(1), maximum(high, -low) * linear.norm(self.direction))
+
+    def length_law(self, scale: Number) -> Value:
+        if self.has("symmetric") is not True:
+            return super().length_law(scale)
+        return Quantity.of(Capped(Chi(1), self.high * linear.norm(self.direction) / scale), scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Ball(Shape):
+    """The ball of that `radius` about zero, in the whole space of that `dimension`."""
+
+    dimension: Number
+    radius: Number
+
+    def __str__(self) -> str:
+        return f"the ball of Euclidean radius {describe(self.radius)}"
+
+    def contains(self, point: Value) -> Judgement:
+        return order("le", squared_norm(point), power(self.radius, 2))
+
+    def points(self) -> Iterator[Array]:
+        return _multiples(linear.identity(int(self.dimension))[0] * self.radius)
+
+    def nearest(self, point: Array) -> Array:
+        return point if self.contains(point).true else point * (self.radius / maximum(linear.norm(point), self.radius))
+
+    def supremum(self, direction: Array, radius: Number) -> Number:
+        return minimum(radius, self.radius) * linear.norm(direction)
+
+    def width_law(self, radius: Number) -> Value:
+        return Quantity.of(Chi(self.dimension), minimum(radius, self.radius))
+
+    def length_law(self, scale: Number) -> Value:
+        return Quantity.of(Capped(Chi(self.dimension), self.radius / scale), scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Star(Shape):
+    """The first `arms` coordinate axes, each out to `length` on both sides: star-shaped, and not convex."""
+
+    dimension: Number
+    arms: Number
+    length: Number
+
+    def __str__(self) -> str:
+        return f"the first {describe(self.arms)} axes, each from -{describe(self.length)} to {describe(self.length)}"
+
+    def has(self, quality: str) -> Judgement | bool | None:
+        return order("eq", self.arms, 1) if quality == "convex" else super().has(quality)
+
+    @cached_property
+    def _segments(self) -> list[Segment]:
+        return [Segment(axis, -self.length, self.length) for axis in linear.identity(int(self.dimension))[: int(self.arms)]]
+
+    def contains(self, point: Value) -> Judgement | bool | None:
+        if isinstance(point, VectorByLaw):
+            return (isinstance(point, Constant) and _is_zero(point).true) or None
+        return some(segment.contains(point) for segment in self._segments)
+
+    def points(self) -> Iterator[Array]:
+        return (point for segment in self._segments for point in segment.points())
+
+    def nearest(self, point: Array) -> Array:
+        return _closest([segment.nearest(point) for segment in self._segments], point)
+
+    def supremum(self, direction: Array, radius: Number) -> Number:
+        return minimum(radius, self.length) * maximum(*map(absolute, direction[: int(self.arms)]))
+
+    def width_law(self, radius: Number) -> Value:
+        return Quantity.of(HalfNormalMaximum(self.arms), minimum(radius, self.length))
+
+    def length_law(self, scale: Number) -> Value:
+        return Quantity.of(Capped(HalfNormalMaximum(self.arms), self.length / scale), scale)
+
+
+def _closest(candidates: list[Array], point: Array) -> Array:
+    best = candidates[0]
+    for candidate in candidates[1:]:
+        best = best if at_most(squared_norm(best - point), squared_norm(candidate - point)) else candidate
+    return best
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Shape):
+    """A finite set."""
+
+    members: tuple[Value, ...]
+
+    def __str__(self) -> str:
+        return "{" + ", ".join(map(describe, self.members)) + "}"
+
+    def has(self, quality: str) -> Judgement | bool | None:
+        first = self.members[0]
+        answers = {
+            "convex": lambda: every(relate("eq", member, first) for member in self.members),
+            "star-shaped": lambda: every(map(_is_zero, self.members)),
+            "contains-zero": lambda: some(map(_is_zero, self.members)),
+            "symmetric": lambda: every(self.contains(-member) for member in self.members),
+        }
+        return answers[quality]() if quality in answers else quality != "open" if quality in QUALITIES else None
+
+    def __add__(self, shift: Value) -> Region:
+        return Points(tuple(member + shift for member in self.members))
+
+    def contains(self, point: Value) -> Judgement:
+        return some(relate("eq", point, member) for member in self.members)
+
+    def points(self) -> Iterator[Value]:
+        return iter(self.members)
+
+    def nearest(self, point: Array) -> Array:
+        return _closest(list(self.members), point)
+
+    def _within(self, radius: Number) -> list[Value]:
+        if inside := [member for member in self.members if at_most(squared_norm(member), power(radius, 2))]:
+            return inside
+        raise Unknown("a supremum over nothing")
+
+    def supremum(self, direction: Array, radius: Number) -> Number:
+        return maximum(*(inner(direction, member) for member in self._within(radius)))
+
+    def width_law(self, radius: Number) -> Value:
+        lengths = [linear.norm(member) for member in self._within(radius) if not _is_zero(member).true]
+        law = Chi(1) if len(lengths) < 2 else Between(Chi(1), HalfNormalMaximum(len(lengths), correlated=True))
+        return Quantity.of(law, maximum(ZERO, *lengths))
+
+
+@dataclass(frozen=True, eq=False)
+class PuncturedShell(Shape):
+    """Zero and the sphere of that `radius`: the complexity vanishes inside, yet the fit jumps out."""
+
+    dimension: Number
+    radius: Number
+    qualities = BODY - {"convex", "star-shaped"}
+
+    def __str__(self) -> str:
+        return f"zero and the sphere of Euclidean radius {describe(self.radius)}"
+
+    def contains(self, point: Value) -> Judgement:
+        return some([_is_zero(point), order("eq", squared_norm(point), power(self.radius, 2))])
+
+    def width_law(self, radius: Number) -> Value:
+        return Quantity.of(Chi(self.dimension), self.radius) if at_most(self.radius, radius) else ZERO
+
+    def length_law(self, scale: Number) -> Value:
+        # The sphere is nearer than zero once the noise is longer than half its radius.
+        return Quantity.of(Capped(Chi(self.dimension), self.radius / scale, jump=self.radius / (2 * scale)), scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Cone(Shape):
+    """The circular cone whose half-angle has that `sine`, about an axis, in at least two dimensions."""
+
+    dimension: Number
+    sine: Number
+    qualities = CONVEX
+
+    def __str__(self) -> str:
+        return f"a circular cone of half-angle arcsin({describe(self.sine)})"
+
+    def contains(self, point: Value) -> bool | None:
+        return (isinstance(point, Constant) and _is_zero(point).true) or None
+
+    def _law(self, *, folded: bool) -> Between:
+        """With z along the axis and the length rho across it, the rim gives z cos + rho sin.
+
+        Only inside the cone is the projection longer: there rho <= z tan, so the length is at most z/cos, which
+        exceeds the rim's value by less than |z| sin^2/cos.
+        """
+        cosine = sqrt(1 - self.sine**2)
+        rim = NormalPlusChi(cosine, self.sine, self.dimension - 1, folded)
+        return Between(rim, NormalPlusChi(1 / cosine, self.sine, self.dimension - 1, folded=True))
+
+    def width_law(self, radius: Number) -> Value:
+        return Quantity.of(self._law(folded=True), radius)
+
+    def length_law(self, scale: Number) -> Value:
+        return Quantity.of(self._law(folded=False), scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Tube(Shape):
+    """A line, thickened across itself by a ball of radius `thickness`, in at least two dimensions."""
+
+    dimension: Number
+    thickness: Number
+    qualities = CONVEX | {"symmetric"}
+
+    def __str__(self) -> str:
+        return f"a line thickened by a ball of Euclidean radius {describe(self.thickness)}"
+
+    contains = Cone.contains
+
+    def width_law(self, radius: Number) -> Value:
+        if at_most(radius, self.thickness):
+            return Quantity.of(Chi(self.dimension), radius)
+        sine = self.thickness / radius
+        lower, upper = (NormalPlusChi(along, sine, self.dimension - 1, True) for along in (sqrt(1 - sine * sine), ONE))
+        return Quantity.of(Between(lower, upper), radius)
