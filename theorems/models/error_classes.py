@@ -47,6 +47,8 @@ class Setting:
             # The mean supremum is at most R E|z| + thickness sqrt(n), so this root of a quadratic is admissible.
             along = self.sigma * mean_width(Subspace(ONE), ONE) / sqrt(self.n)
             return along + sqrt(along * along + 2 * self.sigma * self.shape.thickness / sqrt(self.n))
+        if self.extent is not None and isinstance(self.shape, Points | PuncturedShell):
+            return self.extent / (10 * sqrt(self.n))  # nothing but zero lies this near, so any such radius is admissible
         reach = ONE if self.extent is None else self.extent
         unbounded = 2 * self.sigma * mean_width(self.shape, reach) / (reach * sqrt(self.n))
         if at_most(unbounded, 0):
@@ -123,7 +125,7 @@ tubes = Family(
 )
 shells = Family("spheres with zero", _SIZED, _sized(PuncturedShell), 0.3)
 two_constants = Family(
-    "two constant functions", _SIZED, lambda n, sigma, size: Setting(n, sigma, Points((Constant(n), Constant(n, size)))), 0.3
+    "two constant functions", _SIZED, lambda n, sigma, size: Setting(n, sigma, Points((Constant(n), Constant(n, size))), size * sqrt(n)), 0.3
 )
 
 # The last two are not star-shaped: they tell what a hypothesis is needed for.
