@@ -1,0 +1,108 @@
+"""Facts that sharpen the normal form itself: signs, definitions, equations of matrices, definiteness and laws."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from checks.language.tree import Node
+from checks.proof.formulas import Reader
+from checks.proof.scalars import NONNEGATIVE, POSITIVE
+from checks.proof.terms import ONE, Combination, Poly, Term, Unsupported, Value, combinations, lift, polys, terms, tree
+
+MAX_PASSES = 6
+ALL_MOMENTS = frozenset(
+    {"normal", "chi2", "binomial", "poisson", "bernoulli", "exponential", "gamma", "beta", "uniform", "geometric"}
+    | {"laplace", "rademacher", "lognormal", "weibull", "logistic", "gumbel", "rayleigh"}
+)
+
+
+def learn(reader: Reader, new: Sequence[Node], known: Sequence[Node]) -> Reader:
+    """A reader that has drawn what it can from facts that hold for every outcome; the same one if that is nothing."""
+    for formulas in [new] + [known] * MAX_PASSES:
+        start = reader
+        for formula in formulas:
+            with suppress(Unsupported):
+                for lesson in _lessons(reader, formula):
+                    pupil = reader.fork()
+                    if lesson(pupil) is not False:
+                        pupil.forget()
+                        reader = pupil
+        if reader is start:
+            break
+    return reader
+
+
+def _lessons(reader: Reader, formula: Node) -> Iterator[Callable[[Reader], bool | None]]:
+    if formula.op == "sim" and formula.args[0].op == "sym":
+        if formula.args[0].text not in reader.laws:
+            yield lambda pupil: pupil.laws.update({formula.args[0].text: formula.args[1]})
+        return
+    whole = reader.holds(formula)
+    if formula.op == "eq" and (definition := _definition(reader, *map(reader.value, formula.args))):
+        yield lambda pupil: pupil.definitions.update([definition])
+        return
+    for literal in terms(whole) if whole.op == "and" else [whole]:
+        if literal.op in ("gt", "ge") and (signs := _signs(reader, literal)):
+            yield lambda pupil, signs=signs: pupil.signs.update(signs)
+        elif literal.op in ("zero", "succ", "succeq"):
+            yield lambda pupil, literal=literal: _matrix_lesson(pupil, literal)
+        elif literal.op == "not" and terms(literal)[0].op == "eq":
+            atom = polys(terms(literal)[0])[0].atom
+            if atom and atom.op == "det" and combinations(atom)[0] not in reader.regular:
+                yield lambda pupil, atom=atom: pupil.regular.update({combinations(atom)[0]: None})
+    for poly, sign in list(reader.signs.items()):
+        if signs := _implied(reader, poly, sign):
+            yield lambda pupil, signs=signs: pupil.signs.update(signs)
+
+
+def _lone(value: Value) -> Term | None:
+    if isinstance(value, Combination):
+        lone = len(value.parts) == 1 and value.parts[0][1] == ONE and len(value.parts[0][0]) == 1
+        return value.parts[0][0][0][0] if lone and not value.parts[0][0][0][1] else None
+    atom = value.atom if isinstance(value, Poly) else value
+    return atom if atom and atom.op == "sym" else None
+
+
+def _definition(reader: Reader, left: Value, right: Value) -> tuple[Term, Node] | None:
+    """A side that is one atom, to be replaced by the other side. A compound atom goes before a symbol."""
+    sides = [(atom, other) for side, other in ((left, right), (right, left)) if (atom := _lone(side))]
+    for atom, other in sorted(sides, key=lambda side: side[0].op == "sym"):
+        fits = (
+            type(left) is type(right) and atom.op not in ("ones", "unit", "inverse") and atom not in reader.definitions
+        )
+        whole = atom.type.kind != "integer" or (isinstance(other, Poly) and reader.is_integer(other))
+        if fits and whole and atom.text not in reader.table.random and tree(atom) not in tree(other).walk():
+            return atom, tree(other)
+    return None
+
+
+def _signs(reader: Reader, literal: Term) -> dict[Poly, int]:
+    poly, sign = polys(literal)[0], POSITIVE if literal.op == "gt" else NONNEGATIVE
+    if poly.atom and poly.atom.op == "group":
+        return {}
+    simple = poly.atom or all(atom.op == "sym" for atom in poly.atoms)
+    return {poly: sign} if simple and reader.sign(poly) < sign else {}
+
+
+def _implied(reader: Reader, poly: Poly, sign: int) -> dict[Poly, int]:
+    """What is above a nonnegative number is nonnegative: the symbol x in x - y, or x - 1 in x - 2."""
+    found = {}
+    for monomial, c in poly:
+        if c > 0 and len(monomial) == 1 and monomial[0][1] == 1:
+            symbol = lift(monomial[0][0])
+            if rest := reader.sign(symbol.times(c).minus(poly)):
+                found[symbol] = max(sign, rest)
+    return {symbol: sign for symbol, sign in found.items() if reader.sign(symbol) < sign}
+
+
+def _matrix_lesson(reader: Reader, literal: Term) -> bool:
+    value = combinations(literal)[0]
+    if literal.op == "zero":
+        return reader.orient(value)
+    sign = POSITIVE if literal.op == "succ" else NONNEGATIVE
+    if len(value.parts) == 1 and reader.sign(value.parts[0][1]) == POSITIVE:
+        value = reader.spelled(value.parts[0][0], "matrix") if value.parts[0][0] else value
+    if reader.definiteness(value) >= sign:
+        return False
+    reader.orient(reader.subtract(value, reader.transpose(value)))
+    reader.definite[reader.combine("matrix", value.parts, value.shape)] = sign
+    return True

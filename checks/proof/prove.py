@@ -1,0 +1,192 @@
+"""Proves a statement for all values and all dimensions, from its hypotheses and the steps of a proof."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checks.language.notation import REAL, Type
+from checks.language.printer import latex
+from checks.language.statement import Statement
+from checks.language.tree import Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
+from checks.proof.binding import OVER_OUTCOMES, explicit, exposed
+from checks.proof.context import GLANCE, Context
+from checks.proof.formulas import Reader
+from checks.proof.laws import support
+from checks.proof.learning import ALL_MOMENTS
+from checks.proof.premises import at, instance, random_symbols
+from checks.proof.solver import Exhausted, Solver
+from checks.proof.steps import Choice, Lemma, Premise, Proof, Step
+from checks.proof.tactics import Unshown, show, shows
+from checks.proof.terms import Table, Unsupported, stem
+
+WORK = 6_000_000
+
+
+def prove(statement: Statement, steps: Sequence[Step] = ()) -> Proof:
+    """The premises are taken to be true; everything else is shown."""
+    attempt = _Attempt(statement, steps)
+    try:
+        attempt.run()
+    except Unshown as failure:
+        obstacle = _unshown(failure)
+    except Unsupported as reason:
+        obstacle = f"the prover cannot follow this: {reason}"
+    except (Exhausted, RecursionError):
+        obstacle = "the prover ran out of budget"
+    else:
+        methods = [method for method in dict.fromkeys(attempt.methods) if method != "algebra"]
+        return Proof(True, ", ".join(methods) or "algebra", tuple(attempt.chain))
+    return Proof(False, chain=tuple(attempt.chain), obstacle="; ".join([obstacle, *attempt.remarks]))
+
+
+class _Attempt:
+    def __init__(self, statement: Statement, steps: Sequence[Step]) -> None:
+        self.statement, self.steps = statement, steps
+        self.chain: list[str] = []
+        self.remarks: list[str] = []
+        self.methods: list[str] = []
+        self.premises = [step for step in steps if isinstance(step, Premise)]
+        self.choices = {step.constant: step.value for step in steps if isinstance(step, Choice)}
+        self.table = Table(dict(statement.notation))
+        self.notation = dict(statement.notation)
+        self.fixed = set(statement.free)
+
+    def run(self) -> None:
+        statement = self.statement
+        self._declare()
+        hypotheses = [self._read(hypothesis) for hypothesis in statement.hypotheses]
+        conclusion = self._read(statement.conclusion)
+        reader = Reader(self.table)
+        laws = [part for hypothesis in hypotheses for part in hypothesis.walk() if part.op == "sim"]
+        reader.heavy = frozenset().union(*(law.args[0].free for law in laws if law.args[1].text not in ALL_MOMENTS))
+        self.context = Context(reader, Solver(WORK))
+        self._constants()
+        self.context = self.context.assume(*(part for part in conjuncts(conjunction(hypotheses)) if self._usable(part)))
+        self.context = self.context.assume(*(fact for law in hypotheses for fact in support(law)), always=True)
+        for step in self.steps:
+            if isinstance(step, Premise):
+                self._premise(step)
+            elif isinstance(step, Lemma):
+                self._lemma(step)
+        for link in conjuncts(conclusion):
+            self._show(link, "Hence")
+
+    def _declare(self) -> None:
+        """Give each new symbol of a premise the premise's type, and settle which symbols are random."""
+        statement = self.statement
+        for name in statement.free & statement.notation.keys():
+            self.fixed.update(*(size.free for size in statement.notation[name].shape))
+        for premise in self.premises:
+            for name in sorted(premise.statement.free):
+                value = premise.values.get(name, sym(name))
+                if value.op == "sym" and value.text not in self.fixed and value.text not in self.notation:
+                    self.notation[value.text] = at(premise.statement.notation.get(name, REAL), premise.values)
+        self.table.types.update(self.notation)
+        trees = [statement.conclusion, *statement.hypotheses, *(s.formula for s in self.steps if isinstance(s, Lemma))]
+        trees += [
+            tree
+            for p in self.premises
+            for tree in (p.statement.conclusion, *p.statement.hypotheses, *p.values.values())
+        ]
+        # Where nothing is averaged there is only the outcome in hand, and a random symbol is like any other.
+        if any(
+            part.op in OVER_OUTCOMES and (part.op != "sim" or tree not in statement.hypotheses)
+            for tree in trees
+            for part in tree.walk()
+        ):
+            self.table.random = random_symbols(self.notation, statement.hypotheses)
+
+    def _constants(self) -> None:
+        """A premise's constant is some positive number. The statement's is its choice, or else any positive number."""
+        statement = self.statement
+        owners: dict[str, Statement] = {}
+        for premise in self.premises:
+            for name in premise.statement.constants:
+                value = premise.values.get(name, sym(name))
+                taken = value.text in self.fixed and (
+                    value.text not in statement.constants or value.text in self.choices
+                )
+                if value.op != "sym" or taken or owners.setdefault(value.text, premise.statement) != premise.statement:
+                    raise Unsupported(f"the constant {name} of {premise.name} needs a name of its own in `values`")
+        names = [*owners, *(name for name in statement.constants if name not in self.choices)]
+        if any(self.table.type(name).kind != "real" or name in self.table.random for name in names):
+            raise Unsupported("a constant is not declared as a real number")
+        self.fixed.update(names)
+        self.context = self.context.assume(*(node("gt", sym(name), num(0)) for name in names))
+        for name, value in self.choices.items():
+            if name not in statement.constants or not value.free <= set(names):
+                raise Unsupported(f"{name} is not a constant, or its value depends on more than other constants")
+            show(self.context, node("gt", self._read(value), num(0)))
+            self.chain.append(rf"Take \({name}={latex(value)}\).")
+
+    def _read(self, tree: Node) -> Node:
+        return explicit(substitute(tree, self.choices), self.notation, self.table)
+
+    def _usable(self, hypothesis: Node) -> bool:
+        """The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence."""
+        return not any(part.op == "prime" and part.args[0].op == "lambda" for part in hypothesis.walk())
+
+    def _assume(self, formula: Node, always: bool) -> None:
+        local = frozenset(
+            name for name in formula.free - self.fixed - self.table.random if self._varies(self.table.type(name))
+        )
+        self.context = self.context.assume(formula, always=always, local=local)
+
+    def _varies(self, type: Type) -> bool:
+        return type.kind in ("real", "integer", "vector")
+
+    def _premise(self, premise: Premise) -> None:
+        try:
+            values = {name: self._read(value) for name, value in premise.values.items()}
+            conditions, conclusion = instance(premise, values, self.context.reader)
+            for formula in (*conditions, conclusion):
+                self.context.reader.holds(formula)
+        except Unsupported as reason:
+            self.remarks.append(f"{premise.name} does not apply: {reason}")
+            return
+        general = self.context.general
+        pending = [condition for condition in conditions if not shows(general, condition, limit=GLANCE)]
+        self._assume(node("given", node("and", *pending), conclusion) if pending else conclusion, always=True)
+        needs = " and ".join(map(_said, pending))
+        self.chain.append(f"By {premise.name}, {_said(conclusion)}{f' wherever {needs}' if pending else ''}.")
+        if unmet := [condition for condition in pending if not self.context.knows(condition)]:
+            self.remarks.append(f"{premise.name} needs {' and '.join(map(_said, unmet))}")
+
+    def _lemma(self, lemma: Lemma) -> None:
+        try:
+            for link in conjuncts(self._read(lemma.formula)):
+                self._show(link, "Then")
+        except Unshown as failure:
+            self.remarks.append(f"in a lemma, {_unshown(failure)}")
+        except Unsupported as reason:
+            self.remarks.append(f"a lemma was skipped: {reason}")
+
+    def _show(self, goal: Node, opening: str) -> None:
+        context = self.context
+        everywhere = opening == "Then" and context.general is not context and exposed(goal) & self.table.random
+        methods = shows(context.general, goal) if everywhere else []
+        always = bool(methods) or context.general is context
+        methods = methods or show(context, goal)
+        self.methods += methods
+        self.chain.append(f"{opening} {_said(goal)}, by {', '.join(dict.fromkeys(methods))}.")
+        self._assume(goal, always)
+
+
+def _unshown(failure: Unshown) -> str:
+    return f"{_said(failure.goal)} was not shown" + (", which a side needs to be defined" if failure.domain else "")
+
+
+def _said(formula: Node) -> str:
+    """A formula for people, with the names that they gave."""
+    if formula.op == "always":
+        return _said(formula.args[0]) + ("" if formula.text else " for every outcome")
+    if formula.op in ("defined", "invertible"):
+        return f"that {_said(formula.args[0])} is {'finite' if formula.op == 'defined' else formula.op}"
+
+    def plain(part: Node) -> Node:
+        if part.op == "sym":
+            return replace(part, text=stem(part.text))
+        if part.op in ("always", "defined", "invertible"):
+            return node("apply", sym(rf"\operatorname{{{part.op}}}"), *part.args)
+        return replace(part, op={"given": "implies", "unless": "not"}.get(part.op, part.op))
+
+    return rf"\({latex(rewrite(formula, plain))}\)"

@@ -1,0 +1,129 @@
+"""Replaces quantifiers by instances: a new symbol where one may fail, and the terms in play where one may hold."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, product
+
+from checks.language.tree import Node, conjuncts, node, sym
+from checks.proof.axioms import atoms_of
+from checks.proof.binding import forall, instantiate
+from checks.proof.formulas import Reader
+from checks.proof.terms import Combination, Poly, Term, Unsupported, literals, stem
+
+ROUNDS = 3
+MAX_CANDIDATES = 8
+MAX_INSTANCES = 25
+
+# A formula that holds for all values of the named symbols.
+Schema = tuple[Node, tuple[str, ...]]
+
+
+def opened(binder: Node, reader: Reader) -> tuple[Node, Node]:
+    """The condition and the body of a quantifier, at new symbols."""
+    values = {name: sym(reader.table.fresh(name, reader.table.type(name))) for name in binder.bound}
+    return instantiate(binder.args[1], values, reader.table), instantiate(binder.args[2], values, reader.table)
+
+
+class Instances:
+    def __init__(self, reader: Reader, trees: Sequence[Node], arbitrary: Sequence[str]) -> None:
+        """`arbitrary` names the symbols that stand for the variables of the goal's quantifiers."""
+        self.reader, self.table = reader, reader.table
+        self.trees = list(trees)
+        self.arbitrary = list(arbitrary)
+        self.found: dict[Term, None] = {}
+        self._done: set[tuple[Term | Node, tuple[Node, ...]]] = set()
+
+    def of(self, formulas: Sequence[Term], schemas: Sequence[Schema]) -> list[Term]:
+        for _ in range(ROUNDS):
+            known = len(self.found)
+            everything = [*formulas, *self.found]
+            for atom in atoms_of(everything):
+                if atom.op in ("sup", "inf") and atom in self.reader.origins and self._new(atom):
+                    self._add(self.table.true, _extremal(self.reader.origins[atom]))
+            signed = [pair for formula in [*formulas, *self.found] for pair in literals(formula)]
+            quantifiers = [(atom, positive) for atom, positive in dict.fromkeys(signed) if atom.op == "forall"]
+            for atom, positive in quantifiers:
+                if not positive and self._new(atom):
+                    self._witness(atom)
+            assumed = [atom for atom, positive in quantifiers if positive]
+            ground = list(dict.fromkeys(self._ground())) if assumed or schemas else []
+            for atom in assumed:
+                origin = self.reader.origins[atom]
+                options = [self._candidates(name, ground) for name in origin.bound]
+                self._instances(atom, node("given", *origin.args[1:]), origin.bound, options)
+            for formula, names in schemas:
+                options = [[*self._namesakes(name, ground), sym(name)] for name in names]
+                self._instances(self.table.true, formula, names, options)
+            if len(self.found) == known:
+                break
+        return list(self.found)
+
+    def _new(self, source: Term | Node, *values: Node) -> bool:
+        seen = (source, values) in self._done
+        self._done.add((source, values))
+        return not seen
+
+    def _add(self, guard: Term, formula: Node) -> None:
+        self.found[self.table.implies(guard, self.reader.holds(formula))] = None
+        self.trees.append(formula)
+
+    def _witness(self, atom: Term) -> None:
+        before = len(self.table.types)
+        parts = opened(self.reader.origins[atom], self.reader)
+        self.arbitrary += list(self.table.types)[before:]
+        self._add(self.table.negate(atom), node("unless", node("given", *parts)))
+
+    def _instances(self, guard: Term, body: Node, names: Sequence[str], options: list[list[Node]]) -> None:
+        for values in islice(product(*options), MAX_INSTANCES):
+            if self._new(body, *values):
+                with suppress(Unsupported):
+                    self._add(guard, instantiate(body, dict(zip(names, values, strict=True)), self.table))
+
+    def _ground(self) -> Iterator[Node]:
+        """Arguments, indices and members that mention no bound symbol."""
+        for tree in self.trees:
+            free, stack = tree.free, [tree]
+            while stack:
+                part = stack.pop()
+                stack += reversed(part.args)
+                member = part.op == "in" and part.args[1].op not in ("domain", "space")
+                terms = part.args[:1] if member else part.args[1:] if part.op in ("apply", "index") else ()
+                yield from (term for term in terms if term.free <= free)
+
+    def _namesakes(self, name: str, ground: list[Node]) -> list[Node]:
+        indices = ground if self.table.type(name).kind == "integer" else []
+        same = [sym(other) for other in self.arbitrary if stem(other) == stem(name)]
+        return self._fitting(name, [*same, *indices])
+
+    def _candidates(self, name: str, ground: list[Node]) -> list[Node]:
+        symbols = [sym(other) for other in sorted(self.trees[0].free)]
+        same = [sym(other) for other in [*self.arbitrary, *sorted(self.trees[0].free)] if stem(other) == stem(name)]
+        return self._fitting(name, [*same, *map(sym, self.arbitrary), *ground]) or self._fitting(name, symbols)
+
+    def _fitting(self, name: str, terms: list[Node]) -> list[Node]:
+        distinct = {}
+        for term in dict.fromkeys(terms):
+            with suppress(Unsupported):
+                if self._fits(name, term):
+                    distinct.setdefault(self.reader.value(term), term)
+        return list(distinct.values())[:MAX_CANDIDATES]
+
+    def _fits(self, name: str, term: Node) -> bool:
+        reader, kind = self.reader, self.table.type(name).kind
+        value, model = reader.value(term), reader.value(sym(name))
+        if reader.domain(term) and kind not in ("vector", "real"):
+            return False
+        if isinstance(value, Poly):
+            return kind == "real" or (kind == "integer" and reader.is_integer(value))
+        if isinstance(value, Combination) and isinstance(model, Combination):
+            sizes = zip(value.shape, model.shape, strict=True)
+            return value.kind == kind and all(wanted in (None, size) or size is None for size, wanted in sizes)
+        return isinstance(value, Term) and value.type.kind == kind
+
+
+def _extremal(extremum: Node) -> Node:
+    """A supremum bounds its terms, and one over finitely many indices is one of them."""
+    names, conditions, body = list(extremum.bound), conjuncts(extremum.args[1]), extremum.args[2]
+    bound = forall(names, conditions, node("le" if extremum.op == "sup" else "ge", body, extremum))
+    reached = node("exists", *extremum.args[:2], node("eq", body, extremum))
+    return node("given", node("eq", extremum, extremum), node("and", bound, *[reached] * (extremum.text == "attained")))

@@ -1,0 +1,438 @@
+"""Reads an expression into its normal form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from itertools import count
+
+from checks.language.notation import INTEGER, MATRIX, REAL, SET, Type, function
+from checks.language.tree import BINDERS, CONNECTIVES, RELATIONS, Node, conjuncts, node, num, substitute, sym
+from checks.proof.binding import bounds, instantiate, minus
+from checks.proof.calculus import derivative_at
+from checks.proof.linear import Linear
+from checks.proof.scalars import HALF, NONNEGATIVE, POSITIVE, UNKNOWN
+from checks.proof.terms import (
+    ONE,
+    ZERO,
+    Combination,
+    Poly,
+    Table,
+    Term,
+    Unsupported,
+    Value,
+    combinations,
+    constant,
+    lift,
+    polys,
+    single,
+    split,
+    terms,
+    tree,
+)
+
+SETS = frozenset({"ball", "cap", "cup", "space", "interval", "set", "setof", "domain", "setminus"})
+SIGNS = {"width": NONNEGATIVE, "norm": NONNEGATIVE, "rank": NONNEGATIVE, "Phi": POSITIVE}
+MAX_UNROLLED = 40
+
+
+def _hyperbolic(x: Node, sign: int) -> Node:
+    return node("div", node("add", node("exp", x), node("mul", num(sign), node("exp", node("neg", x)))), num(2))
+
+
+def _covariance(x: Node, y: Node) -> Node:
+    return minus(node("expect", node("mul", x, y)), node("mul", node("expect", x), node("expect", y)))
+
+
+# Operations that are read as other operations.
+SPELLED_OUT: dict[str, Callable[..., Node]] = {
+    "neg": lambda x: node("mul", Node("num", text="-1"), x),
+    "sqrt": lambda x: node("pow", x, num(HALF)),
+    "pos": lambda x: node("max", x, num(0)),
+    "ceil": lambda x: node("neg", node("floor", node("neg", x))),
+    "sign": lambda x: minus(node("indicator", node("gt", x, num(0))), node("indicator", node("lt", x, num(0)))),
+    "factorial": lambda x: node("gamma", node("add", x, num(1))),
+    "tan": lambda x: node("div", node("sin", x), node("cos", x)),
+    "sinh": lambda x: _hyperbolic(x, -1),
+    "cosh": lambda x: _hyperbolic(x, 1),
+    "tanh": lambda x: node("div", _hyperbolic(x, -1), _hyperbolic(x, 1)),
+    "var": lambda x: _covariance(x, x),
+    "cov": _covariance,
+}
+
+
+class Values(Linear):
+    """`definitions` replace atoms by trees, and `origins` keep the tree that each binder was read from."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.definitions: dict[Term, Node] = {}
+        self.origins: dict[Term, Node] = {}
+        self._values: dict[Node, Value] = {}
+        self._unfolding: list[Term] = []
+
+    def holds(self, formula: Node, positive: bool = True) -> Term:
+        raise NotImplementedError
+
+    def value(self, expression: Node) -> Value:
+        result = self._values.get(expression)
+        if result is None:
+            result = self._values[expression] = self._read(expression)
+        return result
+
+    def number(self, expression: Node) -> Poly:
+        result = self.value(expression)
+        if not isinstance(result, Poly):
+            raise Unsupported("a number is expected")
+        return result
+
+    def array(self, expression: Node) -> Combination:
+        result = self.value(expression)
+        if not isinstance(result, Combination):
+            raise Unsupported("a vector or a matrix is expected")
+        return result
+
+    def _read(self, expression: Node) -> Value:
+        op, args = expression.op, expression.args
+        if op in SPELLED_OUT:
+            if op in ("var", "cov"):
+                self.number(args[0])
+            return self.value(SPELLED_OUT[op](*args))
+        if op in RELATIONS or op in CONNECTIVES or op in ("forall", "exists"):
+            return self.holds(expression)
+        if op in ("exp", "log", "abs", "floor", "gamma"):
+            return getattr(self, op)(self.number(args[0]))
+        if op in ("max", "min"):
+            return self.extreme(op, map(self.number, args))
+        return getattr(self, f"_read_{op}", self._binder if op in BINDERS else self._opaque)(expression)
+
+    def wrap(self, term: Term) -> Value:
+        """An atom as a value, or what is known to be equal to it."""
+        if term in self.definitions and term not in self._unfolding:
+            self._unfolding.append(term)
+            try:
+                return self.value(self.definitions[term])
+            finally:
+                self._unfolding.pop()
+        if term.type.kind in ("vector", "matrix"):
+            return self.letter(term)
+        return lift(term) if term.type.kind in ("real", "integer") else term
+
+    def made(self, op: str, *args: Value, text: str = "", type: Type = REAL, sign: int = UNKNOWN) -> Value:
+        term = self.table.term(op, *self.arguments(*args), text=text, type=type)
+        self.atom(op, *term.args, text=text, sign=sign)
+        return self.wrap(term)
+
+    def _opaque(self, expression: Node) -> Value:
+        op, args = expression.op, [self.value(arg) for arg in expression.args]
+        if op in ("project", "slice", "vec"):
+            rows = self.array(expression.args[1]).shape[0] if op == "project" else None
+            type = Type("vector", () if rows is None else (tree(rows),))
+        elif op == "diag":
+            type = MATRIX if self.array(expression.args[0]).kind == "vector" else Type("vector")
+        elif op in SETS or op in ("tuple", "law", "kron", "prime"):
+            type = SET if op in SETS else MATRIX if op == "kron" else function()
+        elif op in SIGNS or op == "support" or all(isinstance(arg, Poly) for arg in args):
+            type = REAL
+        else:
+            raise Unsupported(f"{op} is applied to something other than numbers")
+        if op in ("cap", "cup"):
+            flat = (part for arg in args if isinstance(arg, Term) for part in (terms(arg) if arg.op == op else [arg]))
+            args = [*sorted(set(flat))]
+        return self.made(op, *args, text=expression.text, type=type, sign=SIGNS.get(op, UNKNOWN))
+
+    def _read_num(self, expression: Node) -> Value:
+        return constant(Fraction(expression.text))
+
+    def _read_sym(self, expression: Node) -> Value:
+        return self.wrap(self.table.term("sym", text=expression.text, type=self.table.type(expression.text)))
+
+    def _read_const(self, expression: Node) -> Value:
+        if expression.text == "inf":
+            return self.table.term("const", text="inf", type=function())
+        return self.pi() if expression.text == "pi" else self.exp(ONE)
+
+    def _read_add(self, expression: Node) -> Value:
+        values = [self.value(arg) for arg in expression.args]
+        if all(isinstance(value, Poly) for value in values):
+            return ZERO.plus(*(value for value in values if isinstance(value, Poly)))
+        others = [value for value in values if not isinstance(value, Combination) and value != ZERO]
+        arrays = [value for value in values if isinstance(value, Combination)]
+        if not others:
+            return self.add(arrays)
+        return self._formal("add", [*others, *([self.add(arrays)] if arrays else [])])
+
+    def _formal(self, op: str, values: list[Value]) -> Value:
+        """Arithmetic on sets and functions."""
+        first = next((value for value in values if isinstance(value, Term)), None)
+        if first is None:
+            raise Unsupported("a number is added to a vector or a matrix")
+        return first if len(values) == 1 else self.made(op, *values, type=first.type)
+
+    def _read_mul(self, expression: Node) -> Value:
+        factor, rest = ONE, list[Value]()
+        for value in map(self.value, expression.args):
+            if isinstance(value, Combination) and rest and isinstance(last := rest[-1], Combination):
+                rest.pop()
+                value = self.product(last, value)
+            if isinstance(value, Poly):
+                factor = self.mul(factor, value)
+            else:
+                rest.append(value)
+        if len(rest) == 1 and isinstance(rest[0], Combination):
+            return self.scale(rest[0], factor)
+        return self._formal("mul", rest if factor == ONE else [factor, *rest]) if rest else factor
+
+    def _read_div(self, expression: Node) -> Value:
+        self.number(expression.args[1])
+        return self.value(node("mul", expression.args[0], node("pow", expression.args[1], num(-1))))
+
+    def _read_pow(self, expression: Node) -> Value:
+        base, exponent = expression.args
+        value, power = self.value(base), self.number(exponent)
+        whole = power.number is not None and power.offset.denominator == 1
+        if isinstance(value, Combination) and value.kind == "matrix":
+            return self.matrix_power(value, int(power.offset)) if whole else self.made("pow", value, power, type=MATRIX)
+        if not isinstance(value, Poly):
+            return self._formal("pow", [value, power])
+        if whole and power.offset < 0:
+            # A denominator keeps the factors that it was written with.
+            if base.op == "mul" and all(isinstance(self.value(factor), Poly) for factor in base.args):
+                return self.mul(*(self.number(node("pow", factor, exponent)) for factor in base.args))
+            if base.op == "pow" and (inner := self.number(base.args[1])).offset > 0 and inner.number in range(9):
+                return self.power(self.number(node("pow", base.args[0], exponent)), inner.offset)
+        return self.raised(value, power)
+
+    def _read_binom(self, expression: Node) -> Value:
+        top, bottom = map(self.number, expression.args)
+        if bottom.number in range(9):
+            falling = self.mul(*(top.minus(constant(k)) for k in range(int(bottom.offset))))
+            return self.divide(falling, self.gamma(bottom.plus(ONE)))
+        sizes = [size.plus(ONE) for size in (top, bottom, top.minus(bottom))]
+        if all(self.sign(size) == POSITIVE for size in sizes):
+            return self.divide(self.gamma(sizes[0]), self.mul(*map(self.gamma, sizes[1:])))
+        return self.made("binom", top, bottom)
+
+    def _read_indicator(self, expression: Node) -> Value:
+        return self.indicator(self.holds(expression.args[0]))
+
+    def _read_inner(self, expression: Node) -> Value:
+        left, right = expression.args
+        if left.op == "ones" and not left.args:
+            left, right = right, left
+        if isinstance(self.value(left), Term):
+            return self.made("inner", *map(self.value, expression.args))
+        if isinstance(self.value(left), Poly):
+            return self.mul(self.number(left), self.number(right))
+        first = self.array(left)
+        fitted = right.op == "ones" and not right.args and first.shape[0] is not None
+        return self.inner(first, self.ones(first.shape[0]) if fitted else self.array(right))
+
+    def _read_norm(self, expression: Node) -> Value:
+        value = self.value(expression.args[0])
+        if isinstance(value, Poly):
+            return self.abs(value)
+        if not isinstance(value, Combination):
+            return self._opaque(expression)
+        order = expression.args[1:]
+        if (expression.text == "F" if value.kind == "matrix" else order in ((), (num(2),))) and expression.text != "op":
+            return self.norm(value)
+        if value.kind == "vector" and order and value.shape[0] is not None and isinstance(self.value(order[0]), Poly):
+            index = self.table.fresh("i", INTEGER)
+            body = node("pow", node("abs", node("index", expression.args[0], sym(index))), order[0])
+            total = self._series(index, ONE, value.shape[0], body)
+            return self.value(node("pow", tree(total), node("div", num(1), order[0])))
+        return self._opaque(expression)
+
+    def _read_transpose(self, expression: Node) -> Value:
+        value = self.value(expression.args[0])
+        return value if isinstance(value, Poly) else self.transpose(self.array(expression.args[0]))
+
+    def _read_tr(self, expression: Node) -> Value:
+        value = self.value(expression.args[0])
+        return value if isinstance(value, Poly) else self.trace(self.array(expression.args[0]))
+
+    def _read_det(self, expression: Node) -> Value:
+        return self.det(self.array(expression.args[0]))
+
+    def _read_identity(self, expression: Node) -> Value:
+        return self.identity(self.number(expression.args[0]) if expression.args else None)
+
+    def _read_zeros(self, expression: Node) -> Value:
+        return Combination("vector", (), (self.number(expression.args[0]) if expression.args else None, ONE))
+
+    def _read_ones(self, expression: Node) -> Value:
+        sizes = expression.args or {
+            size for type in self.table.types.values() if type.kind == "vector" for size in type.shape
+        }
+        return self.ones(self.number(*sizes) if len(sizes) == 1 else None)
+
+    def _read_unit(self, expression: Node) -> Value:
+        return self.unit(*(int(arg.text) for arg in expression.args))
+
+    def _read_matrix(self, expression: Node) -> Value:
+        rows = [[self.number(entry) for entry in row.args] for row in expression.args]
+        height, width = len(rows), len(rows[0])
+        if height == width == 1:
+            return rows[0][0]
+        parts = []
+        for i, row in enumerate(rows):
+            for j, entry in enumerate(row):
+                sides = [self.unit(i + 1, height)] * (height > 1) + [self.transpose(self.unit(j + 1, width))] * (
+                    width > 1
+                )
+                parts.append(self.scale(reduce(self.matmul, sides), entry))
+        return self.add(parts)
+
+    def _read_index(self, expression: Node) -> Value:
+        if isinstance(self.value(expression.args[0]), Term):
+            return self._read_apply(expression)
+        return self.entry(self.array(expression.args[0]), *map(self.number, expression.args[1:]))
+
+    def _read_apply(self, expression: Node) -> Value:
+        head, *points = expression.args
+        if head.op == "lambda":
+            return self.value(instantiate(head.args[1], dict(zip(head.bound, points, strict=True)), self.table))
+        if slope := derivative_at(expression):
+            return self.value(slope[0])
+        callee = self.value(head)
+        if not isinstance(callee, Term):
+            return self.made("apply", callee, *map(self.value, points))
+        if callee.op in ("add", "mul") and callee.type.kind == "function":
+            parts = [
+                tree(part) if isinstance(part, Poly) else node("apply", tree(part), *points) for part in callee.args
+            ]
+            return self.value(node(callee.op, *parts))
+        sign = NONNEGATIVE if head.text.startswith(r"\|") else UNKNOWN
+        return self.made("apply", callee, *map(self.value, points), type=callee.type.item or REAL, sign=sign)
+
+    def _read_prob(self, expression: Node) -> Value:
+        event = self.holds(expression.args[0])
+        return self.made("prob", event, sign=NONNEGATIVE) if event.free & self.table.random else self.indicator(event)
+
+    def _read_expect(self, expression: Node) -> Value:
+        def mean(part: Value) -> Value:
+            if isinstance(part, Combination):
+                return self.made("expect", part, type=_array_type(part))
+            assert isinstance(part, Poly)
+            if part.atom and part.atom.op == "indicator":
+                return self.made("prob", *part.atom.args, sign=NONNEGATIVE)
+            return self.made("expect", part, sign=min(self.sign(part), NONNEGATIVE))
+
+        return self._linearly(self.value(expression.args[0]), self.table.random, mean, ONE)
+
+    def _linearly(self, body: Value, names: frozenset[str], total: Callable[[Value], Value], mass: Poly) -> Value:
+        """Apply a linear operation over `names`, which multiplies whatever is free of them by `mass`."""
+        if isinstance(body, Poly):
+            parts = [(total(single(m)) if m else mass, c) for m, c in split(body, names).items()]
+            return ZERO.plus(*(self.mul(part, c) for part, c in parts if isinstance(part, Poly)))
+        if not isinstance(body, Combination):
+            raise Unsupported("a sum or a mean of sets or functions")
+        if body.kind == "row":
+            column = self._linearly(self.transpose(body), names, total, mass)
+            assert isinstance(column, Combination)
+            return self.transpose(column)
+        arrays = [replace(body, parts=())]
+        for word, coefficient in body.parts:
+            for monomial, c in split(coefficient, names).items():
+                part = replace(body, parts=((word, single(monomial)),))
+                summed = total(part) if part.free & names else self.scale(part, mass)
+                assert isinstance(summed, Combination)
+                arrays.append(self.scale(summed, c))
+        return self.add(arrays)
+
+    def canonical(self, binder: Node) -> Node:
+        """The binder with names that depend on nothing but their types, so that equal binders are equal terms."""
+        renaming, taken = {}, set(binder.free)
+        for name in binder.bound:
+            type = self.table.type(name)
+            renaming[name] = sym(self._unused(type, taken))
+            taken.add(renaming[name].text)
+        scope = 2 if binder.op in ("integral", "limit") else len(binder.args)
+        return binder.with_args(substitute(arg, renaming) if k < scope else arg for k, arg in enumerate(binder.args))
+
+    def _unused(self, type: Type, taken: set[str] | frozenset[str]) -> str:
+        names = (f"{'i' if type == INTEGER else 'u'}#{k}:{type.kind}{type.shape or ''}" for k in count())
+        name = next(name for name in names if name not in taken)
+        self.table.types[name] = type
+        return name
+
+    def variables(self, binder: Node) -> Term:
+        symbols = (self.table.term("sym", text=name, type=self.table.type(name)) for name in binder.bound)
+        return self.table.term("tuple", *symbols, type=function())
+
+    def _binder(self, expression: Node) -> Value:
+        binder = self.canonical(expression)
+        inside = [self.value(arg) for arg in binder.args[1:]]
+        type = {"lambda": function(), "setof": SET}.get(binder.op, REAL)
+        body = inside[0 if binder.op in ("integral", "limit") else -1]
+        if type == REAL and not isinstance(body, Poly):
+            raise Unsupported(f"{binder.op} is applied to something other than numbers")
+        term = self.table.term(binder.op, self.variables(binder), *inside, text=binder.text, type=type)
+        self.origins.setdefault(term, expression)
+        return self.wrap(term)
+
+    def _read_sum(self, expression: Node) -> Value:
+        name, *inner = expression.bound
+        conditions, body = conjuncts(expression.args[1]), expression.args[2]
+        own = [c for c in conditions if not c.free.intersection(inner)]
+        lower, upper, rest = bounds(name, own)
+        ends = [self.value(end) for end in (lower, upper) if end is not None]
+        whole = [end for end in ends if isinstance(end, Poly) and self.is_integer(end)]
+        if len(whole) < 2:
+            return self._binder(expression)
+        if inner:
+            body = node(
+                "sum", node("tuple", *map(sym, inner)), node("and", *(c for c in conditions if c not in own)), body
+            )
+        if rest:
+            body = node("mul", node("indicator", node("and", *rest)), body)
+        return self._series(name, whole[0], whole[1], body)
+
+    def _series(self, name: str, lower: Poly, upper: Poly, body: Node) -> Value:
+        length = upper.minus(lower).plus(ONE)
+        if length.number in range(1, MAX_UNROLLED):
+            places = (tree(lower.plus(constant(k))) for k in range(int(length.offset)))
+            return self.value(node("add", *(substitute(body, {name: place}) for place in places)))
+        index = self._unused(INTEGER, body.free - {name} | lower.free | upper.free)
+        variable = self.table.term("sym", text=index, type=INTEGER)
+
+        def total(part: Value) -> Value:
+            if self._unused(INTEGER, part.free - {index} | lower.free | upper.free) != index:
+                return self._series(index, lower, upper, tree(part))
+            if isinstance(part, Poly) and (product := self._by_components(part, variable, lower, upper)) is not None:
+                return product
+            sign = min(self.sign(part), NONNEGATIVE) if isinstance(part, Poly) else UNKNOWN
+            type = _array_type(part) if isinstance(part, Combination) else REAL
+            variables = self.table.term("tuple", variable, type=function())
+            return self.made("sum", variables, lower, upper, part, text="range", type=type, sign=sign)
+
+        value = self.value(substitute(body, {name: sym(index)}))
+        return self._linearly(value, frozenset({index}), total, self.extreme("max", [length, ZERO]))
+
+    def _by_components(self, part: Poly, index: Term, lower: Poly, upper: Poly) -> Poly | None:
+        """A sum over all components of one or two vectors is an inner product."""
+        vectors = []
+        for atom, power in part[0][0]:
+            if atom.op != "index" or polys(atom) != [lift(index)] or power not in (1, 2):
+                return None
+            vectors += combinations(atom) * int(power)
+        if lower != ONE or len(vectors) > 2 or any(v.shape[0] != upper or index.text in v.free for v in vectors):
+            return None
+        return self.inner(vectors[0], vectors[1] if len(vectors) == 2 else self.ones(upper))
+
+    def summed_inner(self, total: Term, other: Combination) -> Poly:
+        lower, upper = polys(total)
+        name = self.table.fresh("i", INTEGER)
+        body = substitute(tree(total.args[3]), {terms(terms(total)[0])[0].text: sym(name)})
+        result = self._series(name, lower, upper, node("inner", body, tree(other)))
+        assert isinstance(result, Poly)
+        return result
+
+
+def _array_type(value: Combination) -> Type:
+    sizes = value.shape[: 1 if value.kind == "vector" else 2]
+    shape = () if None in sizes else tuple(tree(size) for size in sizes if size is not None)
+    return Type("vector" if value.kind == "vector" else "matrix", shape)
