@@ -97,6 +97,8 @@ def _arrays(tree: Node) -> Iterator[tuple[str, Type]]:
     for part in tree.walk():
         if part.op == "in" and part.args[0].op == "sym" and part.args[1].op == "space":
             yield part.args[0].text, member_type(part.args[1]) or REAL
+        elif part.op == "sym" and part.text.startswith((r"\mathbf", r"\vec")):
+            yield part.text, Type("matrix" if _is_capital(part.text) else "vector")
     for part in tree.walk():
         if part.op in ("norm", "inner", "transpose", "det", "tr", "rank", *MATRIX_ORDERS):
             square = part.op not in ("norm", "inner", "transpose") or part.text in ("F", "op")

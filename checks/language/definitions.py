@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from checks.errors import ReadError
 from checks.language import names
 from checks.language.declarations import is_random, names_in
-from checks.language.notation import REAL, Notation, Type, family, function
+from checks.language.notation import MATRIX, REAL, VECTOR, Notation, Type, family, function
 from checks.language.parser_cursor import MAX_DEPTH, MAX_NODES
 from checks.language.printer import latex
 from checks.language.tokens import pairs, tokenize
@@ -44,6 +44,20 @@ def usual(formulas: Sequence[str], taken: Notation) -> list[str]:
         and {after for stem, after in mentions if stem == name} == {"("}
         and not stems.isdisjoint(_COMPANY.get(name, stems))
     ]
+
+
+def owners(formulas: Sequence[str]) -> dict[str, tuple[str, Type]]:
+    r"""The arrays whose entries go by another letter: `x_i` of `\mathbf x`, and `a_{ij}` of A."""
+    mentions = [name for formula in formulas for name, _ in names_in(formula)]
+    bare = {name.stem for name in mentions if not name.subscript}
+    found = {}
+    for name in (name for name in mentions if name.stem not in bare):
+        double = re.fullmatch(r"_\{[a-z0-9],?[a-z0-9]\}", name.subscript)
+        letters = [name.stem, name.stem.title()] if double else [name.stem]
+        spellings = [font + letter for letter in letters for font in ("\\mathbf ", "\\vec ", "\\vec", "")]
+        if owner := next((spelling for spelling in spellings if spelling in bare), None):
+            found[name.stem] = owner, MATRIX if double else VECTOR
+    return found
 
 
 @contextmanager

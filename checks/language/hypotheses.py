@@ -117,24 +117,21 @@ def _whole_range(tree: Node, types: Notation) -> Node:
     return tree
 
 
-def _valid(law: Node, constrained: frozenset[str], types: Notation) -> Iterator[Node]:
+def _valid(law: Node, constrained: frozenset[str], capped: frozenset[str], types: Notation) -> Iterator[Node]:
     """To give a law is to say that its parameters are ones that it can have."""
     for role, parameter in zip(_PARAMETERS.get(law.text, "++"), law.args, strict=False):
         if role == "v" and parameter.op == "mul" and parameter.args[-1].op == "identity" and len(parameter.args) == 2:
             parameter = parameter.args[0]
         if role == "v" and parameter.op == "pow" and parameter.args[1] == num(2):
             parameter = parameter.args[0]
-        if parameter.op != "sym" or parameter.text in constrained or role in "-n":
+        if parameter.op != "sym" or role in "-n":
             continue
-        if type_of(parameter, types).kind == "matrix":
-            yield node("succeq", parameter, num(0))
-        elif role == "p":
-            yield from (
-                node("gt" if law.text == "geometric" else "ge", parameter, num(0)),
-                node("le", parameter, num(1)),
-            )
-        else:
-            yield node("gt", parameter, num(0))
+        if role == "p" and parameter.text not in capped:
+            yield node("le", parameter, num(1))
+        if parameter.text not in constrained:
+            may_vanish = role == "p" and law.text != "geometric"
+            op = "succeq" if type_of(parameter, types).kind == "matrix" else "ge" if may_vanish else "gt"
+            yield node(op, parameter, num(0))
 
 
 def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited: Notation) -> Iterator[Node]:
@@ -142,7 +139,9 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
     trees = [conclusion, *hypotheses]
     free = frozenset().union(*(tree.free for tree in trees)) - inherited.keys()
     placed = {tree.args[0].text for tree in hypotheses if tree.op in ("in", "eq", "sim")}
-    limited = frozenset().union(*(tree.free for tree in hypotheses if tree.op in ORDERS and len(tree.free) == 1))
+    orders = [tree.args[:: 1 if tree.op in ("lt", "le") else -1] for tree in hypotheses if tree.op in ORDERS]
+    limited = frozenset(name for low, high in orders if not low.free for name in high.free if len(high.free) == 1)
+    capped = frozenset(low.text for low, high in orders if not high.free)
     arrays = {name: types[name] for name in sorted(free) if name in types and types[name].kind in ARRAYS}
     sizes = [side for kind in arrays.values() for side in kind.shape if side.op == "sym" and side.text not in inherited]
     for name, kind in arrays.items():
@@ -152,7 +151,7 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
     constrained = limited.union(inherited, *(link.free for link in links if link.op in (*MATRIX_ORDERS, "eq")))
     for link in links:
         if link.op == "sim":
-            yield from _valid(link.args[1], constrained, types)
+            yield from _valid(link.args[1], constrained, capped, types)
     starts = {side.text: num(1) for side in sizes}
     for part in (part for tree in trees for part in tree.walk()):
         if part.op in ("sum", "prod"):

@@ -7,7 +7,7 @@ from checks.language.parser_brackets import GIVEN, is_proposition
 from checks.language.parser_cursor import Range
 from checks.language.parser_operators import BRACKETS, Operators
 from checks.language.tokens import outside
-from checks.language.tree import BINDERS, ORDERS, Node, conjuncts, sym
+from checks.language.tree import ORDERS, Node, conjuncts, sym
 
 _INDICES = ((sym("i"),), (sym("j"),))
 
@@ -34,12 +34,24 @@ class Binders(Operators):
             return self.make(op, first, symbols, conditions, body, text=attained)
         else:
             return self.extremum("max" if op == "sup" else "min", self.items(inner), first)
-        last = body.args[-1] if body.op == "mul" and self.paired.get(start) != self.at - 1 else None
-        if last and last.op in BINDERS and last.free.isdisjoint(symbol.text for symbol in symbols.args):
-            # In `\prod_i a_i\prod_j b_j` the second product is a factor beside the first.
-            own = self.make(op, first, symbols, conditions, self.product(list(body.args[:-1]), start), text=attained)
-            return self.make("mul", first, own, last)
-        return self.make(op, first, symbols, conditions, body, text=attained)
+        tree = self.make(op, first, symbols, conditions, body, text=attained)
+        unbracketed = body.op == "mul" and self.paired.get(start) != self.at - 1
+        if unbracketed or (body.op == "div" and self.find((start, self.at), "/")):
+            return self._without_tail(tree, first)
+        return tree
+
+    def _without_tail(self, tree: Node, first: int) -> Node:
+        r"""In `\prod_i a_i\prod_j b_j` the second product stands beside the first; in `\prod_i a_i c`, c may."""
+        symbols, conditions, body = tree.args
+        *own, last = body.args
+        if not last.free.isdisjoint(tree.bound):
+            return tree
+        if self.texts[self.place(last)] in (*names.BIG_OPERATORS, r"\int"):
+            inner = self.make(tree.op, first, symbols, conditions, self.product(own, first), text=tree.text)
+            return self.make(body.op, first, inner, last)
+        if tree.op == "prod" and not body.free.isdisjoint(tree.bound):
+            self.fail("the last factor may be inside or outside the product; add brackets", first, self.at)
+        return tree
 
     def extremum(self, op: str, items: list[Node], first: int) -> Node:
         if any(item.op == "dots" for item in items):
@@ -51,7 +63,7 @@ class Binders(Operators):
     def range(self, lowered: Range, upper: Range | None, counted: bool) -> tuple[Node, Node]:
         """The bound symbols and the conditions that a subscript states."""
         first = lowered[0]
-        if self.texts[first] == r"\substack" and self.paired.get(first + 1) == lowered[1] - 1:
+        if self.words(lowered)[:1] == [r"\substack"] and self.paired.get(first + 1) == lowered[1] - 1:
             lowered = first + 2, lowered[1] - 1
         head, *rest = self.cut(lowered, *GIVEN, ";", "\\\\")
         words = self.words(head)
@@ -207,7 +219,13 @@ class Binders(Operators):
             self.fail("the orders above and below the line differ", first, self.at)
         if body and body.op == "sym" and body not in (variable for variable, _ in steps):
             self.fail(f"write out how `{body.text}` depends on the variable", first, self.at)
-        body = body or self.term()
+        if body is None:
+            start, body = self.at, self.term()
+            closed = self.paired.get(start, self.at) + 1
+            grouped = self.texts[start] in BRACKETS and closed < self.at and self.texts[closed] != "^"
+            later = body.args[1:] if body.op == "mul" and closed != self.at else ()
+            if any(part.op == "derivative" or (grouped and steps[0][0].text in part.free) for part in later):
+                self.fail("the later factors may be inside or outside the derivative; add brackets", first, self.at)
         for variable, k in reversed(steps):
             body = self.make("derivative", first, body, variable, k)
         return body

@@ -62,7 +62,7 @@ class Brackets(Symbols):
 
     def as_set(self, tree: Node) -> Node:
         r"""Read again where a set is wanted: `(a,b)` is an interval, `\{a\}` a singleton and `[n]` is 1 to n."""
-        first = next((k for k, token in enumerate(self.tokens) if tree.span and token.start == tree.span[0]), 0)
+        first = self.place(tree)
         whole = first in self.paired and self.span(first, self.paired[first] + 1) == tree.span
         if tree.op == "tuple" and len(tree.args) == 2:
             return Node("interval", tree.args, "()", tree.span)
@@ -88,7 +88,10 @@ class Brackets(Symbols):
 
     def enclosed(self, op: str) -> Node:
         first = self.at
-        return self.make(op, first, self.within(self.brackets(), self.expression))
+        inner = self.within(self.brackets(), self.expression)
+        if op == "abs":
+            op = {"matrix": "det", "vector": "norm"}.get(self.type(inner).kind, op)
+        return self.make(op, first, inner)
 
     def norm(self) -> Node:
         first = self.at

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -85,6 +86,10 @@ class Cursor(ABC):
             return 0, len(self.latex)
         first = max(0, min(first, len(self.tokens) - 1))
         return self.tokens[first].start, self.tokens[min(max(first, end - 1), len(self.tokens) - 1)].end
+
+    def place(self, tree: Node) -> int:
+        """The place of the tree's first token."""
+        return bisect_left(self.tokens, tree.span[0] if tree.span else 0, key=lambda token: token.start)
 
     def source(self, first: int, end: int) -> str:
         return self.latex[slice(*self.span(first, end))]

@@ -104,6 +104,8 @@ class Symbols(Cursor):
         if len(ends := self.cut(lowered, ":")) == 2:
             return self.make("slice", first, array, *(self.within(end, self.expression) for end in ends))
         parts, words = self.cut(lowered, ","), self.words(lowered)
+        if words[:1] == ["("] and self.paired[lowered[0]] == lowered[1] - 1:
+            self.fail("order statistics cannot be read; for a component, drop the brackets", first, self.at)
         kind = self.type(array).kind
         if kind == "matrix" and len(words) == 1 and len(words[0]) == 2 and words[0].isdecimal():
             return self.make("index", first, array, *(self.number(int(digit), first) for digit in words[0]))

@@ -160,7 +160,10 @@ class _Printer:
             case "derivative":
                 order = "" if args[2].text == "1" else _script("^", self.listed(args[2:]))
                 below = _glue(r"\partial", args[1].text, order)
-                return rf"\frac{{\partial{order}}}{{{below}}}{self.at(args[0], OPEN)}", OPEN
+                return (
+                    rf"\frac{{\partial{order}}}{{{below}}}{self.at(args[0], POWER if args[0].op == 'mul' else OPEN)}",
+                    OPEN,
+                )
             case "apply":
                 return self.call(args[0], args[1:])
         return rf"\operatorname{{{op}}}({self.listed(args)})", ATOM
@@ -179,13 +182,14 @@ class _Printer:
         return f"({text})" if tree.op == "expect" or (tree.op == "sym" and "^" in text) else text
 
     def sum(self, terms: tuple[Node, ...]) -> str:
-        pieces = []
-        for k, term in enumerate(terms):
+        """A term that binds a symbol of a later term is bracketed, lest it seem to reach that far."""
+        pieces, later = [], set[str]()
+        for k, term in reversed(list(enumerate(terms))):
             body = term.args[0] if term.op == "neg" else term
-            later = frozenset().union(*(other.free for other in terms[k + 1 :]))
             reaches = any(later.intersection(part.bound) for part in body.walk())
-            pieces += ["-" if term.op == "neg" else "+" * bool(k), self.at(body, PRODUCT if reaches else OPEN)]
-        return "".join(pieces)
+            pieces.append(("-" if term.op == "neg" else "+" * bool(k)) + self.at(body, PRODUCT if reaches else OPEN))
+            later |= {word for name in term.free for word in (name, name.rpartition("_")[2])}
+        return "".join(reversed(pieces))
 
     def product(self, factors: tuple[Node, ...]) -> tuple[str, int]:
         text, level = "", PRODUCT
@@ -253,5 +257,5 @@ class _Printer:
             scripts = counted if op in ("sum", "prod") else _glue("_{", low, r"\le", variables, r"\le", high, "}")
         name = {"sup": r"\max", "inf": r"\min"}[op] if tree.text == "attained" else "\\" + op
         body = rest[1]
-        beside = body.op == "mul" and body.args[-1].op in BINDERS and body.args[-1].free.isdisjoint(tree.bound)
+        beside = body.op == "mul" and body.args[-1].free.isdisjoint(tree.bound)
         return _glue(name, scripts, " ", self.at(body, POWER if beside else OPEN)), OPEN

@@ -10,7 +10,7 @@ from dataclasses import replace
 from checks.errors import ReadError
 from checks.language import names
 from checks.language.declarations import complete, infer, limits, listed_vectors, names_in
-from checks.language.definitions import about, defined, definition, inlined, usual
+from checks.language.definitions import about, defined, definition, inlined, owners, usual
 from checks.language.hypotheses import closed, components, implied, opened, plain
 from checks.language.notation import REAL, Notation, Type, function
 from checks.language.parser import parse
@@ -18,8 +18,10 @@ from checks.language.parser_cursor import MAX_LENGTH
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical, tokenize
-from checks.language.tree import Node, conjunction, conjuncts, num, rewrite, sym
+from checks.language.tree import Node, conjunction, conjuncts, num, rewrite, substitute, sym
 from checks.language.typecheck import ARRAYS, type_of
+
+Aliases = dict[str, tuple[str, Type]]
 
 MAX_HYPOTHESES = 100
 _ROUNDS = 12
@@ -55,12 +57,13 @@ def read_statement(statement: str, given: Sequence[str], notation: Notation | No
     texts = [text for hypothesis in given for text in _in_symbols(hypothesis)]
     own = {name: kind for text in texts for name, kind in defined(text, set()).items()}
     texts += usual([statement, *texts], {**own, **inherited})
-    types = _types(statement, texts, inherited)
-    conclusion = _checked(parse(statement, types), types)
+    aliases = {letter: owner for letter, owner in owners([statement, *texts]).items() if letter not in inherited}
+    types = _types(statement, texts, inherited, aliases)
+    conclusion = _checked(_read(aliases, statement, types), types)
     hypotheses = []
     for text in texts:
         with about(text):
-            hypotheses += [_unplaced(part) for part in conjuncts(_checked(parse(text, types), types))]
+            hypotheses += [_unplaced(part) for part in conjuncts(_checked(_read(aliases, text, types), types))]
     conclusion, hypotheses = inlined(*opened(conclusion, hypotheses, statement), types, inherited)
     if conclusion.op == "in" and conclusion.args[1].op == "interval" and (ends := plain(conclusion, types)):
         conclusion = replace(conjunction(ends), span=conclusion.span)
@@ -90,22 +93,30 @@ def _in_symbols(hypothesis: str) -> list[str]:
     return [text] if hypothesis.strip() else []
 
 
-def _types(statement: str, texts: list[str], inherited: Notation) -> dict[str, Type]:
+def _read(aliases: Aliases, text: str, types: Notation) -> Node:
+    entries = {letter: types.get(owner, kind) for letter, (owner, kind) in aliases.items()}
+    tree = parse(text, {**types, **entries})
+    return substitute(tree, {letter: sym(owner) for letter, (owner, _) in aliases.items()})
+
+
+def _types(statement: str, texts: list[str], inherited: Notation, aliases: Aliases) -> dict[str, Type]:
     """Read, infer and read again until nothing changes, so that the order of the hypotheses is free."""
     types: dict[str, Type] = {}
     for text in (statement, *texts):
-        types |= listed_vectors(text)
+        types |= {aliases.get(name, (name,))[0]: kind for name, kind in listed_vectors(text).items()}
     mentions = [mention for text in (statement, *texts) for mention in names_in(text)]
     bare = {name.stem for name, _ in mentions if not name.subscript}
-    types |= {name: kind for text in texts for name, kind in defined(text, bare | types.keys()).items()}
+    types |= {
+        name: kind for text in texts for name, kind in defined(text, bare | types.keys() | aliases.keys()).items()
+    }
     types |= inherited
     for name in _FUNCTION_LETTERS - types.keys():
         # A letter that only ever stands before a parenthesis is no factor.
         if {after for mention, after in mentions if mention.stem == name and not mention.subscript} == {"("}:
             types[name] = function()
     for _ in range(_ROUNDS):
-        hypotheses = [part for tree in _readable(texts, types) for part in conjuncts(tree)]
-        conclusion = _readable([statement], types)
+        hypotheses = [part for tree in _readable(aliases, texts, types) for part in conjuncts(tree)]
+        conclusion = _readable(aliases, [statement], types)
         if conclusion:
             conclusion[0], hypotheses = opened(conclusion[0], hypotheses, statement)
         inferred = infer(hypotheses, conclusion, types) | dict(inherited)
@@ -121,11 +132,11 @@ def _types(statement: str, texts: list[str], inherited: Notation) -> dict[str, T
     return types
 
 
-def _readable(texts: Sequence[str], types: Notation) -> list[Node]:
+def _readable(aliases: Aliases, texts: Sequence[str], types: Notation) -> list[Node]:
     trees = []
     for text in texts:
         with suppress(ReadError):
-            trees.append(parse(text, types))
+            trees.append(_read(aliases, text, types))
     return trees
 
 
@@ -149,6 +160,8 @@ def _refuse_unknowns(tree: Node, types: Notation, inherited: Notation) -> None:
                 raise ReadError(f"`{part.text}` is used as a function; define it, as in f(x)=x^2", span)
             if part.text[-2:] in ("_i", "_j") and types.get(part.text, REAL).kind in ARRAYS:
                 raise ReadError("a list of vectors cannot be read; make them the rows of a matrix", span)
+            if part.text not in types and types.get(part.text.removesuffix("^*"), REAL).kind == "matrix":
+                raise ReadError(rf"`{part.text}` is not declared; for the transpose write ^\top", span)
             if names.is_word(part.text):
                 raise ReadError(f"`{part.text}` has no value; define it in a hypothesis", span)
         elif part.op in ("prob", "expect", "var", "cov") and part.free.isdisjoint(inherited):

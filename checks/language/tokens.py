@@ -238,9 +238,11 @@ def _paired_bars(tokens: Sequence[Token], bars: list[int]) -> dict[int, int]:
         for k in bars
     ]
     # Bit d of depths[j] is set when the bars from j on can close d open ones.
-    depths = [1] * (len(bars) + 1)
+    depths, opening = [1] * (len(bars) + 1), 0
     for j in reversed(range(len(bars))):
-        depths[j] = ((depths[j + 1] >> 1) * opens[j] | (depths[j + 1] << 1) * closes[j]) & (1 << 64) - 1
+        # Bars never enclose nothing, so a bar just after one that opens has to open too.
+        opening = (opening if texts[bars[j] + 1] == texts[bars[j]] else depths[j + 1]) * opens[j] >> 1
+        depths[j] = (opening | (depths[j + 1] << 1) * closes[j]) & (1 << 64) - 1
     found: dict[int, int] = {}
     unclosed: list[int] = []
     for j, k in enumerate(bars):

@@ -222,8 +222,6 @@ def _rearranged(op: str, shapes: list[tuple[Node, Node]]) -> Type:
 
 
 def _scalar_function(tree: Node, types: list[Type]) -> Type:
-    if tree.op == "abs" and types[0].kind in ARRAYS:
-        _fail(tree, r"bars around a vector or a matrix are unclear; write \|x\| or \det(A)")
     _require(tree.args, types, (*SCALARS, "function"), "a number")
     if any(kind.kind == "function" for kind in types):
         return function()
