@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 
 from checks.errors import ReadError
 from checks.language import names
@@ -14,6 +15,7 @@ from checks.language.parser_cursor import MAX_DEPTH, MAX_NODES
 from checks.language.printer import latex
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import Node, node, num, rewrite, substitute, sym
+from checks.language.typecheck import ARRAYS, SCALARS, type_of
 
 _USUAL = {
     r"\operatorname{erf}": r"(x)=2\Phi(\sqrt2x)-1",
@@ -98,6 +100,8 @@ def definition(tree: Node, types: Notation) -> tuple[str, Node] | None:
         return None if right.free.isdisjoint(value.bound) else (left.args[0].text, value)
     if left.op == "sym" and is_random(right, types) and left.text not in right.free:
         return left.text, right
+    if left.op == "pow" and left.args[0].op == "sym" and left.args[1] == num(2) and is_random(right, types):
+        return None if is_random(left, types) else (left.args[0].text, node("sqrt", right))
     return None
 
 
@@ -106,6 +110,10 @@ def inlined(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
     lawful = {tree.args[0].text for tree in hypotheses if tree.op == "sim"}
     k = 1
     while k < len(trees):
+        if _varying(trees[k], trees[0]) and trees[k].args[0].text not in inherited:
+            symbol, value = trees.pop(k).args
+            trees = [_bounded(_replaced(tree, symbol, value)) for tree in trees]
+            continue
         name, value = definition(trees[k], types) or ("", trees[k])
         if not name or name in inherited or name in lawful:
             k += 1
@@ -116,16 +124,32 @@ def inlined(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
             if any((definition(tree, types) or ("",))[0] == name for tree in trees[k:]):
                 raise ReadError(f"`{name}` seems to be defined twice; write one of them out")
             trees = [_written_in(tree, name, value) for tree in trees]
-    stated = {tree.args[0].text for tree in trees[1:] if tree.op == "eq"}
-    means = _means(frozenset().union(*(tree.free for tree in trees)) - stated - types.keys(), types)
-    return substitute(trees[0], means), [substitute(tree, means) for tree in trees[1:]]
+    return trees[0], trees[1:]
+
+
+def _varying(hypothesis: Node, conclusion: Node) -> bool:
+    r"""Whether this is `y=x^2` and the conclusion lets x run around y, as in `\int_0^1y\,dx`."""
+    if hypothesis.op != "eq" or hypothesis.args[0].op != "sym":
+        return False
+    name, value = hypothesis.args[0].text, hypothesis.args[1]
+    around = (part for part in conclusion.walk() if name in part.free - value.free)
+    return any(
+        value.free.intersection([part.args[1].text] if part.op == "derivative" else part.bound) for part in around
+    )
+
+
+def _replaced(tree: Node, symbol: Node, value: Node) -> Node:
+    """Unlike `substitute`, this lets binders capture the symbols of the value."""
+    return rewrite(tree, lambda part: value if part == symbol else part)
 
 
 def _written_in(tree: Node, name: str, value: Node) -> Node:
     def rule(part: Node) -> Node:
         if part.op == "apply" and part.args[0] == sym(name) and len(part.args) - 1 != len(value.bound):
             raise ReadError(f"`{name}` is used with another number of arguments")
-        if part.op == "apply" and part.args[0] == sym(name):
+        if part.op == "pow" and part.args == (sym(name), num(2)) and value.op == "sqrt":
+            part = value.args[0]
+        elif part.op == "apply" and part.args[0] == sym(name):
             part = substitute(part, {name: value})
         elif part.op == "apply" and part.args[0].op == "prime" and part.args[0].args[0] == sym(name):
             point, order = part.args[1], part.args[0].args[1]
@@ -152,14 +176,52 @@ def _bounded(tree: Node) -> Node:
     return tree
 
 
-def _means(undeclared: frozenset[str], types: Notation) -> dict[str, Node]:
+def means(tree: Node, types: Notation) -> Node:
     """A bar over a vector is its mean, unless declared otherwise."""
     values = {}
-    for name in undeclared:
-        match = re.fullmatch(r"\\overline ?(.+?)(?:_(\w))?", name)
+    for name in tree.free - types.keys():
+        match = re.fullmatch(r"\\overline ?([^_]+)(?:_([a-hk-zA-Z]))?", name)
         if match and (kind := types.get(match[1], REAL)).kind == "vector" and kind.shape:
-            index, size = sym("i"), sym(match[2]) if match[2] and match[2].isalpha() else kind.shape[0]
+            index, size = sym("i"), sym(match[2]) if match[2] else kind.shape[0]
             conditions = node("and", node("le", num(1), index), node("le", index, size))
             total = node("sum", node("tuple", index), conditions, node("index", sym(match[1]), index))
             values[name] = node("div", total, size)
-    return values
+    return substitute(tree, values)
+
+
+def _unused(letters: str, trees: Sequence[Node], types: Notation) -> Node:
+    taken = {part.text for tree in trees for part in tree.walk()} | types.keys()
+    candidates = (letter + "'" * primes for primes in count() for letter in letters)
+    return sym(next(name for name in candidates if name not in taken))
+
+
+def jointly(trees: list[Node], types: dict[str, Type]) -> list[Node]:
+    r"""`(X,Y)\sim\ldots` makes X and Y the components of a new random vector."""
+    for k in range(1, len(trees)):
+        subject = trees[k].args[0] if trees[k].op == "sim" else trees[k]
+        subject = subject.args[0] if subject.op == "transpose" else subject
+        if subject.op == "tuple" and all(part.op == "sym" for part in subject.args):
+            vector = _unused("ZWV", trees, types)
+            types[vector.text] = Type("vector", (num(len(subject.args)),), random=True)
+            trees[k] = trees[k].with_args((vector, trees[k].args[1]))
+            parts = {part.text: node("index", vector, num(place)) for place, part in enumerate(subject.args, 1)}
+            trees = [substitute(tree, parts) for tree in trees]
+    return trees
+
+
+def directional(conclusion: Node, hypotheses: Sequence[Node], types: dict[str, Type]) -> Node:
+    """A gradient equals g when the derivative in every direction h is the inner product of g and h."""
+    if conclusion.op != "eq" or conclusion.args[0].op != "derivative":
+        return conclusion
+    (body, variable, order), gradient = conclusion.args[0].args, conclusion.args[1]
+    kind = types.get(variable.text, REAL)
+    if kind.kind not in ARRAYS or order != num(1) or type_of(body, types).kind not in SCALARS:
+        return conclusion
+    trees = [conclusion, *hypotheses]
+    direction, step = _unused("hvu" if kind.kind == "vector" else "HVU", trees, types), _unused("ts", trees, types)
+    types[direction.text] = kind
+    moved = substitute(body, {variable.text: node("add", variable, node("mul", step, direction))})
+    slope = node("apply", node("prime", node("lambda", node("tuple", step), moved), order), num(0))
+    row = kind.kind == "vector" and type_of(gradient, types).kind == "matrix"
+    paired = Node("mul", (gradient if row else node("transpose", gradient), direction), span=gradient.span)
+    return conclusion.with_args((slope, paired if kind.kind == "vector" else node("tr", paired)))

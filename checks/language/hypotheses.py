@@ -11,6 +11,7 @@ from checks.language.typecheck import ARRAYS, type_of
 
 # For each law, what each parameter is: any number (-), positive (+), a chance (p), a count (n) or a variance (v).
 _PARAMETERS = {"normal": "-v", "lognormal": "-v", "binomial": "np", "bernoulli": "p", "geometric": "p", "uniform": "--"}
+_PARAMETERS["chi2"] = "n"
 _PARAMETERS |= dict.fromkeys(("laplace", "cauchy", "logistic", "gumbel"), "-+")
 
 
@@ -41,12 +42,12 @@ def plain(hypothesis: Node, types: Notation) -> list[Node]:
     if hypothesis.op == "forall":
         bodies = [part for link in conjuncts(hypothesis.args[2]) for part in plain(link, types)]
         return [hypothesis.with_args((*hypothesis.args[:2], body)) for body in bodies]
-    if hypothesis.op == "sim" and (law := hypothesis.args[1]).text == "normal" and law.args[0] == num(0):
+    if hypothesis.op == "sim" and (law := hypothesis.args[1]).text == "normal":
         kind = type_of(hypothesis.args[0], types)
         if kind.kind == "vector":
-            return [
-                hypothesis.with_args((hypothesis.args[0], law.with_args((node("zeros", *kind.shape), law.args[1]))))
-            ]
+            mean = node("zeros") if law.args[0] == num(0) else law.args[0]
+            parameters = (_sized(parameter, kind.shape) for parameter in (mean, law.args[1]))
+            return [hypothesis.with_args((hypothesis.args[0], law.with_args(parameters)))]
     if hypothesis.op != "in":
         return [hypothesis]
     member, region = hypothesis.args
@@ -66,6 +67,16 @@ def plain(hypothesis: Node, types: Notation) -> list[Node]:
         )
         return [node("in", member, node("space", region.args[1])), *plain(each, types)]
     return [hypothesis]
+
+
+def _sized(tree: Node, shape: tuple[Node, ...]) -> Node:
+    if tree.op in ("identity", "zeros", "ones") and not tree.args:
+        return tree.with_args(shape)
+    return (
+        tree.with_args((tree.args[0], _sized(tree.args[1], shape)))
+        if tree.op == "mul" and len(tree.args) == 2
+        else tree
+    )
 
 
 def components(tree: Node, types: Notation) -> Iterator[tuple[Node, Node | None]]:

@@ -195,6 +195,14 @@ class Binders(Operators):
                 return self._derivative(top, bottom, first)
         return self.make("div", first, self.within(top, self.expression), self.within(bottom, self.expression))
 
+    def gradient(self) -> Node:
+        first = self.at
+        self.at += 1
+        if not self.accept("_"):
+            self.fail(r"name the variable, as in \nabla_x", first)
+        variable = self.within(self.argument(), self.variable)
+        return self.make("derivative", first, self.term(), variable, self.number(1, first))
+
     def _derivative(self, top: Range, bottom: Range, first: int) -> Node:
         d = self.texts[top[0]]
 
@@ -217,7 +225,9 @@ class Binders(Operators):
         summed = all(map(str.isdecimal, counts)) and str(sum(map(int, counts))) == total.text
         if not (summed or [k for _, k in steps] == [total]):
             self.fail("the orders above and below the line differ", first, self.at)
-        if body and body.op == "sym" and body not in (variable for variable, _ in steps):
+        if body and len(steps) == 1 and self.type(body).kind == "function":
+            body = self.make("apply", first, body, steps[0][0])
+        elif body and body.op == "sym" and body not in (variable for variable, _ in steps):
             self.fail(f"write out how `{body.text}` depends on the variable", first, self.at)
         if body is None:
             start, body = self.at, self.term()

@@ -21,6 +21,8 @@ class Terms(Binders):
         while not terms or self.peek() in ("+", "-"):
             start, sign = self.at, self.accept("+", "-")
             term = self.term()
+            if self.peek() == "|" and self.peek(1) == "_":
+                term = self._evaluated(term, terms, start)
             if leaked := loose & {*term.free, *(name.rpartition("_")[2] for name in term.free - self.notation.keys())}:
                 message = (
                     f"`{min(leaked)}` is bound in an earlier term; if that operator reaches here, bracket its body"
@@ -64,8 +66,6 @@ class Terms(Binders):
                 factors.append(self._signed())
                 if all(self.type(factor).kind == "vector" for factor in factors[-2:]) and sign == r"\cdot":
                     factors[-2:] = [self.make("inner", first, *factors[-2:])]
-            elif self.peek() == "|" and self.peek(1) == "_" and self.at not in self.paired:
-                factors = [self._evaluated(self.product(factors, first), first)]
             elif self._at_d():
                 self.at += 2
             elif self.at_factor():
@@ -73,11 +73,13 @@ class Terms(Binders):
             else:
                 return self.product(factors, first)
 
-    def _evaluated(self, tree: Node, first: int) -> Node:
+    def _evaluated(self, tree: Node, earlier: list[Node], first: int) -> Node:
         self.at += 2
         point = self.within(self.argument(), self.proposition)
         if point.op != "eq" or point.args[0].op != "sym" or self.peek() == "^":
             self.fail("a value at a point is read in the form f|_{x=a}", first, self.at)
+        if any(point.args[0].text in term.free for term in earlier):
+            self.fail("the bar may reach the earlier terms or not; add brackets", first, self.at)
         value = substitute(tree, {point.args[0].text: point.args[1]})
         return self.make(value.op, first, *value.args, text=value.text)
 
@@ -142,7 +144,7 @@ class Terms(Binders):
             return self.environment()
         if text in names.FUNCTIONS or text == r"\dim" or self._at_named_function():
             return self.function()
-        rules = {r"\|": self.norm, r"\langle": self.inner_product, r"\frac": self.fraction}
+        rules = {r"\|": self.norm, r"\langle": self.inner_product, r"\frac": self.fraction, r"\nabla": self.gradient}
         rules |= {r"\int": self.integral, r"\lim": self.limit, r"\sqrt": self._root, r"\binom": self._binomial}
         if text in rules:
             return rules[text]()

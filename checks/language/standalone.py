@@ -6,11 +6,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from checks.errors import ReadError
 from checks.language import names
 from checks.language.declarations import complete, infer, limits, listed_vectors, names_in
-from checks.language.definitions import about, defined, definition, inlined, owners, usual
+from checks.language.definitions import about, defined, definition, directional, inlined, jointly, means, owners, usual
 from checks.language.hypotheses import closed, components, implied, opened, plain
 from checks.language.notation import REAL, Notation, Type, function
 from checks.language.parser import parse
@@ -25,7 +26,7 @@ Aliases = dict[str, tuple[str, Type]]
 
 MAX_HYPOTHESES = 100
 _ROUNDS = 12
-_FUNCTION_LETTERS = frozenset({"f", "g", "F", "G", "H", r"\phi", r"\zeta", r"\Psi"})
+_FUNCTION_LETTERS = frozenset({"f", "g", "F", "G", "H", "O", "o", r"\Theta", r"\Omega", r"\phi", r"\zeta", r"\Psi"})
 _SYMMETRIC = re.compile(r"(.+)\\in\\mathbb S(?=[_^])(?:_(\+|\{\+\+\}))?\^(\w)(?:_(\+|\{\+\+\}))?")
 _INDEPENDENT = re.compile(
     r"(?<!\{)\\(?:text|mathrm)\s*\{[\s,]*(?:are |mutually )*(?:independent(?:ly)?|i\.?i\.?d\.?)\s*\}"
@@ -59,12 +60,15 @@ def read_statement(statement: str, given: Sequence[str], notation: Notation | No
     texts += usual([statement, *texts], {**own, **inherited})
     aliases = {letter: owner for letter, owner in owners([statement, *texts]).items() if letter not in inherited}
     types = _types(statement, texts, inherited, aliases)
-    conclusion = _checked(_read(aliases, statement, types), types)
-    hypotheses = []
+    conclusion = _read(aliases, statement, types)
+    hypotheses: list[Node] = []
     for text in texts:
         with about(text):
-            hypotheses += [_unplaced(part) for part in conjuncts(_checked(_read(aliases, text, types), types))]
+            for formula in _perpendicular(text, types):
+                hypotheses += map(_unplaced, conjuncts(_checked(_read(aliases, formula, types), types)))
+    conclusion, *hypotheses = jointly([conclusion, *hypotheses], types)
     conclusion, hypotheses = inlined(*opened(conclusion, hypotheses, statement), types, inherited)
+    conclusion = _checked(directional(conclusion, hypotheses, types), types)
     if conclusion.op == "in" and conclusion.args[1].op == "interval" and (ends := plain(conclusion, types)):
         conclusion = replace(conjunction(ends), span=conclusion.span)
     hypotheses = [part for hypothesis in hypotheses for part in plain(hypothesis, types)]
@@ -82,9 +86,8 @@ def read_statement(statement: str, given: Sequence[str], notation: Notation | No
 def _in_symbols(hypothesis: str) -> list[str]:
     """Spell out a property given in words. Independence needs no saying: separate laws are independent."""
     text = _INDEPENDENT.sub(" ", hypothesis)
-    signs = [token.text for token in tokenize(text) if not names.is_letter(token.text)]
-    if not any(sign in names.RELATION_SIGNS for sign in signs) and (text != hypothesis or r"\perp" in signs[:3]):
-        return [] if r"\not" not in signs and r"\mid" not in signs and "|" not in signs else [text]
+    if text != hypothesis and all(token.text not in names.RELATION_SIGNS for token in tokenize(text)):
+        return []
     if len(text) < 300 and (match := _SYMMETRIC.fullmatch(canonical(text))):
         cone = {None: "symmetric", "+": "positive semidefinite"}.get(match[2] or match[4], "positive definite")
         return [rf"{match[1]}\in\mathbb R^{{{match[3]}\times {match[3]}}}", *_in_symbols(rf"{match[1]}\text{{{cone}}}")]
@@ -95,8 +98,16 @@ def _in_symbols(hypothesis: str) -> list[str]:
 
 def _read(aliases: Aliases, text: str, types: Notation) -> Node:
     entries = {letter: types.get(owner, kind) for letter, (owner, kind) in aliases.items()}
-    tree = parse(text, {**types, **entries})
+    tree = means(parse(text, {**types, **entries}), {**types, **entries})
     return substitute(tree, {letter: sym(owner) for letter, (owner, _) in aliases.items()})
+
+
+def _perpendicular(text: str, types: Notation) -> list[str]:
+    r"""`\perp` says that random variables are independent, as they are anyway, or that vectors are orthogonal."""
+    sides = [canonical(side) for side in re.split(r"(?:\\perp(?:\\!|\s)*)+", text)]
+    if len(sides) != 2 or not all(side in types for side in sides):
+        return [text]
+    return [] if all(types[side].random for side in sides) else [rf"\langle {sides[0]},{sides[1]}\rangle=0"]
 
 
 def _types(statement: str, texts: list[str], inherited: Notation, aliases: Aliases) -> dict[str, Type]:
@@ -109,6 +120,9 @@ def _types(statement: str, texts: list[str], inherited: Notation, aliases: Alias
     types |= {
         name: kind for text in texts for name, kind in defined(text, bare | types.keys() | aliases.keys()).items()
     }
+    # A barred letter that a hypothesis defines is not the mean.
+    heads = [head for text in texts for head in islice(names_in(text), 1)]
+    types |= {name.whole: REAL for name, after in heads if after == "=" and name.stem.startswith(r"\overline")}
     types |= inherited
     for name in _FUNCTION_LETTERS - types.keys():
         # A letter that only ever stands before a parenthesis is no factor.
@@ -169,6 +183,8 @@ def _refuse_unknowns(tree: Node, types: Notation, inherited: Notation) -> None:
             if not any(types.get(name, REAL).random for name in part.free) or (lawless and lawless[0] not in types):
                 subject = f"`{lawless[0]}` has no law" if lawless else "nothing here is random"
                 raise ReadError(rf"{subject}; give a hypothesis such as X\sim\mathcal N(0,1)", span)
+        elif part.op == "index" and num(0) in part.args[1:]:
+            raise ReadError("the components of a vector run from 1 to its dimension", span)
         elif part.op == "exp" and "i" in part.free & tree.free - types.keys():
             raise ReadError(r"complex numbers cannot be read; if i is real, say i\in\mathbb R", span)
         elif part.op in ("sum", "prod") and part.free.isdisjoint(inherited):

@@ -25,7 +25,7 @@ class Token:
 
 
 _LEXEME = re.compile(
-    r"""(?P<skip>\s+|%[^\n]*|&|\\(?:label|tag|[hv]?phantom|color|textcolor|[hv]space)\*?\s*\{[^{}]*\}
+    r"""(?P<skip>\s+|%[^\n]*|[&$]|\\[][()]|\\(?:label|tag|[hv]?phantom|color|textcolor|[hv]space)\*?\s*\{[^{}]*\}
             |\\(?:left|right)\s*\.|\\(?:begin|end)\s*\{(?:aligned|align|split|gather|gathered|equation|multline)\*?\})
       |\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}(?:(?<=\{array\})\s*\{[lcr| ]*\})?
       |\\(?P<style>operatorname|mathrm|mathit|mathsf|text(?:rm|it|bf|sf|up|normal)?|mbox)\*?\s*\{(?P<words>[^{}]*)\}

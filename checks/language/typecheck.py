@@ -141,8 +141,11 @@ def _arithmetic(tree: Node, types: list[Type]) -> Type | None:
             _fail(tree, "the dots cannot be filled in; write a sum or a product")
         case "add":
             return _alike(tree, tree.args, types, "add")
-        case "neg" | "derivative":
-            return REAL if tree.op == "derivative" and types[0].kind in SCALARS else types[0]
+        case "neg":
+            return types[0]
+        case "derivative":
+            _require(tree.args[1:], types[1:], SCALARS, "a number (a gradient has to be a whole side of an equation)")
+            return REAL if types[0].kind in SCALARS else types[0]
         case "expect":
             return REAL if types[0].kind in SCALARS else replace(types[0], random=False)
         case "mul":

@@ -77,11 +77,25 @@ def test_a_conjunction_is_no_side_condition():
         ("a_{n+1}>a_n", ["a_n=2^n"], "2^{n+1}>2^n"),
         ("E[Y]=1", ["Y=X^2", r"X\sim N(0,1)"], r"\mathbb E[X^2]=1"),
         (r"\bar x<1", [r"x\in\mathbb R^n"], r"\frac{\sum_{i=1}^n x_i}{n}<1"),
+        (r"\sum_{i,j}a_{ij}<1", [r"A\in\mathbb R^{n\times n}"], r"\sum_{i,j} A_{i,j}<1"),
+        (r"x_1<1", [r"\mathbf x\in\mathbb R^n"], r"\mathbf x_1<1"),
+        (r"|A|>0", [r"A\succ0"], r"\det(A)>0"),
+        (r"\int_0^1y\,dx<1", ["y=x^2"], r"\int_0^1 x^2\,dx<1"),
+        (r"E[S^2]=1", ["S^2=X^2+1", r"X\sim N(0,1)"], r"\mathbb E[X^2+1]=1"),
+        (r"E[XY]=0", [r"(X,Y)\sim N(0,I_2)"], r"\mathbb E[Z_1Z_2]=0"),
+        (r"\frac{d}{dt}t^2\Big|_{t=1}=2", [], r"(t\mapsto t^2)'(1)=2"),
+        (r"\nabla_xa^\top x=a", [r"a,x\in\mathbb R^n"], r"(t\mapsto a^\top(x+th))'(0)=a^\top h"),
+        (r"\operatorname{erf}(y)<1", [], r"2\Phi(\sqrt{2}y)-1<1"),
         ("x_i<1", [r"x\in\mathbb R^n"], r"\forall i:x_i<1"),
     ],
 )
 def test_definitions_and_indices(statement, given, conclusion):
     assert reading(statement, *given)[0] == conclusion
+
+
+def test_perpendicular_is_orthogonal_or_independent():
+    assert r"\langle x,y\rangle=0" in reading("1<2", r"x,y\in\mathbb R^n", r"x\perp y")[1]
+    assert len(reading("1<2", r"X,Y\sim N(0,1)", r"X\perp Y")[1]) == 2
 
 
 def test_limits_of_sums_count():
@@ -99,6 +113,7 @@ def test_limits_of_sums_count():
         (r"\sum_i\|x_i\|>0", [r"x_i\in\mathbb R^d"], "list of vectors"),
         (r"e^{i\pi}=-1", [], "complex"),
         ("f(1)>0", ["f(x)=x", "f(y)=y^2"], "twice"),
+        (r"\log(1+x)=x+O(x^2)", [], "`O`"),
         ("x>0", ["x>0"] * 101, "100"),
         (
             "a(1)>0",
