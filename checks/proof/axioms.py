@@ -168,6 +168,8 @@ class Axioms:
             if any(atom.op == "log" for atom in log.atoms) and self.present.issuperset(log.atoms) and x.free
         ]
 
+        points += self._scaled_exponentials()
+
         def on_graph(chosen: Sequence[tuple[Poly, Poly]], *claims: Term) -> Term:
             positive = table.every(self._is("gt", y) for _, y in chosen)
             return self._where(
@@ -193,6 +195,21 @@ class Axioms:
         yield from self._products([atom for atom in self.atoms if atom.op == "exp"])
         for a, b in pairs([atom for atom in self.atoms if atom.op == "Phi"], 2):
             yield self._where(polys(a) + polys(b), ordered(polys(a)[0].minus(polys(b)[0]), lift(a).minus(lift(b))))
+
+    def _scaled_exponentials(self) -> list[tuple[Poly, Poly]]:
+        """Points of the graph for products of an exponential with one atom whose logarithm is in play."""
+        found = (literal for formula in self.formulas for literal, _ in literals(formula) if literal.op in COMPARISONS)
+        points = []
+        for monomial in dict.fromkeys(monomial for literal in found for monomial, _ in polys(literal)[0]):
+            others = [lift(atom, k) for atom, k in monomial if atom.op != "exp"]
+            if (
+                len(monomial) == 2
+                and len(others) == 1
+                and others[0].atom
+                and self.table.term("log", *others) in self.present
+            ):
+                points.append((self.reader.log(single(monomial)), single(monomial)))
+        return points
 
     def _products(self, exponentials: list[Term]) -> Iterator[Term]:
         """Products that arithmetic would merge are written as they stand."""

@@ -17,7 +17,9 @@ from checks.proof.solver import Solver, script
 from checks.proof.terms import Term, Unsupported, terms
 
 # z3's limits on one call, for a side question and for a goal.
-GLANCE, EFFORT = 30_000, 300_000
+GLANCE, EFFORT = 30_000, 200_000
+# What it costs to set up one problem, in the same units.
+ATTEMPT = 10_000
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,9 @@ class Context:
         instances = Instances(reader, trees, self.arbitrary).of([denial, *self.clauses], schemas)
         clauses = _parts(table.every([*self.clauses, *instances]))
         for formulas, rich in _attempts(denial, clauses):
+            self.solver.spend(ATTEMPT)
             problem = script([*formulas, *Axioms(reader, formulas).all(rich)])
-            for tactic in ("smt", "nlsat"):
+            for tactic in ("nlsat", "smt"):
                 answer = self.solver.refutes(problem, tactic, limit)
                 if answer:
                     return True

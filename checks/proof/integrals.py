@@ -108,11 +108,12 @@ class _Integral:
             scale = node(
                 "mul", scale, minus(num(1), node("mul", node("exp", node("neg", reach)), node("add", *series)))
             )
+        elif upper == INFINITY:
+            require(self.outside, node("gt", b, zero), node("gt", shape, zero))
         else:
-            require(
-                self.outside, node("gt", b, zero), node("gt", shape, zero), node("and" if upper == INFINITY else "or")
-            )
-        return node("div", node("mul", scale, node("gamma", shape)), node("mul", num(abs(k)), node("pow", b, shape)))
+            raise Unsupported("an incomplete gamma function has no closed form")
+        power = node("pow", b, shape) if order.number is not None else node("exp", node("mul", shape, node("log", b)))
+        return node("div", node("mul", scale, node("gamma", shape)), node("mul", num(abs(k)), power))
 
     def _power(self, order: Poly, lower: Node, upper: Node) -> Node:
         a, zero, ends = tree(order), num(0), []

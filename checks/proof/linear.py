@@ -112,6 +112,8 @@ class Linear(Scalars):
         first, last = word[0][0], word[-1][0]
         left, right = self.spelled(self.flipped(word[:1])), self.spelled(word[1:])
         if len(word) == 2 and first.op == last.op == "ones":
+            if first != last:
+                raise Unsupported("two vectors of ones may differ in length")
             return polys(first)[0]
         if len(word) == 2 and {first.op, last.op} <= {"unit", "ones"}:
             return ZERO if first.op == last.op and first != last else ONE

@@ -8,17 +8,18 @@ from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
 from checks.proof.binding import OVER_OUTCOMES, explicit, exposed
-from checks.proof.context import GLANCE, Context
+from checks.proof.context import EFFORT, GLANCE, Context
 from checks.proof.formulas import Reader
 from checks.proof.laws import support
 from checks.proof.learning import ALL_MOMENTS
 from checks.proof.premises import at, instance, random_symbols
 from checks.proof.solver import Exhausted, Solver
 from checks.proof.steps import Choice, Lemma, Premise, Proof, Step
-from checks.proof.tactics import Unshown, show, shows
+from checks.proof.tactics import Unshown, show
 from checks.proof.terms import Table, Unsupported, stem
 
-WORK = 6_000_000
+# The budget for the search behind one link, and behind one condition of a premise.
+LINK, CONDITION = 1_500_000, 250_000
 
 
 def prove(statement: Statement, steps: Sequence[Step] = ()) -> Proof:
@@ -30,7 +31,7 @@ def prove(statement: Statement, steps: Sequence[Step] = ()) -> Proof:
         obstacle = _unshown(failure)
     except Unsupported as reason:
         obstacle = f"the prover cannot follow this: {reason}"
-    except (Exhausted, RecursionError):
+    except RecursionError:
         obstacle = "the prover ran out of budget"
     else:
         methods = [method for method in dict.fromkeys(attempt.methods) if method != "algebra"]
@@ -58,7 +59,7 @@ class _Attempt:
         reader = Reader(self.table)
         laws = [part for hypothesis in hypotheses for part in hypothesis.walk() if part.op == "sim"]
         reader.heavy = frozenset().union(*(law.args[0].free for law in laws if law.args[1].text not in ALL_MOMENTS))
-        self.context = Context(reader, Solver(WORK))
+        self.context = Context(reader, Solver())
         self._constants()
         self.context = self.context.assume(*(part for part in conjuncts(conjunction(hypotheses)) if self._usable(part)))
         self.context = self.context.assume(*(fact for law in hypotheses for fact in support(law)), always=True)
@@ -115,7 +116,7 @@ class _Attempt:
         for name, value in self.choices.items():
             if name not in statement.constants or not value.free <= set(names):
                 raise Unsupported(f"{name} is not a constant, or its value depends on more than other constants")
-            show(self.context, node("gt", self._read(value), num(0)))
+            _shown(self.context, node("gt", self._read(value), num(0)))
             self.chain.append(rf"Take \({name}={latex(value)}\).")
 
     def _read(self, tree: Node) -> Node:
@@ -144,7 +145,7 @@ class _Attempt:
             self.remarks.append(f"{premise.name} does not apply: {reason}")
             return
         general = self.context.general
-        pending = [condition for condition in conditions if not shows(general, condition, limit=GLANCE)]
+        pending = [condition for condition in conditions if not _tried(general, condition, CONDITION, GLANCE)]
         self._assume(node("given", node("and", *pending), conclusion) if pending else conclusion, always=True)
         needs = " and ".join(map(_said, pending))
         self.chain.append(f"By {premise.name}, {_said(conclusion)}{f' wherever {needs}' if pending else ''}.")
@@ -163,12 +164,27 @@ class _Attempt:
     def _show(self, goal: Node, opening: str) -> None:
         context = self.context
         everywhere = opening == "Then" and context.general is not context and exposed(goal) & self.table.random
-        methods = shows(context.general, goal) if everywhere else []
+        methods = _tried(context.general, goal) if everywhere else []
         always = bool(methods) or context.general is context
-        methods = methods or show(context, goal)
+        methods = methods or _shown(context, goal)
         self.methods += methods
         self.chain.append(f"{opening} {_said(goal)}, by {', '.join(dict.fromkeys(methods))}.")
         self._assume(goal, always)
+
+
+def _shown(context: Context, goal: Node, work: int = LINK, limit: int = EFFORT) -> list[str]:
+    context.solver.work = work
+    try:
+        return show(context, goal, limit=limit)
+    except Exhausted:
+        raise Unshown(goal) from None
+
+
+def _tried(context: Context, goal: Node, work: int = LINK, limit: int = EFFORT) -> list[str]:
+    try:
+        return _shown(context, goal, work, limit)
+    except (Unshown, Unsupported):
+        return []
 
 
 def _unshown(failure: Unshown) -> str:

@@ -56,7 +56,22 @@ class Scalars:
         if poly.number is not None:
             return POSITIVE if poly.offset > 0 else UNKNOWN if poly else NONNEGATIVE
         each = [self._monomial_sign(monomial) if c > 0 else UNKNOWN for monomial, c in poly]
-        return max(max(each) if all(each) else UNKNOWN, self._recorded(poly.primitive))
+        known = max(max(each) if all(each) else UNKNOWN, self._recorded(poly.primitive))
+        if known or len(poly) == 1:
+            return known
+        _, common, rest = self._factored(poly, POSITIVE)
+        return self.sign(rest) if common else self._shifted_sign(rest)
+
+    def _shifted_sign(self, poly: Poly) -> int:
+        """A known sign carries over to the same polynomial with a greater constant."""
+        varying = poly.minus(constant(poly.offset))
+        for known, sign in self.signs.items():
+            if len(known) - bool(known.offset) == len(varying) and known[-1][0] == poly[-1][0]:
+                ratio = Fraction(poly[-1][1], known[-1][1])
+                surplus = poly.minus(known.times(ratio)).number
+                if ratio > 0 and surplus is not None and surplus >= 0:
+                    return POSITIVE if surplus else sign
+        return UNKNOWN
 
     def _recorded(self, poly: Poly) -> int:
         return max(self.signs.get(poly, UNKNOWN), self.evident.get(poly, UNKNOWN))

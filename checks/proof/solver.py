@@ -1,6 +1,7 @@
 """Asks z3 whether formulas contradict each other, as polynomial arithmetic over the reals."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import lcm
 
 import z3
@@ -9,7 +10,6 @@ from checks.proof.terms import COMPARISONS, Poly, Rational, Term, literals, poly
 
 # The clock only ends a call in which z3 stops counting its work.
 BACKSTOP_MS = 4000
-TACTICS = {"smt": "smt", "nlsat": "(then simplify propagate-values solve-eqs tseitin-cnf nlsat)"}
 
 
 def script(formulas: Sequence[Term]) -> str:
@@ -57,24 +57,29 @@ class Exhausted(Exception):
 
 
 class Solver:
-    """`work` is what is left of a proof's budget, in z3's own units."""
+    """`work` is what is left of the budget, in z3's own units."""
 
-    def __init__(self, work: int) -> None:
-        self.work = work
-        self._context: z3.Context | None = None
+    def __init__(self) -> None:
+        self.work = 0
         self._answers: dict[tuple[str, str, int], bool | None] = {}
+
+    @cached_property
+    def _context(self) -> z3.Context:
+        return z3.Context()
+
+    def spend(self, work: int) -> None:
+        if self.work <= 0:
+            raise Exhausted
+        self.work -= work
 
     def refutes(self, problem: str, tactic: str, limit: int) -> bool | None:
         """True if the problem has no solution, False if it has one, and None if z3 cannot tell within the limit."""
         key = (problem, tactic, limit)
         if key not in self._answers:
-            if self.work <= 0:
-                raise Exhausted
-            self._context = self._context or z3.Context()
             solver = z3.Tactic("smt" if tactic == "smt" else "qfnra-nlsat", self._context).solver()
             solver.set(rlimit=limit, timeout=BACKSTOP_MS)
             solver.from_string(problem)
             answer = solver.check()
             self._answers[key] = None if answer == z3.unknown else answer == z3.unsat
-            self.work -= limit if answer == z3.unknown else 1000
+            self.work -= limit if answer == z3.unknown else 0
         return self._answers[key]

@@ -65,6 +65,8 @@ def show(context: Context, goal: Node, depth: int = 0, limit: int = EFFORT) -> l
         for method, reduction in _reductions(context, goal, depth):
             if methods := shows(context, reduction, depth + 1, limit):
                 return [method, *methods]
+    if depth == 0 and (orders := list(_orders(context, goal))) and shows(context.assume(*orders), goal, 1, limit):
+        return ["monotonicity", "z3"]
     raise Unshown(goal)
 
 
@@ -101,10 +103,6 @@ def _reductions(context: Context, goal: Node, depth: int) -> Iterator[tuple[str,
     yield from (("induction", reduction) for reduction in by_induction(context, goal))
     if depth < 2:
         yield from (("sign of a derivative", reduction) for reduction in by_derivative(context, op, gap))
-    for comparison in _comparisons(context, gap):
-        with suppress(Unsupported):
-            if not context.knows(comparison) and context.assume(comparison).entails(goal, GLANCE):
-                yield "monotonicity", comparison
 
 
 def _linear_in(gap: Poly, bodies: dict[Term, Node], share: Node) -> Node | None:
@@ -125,7 +123,8 @@ def _under_mean(context: Context, gap: Poly) -> Node | None:
         return None
     means = {atom: tree(atom.args[0]) for atom in gap.atoms if atom.op in ("expect", "prob")}
     bodies = {atom: node("indicator", body) if atom.op == "prob" else body for atom, body in means.items()}
-    return _linear_in(gap, bodies, num(1)) if bodies else None
+    lone_bound = [atom.op for atom in means] == ["prob"] and len(gap.atoms) > 1
+    return _linear_in(gap, bodies, num(1)) if bodies and not lone_bound else None
 
 
 def _under_sum(context: Context, op: str, gap: Poly, lower: Poly, upper: Poly) -> Node | None:
@@ -140,14 +139,15 @@ def _under_sum(context: Context, op: str, gap: Poly, lower: Poly, upper: Poly) -
     return term and node("and", node("le", tree(lower), tree(upper)), forall([index], inside, node(op, term, num(0))))
 
 
-def _comparisons(context: Context, gap: Poly) -> Iterator[Node]:
-    """Orders between a probability, mean or sum of the goal and another in play."""
-    others = atoms_of(context.clauses)[::-1]
-    for atom in gap.atoms:
-        if atom.op in ("prob", "expect", "sum") and len(gap) > 0:
-            partners = [
-                other for other in dict.fromkeys([*gap.atoms, *others]) if other.op == atom.op and other != atom
-            ]
-            for other in partners[:MAX_PARTNERS]:
-                sides = [lift(other), *[ONE.minus(lift(other))] * (atom.op == "prob")]
-                yield from (node(op, tree(atom), tree(side)) for side in sides for op in ("le", "ge"))
+def _orders(context: Context, goal: Node) -> Iterator[Node]:
+    """The orders that hold outcome by outcome between a probability or a mean of the goal and another in play."""
+    own = [atom for atom in atoms_of([context.reader.holds(goal)]) if atom.op in ("prob", "expect")]
+    others = [*own, *atoms_of(context.clauses)[::-1]]
+    for k, atom in enumerate(own):
+        partners = [other for other in dict.fromkeys(others) if other.op == atom.op and other not in own[: k + 1]]
+        for other in partners[:MAX_PARTNERS]:
+            for side in [lift(other), *[ONE.minus(lift(other))] * (atom.op == "prob")]:
+                for gap in (lift(atom).minus(side), side.minus(lift(atom))):
+                    pointwise = _under_mean(context, gap)
+                    if pointwise and shows(context.general, node("ge", pointwise, num(0)), MAX_DEPTH, GLANCE):
+                        yield node("ge", tree(gap), num(0))

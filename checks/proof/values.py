@@ -384,18 +384,24 @@ class Values(Linear):
         if len(whole) < 2:
             return self._binder(expression)
         if inner:
-            body = node(
-                "sum", node("tuple", *map(sym, inner)), node("and", *(c for c in conditions if c not in own)), body
-            )
-        if rest:
-            body = node("mul", node("indicator", node("and", *rest)), body)
-        return self._series(name, whole[0], whole[1], body)
+            others = node("and", *(c for c in conditions if c not in own))
+            body = node(expression.op, node("tuple", *map(sym, inner)), others, body)
+        length = whole[1].minus(whole[0]).plus(ONE).number
+        if expression.op == "sum":
+            return self._series(name, whole[0], whole[1], node("mul", node("indicator", node("and", *rest)), body))
+        if rest or length not in range(MAX_UNROLLED):
+            return self._binder(expression)
+        return self.value(node("mul", *self._unrolled(name, whole[0], int(length or 0), body)))
+
+    _read_prod = _read_sum
+
+    def _unrolled(self, name: str, lower: Poly, length: int, body: Node) -> list[Node]:
+        return [substitute(body, {name: tree(lower.plus(constant(k)))}) for k in range(length)]
 
     def _series(self, name: str, lower: Poly, upper: Poly, body: Node) -> Value:
         length = upper.minus(lower).plus(ONE)
-        if length.number in range(1, MAX_UNROLLED):
-            places = (tree(lower.plus(constant(k))) for k in range(int(length.offset)))
-            return self.value(node("add", *(substitute(body, {name: place}) for place in places)))
+        if length.number in range(MAX_UNROLLED):
+            return self.value(node("add", *self._unrolled(name, lower, int(length.offset), body)))
         index = self._unused(INTEGER, body.free - {name} | lower.free | upper.free)
         variable = self.table.term("sym", text=index, type=INTEGER)
 

@@ -60,7 +60,8 @@ def stated(conclusion, *hypotheses):
 
 def by(name, **values):
     known = FACTS[name] if name in FACTS else CLAIMS[name][0]
-    return Premise(name, known, {key if key in known.free else "\\" + key: read(v) for key, v in values.items()})
+    symbols = {symbol.removesuffix(r"_\cdot").lstrip("\\"): symbol for symbol in known.free}
+    return Premise(name, known, {symbols[key]: read(value) for key, value in values.items()})
 
 
 def lemma(latex):
