@@ -14,6 +14,7 @@ catalogue's own statements have that label, and a selector takes part of it:
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +26,12 @@ from checks.language.tokens import canonical
 
 if TYPE_CHECKING:
     from checks.search.model import Model
+
+SLOT = re.compile(r"@([\w-]+)(?:\.(\w+))?;")
+
+
+def labels_in(*templates: str | Define) -> list[str]:
+    return [match[1] for each in templates for match in SLOT.finditer(each if isinstance(each, str) else each.formula)]
 
 
 @dataclass(frozen=True)
@@ -146,6 +153,18 @@ class Claim:
     def premises(self) -> list[Claim]:
         return list(dict.fromkeys(step.source for step in self.steps if isinstance(step, Use)))
 
+    @cached_property
+    def label(self) -> str:
+        """The label under which the claim is reported: a formula rather than a property, if it has one."""
+        formulas = labels_in(re.sub(r"said\}\(@[\w-]+;", "", self.template))
+        return self.at or next(iter([*formulas, *labels_in(self.template), *self.prose]), "")
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Every label that its statement could depend on."""
+        guarded = (label for scope in self.context.lineage() for label in scope.prose)
+        return list(dict.fromkeys([*labels_in(*self.templates()), *guarded, *filter(None, [self.at])]))
+
     def templates(self) -> Iterator[str]:
         """Every template that the statement is made from, the conclusion first."""
         yield self.template
@@ -173,3 +192,20 @@ class Catalogue:
     @cached_property
     def by_id(self) -> dict[str, Claim]:
         return {claim.id: claim for claim in self.claims}
+
+    @cached_property
+    def scopes(self) -> dict[str, Scope]:
+        """The scope in which each label is read, the first if there are several."""
+        found: dict[str, Scope] = {}
+        for claim in self.claims:
+            for scope in claim.context.lineage():
+                own = [claim.template] if scope is claim.context else []
+                found = dict.fromkeys(labels_in(*scope.define, *scope.given, *own), scope) | found
+        return found
+
+    @cached_property
+    def defining(self) -> set[str]:
+        """The labels that hold definitions."""
+        return {
+            label for claim in self.claims for scope in claim.context.lineage() for label in labels_in(*scope.define)
+        }

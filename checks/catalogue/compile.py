@@ -1,23 +1,23 @@
 """From a claim's templates and a document's reading to a closed statement and the steps of its proof."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
-from checks.catalogue.claims import Catalogue, Claim, Define, Scope, Show, Take, Use
+from checks.catalogue.claims import SLOT, Catalogue, Claim, Define, Scope, Show, Take, Use, labels_in
 from checks.catalogue.reading import Quote, Reading
 from checks.errors import ReadError
 from checks.language.normal import defined_name, solve_definition, unfold
 from checks.language.parser import parse
+from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
 from checks.language.tree import MIRRORED, RELATIONS, Node, conjunction, conjuncts, node, sym
 from checks.language.typecheck import type_of
 from checks.proof.steps import Choice, Lemma, Premise, Step
 
-SLOT = re.compile(r"@([\w-]+)(?:\.(\w+))?;")
 SAID = r"\operatorname{said}"
 TRUE = node("and")
 
@@ -34,15 +34,9 @@ class _Deleted(Unreadable):
     """Fatal, unless all that is lost is a hypothesis."""
 
 
-def main_label(claim: Claim) -> str:
-    """The label under which a claim is reported: a formula rather than a property, if it has one."""
-    labels = [match[1] for match in SLOT.finditer(re.sub(r"said\}\(@[\w-]+;", "", claim.template))]
-    return claim.at or next(iter([*labels, *(match[1] for match in SLOT.finditer(claim.template)), *claim.prose]), "")
-
-
 @cache
-def _parsed(latex: str, scope: Scope) -> Node:
-    return parse(latex, scope.notation)
+def _parsed(text: str, scope: Scope) -> Node:
+    return parse(text, scope.notation)
 
 
 def _without_spans(tree: Node) -> Node:
@@ -51,7 +45,11 @@ def _without_spans(tree: Node) -> Node:
 
 def _ends(links: Sequence[Node]) -> Node:
     ops = {link.op for link in links} - {"eq"} or {"eq"}
-    op = next(iter(ops)) if len(ops) == 1 else {frozenset({"lt", "le"}): "lt", frozenset({"gt", "ge"}): "gt"}.get(frozenset(ops))
+    op = (
+        next(iter(ops))
+        if len(ops) == 1
+        else {frozenset({"lt", "le"}): "lt", frozenset({"gt", "ge"}): "gt"}.get(frozenset(ops))
+    )
     if op is None or (len(links) > 1 and op not in ("eq", "in", *MIRRORED)):
         raise ReadError("this chain does not relate its outer sides")
     return node(op, links[0].args[0], links[-1].args[1])
@@ -65,13 +63,19 @@ def _select(tree: Node, selector: str) -> Node:
         raise ReadError(f"a {'chain of relations' if selector == 'rest' else 'relation'} is expected here")
     if selector in ("left", "right"):
         return links[0].args[0] if selector == "left" else links[-1].args[1]
-    return _ends(links) if selector == "ends" else conjunction({"first": links[:1], "last": links[-1:]}.get(selector, links[1:]))
+    return (
+        _ends(links)
+        if selector == "ends"
+        else conjunction({"first": links[:1], "last": links[-1:]}.get(selector, links[1:]))
+    )
 
 
 def connected(roots: Iterable[Node], hypotheses: Sequence[Node]) -> list[Node]:
     """The hypotheses that share symbols with the roots, directly or through each other. A law follows its variable."""
     symbols, kept = set[str]().union(*(root.free for root in roots)), set[Node]()
-    while more := [h for h in hypotheses if h not in kept and (not h.free or symbols & (h.args[0] if h.op == "sim" else h).free)]:
+    while more := [
+        h for h in hypotheses if h not in kept and (not h.free or symbols & (h.args[0] if h.op == "sim" else h).free)
+    ]:
         kept.update(more)
         symbols.update(*(hypothesis.free for hypothesis in more))
     return [hypothesis for hypothesis in hypotheses if hypothesis in kept]
@@ -79,12 +83,11 @@ def connected(roots: Iterable[Node], hypotheses: Sequence[Node]) -> list[Node]:
 
 @dataclass
 class Compiler:
-    """`own` is the reading of the catalogue's own statements, and `accepted` the claims whose wording is vouched for."""
+    """`own` is the reading of the catalogue's own statements."""
 
     catalogue: Catalogue
     reading: Reading
     own: Reading
-    accepted: frozenset[str] = frozenset()
     _filled: dict[tuple[str, Scope, str], Node] = field(default_factory=dict)
     _definitions: dict[Scope, dict[str, "Node | Unreadable"]] = field(default_factory=dict)
     _statements: dict[Claim, Statement] = field(default_factory=dict)
@@ -139,15 +142,19 @@ class Compiler:
         if unseen(tree) != unseen(original):
             raise ReadError(f"only part of this formula is checked, and the rest differs from {self.own[label].latex}")
 
+    def properties(self, label: str) -> tuple[str, ...]:
+        """Those that the document's words give, or ours where its wording is unknown."""
+        found = self.reading.get(label, Quote("absent")).properties
+        return (self.own[label].properties or ()) if found is None else found
+
     def _said(self, slot: Node, arguments: Sequence[Node], scope: Scope, spans: str) -> Node:
-        quote = self.reading.get(slot.text, Quote("absent"))
-        properties = self.own[slot.text].properties if quote.properties is None else quote.properties
+        properties = self.properties(slot.text)
         values = [self._fill(argument, scope, spans) for argument in arguments] if properties else []
-        if any(name in RELATIONS for name in properties or ()) and len(values) != 2:
+        if any(name in RELATIONS for name in properties) and len(values) != 2:
             raise Unreadable(slot.text, "these words compare two things, where a property of one is expected")
         return conjunction(
             node(name, *values) if name in RELATIONS else node("apply", sym(rf"\operatorname{{{name}}}"), *values)
-            for name in properties or ()
+            for name in properties
         )
 
     def _fill(self, tree: Node, scope: Scope, spans: str) -> Node:
@@ -179,7 +186,7 @@ class Compiler:
             for entry in scope.define:
                 definition = Define(entry) if isinstance(entry, str) else entry
                 name = self._name(definition, scope)
-                labels = {match[1] for match in SLOT.finditer(definition.formula)}
+                labels = set(labels_in(definition))
                 try:
                     value = self.filled(definition.formula, scope)
                     if definition.parameters:
@@ -218,13 +225,14 @@ class Compiler:
         found: dict[Node, set[str]] = {}
         for owner in scope.lineage():
             for template in owner.given:
-                labels = {match[1] for match in SLOT.finditer(template)}
+                labels = set(labels_in(template))
                 try:
                     tree = self.closed(self.closed(self.filled(template, owner), owner, labels), scope, labels)
                 except _Deleted:
                     continue
                 except Unreadable as error:
-                    raise Unreadable(error.label, str(error), offset=error.offset) from None
+                    advice = "; if the text still assumes it, add the comment `lemmacheck: accept ID`" * error.missing
+                    raise Unreadable(error.label, f"{error}{advice}", offset=error.offset) from None
                 found |= dict.fromkeys(conjuncts(tree), labels)
         return found
 
@@ -235,9 +243,9 @@ class Compiler:
 
     def variant(self, claim: Claim, template: str, *, assuming: bool) -> Statement:
         """The claim's statement with this conclusion, and with or without the assumption that the text leaves out."""
-        scope, label = claim.context, main_label(claim)
-        labels = {match[1] for each in (template, *claim.given) for match in SLOT.finditer(each)}
-        if label and self.reading.get(label, Quote("absent")).state == "assumed":
+        scope, label = claim.context, claim.label
+        labels = set(labels_in(template, *claim.given))
+        if label and self.own[label].latex and self.reading.get(label, Quote("absent")).state != "found":
             raise Unreadable(label, f"the document lacks the formula {self.own[label].latex}", missing=True)
         try:
             conclusion = self.closed(self.filled(template, scope, label), scope, labels)
@@ -260,14 +268,33 @@ class Compiler:
         guarded |= {label for label in labels if not self.own[label].latex}
         for label in sorted(guarded):
             quote = self.reading.get(label, Quote("absent", worded=False))
-            if not quote.worded and claim.id not in self.accepted:
-                message = "a sentence that it rests on is reworded or gone; if the meaning is unchanged, add the comment"
-                raise Unreadable(label, f"{message} `lemmacheck: accept {claim.id}`")
+            if not quote.worded:
+                message = (
+                    "a sentence that it rests on is reworded or gone; if the meaning is unchanged, add the comment"
+                )
+                raise Unreadable(label, f"{message} `lemmacheck: accept ID`")
         labels |= guarded
 
     def labels(self, claim: Claim) -> set[str]:
         """The labels that the claim's statement was read from, once it has been compiled."""
         return self._used.get(claim, set())
+
+    def described(self, claim: Claim) -> tuple[str, list[str]]:
+        """The conclusion, and the definitions and hypotheses in force, in the document's symbols."""
+        statement, context = self.statement(claim), []
+        for scope in claim.context.lineage():
+            for definition in scope.define:
+                template = definition if isinstance(definition, str) else definition.formula
+                if (labels := set(labels_in(template))) and labels <= self.labels(claim):
+                    context.append(self.filled(template, scope))
+            for template in scope.given:
+                with suppress(_Deleted):
+                    parts = conjuncts(self.filled(template, scope))
+                    closed = [conjuncts(self.closed(self.closed(part, scope), claim.context))[0] for part in parts]
+                    context += [part for part, tree in zip(parts, closed, strict=True) if tree in statement.hypotheses]
+        if claim.unstated and claim.unstated.assumption:
+            context.append(self.filled(claim.unstated.assumption, claim.context))
+        return latex(self.filled(claim.template, claim.context)), list(dict.fromkeys(map(latex, context)))
 
     def _step(self, step: Use | Show | Take, scope: Scope) -> Step:
         def term(template: str) -> Node:

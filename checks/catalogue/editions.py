@@ -109,7 +109,9 @@ def reference(catalogue: Catalogue) -> Reference:
             own.sections[-1].append(label := item.text)
             if before and isinstance(part := before[-1], Part):
                 own.parts[label], positions[label] = part, part.position
-                own.reading[label] = Quote("found", part.latex, place=part.place, formula=part.formula, start=part.start)
+                own.reading[label] = Quote(
+                    "found", part.latex, None, True, part.place, part.formula, part.start, part.end
+                )
             else:
                 names = tuple(word.text for word in before if isinstance(word, Word))
                 own.reading[label], positions[label] = Quote("found", properties=names, place=item.place), position

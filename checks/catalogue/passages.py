@@ -37,6 +37,10 @@ class Part:
         return is_relation(self.latex)
 
     @property
+    def end(self) -> int:
+        return self.start + len(self.latex)
+
+    @property
     def place(self) -> Place:
         return self.formula.locate(self.start) if self.start else self.formula.place
 
@@ -89,13 +93,19 @@ class Passage:
                     found.append(item.text)
             return " ".join(found)
 
-        return words(self.items[max(0, position - 8) : position][::-1], 2), words(self.items[position + 1 : position + 7], 1)
+        part, previous = self.items[position], self.items[position - 1]
+        if isinstance(part, Part) and isinstance(previous, Part) and previous.formula is part.formula:
+            return "the same display", ""
+        before, after = self.items[max(0, position - 8) : position], self.items[position + 1 : position + 7]
+        return words(before[::-1], 2), words(after, 1)
 
 
 def _lexer(vocabulary: Mapping[str, str]) -> re.Pattern[str]:
     phrases = (pattern.replace(" ", r"\s+") for pattern in vocabulary)
     known = "".join(rf"|(?P<p{k}>(?i:{pattern})\b(?!-))" for k, pattern in enumerate(phrases))
-    return re.compile(rf"\[(?P<label>[a-z][a-z0-9-]*)\]|(?P<stop>[.;:?!](?!\w)){known}|(?P<word>[^\W\d_]+(?:[-'’][^\W\d_]+)*)")
+    return re.compile(
+        rf"\[(?P<label>[a-z][a-z0-9-]*)\]|(?P<stop>[.;:?!](?!\w)){known}|(?P<word>[^\W\d_]+(?:[-'’][^\W\d_]+)*)"
+    )
 
 
 def _words(prose: Prose, paragraph: int, lexer: re.Pattern[str], names: Sequence[str]) -> Iterator[Word]:

@@ -17,7 +17,7 @@ class Quote:
     absent    it is not there, and neither is its sentence as we know it
 
     `worded` says that its sentence is one that we know, or that the author vouches for. The formula is the part of
-    `formula` from the offset `start`.
+    `formula` from `start` to `end`.
     """
 
     state: Literal["found", "assumed", "deleted", "absent"]
@@ -27,6 +27,7 @@ class Quote:
     place: Place | None = field(default=None, compare=False)
     formula: Formula | None = field(default=None, compare=False)
     start: int = field(default=0, compare=False)
+    end: int = field(default=0, compare=False)
 
 
 Reading = Mapping[str, Quote]

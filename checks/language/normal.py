@@ -69,7 +69,9 @@ def vectorise(tree: Node, index: Node, notation: Notation) -> Node | None:
     if tree.op == "index" and tree.args[1:] == (index,) and index.text not in tree.args[0].free:
         return tree.args[0] if type_of(tree.args[0], notation).kind == "vector" else None
     varying = [k for k, arg in enumerate(tree.args) if tree.op == "add" or index.text in arg.free]
-    if not (tree.op in ("add", "neg") or (tree.op == "mul" and len(varying) == 1) or (tree.op, varying) == ("div", [0])):
+    if not (
+        tree.op in ("add", "neg") or (tree.op == "mul" and len(varying) == 1) or (tree.op, varying) == ("div", [0])
+    ):
         return None
     parts = [vectorise(arg, index, notation) if k in varying else arg for k, arg in enumerate(tree.args)]
     return None if None in parts else Node(tree.op, tuple(part for part in parts if part))

@@ -1,0 +1,126 @@
+"""A case: one thing to judge, with its place in the document and all that judging it takes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from checks.catalogue.claims import Claim
+from checks.catalogue.compile import Compiler, Unreadable
+from checks.catalogue.reading import Quote
+from checks.documents.model import Formula, Place
+from checks.errors import ReadError
+from checks.language.printer import latex
+from checks.language.standalone import read_statement
+from checks.proof.steps import Step
+from checks.results import Entry
+from checks.running.tasks import Problem
+
+
+@dataclass
+class Case:
+    """With no `problem`, the entry's verdict is final. `steps` is None if no proof is to be tried.
+
+    `text` is the LaTeX that the spans in the statement point into. `literal` is the statement as the document has it,
+    if that needs an assumption which the document leaves out. `labels` are those that the statement was read from.
+    """
+
+    entry: Entry
+    problem: Problem | None = None
+    steps: tuple[Step, ...] | None = None
+    text: str = ""
+    claim: Claim | None = None
+    literal: Problem | None = None
+    labels: set[str] = field(default_factory=set)
+
+    def locate(self, place: Place | None) -> None:
+        if place:
+            self.entry.file, self.entry.line, self.entry.column = place.file, place.line, place.column
+
+
+def as_written(formula: Formula, part: str) -> str:
+    """A formula as it stands in the file, or, of several in one display, the one in question."""
+    alone = len(formula.latex.strip(" \n.,;")) <= len(part)
+    return formula.source.strip() if alone else part
+
+
+def standalone_case(
+    name: str, statement: str, given: Sequence[str], formula: Formula | None = None, start: int = 0
+) -> Case:
+    """A statement with its own hypotheses. In a document, it is the part of `formula` from the offset `start`."""
+    entry = Entry(name, "undecided", formula=as_written(formula, statement) if formula else statement)
+    entry.source = {"statement": statement, "given": list(given)}
+    case = Case(entry, text=statement)
+    case.locate(formula and (formula.locate(start) if start else formula.place))
+    try:
+        if formula and formula.fault:
+            raise ReadError(formula.fault)
+        read = read_statement(statement, given)
+    except ReadError as error:
+        entry.message = f"cannot be read: {error}"
+        case.locate(formula.locate(start + error.span[0]) if formula else Place("", 1, error.span[0] + 1))
+        return case
+    case.problem, case.steps = Problem(read), ()
+    entry.reading, entry.hypotheses = latex(read.conclusion), [latex(each) for each in read.hypotheses]
+    return case
+
+
+def saved_reading(compiler: Compiler, labels: Sequence[str]) -> dict[str, Any]:
+    """The document's text at these labels: LaTeX, a list of properties, or None for what it has deleted."""
+    quotes = {label: compiler.reading[label] for label in labels}
+    return {
+        label: (quote.latex or None) if compiler.own[label].latex else list(compiler.properties(label))
+        for label, quote in quotes.items()
+    }
+
+
+def restored_reading(saved: dict[str, Any]) -> dict[str, Quote]:
+    return {
+        label: Quote("deleted")
+        if text is None
+        else Quote("found", text)
+        if isinstance(text, str)
+        else Quote("found", properties=tuple(text))
+        for label, text in saved.items()
+    }
+
+
+def catalogue_case(claim: Claim, compiler: Compiler, source: str, *, stated: bool = False) -> Case:
+    """`source` names the catalogue for `load_catalogue`. `stated` says that the text has the claim's assumption."""
+    quote = compiler.reading.get(claim.label, Quote("absent"))
+    entry = Entry(claim.id, "undecided")
+    case = Case(entry, text=quote.latex, claim=claim)
+    case.locate(quote.place)
+    if quote.formula:
+        entry.formula = as_written(quote.formula, quote.formula.latex[quote.start : quote.end])
+    entry.uses = [other.id for other in (*claim.premises, *claim.uses)]
+    entry.cites = [other.id for other in claim.premises if other.cited]
+    try:
+        statement = compiler.statement(claim)
+        if claim.unstated and not stated:
+            literal = compiler.variant(claim, claim.unstated.literal or claim.template, assuming=False)
+            case.literal = Problem(literal, source, claim.id)
+    except Unreadable as error:
+        _explain_unreadable(case, error, compiler)
+        return case
+    case.problem, case.labels = Problem(statement, source, claim.id), compiler.labels(claim)
+    case.steps = None if claim.proof is None else compiler.steps(claim)
+    entry.reading, entry.hypotheses = compiler.described(claim)
+    entry.source = {"catalogue": compiler.catalogue.name, "reading": saved_reading(compiler, claim.labels)}
+    return case
+
+
+def _explain_unreadable(case: Case, error: Unreadable, compiler: Compiler) -> None:
+    entry, culprit = case.entry, compiler.reading.get(error.label, Quote("absent"))
+    entry.message = str(error).replace("accept ID", f"accept {entry.id}")
+    if error.missing:
+        entry.verdict = "missing"
+        entry.message += (
+            f"; restore it, mark it with `lemmacheck: claim {entry.id}`, or add `lemmacheck: drop {entry.id}`"
+        )
+    elif culprit.formula and culprit.worded:
+        entry.message = f"cannot read {culprit.formula.latex[culprit.start : culprit.end]}: {entry.message}"
+        case.locate(culprit.formula.locate(culprit.start + error.offset))
+    elif culprit.place:
+        case.locate(culprit.place)

@@ -1,0 +1,60 @@
+"""Checking documents and standalone statements."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from checks.checking.cases import Case, standalone_case
+from checks.checking.plan import Plan, make_plan
+from checks.checking.verdicts import judge_cases
+from checks.documents.model import Document
+from checks.errors import InputError
+from checks.options import Options
+from checks.results import Result
+
+
+@dataclass
+class Run:
+    """A result, with the plans that it came from: one for each document."""
+
+    result: Result
+    plans: list[Plan]
+
+
+def _with_premises(cases: Sequence[Case], wanted: set[str]) -> list[Case]:
+    by_id = {case.entry.id: case for case in cases}
+    needed, pending = set(), list(wanted & set(by_id))
+    while pending:
+        if (name := pending.pop()) in by_id and name not in needed:
+            needed.add(name)
+            pending += by_id[name].entry.uses
+    return [case for case in cases if case.entry.id in needed]
+
+
+def check_documents(documents: Sequence[Document], options: Options) -> Run:
+    plans = [make_plan(document, options) for document in documents]
+    known = [case.entry.id for plan in plans for case in plan.cases]
+    if not known:
+        files = ", ".join(document.file for document in documents) or "the bundled statements"
+        relations = sum(finding.kind == "unchecked" for plan in plans for finding in plan.findings)
+        raise InputError(
+            f"{files}: nothing to check. No catalogue applies, and none of its {relations} relations has a comment "
+            "`lemmacheck: check` or `lemmacheck: given HYPOTHESES` before it"
+        )
+    for name in set(options.only) - set(known):
+        similar = "".join(f"; did you mean {other}?" for other in get_close_matches(name, known, 1))
+        raise InputError(f"there is no claim {name}{similar}")
+    wanted = set(options.only or known)
+    groups = [_with_premises(plan.cases, wanted) for plan in plans]
+    result = Result(options.seed, options.effort)
+    for plan, findings in zip(plans, judge_cases(groups, options), strict=True):
+        result.claims += [case.entry for case in plan.cases if case.entry.id in wanted]
+        shown = [each for each in (*plan.findings, *findings) if each.claim in wanted or not options.only]
+        result.findings += sorted(shown, key=lambda finding: (finding.file, finding.line, finding.column))
+    return Run(result, plans)
+
+
+def check_statement(statement: str, given: Sequence[str], options: Options) -> Result:
+    case = standalone_case("claim", statement, given)
+    (findings,) = judge_cases([[case]], options)
+    return Result(options.seed, options.effort, [case.entry], findings)

@@ -1,0 +1,21 @@
+"""How a run is carried out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Options:
+    """`catalogues` adds files to the installed catalogues, or with "none" turns those off. `jobs` 0 means all cores.
+
+    `progress` is told how many tasks are done, and of how many.
+    """
+
+    only: tuple[str, ...] = ()
+    effort: str = "normal"
+    seed: int = 0
+    cache: bool = True
+    jobs: int = 0
+    catalogues: tuple[str, ...] = ()
+    scheduler: str = ""
+    progress: Callable[[int, int], None] | None = None

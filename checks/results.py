@@ -1,0 +1,86 @@
+"""Verdicts and findings as data. Their JSON is the format that users store."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from checks.search.witness import Instance
+
+SCHEMA = 1
+Verdict = Literal["proved", "supported", "refuted", "undecided", "missing"]
+VERDICTS: tuple[Verdict, ...] = ("refuted", "undecided", "missing", "supported", "proved")
+
+
+@dataclass
+class Entry:
+    """The verdict on one claim.
+
+    `formula` is the text in the file, `reading` the statement as it was understood, and `hypotheses` what it was
+    judged under. `uses` lists the claims and `cites` the classical facts in its proof, `chain` the proof itself, and
+    `breaks` the later claims that no longer follow. `example` is the instance that proves a claim of existence.
+    `source` is all that `replay` needs to rebuild the statement.
+    """
+
+    id: str
+    verdict: Verdict
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    formula: str = ""
+    method: str = ""
+    uses: list[str] = field(default_factory=list)
+    witness: Instance | None = None
+    message: str = ""
+    reading: str = ""
+    hypotheses: list[str] = field(default_factory=list)
+    cites: list[str] = field(default_factory=list)
+    chain: list[str] = field(default_factory=list)
+    breaks: list[str] = field(default_factory=list)
+    tried: int = 0
+    met: int = 0
+    tightest: Instance | None = None
+    example: Instance | None = None
+    source: dict[str, Any] = field(default_factory=dict)
+    repair: dict[str, Any] | None = None
+    change: str | None = None
+
+
+@dataclass
+class Finding:
+    """A remark that changes no exit status."""
+
+    kind: Literal["unstated-hypothesis", "gap", "slack", "assumed", "unchecked", "internal-error"]
+    claim: str | None
+    message: str
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    witness: Instance | None = None
+
+
+@dataclass
+class Result:
+    """`extra` holds the further top-level fields of one command, such as the constants of an audit."""
+
+    seed: int = 0
+    effort: str = "normal"
+    claims: list[Entry] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def counts(self) -> Counter[Verdict]:
+        return Counter(entry.verdict for entry in self.claims)
+
+    @property
+    def status(self) -> int:
+        """The exit status."""
+        counts = self.counts
+        return 1 if counts["refuted"] else 3 if counts["undecided"] or counts["missing"] else 0
+
+    def as_json(self) -> dict[str, Any]:
+        fields = asdict(self)
+        return {"schema": SCHEMA, **{name: value for name, value in fields.items() if name != "extra"}, **self.extra}

@@ -1,0 +1,88 @@
+"""The units of work. Each is a value that can be sent to a worker, and its outcome depends on that value alone."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from checks.catalogue.loading import load_catalogue
+from checks.language.statement import Statement
+from checks.proof.steps import Step
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from checks.search.model import Model
+
+Outcome = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A statement, and where its models come from: those of the claim `host` in a `catalogue`, or its hypotheses.
+
+    An `annotated` statement is an author's own, which borrows the host's models and may have further symbols.
+    """
+
+    statement: Statement
+    catalogue: str = ""
+    host: str = ""
+    annotated: bool = False
+
+    def models(self) -> Sequence[Model]:
+        from checks.search.automatic import automatic_models
+        from checks.search.borrowed import borrowed_models
+
+        over = load_catalogue(self.catalogue).by_id[self.host].over if self.host else ()
+        if not over:
+            return automatic_models(self.statement)
+        return borrowed_models(self.statement, over) if self.annotated else over
+
+
+@dataclass(frozen=True)
+class Search:
+    """Its outcome has the fields of `Evidence`. A witness's span points into `formula`."""
+
+    problem: Problem
+    seed: int
+    effort: str
+    formula: str = ""
+
+    def run(self) -> Outcome:
+        from checks.search.search import search
+
+        return asdict(search(self.problem.statement, self.problem.models(), seed=self.seed, effort=self.effort))
+
+
+@dataclass(frozen=True)
+class Prove:
+    """Its outcome has the fields of `Proof`."""
+
+    statement: Statement
+    steps: tuple[Step, ...] = ()
+
+    def run(self) -> Outcome:
+        from checks.proof.prove import prove
+
+        return asdict(prove(self.statement, self.steps))
+
+
+@dataclass(frozen=True)
+class Certify:
+    """Verify a saved `witness`, given as JSON. Its outcome has the witness computed afresh, or None."""
+
+    problem: Problem
+    witness: str
+    formula: str = ""
+
+    def run(self) -> Outcome:
+        from checks.search.search import certify
+        from checks.search.witness import load_point
+
+        saved = json.loads(self.witness)
+        model = next(model for model in self.problem.models() if model.name == saved["model"])
+        return {"witness": certify(self.problem.statement, model, load_point(model, saved))}
+
+
+Task = Search | Prove | Certify
