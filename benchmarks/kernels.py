@@ -6,6 +6,7 @@ convex, so nothing can be set against them.
 """
 
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import geometric_mean
@@ -144,4 +145,5 @@ def markdown(rows: Sequence[Row]) -> str:
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "Solution may be inaccurate")  # The last column shows how inaccurate.
     print(markdown(kernel_rows()))

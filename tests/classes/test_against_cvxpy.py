@@ -65,11 +65,13 @@ def test_projection_and_supremum_agree_with_cvxpy(build, shifted):
         assert upper == pytest.approx(expected, rel=3e-2 if build.__name__ == "smooth" else 1e-4, abs=1e-5)
 
 
-def test_lazy_constraints_reach_the_same_surface(monkeypatch):
+@pytest.mark.parametrize(("all_at_once", "daqp_steps"), [(0, 1000), (0, 1), (1000, 1)])
+def test_lazy_constraints_and_the_second_solver_reach_the_same_surface(monkeypatch, all_at_once, daqp_steps):
     rng = np.random.default_rng(0)
     cls, y = th.ConvexSurfaces(rng.random((20, 2))), rng.normal(size=(5, 20))
     expected = cls.project(y)
-    monkeypatch.setattr(convex_surfaces, "ALL_AT_ONCE", 0)
+    monkeypatch.setattr(convex_surfaces, "ALL_AT_ONCE", all_at_once)
+    monkeypatch.setitem(convex_surfaces.SETTINGS, "iter_limit", daqp_steps)
     assert cls.project(y) == pytest.approx(expected, abs=1e-8)
 
 

@@ -95,6 +95,16 @@ def test_a_truth_between_the_splines_is_a_member():
     assert "star_shaped" not in cls.shifted(np.sin(9 * x) / 9).properties
 
 
+@pytest.mark.parametrize("gap", [1e-2, 1e-3, 1e-4])
+def test_near_ties_in_the_plane_leave_a_valid_bracket(gap):
+    rng = np.random.default_rng(0)
+    x, g = rng.integers(0, 3, (30, 2)) + gap * rng.permutation(60).reshape(30, 2), rng.normal(size=(10, 30))
+    cls = th.ConvexSurfaces(x)
+    lower, upper = cls.local_supremum(g, 1)
+    affine = np.linalg.norm(th.Subspace(np.c_[np.ones(30), x]).project(g), axis=1)
+    assert (lower <= upper).all() and (affine <= upper).all() and (upper < np.linalg.norm(g, axis=1)).all()
+
+
 def test_additive_components_are_members_that_sum_to_the_fit():
     rng = np.random.default_rng(0)
     ball, line = th.Ball(6, 0.5), th.Subspace(rng.normal(size=6))
@@ -141,6 +151,7 @@ def test_the_entropy_of_the_smooth_class_grows_as_the_inverse_root():
         (lambda: th.Star([1, 1], [[1, 0], [1, 0]]), "orthonormal"),
         (lambda: th.SmoothClass([0, 2]), "x must lie in"),
         (lambda: th.ConvexSurfaces(np.arange(1000).reshape(-1, 2)), "at most 400"),
+        (lambda: th.ConvexSurfaces([[0, 0], [1e-9, 0], [1, 1]]), "round them into ties"),
         (lambda: th.AdditiveClass([th.Star([1, 1])]), "closed and convex"),
         (lambda: th.critical_radius(th.Sphere(2, 1), 1), "star-shaped"),
     ],

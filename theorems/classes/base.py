@@ -131,7 +131,7 @@ class Shifted(FunctionClass):
     def certify(self, y: Array) -> Certificate:
         member, normal, support = self.original.certify(y + self.truth)
         # The original's rounding is relative to the truth, which may dwarf y.
-        pad = ROUNDING * norms(self.truth) * norms(normal)
+        pad = ROUNDING * norms(self.truth) * (norms(normal) + norms(self.truth))
         return Certificate(member - self.truth, normal, support - normal @ self.truth + pad)
 
 

@@ -4,6 +4,7 @@ import daqp
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.optimize import nnls
 
 from theorems.classes.arrays import TINY, Array, Ties, array, dots, norms
 from theorems.classes.base import CONE, Cone
@@ -11,9 +12,11 @@ from theorems.classes.elementary import singular_directions
 from theorems.classes.secant import Certificate
 
 MAX_POINTS = 400
+MIN_GAP = 1e-5  # Between distinct points, relative to the design. Below it the constraints drown in rounding.
 ALL_AT_ONCE = 1000  # With more constraints than this, they are added as they are violated.
+MAX_ROUNDS = 200
 TOLERANCE = 1e-11
-SETTINGS = {"primal_tol": TOLERANCE, "eps_prox": 0.0, "progress_tol": 0.0, "iter_limit": 100_000}
+SETTINGS = {"primal_tol": TOLERANCE, "eps_prox": 0.0, "progress_tol": 0.0}
 
 
 def convexity_constraints(points: Array) -> sparse.csr_array:
@@ -62,13 +65,15 @@ class ConvexSurfaces(Cone):
         points = self._ties.points
         if len(points) > MAX_POINTS:
             raise ValueError(f"x must have at most {MAX_POINTS} distinct points, not {len(points)}")
+        centred = (points - points.mean(axis=0)) / (np.ptp(points, axis=0) + TINY)
+        if np.count_nonzero(norms(centred[:, None] - centred) < MIN_GAP) > len(points):
+            raise ValueError(f"x has distinct points within {MIN_GAP} of its span of each other; round them into ties")
         super().__init__(len(x), CONE)
         self.dimension, self.inscribed = len(points), np.array([np.inf])
         # Scaled by the root of its count, each value has weight one in the squared error.
         self._roots = np.sqrt(self._ties.counts)
         self.constraints = convexity_constraints(points)
         self._scaled = (self.constraints @ sparse.diags_array(1 / self._roots)).tocsr()
-        centred = (points - points.mean(axis=0)) / (np.ptp(points, axis=0) + TINY)
         self._bowl = dots(centred, centred)
 
     def project(self, y: ArrayLike) -> Array:
@@ -106,32 +111,34 @@ class ConvexSurfaces(Cone):
         # Each solve starts from the last one's active set. In the Gray order of their signs, neighbours are alike.
         order = np.lexsort(np.logical_xor.accumulate(costs > 0, axis=1).T[::-1])
         solved, polar = [], np.empty_like(z)
-        for cost in costs[order]:
+        for cost, row in zip(costs[order], z[order], strict=True):
             model.update(f=cost)
-            solved.append(_multipliers(model.solve()))
+            solved.append(_multipliers(model.solve(), dense, row))
         polar[order] = np.array(solved).clip(0) @ dense
         return polar
 
     def _lazy_polar_part(self, z: Array) -> Array:
         working, multipliers, polar = np.zeros(0, int), np.zeros(0), np.zeros_like(z)
-        while True:
+        for _ in range(MAX_ROUNDS):
             violations = self._scaled @ (z - polar)
             violations[working] = 0
             violated = np.flatnonzero(violations > TOLERANCE)
             if not len(violated):
-                return polar
+                break
             worst = violated[np.argsort(-violations[violated])[: 3 * len(z)]]
             active = working[multipliers > 0]
             working = np.r_[active, worst]
             rows = self._scaled[working].toarray()
             sense = (np.arange(len(working)) < len(active)).astype(np.intc)
             zeros = np.zeros(len(working))
-            multipliers = _multipliers(daqp.solve(np.eye(len(z)), -z, rows, zeros, zeros - np.inf, sense, **SETTINGS))
+            result = daqp.solve(np.eye(len(z)), -z, rows, zeros, zeros - np.inf, sense, **SETTINGS)
+            multipliers = _multipliers(result, rows, z)
             polar = np.maximum(multipliers, 0) @ rows
+        return polar
 
 
-def _multipliers(result: tuple) -> Array:
+def _multipliers(result: tuple, rows: Array, z: Array) -> Array:
+    """DAQP's multipliers for projecting z onto the cone where rows @ h <= 0."""
     _, _, status, details = result
-    if status < 0:
-        raise ArithmeticError(f"DAQP stopped with status {status}")
-    return details["lam"]
+    # Near ties make rows nearly dependent, and DAQP gives up. Lawson and Hanson's method is slower, but copes.
+    return details["lam"] if status > 0 else nnls(rows.T, z, maxiter=100 * len(rows))[0]

@@ -13,7 +13,7 @@ import numpy as np
 from theorems.classes.arrays import ROUNDING, Array, Bracket, dots, norms
 
 TOLERANCE = 1e-7
-MAX_PROJECTIONS = 60
+MAX_PROJECTIONS = 30
 
 
 class Certificate(NamedTuple):
