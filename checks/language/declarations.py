@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from checks.errors import ReadError
@@ -15,6 +14,7 @@ from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, s
 from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
 
 GENERIC_INDICES = ("i", "j")
+_RANGING = ("sup", "inf", "forall", "exists", "limit")
 _COMPONENT = re.compile(r"(.+)_(?:([ij])|\{([ij]),?([ij])\})")
 
 
@@ -81,6 +81,10 @@ def complete(trees: Sequence[Node], types: dict[str, Type], inherited: Notation)
     for name, kind in [pair for tree in trees for pair in _arrays(tree)]:
         if name not in types:
             types[name] = _fitted(name, kind, trees, types)
+    ranging = {name for tree in trees for part in tree.walk() if part.op in _RANGING for name in part.bound}
+    for name in sorted(ranging - types.keys()):
+        if not _well_typed(trees, types) and (kind := _fitted(name, VECTOR, trees, types)).shape:
+            types[name] = kind
     for name, kind in types.items():
         if name not in inherited and kind.kind in ARRAYS and not kind.shape:
             types[name] = replace(kind, shape=(size,) * (1 if kind.kind == "vector" else 2))
@@ -119,13 +123,16 @@ def _operands(tree: Node) -> list[str]:
 
 def _fitted(name: str, kind: Type, trees: Sequence[Node], types: Notation) -> Type:
     """Of the dimensions in sight, the only one under which a vector is well typed."""
-    fits = []
-    for side in {side for other in types.values() for side in other.shape} if kind == VECTOR else ():
-        with suppress(ReadError):
-            for tree in trees:
-                type_of(tree, {**types, name: Type("vector", (side,))})
-            fits.append(side)
-    return Type("vector", (fits[0],)) if len(fits) == 1 else kind
+    options = {Type("vector", (side,)) for other in types.values() for side in other.shape if kind == VECTOR}
+    fits = [option for option in options if _well_typed(trees, {**types, name: option})]
+    return fits[0] if len(fits) == 1 else kind
+
+
+def _well_typed(trees: Sequence[Node], types: Notation) -> bool:
+    try:
+        return all(type_of(tree, types) for tree in trees)
+    except ReadError:
+        return False
 
 
 def _refine(types: dict[str, Type], name: str, kind: Type) -> None:
@@ -219,9 +226,7 @@ def is_random(tree: Node, types: Notation) -> bool:
 
 def _counts(tree: Node) -> Iterator[str]:
     """The symbols that stand where only a whole number makes sense. The index of a sum needs no declaring."""
-    ranging = tree.free.union(
-        *(part.bound for part in tree.walk() if part.op in ("sup", "inf", "forall", "exists", "limit"))
-    )
+    ranging = tree.free.union(*(part.bound for part in tree.walk() if part.op in _RANGING))
     for part in tree.walk():
         places: Sequence[Node] = ()
         if part.op in ("sum", "prod"):

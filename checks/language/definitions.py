@@ -31,20 +31,18 @@ _USUAL = {
     r"\phi": r"(x)=\frac{\exp(-x^2/2)}{\sqrt{2\pi}}",
     "B": r"(x,y)=\frac{\Gamma(x)\Gamma(y)}{\Gamma(x+y)}",
 }
-# A letter has its usual definition only in the company of one of these.
-_COMPANY = {r"\phi": {r"\Phi", r"\mathcal N"}, "B": {r"\Gamma", r"\operatorname{Beta}", r"\psi"}}
 
 
 def usual(formulas: Sequence[str], taken: Notation) -> list[str]:
     """The definitions of the standard functions that the formulas call and leave undefined."""
     mentions = [(name.stem, after) for formula in formulas for name, after in names_in(formula)]
-    stems = {stem for stem, _ in mentions}
+    gaussian = any(stem in (r"\Phi", r"\mathcal N") for stem, _ in mentions)
     return [
         name + rest
         for name, rest in _USUAL.items()
         if name not in taken
         and {after for stem, after in mentions if stem == name} == {"("}
-        and not stems.isdisjoint(_COMPANY.get(name, stems))
+        and (name != r"\phi" or gaussian)
     ]
 
 

@@ -51,6 +51,9 @@ def plain(hypothesis: Node, types: Notation) -> list[Node]:
     if hypothesis.op != "in":
         return [hypothesis]
     member, region = hypothesis.args
+    if member.op == "tuple" and region.op in ("space", "pow") and region.args[-1] == num(len(member.args)):
+        factor = region.args[0] if region.op == "pow" else node("domain", text="R")
+        return [part for item in member.args for part in plain(node("in", item, factor), types)]
     if region.op == "interval":
         (low, high), (left, right) = region.args, ("le" if end in "[]" else "lt" for end in region.text)
         lower = [node({"le": "ge", "lt": "gt"}[left], member, low)] * (low != node("neg", node("const", text="inf")))

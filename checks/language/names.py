@@ -49,6 +49,7 @@ _OPERATORS = _table(
     """tr tr Tr trace Trace   rank rank rk Rank   vec vec   diag diag Diag   sign sign sgn   Var Var var   Cov Cov cov
     range range   ball ball   width width   support support   project project"""
 )
+_SPELLINGS[r"\Prob"] = r"\mathbb P"
 _SPELLINGS |= {"\\" + word: rf"\operatorname{{{_OPERATORS[word]}}}" for word in ("tr", "Tr", "rank", "Var", "Cov")}
 _PHRASES = {"and": r"\land", "or": r"\lor", "for": r"\forall", "for some": r"\exists", "such that": ":", "s.t.": ":"}
 
@@ -201,7 +202,7 @@ def argument(texts: Sequence[str], paired: Mapping[int, int], k: int) -> tuple[i
 def read_name(texts: Sequence[str], paired: Mapping[int, int], k: int, stop: int) -> Name | None:
     """The longest name that starts at k. A power ends it, so `x^2_i` is left to the parser."""
     start = k
-    while k < stop and texts[k] in ACCENTS:
+    while k < min(stop, start + 3) and texts[k] in ACCENTS:
         k += 1
     if k >= stop:
         return None
@@ -224,7 +225,7 @@ def read_name(texts: Sequence[str], paired: Mapping[int, int], k: int, stop: int
             lowered = first, last
         elif texts[k] == "^" and set(inner) == {r"\prime"}:
             primes += len(inner)
-        elif texts[k] == "^" and not mark and len(inner) == 1 and _is_mark(inner[0]):
+        elif texts[k] == "^" and not mark and _is_mark(inner):
             mark = script("^", inner)
         else:
             break
@@ -232,5 +233,8 @@ def read_name(texts: Sequence[str], paired: Mapping[int, int], k: int, stop: int
     return Name(join(base) + mark, script("_", texts[slice(*lowered)]), lowered, primes, k)
 
 
-def _is_mark(text: str) -> bool:
-    return text in ("*", r"\circ", r"\sharp") or text.startswith(r"\text{")
+def _is_mark(raised: Sequence[str]) -> bool:
+    """Whether a superscript belongs to the name, as in `f^*` and `W^{2,2}`."""
+    if len(raised) == 1:
+        return raised[0] in ("*", r"\circ", r"\sharp") or raised[0].startswith(r"\text{")
+    return len(raised) == 3 and raised[1] == ","

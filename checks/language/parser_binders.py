@@ -75,7 +75,7 @@ class Binders(Operators):
         else:
             with self.binding(Node("sym", text=word) for word in words[:1]):
                 stated = self.within(head, self.statement)
-            symbols, conditions = self._subjects(stated, counted, head), conjuncts(stated)
+            symbols, conditions = self._subjects(stated, counted, head), _ranged(stated)
         if not symbols:
             self.fail("the subscript names no variable", *lowered)
         with self.binding(symbols):
@@ -170,7 +170,7 @@ class Binders(Operators):
 
     def _differential(self) -> int | None:
         """The place of this integral's `d`, which may end the numerator of a fraction."""
-        inner = 0
+        inner, found = 0, []
         for k in outside(self.paired, self.at, self.stop):
             if self.texts[k] in names.RELATION_SIGNS:
                 break
@@ -179,10 +179,12 @@ class Binders(Operators):
             place = self.paired[k] - 2 if numerator else k
             d, letter, after = [*self.texts[place : min(place + 3, self.stop)], "", ""][:3]
             if d == "d" and names.is_letter(letter) and after not in ("^", "_") and self.texts[place - 1] not in "^_":
-                if not inner:
+                # In `\int d\,x\,dx` the first d is a factor; in `\int dx\,x` it is not.
+                if not inner and not (names.is_letter(after) or after == "("):
                     return place
-                inner -= 1
-        return None
+                found += [] if inner else [place]
+                inner = max(inner - 1, 0)
+        return found[0] if found else None
 
     def fraction(self) -> Node:
         first = self.at
@@ -239,6 +241,15 @@ class Binders(Operators):
         for variable, k in reversed(steps):
             body = self.make("derivative", first, body, variable, k)
         return body
+
+
+def _ranged(stated: Node) -> list[Node]:
+    r"""The conditions of a subscript. In `1\le i\ne j\le n` both limits hold for both indices."""
+    links = conjuncts(stated)
+    if stated.text == "chain" and len(links) == 3 and links[1].op == "ne":
+        (low, i), (j, high) = links[0].args, links[2].args
+        links += [links[2].with_args((i, high)), links[0].with_args((low, j))]
+    return links
 
 
 def _unranged(link: Node, counted: bool) -> list[Node]:

@@ -7,7 +7,7 @@ import re
 from checks.language import names
 from checks.language.parser_cursor import Range
 from checks.language.parser_symbols import Symbols
-from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts
+from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, num
 
 DOMAINS = {r"\mathbb R": "R", r"\mathbb N": "N", r"\mathbb Z": "Z"}
 GIVEN = (":", r"\mid", "|")
@@ -66,6 +66,8 @@ class Brackets(Symbols):
         whole = first in self.paired and self.span(first, self.paired[first] + 1) == tree.span
         if tree.op == "tuple" and len(tree.args) == 2:
             return Node("interval", tree.args, "()", tree.span)
+        if tree.op == "cup" and tree.args == (Node("domain", text="N"), node("set", num(0))):
+            return tree.args[0]
         if tree.op == "pow" and (base := self.as_set(tree.args[0])) is not tree.args[0]:
             return tree.with_args((base, tree.args[1]))
         if whole and tree.op != "slot" and self.type(tree).kind != "set":
@@ -103,11 +105,15 @@ class Brackets(Symbols):
             tree = self.make("sym", first, text=name)
         else:
             tree = self.within(inner, self.expression)
-            label = re.sub(r"\\(?:text|operatorname)|[{}]", "", "".join(words))
+            label = re.sub(r"\\(?:text|operatorname|ell[_^])|[{}]", "", "".join(words))
             if name in self.notation:
                 tree = self.make("apply", first, self.make("sym", first, text=name), tree)
             elif not lowered or label in ("2", "F", "op"):
                 tree = self.make("norm", first, tree, text=label)
+            elif self.type(weight := self.make("sym", lowered[0], text=names.join(words))).kind == "matrix":
+                tree = self.make(
+                    "sqrt", first, self.make("mul", first, self.make("transpose", first, tree), weight, tree)
+                )
             elif self.find(lowered, ",") or any(word.startswith((r"\math", r"\text", "*")) for word in words):
                 self.fail(f"the norm `{name}` is not defined", *lowered)
             else:

@@ -14,7 +14,7 @@ from checks.errors import ReadError
 from checks.language import names
 from checks.language.notation import REAL, Notation, Type
 from checks.language.parser_dots import progression
-from checks.language.tokens import outside, pairs, tokenize
+from checks.language.tokens import Token, outside, pairs, tokenize
 from checks.language.tree import Node, rewrite
 from checks.language.typecheck import type_of
 
@@ -23,19 +23,30 @@ MAX_NESTING = 30
 MAX_DEPTH = 60
 MAX_NODES = 10_000
 MAX_DIGITS = 100
+_TOO_NESTED = f"the formula is nested more than {MAX_NESTING} deep; name its parts"
 
 T = TypeVar("T")
 Range = tuple[int, int]
+
+
+def limited_tokens(latex: str) -> list[Token]:
+    """The tokens of a formula that is within the limits on length and on brackets."""
+    if len(latex) > MAX_LENGTH:
+        raise ReadError(f"the formula is longer than {MAX_LENGTH} characters; split it", (MAX_LENGTH, len(latex)))
+    tokens, depth = tokenize(latex), 0
+    for token in tokens:
+        depth = max(0, depth + (token.text in names.OPENERS) - (token.text in names.CLOSERS))
+        if depth > MAX_NESTING:
+            raise ReadError(_TOO_NESTED, (token.start, token.end))
+    return tokens
 
 
 class Cursor(ABC):
     """Brackets are paired beforehand, so every rule reads a known range of tokens and none backtracks."""
 
     def __init__(self, latex: str, notation: Notation, fixed: Container[str] = ()) -> None:
-        if len(latex) > MAX_LENGTH:
-            raise ReadError(f"the formula is longer than {MAX_LENGTH} characters; split it", (MAX_LENGTH, len(latex)))
         self.latex, self.notation = latex, notation
-        self.tokens = tokenize(latex)
+        self.tokens = limited_tokens(latex)
         while self.tokens and self.tokens[-1].text in (".", ",", ";"):
             self.tokens.pop()
         self.texts = [token.text for token in self.tokens]
@@ -131,7 +142,7 @@ class Cursor(ABC):
     def nested(self) -> Iterator[None]:
         self.nesting += 1
         if self.nesting > MAX_NESTING:
-            self.fail(f"the formula is nested more than {MAX_NESTING} deep; name its parts")
+            self.fail(_TOO_NESTED)
         yield
         self.nesting -= 1
 

@@ -90,6 +90,7 @@ class Operators(Brackets):
         if self.peek() == "/" and not grouped:
             # `\log p/n` and `\sin x/x` divide the value, but `\log p/q` and `\log 1/\delta` may divide the operand.
             usual = self.peek(1) in ("n", r"\sqrt", self.texts[start], *names.PREFIXES)
+            usual = usual or self.texts[first] in (r"\det", r"\dim") or names.is_word(self.texts[first])
             if not usual or (factors[0].op == "num" and self.peek(1) not in names.PREFIXES):
                 self._unclear(first, "/" + self.peek(1))
         return self.product(factors, start)

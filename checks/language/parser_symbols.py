@@ -27,6 +27,11 @@ class Symbols(Cursor):
         first = self.at
         name = self.name()
         power = None
+        whole = name.whole + names.script("^", self.words(self._raised())) if self.peek() == "^" else ""
+        if whole != name.whole and whole in self.notation:
+            self.at += 1
+            self.argument()
+            return self.call(self.make("sym", first, text=whole), first)
         if self.peek() == "^" and not name.subscript:
             lowered, power = self.scripts()
             if lowered and self.words(lowered) not in (["+"], ["-"]):

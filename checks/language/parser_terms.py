@@ -109,7 +109,7 @@ class Terms(Binders):
         if plain and text == "e" and (names.is_number(self.peek()) or (before == "1" and self.peek() == "-")):
             self.fail(r"write a power of ten as in 2\cdot10^{-3}", start - 1, self.at + 1)
         named = left.op == "sym" and before != ")" and not self.tokens[start].gap
-        if named and text == "(" and self.paired[start] == self.at - 1:
+        if named and text in ("(", "[") and self.paired[start] == self.at - 1:
             needless = right.op in ("sym", "num", "index", "tuple") and not self.known(left.text)
             if needless or (self.type(left).points and right.op in ("sym", "index", "apply")):
                 message = rf"this may be a call or a product; define `{left.text}` as a function, or write \cdot"

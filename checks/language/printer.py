@@ -41,7 +41,7 @@ _LAWS = {"normal": r"\mathcal N", "chi2": r"\chi^2"}
 
 def latex(tree: Node, notation: Notation | None = None) -> str:
     """With the notation, a called family is written `A_s(g)`; without it, `A_{s,g}`, which reads the same."""
-    return _Printer(notation or {}).at(tree, QUANTIFIED)
+    return _Printer(notation or {}, any(part.op == "integral" for part in tree.walk())).at(tree, QUANTIFIED)
 
 
 def _glue(*pieces: str) -> str:
@@ -64,8 +64,8 @@ def _is_chain(tree: Node) -> bool:
 
 
 class _Printer:
-    def __init__(self, notation: Notation) -> None:
-        self.notation = notation
+    def __init__(self, notation: Notation, integrals: bool) -> None:
+        self.notation, self.integrals = notation, integrals
 
     def at(self, tree: Node, level: int) -> str:
         text, own = self.form(tree)
@@ -116,7 +116,7 @@ class _Printer:
                 return self.product(args)
             case "div" | "binom":
                 top, bottom = (self.at(arg, SUM) for arg in args)
-                if op == "div" and top[0] == bottom[0] == "d" and args[1].op != "sym":
+                if op == "div" and top[:1] == "d" and re.match(r"d[A-Za-z\\]", bottom):
                     bottom = f"({bottom})"
                 return rf"\{'frac' if op == 'div' else op}{{{top}}}{{{bottom}}}", PRODUCT if op == "div" else ATOM
             case "kron":
@@ -203,7 +203,11 @@ class _Printer:
         return text, min(level, PRODUCT)
 
     def needs_dot(self, left: Node, right: Node, piece: str) -> bool:
-        if piece[0].isdigit() or (left.op == "num" and piece.startswith((r"\frac", "e"))):
+        if (
+            piece[0].isdigit()
+            or (self.integrals and left.text == "d")
+            or (left.op == "num" and piece.startswith((r"\frac", "e")))
+        ):
             return True
         if piece[0] not in "([" and not piece.startswith(r"\{"):
             return False

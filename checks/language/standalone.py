@@ -14,11 +14,11 @@ from checks.language.declarations import complete, infer, limits, listed_vectors
 from checks.language.definitions import about, defined, definition, directional, inlined, jointly, means, owners, usual
 from checks.language.hypotheses import closed, components, implied, opened, plain
 from checks.language.notation import REAL, Notation, Type, function
-from checks.language.parser import parse
-from checks.language.parser_cursor import MAX_LENGTH
+from checks.language.parser import is_relation, parse
+from checks.language.parser_cursor import MAX_LENGTH, limited_tokens
 from checks.language.printer import latex
 from checks.language.statement import Statement
-from checks.language.tokens import canonical, tokenize
+from checks.language.tokens import canonical
 from checks.language.tree import Node, conjunction, conjuncts, num, rewrite, substitute, sym
 from checks.language.typecheck import ARRAYS, type_of
 
@@ -53,8 +53,10 @@ def read_statement(statement: str, given: Sequence[str], notation: Notation | No
     inherited = notation or {}
     if len(given) > MAX_HYPOTHESES or sum(map(len, given)) > 2 * MAX_LENGTH:
         raise ReadError(f"the hypotheses may number {MAX_HYPOTHESES} and hold {2 * MAX_LENGTH} characters in all")
-    if len(statement) > MAX_LENGTH:
-        parse(statement)
+    limited_tokens(statement)
+    for text in given:
+        with about(text):
+            limited_tokens(text)
     texts = [text for hypothesis in given for text in _in_symbols(hypothesis)]
     own = {name: kind for text in texts for name, kind in defined(text, set()).items()}
     texts += usual([statement, *texts], {**own, **inherited})
@@ -86,12 +88,14 @@ def read_statement(statement: str, given: Sequence[str], notation: Notation | No
 def _in_symbols(hypothesis: str) -> list[str]:
     """Spell out a property given in words. Independence needs no saying: separate laws are independent."""
     text = _INDEPENDENT.sub(" ", hypothesis)
-    if text != hypothesis and all(token.text not in names.RELATION_SIGNS for token in tokenize(text)):
+    if text != hypothesis and not is_relation(text):
         return []
     if len(text) < 300 and (match := _SYMMETRIC.fullmatch(canonical(text))):
         cone = {None: "symmetric", "+": "positive semidefinite"}.get(match[2] or match[4], "positive definite")
         return [rf"{match[1]}\in\mathbb R^{{{match[3]}\times {match[3]}}}", *_in_symbols(rf"{match[1]}\text{{{cone}}}")]
     if (match := _PROPERTY.fullmatch(text[:300])) and (template := _PROPERTIES.get(match[2].removesuffix("s"))):
+        if is_relation(match[1]):
+            return [match[1], *(template.replace("#", name.whole) for name, _ in islice(names_in(match[1]), 1))]
         return [template.replace("#", subject.strip().removesuffix("\\")) for subject in match[1].split(",")]
     return [text] if hypothesis.strip() else []
 

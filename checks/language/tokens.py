@@ -54,14 +54,17 @@ def canonical(name: str) -> str:
 
 
 def _lexemes(latex: str) -> Iterator[Token]:
-    gap, side, start, grids = 0, "", None, 0
+    gap, side, start, grids, stack = 0, "", None, 0, 0
     for match in _LEXEME.finditer(latex):
         raw = match[0]
         if match["edge"]:
             grids += 1 if match["edge"] == "begin" else -1
+        if raw == "{" and (stack or latex.endswith((r"\substack", r"\substack "), 0, match.start())):
+            stack += 1
+        stack -= raw == "}" and stack > 0
         if (match["skip"] and not (raw == "&" and grids > 0)) or raw in names.IGNORED:
             continue
-        if raw in (r"\quad", r"\qquad") or (raw.startswith("\\\\") and grids <= 0):
+        if raw in (r"\quad", r"\qquad") or (raw.startswith("\\\\") and grids <= 0 and not stack):
             gap = WIDE
         elif raw in (r"\,", r"\;", r"\:", r"\>", "~", r"\enspace", r"\thinspace") or raw.rstrip() == "\\":
             gap = max(gap, THIN)
@@ -72,7 +75,8 @@ def _lexemes(latex: str) -> Iterator[Token]:
             start = match.start()
         else:
             side = names.SIDES.get(raw, side)
-            for text in _spelled(match, latex):
+            angle = {("<", "open"): r"\langle", (">", "close"): r"\rangle"}.get((raw, side))
+            for text in [angle] if angle else _spelled(match, latex):
                 yield Token(text, match.start() if start is None else start, match.end(), gap, side)
                 gap = 0
             side, start = "", None
@@ -111,10 +115,14 @@ def _merged(tokens: list[Token]) -> list[Token]:
 def _merge(texts: list[str], k: int) -> tuple[str, int]:
     text, after = texts[k], texts[k + 1 : k + 16]
     if text in names.FONTS and after:
+        numbers = (
+            text == r"\mathbf" and texts[k - 1] == r"\in" and after[: 1 + (after[0] == "{")][-1] in ("R", "N", "Z")
+        )
+        font = r"\mathbb" if numbers else names.FONTS[text]
         if after[0] == "{" and after[2:3] == ["}"] and (names.is_letter(after[1]) or after[1] in ("0", "1")):
-            return names.styled(names.FONTS[text], after[1]), 4
+            return names.styled(font, after[1]), 4
         if names.is_letter(after[0]) or after[0] in ("0", "1"):
-            return names.styled(names.FONTS[text], after[0]), 2
+            return names.styled(font, after[0]), 2
     if text == r"\not" and after[:1] in (["="], [r"\in"]):
         return r"\ne" if after[0] == "=" else r"\notin", 2
     if text == r"\overset":

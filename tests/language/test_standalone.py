@@ -33,6 +33,8 @@ def test_hypotheses_declare_types_in_any_order():
         (r"a\in\mathbb R\setminus\{0\}", {r"a\in\mathbb R", r"a\ne0"}),
         (r"X\sim\mathrm{Poi}(\lambda)", {r"X\sim\operatorname{Poisson}(\lambda)", r"\lambda>0"}),
         (r"X\sim N(\mu,\sigma^2)", {r"X\sim\mathcal N(\mu,\sigma^2)", r"\sigma>0"}),
+        (r"k\ge2\text{ integer}", {r"k\ge2", r"k\in\mathbb Z"}),
+        (r"(a,b)\in\mathbb R_+^2", {r"a\ge0", r"b\ge0"}),
         (r"\Phi(z)=0.95", {r"\Phi(z)=0.95"}),
         (r"X,Y\text{ independent}", set()),
     ],
@@ -96,6 +98,11 @@ def test_definitions_and_indices(statement, given, conclusion):
 def test_perpendicular_is_orthogonal_or_independent():
     assert r"\langle x,y\rangle=0" in reading("1<2", r"x,y\in\mathbb R^n", r"x\perp y")[1]
     assert len(reading("1<2", r"X,Y\sim N(0,1)", r"X\perp Y")[1]) == 2
+
+
+def test_a_bound_letter_gets_the_dimension_that_fits():
+    statement = read_statement(r"\min_b\|y-Xb\|\le\|y\|", [r"X\in\mathbb R^{m\times n}", r"y\in\mathbb R^m"])
+    assert statement.notation["b"] == Type("vector", (n,))
 
 
 def test_limits_of_sums_count():
