@@ -67,11 +67,11 @@ class Binders(Operators):
             lowered = first + 2, lowered[1] - 1
         head, *rest = self.cut(lowered, *GIVEN, ";", "\\\\")
         words = self.words(head)
-        if all(word == "," or names.is_letter(word) for word in words) and (counted or "," in words):
+        if all(word == "," or names.is_letter(word) for word in words) and counted:
             symbols = [self.make("sym", first, text=word) for word in words if word != ","]
             conditions = []
-        elif (name := names.read_name(self.texts, self.paired, *head)) and name.end == head[1]:
-            symbols, conditions = [self.within(head, self.variable)], []
+        elif all(map(self._is_name, self.cut(head, ","))):
+            symbols, conditions = [self.within(part, self.variable) for part in self.cut(head, ",")], []
         else:
             with self.binding(Node("sym", text=word) for word in words[:1]):
                 stated = self.within(head, self.statement)
@@ -91,6 +91,10 @@ class Binders(Operators):
             conditions = limits + [link for link in conditions if link not in starts]
         conditions = [part for link in conditions for part in _unranged(link, counted or link.args[:1] in _INDICES)]
         return self.make("tuple", first, *symbols), self.make("and", first, *conditions)
+
+    def _is_name(self, part: Range) -> bool:
+        name = names.read_name(self.texts, self.paired, *part)
+        return name is not None and name.end == part[1]
 
     def _subjects(self, stated: Node, counted: bool, head: Range) -> list[Node]:
         """The symbols that conditions are about: the middle of a chain, or else the first symbol of a condition."""

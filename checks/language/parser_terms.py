@@ -157,7 +157,7 @@ class Terms(Binders):
     def _at_named_function(self) -> bool:
         text = self.peek()
         if text.startswith(r"\operatorname"):
-            return self.peek(1) != "_" and (self.peek(1) == "(" or not self.known(text))
+            return (self.peek(1) != "_" or self.peek(2) in ("+", "-")) and (self.peek(1) == "(" or not self.known(text))
         if text not in names.CALLED_LETTERS or self.known(text):
             return False
         raised = self.peek(1) == "^" and self.peek(2) and self.peek(2) != r"\top"

@@ -227,7 +227,17 @@ def pairs(tokens: Sequence[Token]) -> dict[int, int]:
         elif token.text in ("|", r"\|") and not _evaluates(tokens, k, len(levels.get((inside[-1], "|"), ()))):
             levels.setdefault((inside[-1], token.text), []).append(k)
     for bars in levels.values():
-        found |= _paired_bars(tokens, bars)
+        # Bars that say which side they are on pair like brackets, and enclose the others.
+        groups: list[list[int]] = [[]]
+        for k in bars:
+            if tokens[k].side == "close" and len(groups) > 1:
+                first, *enclosed = groups.pop()
+                found |= {first: k} | _paired_bars(tokens, enclosed)
+            elif tokens[k].side == "open":
+                groups.append([k])
+            else:
+                groups[-1].append(k)
+        found |= _paired_bars(tokens, [k for group in groups for k in group])
     return found
 
 
