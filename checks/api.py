@@ -1,0 +1,52 @@
+"""The commands `check` and `claim` as Python calls."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from checks.checking.check import check_documents, check_statement
+from checks.checking.plan import bundled_documents
+from checks.documents.model import Document
+from checks.documents.read import read_document
+from checks.errors import InputError
+from checks.options import Options
+from checks.results import Entry, Result
+
+FileName = str | os.PathLike[str]
+
+
+def read_documents(paths: Sequence[FileName], options: Options) -> list[Document]:
+    """The bundled statements, if there are no paths."""
+    return [read_document(path) for path in dict.fromkeys(map(Path, paths))] or bundled_documents(options)
+
+
+def _several(values: FileName | Iterable[FileName]) -> tuple[str, ...]:
+    return tuple(map(os.fspath, [values] if isinstance(values, str | os.PathLike) else values))
+
+
+def _options(**settings: Any) -> Options:
+    from checks.arguments import EFFORTS
+
+    options = Options(**settings)
+    if options.effort not in EFFORTS:
+        raise InputError(f"effort: {options.effort!r} is not one of {', '.join(EFFORTS)}")
+    if not isinstance(options.jobs, int) or options.jobs < 0:
+        raise InputError(f"jobs: {options.jobs!r} is not a whole number")
+    return options
+
+
+def check(
+    *paths: FileName, only: str | Iterable[str] = (), catalogues: FileName | Iterable[FileName] = (), **settings: Any
+) -> Result:
+    """Check documents, by default the bundled statements. `settings` are effort, seed, cache, jobs and scheduler.
+
+    Raises InputError where the command line would exit with status 2.
+    """
+    options = _options(only=_several(only), catalogues=_several(catalogues), **settings)
+    return check_documents(read_documents(paths, options), options).result
+
+
+def claim(statement: str, given: str | Iterable[str] = (), **settings: Any) -> Entry:
+    """The verdict on a relation in LaTeX, under the hypotheses that are `given`. `settings` are as for `check`."""
+    return check_statement(statement, _several(given), _options(**settings)).claims[0]

@@ -1,0 +1,193 @@
+"""What each command does. A command imports only its own part of the engine."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from checks.documents.model import Document
+from checks.errors import InputError
+from checks.files import write_atomically
+from checks.options import Options
+from checks.output import text
+from checks.output.terminal import progress_bar, wants_colour
+from checks.results import Result
+
+
+@dataclass(frozen=True)
+class _Answer:
+    """`lines` are the command's own part of the text format, and a `page` stands for any format."""
+
+    result: Result
+    lines: Iterable[str] = ()
+    page: str = ""
+
+
+def _protect(output: str | None, inputs: Iterable[str | Path]) -> None:
+    if output and os.path.isfile(output):
+        for name in inputs:
+            if os.path.exists(name) and os.path.samefile(name, output):
+                raise InputError(f"{output}: this file is an input of the run; give -o another name")
+
+
+def _guarded(documents: Sequence[Document], arguments: Namespace) -> Sequence[Document]:
+    """Which files a document includes is known only once it is read."""
+    places = (piece.place for document in documents for block in document.blocks for piece in block.pieces)
+    _protect(arguments.output, {place.file for place in places})
+    return documents
+
+
+def _documents(arguments: Namespace, options: Options) -> Sequence[Document]:
+    from checks.api import read_documents
+
+    return _guarded(read_documents(arguments.notes, options), arguments)
+
+
+def _check(arguments: Namespace, options: Options) -> _Answer:
+    from checks.checking.check import check_documents
+
+    return _Answer(check_documents(_documents(arguments, options), options).result)
+
+
+def _claim(arguments: Namespace, options: Options) -> _Answer:
+    from checks.checking.check import check_statement
+
+    return _Answer(check_statement(arguments.statement, arguments.given, options))
+
+
+def _explain(arguments: Namespace, options: Options) -> _Answer:
+    from checks.checking.check import check_documents
+    from checks.output.explain import lines
+
+    run = check_documents(_documents(arguments, options), replace(options, only=(arguments.id,)))
+    return _Answer(run.result, lines(run))
+
+
+def _replay(arguments: Namespace, options: Options) -> _Answer:
+    from checks.checking.replay import replay
+
+    return _Answer(replay(Path(arguments.result), replace(options, cache=False)))
+
+
+def _review(arguments: Namespace, options: Options) -> _Answer:
+    from checks.output.review import lines
+    from checks.review.review import review
+    from checks.review.sources import review_documents
+
+    edit = tuple(arguments.replace) if arguments.replace else None
+    old, new = _guarded(review_documents([Path(name) for name in arguments.notes], arguments.base, edit), arguments)
+    result = review(old, new, options)
+    return _Answer(result, lines(result))
+
+
+def _audit(arguments: Namespace, options: Options) -> _Answer:
+    from checks.audit.audit import audit
+    from checks.output.audit import lines
+
+    result = audit(_documents(arguments, options), options)
+    return _Answer(result, lines(result))
+
+
+def _report(arguments: Namespace, options: Options) -> _Answer:
+    from checks.checking.check import check_documents
+    from checks.output.html.page import render
+
+    documents, audited = _documents(arguments, options), None
+    run = check_documents(documents, options)
+    if arguments.audit:
+        from checks.audit.audit import audit
+
+        audited = audit(documents, options)
+    return _Answer(run.result, page=render(run, audited))
+
+
+_COMMANDS: dict[str, Callable[[Namespace, Options], _Answer]] = {
+    "check": _check,
+    "claim": _claim,
+    "explain": _explain,
+    "replay": _replay,
+    "review": _review,
+    "audit": _audit,
+    "report": _report,
+}
+
+
+def _formatted(answer: _Answer, arguments: Namespace) -> str:
+    result = answer.result
+    match arguments.format:
+        case "json":
+            return json.dumps(result.as_json(), indent=1) + "\n"
+        case "junit":
+            from checks.output import junit
+
+            return junit.render(result)
+        case "github":
+            from checks.output import github
+
+            return github.render(result)
+        case "markdown":
+            from checks.output import markdown
+
+            return markdown.render(result)
+    colour = not arguments.output and wants_colour(sys.stdout)
+    if arguments.command == "explain":
+        return text.joined(answer.lines, colour=colour)
+    passing = arguments.verbose or arguments.command == "claim" or bool(arguments.only)
+    return text.joined(text.lines(result, answer.lines, verbose=passing), colour=colour)
+
+
+def _print(content: str) -> None:
+    try:
+        print(content, end="", flush=True)
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"standard output: {error.strerror}") from None
+
+
+def _check_output(arguments: Namespace) -> None:
+    """Say before a long run, and not after it, that its result has nowhere to go."""
+    output = Path(arguments.output)
+    folder = Path(os.path.realpath(output)).parent
+    if os.path.isdir(output):
+        raise InputError(f"{output}: this is a folder; give -o the name of a file")
+    if not os.path.isdir(folder):
+        raise InputError(f"{output}: there is no folder {output.parent}; make it first")
+    if not os.access(output if os.path.exists(output) else folder, os.W_OK):
+        raise InputError(f"{output}: no permission to write there")
+    named = [arguments.result] if "result" in arguments else getattr(arguments, "notes", [])
+    _protect(arguments.output, [*named, *arguments.catalogue])
+
+
+def carry_out(arguments: Namespace) -> int:
+    if arguments.output is not None:
+        _check_output(arguments)
+    # Whatever a catalogue prints must not end up inside the JSON.
+    with progress_bar() as progress, redirect_stdout(sys.stderr):
+        options = Options(
+            only=tuple(arguments.only),
+            effort=arguments.effort,
+            seed=arguments.seed,
+            cache=not arguments.no_cache,
+            jobs=arguments.jobs,
+            catalogues=tuple(arguments.catalogue),
+            scheduler=arguments.scheduler,
+            progress=progress,
+        )
+        answer = _COMMANDS[arguments.command](arguments, options)
+    content = answer.page or _formatted(answer, arguments)
+    if arguments.output is None:
+        _print(content)
+        return answer.result.status
+    try:
+        write_atomically(Path(arguments.output), content.encode(errors="backslashreplace"))
+    except OSError as error:
+        raise InputError(f"{arguments.output}: cannot be written: {error.strerror}") from None
+    if Path(arguments.output).is_file():
+        _print(text.joined([text.summary(answer.result)], colour=wants_colour(sys.stdout)))
+    return answer.result.status

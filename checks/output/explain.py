@@ -1,0 +1,77 @@
+"""One claim in full: how it was read, its evidence, its proof, and what that rests on."""
+
+from collections.abc import Iterator
+
+from checks.catalogue.claims import Claim
+from checks.catalogue.compile import Unreadable
+from checks.checking.check import Run
+from checks.checking.plan import Plan
+from checks.output import text
+from checks.results import Entry
+
+
+def _section(title: str, body: Iterator[str] | list[str]) -> Iterator[str]:
+    if content := list(body):
+        yield from ("", title, *text.indented(content))
+
+
+def _evidence(entry: Entry) -> Iterator[str]:
+    if entry.tried:
+        yield f"{text.counted(entry.tried, 'instance')} tried, of which {entry.met} met the hypotheses"
+    for role, found in (("counterexample", entry.witness), ("example", entry.example), ("tightest", entry.tightest)):
+        if found:
+            yield f"{role}, from the model {found['model']}" + (f", in {found['link']}" if found["link"] else "")
+            yield f"  {text.instance(found, certified=role != 'tightest')}"
+
+
+def _foundations(claim: Claim) -> list[Claim]:
+    """The premises of its proof and of theirs, the nearest first."""
+    found = list(claim.premises)
+    for premise in found:
+        found += [each for each in premise.premises if each not in found]
+    return found
+
+
+def _stated(fact: Claim, plan: Plan, user: Claim) -> Iterator[str]:
+    compiler = next(bound.compiler for bound in plan.bound if user in bound.binding.catalogue.claims)
+    try:
+        statement, hypotheses = compiler.described(fact)
+    except Unreadable as error:
+        yield f"cannot be read: {error}"
+    else:
+        yield statement
+        yield from (f"given: {hypothesis}" for hypothesis in hypotheses)
+
+
+def _rests_on(claim: Claim, plan: Plan) -> Iterator[str]:
+    entries = {case.claim: case.entry for case in plan.cases}
+    for premise in sorted(_foundations(claim), key=lambda premise: premise.cited):
+        if premise.cited:
+            yield f"{premise.id}: cited"
+            yield from text.indented(_stated(premise, plan, claim))
+        elif entry := entries.get(premise):
+            yield f"{premise.id}: {entry.verdict}, at {text.place(entry)}"
+            yield from text.indented(filter(None, [entry.reading]))
+        else:
+            yield f"{premise.id}: dropped"
+
+
+def _explained(entry: Entry, claim: Claim | None, plan: Plan) -> Iterator[str]:
+    yield text.heading(entry)
+    yield from text.indented(text.diagnosis(entry))
+    yield from _section("Read as", [entry.reading] if entry.reading else [])
+    yield from _section("Definitions and hypotheses", entry.hypotheses)
+    yield from _section("Evidence", _evidence(entry))
+    yield from _section("Proof", [f"{k}. {step}" for k, step in enumerate(entry.chain, 1)])
+    if claim:
+        yield from _section("Rests on", _rests_on(claim, plan))
+    yield ""
+
+
+def lines(run: Run) -> Iterator[str]:
+    for plan in run.plans:
+        for case in plan.cases:
+            if any(case.entry is entry for entry in run.result.claims):
+                yield from _explained(case.entry, case.claim, plan)
+    yield from text.findings(run.result.findings)
+    yield text.summary(run.result)
