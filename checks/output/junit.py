@@ -19,7 +19,7 @@ def _add_case(suite: Element, entry: Entry) -> None:
     name = suite.attrib["name"]
     case = SubElement(suite, "testcase", name=printable(entry.id), classname=name, file=name, line=str(entry.line))
     body = SubElement(case, _ELEMENTS.get(entry.verdict, "system-out"))
-    body.text = text.joined([text.heading(entry), *text.indented(text.diagnosis(entry, read=not entry.file))])
+    body.text = text.joined(text.diagnostic(entry))
     if entry.verdict in _ELEMENTS:
         body.attrib |= {"type": entry.verdict, "message": printable(entry.message or entry.method)}
 

@@ -115,6 +115,12 @@ def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
         yield f"no longer follows: {', '.join(entry.breaks)}"
 
 
+def diagnostic(entry: Entry) -> Iterator[str]:
+    """A standalone statement has no place to look it up, so its reading is always shown."""
+    yield heading(entry)
+    yield from indented(diagnosis(entry, read=not entry.file))
+
+
 def remark(finding: Finding) -> Iterator[str]:
     yield _flat(finding.message)
     if finding.witness:
@@ -145,8 +151,7 @@ def lines(result: Result, extra: Iterable[str] = (), *, verbose: bool = False) -
     """`extra` are a command's own lines, which stand before the summary."""
     for entry in sorted(result.claims, key=lambda entry: VERDICTS.index(entry.verdict)):
         if verbose or entry.verdict not in PASSING or not entry.file:
-            yield heading(entry)
-            yield from indented(diagnosis(entry, read=not entry.file))
+            yield from diagnostic(entry)
             yield ""
     yield from findings(result.findings, verbose=verbose)
     if own := list(extra):
