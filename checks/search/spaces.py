@@ -116,6 +116,11 @@ class Real(Space):
             return self.low + (self.high - self.low) * (size / (1 + size))
         return self.low + size if self.low is not None else self.high - size if self.high is not None else sign * size
 
+    @property
+    def middle(self) -> fmpq:
+        """Halfway between two ends, and otherwise one if it can be."""
+        return ONE if None in (self.low, self.high) and ONE in self else self._place(ONE)
+
     def _corners(self) -> list[fmpq]:
         ends = [rational(end) for end in (self.low, self.high) if end is not None]
         return [value for value in (*ends, ZERO, ONE, self._place(ONE)) if value in self]
@@ -185,6 +190,76 @@ class Ratio(Real):
 
 
 @dataclass(frozen=True)
+class Near(Real):
+    """At or close to a `centre`, from which its coordinate is measured, so that it follows when the centre moves."""
+
+    centre: Any = ZERO
+
+    @property
+    def _unit(self) -> fmpq:
+        room = [abs(self.centre - end) for end in (self.low, self.high) if end is not None and end != self.centre]
+        return rounded(min(room, default=abs(self.centre) or ONE), 1)
+
+    def draw(self, rng: Random) -> fmpq:
+        offset = self._unit * rounded(10 ** -rng.uniform(0.3, rng.choice((2, 5, 8))), 1) * rng.choice((1, -1))
+        return self.centre + offset if rng.random() > 0.3 and self.centre + offset in self else self.centre
+
+    def draw_plain(self, rng: Random) -> fmpq:
+        return self.centre
+
+    def encode(self, value: fmpq) -> list[float]:
+        offset = value - self.centre
+        return [math.copysign(_log(1 + abs(offset) / self._unit * 10**10), 1 if offset > 0 else -1)]
+
+    def decode(self, coordinates: Sequence[float], previous: fmpq) -> fmpq:
+        (coordinate,) = coordinates
+        offset = (_exp(min(abs(coordinate), 50)) - 1) / 10**10 * self._unit
+        return self.fit(self.centre + (offset if coordinate > 0 else -offset))
+
+    def simpler(self, value: Any) -> Iterator[fmpq]:
+        yield from super().simpler(value)
+        closer = (self.centre + rounded(value - self.centre, digits) for digits in (1, 2, 4))
+        yield from (each for each in closer if each in self and _plainness(each) < _plainness(value))
+
+
+@dataclass(frozen=True)
+class Scale(Real):
+    """A positive factor that is mostly one or, if it is `small`, at most one and now and then zero."""
+
+    low: Any = 0
+    ends: str = "(]"
+    small: bool = False
+
+    def __contains__(self, value: fmpq) -> bool:
+        return bool(0 <= value <= 1 if self.small else value > 0)
+
+    def draw(self, rng: Random) -> fmpq:
+        if self.small:
+            return ZERO if rng.random() < 0.3 else fmpq(1, 10 ** rng.randint(1, 6))
+        return ONE if rng.random() < 0.6 else _magnitude(rng, 6)
+
+    def draw_plain(self, rng: Random) -> fmpq:
+        return ZERO if self.small else ONE
+
+
+@dataclass(frozen=True)
+class Whole(Real):
+    """Whole numbers of either sign."""
+
+    def __contains__(self, value: fmpq) -> bool:
+        return fmpq(value).q == 1 and super().__contains__(value)
+
+    def _place(self, size: fmpq, sign: int = 1) -> fmpq:
+        return fmpq(super()._place(size, sign).round())
+
+    def fit(self, value: fmpq) -> fmpq:
+        return super().fit(fmpq(fmpq(value).round()))
+
+    def decode(self, coordinates: Sequence[float], previous: fmpq) -> fmpq:
+        return self.fit(super().decode(coordinates, previous))
+
+
+@dataclass(frozen=True)
 class Integer(Space):
     """From `low` to `high`. With no `high`, draws go up to `reach` above `low`, and families to infinity."""
 
@@ -202,6 +277,8 @@ class Integer(Space):
             return self.low + rng.randrange(min(span, 12 if span <= 12 else 5))
         if rng.random() < 0.1:
             return self.top
+        if self.high is not None and rng.random() < 0.25:
+            return self.fit(self.low + round((span - 1) * rng.choice((0.5, rng.random(), 1))) - rng.randrange(2))
         size = min(span, rng.choice((40, 2000, span, span)))
         return self.fit(self.low + int(rounded(size ** rng.random(), 2).floor()) - (self.low == 1))
 
@@ -235,52 +312,64 @@ class Integer(Space):
 
 @dataclass(frozen=True)
 class Choice(Space):
-    """One of a few strings, the plainest first."""
+    """One of a few strings or rationals, the plainest first. One that is listed twice is drawn twice as often."""
 
-    options: tuple[str, ...]
+    options: tuple[Any, ...]
 
-    def draw(self, rng: Random) -> str:
+    def draw(self, rng: Random) -> Any:
         return rng.choice(self.options)
 
-    def fit(self, value: str) -> str:
+    def fit(self, value: Any) -> Any:
         return value if value in self.options else self.options[0]
 
-    def simpler(self, value: str) -> Iterable[str]:
-        return self.options[: self.options.index(value)]
+    def simpler(self, value: Any) -> Iterable[Any]:
+        return dict.fromkeys(self.options[: self.options.index(value)])
 
 
 @dataclass(frozen=True)
-class Several(Space):
-    """A list of `count` values, with ties among them now and then. Nest it for a matrix."""
+class Entries(Space):
+    """A list with a value from each of these spaces, and ties among them now and then. Nest it for a matrix."""
 
-    count: int
-    entry: Space = Real(decades=2)
+    spaces: tuple[Space, ...]
 
     def draw(self, rng: Random) -> list[Any]:
-        pool = [self.entry.draw(rng) for _ in range(self.count)]
         style = rng.random()
-        if style < 0.25 and isinstance(self.entry, Real):
-            return [self.entry.fit(fmpq(rng.randint(-2, 2))) for _ in pool]
-        return [rng.choice(pool) for _ in pool] if style > 0.8 else pool
+        if style < 0.25:
+            return self.draw_plain(rng)
+        pool = [space.draw(rng) for space in self.spaces]
+        return self.fit([rng.choice(pool) for _ in pool]) if style > 0.8 else pool
+
+    def draw_plain(self, rng: Random) -> list[Any]:
+        def plain(space: Space) -> Any:
+            value = fmpq(rng.randint(-2, 2))
+            return value if isinstance(space, Real) and value in space else space.draw_plain(rng)
+
+        return [plain(space) for space in self.spaces]
+
+    def draw_growing(self, rng: Random) -> list[Any]:
+        return self.draw(rng)
 
     def fit(self, value: list[Any]) -> list[Any]:
-        return [self.entry.fit(value[k]) if k < len(value) else self.entry.draw(Random(k)) for k in range(self.count)]
+        return [space.fit(value[k]) if k < len(value) else space.draw(Random(k)) for k, space in enumerate(self.spaces)]
 
     def encode(self, value: list[Any]) -> list[float]:
-        return [coordinate for entry in value for coordinate in self.entry.encode(entry)]
+        return [c for space, entry in zip(self.spaces, value, strict=False) for c in space.encode(entry)]
 
     def decode(self, coordinates: Sequence[float], previous: list[Any]) -> list[Any]:
         fitted = self.fit(previous)
-        before = self.encode(fitted)
-        if len(before) != len(coordinates) or not before:
+        before = [space.encode(entry) for space, entry in zip(self.spaces, fitted, strict=True)]
+        if sum(map(len, before)) != len(coordinates):
             return fitted
-        size = len(before) // self.count
-        parts = [slice(k * size, (k + 1) * size) for k in range(self.count)]
-        return [
-            entry if before[part] == list(coordinates[part]) else self.entry.decode(coordinates[part], entry)
-            for part, entry in zip(parts, fitted, strict=True)
-        ]
+        rest = iter(coordinates)
+        after = [[next(rest) for _ in old] for old in before]
+        parts = zip(self.spaces, fitted, before, after, strict=True)
+        return [entry if old == new else space.decode(new, entry) for space, entry, old, new in parts]
 
     def simpler(self, value: list[Any]) -> Iterator[list[Any]]:
-        for k, entry in enumerate(value):
-            yield from ([*value[:k], plainer, *value[k + 1 :]] for plainer in self.entry.simpler(entry))
+        for k, (space, entry) in enumerate(zip(self.spaces, value, strict=True)):
+            yield from ([*value[:k], plainer, *value[k + 1 :]] for plainer in space.simpler(entry))
+
+
+def Several(count: int, entry: Space = Real(decades=2)) -> Entries:
+    """A list of `count` values from one space."""
+    return Entries((entry,) * count)

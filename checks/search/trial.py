@@ -17,6 +17,8 @@ from checks.values.judgement import OPEN, Judgement, every
 from checks.values.numbers import Imprecise, Number, Undefined, Unknown, bounds, precision, symbolically
 
 SEARCH_BITS = 128
+# Under this key a model lists the hypotheses that hold by construction, such as y = e^x, which balls cannot confirm.
+GRANTED = "~granted"
 
 Status = Literal["judged", "unmet", "undefined", "unknown", "imprecise", "unsupported"]
 
@@ -66,7 +68,9 @@ def attempt(statement: Statement, model: Model, point: Point, fixed: Mapping[str
     met, env = OPEN, {}
     try:
         env = {**model.build(**point), **(fixed or {})}
-        met = every(judge(hypothesis, env) for hypothesis in statement.hypotheses)
+        met = every(
+            judge(hypothesis, env) for hypothesis in statement.hypotheses if hypothesis not in env.get(GRANTED, ())
+        )
         if not met.holds:
             return Trial("unmet" if met.holds is False else "unknown", met, env=env)
         return Trial("judged", met, tuple(_judge_links(statement.conclusion, env)), env)

@@ -13,12 +13,19 @@ from checks.values.evaluate import RULES, Environment, Unsupported, Value, evalu
 from checks.values.functions import absolute, power, sqrt
 from checks.values.judgement import Judgement
 from checks.values.linear import as_matrix, is_array, scalar
-from checks.values.numbers import ONE, ZERO, Arithmetic, Number, Undefined, is_exact, is_infinite, is_number, whole
+from checks.values.numbers import (
+    ONE,
+    ZERO,
+    Arithmetic,
+    Number,
+    Undefined,
+    is_exact,
+    is_infinite,
+    is_number,
+    is_zero,
+    whole,
+)
 from checks.values.quantities import Constant
-
-
-def _is_zero(value: Value) -> bool:
-    return is_exact(value) and value == 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +48,7 @@ class Identity(Arithmetic):
         return self.like(other) + other
 
     def _level(self, other: Identity | Filled) -> Number:
-        if isinstance(other, Filled) and not _is_zero(other.level):
+        if isinstance(other, Filled) and not is_zero(other.level):
             raise Unsupported("the size of this matrix is not stated")
         return other.level
 
@@ -81,7 +88,7 @@ class Filled(Constant):
     def __add__(self, other: Value) -> Value:
         if isinstance(other, Filled):
             return replace(self, level=self.level + other.level)
-        return other if _is_zero(self.level) else other + self.like(other)
+        return other if is_zero(self.level) else other + self.like(other)
 
     def __mul__(self, other: Value) -> Value:
         if is_number(other):
@@ -98,14 +105,14 @@ class Filled(Constant):
         return self * other
 
     def norm(self, p: Number = None) -> Number:
-        if _is_zero(self.level) or (p is not None and is_infinite(p)):
+        if is_zero(self.level) or (p is not None and is_infinite(p)):
             return absolute(self.level)
         raise Unsupported("the size of this vector of ones is not stated")
 
     def inner(self, other: Value) -> Value:
         if isinstance(other, Filled):
             return self.norm() * other.norm()
-        return ZERO if _is_zero(self.level) else linear.inner(other, self.like(other))
+        return ZERO if is_zero(self.level) else linear.inner(other, self.like(other))
 
     def relate(self, relation: str, other: Value) -> Judgement:
         if isinstance(other, Identity):
@@ -191,7 +198,7 @@ def _blocks(rows: list[list[Value]]) -> Value:
     def sized(block: Value, height: int | None, width: int | None) -> Value:
         if isinstance(block, Identity):
             return linear.identity(height or width or whole(block.stated_size())) * block.level
-        if isinstance(block, Filled) or _is_zero(block):
+        if isinstance(block, Filled) or is_zero(block):
             return np.full((height or 1, width or 1), getattr(block, "level", ZERO), dtype=object)
         return as_matrix(block)
 
@@ -218,7 +225,7 @@ def _matrix_order(tree: Node, env: Environment) -> Judgement:
     left, right = (evaluate(arg, env) for arg in tree.args)
     large, small = (left, right) if tree.op.startswith("succ") else (right, left)
     strictly = not tree.op.endswith("eq")
-    if not _is_zero(small) and is_number(small) != is_number(large) and is_array(scalar(large - small)):
+    if not is_zero(small) and is_number(small) != is_number(large) and is_array(scalar(large - small)):
         raise Undefined("a matrix is ordered against a number")
     difference = linear.add(large, -small)
     if isinstance(difference, Identity | Filled):

@@ -49,6 +49,15 @@ def _members(tree: Node, place: int, span: Range, env: Environment) -> Iterator[
         yield inner
 
 
+def instances(tree: Node, env: Environment, place: int = 0) -> list[Environment]:
+    """The environment at each value of the bound symbols."""
+    if place == len(tree.bound):
+        return [env]
+    if not (span := range_of(tree, place, env)).within(LONGEST):
+        raise Unknown("this range is too long to list")
+    return [each for inner in _members(tree, place, span, env) for each in instances(tree, inner, place + 1)]
+
+
 def _one_for_all(tree: Node, place: int, span: Range, env: Environment) -> Environment | None:
     """The first member, if every other gives the same."""
     name = tree.bound[place]

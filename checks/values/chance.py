@@ -50,3 +50,6 @@ def _variance(tree: Node, env: Environment) -> Value:
 def _has_law(tree: Node, env: Environment) -> Value:
     """A model gives a random symbol its law by construction."""
     return _source(tree.args[0], env) is not None or None
+
+
+INDEPENDENT = None

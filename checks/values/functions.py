@@ -19,6 +19,7 @@ from checks.values.numbers import (
     Number,
     Symbolic,
     Undefined,
+    Varying,
     ball,
     between,
     bounds,
@@ -88,6 +89,8 @@ def _exact_root(base: fmpq, degree: int) -> fmpq | None:
 
 
 def power(base: Number, exponent: Number) -> Number:
+    if isinstance(exponent, Varying) and exponent.depth > getattr(base, "depth", 0):
+        return exponent.as_exponent(base) if hasattr(exponent, "as_exponent") else exp(exponent * log(base))
     if not is_number(base):
         return base.power(exponent)
     if not is_number(exponent):
@@ -124,6 +127,8 @@ def absolute(value: Number) -> Number:
 
 
 def floor(value: Number) -> Number:
+    if not is_number(value):
+        return value.call("floor")
     if is_exact(value):
         return fmpq(fmpq(value).floor())
     if isinstance(value, Bracket):
@@ -140,6 +145,8 @@ def ceil(value: Number) -> Number:
 
 
 def sign(value: Number) -> Number:
+    if not is_number(value):
+        return value.call("sign")
     order = compare(value, 0)
     possible = [fmpq(s) for s, bit in ((-1, LESS), (0, EQUAL), (1, GREATER)) if order & bit]
     return between(possible[0], possible[-1])
@@ -167,7 +174,9 @@ class Function:
                     return result
         if isinstance(value, Bracket) and self.slope:
             return between(*[self(value.lower), self(value.upper)][:: self.slope])
-        return _closed(self.form or (lambda sympy, x: getattr(sympy, self.name)(x)), self.enclose, value)
+        return _closed(
+            self.form or (lambda sympy, x: getattr(sympy, self.name.replace("arc", "a"))(x)), self.enclose, value
+        )
 
 
 def _gamma_like(name: str, enclose: Callable[[arb], arb]) -> Callable[[Number], Number]:
@@ -196,6 +205,8 @@ normal_cdf = Function(
 
 def binomial(top: Number, bottom: Number) -> Number:
     """Zero for a whole `bottom` that is negative or exceeds a natural `top`, and otherwise by the Gamma function."""
+    if hasattr(top, "variables") or hasattr(bottom, "variables"):
+        return type(top if hasattr(top, "variables") else bottom).of("binom", top, bottom)
     if is_whole(bottom):
         natural = is_whole(top) and top >= 0
         count = int(min(bottom, top - bottom) if natural else bottom)
@@ -226,10 +237,16 @@ FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     "sin": Function("sin", arb.sin, exact={0: ZERO}),
     "cos": Function("cos", arb.cos, exact={0: ONE}),
     "tan": Function("tan", arb.tan, exact={0: ZERO}),
-    "arcsin": Function("asin", arb.asin, slope=1, exact={0: ZERO}, domain=_UNIT),
-    "arccos": Function("acos", arb.acos, slope=-1, exact={1: ZERO}, domain=_UNIT),
-    "arctan": Function("atan", arb.atan, slope=1, exact={0: ZERO}),
+    "arcsin": Function("arcsin", arb.asin, slope=1, exact={0: ZERO}, domain=_UNIT),
+    "arccos": Function("arccos", arb.acos, slope=-1, exact={1: ZERO}, domain=_UNIT),
+    "arctan": Function("arctan", arb.atan, slope=1, exact={0: ZERO}),
     "sinh": Function("sinh", arb.sinh, slope=1, exact={0: ZERO}),
     "cosh": Function("cosh", arb.cosh, exact={0: ONE}),
     "tanh": Function("tanh", arb.tanh, slope=1, exact={0: ZERO}),
+    "erf": Function("erf", arb.erf, slope=1, exact={0: ZERO}),
+    "erfc": lambda value: 2 * normal_cdf(-value * sqrt(fmpq(2))),
+    "sec": lambda value: reciprocal(FUNCTIONS["cos"](value)),
+    "csc": lambda value: reciprocal(FUNCTIONS["sin"](value)),
+    "cot": lambda value: FUNCTIONS["cos"](value) * FUNCTIONS["csc"](value),
+    "coth": lambda value: reciprocal(FUNCTIONS["tanh"](value)),
 }

@@ -7,6 +7,7 @@ Arb's exponents are unbounded, so a probability of 1e-2600 needs no logarithms.
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator
@@ -25,6 +26,8 @@ ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 INFINITY = arb.pos_inf()
 
 _symbolic = ContextVar("symbolic", default=False)
+serial = itertools.count(1).__next__
+_work = [0]
 
 
 class Undefined(Exception):
@@ -57,6 +60,12 @@ def symbolically() -> Iterator[None]:
         _symbolic.reset(token)
 
 
+def spend(units: int) -> int:
+    """Count work, in steps of arithmetic, and return the total. Unlike the clock, it is the same on every run."""
+    _work[0] += units
+    return _work[0]
+
+
 def is_symbolic() -> bool:
     return _symbolic.get()
 
@@ -73,6 +82,10 @@ def is_exact(value: object) -> bool:
 
 def is_whole(value: object) -> bool:
     return is_exact(value) and fmpq(value).q == 1
+
+
+def is_zero(value: object) -> bool:
+    return is_exact(value) and value == 0
 
 
 def is_number(value: object) -> bool:
@@ -155,6 +168,39 @@ class Arithmetic:
         return reciprocal(self) * other
 
 
+class Varying(Arithmetic):
+    """A function of a variable, such as a power series. Of two kinds, the deeper takes the other for a constant."""
+
+    depth: int
+
+    def _combine(self, other: Any, method: str) -> Any:
+        if isinstance(other, Varying) and other.depth > self.depth:
+            return getattr(other, method)(self)
+        return getattr(self, method)(other) if is_number(other) or isinstance(other, Varying) else NotImplemented
+
+    def __add__(self, other: Any) -> Any:
+        return self if is_zero(other) else self._combine(other, "plus")
+
+    def __mul__(self, other: Any) -> Any:
+        return ZERO if is_zero(other) else self._combine(other, "times")
+
+    def __abs__(self) -> Any:
+        return self if self.decides("ge") else -self
+
+    def larger(self, other: Any) -> Any:
+        return other if at_most(self, other) else self
+
+    def sign(self) -> int:
+        """How it may compare with zero, wherever its variable is."""
+        return ANY_ORDER
+
+    def decides(self, relation: str) -> bool:
+        """Whether it is "gt", "ge" or "eq" to zero, which has to be the same throughout."""
+        if (sign := self.sign()) not in (LESS, GREATER):
+            raise Unknown("a sign changes where it has to be constant")
+        return sign == GREATER and relation != "eq"
+
+
 @dataclass(frozen=True, eq=False)
 class Bracket(Arithmetic):
     """Unlike a ball, it keeps both ends accurate when they are orders of magnitude apart."""
@@ -219,6 +265,11 @@ def compare(left: Number, right: Number) -> int:
     """Which of LESS, EQUAL and GREATER are possible."""
     if is_exact(left) and is_exact(right):
         return LESS if left < right else EQUAL if left == right else GREATER
+    if isinstance(left, Varying) or isinstance(right, Varying):
+        if is_infinite(left) or is_infinite(right):
+            return compare(*(side if is_infinite(side) else 0 for side in (left, right)))
+        difference = left - right
+        return difference.sign() if isinstance(difference, Varying) else compare(difference, 0)
     if isinstance(left, Bracket) or isinstance(right, Bracket):
         (a, b), (c, d) = bounds(left), bounds(right)
         low, high = compare(a, d), compare(b, c)
@@ -261,7 +312,9 @@ def reciprocal(value: Number) -> Number:
 
 def maximum(first: Number, *others: Number) -> Number:
     for other in others:
-        if isinstance(first, Bracket) or isinstance(other, Bracket):
+        if isinstance(first, Varying) or isinstance(other, Varying):
+            first = first._combine(other, "larger") if isinstance(first, Varying) else other.larger(first)
+        elif isinstance(first, Bracket) or isinstance(other, Bracket):
             (a, b), (c, d) = bounds(first), bounds(other)
             first = between(maximum(a, c), maximum(b, d))
         elif (order := compare(first, other)) & LESS:

@@ -1,0 +1,254 @@
+"""Models for any statement, made from its hypotheses and its notation alone.
+
+A parameter has the name of its symbol. Those that only say how it is drawn add a word: "q near", "A rank", "x size".
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from checks.language.statement import Statement
+from checks.language.tree import Node, sym
+from checks.search.model import Model, Point
+from checks.search.plan import ARRAYS, Step, equation_of, plan
+from checks.search.scalars import interval, listed, whole_numbers
+from checks.search.shapes import Shape
+from checks.search.spaces import Choice, Entries, Integer, Near, Real, Scale, Several, Space
+from checks.search.trial import GRANTED, SEARCH_BITS
+from checks.values import linear
+from checks.values.cells import crossings
+from checks.values.chance import INDEPENDENT, law_key
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.numbers import ONE, ZERO, Undefined, Unknown, is_exact, precision, rational, whole
+from checks.values.terms import Variable
+
+_LARGEST = {"matrix": 4, "vector": 6}
+_LONG_VECTOR = 150
+_ALONE = "nothing"
+_ANY_SIZE = "size of arrays"
+
+
+class _Values(Mapping[str, Value]):
+    """The symbols at some parameters, each computed when it is first asked for."""
+
+    def __init__(self, builder: "_Builder", point: Point) -> None:
+        self.builder, self.point = builder, point
+        self.known: dict[str, Value] = {}
+        self.granted: list[Node] = []
+
+    def __getitem__(self, name: str) -> Value:
+        if name not in self.known:
+            self.known[name] = self.builder.value(self.builder.steps[name], self)
+        return self.known[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.builder.steps)
+
+    def __len__(self) -> int:
+        return len(self.builder.steps)
+
+    def of(self, trees: list[Node], but: str = "") -> dict[str, Value]:
+        return {name: self[name] for tree in trees for name in tree.free if name != but and name in self.builder.steps}
+
+
+class _Builder:
+    """With `long`, vectors have many entries but only two different ones, and samples have any size."""
+
+    def __init__(self, statement: Statement, *, long: bool = False) -> None:
+        self.long, self.steps = long, {step.name: step for step in plan(statement)}
+        self.parameters: dict[str, Space | Callable[[Point], Space]] = {}
+        self.shapes: dict[str, Shape] = {}
+        self.caps: dict[str, int | None] = {}
+        arrays = [step for step in self.steps.values() if step.kind.kind in ARRAYS]
+        for step in sorted(arrays, key=self._cap, reverse=True):
+            self.caps |= {name: self._cap(step) for side in step.kind.shape for name in self._sources(side)}
+        for tree in (statement.conclusion, *statement.hypotheses):
+            for part in tree.walk():
+                if part.op in ("identity", "ones", "zeros") and not long:
+                    self.caps = dict.fromkeys(part.free, _LARGEST["vector"]) | self.caps
+        if any(len(step.kind.shape) != 1 + (step.kind.kind == "matrix") and not step.formula for step in arrays):
+            self.parameters[_ANY_SIZE] = Integer(1, _LARGEST["matrix"])
+        for step in self.steps.values():
+            if not (step.formula or step.law):
+                (self._array if step in arrays else self._scalar)(step)
+
+    def _cap(self, step: Step) -> int:
+        if not (self.long and step.kind.kind == "vector"):
+            return _LARGEST[step.kind.kind]
+        return 10**9 if step.law and step.law.op == "forall" else _LONG_VECTOR
+
+    def _sources(self, tree: Node) -> set[str]:
+        formulas = {name: self.steps[name].formula for name in tree.free if name in self.steps}
+        return {each for name, formula in formulas.items() for each in (self._sources(formula) if formula else {name})}
+
+    def _dependent(
+        self, trees: list[Node], name: str, make: Callable[[_Values], Space]
+    ) -> Space | Callable[..., Space]:
+        """A space as a function of the parameters that the trees rest on. It is asked for often, so it is remembered."""
+
+        def space(point: Point) -> Space:
+            key = repr([point[each] for each in needed])
+            if key not in made:
+                with precision(SEARCH_BITS):
+                    made[key] = make(_Values(self, point))
+            return made[key]
+
+        made: dict[str, Space] = {}
+        sources = {each for tree in trees for each in self._sources(tree)} - {name}
+        simple = all(self.steps[each].kind.kind not in ARRAYS and not equation_of(self.steps[each]) for each in sources)
+        needed = [p for p in self.parameters if not simple or p in sources or p in (f"{name} near", _ANY_SIZE)]
+        return space if needed else space({})
+
+    def _scalar(self, step: Step) -> None:
+        if step.kind.kind not in ("real", "integer"):
+            return
+        if equation_of(step):
+            self.parameters[f"{step.name} root"] = Integer(0, 3)
+            return
+        alike = [other for other in self.steps.values() if other.name in self.parameters and other.kind == step.kind]
+        anchors = [other.name for other in alike][-3:] if step.kind.kind == "real" else []
+        if step.kind.kind == "real":
+            self.parameters[f"{step.name} near"] = Choice((_ALONE,) * (3 + 2 * len(anchors)) + ("middle", *anchors * 2))
+        trees = [*step.conditions, *map(sym, anchors)]
+        self.parameters[step.name] = self._dependent(trees, step.name, partial(self._scalar_space, step))
+
+    def _scalar_space(self, step: Step, values: _Values) -> Space:
+        x, env = Variable(), {}
+        with suppress(Undefined, Unknown):
+            env = values.of(step.conditions, but=step.name)
+        space = interval(step.conditions, {**env, step.name: x}, x)
+        if members := listed(step.conditions, sym(step.name), env):
+            return members
+        if step.kind.kind == "integer":
+            return whole_numbers(space, self.caps.get(step.name))
+        anchor = values.point[f"{step.name} near"]
+        centre = None if anchor == _ALONE else space.middle if anchor == "middle" else values[anchor]
+        return (
+            Near(space.low, space.high, space.ends, centre=centre) if centre is not None and centre in space else space
+        )
+
+    def _array(self, step: Step) -> None:
+        name, shape = step.name, Shape(step.name)
+        self.shapes[name] = shape
+        for condition in step.conditions:
+            shape.learn(condition)
+        sizes = list(step.kind.shape)
+        if self.long and step.kind.kind == "vector":
+            self.parameters[f"{name} head"] = self._dependent(
+                sizes, name, lambda v: Integer(1, self._sizes(step, v)[0])
+            )
+        if shape.has_rank:
+            self.parameters[f"{name} rank"] = self._dependent(
+                sizes, name, lambda v: Integer(0, max(self._sizes(step, v)))
+            )
+        self.parameters[name] = self._dependent([*sizes, *shape.entrywise], name, partial(self._array_space, step))
+        if not (shape.is_rigid or shape.entrywise):
+            self.parameters[f"{name} size"] = Scale()
+        if not shape.is_rigid and not any(bound.free for bound in shape.below + shape.above):
+            anchors = [other for other in self.shapes if other != name and self.steps[other].kind == step.kind][-2:]
+            self.parameters[f"{name} near"] = Choice((_ALONE,) * (4 + 2 * len(anchors)) + ("one", *anchors))
+            self.parameters[f"{name} distance"] = Scale(small=True)
+
+    def _sizes(self, step: Step, values: _Values) -> tuple[int, ...]:
+        sides: list[Node | None] = [*step.kind.shape, None, None][: 1 + (step.kind.kind == "matrix")]
+        with suppress(Undefined, Unknown):
+            sizes = [whole(evaluate(side, values)) if side else values.point[_ANY_SIZE] for side in sides]
+            if all(0 < size <= 4 * self._cap(step) for size in sizes):
+                return tuple(sizes)
+        return (1,) * len(sides)
+
+    def _array_space(self, step: Step, values: _Values) -> Space:
+        shape, sizes = self.shapes[step.name], self._sizes(step, values)
+        sizes = (max(sizes),) * len(sizes) if shape.is_rigid else (2,) if f"{step.name} head" in values.point else sizes
+        if not shape.entrywise:
+            entry = Real(decades=2)
+            entry = whole_numbers(entry) if step.kind.item else entry  # type: ignore[assignment]
+            return Several(sizes[0], Several(sizes[1], entry) if len(sizes) > 1 else entry)
+        places = np.ndindex(*sizes)
+        spaces = np.array([self._entry_space(step, place, values) for place in places], dtype=object).reshape(sizes)
+        return Entries(tuple(Entries(tuple(row)) for row in spaces) if len(sizes) > 1 else tuple(spaces))
+
+    def _entry_space(self, step: Step, place: tuple[int, ...], values: _Values) -> Space:
+        x, conditions, env = Variable(), [], {}
+        with suppress(Undefined, Unknown):
+            env = values.of(self.shapes[step.name].entrywise, but=step.name)
+        for hypothesis in self.shapes[step.name].entrywise:
+            relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
+            use = next(part for part in relation.walk() if part.op == "index" and part.args[0] == sym(step.name))
+            env |= {
+                i.text: fmpq(k + 1) for i, k in zip(use.args[1:], place, strict=False) if i.text in hypothesis.bound
+            }
+            with suppress(Undefined, Unknown):
+                if [evaluate(index, env) for index in use.args[1:]] == [k + 1 for k in place]:
+                    conditions.append(_replaced(relation, use, sym(step.name)))
+        space = replace(interval(conditions, {**env, step.name: x}, x), decades=4)
+        return listed(conditions, sym(step.name), env) or (whole_numbers(space) if step.kind.item else space)
+
+    def value(self, step: Step, values: _Values) -> Value:
+        if step.granted:
+            values.granted.append(step.granted)
+        if step.formula:
+            return evaluate(step.formula, values.of([step.formula]))
+        if step.law:
+            from checks.values.laws import random_value
+
+            return random_value(step.law, step.kind.shape, values.of([step.law, *step.kind.shape], but=step.name))
+        if step.name in self.shapes:
+            return self._array_value(step, values)
+        if equation := equation_of(step):
+            return self._root(step, equation, values)
+        if step.name not in values.point:
+            raise Unsupported(f"{step.name} is a {step.kind.kind}, and only numbers and arrays can be drawn")
+        value = values.point[step.name]
+        return rational(value) if is_exact(value) else value
+
+    def _root(self, step: Step, equation: Node, values: _Values) -> Value:
+        x, env = Variable(), values.of(step.conditions, but=step.name)
+        roots = []
+        for point in crossings(evaluate(equation, {**env, step.name: x}), x):
+            with suppress(Undefined):
+                roots += [point] * all(judge(each, {**env, step.name: point}).holds or 0 for each in step.conditions)
+        if not roots:
+            raise Undefined("an equation has no solution")
+        return roots[values.point[f"{step.name} root"] % len(roots)]
+
+    def _array_value(self, step: Step, values: _Values) -> Value:
+        name, point, shape = step.name, values.point, self.shapes[step.name]
+        sizes, env = self._sizes(step, values), values.of(step.conditions, but=name)
+        raw = linear.array(point[name])
+        if f"{name} head" in point:
+            raw = np.where(np.arange(sizes[0]) < point[f"{name} head"], *raw.reshape(2, 1))
+        value = shape.structured(raw, sizes, point.get(f"{name} rank"), env) * point.get(f"{name} size", ONE)
+        value = shape.bounded(value, env)
+        if (anchor := point.get(f"{name} near", _ALONE)) != _ALONE:
+            one = np.where(np.eye(*sizes, dtype=bool), ONE, ZERO) if len(sizes) > 1 else np.full(sizes, ONE)
+            centre = values[anchor] if anchor != "one" else one * point.get(f"{name} size", ONE)
+            value = centre + (value - centre) * point[f"{name} distance"]
+        value, certain = shape.finished(value, env)
+        values.granted += certain
+        return value
+
+    def build(self, **point: Any) -> Environment:
+        values = _Values(self, point)
+        env = {name: values[name] for name in self.steps}
+        laws = {law_key(name): INDEPENDENT for name, step in self.steps.items() if step.law}
+        return {**env, **laws, GRANTED: values.granted}
+
+
+def _replaced(tree: Node, old: Node, new: Node) -> Node:
+    return new if tree == old else tree.with_args(_replaced(arg, old, new) for arg in tree.args)
+
+
+def automatic_models(statement: Statement) -> list[Model]:
+    """The same statement always gives the same models, so that a saved witness can be rebuilt."""
+    small, long = _Builder(statement), _Builder(statement, long=True)
+    models = [Model("free values", small.parameters, small.build, weight=2.0)]
+    matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
+    if small.caps != long.caps and not matrices:
+        models.append(Model("large dimensions", long.parameters, long.build, weight=0.4))
+    return models

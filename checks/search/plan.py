@@ -1,0 +1,145 @@
+"""The order in which a statement's symbols get their values, and the hypotheses that bear on each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
+
+from checks.language.notation import REAL, Type
+from checks.language.statement import Statement
+from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, substitute, sym
+from checks.search.algebra import residual, solved
+from checks.values.evaluate import evaluate
+from checks.values.numbers import Undefined, Unknown, is_exact
+
+ARRAYS = ("vector", "matrix")
+_MOST_CONDITIONS = 40
+
+
+@dataclass
+class Step:
+    """A symbol is defined by a `formula`, has a `law`, or else is drawn subject to its `conditions`."""
+
+    name: str
+    kind: Type
+    conditions: list[Node] = field(default_factory=list)
+    formula: Node | None = None
+    law: Node | None = None
+    granted: Node | None = None
+
+
+def _subject(hypothesis: Node) -> tuple[str, Node] | None:
+    """The random symbol that a hypothesis gives a law, also entry by entry."""
+    relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
+    if relation.op != "sim":
+        return None
+    subject = relation.args[0]
+    subject = subject.args[0] if subject.op == "index" and hypothesis.op == "forall" else subject
+    return (subject.text, hypothesis) if subject.op == "sym" else None
+
+
+def _law_conditions(hypothesis: Node, statement: Statement) -> Iterator[Node]:
+    """What a law takes for granted about its parameters."""
+    from checks.values.laws import requirements
+
+    if hypothesis.op == "forall":
+        found = _law_conditions(hypothesis.args[2], statement)
+        yield from (
+            hypothesis.with_args((*hypothesis.args[:2], c)) if c.free & {*hypothesis.bound} else c for c in found
+        )
+    elif hypothesis.args[0].op == "sym" and statement.notation.get(hypothesis.args[0].text, REAL).kind in ARRAYS:
+        yield node("succeq", hypothesis.args[1].args[-1], num(0))
+    else:
+        yield from requirements(hypothesis.args[1])
+
+
+def _slope_sign(slope: Node) -> int:
+    try:
+        value = None if slope.free else evaluate(slope, {})
+    except (Undefined, Unknown):
+        return 0
+    return (value > 0) - (value < 0) if is_exact(value) else 0
+
+
+def _projected(name: str, conditions: list[Node]) -> Iterator[Node]:
+    """Fourier and Motzkin's step: there is room for the symbol only if its lower bounds are below its upper ones."""
+    sides: dict[bool, list[tuple[Node, bool]]] = {True: [], False: []}
+    for condition in conditions:
+        if condition.op in ORDERS and (found := solved(condition, name)) and (sign := _slope_sign(found[0])):
+            sides[(sign > 0) == (condition.op[0] == "g")].append((found[1], condition.op[1] == "t"))
+    for (low, strict), (high, also) in product(sides[True], sides[False]):
+        yield node("lt" if strict or also else "le", low, high)
+
+
+class _Planner:
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.pending = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
+        trees = [*self.pending, statement.conclusion]
+        found = [part.text for tree in trees for part in tree.walk() if part.op == "sym" and part.text in tree.free]
+        self.kinds = {name: statement.notation.get(name, REAL) for name in found if name not in statement.constants}
+        sides = [side for kind in self.kinds.values() for side in kind.shape]
+        self.sizes = sorted({name for side in sides for name in side.free})
+        self.kinds = {name: statement.notation.get(name, REAL) for name in self.sizes} | self.kinds
+        self.derived: dict[str, Step] = {}
+
+    def _rank(self, name: str) -> tuple[int, int]:
+        """Sizes first; a matrix after those that it is said to exceed; random symbols last."""
+        kind = self.kinds[name]
+        larger = [h.args[h.op.startswith("prec")] for h in self.pending if h.op in MATRIX_ORDERS]
+        stage = 0 if name in self.sizes else 1 if kind.kind == "integer" else 3 if kind.kind in ARRAYS else 2
+        if kind.kind == "real" and any(self._bounded_by_array(name, h) for h in self.pending):
+            stage = 4
+        return 5 if kind.random else stage, sum(sym(name) == side for side in larger) if kind.kind == "matrix" else 0
+
+    def _bounded_by_array(self, name: str, hypothesis: Node) -> bool:
+        """As in L >= ||A||, where it is easier to choose the number afterwards."""
+        arrays = any(self.kinds.get(other, REAL).kind in ARRAYS for other in hypothesis.free)
+        return hypothesis.op in ORDERS and arrays and sym(name) in hypothesis.args
+
+    def _definition(self, equation: Node, order: list[str]) -> tuple[str, Node] | None:
+        for side, other in (equation.args, equation.args[::-1]):
+            if side.op == "sym" and side.text in order and side.text not in other.free:
+                late = any(self._rank(name)[0] > 1 for name in other.free if name in order)
+                if not (late and side.text in self.sizes) and other.op != "rank":
+                    return side.text, other
+        if all(self.kinds[name].kind not in ARRAYS for name in equation.free & self.kinds.keys()):
+            for name in reversed(order):
+                if name in equation.free and (found := solved(equation, name)):
+                    return name, found[1]
+        return None
+
+    def steps(self) -> list[Step]:
+        order = sorted(self.kinds, key=self._rank)
+        for name, hypothesis in filter(None, map(_subject, list(self.pending))):
+            if name in order:
+                order.remove(name)
+                self.derived[name] = Step(name, self.kinds[name], law=hypothesis, granted=hypothesis)
+                self.pending.remove(hypothesis)
+                self.pending += _law_conditions(hypothesis, self.statement)
+        stated = list(self.pending)
+        for k in range(len(stated)):
+            if self.pending[k].op == "eq" and (found := self._definition(self.pending[k], order)):
+                name, formula = found
+                order.remove(name)
+                self.derived[name] = Step(name, self.kinds[name], formula=formula, granted=stated[k])
+                self.pending[k] = node("and")
+                self.pending = [substitute(hypothesis, {name: formula}) for hypothesis in self.pending]
+        drawn = []
+        for name in reversed(order):
+            step = Step(name, self.kinds[name], [each for each in self.pending if name in each.free])
+            self.pending = [each for each in self.pending if name not in each.free]
+            if step.kind.kind not in ARRAYS and len(self.pending) < _MOST_CONDITIONS:
+                self.pending += _projected(name, step.conditions)
+            drawn.insert(0, step)
+        return drawn + list(self.derived.values())
+
+
+def plan(statement: Statement) -> list[Step]:
+    """A drawn symbol's conditions mention only the drawn symbols before it."""
+    return _Planner(statement).steps()
+
+
+def equation_of(step: Step) -> Node | None:
+    """What is zero at the symbol's value, if an equation that is not linear settles it."""
+    found = [each for each in step.conditions if each.op == "eq" and all(n.op != "floor" for n in each.walk())]
+    return residual(found[0]) if found and step.kind.kind == "real" else None

@@ -1,0 +1,174 @@
+"""Cutting the line into cells on which a term has no kink and no jump."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from flint import fmpq_poly
+
+from checks.values.functions import FUNCTIONS, exp, log, power, sqrt
+from checks.values.numbers import (
+    EQUAL,
+    GREATER,
+    HALF,
+    LESS,
+    ONE,
+    ZERO,
+    Imprecise,
+    Number,
+    Undefined,
+    Unknown,
+    at_most,
+    ball,
+    compare,
+    is_exact,
+    is_infinite,
+    is_whole,
+    is_zero,
+    reciprocal,
+)
+from checks.values.terms import STEPS, Term, Value, Variable, assembled, at, coefficients, depends, expand
+
+_INVERSES = {"exp": log, "log": exp, "arctan": FUNCTIONS["tan"]}
+
+
+def polynomial_roots(factors: list[Value]) -> list[Number]:
+    """The real roots, given the coefficients from the constant one up."""
+    if len(factors) < 2:
+        return []
+    if len(factors) == 2:
+        return [-factors[0] * reciprocal(factors[1])]
+    if is_zero(factors[0]):
+        return [ZERO, *polynomial_roots(factors[1:])]
+    if len(factors) == 3:
+        centre = -factors[1] * reciprocal(2 * factors[2])
+        square = power(centre, 2) - factors[0] * reciprocal(factors[2])
+        return [centre - sqrt(square), centre + sqrt(square)] if at_most(0, square) else []
+    if not all(map(is_exact, factors)):
+        raise Unknown("the roots of this polynomial are not known")
+    roots = []
+    for factor, _ in fmpq_poly(factors).factor()[1]:
+        if factor.degree() <= 2:
+            roots += polynomial_roots(factor.coeffs())
+        else:
+            roots += [root.real for root, _ in factor.complex_roots() if root.imag == 0]
+    return roots
+
+
+def _solutions(atom: Term, level: Number, x: Variable) -> list[Number]:
+    """Where the atom may equal the level, or jump past it."""
+    if atom is x:
+        return [level]
+    inner = atom.args[0]
+    if atom.op == "exp" and at_most(level, 0):
+        return []
+    if atom.op in _INVERSES:
+        return crossings(inner - _INVERSES[atom.op](level), x) + (crossings(inner, x) if atom.op == "log" else [])
+    if atom.op == "pow" and not depends(inner, x):
+        return [] if at_most(level, 0) else crossings(atom.args[1] * log(inner) - log(level), x)
+    if atom.op == "pow" and not depends(atom.args[1], x):
+        size = FUNCTIONS["abs"](level)
+        roots = [] if compare(size, 0) == EQUAL else [power(size, reciprocal(atom.args[1]))]
+        return [point for root in (ZERO, *roots, *(-r for r in roots)) for point in crossings(inner - root, x)]
+    raise Unknown(f"an equation in {atom.op} cannot be solved")
+
+
+def _branches(atom: Term) -> tuple[Value, list[Value]] | None:
+    """What changes sign where the atom changes its formula, and its formulas for a negative and a positive sign."""
+    if atom.op == "max":
+        return atom.args[0] - atom.args[1], [atom.args[1], atom.args[0]]
+    inner = atom.args[0] if atom.args else None
+    if atom.op == "abs":
+        return inner, [-inner, inner]
+    if atom.op == "sign" or atom.op in STEPS:
+        return inner, [-ONE if atom.op == "sign" else ZERO, ZERO if atom.op == "eq" else ONE]
+    return None
+
+
+def crossings(value: Value, x: Variable) -> list[Number]:
+    """Points outside which the value keeps its sign, and maybe some more."""
+    if not depends(value, x):
+        return []
+    if value.op == "mul":
+        return [point for factor in value.args for point in crossings(factor, x)]
+    if (factors := coefficients(value, x)) is not None:
+        return polynomial_roots(factors)
+    polynomial = expand(value, x)
+    atoms = list(dict.fromkeys(atom for monomial in polynomial for atom, _ in monomial))
+    for atom in atoms:
+        if found := _branches(atom):
+            cases = [value.at({x: x}, {atom: formula}) for formula in found[1]]
+            return [point for part in (found[0], *cases) for point in crossings(part, x)]
+    if len(atoms) == 1:
+        plain = Variable()
+        levels = polynomial_roots(coefficients(value.at({x: x}, {atoms[0]: plain}), plain) or [])
+        return [point for level in (levels or [ZERO]) for point in _solutions(atoms[0], level, x)]
+    for atom in atoms:
+        if atom.op == "pow" and is_whole(atom.args[1]) and atom.args[1] < 0:
+            top = max(dict(monomial).get(atom, 0) for monomial in polynomial)
+            cleared = ZERO
+            for monomial, factor in polynomial.items():
+                rest = assembled(tuple(pair for pair in monomial if pair[0] is not atom))
+                cleared += factor * rest * power(atom.args[0], (dict(monomial).get(atom, 0) - top) * atom.args[1])
+            return crossings(atom.args[0], x) + crossings(cleared, x)
+    raise Unknown("an equation cannot be solved for its variable")
+
+
+def kinks(value: Value, x: Variable) -> list[Number]:
+    switches = (_branches(part) for part in value.walk() if x in part.variables) if depends(value, x) else ()
+    return [point for found in switches if found for point in crossings(found[0], x)]
+
+
+def smoothed(value: Value, x: Variable, probe: Number) -> Value:
+    """The formula that the value has around the probe, which is no kink."""
+    if not depends(value, x):
+        return value
+    chosen: dict[Term, Value] = {}
+    for part in value.walk():
+        if x in part.variables and (found := _branches(part)):
+            try:
+                side = compare(at(found[0], x, probe), 0)
+            except Undefined:
+                continue  # the part may stand in a case that does not apply here
+            if side == EQUAL and part.op in (*STEPS, "sign"):
+                chosen[part] = ONE if part.op in ("ge", "eq") else ZERO
+            elif side in (LESS, GREATER, EQUAL):
+                formula = found[1][side != LESS]
+                chosen[part] = formula.at({x: x}, dict(chosen)) if depends(formula, x) else formula
+            else:
+                raise Imprecise("two points are too close to tell apart")
+    return value.at({x: x}, chosen) if chosen else value
+
+
+@dataclass(frozen=True)
+class Cell:
+    """An open interval with a `probe` inside it. With no probe it is a sliver between points too close to order."""
+
+    low: Number
+    high: Number
+    probe: Number | None
+
+
+def inside(low: Number, high: Number) -> Number:
+    if is_infinite(low) and is_infinite(high):
+        return ZERO
+    if is_infinite(low) or is_infinite(high):
+        end, outward = (high, -1) if is_infinite(low) else (low, 1)
+        return end + outward * (1 + power(end, 2))
+    return (low + high) * HALF
+
+
+def cut(low: Number, high: Number, points: list[Number]) -> Iterator[Cell]:
+    """The cells into which the points cut the interval."""
+    ends = [low]
+    for point in points:
+        if compare(point, low) & GREATER and compare(point, high) & LESS:
+            place = sum(compare(point, end) == GREATER for end in ends[1:]) + 1
+            if all(compare(point, end) != EQUAL for end in ends[place : place + 1]):
+                ends.insert(place, point)
+    for start, end in pairwise([*ends, high]):
+        if compare(start, end) == LESS:
+            yield Cell(start, end, inside(start, end))
+        else:
+            blur = ball(start).union(ball(end))
+            yield Cell(blur.lower(), blur.upper(), None)

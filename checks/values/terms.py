@@ -1,0 +1,292 @@
+"""Expressions in variables that have no value yet: of an integral, of a long sum, or random ones.
+
+Bind a symbol to a `Variable` and the evaluator returns a `Term`, in which vectors and finite sums are written out
+and all else is a number. The term can then be expanded, solved, or evaluated over any other number type.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
+from typing import Any
+
+from checks.language.tree import Node
+from checks.values import linear
+from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, indicator, rule
+from checks.values.functions import FUNCTIONS, binomial, power
+from checks.values.judgement import order
+from checks.values.numbers import (
+    ANY_ORDER,
+    GREATER,
+    INFINITY,
+    ONE,
+    ZERO,
+    Bracket,
+    Imprecise,
+    Number,
+    Undefined,
+    Unknown,
+    Varying,
+    compare,
+    is_exact,
+    is_infinite,
+    is_number,
+    is_whole,
+    is_zero,
+    maximum,
+    serial,
+    spend,
+)
+
+# The terms "gt", "ge" and "eq" are 1 where their argument is so related to zero, and 0 elsewhere.
+STEPS = ("gt", "ge", "eq")
+_LARGEST_EXPANSION = 4000
+
+
+class Term(Varying):
+    def __init__(self, op: str, *args: Any) -> None:
+        self.op, self.args, self.serial = op, args, serial()
+        self.variables: frozenset[Variable] = frozenset().union(*(a.variables for a in args if isinstance(a, Term)))
+        self.depth = max((variable.depth for variable in self.variables), default=self.serial)
+
+    @staticmethod
+    def of(op: str, *args: Any) -> Term:
+        return Term(op, *args)
+
+    def __hash__(self) -> int:
+        return self.serial
+
+    def _parts(self, op: str) -> tuple[Any, ...]:
+        return self.args if self.op == op else (self,)
+
+    def _joined(self, op: str, other: Value, neutral: Number) -> Value:
+        """A flat sum or product, with its one constant in front."""
+        parts = [*self._parts(op), *(other._parts(op) if isinstance(other, Term) else (other,))]
+        terms = [part for part in parts if isinstance(part, Term)]
+        constant = OPERATIONS[op](neutral, *(part for part in parts if not isinstance(part, Term)))
+        if not (is_exact(constant) and constant == neutral):
+            terms.insert(0, constant)
+        return terms[0] if len(terms) == 1 else Term(op, *terms)
+
+    def plus(self, other: Value) -> Value:
+        return self._joined("add", other, ZERO)
+
+    def times(self, other: Value) -> Value:
+        return self._joined("mul", other, ONE)
+
+    def power(self, exponent: Value) -> Value:
+        if is_whole(exponent):
+            if exponent in (0, 1):
+                return self if exponent else ONE
+            if self.op == "mul":
+                return math.prod(power(factor, exponent) for factor in self.args)
+            if self.op == "pow" and (exponent > 0 or not is_whole(self.args[1]) or self.args[1] > 0):
+                base, inner = self.args
+                if is_whole(inner) or not is_whole(inner * exponent) or compare(base, 0) == GREATER:
+                    return power(base, inner * exponent)
+            if self.op in STEPS and exponent > 0:
+                return self
+        return Term("pow", self, exponent)
+
+    def as_exponent(self, base: Value) -> Value:
+        return Term("pow", base, self)
+
+    def call(self, name: str, *others: Value) -> Value:
+        return self.args[0] if (name, self.op) == ("log", "exp") else Term(name, self, *others)
+
+    def __abs__(self) -> Value:
+        return Term("abs", self)
+
+    def larger(self, other: Value) -> Value:
+        return Term("max", self, other)
+
+    def sign(self) -> int:
+        try:
+            return compare(self.at({variable: variable.range for variable in self.variables}), 0)
+        except (Unknown, Undefined):
+            return ANY_ORDER
+
+    def relate(self, relation: str, other: Value) -> Value:
+        """Not a judgement but its indicator."""
+        if relation == "ne":
+            return 1 - self.relate("eq", other)
+        if relation in ("lt", "le"):
+            return step("g" + relation[1], other - self)
+        return step(relation, self - other)
+
+    def at(self, values: Mapping[Any, Value], memo: dict[Term, Value] | None = None) -> Value:
+        """With these variables replaced. `memo` may hold replacements for other subterms too."""
+        memo = {} if memo is None else memo
+        if self in memo or self.variables.isdisjoint(values):
+            return memo.get(self, self)
+        if self.op == "mul":
+            # A factor need not be defined where an indicator beside it is zero.
+            steps = (part for part in self.args if isinstance(part, Term) and part.op in STEPS)
+            if any(is_zero(part.at(values, memo)) for part in steps):
+                return ZERO
+        spend(1)
+        parts = [part.at(values, memo) if isinstance(part, Term) else part for part in self.args]
+        memo[self] = OPERATIONS[self.op](*parts)
+        return memo[self]
+
+    def walk(self, seen: set[Term] | None = None) -> Iterator[Term]:
+        """Each subterm once, inner ones first."""
+        seen = set() if seen is None else seen
+        if self not in seen:
+            seen.add(self)
+            for part in self.args:
+                if isinstance(part, Term):
+                    yield from part.walk(seen)
+            yield self
+
+
+class Variable(Term):
+    def __init__(self, low: Number = -INFINITY, high: Number = INFINITY, law: Any = None) -> None:
+        super().__init__("variable")
+        self.variables, self.law = frozenset({self}), law
+        self.range = Bracket(low, high) if is_number(low) and is_number(high) else Bracket(-INFINITY, INFINITY)
+
+    def at(self, values: Mapping[Any, Value], memo: dict[Term, Value] | None = None) -> Value:
+        return values.get(self, self)
+
+
+def depends(value: Value, variable: Variable) -> bool:
+    return isinstance(value, Term) and variable in value.variables
+
+
+def at(value: Value, variable: Variable, point: Value) -> Value:
+    return value.at({variable: point}) if isinstance(value, Term) else value
+
+
+def step(relation: str, value: Value) -> Value:
+    if isinstance(value, Term):
+        return Term(relation, value)
+    if isinstance(value, Varying):
+        return ONE if value.decides(relation) else ZERO
+    holds = order(relation, value, ZERO)
+    return ONE if holds.true else ZERO if holds.false else Bracket(ZERO, ONE)
+
+
+OPERATIONS: dict[str, Callable[..., Value]] = {
+    **FUNCTIONS,
+    **{relation: (lambda value, relation=relation: step(relation, value)) for relation in STEPS},
+    "add": lambda *parts: reduce(operator.add, parts),
+    "mul": lambda *parts: reduce(operator.mul, parts),
+    "pow": power,
+    "max": maximum,
+    "binom": binomial,
+}
+
+Monomial = tuple[tuple[Term, int], ...]
+Polynomial = dict[Monomial, Value]
+
+
+def _gathered(pairs: Iterator[tuple[Monomial, Value]]) -> Polynomial:
+    total: Polynomial = {}
+    for monomial, factor in pairs:
+        total[monomial] = total[monomial] + factor if monomial in total else factor
+    return {monomial: factor for monomial, factor in total.items() if not is_zero(factor)}
+
+
+def _product(left: Polynomial, right: Polynomial) -> Polynomial:
+    def joined(first: Monomial, second: Monomial) -> Monomial:
+        powers = dict(first)
+        for atom, count in second:
+            powers[atom] = powers.get(atom, 0) + count
+        return tuple(sorted(powers.items(), key=lambda pair: pair[0].serial))
+
+    if len(left) * len(right) > _LARGEST_EXPANSION:
+        raise Unknown("this expression is too large to multiply out")
+    spend(len(left) * len(right))
+    return _gathered((joined(m, n), a * b) for m, a in left.items() for n, b in right.items())
+
+
+def expand(value: Value, variable: Variable | None = None) -> Polynomial:
+    """As a polynomial in atoms: variables, and subterms that are not polynomial. It may be in one `variable` only."""
+    if not isinstance(value, Term) or (variable and variable not in value.variables):
+        return {} if is_zero(value) else {(): value}
+    if value.op == "add":
+        return _gathered(pair for part in value.args for pair in expand(part, variable).items())
+    if value.op == "mul":
+        return reduce(_product, (expand(part, variable) for part in value.args))
+    if value.op == "pow" and is_whole(value.args[1]) and 0 < value.args[1] <= 24:
+        return reduce(_product, [expand(value.args[0], variable)] * int(value.args[1]))
+    return {((value, 1),): ONE}
+
+
+def assembled(monomial: Monomial) -> Value:
+    return math.prod((power(atom, count) for atom, count in monomial), start=ONE)
+
+
+def coefficients(value: Value, variable: Variable) -> list[Value] | None:
+    """From the constant one up, if the value is a polynomial in the variable."""
+    polynomial = expand(value, variable)
+    if any(atom is not variable for monomial in polynomial for atom, _ in monomial):
+        return None
+    by_degree = {monomial[0][1] if monomial else 0: factor for monomial, factor in polynomial.items()}
+    return [by_degree.get(degree, ZERO) for degree in range(max(by_degree, default=0) + 1)]
+
+
+def _varies(tree: Node, env: Environment) -> bool:
+    values = (env.get(name) for name in tree.free)
+    return any(isinstance(v, Varying) or hasattr(v, "variables") for v in linear.entries(values))
+
+
+@rule("indicator")
+def truth(tree: Node, env: Environment) -> Value:
+    """The indicator of an event, as arithmetic on steps where the event depends on a variable."""
+    if not _varies(tree, env):
+        return indicator(tree, env)
+    event = tree.args[0]
+
+    def part(proposition: Node) -> Node:
+        return Node("indicator", (proposition,))
+
+    def opposite(proposition: Node) -> Node:
+        return Node("not", (proposition,))
+
+    match event.op, event.args:
+        case "and", parts:
+            return math.prod((truth(part(each), env) for each in parts), start=ONE)
+        case "or", parts:
+            return 1 - truth(part(Node("and", tuple(map(opposite, parts)))), env)
+        case "not", (inner,):
+            return 1 - truth(part(inner), env)
+        case "forall", (symbols, conditions, body):
+            return evaluate(Node("prod", (symbols, conditions, part(body))), env)
+        case "exists", (symbols, conditions, body):
+            return 1 - evaluate(Node("prod", (symbols, conditions, part(opposite(body)))), env)
+        case "notin", sides:
+            return 1 - truth(part(Node("in", sides)), env)
+        case "in", (member, Node(op="interval", args=(low, high), text=ends)):
+            above, below = ("le" if end in "[]" else "lt" for end in ends)
+            return truth(part(Node("and", (Node(above, (low, member)), Node(below, (member, high))))), env)
+        case "in", (member, Node(op="set", args=members)):
+            return truth(part(Node("or", tuple(Node("eq", (member, each)) for each in members))), env)
+        case "lt" | "le" | "gt" | "ge" | "eq" | "ne" as relation, sides:
+            left, right = (linear.scalar(evaluate(side, env)) for side in sides)
+            if is_infinite(left) or is_infinite(right):
+                left, right = (side if is_number(side) else ZERO for side in (left, right))
+                return ONE if order(relation, left, right).true else ZERO
+            difference = left - right if relation[0] != "l" else right - left
+            return 1 - step("eq", difference) if relation == "ne" else step(relation.replace("l", "g"), difference)
+    raise Unsupported("this event cannot be solved for its variable")
+
+
+@rule("cases")
+def _cases(tree: Node, env: Environment) -> Value:
+    """The first case that applies. The arguments alternate value and condition, and may end in a value."""
+    if len(tree.args) < 2:
+        if not tree.args:
+            raise Undefined("no case applies")
+        return evaluate(tree.args[0], env)
+    value, condition, *rest = tree.args
+    applies = RULES["indicator"](Node("indicator", (condition,)), env)
+    if is_exact(applies):
+        return evaluate(value, env) if applies else _cases(tree.with_args(rest), env)
+    if not isinstance(applies, Term):
+        raise Imprecise("it is not certain which case applies")
+    otherwise = _cases(tree.with_args(rest), env) if rest else power(applies, -ONE)  # undefined, as it should be
+    return step("gt", applies) * evaluate(value, env) + step("eq", applies) * otherwise
