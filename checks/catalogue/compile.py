@@ -14,7 +14,7 @@ from checks.language.parser import parse
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
-from checks.language.tree import MIRRORED, RELATIONS, Node, conjunction, conjuncts, node, sym
+from checks.language.tree import MIRRORED, RELATIONS, Node, conjunction, conjuncts, node, rewrite, sym
 from checks.language.typecheck import type_of
 from checks.proof.steps import Choice, Lemma, Premise, Step
 
@@ -61,6 +61,11 @@ def _select(tree: Node, selector: str) -> Node:
     links = conjuncts(tree)
     if any(link.op not in RELATIONS for link in links) or (selector == "rest" and len(links) < 2):
         raise ReadError(f"a {'chain of relations' if selector == 'rest' else 'relation'} is expected here")
+    if selector == "averaged":
+        means = [part for part in links[0].args[1].walk() if part.op == "expect"]
+        if len(means) != 1:
+            raise ReadError("one mean is expected on the right")
+        return rewrite(links[0].args[1], lambda part: part.args[0] if part.op == "expect" else part)
     if selector in ("left", "right"):
         return links[0].args[0] if selector == "left" else links[-1].args[1]
     return (

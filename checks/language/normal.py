@@ -157,6 +157,8 @@ def normalise(tree: Node, notation: Notation) -> Node:
             return part.args[0].args[0]
         if part.op == "setof" and len(part.bound) == 1:
             return _region(part.args[0].args[0], part.args[1], notation) or part
+        if part.op == "cap" and part.args[1].op == "cap" and part.args[0] == part.args[1].args[0]:
+            return part.args[1]
         if part.op == "sum":
             return _component_sum(part, notation) or part
         return (_supremum(part, notation) or part) if part.op == "sup" else part

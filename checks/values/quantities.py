@@ -123,7 +123,12 @@ class Quantity(Arithmetic):
             return Event((halves[0] + halves[1]) / 2)
         excess = self - other if relation in ("gt", "ge") else other - self
         if is_number(excess):
-            return Event(ONE if order("gt" if relation[1] == "t" else "ge", excess, 0).true else ZERO)
+            sure = order("gt" if relation[1] == "t" else "ge", excess, 0)
+            return Event(ONE if sure.true else ZERO if sure.false else between(ZERO, ONE))
+        if len(excess.terms) == 1 and not compare(*excess.terms.values(), 0) & EQUAL:
+            # A multiple of a nonnegative variable: one of its two comparisons with zero is settled.
+            if (compare(*excess.terms.values(), 0) == GREATER) == (relation[1] == "e"):
+                return Event(ONE if relation[1] == "e" else ZERO)
         return Event(excess.positive())
 
     def _above(self, level: Number, exponent: fmpq) -> Number:

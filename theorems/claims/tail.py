@@ -7,6 +7,7 @@ from checks.values.evaluate import Environment
 from checks.values.functions import sqrt
 from checks.values.linear import array, norm
 from checks.values.numbers import Number
+from theorems.facts import geometry, probability
 from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, member_near, models, vector
 from theorems.notation import ON_DESIGN, regression, well_specified
 
@@ -43,7 +44,10 @@ laws_at_two_radii = models(BY_LAW, RADII, _two_radii)
 laws_beyond_critical = models(BY_LAW, CRITICAL, _beyond_critical)
 outcomes_beyond_critical = models(EXPLICIT, CRITICAL, _beyond_critical)
 
-basic_inequality = Claim("basic-inequality", well_specified, over=models(EXPLICIT))
+_FIT = Use(geometry.nearest_point, {"S": r"\mathcal F", "y": "Y", "v": "f^*"})
+_WITHIN_S = {"S": r"\mathcal F^*", "R": r"\sqrt ns"}
+
+basic_inequality = Claim("basic-inequality", well_specified, over=models(EXPLICIT), proof=[_FIT])
 
 random_radius = Claim(
     "random-radius",
@@ -57,15 +61,41 @@ random_radius = Claim(
 
 star_shaped = Scope(
     well_specified,
-    types={"r": REAL, "s": REAL},
+    types={"r": REAL, "s": REAL, r"\delta": REAL, r"\xi": ON_DESIGN},
     given=[r"\operatorname{said}(@shrink-shape;,\mathcal F^*)"],
 )
 
-shrink_inclusion = Claim("shrink-inclusion", star_shaped, given=["@ordered-radii;"], over=models(EXPLICIT, RADII, _two_radii))
+shrink_inclusion = Claim(
+    "shrink-inclusion",
+    star_shaped,
+    given=["@ordered-radii;"],
+    over=models(EXPLICIT, RADII, _two_radii),
+    proof=[Use(geometry.star_shape, {"S": r"\mathcal F^*", "c": "r/s", "v": r"\frac sr\xi"})],
+)
 
-star_shaped_monotonicity = Claim("star-shaped-monotonicity", star_shaped, given=["@ordered-radii;"], over=laws_at_two_radii)
+star_shaped_monotonicity = Claim(
+    "star-shaped-monotonicity",
+    star_shaped,
+    given=["@ordered-radii;"],
+    over=laws_at_two_radii,
+    proof=[
+        shrink_inclusion,
+        Use(geometry.supremum_monotone, {**_WITHIN_S, "T": r"\mathcal F^*", "Q": r"\sqrt nr", "c": "r/s", "y": "g"}),
+    ],
+)
 
-complexity_upper = Claim("complexity-upper", star_shaped, given=["@ordered-radii;"], over=laws_at_two_radii)
+complexity_upper = Claim(
+    "complexity-upper",
+    star_shaped,
+    says=r"@complexity-upper;\land@complexity-below-radius;",
+    given=["@ordered-radii;"],
+    define=[r"\delta=r"],
+    over=laws_at_two_radii,
+    proof=[
+        Use(geometry.cauchy_schwarz, {"S": r"\mathcal F^*", "R": r"\sqrt nr", "y": "g", "w": "g"}),
+        probability.jensen,
+    ],
+)
 
 radius_two_sigma = Claim(
     "radius-two-sigma",
@@ -73,12 +103,21 @@ radius_two_sigma = Claim(
     says=r"\operatorname{admissible}(r)\land\operatorname{admissible}(@radius-again;)",
     define=["@radius-two-sigma;"],
     over=models(BY_LAW),
+    proof=[Use(complexity_upper, {"s": "2r"}), Use(complexity_upper, {"r": "@radius-again;", "s": "2@radius-again;"})],
     at="radius-two-sigma",
 )
 
 critical = Scope(
     well_specified,
-    types={r"\delta_n": REAL, "t": REAL, "s": REAL, "u": REAL, r"A_\cdot": family(called=True), "y": ON_DESIGN, "w": ON_DESIGN},
+    types={
+        r"\delta_n": REAL,
+        "t": REAL,
+        "s": REAL,
+        "u": REAL,
+        r"A_\cdot": family(called=True),
+        "y": ON_DESIGN,
+        "w": ON_DESIGN,
+    },
     define=["@supremum;"],
     given=[r"\operatorname{said}(@tail-shape;,@tail-class;)", "@tail-radius;", r"\operatorname{admissible}(\delta_n)"],
 )
@@ -90,11 +129,25 @@ sup_lipschitz = Claim(
     says=r"|A_s(y)-A_s(w)|\le@sup-lipschitz;\|y-w\|_2",
     prose=["sup-lipschitz"],
     over=models(EXPLICIT, {**CRITICAL, "other": vector()}, _two_outcomes),
+    proof=[Use(geometry.cauchy_schwarz, _WITHIN_S)],
 )
 
-sup_mean = Claim("sup-mean", at_radius, over=laws_beyond_critical)
-sup_events = Claim("sup-events", at_radius, says="@sup-tail.first;", over=laws_beyond_critical)
-sup_concentration = Claim("sup-concentration", at_radius, says="@sup-tail.rest;", over=laws_beyond_critical)
+sup_mean = Claim(
+    "sup-mean", at_radius, over=laws_beyond_critical, proof=[Use(star_shaped_monotonicity, {"r": r"\delta_n"})]
+)
+
+sup_events = Claim("sup-events", at_radius, says="@sup-tail.first;", over=laws_beyond_critical, proof=[sup_mean])
+
+sup_concentration = Claim(
+    "sup-concentration",
+    at_radius,
+    says="@sup-tail.rest;",
+    over=laws_beyond_critical,
+    proof=[
+        sup_lipschitz,
+        Use(probability.gaussian_concentration, {r"\phi": r"y\mapsto A_s(y)", "L": "@sup-lipschitz;", "b": "s^2"}),
+    ],
+)
 
 rescaling = Claim(
     "rescaling",
@@ -102,6 +155,10 @@ rescaling = Claim(
     says=r"@rescaled;\in\mathcal F^*\cap B_s\land@bad-event;",
     given=["@rescaling-member;", "@rescaling-outside;", "@rescaling-aligned;"],
     over=models(EXPLICIT, {**CRITICAL, "target": vector(Real(decades=3))}, _with_member),
+    proof=[
+        Use(geometry.star_shape, {"S": r"\mathcal F^*", "v": "h", "c": r"s/\|h\|_n"}),
+        Use(geometry.supremum_bounds_members, {**_WITHIN_S, "y": "g", "v": "@rescaled;"}),
+    ],
     at="bad-event",
 )
 
@@ -112,9 +169,17 @@ error_below_4s = Claim(
     given=[r"\neg(@bad-event;)"],
     prose=["good-event"],
     over=outcomes_beyond_critical,
+    proof=[basic_inequality, _FIT, Use(rescaling, {"h": r"\widehat\Delta"})],
 )
 
-error_tail_bound = Claim("error-tail-bound", critical, given=["@tail-range;"], over=laws_beyond_critical)
+error_tail_bound = Claim(
+    "error-tail-bound",
+    critical,
+    given=["@tail-range;"],
+    define=["@tail-choice;"],
+    over=laws_beyond_critical,
+    proof=[error_below_4s, Show(r"@error-tail-bound.left;\le P(@bad-event;)"), sup_events, sup_concentration],
+)
 
 integrand_tail = Claim(
     "integrand-tail",
@@ -122,9 +187,21 @@ integrand_tail = Claim(
     says=r"P(\|\widehat\Delta\|_n^2>u)\le@integrand-tail;",
     given=[r"\operatorname{said}(@integrand-side;,u,@integrand-start;)"],
     over=models(BY_LAW, {"slack": Ratio(decades=3), "level": Positive(4)}, _levels),
+    proof=[Use(error_tail_bound, {"t": r"u\delta_n/@integrand-start;"})],
 )
 
-risk_bound = Claim("risk-bound", critical, over=laws_beyond_critical)
+risk_bound = Claim(
+    "risk-bound",
+    critical,
+    over=laws_beyond_critical,
+    proof=[
+        integrand_tail,
+        Use(
+            probability.layer_cake,
+            {"X": r"\|\widehat\Delta\|_n^2", "b": "@integrand-start;", r"\phi": r"u\mapsto@integrand-tail;"},
+        ),
+    ],
+)
 
 CLAIMS = [
     basic_inequality,

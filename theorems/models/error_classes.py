@@ -48,7 +48,9 @@ class Setting:
             along = self.sigma * mean_width(Subspace(ONE), ONE) / sqrt(self.n)
             return along + sqrt(along * along + 2 * self.sigma * self.shape.thickness / sqrt(self.n))
         if self.extent is not None and isinstance(self.shape, Points | PuncturedShell):
-            return self.extent / (10 * sqrt(self.n))  # nothing but zero lies this near, so any such radius is admissible
+            return self.extent / (
+                10 * sqrt(self.n)
+            )  # nothing but zero lies this near, so any such radius is admissible
         reach = ONE if self.extent is None else self.extent
         unbounded = 2 * self.sigma * mean_width(self.shape, reach) / (reach * sqrt(self.n))
         if at_most(unbounded, 0):
@@ -69,6 +71,9 @@ class Family:
     make: Callable[..., Setting]
     weight: float = 1.0
 
+    def weighted(self, weight: float, name: str = "") -> "Family":
+        return Family(name or self.name, self.parameters, self.make, weight)
+
     def model(self, extra: Parameters | None = None, values: Callable[..., Environment] | None = None) -> Model:
         """`values` turns the setting and the `extra` parameters into symbols. By default they are symbols already."""
         extra = extra or {}
@@ -82,7 +87,9 @@ class Family:
         return Model(self.name, {**self.parameters, **extra}, build, self.weight)
 
 
-def models(families: list[Family], extra: Parameters | None = None, values: Callable[..., Environment] | None = None) -> list[Model]:
+def models(
+    families: list[Family], extra: Parameters | None = None, values: Callable[..., Environment] | None = None
+) -> list[Model]:
     return [family.model(extra, values) for family in families]
 
 
@@ -125,7 +132,10 @@ tubes = Family(
 )
 shells = Family("spheres with zero", _SIZED, _sized(PuncturedShell), 0.3)
 two_constants = Family(
-    "two constant functions", _SIZED, lambda n, sigma, size: Setting(n, sigma, Points((Constant(n), Constant(n, size))), size * sqrt(n)), 0.3
+    "two constant functions",
+    _SIZED,
+    lambda n, sigma, size: Setting(n, sigma, Points((Constant(n), Constant(n, size))), size * sqrt(n)),
+    0.3,
 )
 
 # The last two are not star-shaped: they tell what a hypothesis is needed for.
@@ -136,7 +146,9 @@ def vector(space: Space = SMALL) -> Callable[[Point], Space]:
     return lambda point: Several(point["n"], space)
 
 
-def _explicit(name: str, parameters: Parameters, make: Callable[..., tuple[Shape, Number]], weight: float = 0.5) -> Family:
+def _explicit(
+    name: str, parameters: Parameters, make: Callable[..., tuple[Shape, Number]], weight: float = 0.5
+) -> Family:
     """A class in at most four dimensions, with an outcome of the noise and a truth."""
 
     def setting(n: Number, sigma: Number, g: list[Number], truth: list[Number], **own: Any) -> Setting:
@@ -170,7 +182,11 @@ EXPLICIT = [
     ),
     _explicit(
         "finite sets",
-        {"zero": Choice(("with zero", "without")), "count": Integer(1, 3), "others": lambda p: Several(p["count"], Several(p["n"], SMALL))},
+        {
+            "zero": Choice(("with zero", "without")),
+            "count": Integer(1, 3),
+            "others": lambda p: Several(p["count"], Several(p["n"], SMALL)),
+        },
         lambda n, zero, count, others: _points(n, others, zero),
     ),
 ]

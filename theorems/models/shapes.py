@@ -231,7 +231,9 @@ class Star(Shape):
 
     @cached_property
     def _segments(self) -> list[Segment]:
-        return [Segment(axis, -self.length, self.length) for axis in linear.identity(int(self.dimension))[: int(self.arms)]]
+        return [
+            Segment(axis, -self.length, self.length) for axis in linear.identity(int(self.dimension))[: int(self.arms)]
+        ]
 
     def contains(self, point: Value) -> Judgement | bool | None:
         if isinstance(point, VectorByLaw):

@@ -1,0 +1,70 @@
+"""How small an admissible radius can be, in a class that holds the constant one."""
+
+from checks.catalogue.claims import Claim, Scope, Use
+from checks.language.notation import REAL
+from checks.search.spaces import Ratio
+from checks.values.evaluate import Environment
+from checks.values.numbers import Number
+from theorems.facts import geometry, probability
+from theorems.models.error_classes import Setting, balls, constants, models, two_constants
+from theorems.notation import regression
+
+
+def _near_critical(setting: Setting, slack: Number) -> Environment:
+    return {r"\delta": setting.critical * slack}
+
+
+def _near_one(_: Setting, slack: Number) -> Environment:
+    return {r"\delta": slack}
+
+
+_CLASSES = [constants, two_constants, balls]
+admissible_radii = models([constants.weighted(2), two_constants], {"slack": Ratio(decades=2)}, _near_critical)
+any_radii = models(_CLASSES, {"slack": Ratio(decades=2)}, _near_one)
+
+with_constants = Scope(
+    regression,
+    types={r"\delta": REAL},
+    given=[r"\operatorname{said}(@constant-shape;,\mathcal F^*)", r"\mathbf 1_n\in\mathcal F^*"],
+)
+small = Scope(with_constants, given=["@constant-range;"])
+
+constant_lower = Claim(
+    "constant-lower",
+    small,
+    says=r"@constant-lower.first;\land@constant-level;\mathbf 1_n\in\mathcal F^*",
+    over=any_radii,
+    proof=[
+        Use(geometry.star_shape, {"S": r"\mathcal F^*", "v": r"\mathbf 1_n", "c": r"\delta"}),
+        Use(
+            geometry.supremum_bounds_members,
+            {"S": r"\mathcal F^*", "R": r"\sqrt n\delta", "y": "g", "v": r"\delta\mathbf 1_n"},
+        ),
+    ],
+)
+
+half_normal = Claim(
+    "half-normal",
+    small,
+    says="@constant-lower.rest;",
+    over=any_radii[:1],
+    proof=[Use(probability.half_normal_mean, {"v": r"\mathbf 1_n"})],
+)
+
+radius_lower = Claim(
+    "radius-lower",
+    small,
+    given=[r"\operatorname{admissible}(\delta)"],
+    over=admissible_radii,
+    proof=[constant_lower, half_normal],
+)
+
+radius_lower_min = Claim(
+    "radius-lower-min",
+    with_constants,
+    given=[r"\delta>0", r"\operatorname{admissible}(\delta)"],
+    over=admissible_radii,
+    proof=[radius_lower],
+)
+
+CLAIMS = [constant_lower, half_normal, radius_lower, radius_lower_min]
