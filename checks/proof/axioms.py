@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations as pairs
+from itertools import product
 
 from flint import arb, ctx, fmpq
 
@@ -31,6 +32,7 @@ from checks.proof.terms import (
 
 # Atoms whose axioms determine them, or order them, so that they need no congruence.
 ARITHMETIC = frozenset({"group", "abs", "max", "min", "indicator", "exp", "log", "floor"})
+MAX_TANGENTS = 4
 
 
 def atoms_of(formulas: Iterable[Term]) -> list[Term]:
@@ -187,10 +189,16 @@ class Axioms:
                 yield on_graph([(x, y)], self._is("ge", ONE, reader.mul(y, ONE.minus(x))))
         for (k, (x, y)), (m, (u, v)) in pairs(enumerate(points), 2):
             yield on_graph([(x, y), (u, v)], ordered(x.minus(u), y.minus(v)))
-            if k < exponentials <= m or rich or not x.plus(u):
+            if rich and len(points) <= MAX_TANGENTS:
+                tangents = (
+                    self._is("ge", y, reader.mul(v, ONE.plus(x).minus(u))),
+                    self._is("ge", v, reader.mul(y, ONE.plus(u).minus(x))),
+                )
+                yield on_graph([(x, y), (u, v)], *tangents)
+            if m >= exponentials and (k < exponentials or rich):
                 yield on_graph(
                     [(x, y), (u, v)],
-                    ordered(x.plus(u), reader.mul(y, v).minus(ONE)) if m >= exponentials else table.true,
+                    ordered(x.plus(u), reader.mul(y, v).minus(ONE)),
                 )
         yield from self._products([atom for atom in self.atoms if atom.op == "exp"])
         for a, b in pairs([atom for atom in self.atoms if atom.op == "Phi"], 2):
@@ -218,8 +226,8 @@ class Axioms:
             for b in exponentials[k:]:
                 total = by_exponent.get(polys(a)[0].plus(polys(b)[0]))
                 if total is not None:
-                    product = single([(a, 2)] if a == b else sorted([(a, 1), (b, 1)]))
-                    yield self._where(polys(a) + polys(b), self.table.term("eq", product.minus(total), type=BOOLEAN))
+                    both = single([(a, 2)] if a == b else sorted([(a, 1), (b, 1)]))
+                    yield self._where(polys(a) + polys(b), self.table.term("eq", both.minus(total), type=BOOLEAN))
 
     def _vectors(self, rich: bool) -> Iterator[Term]:
         reader, table = self.reader, self.table
@@ -231,9 +239,23 @@ class Axioms:
             yield self._where(coefficients, table.implies(table.every(self._is("eq", c) for c in coefficients), atom))
             if value.kind == "vector":
                 yield self._where(coefficients, table.iff(atom, self._is("eq", reader.square(value))))
-                for product in [reader.inner(value, v) for v in vectors if v.shape[0] == value.shape[0]]:
-                    if self.present.intersection(product.atoms) & set(grams):
-                        yield self._where(coefficients, table.implies(atom, self._is("eq", product)))
+                for inner in [reader.inner(value, v) for v in vectors if v.shape[0] == value.shape[0]]:
+                    if self.present.intersection(inner.atoms) & set(grams):
+                        yield self._where(coefficients, table.implies(atom, self._is("eq", inner)))
+        for (matrix, sign), v in product(list(reader.definite.items()), vectors):
+            if matrix.shape[0] == v.shape[0] and self.present.issuperset(
+                (form := reader.inner(v, reader.matmul(matrix, v))).atoms
+            ):
+                null = self._is("eq", reader.square(v)) if sign == POSITIVE else table.true
+                yield self._where([form], self._raw("ge", form), table.implies(self._raw("eq", form), null))
+        for word, parts in list(reader.rules.items()) if any(atom.op == "det" for atom in self.atoms) else []:
+            matrix = reader.spelled(word, "matrix")
+            if (
+                len(parts) == 1
+                and all(x.type.kind == "matrix" for x, _ in word)
+                and matrix.shape[0] == matrix.shape[1] is not None
+            ):
+                yield self._is("eq", reader.det(matrix), reader.det(Combination("matrix", parts, matrix.shape)))
         for atom in grams if rich else []:
             left, right = map(reader.square, combinations(atom))
             if self.present.issuperset(left.atoms + right.atoms):
@@ -306,7 +328,7 @@ def _enclosure(poly: Poly) -> arb | None:
     with ctx.workprec(128):
         total = arb(0)
         for monomial, c in poly:
-            product = arb(fmpq(c.numerator, c.denominator))
+            part = arb(fmpq(c.numerator, c.denominator))
             for atom, k in monomial:
                 inside = _enclosure(polys(atom)[0]) if len(atom.args) == len(polys(atom)) == 1 else None
                 if atom.op == "const":
@@ -315,8 +337,8 @@ def _enclosure(poly: Poly) -> arb | None:
                     factor = FUNCTIONS[atom.op](inside)
                 else:
                     return None
-                product *= factor ** int(k) if k.denominator == 1 else factor ** arb(fmpq(k.numerator, k.denominator))
-            total += product
+                part *= factor ** int(k) if k.denominator == 1 else factor ** arb(fmpq(k.numerator, k.denominator))
+            total += part
         return total if total.is_finite() and abs(total) < 10**30 else None
 
 

@@ -8,6 +8,8 @@ from checks.language.tree import BINDERS, Node, conjuncts, node, num, substitute
 from checks.language.typecheck import UNKNOWN, bound_types
 from checks.proof.terms import AVERAGES, Table, Unsupported
 
+INFINITY = Node("const", text="inf")
+NEGATIVE_INFINITY = node("neg", INFINITY)
 OVER_OUTCOMES = AVERAGES | {"var", "cov"}
 INDEXED = frozenset({"sum", "prod", "sup", "inf", "forall", "exists"})
 

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from checks.language.tree import Node
+from checks.language.tree import Node, node, num
+from checks.proof.binding import INFINITY, NEGATIVE_INFINITY
 from checks.proof.context import Context
-from checks.proof.integrals import integrate, require
+from checks.proof.integrals import by_antiderivative, integrate
 from checks.proof.laws import mean
 from checks.proof.learning import learn
+from checks.proof.limits import limit, series
 from checks.proof.terms import Term, Unsupported, children, tree
 
 
@@ -18,7 +20,7 @@ def with_closed_forms(context: Context, goal: Node) -> Context | None:
     for atom in _closable([context.reader.holds(goal), *context.clauses]):
         with suppress(Unsupported):
             value = _closed_form(context.general, atom)
-            require(context.general, *context.reader.domain(value))
+            context.general.require(*context.reader.domain(value))
             found[atom] = value
     if not found:
         return None
@@ -41,7 +43,22 @@ def _closable(formulas: Iterable[Term]) -> list[Term]:
 def _closed_form(context: Context, atom: Term) -> Node:
     if atom.op in ("expect", "prob"):
         return mean(context, atom)
+    binder = context.reader.origins.get(atom)
+    if binder is None:
+        raise Unsupported("a finite sum is left to induction")
+    if atom.op == "limit":
+        return limit(context, binder.args[1], binder.bound[0], binder.args[2], binder.text)
+    if atom.op == "sum":
+        return series(context, binder)
     binder = tree(atom)
-    if atom.op == "integral":
-        return integrate(context, binder.args[1], binder.bound[0], *binder.args[2:])
-    raise Unsupported("no closed form is known")
+    with suppress(Unsupported):
+        return integrate(context, binder.args[1], binder.bound[0], *map(_end, binder.args[2:]))
+    return by_antiderivative(context, binder.args[1], binder.bound[0], *map(_end, binder.args[2:]))
+
+
+def _end(end: Node) -> Node:
+    if INFINITY not in end.walk() or end == INFINITY:
+        return end
+    if end != node("mul", num(-1), INFINITY):
+        raise Unsupported("an end of an integral is computed from infinity")
+    return NEGATIVE_INFINITY

@@ -14,7 +14,7 @@ from checks.proof.formulas import Reader
 from checks.proof.learning import learn
 from checks.proof.quantifiers import Instances
 from checks.proof.solver import Solver, script
-from checks.proof.terms import Term, Unsupported, terms
+from checks.proof.terms import Table, Term, Unsupported, literals, terms
 
 # z3's limits on one call, for a side question and for a goal.
 GLANCE, EFFORT = 30_000, 200_000
@@ -24,7 +24,7 @@ ATTEMPT = 10_000
 
 @dataclass(frozen=True)
 class Fact:
-    """It holds for every outcome if `always`, or else at the one in hand; and for all values of the `general` symbols."""
+    """It holds for every outcome if `always`, else for the one in hand; and for all values of the `general` symbols."""
 
     formula: Node
     always: bool
@@ -75,8 +75,15 @@ class Context:
         trees = [goal, *(fact.formula for fact in reversed(self.facts))]
         schemas = [(fact.formula, fact.general) for fact in self.facts if fact.general]
         instances = Instances(reader, trees, self.arbitrary).of([denial, *self.clauses], schemas)
-        clauses = _parts(table.every([*self.clauses, *instances]))
-        for formulas, rich in _attempts(denial, clauses):
+        clauses = _propagated(table, _parts(table.every([*self.clauses, *instances, denial])))
+        if table.false in clauses:
+            return True
+        # What the denial unlocks is as near to the goal as the denial itself.
+        unlocked = set(clauses) - set(_propagated(table, _parts(table.every([*self.clauses, *instances]))))
+        denial = table.every(
+            [denial, *(clause for clause in unlocked if "forall" in (x.op for x, _ in literals(denial)))]
+        )
+        for formulas, rich in _attempts(denial, clauses, limit > GLANCE):
             self.solver.spend(ATTEMPT)
             problem = script([*formulas, *Axioms(reader, formulas).all(rich)])
             for tactic in ("nlsat", "smt"):
@@ -87,6 +94,10 @@ class Context:
                     break
         return False
 
+    def require(self, *conditions: Node) -> None:
+        if not all(self.entails(condition, GLANCE) for condition in conditions):
+            raise Unsupported("a closed form has conditions that were not shown")
+
     def positive(self, expression: Node) -> bool:
         return self.entails(node("gt", expression, num(0)), GLANCE)
 
@@ -95,16 +106,52 @@ def _parts(formula: Term) -> list[Term]:
     return terms(formula) if formula.op == "and" else [formula]
 
 
-def _attempts(denial: Term, clauses: list[Term]) -> Iterator[tuple[list[Term], bool]]:
-    """Ever larger sets of clauses: those about the goal's atoms only, those that share one with it, and all."""
+def _propagated(table: Table, clauses: list[Term]) -> list[Term]:
+    """The clauses without the alternatives that others deny, and without those that others grant."""
+    while True:
+        units = {clause for clause in clauses if clause.op != "or"}
+        kept = [
+            table.some(part for part in terms(clause) if table.negate(part) not in units)
+            if clause.op == "or"
+            else clause
+            for clause in clauses
+            if clause.op != "or" or units.isdisjoint(terms(clause))
+        ]
+        if kept == clauses:
+            return clauses
+        clauses = _parts(table.every(kept))
 
-    def opaque(formula: Term) -> set[Term]:
-        return {atom for atom in atoms_of([formula]) if atom.op not in ARITHMETIC and atom.op not in ("sym", "const")}
 
-    wanted, about = opaque(denial), {clause: opaque(clause) for clause in clauses}
-    near = wanted.union(*(atoms for atoms in about.values() if atoms & wanted))
+def _attempts(denial: Term, clauses: list[Term], thorough: bool) -> Iterator[tuple[list[Term], bool]]:
+    """Ever larger sets of clauses: about the goal's atoms only, sharing one with it, connected with it, and all."""
+
+    def topics(formula: Term) -> set[Term | str]:
+        atoms = [atom for atom in atoms_of([formula]) if atom.op not in ("sym", "const")]
+        return {atom for atom in atoms if atom.op not in ARITHMETIC} | {
+            "exp" for atom in atoms if atom.op in ("exp", "log")
+        }
+
+    def widened(known: set[Term | str]) -> set[Term | str]:
+        return known.union(*(found for found in about.values() if found & known))
+
+    def kind(topic: Term | str) -> Term | str:
+        return (
+            topic
+            if isinstance(topic, str)
+            else terms(topic)[0]
+            if topic.op == "apply" and terms(topic)
+            else {"zero": "inner"}.get(topic.op, topic.op)
+        )
+
+    wanted, about = topics(denial), {clause: topics(clause) for clause in clauses}
+    everything = wanted.union(*about.values())
+    near = connected = widened(wanted)
+    for _ in range(3):
+        # Atoms of one kind may be equal by congruence, or bound each other.
+        kinds = set(map(kind, connected))
+        connected = widened({topic for topic in everything if kind(topic) in kinds})
     previous = None
-    for atoms in (wanted, near, wanted.union(*about.values())):
+    for atoms in (wanted, near, connected, *[everything] * thorough):
         chosen = [denial, *(clause for clause in clauses if about[clause] <= atoms)]
         if chosen != previous:
             yield chosen, False

@@ -14,7 +14,7 @@ from dataclasses import replace
 
 from checks.language.notation import BOOLEAN, REAL, Type
 from checks.language.tree import CONNECTIVES, MIRRORED, ORDERS, RELATIONS, Node, conjuncts, node, num, sym
-from checks.proof.binding import bounds, exposed, forall, instantiate, minus
+from checks.proof.binding import INFINITY, bounds, exposed, forall, instantiate, minus
 from checks.proof.calculus import derivative_at
 from checks.proof.scalars import NONNEGATIVE, POSITIVE
 from checks.proof.terms import (
@@ -49,7 +49,6 @@ TOTAL = frozenset(
     | RELATIONS
     | CONNECTIVES
 )
-INFINITY = Node("const", text="inf")
 
 
 class Reader(Values):
@@ -70,6 +69,7 @@ class Reader(Values):
         return other
 
     def forget(self) -> None:
+        super().forget()
         self._values, self._formulas, self._domains = {}, {}, {}
 
     def holds(self, formula: Node, positive: bool = True) -> Term:
@@ -224,8 +224,11 @@ class Reader(Values):
             ]
             return table.every(self.compare("ge" if bracket in "[]" else "gt", gap) for gap, bracket in gaps)
         if op == "domain" and isinstance(x, Poly):
-            whole = collection.text == "R" or self.is_integer(x)
-            integer = table.true if whole else self.compare("eq", x.minus(self.floor(x)))
+            integer = (
+                table.true
+                if collection.text == "R" or self.is_integer(x)
+                else self.compare("eq", x.minus(self.floor(x)))
+            )
             return table.every([integer, self.compare("ge", x) if collection.text == "N" else table.true])
         if op == "space" and isinstance(x, Combination) and x.kind == ("vector" if len(args) == 1 else "matrix"):
             sizes = [
@@ -325,22 +328,31 @@ class Reader(Values):
             exists = [c for end in finite for c in self.domain(end)] + exists
         else:
             sides, body = conjuncts(binder.args[1]), binder.args[2]
-            ranges = [bounds(name, sides)[:2] for name in names if self.table.type(name).kind == "integer"]
-            ends = [end for pair in ranges for end in pair if end is not None and INFINITY not in end.walk()]
-            if len(ends) == 2 * len(names) and not any(end.free.intersection(names) for end in ends[:2]):
-                if binder.op in ("sum", "prod"):
-                    exists = [c for end in ends[:2] for c in self.domain(end)]
-                elif len(names) == 1 and len(sides) == 2 and all(self.is_integer(self.number(end)) for end in ends):
-                    exists = [node("le", *ends)]
+            exists = self._finite_range(binder) or exists
         inside = [forall(names, sides, c) for c in self.domain(body)]
         # An integral can do with less, so these suffice but are not to be inferred from it.
         return [node("always", c, text="almost") if binder.op == "integral" else c for c in inside] + exists
 
+    def _finite_range(self, binder: Node) -> list[Node]:
+        """If the binder runs over finitely many integers, all that it takes for it to have a value."""
+        names, sides = binder.bound, conjuncts(binder.args[1])
+        ranges = [bounds(name, sides)[:2] for name in names if self.table.type(name).kind == "integer"]
+        ends = [end for pair in ranges for end in pair if end is not None and INFINITY not in end.walk()]
+        if len(ends) < 2 * len(names) or any(end.free.intersection(names) for end in ends[:2]):
+            return []
+        if binder.op in ("sum", "prod"):
+            return [node("eq", end, end) for end in ends[:2]]
+        return [node("le", *ends)] * (len(sides) == 2 and all(self.is_integer(self.number(end)) for end in ends))
+
     def _defined(self, atom: Term) -> Term:
+        if atom.op in ("sup", "inf", "prod") and (conditions := self._finite_range(self.origins[atom])):
+            return self.holds(node("and", *conditions))
         if atom.op in ("width", "support"):
             evident = _bounded(terms(atom)[0])
         elif atom.op == "expect":
             evident = self._moderate(atom.args[0])
+        elif atom.op == "gamma":
+            evident = self.sign(polys(atom)[0]) == POSITIVE
         elif atom.op == "apply":
             evident = not any(head.op == "prime" and terms(head)[0].op == "lambda" for head in terms(atom)[:1])
         else:

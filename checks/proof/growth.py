@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from checks.language.notation import INTEGER, REAL
 from checks.language.tree import Node, conjuncts, node, num, rewrite, substitute, sym
@@ -9,7 +10,7 @@ from checks.proof.axioms import atoms_of
 from checks.proof.binding import bounds, forall, minus
 from checks.proof.calculus import differentiate
 from checks.proof.context import GLANCE, Context
-from checks.proof.terms import Poly, Unsupported, lift, tree
+from checks.proof.terms import Poly, Unsupported, tree
 
 TRANSCENDENTAL = frozenset({"exp", "log", "pow", "sin", "cos", "arctan", "Phi"})
 MAX_STARTS = 4
@@ -17,44 +18,35 @@ MAX_STARTS = 4
 
 def by_induction(context: Context, goal: Node) -> Iterator[Node]:
     """On the integer that a sum or a product of the goal runs up to, from the least value that it can take."""
-    reader = context.reader
+    table = context.reader.table
     series = [part for part in goal.walk() if part.op in ("sum", "prod") and len(part.bound) == 1]
     tops = [top for part in series if (top := bounds(part.bound[0], conjuncts(part.args[1]))[1])]
-    for name in sorted({name for top in tops for name in top.free & goal.free}):
-        start = next((k for k in (2, 1, 0) if context.entails(node("ge", sym(name), num(k)), GLANCE)), None)
-        if start is None or reader.table.type(name).kind != "integer" or name in reader.table.random:
+    for name in sorted({name for top in tops for name in top.free & goal.free - table.random}):
+        if table.type(name).kind != "integer" or any(name in part.args[2].free for part in series):
             continue
-        step = reader.table.fresh(name, INTEGER)
-        following = node("add", sym(step), num(1))
+        start = next((k for k in (2, 1, 0) if context.entails(node("ge", sym(name), num(k)), GLANCE)), None)
+        if start is None:
+            continue
+        step = sym(table.fresh(name, INTEGER))
+        following = node("add", step, num(1))
         with suppress(Unsupported):
-            peeled = rewrite(goal, lambda part, name=name, step=step: _peeled(context, part, name, step, goal))
-            inside = [
-                node("le", num(start), sym(step)),
-                node("le", following, sym(name)),
-                substitute(goal, {name: sym(step)}),
-            ]
-            yield node(
-                "and",
-                substitute(goal, {name: num(start)}),
-                forall([step], inside, substitute(peeled, {name: following})),
-            )
+            peeled = substitute(rewrite(goal, partial(_peeled, context, name, step, start)), {name: following})
+            inside = [node("le", num(start), step), node("le", following, sym(name)), substitute(goal, {name: step})]
+            yield node("and", substitute(goal, {name: num(start)}), forall([step.text], inside, peeled))
 
 
-def _peeled(context: Context, part: Node, name: str, step: str, goal: Node) -> Node:
+def _peeled(context: Context, name: str, step: Node, start: int, part: Node) -> Node:
     """A series that runs up to `name`, as the series up to `step` and one more term."""
     if part.op not in ("sum", "prod") or name not in part.free:
         return part
     lower, upper, rest = bounds(part.bound[0], conjuncts(part.args[1]))
-    if not lower or not upper or rest or len(part.bound) > 1 or name in lower.free | part.args[2].free:
-        raise Unsupported("the terms depend on their number")
-    reader = context.reader
-    offset = reader.number(minus(upper, sym(name))).number
-    start = next(k for k in (2, 1, 0) if context.entails(node("ge", sym(name), num(k)), GLANCE))
-    room = reader.number(lower).number
-    if offset is None or room is None or offset % 1 or room % 1 or start + offset < room - 1:
+    if not lower or not upper or rest or len(part.bound) > 1:
+        raise Unsupported("the range is not of a plain form")
+    first, offset = (context.reader.number(end).number for end in (lower, minus(upper, sym(name))))
+    if offset is None or first is None or offset % 1 or first % 1 or start + offset < first - 1:
         raise Unsupported("the range is not of a plain form")
     last = substitute(part.args[2], {part.bound[0]: upper})
-    return node("add" if part.op == "sum" else "mul", substitute(part, {name: sym(step)}), last)
+    return node("add" if part.op == "sum" else "mul", substitute(part, {name: step}), last)
 
 
 def by_derivative(context: Context, op: str, gap: Poly) -> Iterator[Node]:
@@ -67,7 +59,7 @@ def by_derivative(context: Context, op: str, gap: Poly) -> Iterator[Node]:
         if slope is None or reader.table.type(name).kind not in ("real", "integer"):
             continue
         between = reader.table.fresh(name, REAL)
-        others = [sym(other) for other in sorted(gap.free - {name}) if reader.value(sym(other)) in map(lift, gap.atoms)]
+        others = [tree(atom) for atom in gap.atoms if atom.op == "sym" and atom.text != name]
         for start in [zero, num(1), *others][:MAX_STARTS]:
             with suppress(Unsupported):
                 first = substitute(body, {name: start})

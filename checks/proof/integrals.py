@@ -1,22 +1,14 @@
-"""Integrals that are sums of gamma, beta and Gaussian integrals, each taken only where it is shown to converge."""
+"""Gamma, beta and Gaussian integrals, each only where it is shown to converge; others by a checked antiderivative."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from checks.language.notation import REAL
 from checks.language.tree import Node, node, num, substitute, sym
-from checks.proof.binding import minus
-from checks.proof.context import GLANCE, Context
-from checks.proof.formulas import INFINITY
+from checks.proof.binding import INFINITY, NEGATIVE_INFINITY, minus
+from checks.proof.calculus import differentiate
+from checks.proof.context import Context
+from checks.proof.limits import limit
 from checks.proof.terms import ONE, ZERO, Monomial, Poly, Unsupported, constant, lift, polys, single, split, tree
-
-NEGATIVE_INFINITY = node("neg", INFINITY)
-
-
-def require(context: Context, *conditions: Node) -> None:
-    if not all(context.entails(condition, GLANCE) for condition in conditions):
-        raise Unsupported("a closed form has conditions that were not shown")
 
 
 def integrate(context: Context, body: Node, name: str, lower: Node, upper: Node) -> Node:
@@ -28,7 +20,7 @@ def integrate(context: Context, body: Node, name: str, lower: Node, upper: Node)
     if INFINITY in lower.walk() or upper == NEGATIVE_INFINITY:
         raise Unsupported("an integral runs backwards from infinity")
     if upper != INFINITY:
-        require(context, node("le", lower, upper))
+        context.require(node("le", lower, upper))
     if context.reader.number(lower) and context.positive(lower):
         try:
             return _Integral(context, body, name).over(lower, upper)
@@ -36,6 +28,22 @@ def integrate(context: Context, body: Node, name: str, lower: Node, upper: Node)
             pass
     shifted = substitute(body, {name: node("add", lower, sym(name))})
     return _Integral(context, shifted, name).over(num(0), upper if upper == INFINITY else minus(upper, lower))
+
+
+def by_antiderivative(context: Context, body: Node, name: str, lower: Node, upper: Node) -> Node:
+    from checks.proof.antiderivative import guess
+
+    x = sym(context.reader.table.fresh(name, REAL))
+    body, primitive = (substitute(part, {name: x}) for part in (body, guess(body, name)))
+    if upper == NEGATIVE_INFINITY or lower == INFINITY:
+        raise Unsupported("an integral runs backwards from infinity")
+    finite = [(end, op) for end, op in ((lower, "gt"), (upper, "lt")) if INFINITY not in end.walk()]
+    context.require(*[node("lt", lower, upper)] * (len(finite) == 2))
+    inside = context.assume(*(node(op, x, end) for end, op in finite))
+    inside.require(
+        node("eq", primitive, primitive), node("eq", differentiate(primitive, x.text) or Node("undefined"), body)
+    )
+    return minus(limit(context, primitive, x.text, upper, "-"), limit(context, primitive, x.text, lower, "+"))
 
 
 def _whole_line(context: Context, body: Node, name: str) -> Node:
@@ -46,7 +54,7 @@ def _whole_line(context: Context, body: Node, name: str) -> Node:
         exponent = split(ZERO.plus(*(polys(atom)[0] for atom, _ in monomial if atom.op == "exp")), frozenset({name}))
         linear, square = (exponent.get(reader.power(variable, k)[0][0], ZERO) for k in (1, 2))
         if linear and square:
-            require(context, node("ne", tree(square), num(0)))
+            context.require(node("ne", tree(square), num(0)))
         centre = tree(reader.divide(linear, square.times(-2)))
         for side in (x, node("neg", x)):
             half = substitute(tree(single(monomial)), {name: node("add", centre, side)})
@@ -59,7 +67,7 @@ class _Integral:
 
     def __init__(self, context: Context, body: Node, name: str) -> None:
         self.name = context.reader.table.fresh(name, REAL)
-        self.context = replace(context).assume(node("gt", sym(self.name), num(0)))
+        self.context = context.assume(node("gt", sym(self.name), num(0)))
         self.outside = context
         self.body = substitute(body, {name: sym(self.name)})
 
@@ -88,7 +96,7 @@ class _Integral:
         a = tree(order)
         if unit and (other := exponent.pop(reader.log(ONE.minus(x))[0][0], None)) and not exponent:
             b = tree(other.plus(ONE))
-            require(self.outside, node("gt", a, zero), node("gt", b, zero))
+            self.outside.require(node("gt", a, zero), node("gt", b, zero))
             return node("div", node("mul", scale, node("gamma", a), node("gamma", b)), node("gamma", node("add", a, b)))
         if unit and other:
             raise Unsupported("an integrand is of no known kind")
@@ -99,7 +107,7 @@ class _Integral:
             raise Unsupported("an integrand is of no known kind")
         b, shape = tree(rate.times(-1)), node("div", a, num(k))
         if upper != INFINITY and k == 1 and order.number in range(1, 9):
-            require(self.outside, node("ne", b, zero))
+            self.outside.require(node("ne", b, zero))
             # Integrating by parts leaves the first terms of the exponential series.
             reach = node("mul", b, upper)
             series = (
@@ -109,19 +117,19 @@ class _Integral:
                 "mul", scale, minus(num(1), node("mul", node("exp", node("neg", reach)), node("add", *series)))
             )
         elif upper == INFINITY:
-            require(self.outside, node("gt", b, zero), node("gt", shape, zero))
+            self.outside.require(node("gt", b, zero), node("gt", shape, zero))
         else:
             raise Unsupported("an incomplete gamma function has no closed form")
         power = node("pow", b, shape) if order.number is not None else node("exp", node("mul", shape, node("log", b)))
-        return node("div", node("mul", scale, node("gamma", shape)), node("mul", num(abs(k)), power))
+        return node("div", node("mul", scale, node("gamma", shape)), node("mul", num(max(k, -k)), power))
 
     def _power(self, order: Poly, lower: Node, upper: Node) -> Node:
         a, zero, ends = tree(order), num(0), []
         if order == constant(0) and lower != zero and upper != INFINITY:
             return minus(node("log", upper), node("log", lower))
-        require(self.outside, node("ne", a, zero))
+        self.outside.require(node("ne", a, zero))
         for end in (upper, lower):
             if end in (zero, INFINITY):
-                require(self.outside, node("gt" if end == zero else "lt", a, zero))
+                self.outside.require(node("gt" if end == zero else "lt", a, zero))
             ends.append(zero if end in (zero, INFINITY) else node("pow", end, a))
         return node("div", minus(*ends), a)

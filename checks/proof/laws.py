@@ -7,11 +7,10 @@ from itertools import product
 from checks.language.notation import REAL
 from checks.language.parser import parse
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
-from checks.proof.binding import minus
+from checks.proof.binding import INFINITY, NEGATIVE_INFINITY, minus
 from checks.proof.calculus import differentiate
 from checks.proof.context import Context
-from checks.proof.formulas import INFINITY
-from checks.proof.integrals import NEGATIVE_INFINITY, integrate, require
+from checks.proof.integrals import integrate
 from checks.proof.terms import (
     ZERO,
     Combination,
@@ -86,7 +85,7 @@ def _of_scalar(context: Context, op: str, inside: Node, name: str, law: Node) ->
         raise Unsupported("a mean stands inside another")
     variable = context.reader.table.fresh("x", REAL)
     x = sym(variable)
-    require(context, _at(r"b\ge0" if law.text == "normal" else SUPPORTS[law.text][0], law, x))
+    context.require(_at(r"b\ge0" if law.text == "normal" else SUPPORTS[law.text][0], law, x))
     if law.text in FINITE:
         body = node("indicator", inside) if op == "prob" else inside
         pairs = [[_at(latex, law, x) for latex in pair] for pair in FINITE[law.text]]
@@ -139,7 +138,7 @@ def _tail(context: Context, event: Node, variable: str, law: Node) -> Node:
         raise Unsupported("the law is not known")
     density, lower, upper = (_at(latex, law, sym(variable)) for latex in DENSITIES[law.text])
     edge, rising = node("neg", node("div", intercept, slope)), context.positive(slope)
-    require(context, node("gt" if rising else "lt", slope, num(0)), node("le", lower, edge), node("le", edge, upper))
+    context.require(node("gt" if rising else "lt", slope, num(0)), node("le", lower, edge), node("le", edge, upper))
     below = integrate(context, density, variable, lower, edge)
     return minus(num(1), below) if rising else below
 
@@ -179,8 +178,10 @@ def _of_vector(context: Context, atom: Term, name: str, law: Node) -> Node:
         form = body.args[0]
         variance = _covariance(context, form, form, name, covariance)
         return node("exp", node("add", substitute(form, {name: centre}), node("div", variance, num(2))))
-    form = next((part for part in body.walk() if part.op in ("inner", "index") and name in part.free), None)
-    if form is None or not form.free <= body.free or _degree(reader.value(form), name) != 1:
+    form = next(
+        part for part in [*body.walk(), x] if part is x or (part.op in ("inner", "index") and name in part.free)
+    )
+    if form is x or not form.free <= body.free or _degree(reader.value(form), name) != 1:
         raise Unsupported("the mean has no known closed form")
     stand_in = reader.table.fresh("x", REAL)
     reduced = _replaced(body, form, sym(stand_in))
@@ -234,7 +235,7 @@ def _degree(value: Poly | Combination | Term, name: str) -> int | None:
         each = [_total([(_degree(atom, name), k) for atom, k in monomial]) for monomial, _ in value]
     else:
         each = [
-            _total([(_degree(part, name), 1) for part in (c, *(letter for letter, _ in word))])
+            _total([(_degree(c, name), 1), *((_degree(letter, name), 1) for letter, _ in word)])
             for word, c in value.parts
         ]
     return None if None in each else max(degree or 0 for degree in each)

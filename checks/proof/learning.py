@@ -1,6 +1,6 @@
 """Facts that sharpen the normal form itself: signs, definitions, equations of matrices, definiteness and laws."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from checks.language.tree import Node
@@ -21,37 +21,52 @@ def learn(reader: Reader, new: Sequence[Node], known: Sequence[Node]) -> Reader:
         start = reader
         for formula in formulas:
             with suppress(Unsupported):
-                for lesson in _lessons(reader, formula):
-                    pupil = reader.fork()
-                    if lesson(pupil) is not False:
-                        pupil.forget()
-                        reader = pupil
+                reader = _taught(reader, formula)
         if reader is start:
             break
     return reader
 
 
-def _lessons(reader: Reader, formula: Node) -> Iterator[Callable[[Reader], bool | None]]:
+def _with(reader: Reader, record: str, entries: dict) -> Reader:
+    if not entries:
+        return reader
+    pupil = reader.fork()
+    getattr(pupil, record).update(entries)
+    return pupil
+
+
+def _taught(reader: Reader, formula: Node) -> Reader:
     if formula.op == "sim" and formula.args[0].op == "sym":
-        if formula.args[0].text not in reader.laws:
-            yield lambda pupil: pupil.laws.update({formula.args[0].text: formula.args[1]})
-        return
+        name = formula.args[0].text
+        return _with(reader, "laws", {} if name in reader.laws else {name: formula.args[1]})
     whole = reader.holds(formula)
     if formula.op == "eq" and (definition := _definition(reader, *map(reader.value, formula.args))):
-        yield lambda pupil: pupil.definitions.update([definition])
-        return
+        return _with(reader, "definitions", dict([definition]))
     for literal in terms(whole) if whole.op == "and" else [whole]:
-        if literal.op in ("gt", "ge") and (signs := _signs(reader, literal)):
-            yield lambda pupil, signs=signs: pupil.signs.update(signs)
-        elif literal.op in ("zero", "succ", "succeq"):
-            yield lambda pupil, literal=literal: _matrix_lesson(pupil, literal)
+        if literal.op in ("gt", "ge"):
+            reader = _with(reader, "signs", _signs(reader, literal))
+        elif literal.op in ("zero", "succ", "succeq") and _matrix_lesson(pupil := reader.fork(), literal):
+            reader = pupil.fork()
+        elif literal.op == "eq":
+            reader = _with(reader, "definite", _full_rank(reader, polys(literal)[0]))
         elif literal.op == "not" and terms(literal)[0].op == "eq":
             atom = polys(terms(literal)[0])[0].atom
             if atom and atom.op == "det" and combinations(atom)[0] not in reader.regular:
-                yield lambda pupil, atom=atom: pupil.regular.update({combinations(atom)[0]: None})
+                reader = _with(reader, "regular", {combinations(atom)[0]: None})
     for poly, sign in list(reader.signs.items()):
-        if signs := _implied(reader, poly, sign):
-            yield lambda pupil, signs=signs: pupil.signs.update(signs)
+        reader = _with(reader, "signs", _implied(reader, poly, sign))
+    return reader
+
+
+def _full_rank(reader: Reader, zero: Poly) -> dict[Combination, int]:
+    """If the rank of X is its number of columns, its Gram matrix is definite."""
+    found = {}
+    for atom in zero.atoms:
+        for matrix in combinations(atom) if atom.op == "rank" else []:
+            for x in (matrix, reader.transpose(matrix)):
+                if x.shape[1] is not None and lift(atom).minus(x.shape[1]) in (zero, zero.times(-1)):
+                    found[reader.matmul(reader.transpose(x), x)] = POSITIVE
+    return {gram: sign for gram, sign in found.items() if reader.definiteness(gram) < sign}
 
 
 def _lone(value: Value) -> Term | None:

@@ -95,8 +95,8 @@ class Linear(Scalars):
                     ]
         for start, (term, flipped) in enumerate(word):
             if flipped and term.type.kind == "vector":
-                end = next((k for k in range(start + 1, len(word)) if word[k][0].type.kind == "vector"), None)
-                if end is not None:
+                end = next((k for k in range(start + 1, len(word)) if word[k][0].type.kind == "vector"), 0)
+                if end:
                     scalar = self._gram(word[start : end + 1])
                     return [(rest, self.mul(scalar, c)) for rest, c in self._reduced(word[:start] + word[end + 1 :])]
         return [(word, ONE)]
@@ -178,7 +178,7 @@ class Linear(Scalars):
             guard = self.proper(*(c for _, c in value.parts))
             if guard == self.table.true:
                 for form in (result.primitive, self.cleared(result), self._factored(result, POSITIVE)[2]):
-                    self.evident[form] = max(self.evident.get(form, UNKNOWN), NONNEGATIVE)
+                    self.note(form, NONNEGATIVE)
             else:
                 self.squares[result] = guard
         return result
@@ -307,14 +307,14 @@ class Linear(Scalars):
                 return result
         term = self.table.term("inverse", value, type=MATRIX)
         self.shapes[term] = value.shape
-        letter = ((term, False),)
+        own: Word = ((term, False),)
         # Cancelling needs the inverse to exist everywhere, since axioms about atoms are stated without a guard.
         if self.invertible(value):
             if self.transpose(value) == value:
-                self.rules[((term, True),)] = ((letter, ONE),)
+                self.rules[((term, True),)] = ((own, ONE),)
             for parts in (
-                [(word + letter, c) for word, c in value.parts],
-                [(letter + word, c) for word, c in value.parts],
+                [(word + own, c) for word, c in value.parts],
+                [(own + word, c) for word, c in value.parts],
             ):
                 self.orient(self.combine("matrix", [*parts, ((), constant(-1))], value.shape))
         return self.letter(term, value.shape)

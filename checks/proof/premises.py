@@ -63,8 +63,8 @@ def _typed(
         if isinstance(actual, Combination) and actual.kind == "vector" and type.kind == "family":
             raise Unsupported(f"{name} is a family; give it a lambda")
         if isinstance(actual, Term) and actual.type.kind in ("function", "family"):
-            wanted, item = (type.item or REAL).kind, (actual.type.item or REAL).kind
-            if wanted == item or (wanted, item) == ("real", "integer"):
+            wanted, found = (type.item or REAL).kind, (actual.type.item or REAL).kind
+            if wanted == found or (wanted, found) == ("real", "integer"):
                 return []
         raise Unsupported(f"{name} should be a {type.kind}")
     if value.op == "lambda" and type.kind == "vector":

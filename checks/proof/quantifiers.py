@@ -8,7 +8,7 @@ from checks.language.tree import Node, conjuncts, node, sym
 from checks.proof.axioms import atoms_of
 from checks.proof.binding import forall, instantiate
 from checks.proof.formulas import Reader
-from checks.proof.terms import Combination, Poly, Term, Unsupported, literals, stem
+from checks.proof.terms import Combination, Poly, Term, Unsupported, Value, literals, stem
 
 ROUNDS = 3
 MAX_CANDIDATES = 8
@@ -101,7 +101,7 @@ class Instances:
         return self._fitting(name, [*same, *map(sym, self.arbitrary), *ground]) or self._fitting(name, symbols)
 
     def _fitting(self, name: str, terms: list[Node]) -> list[Node]:
-        distinct = {}
+        distinct: dict[Value, Node] = {}
         for term in dict.fromkeys(terms):
             with suppress(Unsupported):
                 if self._fits(name, term):

@@ -45,14 +45,30 @@ class Scalars:
         self.signs: dict[Poly, int] = {}
         self.evident: dict[Poly, int] = {}
         self.logarithms: dict[Poly, Poly] = {}
+        self._signs: dict[Poly, int] = {}
+        self._comparisons: dict[tuple[str, Poly], Term] = {}
+
+    def forget(self) -> None:
+        """Drop what was worked out before more was known."""
+        self._signs, self._comparisons = {}, {}
+
+    def note(self, poly: Poly, sign: int) -> None:
+        if sign > self.evident.get(poly, UNKNOWN):
+            self.evident[poly] = sign
+            self._signs.pop(poly, None)
 
     def atom(self, op: str, *args: Value, text: str = "", sign: int = UNKNOWN) -> Poly:
         poly = lift(self.table.term(op, *args, text=text))
-        if sign > self.evident.get(poly, UNKNOWN):
-            self.evident[poly] = sign
+        self.note(poly, sign)
         return poly
 
     def sign(self, poly: Poly) -> int:
+        sign = self._signs.get(poly)
+        if sign is None:
+            sign = self._signs[poly] = self._sign(poly)
+        return sign
+
+    def _sign(self, poly: Poly) -> int:
         if poly.number is not None:
             return POSITIVE if poly.offset > 0 else UNKNOWN if poly else NONNEGATIVE
         each = [self._monomial_sign(monomial) if c > 0 else UNKNOWN for monomial, c in poly]
@@ -139,7 +155,7 @@ class Scalars:
         return rest.content, tuple(common), rest.primitive
 
     def power(self, base: Poly, exponent: Rational) -> Poly:
-        if max(abs(exponent), exponent.denominator) > MAX_EXPONENT:
+        if not _small(exponent):
             raise Unsupported("an exponent is too large")
         if base.content.numerator.bit_length() + base.content.denominator.bit_length() > 4096:
             raise Unsupported("a number is too large")
@@ -179,7 +195,7 @@ class Scalars:
         )
 
     def raised(self, base: Poly, exponent: Poly) -> Poly:
-        if exponent.number is not None and max(abs(exponent.offset), exponent.offset.denominator) <= MAX_EXPONENT:
+        if exponent.number is not None and _small(exponent.offset):
             return self.power(base, exponent.offset)
         if self.sign(base) == POSITIVE:
             return self.exp(self.mul(exponent, self.log(base)))
@@ -189,7 +205,7 @@ class Scalars:
         powers, rest = [], []
         for monomial, c in poly:
             atom = single(monomial).atom
-            if atom and atom.op == "log" and max(abs(c), c.denominator) <= MAX_EXPONENT:
+            if atom and atom.op == "log" and _small(c):
                 powers.append(self.power(polys(atom)[0], c))
             else:
                 rest.append((monomial, c))
@@ -256,7 +272,7 @@ class Scalars:
         """Gamma of a positive number is moved by its recurrence to the least offset that keeps it positive."""
         if self.sign(poly) < POSITIVE:
             return self.atom("gamma", poly)
-        if abs(poly.offset) > MAX_EXPONENT:
+        if not _small(poly.offset):
             return self.atom("gamma", poly, sign=POSITIVE)
         if poly.number is not None and poly.offset.denominator == 1:
             return constant(factorial(int(poly.offset) - 1))
@@ -275,7 +291,7 @@ class Scalars:
     def cleared(self, poly: Poly, keep_sign: bool = True) -> Poly:
         """A multiple without denominators, which vanishes or has its sign wherever `poly` does."""
         while True:
-            scale = []
+            scale: list[tuple[Term, Rational]] = []
             for atom in poly.atoms:
                 least = min(dict(monomial).get(atom, 0) for monomial, _ in poly)
                 if least < 0 and keep_sign and least.denominator == 1 and not self.atom_sign(atom):
@@ -290,6 +306,12 @@ class Scalars:
 
     def compare(self, op: str, poly: Poly) -> Term:
         """poly > 0, poly >= 0 or poly = 0."""
+        formula = self._comparisons.get((op, poly))
+        if formula is None:
+            formula = self._comparisons[op, poly] = self._compare(op, poly)
+        return formula
+
+    def _compare(self, op: str, poly: Poly) -> Term:
         table = self.table
         for candidate in (poly, poly := self.cleared(poly, keep_sign=op != "eq")):
             above, below = self.sign(candidate), self.sign(candidate.times(-1))
@@ -312,6 +334,10 @@ class Scalars:
             if power.denominator != 1:
                 conditions.append(self.compare("ge", self._bare(atom)))
         return table.every(conditions)
+
+
+def _small(value: Rational) -> bool:
+    return -MAX_EXPONENT <= value <= MAX_EXPONENT and value.denominator <= MAX_EXPONENT
 
 
 def _primes(value: Fraction) -> list[tuple[int, int]]:

@@ -1,18 +1,18 @@
 """Shows one goal: takes it apart, asks z3, and then tries the rules for P, E and sums."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from checks.language.notation import INTEGER
-from checks.language.tree import ORDERS, Node, node, num, substitute, sym
+from checks.language.tree import MIRRORED, ORDERS, Node, node, num, substitute, sym
 from checks.proof.axioms import atoms_of
 from checks.proof.binding import forall, minus
 from checks.proof.closed import with_closed_forms
 from checks.proof.context import EFFORT, GLANCE, Context
 from checks.proof.growth import by_derivative, by_induction
 from checks.proof.quantifiers import opened
-from checks.proof.terms import ONE, Poly, Term, Unsupported, lift, polys, single, terms, tree
+from checks.proof.terms import ONE, Combination, Poly, Term, Unsupported, combinations, lift, polys, single, terms, tree
 
 MAX_DEPTH = 3
 MAX_PARTNERS = 6
@@ -59,15 +59,27 @@ def show(context: Context, goal: Node, depth: int = 0, limit: int = EFFORT) -> l
         context = _with_domain(context, goal, depth, limit)
     if context.entails(goal, limit):
         return ["z3"]
-    if depth < MAX_DEPTH:
-        if (evaluated := with_closed_forms(context, goal)) and (methods := shows(evaluated, goal, depth + 1, limit)):
-            return ["closed forms", *methods]
-        for method, reduction in _reductions(context, goal, depth):
-            if methods := shows(context, reduction, depth + 1, limit):
-                return [method, *methods]
-    if depth == 0 and (orders := list(_orders(context, goal))) and shows(context.assume(*orders), goal, 1, limit):
-        return ["monotonicity", "z3"]
+    for method, known, reduction in _alternatives(context, goal, depth) if depth < MAX_DEPTH else ():
+        if methods := shows(known, reduction, depth + 1, limit):
+            return [method, *methods]
     raise Unshown(goal)
+
+
+def _alternatives(context: Context, goal: Node, depth: int) -> Iterator[tuple[str, Context, Node]]:
+    """Ways to go on, the cheaper first: each a goal that implies this one, or more that is known."""
+    difference = _difference(context, goal)
+    for method, reduction in _numeric(context, *difference) if difference else _structural(context, goal):
+        yield method, context, reduction
+    if depth == 0 and (orders := list(_orders(context, goal))):
+        yield "monotonicity", context.assume(*orders), goal
+    elif evaluated := with_closed_forms(context, goal):
+        yield "closed forms", evaluated, goal
+    if difference and depth < MAX_DEPTH - 1:
+        gap = context.reader.number(minus(*difference[1:]))
+        yield from (("induction", context, reduction) for reduction in by_induction(context, goal))
+        yield from (
+            ("sign of a derivative", context, reduction) for reduction in by_derivative(context, difference[0], gap)
+        )
 
 
 def _with_domain(context: Context, formula: Node, depth: int, limit: int) -> Context:
@@ -83,30 +95,47 @@ def _with_domain(context: Context, formula: Node, depth: int, limit: int) -> Con
     return context
 
 
-def _reductions(context: Context, goal: Node, depth: int) -> Iterator[tuple[str, Node]]:
-    """Goals that each imply this one."""
-    if goal.op not in (*ORDERS, "eq"):
-        return
+def _difference(context: Context, goal: Node) -> tuple[str, Node, Node] | None:
+    """A comparison of numbers, as gt, ge or eq."""
+    if goal.op not in (*ORDERS, "eq") or not all(isinstance(context.reader.value(side), Poly) for side in goal.args):
+        return None
+    left, right = goal.args
+    return (MIRRORED[goal.op], right, left) if goal.op in ("lt", "le") else (goal.op, left, right)
+
+
+def _structural(context: Context, goal: Node) -> Iterator[tuple[str, Node]]:
+    value = context.reader.value(goal.args[0]) if goal.op == "eq" else None
+    if isinstance(value, Term) and value.type.kind == "set":
+        yield "both inclusions", node("and", node("subset", *goal.args), node("supset", *goal.args))
+    elif isinstance(value, Combination):
+        cleared = _without_inverse(context, context.reader.array(minus(*goal.args)))
+        yield from (("clearing an inverse", equation) for equation in islice(cleared, 1))
+
+
+def _numeric(context: Context, op: str, left: Node, right: Node) -> Iterator[tuple[str, Node]]:
     reader = context.reader
-    left, right = goal.args[::-1] if goal.op in ("lt", "le") else goal.args
-    if not isinstance(reader.value(left), Poly) or not isinstance(reader.value(right), Poly):
-        if goal.op == "eq" and isinstance(value := reader.value(left), Term) and value.type.kind == "set":
-            yield "both inclusions", node("and", node("subset", left, right), node("subset", right, left))
-        return
-    op, gap = {"lt": "gt", "le": "ge"}.get(goal.op, goal.op), reader.number(minus(left, right))
-    with suppress(Unsupported):
-        if pointwise := _under_mean(context, gap):
-            yield "comparison for each outcome", node("always", node(op, pointwise, num(0)))
-    for total in dict.fromkeys(tuple(polys(atom)[:2]) for atom in gap.atoms if atom.text == "range"):
-        if termwise := _under_sum(context, op, gap, *total):
+    gap = reader.number(minus(left, right))
+    if pointwise := _under_mean(context, gap):
+        yield "comparison for each outcome", node("always", node(op, pointwise, num(0)))
+    for ends in dict.fromkeys(filter(None, (_range(atom, gap) for atom in gap.atoms))):
+        if termwise := _under_sum(context, op, gap, *ends):
             yield "comparison of terms", termwise
-    yield from (("induction", reduction) for reduction in by_induction(context, goal))
-    if depth < 2:
-        yield from (("sign of a derivative", reduction) for reduction in by_derivative(context, op, gap))
+    if op != "eq" and any(k % 1 for monomial, _ in gap for atom, k in monomial if atom.op in ("inner", "group", "sum")):
+        squares = [node("pow", side, num(2)) for side in (left, right)]
+        if not any(k % 1 for monomial, _ in reader.number(minus(*squares)) for _, k in monomial):
+            yield "squaring", node("and", node("ge", left, num(0)), node(op, *squares))
+
+
+def _without_inverse(context: Context, zero: Combination) -> Iterator[Node]:
+    """The equation multiplied by a matrix whose inverse begins or ends one of its words."""
+    for end in (0, -1):
+        for letter, flipped in (word[end] for word, _ in zero.parts if word):
+            if letter.op == "inverse" and not flipped and context.reader.invertible(matrix := combinations(letter)[0]):
+                yield node("eq", node("mul", *[tree(matrix), tree(zero)][:: end or 1]), num(0))
 
 
 def _linear_in(gap: Poly, bodies: dict[Term, Node], share: Node) -> Node | None:
-    """The gap with some atoms replaced by their bodies, and `share` times all else. None if it is not linear in them."""
+    """The gap with some atoms replaced by their bodies, and all else times `share`; None unless linear in them."""
     parts = []
     for monomial, c in gap:
         chosen = [(atom, power) for atom, power in monomial if atom in bodies]
@@ -127,13 +156,25 @@ def _under_mean(context: Context, gap: Poly) -> Node | None:
     return _linear_in(gap, bodies, num(1)) if bodies and not lone_bound else None
 
 
+def _range(atom: Term, gap: Poly) -> tuple[Poly, Poly] | None:
+    """Where a sum runs. An inner product counts as a sum if the gap speaks of components elsewhere."""
+    if atom.text == "range":
+        return polys(atom)[0], polys(atom)[1]
+    if atom.op != "inner" or not any(other.op in ("sum", "sup", "inf") for other in gap.atoms):
+        return None
+    size = next((vector.shape[0] for vector in combinations(atom)), None)
+    return None if size is None else (ONE, size)
+
+
 def _under_sum(context: Context, op: str, gap: Poly, lower: Poly, upper: Poly) -> Node | None:
     index = context.reader.table.fresh("j", INTEGER)
-    bodies = {
-        atom: substitute(tree(atom.args[3]), {terms(terms(atom)[0])[0].text: sym(index)})
-        for atom in gap.atoms
-        if atom.text == "range" and polys(atom)[:2] == [lower, upper]
-    }
+
+    def body(atom: Term) -> Node:
+        if atom.op == "inner":
+            return node("mul", *(node("index", tree(vector), sym(index)) for vector in atom.args))
+        return substitute(tree(atom.args[3]), {terms(terms(atom)[0])[0].text: sym(index)})
+
+    bodies = {atom: body(atom) for atom in gap.atoms if _range(atom, gap) == (lower, upper)}
     term = _linear_in(gap, bodies, node("div", num(1), tree(upper.minus(lower).plus(ONE))))
     inside = [node("le", tree(lower), sym(index)), node("le", sym(index), tree(upper))]
     return term and node("and", node("le", tree(lower), tree(upper)), forall([index], inside, node(op, term, num(0))))

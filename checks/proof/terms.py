@@ -86,8 +86,10 @@ class Poly(tuple[tuple[Monomial, Rational], ...]):
     @property
     def primitive(self) -> Poly:
         """The positive multiple whose coefficients are coprime integers."""
-        content = self.content
-        return self if content in (0, 1) else self.times(1 / content)
+        top, bottom = gcd(*(c.numerator for _, c in self)), lcm(*(c.denominator for _, c in self))
+        if top == bottom or not top:
+            return self
+        return Poly((monomial, c.numerator * bottom // (c.denominator * top)) for monomial, c in self)
 
     @cached_property
     def atoms(self) -> tuple[Term, ...]:

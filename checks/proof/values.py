@@ -10,7 +10,7 @@ from itertools import count
 
 from checks.language.notation import INTEGER, MATRIX, REAL, SET, Type, function
 from checks.language.tree import BINDERS, CONNECTIVES, RELATIONS, Node, conjuncts, node, num, substitute, sym
-from checks.proof.binding import bounds, instantiate, minus
+from checks.proof.binding import INFINITY, bounds, instantiate, minus
 from checks.proof.calculus import derivative_at
 from checks.proof.linear import Linear
 from checks.proof.scalars import HALF, NONNEGATIVE, POSITIVE, UNKNOWN
@@ -19,6 +19,7 @@ from checks.proof.terms import (
     ZERO,
     Combination,
     Poly,
+    Rational,
     Table,
     Term,
     Unsupported,
@@ -35,6 +36,7 @@ from checks.proof.terms import (
 
 SETS = frozenset({"ball", "cap", "cup", "space", "interval", "set", "setof", "domain", "setminus"})
 SIGNS = {"width": NONNEGATIVE, "norm": NONNEGATIVE, "rank": NONNEGATIVE, "Phi": POSITIVE}
+AT_ZERO: dict[str, Rational] = {"sin": 0, "cos": 1, "arctan": 0, "arcsin": 0, "Phi": HALF}
 MAX_UNROLLED = 40
 
 
@@ -104,6 +106,10 @@ class Values(Linear):
             return self.holds(expression)
         if op in ("exp", "log", "abs", "floor", "gamma"):
             return getattr(self, op)(self.number(args[0]))
+        if op in AT_ZERO and not (x := self.number(args[0])):
+            return constant(AT_ZERO[op])
+        if op in ("sin", "cos") and (turns := self.divide(x, self.pi()).times(2).number) is not None and turns % 1 == 0:
+            return constant((0, 1, 0, -1)[int(turns + (op == "cos")) % 4])
         if op in ("max", "min"):
             return self.extreme(op, map(self.number, args))
         return getattr(self, f"_read_{op}", self._binder if op in BINDERS else self._opaque)(expression)
@@ -239,6 +245,11 @@ class Values(Linear):
         order = expression.args[1:]
         if (expression.text == "F" if value.kind == "matrix" else order in ((), (num(2),))) and expression.text != "op":
             return self.norm(value)
+        if value.kind == "vector" and order == (INFINITY,) and value.shape[0] is not None:
+            i = sym(self.table.fresh("i", INTEGER))
+            inside = node("and", node("le", num(1), i), node("le", i, tree(value.shape[0])))
+            size = node("abs", node("index", expression.args[0], i))
+            return self.value(node("sup", node("tuple", i), inside, size, text="attained"))
         if value.kind == "vector" and order and value.shape[0] is not None and isinstance(self.value(order[0]), Poly):
             index = self.table.fresh("i", INTEGER)
             body = node("pow", node("abs", node("index", expression.args[0], sym(index))), order[0])
