@@ -22,10 +22,12 @@ from checks.search.spaces import Choice, Entries, Integer, Near, Real, Scale, Se
 from checks.search.trial import GRANTED, SEARCH_BITS
 from checks.values import linear
 from checks.values.cells import crossings
-from checks.values.chance import INDEPENDENT, law_key
+from checks.values.chance import law_key
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.joint import random_value
+from checks.values.means import Independent
 from checks.values.numbers import ONE, ZERO, Undefined, Unknown, is_exact, precision, rational, whole
-from checks.values.terms import Variable
+from checks.values.terms import Variable, replaced
 
 _LARGEST = {"matrix": 4, "vector": 6}
 _LONG_VECTOR = 150
@@ -89,7 +91,7 @@ class _Builder:
     def _dependent(
         self, trees: list[Node], name: str, make: Callable[[_Values], Space]
     ) -> Space | Callable[..., Space]:
-        """A space as a function of the parameters that the trees rest on. It is asked for often, so it is remembered."""
+        """A space as a function of the parameters that the trees rest on, remembered since it is often wanted."""
 
         def space(point: Point) -> Space:
             key = repr([point[each] for each in needed])
@@ -185,7 +187,7 @@ class _Builder:
             }
             with suppress(Undefined, Unknown):
                 if [evaluate(index, env) for index in use.args[1:]] == [k + 1 for k in place]:
-                    conditions.append(_replaced(relation, use, sym(step.name)))
+                    conditions.append(replaced(relation, use, sym(step.name)))
         space = replace(interval(conditions, {**env, step.name: x}, x), decades=4)
         return listed(conditions, sym(step.name), env) or (whole_numbers(space) if step.kind.item else space)
 
@@ -195,8 +197,6 @@ class _Builder:
         if step.formula:
             return evaluate(step.formula, values.of([step.formula]))
         if step.law:
-            from checks.values.laws import random_value
-
             return random_value(step.law, step.kind.shape, values.of([step.law, *step.kind.shape], but=step.name))
         if step.name in self.shapes:
             return self._array_value(step, values)
@@ -236,18 +236,14 @@ class _Builder:
     def build(self, **point: Any) -> Environment:
         values = _Values(self, point)
         env = {name: values[name] for name in self.steps}
-        laws = {law_key(name): INDEPENDENT for name, step in self.steps.items() if step.law}
+        laws = {law_key(name): Independent() for name, step in self.steps.items() if step.law}
         return {**env, **laws, GRANTED: values.granted}
-
-
-def _replaced(tree: Node, old: Node, new: Node) -> Node:
-    return new if tree == old else tree.with_args(_replaced(arg, old, new) for arg in tree.args)
 
 
 def automatic_models(statement: Statement) -> list[Model]:
     """The same statement always gives the same models, so that a saved witness can be rebuilt."""
     small, long = _Builder(statement), _Builder(statement, long=True)
-    models = [Model("free values", small.parameters, small.build, weight=2.0)]
+    models = [Model("free values", small.parameters, small.build, weight=2.5)]
     matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
     if small.caps != long.caps and not matrices:
         models.append(Model("large dimensions", long.parameters, long.build, weight=0.4))

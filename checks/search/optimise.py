@@ -1,12 +1,16 @@
 """Pushing an instance towards a violation, and shrinking one that violates."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 from random import Random
 from typing import Any
 
+from flint import fmpq
+
 from checks.search.model import Model, Point
 from checks.search.spaces import Space
+from checks.values.numbers import rational
 
 Direction = dict[tuple[str, int], float]
 # Where a coordinate starts from when it leaves the boundary of its range.
@@ -38,7 +42,7 @@ def replaced(model: Model, point: Point, name: str, value: Any) -> Point:
     return model.assemble(choose)
 
 
-def descend(model: Model, point: Point, margin: Callable[[Point], float], steps: int, rng: Random) -> None:
+def descend(model: Model, point: Point, margin: Callable[[Point], float], steps: int, rng: Random) -> Point:
     """A random pattern search on `margin`, which is infinite where the hypotheses fail and may raise to stop it.
 
     Gradient methods do not serve: parameters are partly discrete, and the best instances lie on a boundary.
@@ -49,7 +53,7 @@ def descend(model: Model, point: Point, margin: Callable[[Point], float], steps:
         spaces = dict(model.spaces(point))
         axes = [(name, k) for name, space in spaces.items() for k in range(len(space.encode(point[name])))]
         if not axes:
-            return
+            break
         if direction or rng.random() > 0.15:
             if not direction:
                 scale = (
@@ -67,6 +71,23 @@ def descend(model: Model, point: Point, margin: Callable[[Point], float], steps:
             direction = {axis: 2 * step for axis, step in direction.items()}
         else:
             direction = {}
+    return point
+
+
+def tidied(model: Model, point: Point) -> Iterator[Point]:
+    """The instances at simple fractions nearby, where a near tie may be an exact one."""
+
+    def simple(value: Any, limit: int) -> Any:
+        if isinstance(value, list):
+            return [simple(entry, limit) for entry in value]
+        return (
+            rational(Fraction(int(value.p), int(value.q)).limit_denominator(limit))
+            if isinstance(value, fmpq)
+            else value
+        )
+
+    for limit in (1, 4, 12, 100):
+        yield model.assemble(lambda name, space, limit=limit: space.fit(simple(point[name], limit)))  # type: ignore[misc]
 
 
 def shrink(model: Model, point: Point, fails: Callable[[Point], bool], budget: int = 400) -> Point:

@@ -9,6 +9,7 @@ from checks.language.statement import Statement
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, substitute, sym
 from checks.search.algebra import residual, solved
 from checks.values.evaluate import evaluate
+from checks.values.laws import requirements
 from checks.values.numbers import Undefined, Unknown, is_exact
 
 ARRAYS = ("vector", "matrix")
@@ -39,8 +40,6 @@ def _subject(hypothesis: Node) -> tuple[str, Node] | None:
 
 def _law_conditions(hypothesis: Node, statement: Statement) -> Iterator[Node]:
     """What a law takes for granted about its parameters."""
-    from checks.values.laws import requirements
-
     if hypothesis.op == "forall":
         found = _law_conditions(hypothesis.args[2], statement)
         yield from (

@@ -1,9 +1,11 @@
 """The search for a counterexample: draw, push the tightest instances, shrink, certify."""
 
+import bisect
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import zip_longest
 from random import Random
 
 from checks.language.statement import Statement
@@ -11,9 +13,10 @@ from checks.language.tree import conjuncts
 from checks.search.evidence import Evidence, Tally
 from checks.search.families import certify_family, search_families
 from checks.search.model import Model, Point
-from checks.search.optimise import descend, shrink
+from checks.search.optimise import descend, shrink, tidied
 from checks.search.trial import SEARCH_BITS, Trial, settle, try_point
 from checks.search.witness import Instance, record
+from checks.values.numbers import allowance, spend
 from checks.values.sampling import fresh_draws
 
 # How much work each effort buys, in multiples of the normal one.
@@ -21,6 +24,8 @@ EFFORTS = {"quick": 0.3, "normal": 1.0, "deep": 8.0}
 _DRAWS, _STARTS, _STEPS = 160, 2, 110
 # Each attempt to certify may go through sympy, and spends a share of the false-alarm budget.
 _CERTIFICATIONS = 8
+# In the units of `spend`, for a model of weight one. Only long sums, integrals and the like come near it.
+_WORK = 400_000
 
 
 class _Found(Exception):
@@ -45,13 +50,38 @@ class _Search:
     model: Model
     tally: Tally
     certifications: int = 0
+    work: float = 0
+    costs: list[int] = field(default_factory=list)
+
+    def _try(self, point: Point) -> Trial:
+        """A few instances may cost far more than the usual one, but not so much that they use up the budget."""
+        usual = self.costs[len(self.costs) // 2] if self.costs else 0
+        before = spend(0, limited=False)
+        with allowance(max(self.work / (12 if self.costs else 3), 5 * usual, 2000)):
+            trial = try_point(self.statement, self.model, point)
+            if trial.blurred or trial.vague:
+                trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
+        cost = spend(0, limited=False) - before
+        self.work -= cost
+        if trial.status == "judged" and any(link.holds is not None for link in trial.links):
+            bisect.insort(self.costs, cost)
+        return trial
+
+    def draw(self, effort: float, rng: Random) -> list[tuple[Point, Trial]]:
+        """Every fifth instance is made of plain values, among which equality cases are common."""
+        drawn, self.work = [], _WORK * effort * max(self.model.weight, 0.5)
+        for k in range(math.ceil(_DRAWS * effort * self.model.weight) if self.model.parameters else 1):
+            if self.work < 0:
+                break
+            plain = k % 5 == 1
+            point = self.model.assemble(lambda _, space: space.draw_plain(rng)) if plain else self.model.draw(rng)
+            drawn.append((point, self.visit(point)))
+        return drawn
 
     def visit(self, point: Point) -> Trial:
-        trial = try_point(self.statement, self.model, point)
-        if trial.blurred or trial.vague:
-            trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
+        trial = self._try(point)
         if trial.status == "undefined" and not self.tally.undefined:
-            point = shrink(self.model, point, lambda p: try_point(self.statement, self.model, p).status == "undefined")
+            point = self._shrink(point, lambda p: try_point(self.statement, self.model, p).status == "undefined")
             trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
         self.tally.add(self.model, point, trial)
         if trial.failure is not None and self.certifications < _CERTIFICATIONS * (1 + trial.refutes):
@@ -59,17 +89,21 @@ class _Search:
             self._pursue(point, trial)
         return trial
 
+    def _shrink(self, point: Point, fails: Callable[[Point], bool]) -> Point:
+        with allowance(_WORK):
+            return shrink(self.model, point, fails)
+
     def _fails(self, point: Point, *, clearly: bool) -> bool:
         trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
         return trial.failure is not None and (trial.failure.certain or not clearly)
 
     def _pursue(self, point: Point, trial: Trial) -> None:
         assert trial.failure is not None
-        plain = shrink(self.model, point, partial(self._fails, clearly=trial.failure.certain))
+        plain = self._shrink(point, partial(self._fails, clearly=trial.failure.certain))
         if witness := certify(self.statement, self.model, plain):
             raise _Found(witness)
         if trial.refutes:
-            clear = shrink(self.model, point, lambda p: try_point(self.statement, self.model, p).refutes)
+            clear = self._shrink(point, lambda p: try_point(self.statement, self.model, p).refutes)
             for candidate in (clear, point):
                 if witness := certify(self.statement, self.model, candidate):
                     raise _Found(witness)
@@ -88,15 +122,26 @@ class _Search:
             abs(value) < 20 for value in point.values() if not isinstance(value, list | str)
         )
 
+    def _margin(self, link: int, point: Point) -> float:
+        return (self.visit(point).margin(link) or math.inf) if self.work > 0 else math.inf
+
     def push(self, drawn: list[tuple[Point, Trial]], effort: float, rng: Random) -> None:
-        links = conjuncts(self.statement.conclusion)
-        for k in range(len(links)):
-            ranked = sorted(((trial.margin(k), n) for n, (_, trial) in enumerate(drawn)), key=lambda entry: entry[0])
+        """From the tightest instances and from moderate ones by turns: the tightest often just approach a limit."""
+        links, weight = conjuncts(self.statement.conclusion), self.model.weight
+        count = math.ceil(_STARTS * max(weight, 1) * effort / min(effort, 3))
+        for k, link in enumerate(links):
+            self.work = _WORK * effort * max(weight, 0.5) / (2 * len(links))
             # An equality that held exactly on every draw offers no slope to follow.
-            starts = [n for margin, n in ranked if margin not in (0, math.inf)]
-            steps = round(_STEPS * self.model.weight * min(effort, 3))
-            for n in starts[: math.ceil(_STARTS * effort / min(effort, 3))]:
-                descend(self.model, drawn[n][0], lambda point, k=k: self.visit(point).margin(k) or math.inf, steps, rng)  # type: ignore[misc]
+            margins = [(trial.margin(k), point) for point, trial in drawn if trial.margin(k) not in (0, math.inf)]
+            ranked = [point for _, point in sorted(margins, key=lambda entry: entry[0])]
+            moderate = [point for point in ranked if self._moderate(point)]
+            spread = [moderate[len(moderate) * j // (2 * count)] for j in range(count if moderate else 0)]
+            starts = [point for pair in zip_longest(ranked[:count], spread) for point in pair if point]
+            for start in starts[:count]:
+                steps = round(_STEPS * min(weight, 1) * min(effort, 3))
+                best = descend(self.model, start, partial(self._margin, k), steps, rng)
+                for point in tidied(self.model, best) if link.op in ("lt", "gt", "ne") else ():
+                    self._margin(k, point)
 
 
 def search(statement: Statement, models: Sequence[Model], *, seed: int = 0, effort: str = "normal") -> Evidence:
@@ -107,10 +152,7 @@ def search(statement: Statement, models: Sequence[Model], *, seed: int = 0, effo
     tally = Tally(statement)
     searches = [(_Search(statement, model, tally), Random(f"{seed} {model.name}")) for model in models]
     try:
-        drawn = []
-        for each, rng in searches:
-            count = math.ceil(draws * each.model.weight) if each.model.parameters else 1
-            drawn.append([(point, each.visit(point)) for point in (each.model.draw(rng) for _ in range(count))])
+        drawn = [each.draw(EFFORTS[effort], rng) for each, rng in searches]
         for (each, rng), trials in zip(searches, drawn, strict=True):
             each.push(trials, EFFORTS[effort], rng)
     except _Found as found:

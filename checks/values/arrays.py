@@ -11,6 +11,7 @@ from checks.language.tree import MATRIX_ORDERS, Node
 from checks.values import linear, spectra
 from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, operation, relate, rule
 from checks.values.functions import absolute, power, sqrt
+from checks.values.joint import Sample
 from checks.values.judgement import Judgement
 from checks.values.linear import as_matrix, is_array, scalar
 from checks.values.numbers import (
@@ -19,6 +20,7 @@ from checks.values.numbers import (
     Arithmetic,
     Number,
     Undefined,
+    Unknown,
     is_exact,
     is_infinite,
     is_number,
@@ -146,6 +148,8 @@ def _position(index: Number, size: int) -> int:
 def _component(value: Value, *indices: Number) -> Value:
     if isinstance(value, Constant):
         return value.level
+    if isinstance(value, Sample):
+        raise Unknown("only a summary of a whole sample has a known law")
     if isinstance(value, Identity):
         return value.level if indices[0] == indices[1] else ZERO
     if isinstance(value, linear.Row) and len(indices) == 1:

@@ -1,14 +1,18 @@
 """Sums, products, extrema and quantifiers, one bound symbol at a time."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
 from checks.language.tree import Node, conjuncts
 from checks.values import linear
 from checks.values.evaluate import Environment, Value, evaluate, implication, judge, multiply, rule
+from checks.values.extrema import dimension, exact_extremum
 from checks.values.functions import power
+from checks.values.joint import Sample
 from checks.values.judgement import VACUOUS, Judgement, every, negation
+from checks.values.means import mean
 from checks.values.numbers import (
     EQUAL,
     INFINITY,
@@ -20,12 +24,18 @@ from checks.values.numbers import (
     between,
     compare,
     is_infinite,
+    is_zero,
     maximum,
     minimum,
+    spend,
 )
 from checks.values.ranges import Range, is_idle, range_of
+from checks.values.series import LONGEST, long_product, long_sum
+from checks.values.terms import Variable, replaced
 
-LONGEST = 3000
+# Up to here a sum is added term by term, which keeps it exact.
+_SHORT = 64
+_TERM = 12
 
 
 def _open_conditions(tree: Node, place: int, span: Range) -> list[Node]:
@@ -41,6 +51,7 @@ def _open_conditions(tree: Node, place: int, span: Range) -> list[Node]:
 def _members(tree: Node, place: int, span: Range, env: Environment) -> Iterator[Environment]:
     conditions = _open_conditions(tree, place, span)
     for value in span if span.within(LONGEST) else span.sample():
+        spend(_TERM)
         inner = {**env, tree.bound[place]: value}
         if conditions and not (met := every(judge(condition, inner) for condition in conditions)).true:
             if met.false or not span.within(LONGEST):
@@ -69,6 +80,40 @@ def _one_for_all(tree: Node, place: int, span: Range, env: Environment) -> Envir
     return {**env, name: span.low}
 
 
+def _summary(tree: Node, span: Range, env: Environment) -> Value | None:
+    """A sum or an extremum over all of a large sample, as one random variable."""
+    name = next((name for name in sorted(tree.free) if isinstance(env.get(name), Sample)), None)
+    if name is None:
+        return None
+    sample, member = env[name], Node("index", (Node("sym", text=name), tree.args[0].args[0]))
+    body = replaced(tree.args[2], member, Node("sym", text="~member"))
+    partial = not (is_zero(span.low - 1) and is_zero(span.count - sample.size)) or _open_conditions(tree, 0, span)
+    if partial or len(tree.bound) > 1 or body.free & {name, *tree.bound}:
+        raise Unknown("only a summary of a whole sample has a known law")
+    key = tree.op, body, *(repr(env[other]) for other in sorted(body.free & env.keys()))
+    return sample.summary(tree.op, key, lambda value: evaluate(body, {**env, "~member": value}), mean)
+
+
+def _long(tree: Node, place: int, span: Range, env: Environment) -> Value | None:
+    """With the index left variable. None says that adding the terms up is the only way left."""
+    try:
+        if span.members is not None or not span.integers:
+            raise Unknown("a sum over a set whose members are not known")
+        k = Variable(span.low, span.high)
+        inner = {**env, tree.bound[place]: k}
+        term = _accumulate(tree, inner, place + 1)
+        met = evaluate(Node("indicator", (Node("and", tuple(_open_conditions(tree, place, span))),)), inner)
+        if tree.op == "sum":
+            return linear.entrywise(lambda entry: long_sum(met * entry, k, span.low, span.high), term)
+        if linear.is_array(term) or not is_zero(met - 1):
+            raise Unknown("this product is too long")
+        return long_product(term, k, span.low, span.high)
+    except (Unknown, TypeError, AttributeError):  # a model's own objects need not take a variable index
+        if span.within(LONGEST):
+            return None
+        raise
+
+
 @rule("sum", "prod")
 def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
     if place == len(tree.bound):
@@ -77,8 +122,10 @@ def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
     if not is_infinite(span.count) and (first := _one_for_all(tree, place, span, env)):
         term = _accumulate(tree, first, place + 1)
         return term * span.count if tree.op == "sum" else power(term, span.count)
-    if not span.within(LONGEST):
-        raise Unknown("this sum or product is too long")
+    if (summary := _summary(tree, span, env)) is not None:
+        return summary
+    if not span.within(_SHORT) and (value := _long(tree, place, span, env)) is not None:
+        return value
     terms = [_accumulate(tree, inner, place + 1) for inner in _members(tree, place, span, env)]
     if not terms:
         return ZERO if tree.op == "sum" else ONE
@@ -90,6 +137,8 @@ def _candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Valu
     if place == len(tree.bound):
         return [linear.scalar(evaluate(tree.args[2], env))], True
     span = range_of(tree, place, env)
+    if (summary := _summary(tree, span, env)) is not None:
+        return [summary], True
     if first := _one_for_all(tree, place, span, env):
         return _candidates(tree, first, place + 1)
     parts = [_candidates(tree, inner, place + 1) for inner in _members(tree, place, span, env)]
@@ -98,6 +147,13 @@ def _candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Valu
 
 @rule("sup", "inf")
 def _extremum(tree: Node, env: Environment) -> Value:
+    if solver := env.get(f"~{tree.op}"):  # a model may know how to solve this kind of problem
+        return solver(tree, env)
+    if len(tree.bound) == 1 and dimension(tree, env):
+        return exact_extremum(tree, env)
+    if len(tree.bound) == 1 and not range_of(tree, 0, env).integers:
+        with suppress(Unknown, TypeError, AttributeError):
+            return exact_extremum(tree, env)
     values, complete = _candidates(tree, env)
     if not values:
         raise Undefined("an extremum over nothing") if complete else Unknown("no member of this set is known")

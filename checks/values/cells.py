@@ -73,7 +73,7 @@ def _solutions(atom: Term, level: Number, x: Variable) -> list[Number]:
     raise Unknown(f"an equation in {atom.op} cannot be solved")
 
 
-def _branches(atom: Term) -> tuple[Value, list[Value]] | None:
+def branches(atom: Term) -> tuple[Value, list[Value]] | None:
     """What changes sign where the atom changes its formula, and its formulas for a negative and a positive sign."""
     if atom.op == "max":
         return atom.args[0] - atom.args[1], [atom.args[1], atom.args[0]]
@@ -96,7 +96,7 @@ def crossings(value: Value, x: Variable) -> list[Number]:
     polynomial = expand(value, x)
     atoms = list(dict.fromkeys(atom for monomial in polynomial for atom, _ in monomial))
     for atom in atoms:
-        if found := _branches(atom):
+        if found := branches(atom):
             cases = [value.at({x: x}, {atom: formula}) for formula in found[1]]
             return [point for part in (found[0], *cases) for point in crossings(part, x)]
     if len(atoms) == 1:
@@ -115,7 +115,7 @@ def crossings(value: Value, x: Variable) -> list[Number]:
 
 
 def kinks(value: Value, x: Variable) -> list[Number]:
-    switches = (_branches(part) for part in value.walk() if x in part.variables) if depends(value, x) else ()
+    switches = (branches(part) for part in value.walk() if x in part.variables) if depends(value, x) else ()
     return [point for found in switches if found for point in crossings(found[0], x)]
 
 
@@ -125,7 +125,7 @@ def smoothed(value: Value, x: Variable, probe: Number) -> Value:
         return value
     chosen: dict[Term, Value] = {}
     for part in value.walk():
-        if x in part.variables and (found := _branches(part)):
+        if x in part.variables and (found := branches(part)):
             try:
                 side = compare(at(found[0], x, probe), 0)
             except Undefined:

@@ -7,8 +7,10 @@ one statement may speak of a particular outcome g and of a mean over all of them
 from typing import Protocol
 
 from checks.language.tree import Node, node, num
+from checks.values import linear
 from checks.values.evaluate import Environment, Value, evaluate, indicator, rule
-from checks.values.numbers import Number
+from checks.values.functions import power
+from checks.values.numbers import Number, Undefined, is_infinite
 
 
 class Source(Protocol):
@@ -42,14 +44,26 @@ def _expectation(tree: Node, env: Environment) -> Value:
 @rule("var")
 def _variance(tree: Node, env: Environment) -> Value:
     (body,) = tree.args
-    mean_square, squared_mean = node("expect", node("pow", body, num(2))), node("pow", node("expect", body), num(2))
-    return evaluate(mean_square, env) - evaluate(squared_mean, env)
+    if linear.is_array(mean := evaluate(node("expect", body), env)):
+        return _covariance(node("cov", body), env)
+    if is_infinite(mean):
+        raise Undefined("the variance of a variable with an infinite mean")
+    return evaluate(node("expect", node("pow", body, num(2))), env) - power(mean, 2)
+
+
+@rule("cov")
+def _covariance(tree: Node, env: Environment) -> Value:
+    left, right = tree.args[0], node("transpose", tree.args[-1])
+    of_means = node("mul", node("expect", left), node("expect", right))
+    return evaluate(node("add", node("expect", node("mul", left, right)), node("neg", of_means)), env)
 
 
 @rule("sim")
 def _has_law(tree: Node, env: Environment) -> Value:
-    """A model gives a random symbol its law by construction."""
-    return _source(tree.args[0], env) is not None or None
-
-
-INDEPENDENT = None
+    """A model gives a random symbol its law by construction. Of anything else, only its source can tell."""
+    subject, law = tree.args
+    source = _source(subject, env)
+    if source is not None and hasattr(source, "has_law"):
+        return source.has_law(subject, law, env)
+    plain = subject.op == "sym" or (subject.op in ("index", "apply") and subject.args[0].op == "sym")
+    return (source is not None and plain) or None

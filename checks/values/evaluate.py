@@ -7,7 +7,7 @@ Such an object takes part through Python's operators and through methods named a
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from typing import Any
 
@@ -21,6 +21,7 @@ from checks.values.numbers import (
     LESS,
     ONE,
     ZERO,
+    Arithmetic,
     Bracket,
     Undefined,
     Unknown,
@@ -30,7 +31,6 @@ from checks.values.numbers import (
     minimum,
     rational,
     reciprocal,
-    whole,
 )
 
 Value = Any
@@ -100,8 +100,10 @@ def _power(tree: Node, env: Environment) -> Value:
     base, exponent = tree.args
     if base.op == "const" and base.text == "e":
         return _call("exp", evaluate(exponent, env))
-    if base.op == "norm" and len(base.args) == 1 and not base.text and exponent.text == "2":
-        return linear.squared_norm(evaluate(base.args[0], env))  # exact, where the root of it is not
+    if base.op == "norm" and len(base.args) == 1 and base.text != "op" and exponent.text == "2":
+        inside = evaluate(base.args[0], env)
+        if not hasattr(inside, "like") and (getattr(inside, "ndim", 1) == 1 or base.text == "F"):
+            return linear.squared_norm(inside)  # exact, where the root of it is not
     value, times = evaluate(base, env), linear.scalar(evaluate(exponent, env))
     if not linear.is_array(value):
         return power(value, times)
@@ -120,15 +122,30 @@ operation("div", lambda top, bottom: top * reciprocal(linear.scalar(bottom)))
 operation("max", lambda *values: maximum(*linear.entries(values)))
 operation("min", lambda *values: minimum(*linear.entries(values)))
 operation("binom", binomial)
-operation("prime", lambda function, order: function.derivative(whole(order)))
 operation("apply", lambda function, *arguments: function(*arguments))
 for _name in FUNCTIONS:
     operation(_name, partial(_call, _name))
 
 
+@dataclass(frozen=True, eq=False)
+class Closure(Arithmetic):
+    """A function given by a formula. It adds and multiplies pointwise."""
+
+    formula: Callable[..., Value]
+
+    def __call__(self, *values: Value) -> Value:
+        return self.formula(*values)
+
+    def __add__(self, other: Value) -> "Closure":
+        return Closure(lambda *values: self(*values) + (other(*values) if callable(other) else other))
+
+    def __mul__(self, other: Value) -> "Closure":
+        return Closure(lambda *values: self(*values) * (other(*values) if callable(other) else other))
+
+
 @rule("lambda")
 def _lambda(tree: Node, env: Environment) -> Value:
-    return lambda *values: evaluate(tree.args[1], {**env, **dict(zip(tree.bound, values, strict=True))})
+    return Closure(lambda *values: evaluate(tree.args[1], {**env, **dict(zip(tree.bound, values, strict=True))}))
 
 
 @rule("indicator")

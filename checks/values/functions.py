@@ -33,6 +33,7 @@ from checks.values.numbers import (
     maximum,
     minimum,
     reciprocal,
+    spend,
 )
 
 # A rational that would take more bits than this becomes a ball, which also keeps 9^9^9^9 cheap.
@@ -67,6 +68,7 @@ def _whole_power(base: Number, exponent: int) -> Number:
     if exponent == 0:
         return ONE
     if is_exact(base) and (abs(base) in (0, 1) or fmpq(base).height_bits() * exponent <= EXACT_BITS):
+        spend(fmpq(base).height_bits() * exponent // 300 if abs(base) not in (0, 1) else 0, limited=False)
         return fmpq(base) ** (exponent if abs(base) not in (0, 1) else 2 - exponent % 2)
     if isinstance(base, Bracket):
         lower, upper = bounds(base if exponent % 2 else absolute(base))
@@ -213,7 +215,8 @@ def binomial(top: Number, bottom: Number) -> Number:
         if count < 0:
             return ZERO
         if natural and count * fmpq(top).height_bits() <= EXACT_BITS:
-            return fmpq(math.comb(int(top), count))
+            spend(count // 8)
+            return fmpq(fmpz.bin_uiui(int(top), count) if top < 2**62 else math.comb(int(top), count))
         if count <= 64:
             return math.prod((top - k for k in range(count)), start=ONE) * fmpq(1, math.factorial(count))
         if is_whole(top) and top < 0:

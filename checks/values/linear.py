@@ -3,7 +3,7 @@
 A vector is a column. An array with a single entry acts as a number, and a number as such an array.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -55,6 +55,10 @@ def scalar(value: Any) -> Any:
 
 def entries(values: Iterable[Any]) -> list[Any]:
     return [entry for value in values for entry in (value.flat if is_array(value) else (value,))]
+
+
+def entrywise(function: Callable[[Any], Any], value: Any) -> Any:
+    return np.frompyfunc(function, 1, 1)(value) if is_array(value) else function(value)
 
 
 def as_matrix(value: Any) -> Array:

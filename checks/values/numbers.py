@@ -27,7 +27,7 @@ INFINITY = arb.pos_inf()
 
 _symbolic = ContextVar("symbolic", default=False)
 serial = itertools.count(1).__next__
-_work = [0]
+_work = [0, math.inf]  # spent, and allowed
 
 
 class Undefined(Exception):
@@ -60,10 +60,21 @@ def symbolically() -> Iterator[None]:
         _symbolic.reset(token)
 
 
-def spend(units: int) -> int:
+def spend(units: int, *, limited: bool = True) -> int:
     """Count work, in steps of arithmetic, and return the total. Unlike the clock, it is the same on every run."""
     _work[0] += units
-    return _work[0]
+    if limited and _work[0] > _work[1]:
+        raise Unknown("this instance takes too much work")
+    return int(_work[0])
+
+
+@contextmanager
+def allowance(units: float) -> Iterator[None]:
+    previous, _work[1] = _work[1], min(_work[1], _work[0] + units)
+    try:
+        yield
+    finally:
+        _work[1] = previous
 
 
 def is_symbolic() -> bool:

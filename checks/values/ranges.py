@@ -18,6 +18,7 @@ from checks.values.numbers import (
     ONE,
     ZERO,
     Number,
+    Varying,
     is_exact,
     is_germ,
     is_infinite,
@@ -168,6 +169,7 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
         for limit, strict, settled in _limits(name, side, conditions, unset):
             found.append((evaluate(limit, env), strict))
             used |= {settled} if settled else set()
+    highs = [(limit, strict) for limit, strict in highs if not is_infinite(limit)]
     if not (lows and highs) and (extent := _extent(name, binder.args[1:], env)) is not None:
         lows, highs, integers = lows or [(ONE, False)], highs or [(extent, False)], True
     if integers is None:
@@ -182,7 +184,7 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
 
 def _tightest(limits: list[tuple[Number, bool]], inward: int, integers: bool) -> Number:
     def first_inside(limit: Number, strict: bool) -> Number:
-        if not integers or is_germ(limit):  # a family's sizes are whole numbers already
+        if not integers or is_germ(limit) or isinstance(limit, Varying):  # a family's sizes are whole numbers already
             return limit + inward if integers and strict else limit
         return inward * (floor(inward * limit) + 1 if strict else ceil(inward * limit))
 

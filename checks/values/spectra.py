@@ -49,7 +49,7 @@ def eigenvalues(value: Any) -> list[Number]:
     matrix, error = as_square(value), ZERO
     if not all_exact(matrix):
         _require_symmetry(matrix)
-        centre = np.frompyfunc(midpoint, 1, 1)((matrix + matrix.T) * HALF)
+        centre = linear.entrywise(midpoint, (matrix + matrix.T) * HALF)
         centre = np.triu(centre) + np.triu(centre, 1).T
         matrix, error = centre, arb(0, sum(abs(ball(entry)) for entry in (matrix - centre).flat).upper())
     return sorted((root + error for root, count in _roots(matrix) for _ in range(count)), key=midpoint)
@@ -117,7 +117,7 @@ def matrix_power(matrix: Array, exponent: Number) -> Array:
 def apply(name: str, function: Callable[[Number], Number], value: Array) -> Array:
     """A named function acts on each entry of a vector, and on the spectrum of a matrix."""
     if min(as_matrix(value).shape) == 1:
-        return np.frompyfunc(function, 1, 1)(value)
+        return linear.entrywise(function, value)
     if name == "exp":
         return linear.array(arb_mat([[ball(entry) for entry in row] for row in as_square(value)]).exp().tolist())
     if name not in ("sqrt", "log"):

@@ -15,7 +15,7 @@ from typing import Any
 from checks.language.tree import Node
 from checks.values import linear
 from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, indicator, rule
-from checks.values.functions import FUNCTIONS, binomial, power
+from checks.values.functions import binomial, power
 from checks.values.judgement import order
 from checks.values.numbers import (
     ANY_ORDER,
@@ -39,6 +39,7 @@ from checks.values.numbers import (
     serial,
     spend,
 )
+from checks.values.special import SPECIAL
 
 # The terms "gt", "ge" and "eq" are 1 where their argument is so related to zero, and 0 elsewhere.
 STEPS = ("gt", "ge", "eq")
@@ -143,6 +144,10 @@ class Term(Varying):
 
 
 class Variable(Term):
+    """A random one has a `law`, and is independent of every other unless both summarise the same `origin`."""
+
+    origin: object = None
+
     def __init__(self, low: Number = -INFINITY, high: Number = INFINITY, law: Any = None) -> None:
         super().__init__("variable")
         self.variables, self.law = frozenset({self}), law
@@ -170,7 +175,7 @@ def step(relation: str, value: Value) -> Value:
 
 
 OPERATIONS: dict[str, Callable[..., Value]] = {
-    **FUNCTIONS,
+    **SPECIAL,
     **{relation: (lambda value, relation=relation: step(relation, value)) for relation in STEPS},
     "add": lambda *parts: reduce(operator.add, parts),
     "mul": lambda *parts: reduce(operator.mul, parts),
@@ -227,6 +232,10 @@ def coefficients(value: Value, variable: Variable) -> list[Value] | None:
         return None
     by_degree = {monomial[0][1] if monomial else 0: factor for monomial, factor in polynomial.items()}
     return [by_degree.get(degree, ZERO) for degree in range(max(by_degree, default=0) + 1)]
+
+
+def replaced(tree: Node, old: Node, new: Node) -> Node:
+    return new if tree == old else tree.with_args(replaced(arg, old, new) for arg in tree.args)
 
 
 def _varies(tree: Node, env: Environment) -> bool:

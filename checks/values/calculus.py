@@ -1,0 +1,247 @@
+"""Integrals, derivatives and limits."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from checks.language.tree import Node
+from checks.values import jets, linear
+from checks.values.cells import Cell, crossings, cut, inside, kinks, smoothed
+from checks.values.envelopes import Envelope, beyond
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, operation, rule
+from checks.values.functions import FUNCTIONS, exp, pi, power
+from checks.values.jets import Jet
+from checks.values.kernels import closed_integral, total
+from checks.values.numbers import (
+    EQUAL,
+    GREATER,
+    INFINITY,
+    LESS,
+    ONE,
+    ZERO,
+    Bracket,
+    Imprecise,
+    Number,
+    Symbolic,
+    Undefined,
+    Unknown,
+    ball,
+    compare,
+    is_exact,
+    is_infinite,
+    is_symbolic,
+    is_zero,
+    reciprocal,
+    spend,
+    symbolically,
+    whole,
+)
+from checks.values.quadrature import quadrature
+from checks.values.terms import OPERATIONS, Term, Variable, at, coefficients
+
+
+def sliver(value: Value, x: Variable, cell: Cell) -> Number:
+    return at(value, x, Bracket(cell.low, cell.high))
+
+
+def smooth_integral(value: Value, x: Variable, low: Number, high: Number) -> Number:
+    """Over a cell. Quadrature wants the poles and branch points at its ends."""
+    if is_zero(value):
+        return ZERO
+    with suppress(Unknown):
+        return closed_integral(value, x, low, high)
+    for end, other, side in ((high, low, 1), (low, high, -1)):
+        if isinstance(end, Jet):  # by the fundamental theorem
+            fixed = smooth_integral(value, x, *(other, end[0])[::side])
+            return end.primitive(fixed, lambda point, side=side: side * at(value, x, point))  # type: ignore[misc]
+    points = []
+    for part in value.walk() if isinstance(value, Term) else ():
+        if part.op == "log" or (part.op == "pow" and not (is_exact(e := part.args[1]) and e > 0 and fmpq(e).q == 1)):
+            with suppress(Unknown, Undefined):
+                points += [point for point in crossings(part.args[0], x) if is_exact(point)]
+    return total([quadrature(value, x, cell.low, cell.high) for cell in cut(low, high, points)])
+
+
+def integrate(value: Value, x: Variable, low: Number, high: Number) -> Number:
+    if coefficients(value, x) is not None and not (is_infinite(low) or is_infinite(high)):
+        return closed_integral(value, x, low, high)
+    order = compare(low, high)
+    if order == EQUAL:
+        return ZERO
+    if not order & LESS:
+        return -integrate(value, x, high, low)
+    if order & GREATER:
+        raise Imprecise("the limits of an integral are too close to order")
+    try:
+        points = kinks(value, x)
+    except Unknown:
+        return quadrature(value, x, low, high)
+    if not points:
+        return smooth_integral(smoothed(value, x, inside(low, high)), x, low, high)
+    return total(
+        [
+            sliver(value, x, cell) * Bracket(ZERO, cell.high - cell.low)
+            if cell.probe is None
+            else smooth_integral(smoothed(value, x, cell.probe), x, cell.low, cell.high)
+            for cell in cut(low, high, points)
+        ]
+    )
+
+
+@rule("integral")
+def _integral(tree: Node, env: Environment) -> Value:
+    if solver := env.get("~integral"):  # a model may know how to integrate its own functions
+        return solver(tree, env)
+    for name in sorted(tree.args[1].free - set(tree.bound)):
+        if hasattr(env.get(name), "integrate_rough"):  # a model's function that is known only between bounds
+            return env[name].integrate_rough(tree, env)
+    low, high = (linear.scalar(evaluate(end, env)) for end in tree.args[2:])
+    x = Variable(*((low, high) if compare(low, high) == LESS else ()))
+    body = evaluate(tree.args[1], {**env, tree.bound[0]: x})
+    return linear.entrywise(lambda value: integrate(value, x, low, high), body)
+
+
+@rule("derivative")
+def _derivative(tree: Node, env: Environment) -> Value:
+    """In a number, in one entry of an array, or in each entry, which gives the gradient in the array's own shape."""
+    body, variable, order = tree.args
+    name = variable.args[0].text if variable.op == "index" else variable.text
+    point, count = evaluate(Node("sym", text=name), env), whole(evaluate(order, env))
+    if not linear.is_array(point):
+        return jets.derivative(lambda x: evaluate(body, {**env, name: x}), point, count)
+
+    def partial_derivative(place: tuple[int, ...]) -> Value:
+        def moved(x: Value) -> Value:
+            array = point.copy()
+            array[place] = x
+            return evaluate(body, {**env, name: array})
+
+        return linear.scalar(jets.derivative(moved, point[place], count))
+
+    if variable.op == "index":
+        evaluate(variable, env)  # the entry has to exist
+        return partial_derivative(tuple(whole(evaluate(index, env)) - 1 for index in variable.args[1:]))
+    parts = [partial_derivative(place) for place in np.ndindex(point.shape)]
+    if count != 1 or (point.ndim > 1 and linear.is_array(parts[0])):
+        raise Unsupported("this derivative in a vector or a matrix has more than one reading")
+    return np.array(parts, dtype=object) if linear.is_array(parts[0]) else linear.array(parts).reshape(point.shape)
+
+
+def _prime(function: Value, order: Number) -> Value:
+    if hasattr(function, "derivative"):
+        return function.derivative(whole(order))
+    return lambda point: jets.derivative(function, point, whole(order))
+
+
+operation("prime", _prime)
+
+
+def _by_series(function: Any) -> Value:
+    h = jets.variable(ZERO, 9, positive=True)
+
+    def constant(value: Value) -> Value:
+        if not isinstance(value, Jet) or value.depth != h.depth:
+            return value
+        if value.start >= 0:
+            return value[0]
+        if value.terms and value.sign() not in (LESS, GREATER):
+            raise Imprecise("the leading term of a series may be zero")
+        return INFINITY if value.decides("gt") else -INFINITY
+
+    return linear.entrywise(constant, function(h))
+
+
+def _by_exact_series(function: Any) -> Value:
+    """Closed forms cancel where balls do not."""
+    spend(20_000, limited=False)
+    wanted = is_symbolic()
+    with symbolically():
+        value = _by_series(function)
+    return linear.entrywise(lambda v: ball(v) if isinstance(v, Symbolic) and not wanted else v, value)
+
+
+def _by_envelope(function: Any) -> Value:
+    value = function(reciprocal(beyond(2**200)))
+    return linear.entrywise(lambda part: part.limit() if isinstance(part, Envelope) else part, value)
+
+
+def _number(expression: Any) -> Number:
+    """A constant from sympy, enclosed by our own arithmetic."""
+    if expression.is_Rational:
+        return fmpq(expression.p, expression.q)
+    name = type(expression).__name__
+    constants = {
+        "Pi": pi,
+        "Exp1": partial(exp, ONE),
+        "Infinity": lambda: INFINITY,
+        "NegativeInfinity": lambda: -INFINITY,
+    }
+    function = {"Pow": power, "Add": OPERATIONS["add"], "Mul": OPERATIONS["mul"], **constants, **FUNCTIONS}.get(name)
+    if function is None:
+        raise Unknown("this limit is not known")
+    return function(*map(_number, expression.args))
+
+
+def _by_gruntz(function: Any) -> Value:
+    import sympy
+
+    from checks.values.germs import GROWING
+
+    with symbolically():
+        value = function(reciprocal(GROWING))
+    if not isinstance(value, Symbolic) or value.expression.has(sympy.sin, sympy.cos, sympy.tan):
+        raise Unknown("this limit is not known")
+    if any(max(abs(n.p), n.q) > 50 for n in value.expression.atoms(sympy.Rational)):
+        raise Unknown("a limit is taken symbolically at plain values only")
+    spend(100_000, limited=False)
+    try:
+        return _number(sympy.gruntz(value.expression, GROWING.expression, sympy.oo))
+    except (NotImplementedError, ValueError, TypeError, RecursionError, sympy.PoleError):
+        raise Unknown("this limit is not known") from None
+
+
+def one_sided_limit(function: Any) -> Value:
+    """The limit as h falls to zero. A function need not be defined at the places where a method probes it."""
+    try:
+        return _by_series(function)
+    except Imprecise:
+        methods = [_by_exact_series, _by_envelope, _by_gruntz]
+    except (Unknown, Undefined):
+        methods = [_by_envelope, _by_gruntz]
+    for method in methods:
+        with suppress(Unknown, Undefined):
+            return method(function)
+    raise Unknown("this limit is not known")
+
+
+@rule("limit")
+def _limit(tree: Node, env: Environment) -> Value:
+    point = evaluate(tree.args[2], env)
+
+    def towards(side: int) -> Any:
+        def body(h: Value) -> Value:
+            x = side * reciprocal(h) if is_infinite(point) else point + side * h
+            return evaluate(tree.args[1], {**env, tree.bound[0]: x})
+
+        return body
+
+    if is_infinite(point) or tree.text:
+        return one_sided_limit(towards(1 if (point > 0 if is_infinite(point) else tree.text == "+") else -1))
+    results = []
+    for side in (1, -1):
+        try:
+            with suppress(Unknown):
+                towards(side)(fmpq(1, 2**90))
+        except Undefined:
+            continue  # as for x log x, the limit is within the domain
+        results.append(one_sided_limit(towards(side)))
+    if not results:
+        raise Undefined("a limit at a point away from the domain")
+    if linear.relate_entries("eq", results[0], results[-1]).false:
+        raise Undefined("the limits from the two sides differ")
+    if len(results) > 1 and not linear.relate_entries("eq", *results).holds:
+        raise Imprecise("the limits from the two sides may differ")
+    return results[0]

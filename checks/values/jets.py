@@ -1,0 +1,143 @@
+"""Truncated power series over any number type, which give derivatives and most limits exactly."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from flint import fmpq
+
+from checks.values import linear
+from checks.values.functions import exp, floor, log, power
+from checks.values.numbers import (
+    ANY_ORDER,
+    EQUAL,
+    ONE,
+    ZERO,
+    Imprecise,
+    Number,
+    Undefined,
+    Unknown,
+    Varying,
+    compare,
+    is_exact,
+    is_whole,
+    is_zero,
+    reciprocal,
+    serial,
+    spend,
+)
+from checks.values.special import DERIVATIVES, SPECIAL
+
+HIGHEST_DERIVATIVE = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Jet(Varying):
+    """The sum of terms[j] h^(start + j), up to an error of the next power.
+
+    For a derivative h has either sign and may be zero. For a limit it is `positive`, and there may be a pole.
+    """
+
+    start: int
+    terms: tuple[Number, ...]
+    depth: int
+    positive: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.terms)
+
+    def __getitem__(self, exponent: int) -> Number:
+        if exponent >= self.end:
+            raise Unknown("a power series is too short")
+        return self.terms[exponent - self.start] if exponent >= self.start else ZERO
+
+    def _made(self, start: int, terms: list[Number]) -> Jet:
+        zeros = next((k for k, term in enumerate(terms) if not is_zero(term)), len(terms))
+        spend(6 + 2 * len(terms))
+        return Jet(start + zeros, tuple(terms[zeros:]), self.depth, self.positive)
+
+    def _is_peer(self, other: Any) -> bool:
+        return isinstance(other, Jet) and other.depth == self.depth
+
+    def plus(self, other: Any) -> Jet:
+        if not self._is_peer(other):
+            other = self._made(0, [other, *[ZERO] * self.end])
+        end = min(self.end, other.end)
+        start = min(self.start, other.start, end)
+        return self._made(start, [self[k] + other[k] for k in range(start, end)])
+
+    def times(self, other: Any) -> Jet:
+        if not self._is_peer(other):
+            return self._made(self.start, [term * other for term in self.terms])
+        a, b, count = self.terms, other.terms, min(len(self.terms), len(other.terms))
+        spend(count * count // 2)
+        products = [sum((a[j] * b[k - j] for j in range(k + 1)), ZERO) for k in range(count)]
+        return self._made(self.start + other.start, products)
+
+    def sign(self) -> int:
+        order = compare(self.terms[0], 0) if self.terms and (self.positive or self.start == 0) else ANY_ORDER
+        return ANY_ORDER if order & EQUAL else order
+
+    def power(self, exponent: Number) -> Any:
+        if isinstance(exponent, Varying) and exponent.depth == self.depth:
+            return exp(exponent * log(self))
+        if is_whole(exponent) and 0 <= exponent <= 4:
+            return math.prod([self] * int(exponent), start=ONE)
+        if not self.terms or (self.start and not (is_whole(exponent) or self.positive)):
+            raise Unknown("a power is taken where its base is zero")
+        if self.start and not self.positive and exponent < 0:
+            raise Undefined("division by zero")
+        if self.start and not is_whole(self.start * exponent):
+            raise Unknown("this is not a power series")
+        # Miller's recurrence, from f g' = e f' g for g = f^e.
+        a, inverse, result = self.terms, reciprocal(self.terms[0]), [power(self.terms[0], exponent)]
+        spend(len(a) ** 2)
+        for k in range(1, len(a)):
+            total = sum(((exponent * j + (j - k)) * a[j] * result[k - j] for j in range(1, k + 1)), ZERO)
+            result.append(total * inverse * fmpq(1, k))
+        return self._made(int(self.start * exponent) if self.start else 0, result)
+
+    def primitive(self, value: Number, slope: Callable[[Any], Any]) -> Any:
+        """F of this series, from F at its constant term and the derivative of F."""
+        if self.end <= 1:
+            return self._made(0, [value])
+        shorter = self._made(0, [self[k] for k in range(self.end - 1)])
+        rate = self._made(0, [self[k] * k for k in range(1, self.end)]) * slope(shorter)
+        if is_zero(rate):
+            return self._made(0, [value, *[ZERO] * (self.end - 1)])
+        return self._made(0, [value, *(rate[k] * fmpq(1, k + 1) for k in range(min(rate.end, self.end - 1)))])
+
+    def call(self, name: str, *others: Number) -> Any:
+        if name == "sign":
+            return ONE if self.decides("gt") else -ONE
+        if self.start < 0 or (name == "log" and self.start > 0 and self.positive):
+            raise Unknown("this is not a power series")
+        if name == "floor":
+            below = floor(self[0])
+            if not is_exact(below):
+                raise Imprecise("a value is too close to a whole number")
+            return below if compare(self[0], below) != EQUAL or (self - below).decides("ge") else below - 1
+        return self.primitive(SPECIAL[name](self[0], *others), lambda inner: DERIVATIVES[name](inner, *others))
+
+
+def variable(point: Number, length: int, *, positive: bool = False) -> Jet:
+    return replace(Jet(1, (ONE, *[ZERO] * (length - 2)), serial()), positive=positive) + point
+
+
+def derivative(function: Callable[[Any], Any], point: Number, order: int) -> Any:
+    if not 0 <= order <= HIGHEST_DERIVATIVE:
+        raise Unknown("this derivative is of too high an order") if order > 0 else Undefined("a negative order")
+    x = variable(point, order + 1)
+
+    def coefficient(value: Any) -> Any:
+        if isinstance(value, Jet) and value.depth == x.depth:
+            return value[order] * math.factorial(order)
+        if isinstance(value, Varying) and value.depth > x.depth:
+            raise Unknown("this derivative is not known")
+        return ZERO if order else value
+
+    return linear.entrywise(coefficient, function(x))

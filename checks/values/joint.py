@@ -1,0 +1,182 @@
+"""Sums, maxima and quadratic forms of independent variables, as single variables with known laws."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from flint import fmpq
+
+from checks.language.tree import Node
+from checks.values import linear
+from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.functions import absolute
+from checks.values.laws import Binomial, Gamma, Largest, Law, Normal, draw, normal_vector
+from checks.values.numbers import (
+    HALF,
+    ONE,
+    ZERO,
+    Number,
+    Unknown,
+    at_most,
+    is_exact,
+    is_zero,
+    reciprocal,
+    whole,
+)
+from checks.values.terms import STEPS, Polynomial, Term, Variable, coefficients, expand
+
+WRITTEN_OUT = 6
+_NO_LAW = "the law of this combination is not known"
+
+
+def random_variables(value: Value) -> list[Variable]:
+    found = [each for each in value.variables if each.law] if isinstance(value, Term) else []
+    return sorted(found, key=lambda each: each.serial)
+
+
+def _same(a: Number, b: Number) -> bool:
+    return a is b or is_zero(a - b)
+
+
+def _linear_law(weights: list[tuple[Law, Number]], copies: Number) -> Value:
+    """Of the sum of so many copies of a weighted sum."""
+    (first, scale), laws = weights[0], [law for law, _ in weights]
+    if all(isinstance(law, Normal) for law in laws):
+        return Normal(copies * sum((law.size * c * c for law, c in weights), ZERO)).variable()  # type: ignore[attr-defined]
+    if not all(hasattr(law, "size") and type(law) is type(first) and _same(c, scale) for law, c in weights):
+        raise Unknown(_NO_LAW)
+    if not all(_same(getattr(law, "p", ZERO), getattr(first, "p", ZERO)) for law in laws):
+        raise Unknown(_NO_LAW)
+    return scale * replace(first, size=copies * sum(law.size for law in laws)).variable()  # type: ignore[type-var, attr-defined]
+
+
+def _quadratic_law(polynomial: Polynomial, copies: Number) -> Value:
+    """A quadratic form z^T A z in normal variables is a scaled chi-square if A Cov(z) is a scaled projection."""
+    variables = list(dict.fromkeys(atom for monomial in polynomial for atom, _ in monomial))
+    if not all(isinstance(getattr(each, "law", None), Normal) for each in variables):
+        raise Unknown(_NO_LAW)
+    form = np.full((len(variables),) * 2, ZERO)
+    for monomial, c in polynomial.items():
+        i, j = (variables.index(atom) for atom, count in monomial for _ in range(count))
+        form[i, j] += c * HALF * variables[j].law.size  # type: ignore[attr-defined]
+        form[j, i] += c * HALF * variables[i].law.size  # type: ignore[attr-defined]
+    if not linear.all_exact(form) or is_zero(trace := linear.trace(form)):
+        raise Unknown(_NO_LAW)
+    scale = linear.trace(form @ form) / trace
+    if not (form @ form == form * scale).all():
+        raise Unknown(_NO_LAW)
+    return 2 * scale * Gamma(copies * trace / scale * HALF).variable()
+
+
+def combined(polynomial: Polynomial, copies: Number = ONE) -> Value:
+    """A function of one new variable with the law of the sum of so many independent copies of the polynomial."""
+    terms = {monomial: c for monomial, c in polynomial.items() if monomial}
+    degrees = {sum(count for _, count in monomial) for monomial in terms}
+    if not all(isinstance(atom, Variable) and atom.law for monomial in terms for atom, _ in monomial):
+        raise Unknown(_NO_LAW)
+    if degrees == {1}:
+        varying = _linear_law([(monomial[0][0].law, c) for monomial, c in terms.items()], copies)  # type: ignore[attr-defined]
+    elif degrees == {2}:
+        varying = _quadratic_law(terms, copies)
+    else:
+        raise Unknown(_NO_LAW)
+    return copies * polynomial.get((), ZERO) + varying
+
+
+def merged(value: Term) -> Value:
+    """The same in law, if it depends on its variables only through one polynomial in them."""
+    leaves: list[Term] = []
+
+    def collect(part: Value) -> None:
+        if random_variables(part):
+            if all(each.op in ("variable", "add", "mul") or _is_monomial(each) for each in part.walk()):
+                leaves.append(part)
+            else:
+                for arg in part.args:
+                    collect(arg)
+
+    collect(value)
+    first, *others = forms = [expand(leaf) for leaf in leaves]
+    varying = {monomial: c for monomial, c in first.items() if monomial}
+    if not varying:
+        raise Unknown(_NO_LAW)
+    core, (key, lead) = combined(varying), next(iter(varying.items()))
+    ratios = [ONE, *(form.get(key, ZERO) * reciprocal(lead) for form in others)]
+    for form, ratio in zip(others, ratios[1:], strict=True):
+        if not all(_same(form.get(m, ZERO), ratio * varying.get(m, ZERO)) for m in form | varying if m):
+            raise Unknown(_NO_LAW)
+    memo = {leaf: ratio * core + form.get((), ZERO) for leaf, form, ratio in zip(leaves, forms, ratios, strict=True)}
+    return value.at({each: each for each in value.variables}, memo)
+
+
+def _is_monomial(term: Term) -> bool:
+    return term.op == "pow" and is_exact(term.args[1]) and term.args[1] == 2
+
+
+@dataclass(eq=False)
+class Sample:
+    """Too many independent copies to write out. Only one summary of them at a time has a known law."""
+
+    size: Number
+    member: Callable[[], Value]
+    summaries: dict[object, Value] = field(default_factory=dict)
+    variables = frozenset[Variable]()
+
+    def __str__(self) -> str:
+        return f"a sample of size {self.size}"
+
+    def summary(self, op: str, key: object, body: Callable[[Value], Value], mean: Callable[[Value], Number]) -> Value:
+        """The sum, or the largest or least, of the body over the members."""
+        if key not in self.summaries:
+            member = self.member()
+            value = body(member)
+            if random_variables(value) != random_variables(member) or not isinstance(value, Term):
+                raise Unknown(_NO_LAW)
+            if op == "sum":
+                result = Binomial(self.size, mean(value)).variable() if value.op in STEPS else None
+                result = result or combined(expand(value), self.size)
+            elif op == "prod":
+                raise Unknown(_NO_LAW)
+            else:
+                result = self._largest(value) if op == "sup" else -self._largest(-value)
+            for variable in random_variables(result):
+                variable.origin = self
+            self.summaries[key] = result
+        return self.summaries[key]
+
+    def _largest(self, value: Term) -> Value:
+        (x,) = random_variables(value)
+        factors = coefficients(value.args[0] if value.op == "abs" else value, x)
+        if x.law.discrete or factors is None or len(factors) != 2:
+            raise Unknown(_NO_LAW)
+        if value.op == "abs" and not (isinstance(x.law, Normal) and is_zero(factors[0])):
+            raise Unknown(_NO_LAW)
+        sign = 0 if value.op == "abs" else -1 if at_most(factors[1], 0) else 1
+        return factors[0] + absolute(factors[1]) * Largest(x.law, self.size, sign).variable()
+
+
+def random_value(hypothesis: Node, shape: tuple[Node, ...], env: Environment) -> Value:
+    """The value of the symbol to which the hypothesis gives a law, as a whole or entry by entry."""
+    relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
+    subject, law = relation.args
+    sizes = [whole(evaluate(side, env)) for side in shape]
+    if not sizes:
+        return draw(law, env)
+    if hypothesis.op != "forall":
+        if law.text != "normal" or len(sizes) > 1:
+            raise Unknown("only a normal law is known for a whole vector")
+        if sizes[0] > 4 * WRITTEN_OUT:
+            raise Unknown("this random vector is too long to write out")
+        return normal_vector(*(evaluate(parameter, env) for parameter in law.args), sizes[0])
+    if max(sizes) > WRITTEN_OUT and len(sizes) == 1 and law.free.isdisjoint(hypothesis.bound):
+        return Sample(fmpq(sizes[0]), lambda: draw(law, env))
+    if max(sizes) > 4 * WRITTEN_OUT:
+        raise Unknown("this random vector is too long to write out")
+    result = np.empty(sizes, dtype=object)
+    for place in np.ndindex(*sizes):
+        result[place] = draw(
+            law, {**env, **{i.text: fmpq(k + 1) for i, k in zip(subject.args[1:], place, strict=True)}}
+        )
+    return result

@@ -1,0 +1,263 @@
+"""The mean of a term in independent random variables. A probability is the mean of an indicator."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from flint import fmpq
+
+from checks.language.tree import Node
+from checks.values import jets, linear
+from checks.values.calculus import integrate, sliver
+from checks.values.cells import branches, cut, kinks, smoothed
+from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.functions import absolute, exp, log, power
+from checks.values.joint import merged, random_variables
+from checks.values.judgement import OPEN, Judgement, every, order
+from checks.values.kernels import scaled, total
+from checks.values.laws import Law, clipped, draw, normal_vector
+from checks.values.numbers import (
+    ANY_ORDER,
+    LESS,
+    ONE,
+    ZERO,
+    Bracket,
+    Number,
+    Undefined,
+    Unknown,
+    at_most,
+    compare,
+    is_exact,
+    is_infinite,
+    is_zero,
+    midpoint,
+    reciprocal,
+    show,
+    spend,
+)
+from checks.values.series import geometric, smooth_sum, stretches
+from checks.values.special import interval_mass
+from checks.values.terms import Term, Variable, assembled, at, coefficients, depends, expand, step
+
+_FEW_VALUES = 12
+
+
+def _mass(law: Law, low: Number, high: Number) -> Number:
+    """P(low < X <= high)."""
+
+    def tail(function: Callable[[Number], Number], outside: Number, x: Number) -> Number:
+        if compare(x, law.low) == LESS or (not law.discrete and (x is law.low or at_most(x, law.low))):
+            return outside
+        return 1 - outside if x is law.high or at_most(law.high, x) else function(x)
+
+    if high is law.high:
+        return tail(law.above, ONE, low)
+    return interval_mass(partial(tail, law.below, ZERO), partial(tail, law.above, ONE), low, high)
+
+
+def _continuous_mean(value: Term, x: Variable) -> Value:
+    law = x.law
+    if (factors := coefficients(value, x)) and law.moment(0) is not None:
+        return sum((c * law.moment(k) for k, c in enumerate(factors) if not is_zero(c)), ZERO)
+    try:
+        points = kinks(value, x)
+    except Unknown:
+        return integrate(value * law.density(x), x, law.low, law.high)
+    parts = []
+    for cell in cut(law.low, law.high, points):
+        if cell.probe is None:
+            parts.append(sliver(value, x, cell) * Bracket(ZERO, ONE) * _mass(law, cell.low, cell.high))
+        elif depends(formula := smoothed(value, x, cell.probe), x):
+            parts.append(integrate(formula * law.density(x), x, cell.low, cell.high))
+        elif not is_zero(formula):
+            parts.append(formula * _mass(law, cell.low, cell.high))
+    return total(parts)
+
+
+def _generated_mean(value: Value, x: Variable) -> Value:
+    """The mean of X^k z^X is a derivative of the generating function."""
+    parts = []
+    for monomial, c in expand(value, x).items():
+        degree, z, rest = geometric(monomial, x)
+        moment = jets.derivative(lambda t, z=z: x.law.generating(z * exp(t)), ZERO, degree)  # type: ignore[misc]
+        parts.append(c * at(rest, x, ZERO) * moment)
+    return total(parts)
+
+
+def _has_few_values(law: Law) -> bool:
+    return law.discrete and is_exact(law.high) and law.high <= _FEW_VALUES
+
+
+def _conditioned(value: Term, x: Variable) -> Value:
+    spend(20 * int(x.law.high + 1))
+    return total([scaled(x.law.density(fmpq(k)), mean(at(value, x, fmpq(k)))) for k in range(int(x.law.high) + 1)])
+
+
+def _discrete_mean(value: Term, x: Variable) -> Value:
+    law = x.law
+    if _has_few_values(law):
+        return _conditioned(value, x)
+    with suppress(Unknown):
+        return _generated_mean(value, x)
+    parts = []
+    for formula, low, high in stretches(value, x, law.low, law.high):
+        if is_zero(formula):
+            continue
+        if not depends(formula, x):
+            parts.append(formula * (law.density(low) if is_zero(high - low) else _mass(law, low - 1, high)))
+        else:
+            parts.append(smooth_sum(formula * law.density(x), x, low, high))
+    return total(parts)
+
+
+def _groups(factors: tuple[Value, ...]) -> list[Value]:
+    """The products of the factors that share variables."""
+    groups: list[tuple[set[Variable], Value]] = []
+    for factor in factors:
+        variables = set(random_variables(factor))
+        for other in [group for group in groups if group[0] & variables]:
+            groups = [group for group in groups if group is not other]
+            variables, factor = variables | other[0], other[1] * factor
+        groups.append((variables, factor))
+    return [product for _, product in groups]
+
+
+def _contenders(term: Value) -> list[Value]:
+    """What a nested maximum is taken over."""
+    return [each for arg in term.args for each in _contenders(arg)] if getattr(term, "op", "") == "max" else [term]
+
+
+def _opened(atom: Term) -> Value | None:
+    """The same, in factors that depend on fewer variables each."""
+    inner = atom.args[-1]
+    if atom.op == "exp" or (atom.op == "pow" and not random_variables(atom.args[0])):
+        parts = [c * assembled(monomial) for monomial, c in expand(inner).items()]
+        function = exp if atom.op == "exp" else partial(power, atom.args[0])
+        return math.prod(map(function, parts)) if len(parts) > 1 else None
+    if getattr(base := atom.args[0], "op", "") == "mul":
+        if atom.op == "abs":
+            return math.prod(map(absolute, base.args))
+        if atom.op in ("pow", "log") and not any(compare(factor, 0) & LESS for factor in base.args):
+            if atom.op == "log":
+                return sum(map(log, base.args), ZERO)
+            return None if random_variables(inner) else math.prod(power(factor, inner) for factor in base.args)
+    if atom.op in ("gt", "ge"):
+        varying = [(monomial, c) for monomial, c in expand(inner).items() if monomial]
+        if len(varying) == 1 and len(varying[0][0]) == 1 and varying[0][0][0][1] == 1:
+            top = varying[0][0][0][0]
+            if top.op == "max":  # a maximum is below a level just when all are
+                steps = [
+                    step(atom.op, inner.at({v: v for v in top.variables}, {top: each})) for each in _contenders(top)
+                ]
+                return math.prod(steps) if at_most(varying[0][1], 0) else 1 - math.prod(1 - each for each in steps)
+    return None
+
+
+def _by_winner(value: Term, top: Term) -> Value:
+    """Split by which contender is the first to attain the maximum."""
+    contenders, parts = _contenders(top), []
+    for i, winner in enumerate(contenders):
+        wins = math.prod(step("gt" if j < i else "ge", winner - other) for j, other in enumerate(contenders) if j != i)
+        parts.append(mean(wins * value.at({v: v for v in top.variables}, {top: winner})))
+    return total(parts)
+
+
+def _integrated_out(value: Term, x: Variable) -> Value:
+    """The mean over x given the others, if the term is a polynomial in x on each side of one kink."""
+    switches = [(part, found) for part in value.walk() if x in part.variables and (found := branches(part))]
+    if not switches:
+        return _discrete_mean(value, x) if x.law.discrete else _continuous_mean(value, x)
+    (atom, (switch, formulas)), line = switches[0], coefficients(switches[0][1][0], x)
+    if x.law.discrete or len(switches) > 1 or not line or len(line) != 2 or compare(line[1], 0) == ANY_ORDER:
+        raise Unknown("the joint law of these variables is not known")
+    if at_most(line[1], 0):
+        formulas = formulas[::-1]
+    left, right = (value.at({x: x}, {atom: formula}) for formula in formulas)
+    if (jump := coefficients(left - right, x)) is None:
+        raise Unknown("the joint law of these variables is not known")
+    edge = clipped(x.law, -line[0] * reciprocal(line[1]))
+    whole = _continuous_mean(right, x) if depends(right, x) else right
+    return whole + sum((c * x.law.partial_moment(k, edge) for k, c in enumerate(jump) if not is_zero(c)), ZERO)
+
+
+def mean(value: Value) -> Value:
+    variables = random_variables(value)
+    if len(variables) < 2:
+        return (
+            value
+            if not variables
+            else (_discrete_mean if variables[0].law.discrete else _continuous_mean)(value, variables[0])
+        )
+    spend(20)
+    origins = [each.origin for each in variables if each.origin]
+    if len(set(origins)) < len(origins):
+        raise Unknown("the joint law of two summaries of one sample is not known")
+    if value.op == "add":
+        return total([mean(part) for part in value.args])
+    if value.op == "mul" and len(groups := _groups(value.args)) > 1:
+        means = [mean(group) for group in groups]
+        infinite = next((each for each in means if is_infinite(each)), ONE)
+        if is_infinite(infinite) and any(compare(group, 0) == ANY_ORDER for group in groups):
+            raise Unknown("a product has a factor with an infinite mean")
+        return scaled(math.prod((each for each in means if each is not infinite), start=ONE), infinite)
+    polynomial = expand(value)
+    shared = list(
+        dict.fromkeys(atom for monomial in polynomial for atom, _ in monomial if len(random_variables(atom)) > 1)
+    )
+    if shared:
+        with suppress(Unknown):
+            return mean(merged(value))
+    if len(polynomial) != 1 or not shared:
+        return total([scaled(c, mean(assembled(monomial))) for monomial, c in polynomial.items()])
+    for atom in shared:
+        if (opened := _opened(atom)) is not None:
+            return mean(value.at({v: v for v in atom.variables}, {atom: opened}))
+    if few := next((x for x in variables if _has_few_values(x.law)), None):
+        return _conditioned(value, few)
+    if tops := [part for part in value.walk() if part.op == "max" and len(_contenders(part)) > 2]:
+        return _by_winner(value, tops[-1])
+    for x in reversed(variables):
+        try:
+            inner = _integrated_out(value, x)
+        except Unknown:
+            continue
+        return mean(inner)
+    raise Unknown("the joint law of these variables is not known")
+
+
+class Independent:
+    """The source for symbols whose values are terms in variables with named laws."""
+
+    def probability(self, event: Node, env: Environment) -> Number:
+        return mean(evaluate(Node("indicator", (event,)), env))
+
+    def expectation(self, body: Node, env: Environment) -> Value:
+        return linear.entrywise(mean, evaluate(body, env))
+
+    def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement:
+        """Only a difference is certain: in a probability or a moment, for a vector along one of a few directions."""
+        value = evaluate(subject, env)
+        if not linear.is_array(value):
+            result = _agree(value, draw(law, env))
+        elif law.text == "normal" and value.ndim == 1:
+            other = normal_vector(*(evaluate(parameter, env) for parameter in law.args), len(value))
+            directions = [*linear.identity(len(value)), linear.array([k * k + 1 for k in range(len(value))])]
+            result = every(_agree(value @ direction, other @ direction) for direction in directions)
+        else:
+            raise Unknown("only a normal law is known for a whole vector")
+        return result if result.false else replace(result, certain=False)
+
+
+def _agree(value: Value, other: Value) -> Judgement:
+    variables = random_variables(other)
+    places = [{x: clipped(x.law, fmpq(k, 1 if x.law.discrete else 7)) for x in variables} for k in (1, 2, 5)]
+    levels = [midpoint(other.at(place) if variables else other) for place in places]
+    tests = [(f"P(· ≤ {show(t)})", lambda v, t=t: step("ge", t - v)) for t in levels]
+    found = []
+    for name, test in (("the mean", lambda v: v), ("the mean square", lambda v: power(v, 2)), *tests):
+        with suppress(Unknown, Undefined):
+            means = [mean(test(each)) for each in (value, other)]
+            found += [] if any(map(is_infinite, means)) else [replace(order("eq", *means), at=(("compared", name),))]
+    return every(found) if found else OPEN

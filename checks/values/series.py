@@ -1,0 +1,323 @@
+"""Sums with too many terms to add up, or infinitely many."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from flint import acb, arb, fmpq
+
+from checks.values import jets
+from checks.values.cells import kinks, polynomial_roots, smoothed
+from checks.values.functions import FUNCTIONS, absolute, binomial, ceil, exp, floor, gamma, log, power
+from checks.values.kernels import scaled, total
+from checks.values.numbers import (
+    EQUAL,
+    GREATER,
+    HALF,
+    INFINITY,
+    LESS,
+    ONE,
+    ZERO,
+    Imprecise,
+    Number,
+    Undefined,
+    Unknown,
+    at_most,
+    ball,
+    compare,
+    is_exact,
+    is_infinite,
+    is_number,
+    is_whole,
+    is_zero,
+    midpoint,
+    reciprocal,
+    spend,
+)
+from checks.values.quadrature import compiled, enclosure, goal, quadrature, tail_of
+from checks.values.terms import Monomial, Term, Value, Variable, assembled, at, coefficients, depends, expand
+
+LONGEST = 3000
+_HEAD, _CORRECTIONS, _FAR = 96, 6, 2**80
+_NO_FORM = "this sum has no closed form that we know"
+
+
+def _line(value: Value, k: Variable) -> tuple[Number, Number]:
+    """The intercept and the slope."""
+    factors = coefficients(value, k)
+    if factors is None or len(factors) != 2:
+        raise Unknown(_NO_FORM)
+    return factors[0], factors[1]
+
+
+def _growth_factor(atom: Term, k: Variable) -> Number:
+    """The z of an atom that is a multiple of z^k."""
+    if atom.op == "exp":
+        return exp(_line(atom.args[0], k)[1])
+    if atom.op == "pow" and not depends(atom.args[0], k):
+        return power(atom.args[0], _line(atom.args[1], k)[1])
+    if atom.op == "pow" and is_whole(atom.args[1]):
+        return power(_growth_factor(atom.args[0], k), atom.args[1])
+    raise Unknown(_NO_FORM)
+
+
+def geometric(monomial: Monomial, k: Variable) -> tuple[int, Number, Value]:
+    """As k^degree times a multiple of z^k: the degree, z, and that multiple."""
+    others = tuple(pair for pair in monomial if pair[0] is not k)
+    z = math.prod((power(_growth_factor(atom, k), count) for atom, count in others), start=ONE)
+    return dict(monomial).get(k, 0), z, assembled(others)
+
+
+def _differences(degree: int, point: Number) -> list[Number]:
+    values, found = [power(point + j, degree) for j in range(degree + 1)], []
+    while values:
+        found.append(values[0])
+        values = [after - before for before, after in zip(values, values[1:], strict=False)]  # noqa: RUF007
+    return found
+
+
+def _geometric_sum(degree: int, z: Number, rest: Value, k: Variable, low: Number, high: Number) -> Number:
+    if is_infinite(high) and at_most(1, absolute(z)):
+        if at_most(z, 0):
+            raise Undefined("this series does not converge")
+        return scaled(at(rest, k, low), INFINITY)
+    if is_zero(z - 1):
+        steps = enumerate(_differences(degree, low), 1)
+        return at(rest, k, low) * sum((d * binomial(high - low + 1, j) for j, d in steps), ZERO)
+
+    def antidifference(point: Number) -> Number:
+        parts = (d * power(-z, j) * power(z - 1, -j - 1) for j, d in enumerate(_differences(degree, point)))
+        return at(rest, k, point) * sum(parts, ZERO)
+
+    return (ZERO if is_infinite(high) else antidifference(high + 1)) - antidifference(low)
+
+
+def _zeta_sum(s: Number, first: Number, count: Number) -> Number:
+    """Of (first + j)^-s over j from 0 to count - 1."""
+    if not (is_number(s) and is_number(first) and is_number(count)) or not ball(s) > -12 or not ball(s) < 1000:
+        raise Unknown(_NO_FORM)
+    if is_infinite(count) and at_most(s, 1):
+        return INFINITY
+    spend(150)
+    ends = [first] if is_infinite(count) else [first, first + count]
+    values = [-FUNCTIONS["digamma"](end) if is_zero(s - 1) else ball(s).zeta(ball(end)) for end in ends]
+    return values[0] - sum(values[1:], ZERO)
+
+
+def _monomial_sum(monomial: Monomial, k: Variable, low: Number, high: Number) -> Number:
+    with suppress(Unknown):
+        return _geometric_sum(*geometric(monomial, k), k, low, high)
+    count = high if is_infinite(high) else high - low + 1
+    signs = [(atom, n) for atom, n in monomial if atom.op == "pow" and is_exact(atom.args[0]) and atom.args[0] == -1]
+    factors = [(atom, n) for atom, n in monomial if (atom, n) not in signs]
+    bases = [atom.args[0] if atom.op in ("pow", "log") else atom for atom, _ in factors]
+    lines = [_line(base, k) for base in bases]
+    starts = [low + intercept * reciprocal(slope) for intercept, slope in lines]
+    if any(not is_zero(start - starts[0]) for start in starts[1:]) or any(
+        compare(value, 0) != GREATER for value in (starts[0], *(slope for _, slope in lines))
+    ):
+        raise Unknown(_NO_FORM)
+    first = starts[0]
+    if any(atom.op == "log" for atom, _ in factors):
+        if len(monomial) > 1 or factors[0][1] > 1 or is_infinite(high):
+            raise Unknown(_NO_FORM)
+        return count * log(lines[0][1]) + log(gamma(first + count)) - log(gamma(first))
+    exponents = [n * (atom.args[1] if atom.op == "pow" else ONE) for atom, n in factors]
+    if any(depends(exponent, k) for exponent in exponents):
+        raise Unknown(_NO_FORM)
+    s, scale = -sum(exponents, ZERO), math.prod(power(line[1], e) for line, e in zip(lines, exponents, strict=True))
+    scale *= at(assembled(tuple(signs)), k, low)
+    if geometric(tuple(signs), k)[1] == 1:
+        return scaled(scale, _zeta_sum(s, first, count))
+    if is_infinite(count) and at_most(s, 0):
+        raise Undefined("this series does not converge")
+
+    def alternating(start: Number) -> Number:
+        if is_zero(s - 1):
+            return (FUNCTIONS["digamma"]((start + 1) * HALF) - FUNCTIONS["digamma"](start * HALF)) * HALF
+        return power(2, -s) * (ball(s).zeta(ball(start) / 2) - ball(s).zeta(ball(start + 1) / 2))
+
+    return scale * (
+        alternating(first) - (ZERO if is_infinite(count) else power(-ONE, count) * alternating(first + count))
+    )
+
+
+@dataclass(frozen=True)
+class _Ratio:
+    """The next term over this one: z times the product of k + a over `above`, divided by that over `below`."""
+
+    z: Number = ONE
+    above: tuple[Number, ...] = ()
+    below: tuple[Number, ...] = ()
+
+    def __mul__(self, other: "_Ratio") -> "_Ratio":
+        return _Ratio(self.z * other.z, self.above + other.above, self.below + other.below)
+
+    def __pow__(self, n: int) -> "_Ratio":
+        above, below = (self.above, self.below)[:: 1 if n > 0 else -1]
+        return _Ratio(power(self.z, n), above * abs(n), below * abs(n))
+
+
+def _gamma_ratio(argument: Value, k: Variable) -> _Ratio:
+    if not depends(argument, k):
+        return _Ratio()
+    intercept, slope = _line(argument, k)
+    if not is_whole(slope) or abs(slope) > 4:
+        raise Unknown(_NO_FORM)
+    shifts = tuple((intercept + j) * reciprocal(slope) for j in range(min(int(slope), 0), max(int(slope), 0)))
+    return _Ratio(power(slope, abs(slope)), shifts) ** (1 if slope > 0 else -1)
+
+
+def _ratio(value: Value, k: Variable) -> _Ratio:
+    if not depends(value, k):
+        return _Ratio()
+    if value.op == "mul":
+        return math.prod((_ratio(factor, k) for factor in value.args), start=_Ratio())  # type: ignore[call-overload]
+    if value.op == "gamma":
+        return _gamma_ratio(value.args[0], k)
+    if value.op == "binom":
+        top, bottom = value.args
+        return _gamma_ratio(top + 1, k) * (_gamma_ratio(bottom + 1, k) * _gamma_ratio(top - bottom + 1, k)) ** -1
+    if value.op == "pow" and is_whole(value.args[1]) and abs(value.args[1]) <= 8:
+        return _ratio(value.args[0], k) ** int(value.args[1])
+    if (factors := coefficients(value, k)) and len(roots := polynomial_roots(factors)) == len(factors) - 1:
+        return _Ratio(ONE, tuple(1 - root for root in roots), tuple(-root for root in roots))
+    return _Ratio(_growth_factor(value, k))
+
+
+def _added(value: Value, k: Variable, low: Number, high: Number) -> Number:
+    if high - low >= LONGEST:
+        raise Unknown("this sum is too long")
+    spend(8 * int(high - low + 1))
+    return sum((at(value, k, fmpq(j)) for j in range(int(low), int(high) + 1)), ZERO)
+
+
+def _hypergeometric(value: Value, k: Variable, low: Number) -> Number:
+    """To infinity. The terms are added up until no factor of their ratio can vanish any more."""
+    ratio = _ratio(value, k)
+    if not all(is_number(shift) for shift in (low, ratio.z, *ratio.above, *ratio.below)):
+        raise Unknown(_NO_FORM)
+    start = max([low, *(floor(-midpoint(shift)) + 2 for shift in ratio.above + ratio.below)])
+    above, below = [ONE, *(start + a for a in ratio.above)], []
+    for shift in (start + b for b in ratio.below):
+        twin = next((j for j, a in enumerate(above) if is_zero(a - shift)), None)
+        below += [shift] if twin is None else []
+        above = [a for j, a in enumerate(above) if j != twin]
+    head, first = _added(value, k, low, start - 1), at(value, k, start)
+    if is_zero(first):
+        return head
+    excess, size = len(ratio.above) - len(ratio.below), compare(absolute(ratio.z), 1)
+    decay = sum(ratio.below, ZERO) - sum(ratio.above, ZERO)  # the terms go like z^k k^-decay
+    if excess > 0 or (excess == 0 and size != LESS and (size != EQUAL or at_most(decay, int(ratio.z > 0)))):
+        if excess == 0 and size not in (EQUAL, GREATER):
+            raise Imprecise("a series is at the edge of convergence")
+        if at_most(ratio.z, 0):
+            raise Undefined("this series does not converge")
+        return scaled(first, INFINITY)
+    plain = len(above) <= 2 and len(below) <= 1
+    if any(ball(shift) > 10**4 for shift in above + below) or not (
+        plain or abs(ball(ratio.z)) < (1e4 if excess else 0.99)
+    ):
+        raise Unknown("this series converges too slowly")
+    spend(400)
+    series = ball(ratio.z).hypgeom([*map(ball, above)], [*map(ball, below)])
+    if not series.is_finite():
+        raise Unknown("this series could not be enclosed")
+    return head + first * series
+
+
+def _euler_maclaurin(value: Term, k: Variable, low: Number, high: Number) -> Number:
+    """The remainder is bounded through Cauchy's estimate, on boxes that keep clear of the first terms."""
+    function, order, origin = compiled(value, k), 2 * _CORRECTIONS, low - _HEAD
+    error, reach = arb(0), arb(_HEAD)
+    while reach < high - origin:
+        radius = reach / 3
+        box = acb(ball(origin) + reach * 9 / 8 + arb(0, (reach / 8 + radius).upper()), arb(0, radius.upper()))
+        error += function(box, True).abs_upper() * reach / 4 * math.factorial(order) / (2 * arb.pi() * radius) ** order
+        reach = (reach * 5 / 4).mid().floor()
+    if not error.is_finite():
+        raise Unknown("the remainder of this sum could not be bounded")
+    s = Variable()
+    result = quadrature(at(value, k, origin + exp(s)) * exp(s), s, log(low - origin), log(high - origin))
+    for end, side in ((low, -1), (high, 1)):
+        series = at(value, k, jets.variable(arb(end), order + 1))
+        corrections = (series[j - 1] * arb.bernoulli(j) / j for j in range(2, order + 1, 2))
+        result += series[0] * HALF + side * sum(corrections)
+    return result + arb(0, (3 * error).upper())
+
+
+def _numerical(value: Term, k: Variable, low: Number, high: Number) -> Number:
+    if not (is_exact(low) and (is_exact(high) or is_infinite(high))):
+        raise Unknown(_NO_FORM)
+    if not is_infinite(high) and high - low < 4 * _HEAD:
+        return _added(value, k, low, high)
+    with suppress(Unknown):
+        return _hypergeometric(value, k, low) if is_infinite(high) else _added(value, k, low, high)
+    if any(part.op == "binom" for part in value.walk()):
+        raise Unknown("this sum is too long")
+    last, head = max(low, ZERO) + _HEAD - 1, _added(value, k, low, max(low, ZERO) + _HEAD - 1)
+    if not is_infinite(high):
+        return enclosure(head + _euler_maclaurin(value, k, last + 1, high))
+    for further in (last, last + 500, last + 2500):
+        tail = tail_of(value, k, further, summed=True)
+        if tail is not None and (is_infinite(tail) or ball(tail).rad() < abs(ball(head)) * goal()):
+            return tail if is_infinite(tail) else head + _added(value, k, last + 1, further) + ball(tail)
+    if (tail := tail_of(value, k, _FAR, summed=True)) is None or last > _FAR / 2:
+        raise Unknown("the tail of this series could not be bounded")
+    return (
+        tail if is_infinite(tail) else enclosure(head + _euler_maclaurin(value, k, last + 1, fmpq(_FAR)) + ball(tail))
+    )
+
+
+def smooth_sum(value: Value, k: Variable, low: Number, high: Number) -> Number:
+    """Over a stretch without kinks."""
+    if is_infinite(low):
+        if is_infinite(high):
+            return total([smooth_sum(value, k, low, -ONE), smooth_sum(value, k, ZERO, high)])
+        return smooth_sum(at(value, k, -k), k, -high, INFINITY)
+    if is_exact(low):
+        at(value, k, low)  # the first term has to be defined
+    try:
+        parts = [scaled(c, _monomial_sum(monomial, k, low, high)) for monomial, c in expand(value, k).items()]
+    except Unknown:
+        parts = [INFINITY, -INFINITY]
+    # Terms that diverge by themselves may cancel.
+    return total(parts) if len({p > 0 for p in parts if is_infinite(p)}) < 2 else _numerical(value, k, low, high)
+
+
+def stretches(value: Value, k: Variable, low: Number, high: Number) -> Iterator[tuple[Value, Number, Number]]:
+    """The whole numbers from low to high in stretches without a kink, each with the formula that holds on it."""
+    firsts = set()
+    for point in kinks(value, k):
+        if not is_number(point):
+            raise Unknown("the place of a jump is not known")
+        after = floor(point if is_exact(point) else midpoint(ball(point).upper())) + 1
+        touched = ceil(point if is_exact(point) else midpoint(ball(point).lower()))
+        if after - touched > 1:
+            raise Imprecise("the place of a jump is not known closely enough")
+        firsts |= {after, touched}
+    starts = [low, *sorted(first for first in firsts if compare(first, low) == GREATER and at_most(first, high))]
+    for start, end in zip(starts, [*(first - 1 for first in starts[1:]), high], strict=True):
+        if is_exact(start) and is_exact(end) and start == end:
+            yield at(value, k, start), start, end
+        else:
+            probe = start if not is_infinite(start) else ZERO if is_infinite(end) else end
+            yield smoothed(value, k, probe), start, end
+
+
+def long_sum(value: Value, k: Variable, low: Number, high: Number) -> Number:
+    return total([smooth_sum(part, k, start, end) for part, start, end in stretches(value, k, low, high)])
+
+
+def long_product(value: Value, k: Variable, low: Number, high: Number) -> Number:
+    def logarithm(part: Value) -> Value:
+        if depends(part, k) and part.op == "mul":
+            return sum(map(logarithm, part.args), ZERO)
+        return part.args[1] * logarithm(part.args[0]) if depends(part, k) and part.op == "pow" else log(part)
+
+    try:
+        exponent = long_sum(logarithm(value), k, low, high)
+    except Undefined:
+        raise Unknown("a long product has factors that are not positive") from None
+    return (exponent if exponent > 0 else ZERO) if is_infinite(exponent) else exp(exponent)
