@@ -197,8 +197,9 @@ class Cursor(ABC):
         return self.texts[slice(*part)] if part else []
 
     def find(self, part: Range, texts: Container[str]) -> list[int]:
-        """The places of these tokens in the range, outside all brackets."""
-        return [k for k in outside(self.paired, *part) if self.texts[k] in texts and k not in self.paired]
+        """The places of these tokens in the range, outside all brackets and scripts."""
+        places = (k for k in outside(self.paired, *part) if self.texts[k] in texts and k not in self.paired)
+        return [k for k in places if k == part[0] or self.texts[k - 1] not in ("^", "_")]
 
     def cut(self, part: Range, *separators: str) -> list[Range]:
         return [(a + 1, b) for a, b in pairwise([part[0] - 1, *self.find(part, separators), part[1]])]

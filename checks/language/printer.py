@@ -41,7 +41,9 @@ _LAWS = {"normal": r"\mathcal N", "chi2": r"\chi^2"}
 
 def latex(tree: Node, notation: Notation | None = None) -> str:
     """With the notation, a called family is written `A_s(g)`; without it, `A_{s,g}`, which reads the same."""
-    return _Printer(notation or {}, any(part.op == "integral" for part in tree.walk())).at(tree, QUANTIFIED)
+    return _Printer(notation or {}, any(part.op == "integral" or part.text == r"\int" for part in tree.walk())).at(
+        tree, QUANTIFIED
+    )
 
 
 def _glue(*pieces: str) -> str:
@@ -212,8 +214,8 @@ class _Printer:
         if piece[0] not in "([" and not piece.startswith(r"\{"):
             return False
         callable_ = any(self.notation[name].kind in ("function", "family") for name in left.free & self.notation.keys())
-        special = left.text in (*names.CALLED_LETTERS, "E", "P") or left.op in ("prime", "lambda", "ones", "identity")
-        return callable_ or special or right.op == "tuple"
+        special = left.free & {*names.CALLED_LETTERS, "E", "P"} or left.op in ("prime", "lambda", "ones", "identity")
+        return callable_ or bool(special) or right.op == "tuple"
 
     def call(self, callee: Node, arguments: tuple[Node, ...]) -> tuple[str, int]:
         name = callee.text if callee.op == "sym" else ""

@@ -81,6 +81,8 @@ READINGS = [
     (r"\int_0^1\int_0^xy\,dy\,dx", "integral(tuple(x), integral(tuple(y), y, 0, x), 0, 1)"),
     (r"\left|a|b|c\right|", "abs(mul(a, abs(b), c))"),
     (r"\sup_{a_1,a_2}a_1", "sup(tuple(a_1, a_2), and(), a_1)"),
+    (r"\int d\cdot t", r"apply(\int, mul(d, t))"),
+    (r"\Phi^2\cdot(a+b)", r"mul(pow(\Phi, 2), add(a, b))"),
     (r"a,b>0", "and(gt(a, 0), gt(b, 0))"),
     (r"a\in(0,1)", "in(a, interval[()](0, 1))"),
     (r"\{v\in S:a<1\}", "setof(tuple(v), and(in(v, S), lt(a, 1)))"),
