@@ -1,26 +1,32 @@
 """Statements with unspecified constants: only a family that defeats every value of them is a counterexample."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, product
 from random import Random
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from checks.language.statement import Statement
 from checks.search.evidence import Evidence, Tally
 from checks.search.model import Model, Point
 from checks.search.optimise import shrink
+from checks.search.spaces import Growing
 from checks.search.trial import SEARCH_BITS, Trial, along, attempt
 from checks.search.witness import Instance, record
-from checks.values.numbers import precision, symbolically
+from checks.values.numbers import Number, precision, symbolically
 
 # Far enough out for a thirtieth of a power of t to outgrow the generous constants tried below.
-_FAR = fmpq(2) ** 512
-_FAR_BITS = 9000
+_FAR, _FAR_BITS = fmpq(2) ** 512, 9000
+# Far enough out for a root of log t to do so. Only a ball can hold it, and exp(-t) is lost there, so both are tried.
+_REMOTE, _REMOTE_BITS = arb((1, 2**200)), 512
 _CERTIFICATIONS = 5
 
+Constants = dict[str, fmpq]
 
-def _generous(constants: Sequence[str]) -> list[dict[str, fmpq]]:
+
+def _generous(constants: Sequence[str]) -> list[Constants]:
     """Each constant very large or very small, and the later ones more so, since they may depend on the earlier."""
     return [
         {name: fmpq(2) ** (20 * (k + 1) * sign) for k, (name, sign) in enumerate(zip(constants, signs, strict=True))}
@@ -28,13 +34,34 @@ def _generous(constants: Sequence[str]) -> list[dict[str, fmpq]]:
     ]
 
 
-def _try_far(statement: Statement, model: Model, family: Point, constants: dict[str, fmpq]) -> Trial:
-    for bits in (SEARCH_BITS, _FAR_BITS):
+def _fails(trial: Trial) -> bool:
+    return trial.failure is not None and trial.failure.certain
+
+
+@dataclass(frozen=True)
+class _Family:
+    statement: Statement
+    model: Model
+    point: Point
+
+    def _at(self, t: Number, bits: int, constants: Constants) -> Trial:
         with precision(bits):
-            trial = attempt(statement, model, along(family, _FAR), constants)
-        if not (trial.blurred or trial.vague):
-            break
-    return trial
+            return attempt(self.statement, self.model, along(self.point, t), constants)
+
+    def far_out(self, constants: Constants) -> Trial:
+        trial = self._at(_FAR, SEARCH_BITS, constants)
+        if trial.blurred or trial.vague:
+            trial = self._at(_FAR, _FAR_BITS, constants)
+        if _fails(trial) or not any(isinstance(value, Growing) for value in self.point.values()):
+            return trial
+        return remote if _fails(remote := self._at(_REMOTE, _REMOTE_BITS, constants)) else trial
+
+    def defeats_all(self) -> bool:
+        return all(self.far_out(constants).failure is not None for constants in _generous(self.statement.constants))
+
+
+def _defeats_all(statement: Statement, model: Model, point: Point) -> bool:
+    return _Family(statement, model, point).defeats_all()
 
 
 def certify_family(statement: Statement, model: Model, family: Point) -> Instance | None:
@@ -53,36 +80,39 @@ def certify_family(statement: Statement, model: Model, family: Point) -> Instanc
     return instance
 
 
-def _defeats_all(statement: Statement, model: Model, family: Point) -> bool:
-    trials = (_try_far(statement, model, family, constants) for constants in _generous(statement.constants))
-    return all(trial.failure is not None for trial in trials)
-
-
-def search_families(statement: Statement, models: Sequence[Model], draws: int, seed: int) -> Evidence:
-    families = []
+def _draw(statement: Statement, models: Sequence[Model], draws: int, seed: int) -> list[_Family]:
+    """The models take turns. One draw in four is a single instance, for a failure that no constant can mend."""
+    drawn = []
     for model in models:
         rng = Random(f"{seed} {model.name}")
         for k in range(round(draws * model.weight)):
-            growing = model.assemble(lambda _, space, rng=rng: space.draw_growing(rng)) if k % 4 else None  # type: ignore[misc]
-            families.append((k / model.weight, model, growing or model.draw(rng)))
-    families.sort(key=lambda entry: entry[0])
-    certifications = 0
+            point = model.assemble(lambda _, space, rng=rng: space.draw_growing(rng)) if k % 4 else model.draw(rng)  # type: ignore[misc]
+            drawn.append((k / model.weight, _Family(statement, model, point)))
+    return [family for _, family in sorted(drawn, key=lambda entry: entry[0])]
+
+
+def _witnesses(suspects: Iterator[_Family]) -> Iterator[Instance | None]:
+    for family in suspects:
+        statement, model = family.statement, family.model
+        plain = shrink(model, family.point, partial(_defeats_all, statement, model), 100)
+        yield certify_family(statement, model, plain)
+
+
+def search_families(statement: Statement, models: Sequence[Model], draws: int, seed: int) -> Evidence:
+    """Look for constants that serve every family drawn, and if there are none, for one family that defeats them all."""
+    families, culprits = _draw(statement, models, draws, seed), []
     for constants in _generous(statement.constants):
         tally = Tally(statement)
-        for _, model, family in families:
-            trial = _try_far(statement, model, family, constants)
-            if trial.failure is None or not trial.failure.certain:
-                tally.add(model, family, trial)
-                continue
-            message = "the constant that it needs seems to grow without bound, but that could not be proved"
-            tally.doubt = (message, record(statement, model, family, Trial("unknown"), trial.failure, "family"))
-            if certifications >= _CERTIFICATIONS or not _defeats_all(statement, model, family):
+        for family in [*culprits, *families]:
+            trial = family.far_out(constants)
+            tally.add(family.model, family.point, trial)
+            if _fails(trial):
+                culprits.append(family)
                 break
-            certifications += 1
-            plain = shrink(model, family, lambda point, model=model: _defeats_all(statement, model, point), 100)  # type: ignore[misc]
-            if witness := certify_family(statement, model, plain):
-                return tally.refuted(witness)
-        if not tally.doubt:
+        else:
             return tally.conclude()
-    assert tally.doubt is not None
-    return Evidence("undecided", tally.doubt[0], tally.tried, tally.met, inconclusive=True)
+    suspects = filter(_Family.defeats_all, [*culprits[:1], *families])
+    if witness := next(filter(None, _witnesses(islice(suspects, _CERTIFICATIONS))), None):
+        return tally.refuted(witness)
+    message = "the constant that it needs seems to grow without bound, but that could not be proved"
+    return Evidence("undecided", message, tally.tried, tally.met, inconclusive=True)

@@ -21,6 +21,7 @@ from checks.values.numbers import (
     LESS,
     ONE,
     ZERO,
+    Bracket,
     Number,
     Undefined,
     Unknown,
@@ -67,7 +68,7 @@ def _ball_count(dimension: Number) -> Count:
 
 
 def _star_count(arms: Number) -> Count:
-    """Above, one ball at zero and a row along each half arm. Below, no ball meets two half arms past 3/2 of its radius."""
+    """Above, a ball at zero and a row on each half arm. Below, no ball meets two half arms past 3/2 of its radius."""
     return lambda ratio: between(
         maximum(2 * arms * ceil(ratio / 2 - fmpq(3, 4)), ceil(ratio)), 1 + 2 * arms * ceil(ratio / 2 - HALF)
     )
@@ -147,6 +148,8 @@ class Covering:
         pieces = [piece(start, end) for start, end in pairwise(ends)]
         while len(pieces) < self.pieces and not any(is_germ(value) for _, _, value in pieces):
             pieces.sort(key=lambda each: _spread(each[2]))
+            if not isinstance(pieces[-1][2], Bracket):
+                break
             start, end, _ = pieces.pop()
             pieces += [piece(start, (start + end) / 2), piece((start + end) / 2, end)]
         return sign * sum((value for _, _, value in pieces), ZERO)

@@ -1,0 +1,157 @@
+"""The steps of the chaining argument. The net points of a member h are p at level j and q at the level before."""
+
+from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Unstated, Use
+from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, family, function
+from theorems.facts import coverings, probability
+from theorems.models import nets
+from theorems.notation import ON_DESIGN, well_specified
+
+levels = Scope(
+    well_specified,
+    types={
+        **dict.fromkeys((r"\delta", "a", "u", "s", "t", "C"), REAL),
+        **dict.fromkeys(("j", "K"), INTEGER),
+        **dict.fromkeys(("k", "p", "q", "v"), ON_DESIGN),
+        r"r_\cdot": family(),
+        "N": function(),
+        r"\operatorname{stop}": function(BOOLEAN),
+        r"\operatorname{links}": function(),
+        r"\phi": function(),
+        **coverings.TYPES,
+        "L": SET,
+    },
+    define=["@net-radii;", Define("@net-stop;", r"\operatorname{stop}", "K")],
+    given=[r"\delta>0"],
+)
+at_level = Scope(levels, given=[r"j\ge1"])
+
+
+def _deviation(vector: str) -> str:
+    return rf"\sqrt{{\operatorname{{Var}}(\langle g,{vector}\rangle/n)}}"
+
+
+last_radius = Claim(
+    "last-radius",
+    levels,
+    given=["@cutoff-range;", r"K\ge0", r"\operatorname{stop}(K)", r"K=0\lor\neg\operatorname{stop}(K-1)"],
+    prose=["net-stop"],
+    over=[nets.scales],
+    proof=[],
+)
+
+link_deviation = Claim(
+    "link-deviation",
+    at_level,
+    says=rf"\operatorname{{said}}(@link-deviation-side;,{_deviation('p-q')},@link-deviation;)",
+    given=[r"\|p\|_n\le\delta", r"\|q\|_n\le\delta", r"j\ge2\lor\|q\|_n=0"],
+    over=[nets.net_points],
+    proof=[
+        Use(coverings.triangle, {"u": "p-h", "v": "h-q"}),
+        Show(r"\|p-q\|_n\le r_j+r_{j-1}"),
+        Show(rf"{_deviation('p-q')}=\|p-q\|/n"),
+    ],
+    unstated=Unstated(
+        "both net points have to approximate the same function, one at this level and one at the level before",
+        r"\|h-p\|_n\le r_j\land\|h-q\|_n\le r_{j-1}",
+        formulas=[r"\pi_j", r"\pi_{j-1}"],
+        words=r"the same (?:function|member|element)|of one function|successive|consecutive",
+    ),
+)
+
+link_count = Claim(
+    "link-count",
+    at_level,
+    says=r"\operatorname{said}(@link-count-side;,\operatorname{links}(r_j,r_{j-1}),@link-count;)",
+    over=[nets.combs],
+)
+
+# The links L are described afresh, so that a looser bound on their size or number in the text does not count here.
+link_maximum = Claim(
+    "link-maximum",
+    at_level,
+    says=r"\mathbb E[\operatorname{width}(L,g)/n]\le@link-maximum;",
+    given=[
+        r"\operatorname{reach}(L)\le3\sqrt nr_j",
+        r"1\le\operatorname{size}(L)\le N(r_j)N(r_{j-1})",
+        r"1\le N(r_{j-1})\le N(r_j)",
+    ],
+    prose=["link-maximum"],
+    over=[nets.orthogonal_links],
+    constants=["C"],
+    proof=[
+        Take("C", "6"),
+        Show(r"\operatorname{size}(L)\le2N(r_j)^2"),
+        Use(coverings.gaussian_maximum, {"R": r"3\sqrt nr_j", "m": "2N(r_j)^2"}),
+    ],
+)
+
+_LOCAL = {"S": r"\mathcal F^*", "R": r"\sqrt n\delta", "c": "1/n"}
+_ROOT_ENTROPY = r"u\mapsto\sqrt{\log(2N(u))}"
+
+sum_to_integral = Claim(
+    "sum-to-integral",
+    at_level,
+    says=r"@sum-to-integral;\land\operatorname{said}(@entropy-direction;,u\mapsto N(u))",
+    given=["0<s<t"],
+    define=[
+        r"N(u)=\operatorname{cover}(u,B_\delta,\|\cdot\|_n)",
+        *(
+            Define(rf"\phi(s){relation}\phi(t)", rf"\operatorname{{{word}}}", r"\phi")
+            for word, relation in {
+                "nonincreasing": r"\ge",
+                "decreasing": r"\ge",
+                "nondecreasing": r"\le",
+                "increasing": r"\le",
+            }.items()
+        ),
+    ],
+    over=[nets.segments_at_scales],
+    proof=[
+        Use(coverings.monotone_covering, {**_LOCAL, "x": "s", "y": "t"}),
+        Use(coverings.monotone_covering, _LOCAL),
+        Show(r"0<x\le y\implies0<\log(2N(y))\le\log(2N(x))"),
+        Use(coverings.monotone_integral, {r"\phi": _ROOT_ENTROPY, "s": "r_j/2", "t": "r_j"}),
+    ],
+)
+
+intervals = Claim(
+    "intervals",
+    at_level,
+    says=r"r_j/2\in@intervals;\land r_j\in@intervals;\land r_{j+1}\le r_j/2",
+    given=["@cutoff-range;", r"\neg\operatorname{stop}(j-1)"],
+    prose=["intervals"],
+    over=[nets.scales],
+    proof=[],
+)
+
+# The last net point misses v. The links add up to the rest of h only if the first is zero, within the first radius.
+remainder = Claim(
+    "remainder",
+    levels,
+    says=r"|\langle g,v\rangle/n|\le@remainder;"
+    r"\land\operatorname{said}(@remainder-side;,\mathbb E[@remainder;],@remainder-mean;)"
+    r"\land \|@net-root.right;\|=0\land\|h\|_n\le r_0",
+    given=[r"K\ge0", r"\operatorname{stop}(K)", r"\|v\|_n\le r_K", r"\|h\|_n\le\delta"],
+    over=nets.remainders,
+    proof=[probability.jensen],
+)
+
+covariance_metric = Claim(
+    "covariance-metric",
+    levels,
+    says=f"{_deviation('h-k')}=@covariance-metric;",
+    prose=["covariance-metric"],
+    over=[nets.two_vectors],
+    proof=[],
+)
+
+CLAIMS = [
+    last_radius,
+    link_deviation,
+    link_count,
+    link_maximum,
+    sum_to_integral,
+    intervals,
+    remainder,
+    covariance_metric,
+]

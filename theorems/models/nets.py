@@ -1,0 +1,247 @@
+"""Models of chaining: classes with their covering numbers, scales, net points, and the links between two nets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, reduce
+from itertools import combinations, product
+from operator import or_
+
+from checks.search.model import Model, Point
+from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
+from checks.values.chance import law_key
+from checks.values.evaluate import Environment, Unsupported, Value
+from checks.values.functions import power, sqrt
+from checks.values.linear import array, describe
+from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, at_most, is_exact, rational
+from checks.values.quantities import Constant, Gaussian, Quantity
+from checks.values.sets import Region
+from theorems.models.covering import Covering
+from theorems.models.error_classes import Parameters, Setting, vector
+from theorems.models.laws import HalfNormalMaximum
+from theorems.models.shapes import Ball, Segment, Shape, Star, Subspace
+
+
+def exact_model(name: str, parameters: Parameters, build: Callable[..., Environment], weight: float = 1.0) -> Model:
+    """A model whose whole parameters arrive as rationals, so that their quotients stay exact."""
+    return Model(
+        name,
+        parameters,
+        lambda **point: build(**{key: rational(value) if is_exact(value) else value for key, value in point.items()}),
+        weight,
+    )
+
+
+def _noise(n: Number) -> Environment:
+    return {"n": n, law_key("g"): Gaussian("g", n)}
+
+
+def _covered(name: str, make: Callable[[Number, Number, Number], Shape], weight: float) -> Model:
+    """`make` takes the dimension, the number of directions in use, and a Euclidean radius on the scale of a or delta."""
+
+    def build(directions: Number, spare: Number, delta: Number, cut: Number, scale: str, size: Number) -> Environment:
+        n, a = directions + spare, delta * cut / 4
+        shape = make(n, directions, size * (a / 2 if scale == "cutoff" else delta) * sqrt(n))
+        return {**Setting(n, ONE, shape).environment(), r"\delta": delta, "a": a, "N": Covering(6)}
+
+    sizes = {"delta": Positive(3), "cut": Positive(8), "scale": Choice(("radius", "cutoff")), "size": Ratio(decades=2)}
+    return exact_model(name, {"directions": Integer(), "spare": Integer(0), **sizes}, build, weight)
+
+
+covered_classes = [
+    _covered("balls", lambda n, _, radius: Ball(n, radius), 0.4),
+    _covered("stars", Star, 0.25),
+    _covered("subspaces", lambda _, rank, __: Subspace(rank), 0.15),
+    _covered("segments", lambda n, _, radius: Segment(Constant(n, ONE / sqrt(n)), -radius, radius), 0.1),
+]
+
+
+def _scales(delta: Number, level: Number, ratio: Number) -> Environment:
+    """Twice the cutoff is `ratio` times the radius at this level."""
+    return {r"\delta": delta, "j": level, "K": level, "a": delta * power(HALF, level + 1) * ratio}
+
+
+_SCALES: Parameters = {"delta": Positive(3), "level": Integer(0, 40), "ratio": Ratio(decades=1)}
+scales = exact_model("dyadic scales", _SCALES, _scales)
+
+
+def _signs(point: Point) -> Space:
+    return Several(point["n"], Choice((ONE, -ONE, ZERO)))
+
+
+def _net_points(
+    n: Number, delta: Number, level: Number, toward: list[Number], fine: Number, coarse: Number, centre: Number
+) -> Environment:
+    direction, radius = array(toward), delta * power(HALF, level)
+    h = direction * (delta * centre)
+    points = {"h": h, "p": h + direction * (radius * fine), "q": h - direction * (2 * radius * coarse)}
+    return {**_noise(n), r"\delta": delta, "j": level, **points}
+
+
+net_points = exact_model(
+    "net points on either side of a member",
+    {
+        "n": Integer(1, 4),
+        "delta": Positive(2),
+        "level": Integer(1, 6),
+        "toward": _signs,
+        "fine": Ratio(decades=1),
+        "coarse": Ratio(decades=1),
+        "centre": Real(-1, 1, decades=1),
+    },
+    _net_points,
+)
+
+
+@cache
+def _least_net(reached: tuple[int, ...]) -> tuple[int, ...]:
+    """A smallest set of centres that reach every point, given a bit mask of what each one reaches."""
+    nets = (net for size in range(1, len(reached) + 1) for net in combinations(range(len(reached)), size))
+    return next(net for net in nets if reduce(or_, (reached[k] for k in net)) == 2 ** len(reached) - 1)
+
+
+@dataclass(frozen=True)
+class Comb:
+    """The points `unit` times (height e_0 + e_tooth - e_1), for orthonormal e_0, e_1, ..., with least internal nets."""
+
+    members: tuple[tuple[int, int], ...]
+    unit: Number
+
+    def __str__(self) -> str:
+        return f"the points {describe(self.unit)} (i e_0 + e_k - e_1) for (i, k) in {describe(self.members)}"
+
+    def _square(self, first: int, second: int) -> int:
+        (height, tooth), (other_height, other_tooth) = self.members[first], self.members[second]
+        return (height - other_height) ** 2 + 2 * (tooth != other_tooth)
+
+    def _net(self, radius: Number) -> tuple[int, ...]:
+        if at_most(radius, 0):
+            raise Undefined("a net of a radius that is not positive")
+        places, limit = range(len(self.members)), power(radius / self.unit, 2)
+        return _least_net(tuple(sum(at_most(self._square(c, k), limit) << k for k in places) for c in places))
+
+    def __call__(self, radius: Number) -> Number:
+        return rational(len(self._net(radius)))
+
+    def links(self, *radii: Number) -> Number:
+        """How many different tuples of nearest net points the members have."""
+        nets, places = [self._net(radius) for radius in radii], range(len(self.members))
+        return rational(len({tuple(min((self._square(c, k), c) for c in net)[1] for net in nets) for k in places}))
+
+
+def _comb(delta: Number, level: Number, teeth: Number, length: Number, handle: Number, size: Number) -> Environment:
+    """Two outlying points pull the coarse net to either side of the teeth, so each tooth is linked to both."""
+    members = {*product(range(-int(length), int(length) + 1), range(1, int(teeth) + 1))}
+    members |= {(side * int(handle), 1) for side in (1, -1)}
+    comb = Comb(tuple(sorted(members)), delta * power(HALF, level) * size)
+    return {r"\delta": delta, "j": level, "N": comb, r"\operatorname{links}": comb.links}
+
+
+combs = exact_model(
+    "finite sets with least nets",
+    {
+        "delta": Positive(2),
+        "level": Integer(3, 6),
+        "teeth": Integer(1, 3),
+        "length": Choice((1, 1, 0)),
+        "handle": Choice((0, 2, 3, 3)),
+        "size": Choice((ONE, ONE, HALF, HALF**3, 2 * ONE)),
+    },
+    _comb,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Orthogonal(Region):
+    """So many orthogonal vectors of one Euclidean length: of all such sets, the widest."""
+
+    count: Number
+    length: Number
+
+    def __str__(self) -> str:
+        return f"{describe(self.count)} orthogonal vectors of length {describe(self.length)}"
+
+    def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
+        if not (isinstance(direction, Gaussian) and radius is None and two_sided):
+            raise Unsupported("only the largest size of these vectors' Gaussian sums is known")
+        return Quantity.of(HalfNormalMaximum(self.count), self.length * abs(direction.scale))
+
+
+def _links(fine: Number, coarse: str, spare: Number, delta: Number, level: Number) -> Environment:
+    radius, counts = delta * power(HALF, level), (fine, fine if coarse == "as many" else ONE)
+    n = counts[0] * counts[1] + spare
+    return {
+        **_noise(n),
+        r"\delta": delta,
+        "j": level,
+        "L": Orthogonal(counts[0] * counts[1], 3 * radius * sqrt(n)),
+        "N": lambda u: counts[0] if at_most(u, radius) else counts[1],
+        r"\operatorname{size}": lambda links: links.count,
+        r"\operatorname{reach}": lambda links: links.length,
+    }
+
+
+orthogonal_links = exact_model(
+    "orthogonal links",
+    {
+        "fine": Integer(),
+        "coarse": Choice(("one", "as many")),
+        "spare": Integer(0),
+        "delta": Positive(3),
+        "level": Integer(1, 40),
+    },
+    _links,
+    0.6,
+)
+
+
+def _segment_at_scale(n: Number, delta: Number, level: Number, balls: Number, size: Number, gap: Number) -> Environment:
+    """At the radius of this level the segment needs about so many `balls`."""
+    radius = delta * power(HALF, level)
+    reach = radius * balls * size
+    setting = Setting(n * n, ONE, Segment(Constant(n * n, ONE), -reach, reach))
+    radii = {r"\delta": delta, "j": level, "s": radius, "t": radius * (1 + gap)}
+    return {**setting.environment(), **radii, r"\operatorname{cover}": Covering(6)}
+
+
+segments_at_scales = exact_model(
+    "segments",
+    {
+        "n": Integer(1, 3),
+        "delta": Positive(2),
+        "level": Integer(1, 12),
+        "balls": Integer(1, 8),
+        "size": Ratio(decades=2),
+        "gap": Positive(1),
+    },
+    _segment_at_scale,
+    0.4,
+)
+
+
+def _missed(n: Number, g: Value, error: Value, delta: Number, level: Number, ratio: Number) -> Environment:
+    """A member on the rim of the local set, and what its last net point misses, both in the direction `error`."""
+    vectors = {"g": g, "h": error * delta, "v": error * (delta * power(HALF, level))}
+    return {**_noise(n), **_scales(delta, level, ratio), **vectors}
+
+
+remainders = [
+    exact_model(
+        "short vectors",
+        {"n": Integer(1, 4), "g": vector(), "error": _signs, **_SCALES},
+        lambda n, g, error, **rest: _missed(n, array(g), array(error), **rest),
+        0.5,
+    ),
+    exact_model(
+        "constant vectors",
+        {"n": Integer(), "g": Real(decades=2), **_SCALES},
+        lambda n, g, **rest: _missed(n, Constant(n, g), Constant(n, ONE), **rest),
+        0.5,
+    ),
+]
+
+two_vectors = exact_model(
+    "two vectors",
+    {"n": Integer(1, 5), "h": vector(), "k": vector()},
+    lambda n, h, k: {**_noise(n), "h": array(h), "k": array(k)},
+    0.5,
+)

@@ -1,0 +1,178 @@
+"""Models of the smooth class: its members and their codes, and the whole class at a scale or on a design."""
+
+from checks.search.model import Point
+from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
+from checks.values.chance import law_key
+from checks.values.evaluate import Environment, Value
+from checks.values.functions import log
+from checks.values.linear import describe
+from checks.values.numbers import HALF, INFINITY, ONE, ZERO, Number, between, maximum, rational
+from checks.values.quantities import Constant, Gaussian
+from checks.values.sets import Region
+from theorems.estimators import coding
+from theorems.estimators.piecewise import Piecewise
+from theorems.models.error_classes import Parameters
+from theorems.models.nets import exact_model
+from theorems.models.smoothness import SmoothClass, on_interval
+
+UNIT = on_interval(ONE)
+# Unspecified constants may depend on the bound C, so it stays fixed along a family.
+BOUND = Positive(2.5, fixed=True)
+_SIGNED = Real(-1, 1, decades=1)
+
+
+def _curvatures(point: Point) -> Space:
+    return Several(point["pieces"], _SIGNED)
+
+
+_MEMBER: Parameters = {
+    "C": BOUND,
+    "pieces": Integer(1, 3),
+    "curvatures": _curvatures,
+    "value": _SIGNED,
+    "slope": _SIGNED,
+    "room": Ratio(decades=1, fixed=True),
+}
+
+
+def _member(
+    C: Number, pieces: Number, curvatures: list[Number], value: Number, slope: Number, room: Number
+) -> Piecewise:
+    """Scaled so that C is `room` times the least bound that it meets."""
+    f = coding.smooth_member(curvatures, value / 2, slope / 2)
+    return f * (C / (room * (coding.least_bound(f) or ONE)))
+
+
+def _cell(start: Number, share: Number, **member: Value) -> Environment:
+    h = (1 - start) * share
+    return {**UNIT, "C": member["C"], "f": _member(**member), "x": start, "h": h, "y": start + h}
+
+
+cells = exact_model(
+    "piecewise quadratics", {**_MEMBER, "start": Real(0, 1, "[)", 1), "share": Real(0, 1, "(]", 2)}, _cell
+)
+
+
+def _pair(other: list[Number], sign: Number, t: Number, L: Number | str, **member: Value) -> Environment:
+    f = _member(**member)
+    k = f * sign if sign else _member(**{**member, "curvatures": other})
+    return {**on_interval(INFINITY if L == "unbounded" else L), "C": member["C"], "f": f, "k": k, "t": t}
+
+
+pairs = exact_model(
+    "two piecewise quadratics",
+    {
+        **_MEMBER,
+        "other": _curvatures,
+        "sign": Choice((-1, 0)),
+        "t": Real(0, 1, decades=1),
+        "L": Choice((1, 1, "unbounded")),
+    },
+    _pair,
+    0.4,
+)
+
+scales = exact_model(
+    "the class on an interval",
+    {"C": BOUND, "u": Positive(4), "long": Choice(("no", "no", "yes")), "L": Positive(2)},
+    lambda C, u, long, L: {**on_interval(L if long == "yes" else ONE), "C": C, "u": u},
+    0.5,
+)
+
+
+def _coded(cells: Number, cell: Number, share: Number, u: Number, **member: Value) -> Environment:
+    f, h, place = _member(**member), 1 / cells, int(cell) % int(cells)
+    a, b = coding.encode(f, int(cells)).pairs[place]
+    point = {"x": place * h, "y": (place + share) * h, "a": a * h * h, "b": b * h}
+    return {**UNIT, "C": member["C"], "f": f, "h": h, "u": u, **point}
+
+
+class Parabola:
+    """a + b x + c x^2/2 on [0, 1], for a, b and c that are at least zero and may vary along a family."""
+
+    def __init__(self, *derivatives: Number) -> None:
+        self.derivatives = (*derivatives, ZERO, ZERO)[:3]
+
+    def __str__(self) -> str:
+        return "{} + {} x + {} x^2/2".format(*map(describe, self.derivatives))
+
+    def __call__(self, x: Number) -> Number:
+        a, b, c = self.derivatives
+        return a + (b + c * x / 2) * x
+
+    def derivative(self, order: int = 1) -> "Parabola":
+        return Parabola(*self.derivatives[order:])
+
+    def sup_norm(self) -> Number:
+        return self(ONE)
+
+
+def _coded_as_zero(C: Number, cells: Number, value: Number, slope: Number, u: Number) -> Environment:
+    f = Parabola(C * value / 4, C * slope / 4, C / 2)
+    return {**UNIT, "C": C, "f": f, "h": 1 / cells, "u": u, "x": ZERO, "y": 1 / cells, "a": ZERO, "b": ZERO}
+
+
+_RADIUS = Real(0, 1, "(]", 4)
+coded_members = [
+    exact_model(
+        "parabolas that round to zero",
+        {"C": BOUND, "cells": Integer(4), "value": Real(0, 1), "slope": Real(0, 1), "u": _RADIUS},
+        _coded_as_zero,
+    ),
+    exact_model(
+        "coded piecewise quadratics",
+        {**_MEMBER, "cells": Integer(4, 12), "cell": Integer(0, 11), "share": Real(0, 1, fixed=True), "u": _RADIUS},
+        _coded,
+        0.2,
+    ),
+]
+
+
+def _enumerated(C: Number, cells: Number, u: Number) -> Environment:
+    """The counts of the code itself, if the text has its units."""
+
+    def bound(members: Region, h: Number, *units: Number) -> Number:
+        limits = SmoothClass.of(members, ONE).limits
+        return maximum(*limits) if units == (h * h, h) and all(limit <= 20 for limit in limits) else None
+
+    def successors(*arguments: Value) -> Number:
+        general, most = UNIT[r"\operatorname{successors}"](*arguments), bound(*arguments)
+        return between(general, rational(len(coding.successors((0, 0), most)))) if most else general
+
+    def codes(*arguments: Value) -> Number:
+        general, most = UNIT[r"\operatorname{codes}"](*arguments), bound(*arguments)
+        return between(general, log(rational(coding.count_codes(int(cells), most)))) if most else general
+
+    return {**_mesh(C, cells, u), r"\operatorname{successors}": successors, r"\operatorname{codes}": codes}
+
+
+def _mesh(C: Number, cells: Number, u: Number) -> Environment:
+    return {**UNIT, "C": C, "h": 1 / cells, "u": u}
+
+
+meshes = [
+    exact_model("meshes", {"C": BOUND, "cells": Integer(4), "u": _RADIUS}, _mesh, 0.25),
+    exact_model(
+        "enumerated codes", {"C": Choice((1, HALF, 2)), "cells": Integer(4, 40), "u": _RADIUS}, _enumerated, 0.1
+    ),
+]
+
+
+def _sampled(C: Number, sites: Number, ties: Number, sigma: Number, radius: Number, L: Number = ONE) -> Environment:
+    """The radius is on the scale of the bumps' height, where the complexity is largest."""
+    n = sites * ties
+    numbers = {"C": C, "n": n, "m": sites, r"\sigma": sigma, r"\delta": radius / (sites * sites)}
+    return {**on_interval(L), **numbers, "k": ties, "f^*": Constant(n), law_key("g"): Gaussian("g", n)}
+
+
+_DESIGN: Parameters = {"C": BOUND, "ties": Integer(), "sigma": Positive(4), "radius": Positive(4)}
+designs = [
+    exact_model("one tied design point", _DESIGN, lambda **point: _sampled(sites=ONE, **point), 0.4),
+    exact_model("evenly spaced sites", {**_DESIGN, "sites": Integer(2)}, _sampled, 0.3),
+]
+long_designs = exact_model(
+    "sites two units apart",
+    {"C": BOUND, "sites": Integer(2)},
+    lambda C, sites: _sampled(C, sites, ONE, ONE, ONE, 2 * sites),
+    0.05,
+)
