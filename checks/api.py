@@ -22,7 +22,7 @@ def read_documents(paths: Sequence[FileName], options: Options) -> list[Document
 
 
 def _several(values: FileName | Iterable[FileName]) -> tuple[str, ...]:
-    return tuple(map(os.fspath, [values] if isinstance(values, str | os.PathLike) else values))
+    return tuple(os.fspath(each) for each in ([values] if isinstance(values, str | os.PathLike) else values))
 
 
 def _options(**settings: Any) -> Options:

@@ -28,7 +28,7 @@ def _run(tasks: Mapping[str, Task], options: Options) -> Generator[tuple[str, Ou
 
 
 def execute(tasks: Sequence[Task], options: Options) -> list[Outcome]:
-    """The outcomes in order. A task that crashed or was stopped has the outcome {"failure": why}, which is not saved."""
+    """The outcomes in order. A task that crashed or was stopped gives {"failure": why}, which is not saved."""
     names = keys(tasks)
     distinct = dict(zip(names, tasks, strict=True))
     done = {key: saved for key in distinct if options.cache and (saved := cache.load(key)) is not None}

@@ -1,0 +1,119 @@
+from dataclasses import fields
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from checks.output import github, junit, text
+from checks.output.symbols import readable
+from checks.results import Entry, Finding, Result
+
+WITNESS = {
+    "kind": "exact",
+    "model": "numbers",
+    "parameters": {},
+    "values": {r"\delta_n": "1", "t": "2"},
+    "link": "b<c",
+    "span": [2, 5],
+    "sides": ["2", "9/5"],
+}
+AWKWARD = "a\x1b[2J\x00\x9b\u202e\ud800\uffff]]><&\r\n::error::b\u2028%0A"
+
+
+def refuted(**changes):
+    return Entry("young", "refuted", "notes.md", 3, 7, **{"formula": "a<b<c", "witness": WITNESS} | changes)
+
+
+def shown(*claims, findings=(), **options):
+    return text.joined(text.lines(Result(claims=list(claims), findings=list(findings)), **options))
+
+
+def awkward():
+    witness = WITNESS | {"values": {AWKWARD: AWKWARD}, "link": AWKWARD}
+    entry = Entry(AWKWARD, "refuted", AWKWARD, 1, 1, AWKWARD, witness=witness, message=AWKWARD)
+    return Result(claims=[entry], findings=[Finding("unchecked", None, AWKWARD, AWKWARD, 2, 1)])
+
+
+def test_a_diagnostic():
+    assert shown(refuted(breaks=["final"], repair={"formula": "a<b<2c", "verdict": "proved"})) == (
+        "notes.md:3:7 refuted young\n"
+        "  a<b<c\n"
+        "    ^^^\n"
+        "  at δₙ = 1, t = 2: the left side is 2, the right side 9/5 (exact)\n"
+        "  suggested: a<b<2c (proved)\n"
+        "  no longer follows: final\n"
+        "\n"
+        "1 claim: 1 refuted\n"
+    )
+
+
+def test_carets_follow_a_formula_over_lines_and_are_left_out_after_macros():
+    assert "  a < a<b<c\n        ^^^\n" in shown(refuted(formula="a\n\t< a<b<c"))
+    assert "  a<\\mine\n  fails in: b<c\n" in shown(refuted(formula=r"a<\mine"))
+
+
+def test_a_family_is_explained():
+    assert "no constant works" in shown(refuted(witness=WITNESS | {"kind": "family"}))
+
+
+def test_failures_come_first_and_floods_are_counted():
+    claims = [Entry("fine", "proved", "n.md"), Entry("open", "undecided", "n.md"), refuted()]
+    flood = [Finding("unchecked", None, f"x<{k}", "n.md", k, 1) for k in range(50)]
+    output = shown(*claims, findings=flood)
+    assert output.index("young") < output.index("open") < output.index("x<0")
+    assert "fine" not in output and "x<3" not in output and "47 more" in output
+    assert output.endswith("3 claims: 1 refuted, 1 undecided, 1 proved; 50 findings\n")
+    assert "x<49" in shown(*claims, findings=flood, verbose=True)
+
+
+@pytest.mark.parametrize(
+    ("latex", "expected"),
+    [
+        (r"\delta_n", "δₙ"),
+        (r"\lambda_{10}", "λ₁₀"),
+        (r"\|\Delta\|_n", "‖Δ‖ₙ"),
+        (r"\mathcal F^*", "F*"),
+        (r"\widehat\beta", "β̂"),
+        (r"\ell", "ℓ"),
+        ("K_d", "K_d"),
+        (r"\underline\alpha", r"\underline\alpha"),
+    ],
+)
+def test_symbols(latex, expected):
+    assert readable(latex) == expected
+
+
+def test_no_control_character_reaches_a_terminal():
+    assert text.joined(text.lines(awkward())).replace("\n", "").isprintable()
+
+
+def test_junit():
+    claims = [refuted(), Entry("b", "missing", "notes.md", message="gone"), Entry("c", "proved", "other.md")]
+    root = ElementTree.fromstring(junit.render(Result(claims=claims)))
+    assert [root.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "1"]
+    assert [(suite.get("name"), len(suite)) for suite in root] == [("notes.md", 2), ("other.md", 1)]
+    assert "δₙ = 1" in root.find(".//testcase[@name='young']/failure").text
+    assert "]]><&" in ElementTree.fromstring(junit.render(awkward())).find(".//failure").text
+
+
+def test_github(monkeypatch, tmp_path):
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    entry = Entry("a", "undecided", str(tmp_path / "x,y:z.md"), 3, 7, "50%", message="why")
+    result = Result(claims=[Entry("b", "proved"), entry], findings=[Finding("gap", "b", "so", entry.file, 4, 1)])
+    assert github.render(result).splitlines() == [
+        "::error file=x%2Cy%3Az.md,line=3,col=7,title=undecided a::50%25%0Awhy",
+        "::warning file=x%2Cy%3Az.md,line=4,col=1,title=gap b::so",
+        "2 claims: 1 undecided, 1 proved; 1 finding",
+    ]
+
+
+def test_a_document_cannot_start_a_workflow_command():
+    lines = github.render(awkward()).splitlines()
+    assert [line.split()[0] for line in lines] == ["::error", "::notice", "1"]
+    assert all(line.split("::")[1].count(",") == 3 for line in lines[:2])
+
+
+def test_every_field_of_the_json_is_documented():
+    page = (Path(__file__).parents[2] / "docs" / "results.md").read_text("utf-8")
+    names = [each.name for kind in (Entry, Finding) for each in fields(kind)]
+    assert [name for name in (*names, *WITNESS) if f"`{name}`" not in page] == []
