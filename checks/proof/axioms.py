@@ -32,7 +32,7 @@ from checks.proof.terms import (
 
 # Atoms whose axioms determine them, or order them, so that they need no congruence.
 ARITHMETIC = frozenset({"group", "abs", "max", "min", "indicator", "exp", "log", "floor"})
-MAX_TANGENTS = 4
+MAX_TANGENTS = MAX_MEASURED = 4
 
 
 def atoms_of(formulas: Iterable[Term]) -> list[Term]:
@@ -58,6 +58,27 @@ def atoms_of(formulas: Iterable[Term]) -> list[Term]:
     return list(found)
 
 
+def in_logarithms(reader: Reader, denial: Term, clauses: Sequence[Term]) -> list[Term]:
+    """If the goal compares two products of high powers, a problem in which all such comparisons are linear."""
+
+    def logarithmic(formula: Term) -> Term:
+        poly = polys(formula)[0] if formula.op in COMPARISONS else ZERO
+        if len(poly) != 2 or poly[0][1] * poly[1][1] > 0 or any(reader.atom_sign(x) < POSITIVE for x in poly.atoms):
+            return formula
+        low, high = (reader.log(single(m, max(c, -c))) for m, c in sorted(poly, key=lambda part: part[1]))
+        return reader.table.term(formula.op, reader.cleared(high.minus(low)), type=BOOLEAN)
+
+    powers = [factor for monomial, _ in polys(denial)[0] for factor in monomial] if denial.op in COMPARISONS else []
+    if not any(atom.op == "exp" or k.denominator > 2 for atom, k in powers) or logarithmic(denial) == denial:
+        return []
+    signs = [
+        reader.table.term("gt" if sign == POSITIVE else "ge", poly, type=BOOLEAN) for poly, sign in reader.signs.items()
+    ]
+    formulas = [logarithmic(x) for x in (denial, *clauses, *signs) if logarithmic(x) != x]
+    plain = [x for x in clauses if x.op in COMPARISONS and all(k == 1 for m, _ in polys(x)[0] for _, k in m)]
+    return [*formulas, *plain, *Axioms(reader, formulas + plain).plain([])]
+
+
 class Axioms:
     def __init__(self, reader: Reader, formulas: Sequence[Term]) -> None:
         self.reader, self.table = reader, reader.table
@@ -77,6 +98,10 @@ class Axioms:
         self._extend(found)
         found += self._transcendental(rich)
         self._extend(found)
+        return self.plain(found)
+
+    def plain(self, found: list[Term]) -> list[Term]:
+        """Adds what holds of each atom by itself."""
         found += [axiom for atom in self.atoms for axiom in self._definition(atom)]
         found += self._signs()
         found += self._integers([*self.formulas, *found])
@@ -256,10 +281,30 @@ class Axioms:
                 and matrix.shape[0] == matrix.shape[1] is not None
             ):
                 yield self._is("eq", reader.det(matrix), reader.det(Combination("matrix", parts, matrix.shape)))
-        for atom in grams if rich else []:
-            left, right = map(reader.square, combinations(atom))
-            if self.present.issuperset(left.atoms + right.atoms):
-                yield self._is("ge", reader.mul(left, right), lift(atom, 2))
+        if rich:
+            yield from self._cauchy_schwarz(grams)
+
+    def _cauchy_schwarz(self, grams: list[Term]) -> Iterator[Term]:
+        """For the vectors whose norms are in play, and for the two ends of a word with a matrix between them."""
+        reader = self.reader
+        measured = [
+            v
+            for v, square in reader.measured.items()
+            if v.kind == "vector" and square.atoms and self.present.issuperset(square.atoms)
+        ]
+        candidates = list(pairs(measured[:MAX_MEASURED], 2))
+        for atom in grams:
+            left, right = combinations(atom)
+            middle = right.parts[0][0][:-1]
+            candidates.append((left, right))
+            if middle and (matrix := reader.spelled(middle, "matrix")).shape[0] == matrix.shape[1]:
+                candidates.append((reader.matmul(matrix, left), right))
+        for u, v in candidates:
+            if u.shape[0] == v.shape[0]:
+                both, first, second = reader.inner(u, v), reader.inner(u, u), reader.inner(v, v)
+                if self.present.issuperset(first.atoms + second.atoms + both.atoms):
+                    bound = self._is("ge", reader.mul(first, second), reader.mul(both, both))
+                    yield self._where([c for _, c in u.parts + v.parts], bound)
 
     def _integers(self, formulas: list[Term]) -> Iterator[Term]:
         for literal in dict.fromkeys(literal for formula in formulas for literal, _ in literals(formula)):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from checks.language.tree import Node, conjuncts, node, num
-from checks.proof.axioms import ARITHMETIC, Axioms, atoms_of
+from checks.proof.axioms import ARITHMETIC, Axioms, atoms_of, in_logarithms
 from checks.proof.binding import exposed
 from checks.proof.formulas import Reader
 from checks.proof.learning import learn
@@ -18,8 +18,8 @@ from checks.proof.terms import Table, Term, Unsupported, literals, terms
 
 # z3's limits on one call, for a side question and for a goal.
 GLANCE, EFFORT = 30_000, 200_000
-# What it costs to set up one problem, in the same units.
-ATTEMPT = 10_000
+# What it costs to set up one problem, and each of its clauses, in the same units.
+ATTEMPT, CLAUSE = 4_000, 200
 
 
 @dataclass(frozen=True)
@@ -67,32 +67,36 @@ class Context:
     def knows(self, goal: Node) -> bool:
         return set(_parts(self.reader.holds(goal))) <= set(self.clauses) or self.reader.table.false in self.clauses
 
-    def entails(self, goal: Node, limit: int = EFFORT) -> bool:
+    def entails(self, goal: Node, limit: int = EFFORT, wide: bool = False) -> bool:
+        """Quantified facts are used at the goal's terms, or if `wide` at all the terms in play."""
         if self.knows(goal):
             return True
         reader, table = self.reader, self.reader.table
         denial = table.negate(table.every(part for part in _parts(reader.holds(goal)) if part not in self.clauses))
-        trees = [goal, *(fact.formula for fact in reversed(self.facts))]
+        facts = [fact.formula for fact in reversed(self.facts)]
         schemas = [(fact.formula, fact.general) for fact in self.facts if fact.general]
-        instances = Instances(reader, trees, self.arbitrary).of([denial, *self.clauses], schemas)
-        clauses = _propagated(table, _parts(table.every([*self.clauses, *instances, denial])))
+        instances = Instances(reader, goal, facts, self.arbitrary, wide).of(denial, self.clauses, schemas)
+        if wide and not instances:
+            return False
+        known = _propagated(table, _parts(table.every([*self.clauses, *instances])))
+        clauses = _propagated(table, _parts(table.every([*known, denial])))
         if table.false in clauses:
             return True
-        # What the denial unlocks is as near to the goal as the denial itself.
-        unlocked = set(clauses) - set(_propagated(table, _parts(table.every([*self.clauses, *instances]))))
-        denial = table.every(
-            [denial, *(clause for clause in unlocked if "forall" in (x.op for x, _ in literals(denial)))]
+        if any(literal.op == "forall" for literal, _ in literals(denial)):
+            # What the denial of a quantifier unlocks is as near to the goal as the denial itself.
+            denial = table.every([denial, *(clause for clause in clauses if clause not in known)])
+        if (linear := in_logarithms(reader, denial, clauses)) and self._refuted(linear, GLANCE):
+            return True
+        attempts = _attempts(denial, clauses, limit > GLANCE)
+        return any(
+            self._refuted([*formulas, *Axioms(reader, formulas).all(rich)], limit) for formulas, rich in attempts
         )
-        for formulas, rich in _attempts(denial, clauses, limit > GLANCE):
-            self.solver.spend(ATTEMPT)
-            problem = script([*formulas, *Axioms(reader, formulas).all(rich)])
-            for tactic in ("nlsat", "smt"):
-                answer = self.solver.refutes(problem, tactic, limit)
-                if answer:
-                    return True
-                if answer is not None:
-                    break
-        return False
+
+    def _refuted(self, formulas: list[Term], limit: int) -> bool:
+        self.solver.spend(ATTEMPT + CLAUSE * len(formulas))
+        problem = script(formulas)
+        answer = self.solver.refutes(problem, "nlsat", limit)
+        return bool(self.solver.refutes(problem, "smt", limit) if answer is None else answer)
 
     def require(self, *conditions: Node) -> None:
         if not all(self.entails(condition, GLANCE) for condition in conditions):
@@ -145,7 +149,8 @@ def _attempts(denial: Term, clauses: list[Term], thorough: bool) -> Iterator[tup
 
     wanted, about = topics(denial), {clause: topics(clause) for clause in clauses}
     everything = wanted.union(*about.values())
-    near = connected = widened(wanted)
+    sharing = (found for clause, found in about.items() if clause.free & denial.free)
+    near = connected = widened(wanted) if wanted else wanted.union(*sharing)
     for _ in range(3):
         # Atoms of one kind may be equal by congruence, or bound each other.
         kinds = set(map(kind, connected))

@@ -374,7 +374,8 @@ class Reader(Values):
             return value.text not in self.heavy
         if value.op == "apply":
             return not any(arg.free & random for arg in value.args[1:]) and self._moderate(value.args[0])
-        return value.op in MODERATE and all(map(self._moderate, value.args))
+        finite = value.op not in ("sum", "sup") or value.text in ("range", "attained")
+        return value.op in MODERATE and finite and all(map(self._moderate, value.args))
 
 
 def _bounded(collection: Term) -> bool:

@@ -94,15 +94,16 @@ def _signs(reader: Reader, literal: Term) -> dict[Poly, int]:
     poly, sign = polys(literal)[0], POSITIVE if literal.op == "gt" else NONNEGATIVE
     if poly.atom and poly.atom.op == "group":
         return {}
-    simple = poly.atom or all(atom.op == "sym" for atom in poly.atoms)
-    return {poly: sign} if simple and reader.sign(poly) < sign else {}
+    if poly.atom or all(atom.op == "sym" for atom in poly.atoms):
+        return {poly: sign} if reader.sign(poly) < sign else {}
+    return _implied(reader, poly, sign)
 
 
 def _implied(reader: Reader, poly: Poly, sign: int) -> dict[Poly, int]:
     """What is above a nonnegative number is nonnegative: the symbol x in x - y, or x - 1 in x - 2."""
     found = {}
     for monomial, c in poly:
-        if c > 0 and len(monomial) == 1 and monomial[0][1] == 1:
+        if c > 0 and len(monomial) == 1 and monomial[0][1] == 1 and monomial[0][0].op != "exp":
             symbol = lift(monomial[0][0])
             if rest := reader.sign(symbol.times(c).minus(poly)):
                 found[symbol] = max(sign, rest)

@@ -40,6 +40,7 @@ class Linear(Scalars):
         self.regular: dict[Combination, None] = {}
         self.shapes: dict[Term, Shape] = {}
         self.squares: dict[Poly, Term] = {}
+        self.measured: dict[Combination, Poly] = {}
 
     def number(self, expression: Node) -> Poly:
         raise NotImplementedError
@@ -185,7 +186,8 @@ class Linear(Scalars):
 
     def norm(self, value: Combination) -> Poly:
         factor, value = self.monic(value)
-        return self.mul(self.abs(factor), self.power(self.square(value), HALF))
+        square = self.measured[value] = self.square(value)
+        return self.mul(self.abs(factor), self.power(square, HALF))
 
     def monic(self, value: Combination) -> tuple[Poly, Combination]:
         """A common factor of the coefficients, and the rest."""

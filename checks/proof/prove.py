@@ -74,14 +74,14 @@ class _Attempt:
     def _declare(self) -> None:
         """Give each new symbol of a premise the premise's type, and settle which symbols are random."""
         statement = self.statement
-        for name in statement.free & statement.notation.keys():
-            self.fixed.update(*(size.free for size in statement.notation[name].shape))
         for premise in self.premises:
             for name in sorted(premise.statement.free):
                 value = premise.values.get(name, sym(name))
                 if value.op == "sym" and value.text not in self.fixed and value.text not in self.notation:
                     self.notation[value.text] = at(premise.statement.notation.get(name, REAL), premise.values)
         self.table.types.update(self.notation)
+        for type in self.notation.values():
+            self.fixed.update(*(size.free for size in (*type.shape, *(type.item or REAL).shape)))
         trees = [statement.conclusion, *statement.hypotheses, *(s.formula for s in self.steps if isinstance(s, Lemma))]
         trees += [
             tree

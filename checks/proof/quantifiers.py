@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
 
-from checks.language.tree import Node, conjuncts, node, sym
+from checks.language.tree import Node, conjuncts, node, substitute, sym
 from checks.proof.axioms import atoms_of
 from checks.proof.binding import forall, instantiate
 from checks.proof.formulas import Reader
@@ -18,34 +18,42 @@ MAX_INSTANCES = 25
 Schema = tuple[Node, tuple[str, ...]]
 
 
-def opened(binder: Node, reader: Reader) -> tuple[Node, Node]:
-    """The condition and the body of a quantifier, at new symbols."""
-    values = {name: sym(reader.table.fresh(name, reader.table.type(name))) for name in binder.bound}
-    return instantiate(binder.args[1], values, reader.table), instantiate(binder.args[2], values, reader.table)
+def opened(binder: Node, reader: Reader) -> tuple[list[str], Node, Node]:
+    """New symbols for a quantifier's variables, and its condition and body at them."""
+    table = reader.table
+    names = [table.fresh(name, table.type(name)) for name in binder.bound]
+    values = dict(zip(binder.bound, map(sym, names), strict=True))
+    return names, substitute(binder.args[1], values), substitute(binder.args[2], values)
+
+
+def _quantifiers(formulas: Sequence[Term], positive: bool) -> list[Term]:
+    signed = (pair for formula in formulas for pair in literals(formula))
+    return list(dict.fromkeys(atom for atom, sign in signed if atom.op == "forall" and sign == positive))
 
 
 class Instances:
-    def __init__(self, reader: Reader, trees: Sequence[Node], arbitrary: Sequence[str]) -> None:
-        """`arbitrary` names the symbols that stand for the variables of the goal's quantifiers."""
-        self.reader, self.table = reader, reader.table
-        self.trees = list(trees)
+    def __init__(self, reader: Reader, goal: Node, facts: Sequence[Node], arbitrary: Sequence[str], wide: bool) -> None:
+        """`arbitrary` names the symbols that stand for the variables of the goal's quantifiers.
+
+        Unless `wide`, only the goal supplies terms, and only its quantifiers get new symbols.
+        """
+        self.reader, self.table, self.wide = reader, reader.table, wide
+        self.trees = [goal, *facts] if wide else [goal]
         self.arbitrary = list(arbitrary)
         self.found: dict[Term, None] = {}
         self._done: set[tuple[Term | Node, tuple[Node, ...]]] = set()
 
-    def of(self, formulas: Sequence[Term], schemas: Sequence[Schema]) -> list[Term]:
+    def of(self, denial: Term, clauses: Sequence[Term], schemas: Sequence[Schema]) -> list[Term]:
+        sources = [denial, *clauses] if self.wide else [denial]
         for _ in range(ROUNDS):
             known = len(self.found)
-            everything = [*formulas, *self.found]
-            for atom in atoms_of(everything):
-                if atom.op in ("sup", "inf") and atom in self.reader.origins and self._new(atom):
+            for atom in atoms_of([denial, *clauses, *self.found]):
+                if atom.op in ("sup", "inf") and self._new(atom):
                     self._add(self.table.true, _extremal(self.reader.origins[atom]))
-            signed = [pair for formula in [*formulas, *self.found] for pair in literals(formula)]
-            quantifiers = [(atom, positive) for atom, positive in dict.fromkeys(signed) if atom.op == "forall"]
-            for atom, positive in quantifiers:
-                if not positive and self._new(atom):
-                    self._witness(atom)
-            assumed = [atom for atom, positive in quantifiers if positive]
+            for atom in _quantifiers([*sources, *self.found] if self.wide else sources, positive=False):
+                if self._new(atom):
+                    sources.append(self._witness(atom))
+            assumed = _quantifiers([denial, *clauses, *self.found], positive=True)
             ground = list(dict.fromkeys(self._ground())) if assumed or schemas else []
             for atom in assumed:
                 origin = self.reader.origins[atom]
@@ -63,15 +71,21 @@ class Instances:
         self._done.add((source, values))
         return not seen
 
-    def _add(self, guard: Term, formula: Node) -> None:
-        self.found[self.table.implies(guard, self.reader.holds(formula))] = None
-        self.trees.append(formula)
+    def _add(self, guard: Term, formula: Node) -> Term:
+        instance = self.table.implies(guard, self.reader.holds(formula))
+        self.found[instance] = None
+        self.trees += [formula] * self.wide
+        return instance
 
-    def _witness(self, atom: Term) -> None:
-        before = len(self.table.types)
-        parts = opened(self.reader.origins[atom], self.reader)
-        self.arbitrary += list(self.table.types)[before:]
-        self._add(self.table.negate(atom), node("unless", node("given", *parts)))
+    def _witness(self, atom: Term) -> Term:
+        """The symbols never leave the problem, so the next problem can use the same ones."""
+        origin = self.reader.origins[atom]
+        if origin not in self.table.witnesses:
+            self.table.witnesses[origin] = opened(origin, self.reader)
+        names, condition, body = self.table.witnesses[origin]
+        self.arbitrary += names
+        self.trees += [condition, body]
+        return self._add(self.table.negate(atom), node("unless", node("given", condition, body)))
 
     def _instances(self, guard: Term, body: Node, names: Sequence[str], options: list[list[Node]]) -> None:
         for values in islice(product(*options), MAX_INSTANCES):

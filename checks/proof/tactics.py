@@ -46,9 +46,8 @@ def show(context: Context, goal: Node, depth: int = 0, limit: int = EFFORT) -> l
     if op == "always":
         return show(context.general, args[0], depth, limit)
     if op == "forall":
-        before = len(reader.table.types)
-        condition, body = opened(goal, reader)
-        context = replace(context, arbitrary=(*context.arbitrary, *list(reader.table.types)[before:]))
+        names, condition, body = opened(goal, reader)
+        context = replace(context, arbitrary=(*context.arbitrary, *names))
         return show(context.assume(condition), body, depth, limit)
     if op in ("implies", "given"):
         context = _with_domain(context, args[0], depth, limit) if op == "implies" else context
@@ -57,11 +56,13 @@ def show(context: Context, goal: Node, depth: int = 0, limit: int = EFFORT) -> l
         return show(context, reader.unfolded(goal) or goal, depth, limit)
     if op not in ("or", "not", "exists"):
         context = _with_domain(context, goal, depth, limit)
-    if context.entails(goal, limit):
+    if context.entails(goal, limit, wide=False):
         return ["z3"]
     for method, known, reduction in _alternatives(context, goal, depth) if depth < MAX_DEPTH else ():
         if methods := shows(known, reduction, depth + 1, limit):
             return [method, *methods]
+    if limit > GLANCE and context.entails(goal, limit, wide=True):
+        return ["z3"]
     raise Unshown(goal)
 
 
@@ -117,7 +118,11 @@ def _numeric(context: Context, op: str, left: Node, right: Node) -> Iterator[tup
     gap = reader.number(minus(left, right))
     if pointwise := _under_mean(context, gap):
         yield "comparison for each outcome", node("always", node(op, pointwise, num(0)))
-    for ends in dict.fromkeys(filter(None, (_range(atom, gap) for atom in gap.atoms))):
+    binders = ("sum", "sup", "inf", "forall")
+    componentwise = any(
+        x.op in binders and "index" in (part.op for part in tree(x).walk()) for x in (*gap.atoms, *context.clauses)
+    )
+    for ends in dict.fromkeys(filter(None, (_range(atom, componentwise) for atom in gap.atoms))):
         if termwise := _under_sum(context, op, gap, *ends):
             yield "comparison of terms", termwise
     if op != "eq" and any(k % 1 for monomial, _ in gap for atom, k in monomial if atom.op in ("inner", "group", "sum")):
@@ -156,11 +161,11 @@ def _under_mean(context: Context, gap: Poly) -> Node | None:
     return _linear_in(gap, bodies, num(1)) if bodies and not lone_bound else None
 
 
-def _range(atom: Term, gap: Poly) -> tuple[Poly, Poly] | None:
-    """Where a sum runs. An inner product counts as a sum if the gap speaks of components elsewhere."""
+def _range(atom: Term, componentwise: bool) -> tuple[Poly, Poly] | None:
+    """Where a sum runs. An inner product counts as a sum where components are spoken of."""
     if atom.text == "range":
         return polys(atom)[0], polys(atom)[1]
-    if atom.op != "inner" or not any(other.op in ("sum", "sup", "inf") for other in gap.atoms):
+    if atom.op != "inner" or not componentwise:
         return None
     size = next((vector.shape[0] for vector in combinations(atom)), None)
     return None if size is None else (ONE, size)
@@ -174,7 +179,7 @@ def _under_sum(context: Context, op: str, gap: Poly, lower: Poly, upper: Poly) -
             return node("mul", *(node("index", tree(vector), sym(index)) for vector in atom.args))
         return substitute(tree(atom.args[3]), {terms(terms(atom)[0])[0].text: sym(index)})
 
-    bodies = {atom: body(atom) for atom in gap.atoms if _range(atom, gap) == (lower, upper)}
+    bodies = {atom: body(atom) for atom in gap.atoms if _range(atom, True) == (lower, upper)}
     term = _linear_in(gap, bodies, node("div", num(1), tree(upper.minus(lower).plus(ONE))))
     inside = [node("le", tree(lower), sym(index)), node("le", sym(index), tree(upper))]
     return term and node("and", node("le", tree(lower), tree(upper)), forall([index], inside, node(op, term, num(0))))

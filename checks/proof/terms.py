@@ -147,6 +147,7 @@ class Table:
     def __init__(self, types: dict[str, Type], random: frozenset[str] = frozenset()) -> None:
         self.types = types
         self.random = random
+        self.witnesses: dict[Node, tuple[list[str], Node, Node]] = {}
         self._terms: dict[tuple[str, str, tuple[Value, ...]], Term] = {}
         self.true, self.false = self.term("and", type=BOOLEAN), self.term("or", type=BOOLEAN)
 
