@@ -1,0 +1,167 @@
+"""Linear regression: the entropy and the complexity of a subspace, its risk, and the Bayes bound that matches it."""
+
+from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
+from checks.language.notation import INTEGER, REAL, Type, function
+from checks.language.tree import sym
+from checks.search.model import Model
+from checks.search.spaces import Integer, Positive, Real
+from checks.values.numbers import rational
+from theorems.facts.analysis import change_of_scale, comparison_test
+from theorems.facts.moments import jensen_square
+from theorems.facts.projections import (
+    DESIGN,
+    PRIORS,
+    SUBSPACES,
+    gaussian_conditioning,
+    nearest_in_subspace,
+    projector,
+    rank_bounds,
+    subspace_supremum,
+    zero_space,
+)
+from theorems.models.designs import bounded_intercept, by_rank, gaussian_priors, small_designs
+from theorems.notation import design, regression
+
+RADIUS = {r"\delta": Real(decades=4)}
+
+
+def complexity_steps(matrix: str, radius: str) -> list[Use | Show]:
+    """The supremum over the column space is the radius times the projected noise, whose mean square is the rank."""
+    local = rf"(S\cap\operatorname{{ball}}(\sqrt n{radius}),g)"
+    return [
+        Use(projector, {"X": matrix}),
+        Use(rank_bounds, {"X": matrix}),
+        Use(subspace_supremum, {"X": matrix, "y": "g", "R": rf"\sqrt n{radius}"}),
+        Use(jensen_square, {"Q": r"\|\Pi_Sg\|"}),
+        Show(r"\mathbb E[\|\Pi_Sg\|]\le\sqrt r"),
+        Show(rf"\mathbb E[\operatorname{{width}}{local}]=\sqrt n{radius}\mathbb E[\|\Pi_Sg\|]"),
+        Show(rf"\mathbb E[\operatorname{{support}}{local}]=\sqrt n{radius}\mathbb E[\|\Pi_Sg\|]"),
+    ]
+
+
+subspace = Scope(
+    regression,
+    types={
+        **SUBSPACES,
+        "r": INTEGER,
+        r"\beta^*": Type("vector", (sym("d"),)),
+        r"\delta": REAL,
+        r"\delta_n": REAL,
+        "u": REAL,
+    },
+    define=[r"r=\dim S", r"\widehat f=\operatorname{project}(S,Y)"],
+)
+linear = Scope(
+    subspace,
+    types={"X": DESIGN, "N": function()},
+    define=["@linear-space;", "@linear-rank;", r"f^*=X\beta^*"],
+    given=[r"\delta>0"],
+)
+unrestricted = Scope(linear, define=[r"\mathcal F^*=S"])
+
+volume_entropy = Claim("volume-entropy", unrestricted, given=["u>0"], over=[by_rank({**RADIUS, "u": Positive(4)})])
+
+entropy_integral = Scope(
+    linear,
+    types={"r": INTEGER},
+    define=[Define(r"x<\infty", r"\operatorname{finite}", "x"), Define(r"x=\infty", r"\operatorname{infinite}", "x")],
+    given=[r"r\ge0"],
+)
+_integrals = [
+    Model(
+        "ranks and radii",
+        {"r": Integer(0, 6), "spare": Integer(1, 6), "radius": Positive(1)},
+        lambda r, spare, radius: {"r": rational(r), "n": rational(r + spare), r"\delta": radius},
+        0.05,
+    )
+]
+
+INTEGRAND = {r"\phi": r"v\mapsto\sqrt{\log(1+2/v)}"}
+converges = [Use(comparison_test, {**INTEGRAND, r"\psi": r"v\mapsto\sqrt{2/v}"})]
+
+# The volumetric bound itself may be integrated where the document has a looser one.
+linear_integral = Claim(
+    "linear-integral",
+    entropy_integral,
+    says=r"@linear-integral;=\sqrt{r/n}\int_0^\delta\sqrt{\log(1+2\delta/u)}\,du"
+    r"\lor@linear-integral;=\frac1{\sqrt n}\int_0^\delta\sqrt{@volume-entropy.right;}\,du",
+    prose=["linear-integral"],
+    proof=[*converges, Use(change_of_scale, {**INTEGRAND, "c": r"\delta"})],
+    over=_integrals,
+)
+
+integral_finite = Claim(
+    "integral-finite",
+    entropy_integral,
+    says=r"\operatorname{said}(@integral-finite;,@linear-integral;)",
+    proof=converges,
+    over=_integrals,
+)
+
+linear_complexity = Claim(
+    "linear-complexity",
+    linear,
+    over=[by_rank(RADIUS), bounded_intercept(RADIUS)],
+    unstated=Unstated(
+        "the equality needs unrestricted coefficients; over a compact set of them it is only an upper bound",
+        assumption=r"\mathcal F^*=S",
+        formulas=[r"\mathcal F^*=S", r"\mathcal F=S", r"\beta\in\mathbb R", r"C=\mathbb R"],
+        words=r"unrestricted|unconstrained",
+    ),
+    proof=complexity_steps("X", r"\delta"),
+)
+
+linear_radius = Claim(
+    "linear-radius",
+    unrestricted,
+    says=r"\delta_n>0\land\operatorname{admissible}(\delta_n)",
+    define=["@linear-radius;"],
+    given=["@linear-nonzero;"],
+    over=[by_rank()],
+    at="linear-radius",
+    proof=complexity_steps("X", r"\delta_n"),
+)
+
+linear_risk = Claim(
+    "linear-risk",
+    unrestricted,
+    says=r"\widehat f=@linear-fit;\land\mathbb E[\|\widehat f-f^*\|_n^2]=@linear-risk;"
+    r"\land(@linear-zero;\implies\|\widehat f-f^*\|_n^2=0)",
+    prose=["linear-risk", "linear-zero"],
+    over=[small_designs()],
+    at="linear-risk",
+    proof=[projector, Use(nearest_in_subspace, {"y": "Y"}), Use(zero_space, {"y": "g"})],
+)
+
+bayes = Scope(design, types={**PRIORS, r"\tau": REAL}, given=[r"r\ge0", r"\tau>0"])
+
+# The coordinates are orthonormal in the Euclidean norm, and the loss is the empirical one.
+bayes_risk = Claim(
+    "bayes-risk",
+    bayes,
+    says=r"\operatorname{mmse}(@bayes-prior;,\sigma)/n=@bayes-risk;",
+    prose=["bayes-risk"],
+    over=[gaussian_priors({r"\tau": Positive(3)})],
+    at="bayes-risk",
+    proof=[Use(gaussian_conditioning, {r"\Sigma": "@bayes-prior;"})],
+)
+
+minimax_limit = Claim(
+    "minimax-limit",
+    bayes,
+    says=r"\lim_{\tau\to@minimax-limit.right;}@bayes-risk;=@linear-risk;",
+    prose=["minimax-limit"],
+    over=[gaussian_priors()],
+    proof=[],
+)
+
+CLAIMS = [
+    volume_entropy,
+    linear_integral,
+    integral_finite,
+    linear_complexity,
+    linear_radius,
+    linear_risk,
+    bayes_risk,
+    minimax_limit,
+]

@@ -1,0 +1,177 @@
+"""Polynomial regression: the complexity of its column space, and the chi-square law of its error."""
+
+from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Use
+from checks.language.notation import INTEGER, REAL, Type, function
+from checks.search.spaces import Real
+from theorems.claims.linear import RADIUS, complexity_steps, subspace
+from theorems.facts.moments import exponential_markov
+from theorems.facts.projections import (
+    DESIGN,
+    cochran,
+    nearest_in_subspace,
+    projector,
+    rank_bounds,
+    zero_space,
+)
+from theorems.models.designs import by_rank, chi_squares, polynomial_designs
+from theorems.notation import ON_DESIGN
+
+NORM = r"\|\cdot\|_{\widehat P_n,2}"
+ERROR = r"\|\widehat f-f^*\|_{\widehat P_n,2}^2"
+PHI = {"X": r"\Phi"}
+LEVEL = {"u": Real(decades=5)}
+TILT = {"t": Real(-2, 1, decades=4)}
+
+polynomial = Scope(
+    subspace,
+    types={r"\Phi": DESIGN, "v": ON_DESIGN, r"\mathcal C_n": function(), NORM: function()},
+    define=[
+        "@poly-space;",
+        r"f^*=\Phi\beta^*",
+        "@poly-model;",
+        r"\widehat f=\operatorname{project}(S,Y)",
+        "@poly-complexity.first;",
+        Define(r"\|h\|_n", NORM, "h"),
+    ],
+    given=[r"\delta>0"],
+)
+
+poly_rank = Claim(
+    "poly-rank",
+    polynomial,
+    says=r"@poly-rank;\land@poly-design;",
+    over=[polynomial_designs()],
+    proof=[Use(rank_bounds, PHI)],
+)
+
+poly_complexity = Claim(
+    "poly-complexity",
+    polynomial,
+    says="@poly-complexity.rest;",
+    over=[by_rank(RADIUS)],
+    proof=complexity_steps(r"\Phi", r"\delta"),
+)
+
+poly_radius = Claim(
+    "poly-radius",
+    polynomial,
+    define=["@poly-radius-value;"],
+    given=["@poly-nonzero;"],
+    over=[by_rank()],
+    proof=complexity_steps(r"\Phi", r"\delta_n"),
+)
+
+poly_error = Claim(
+    "poly-error",
+    polynomial,
+    says=rf"@poly-error;\land\widehat f=@poly-fit;\land(@poly-zero;\implies{ERROR}=0)",
+    given=["@poly-noise;"],
+    prose=["poly-zero"],
+    over=[polynomial_designs()],
+    proof=[Use(projector, PHI), Use(nearest_in_subspace, {**PHI, "y": "Y"}), Use(zero_space, {**PHI, "y": "g"})],
+)
+
+poly_risk = Claim(
+    "poly-risk", polynomial, over=[polynomial_designs(), by_rank()], proof=[Use(projector, PHI), poly_error]
+)
+
+poly_chi_square = Claim(
+    "poly-chi-square",
+    polynomial,
+    says=r"\|\Pi_Sg\|^2\sim\chi^2_{@poly-chi-square;}",
+    given=["r>0"],
+    prose=["poly-chi-square"],
+    over=[polynomial_designs()],
+    proof=[Use(projector, PHI), Use(cochran, {"A": r"\Pi_S"})],
+)
+
+# Chernoff's argument needs only the law of the error, so here the error is made out of any chi-square variable Q.
+chi_square = Scope(
+    subspace,
+    types={"r": INTEGER, "t": REAL, "Q": Type("real", random=True), NORM: function()},
+    define=[Define(r"\sqrt{\sigma^2Q/n}", NORM, "h")],
+    given=["r>0", r"Q\sim\chi^2_r"],
+)
+
+mgf_formula = Claim(
+    "mgf-formula",
+    chi_square,
+    says=r"\log\mathbb E[e^{t(Q-r)}]=@mgf.left;",
+    given=["@mgf-range;"],
+    prose=["mgf"],
+    over=[chi_squares(TILT)],
+    proof=[],
+)
+
+mgf_bound = Claim("mgf-bound", chi_square, says="@mgf;", given=["@mgf-range;"], over=[chi_squares(TILT)], proof=[])
+
+BEST_TILT = {"t": r"\sqrt u/(\sqrt r+2\sqrt u)"}
+DEVIATION = r"2\sqrt{ru}+2u"
+
+chernoff = Claim(
+    "chernoff",
+    chi_square,
+    says="@poly-tail;",
+    given=["@poly-level;"],
+    prose=["chernoff"],
+    over=[chi_squares(LEVEL)],
+    at="chernoff",
+    proof=[
+        Use(mgf_formula, BEST_TILT),
+        Use(mgf_bound, BEST_TILT),
+        Use(exponential_markov, {**BEST_TILT, "Q": "Q-r", "b": DEVIATION}),
+        Show(rf"P(Q-r\ge{DEVIATION})\le e^{{-u}}"),
+    ],
+)
+
+poly_tail = Claim(
+    "poly-tail",
+    polynomial,
+    given=["@poly-level;"],
+    over=[by_rank(LEVEL)],
+    proof=[
+        Use(rank_bounds, PHI),
+        poly_error,
+        poly_chi_square,
+        Use(chernoff, {"Q": r"\|\Pi_Sg\|^2"}),
+        Show(r"r>0\implies@poly-tail;"),
+        Show(r"r=0\implies@poly-tail.left;=0"),
+    ],
+)
+
+# The chosen level has to give the stated chance, and a threshold of the stated order.
+poly_confidence = Claim(
+    "poly-confidence",
+    polynomial,
+    says=r"\sigma^2(r+u)/n\le C@poly-confidence;"
+    r"\land\operatorname{said}(@poly-chance-side;,1-@poly-chance;,e^{-u})"
+    rf"\land\operatorname{{said}}(@poly-chance-side;,1-@poly-chance;,P({ERROR}>C@poly-confidence;))",
+    define=["@poly-confidence-level;"],
+    given=[r"d\ge1"],
+    prose=["poly-confidence"],
+    constants=["C"],
+    proof=[
+        Take("C", "6"),
+        Use(rank_bounds, PHI),
+        Show(r"\log(n+1)\ge\log2"),
+        Show(r"u\ge2d/3"),
+        Show(r"r+2\sqrt{ru}+2u\le6u"),
+        poly_tail,
+        Show(rf"P({ERROR}>6\sigma^2u/n)\le e^{{-u}}"),
+    ],
+    over=[by_rank()],
+)
+
+CLAIMS = [
+    poly_rank,
+    poly_complexity,
+    poly_radius,
+    poly_error,
+    poly_risk,
+    poly_chi_square,
+    poly_tail,
+    mgf_formula,
+    mgf_bound,
+    chernoff,
+    poly_confidence,
+]

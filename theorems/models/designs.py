@@ -1,0 +1,293 @@
+"""Models of linear regression: a design matrix, its column space, and Gaussian noise seen through it.
+
+A small design is written out in rationals, and the law of its projected noise is read off the projector's entries.
+A large one is known by its rank alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from checks.language.tree import Node
+from checks.search.model import Model
+from checks.search.spaces import Choice, Integer, Positive, Real, Several
+from checks.values import linear
+from checks.values.chance import law_key
+from checks.values.chi import Chi
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, multiply, relate
+from checks.values.functions import exp, power, sqrt
+from checks.values.judgement import Judgement, every, judgement, order
+from checks.values.linear import Array, array
+from checks.values.numbers import (
+    ONE,
+    ZERO,
+    Arithmetic,
+    Number,
+    Undefined,
+    Unknown,
+    at_most,
+    is_number,
+    is_zero,
+    rational,
+)
+from checks.values.quantities import Constant, Gaussian, Quantity
+from theorems.models.covering import covering_number
+from theorems.models.error_classes import SMALL, Parameters, vector
+from theorems.models.shapes import Segment, Subspace
+
+
+@dataclass(frozen=True, eq=False)
+class Normal(Gaussian):
+    """`centre` plus `factor` times a standard Gaussian vector, both written out."""
+
+    centre: Array = None
+    factor: Array = None
+
+    def __mul__(self, number: Value) -> Value:
+        if not is_number(number):
+            raise Unsupported("a random vector is multiplied from the right")
+        return self.__rmul__(number)
+
+    def __rmul__(self, left: Value) -> Value:
+        return replace(self, centre=multiply(left, self.centre), factor=multiply(left, self.factor))
+
+    def __add__(self, other: Value) -> Value:
+        if isinstance(other, Normal):
+            return replace(self + other.centre, factor=linear.add(self.factor, other.factor))
+        return replace(self, centre=linear.add(self.centre, other))
+
+    def inner(self, other: Value) -> Value:
+        raise Unsupported("the law of this inner product is not known")
+
+    def norm(self) -> Value:
+        """A chi variable, if the covariance is a multiple of an idempotent matrix. Its trace counts the freedom."""
+        covariance = self.factor @ self.factor.T
+        if is_zero(total := linear.trace(covariance)):
+            return linear.norm(self.centre)
+        variance = linear.squared_norm(covariance) / total
+        if not every([relate("eq", covariance @ covariance, covariance * variance), relate("eq", self.centre, 0)]).true:
+            raise Unknown("this norm has no chi law")
+        return Quantity.of(Chi(total / variance, along=tuple((covariance / variance).flat)), sqrt(variance))
+
+    def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement:
+        square = evaluate(subject, {**env, self.name: self})
+        if law.text != "chi2" or not isinstance(square, Quantity) or not isinstance(square.law, Chi):
+            raise Unknown("this law cannot be told")
+        if list(square.terms) != [2]:
+            return judgement(False)
+        freedom = evaluate(law.args[0], env)
+        return every([order("eq", square.law.freedom, freedom), order("eq", square.terms[2 * ONE], 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Projector(Arithmetic):
+    """A multiple of the projection on a subspace that is known only by its dimension."""
+
+    space: Subspace
+    scale: Number = ONE
+
+    def __mul__(self, other: Value) -> Value:
+        return replace(self, scale=self.scale * other) if is_number(other) else self.space.project(other) * self.scale
+
+    def __add__(self, other: Value) -> Value:
+        raise Unsupported("the entries of this projector are not known")
+
+
+class ColumnSpace(Subspace):
+    @cached_property
+    def projector(self) -> Value:
+        if self.columns is None:
+            return Projector(self)
+        return array([self.nearest(unit) for unit in linear.identity(len(self.columns))])
+
+    def project(self, point: Value) -> Value:
+        return self.projector * point if isinstance(point, Normal) else super().project(point)
+
+    def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
+        if radius is not None and isinstance(direction, Normal):
+            return radius * self.project(direction).norm()
+        return super().width(direction, radius, two_sided=two_sided)
+
+    def relate(self, relation: str, other: Value) -> Judgement:
+        if relation != "eq" or not (other is self or other.has("bounded")):
+            raise Unsupported("these sets cannot be compared")
+        return judgement(True if other is self else None if is_zero(self.dimension) else False)
+
+
+@dataclass(frozen=True, eq=False)
+class Design(Arithmetic):
+    """A matrix with `n` rows that is known only by its column space."""
+
+    n: Number
+    space: ColumnSpace
+
+    def __str__(self) -> str:
+        return f"a matrix of rank {linear.describe(self.space.dimension)}"
+
+    def __mul__(self, coefficients: Value) -> Value:
+        if not isinstance(coefficients, Constant) or not is_zero(coefficients.level):
+            raise Unsupported("the entries of this design are not known")
+        return Constant(self.n)
+
+
+def _regression(design: Value, space: ColumnSpace, n: Number, d: Number, sigma: Number) -> dict[str, Value]:
+    return {
+        "n": n,
+        "d": d,
+        r"\sigma": sigma,
+        "X": design,
+        r"\Phi": design,
+        r"\mathcal F^*": space,
+        r"\operatorname{range}": lambda matrix: space if matrix is design else ColumnSpace(linear.rank(matrix), matrix),
+        r"\dim": lambda subspace: subspace.dimension,
+        r"\Pi_\cdot": lambda subspace: subspace.projector,
+        "N": covering_number,
+    }
+
+
+def _of_rank(rank: Number, spare_rows: Number, spare_columns: Number, sigma: Number) -> dict[str, Value]:
+    """Polynomials have this rank on so many distinct points; they have rank zero only if there are no features."""
+    n, d = rank + spare_rows, ZERO if is_zero(rank) else rank + spare_columns
+    space = ColumnSpace(rank)
+    return _regression(Design(n, space), space, n, d, sigma) | {r"\beta^*": Constant(d), law_key("g"): Gaussian("g", n)}
+
+
+def _bounded(n: Number, sigma: Number, bound: Number) -> dict[str, Value]:
+    return _of_rank(ONE, n - 1, ZERO, sigma) | {r"\mathcal F^*": Segment(Constant(n, ONE), -bound, bound)}
+
+
+def _written(n: Number, d: Number, rows: Any, sigma: Number, truth: Any, g: Any) -> dict[str, Value]:
+    matrix = array(rows)
+    law = Normal("g", n, centre=g * 0, factor=linear.identity(int(n)))
+    space = ColumnSpace(linear.rank(matrix), matrix)
+    values = {r"\beta^*": truth, "g": g, law_key("g"): law, "A": space.projector}
+    return _regression(matrix, space, n, d, sigma) | values
+
+
+def _scaled(rows: Array, scale: Number, **others: Any) -> dict[str, Value]:
+    return _written(rows=rows * scale, **others)
+
+
+def _vandermonde(d: Number, points: list[Number], **others: Any) -> dict[str, Value]:
+    return _written(d=d, rows=[[x**k for k in range(int(d))] for x in points], **others)
+
+
+def _family(name: str, own: Parameters, make: Callable[..., dict[str, Value]], weight: float) -> Callable[..., Model]:
+    """The model, given the spaces of any further symbols."""
+
+    def model(symbols: Parameters | None = None) -> Model:
+        def build(**point: Any) -> Environment:
+            exact = {
+                k: array(v) if isinstance(v, list) else rational(v) if isinstance(v, int) else v
+                for k, v in point.items()
+            }
+            return make(**{key: exact[key] for key in own}) | {key: exact[key] for key in symbols or {}}
+
+        return Model(name, {**own, **(symbols or {})}, build, weight)
+
+    return model
+
+
+_SIGMA: Parameters = {"sigma": Real(0, decades=3)}
+_OUTCOME: Parameters = {**_SIGMA, "truth": lambda p: Several(p["d"], SMALL), "g": vector()}
+
+by_rank = _family(
+    "designs of any rank",
+    {
+        "rank": Integer(0, reach=10**7),
+        "spare_rows": lambda p: Integer(int(p["rank"] == 0)),
+        "spare_columns": Integer(0),
+        **_SIGMA,
+    },
+    _of_rank,
+    1.5,
+)
+bounded_intercept = _family("a bounded intercept", {"n": Integer(), **_SIGMA, "bound": Positive(2)}, _bounded, 0.2)
+small_designs = _family(
+    "small designs",
+    {
+        "n": Integer(1, 4),
+        "d": Integer(1, 3),
+        "rows": lambda p: Several(p["n"], Several(p["d"], SMALL)),
+        "scale": Choice((ONE, ONE, ONE, ZERO)),
+        **_OUTCOME,
+    },
+    _scaled,
+    0.4,
+)
+polynomial_designs = _family(
+    "small polynomial designs",
+    {"n": Integer(1, 4), "d": Integer(0, 4), "points": vector(), **_OUTCOME},
+    _vandermonde,
+    0.4,
+)
+
+
+@dataclass(frozen=True)
+class _Exponential:
+    """exp(shift + tilt Q), for a chi-square Q."""
+
+    freedom: Number
+    tilt: Number
+    shift: Number
+
+    def __mul__(self, factor: Number) -> Value:
+        raise Unsupported("only the mean of this exponential is known")
+
+    def mean(self) -> Number:
+        """Tilting turns the density into that of Q/(1 - 2 tilt), and the change of scale gives its mass."""
+        if at_most(1, 2 * self.tilt):
+            raise Undefined("this mean is infinite")
+        return exp(self.shift) * power(1 - 2 * self.tilt, -self.freedom / 2)
+
+
+class _Square(Quantity):
+    def call(self, name: str, *others: Number) -> Value:
+        if name != "exp" or not set(self.terms) <= {0, 2} or not isinstance(self.law, Chi):
+            return super().call(name, *others)
+        return _Exponential(self.law.freedom, self.terms[2 * ONE], self.terms.get(ZERO, ZERO))
+
+
+@dataclass(frozen=True)
+class ChiSquare:
+    """The law of the symbol Q."""
+
+    freedom: Number
+
+    def probability(self, event: Node, env: Environment) -> Number:
+        return self._value(event, env).probability
+
+    def expectation(self, body: Node, env: Environment) -> Value:
+        return value if is_number(value := self._value(body, env)) else value.mean()
+
+    def _value(self, tree: Node, env: Environment) -> Value:
+        return evaluate(tree, {**env, "Q": _Square(Chi(self.freedom), {2 * ONE: ONE})})
+
+
+def _chi_square(r: Number, spare: Number, sigma: Number) -> dict[str, Value]:
+    return {"r": r, "n": r + spare, r"\sigma": sigma, law_key("Q"): ChiSquare(r)}
+
+
+chi_squares = _family("chi-square laws", {"r": Integer(reach=10**7), "spare": Integer(0), **_SIGMA}, _chi_square, 1.5)
+
+
+def _posterior_risk(prior: Array, sigma: Number) -> Number:
+    """The squared bias and the variance of the posterior mean, which is linear in the data."""
+    unit = linear.identity(len(prior))
+    gain = prior @ linear.inverse(prior + unit * sigma * sigma)
+    return linear.trace((unit - gain) @ prior @ (unit - gain).T) + sigma * sigma * linear.squared_norm(gain)
+
+
+def _prior(r: Number, spare: Number, sigma: Number, root: Array) -> dict[str, Value]:
+    return {"r": r, "n": r + spare, r"\sigma": sigma, r"\Sigma": root @ root.T, r"\operatorname{mmse}": _posterior_risk}
+
+
+gaussian_priors = _family(
+    "Gaussian priors",
+    {"r": Integer(1, 3), "spare": Integer(0), **_SIGMA, "root": lambda p: Several(p["r"], Several(p["r"], SMALL))},
+    _prior,
+    0.4,
+)
