@@ -1,0 +1,105 @@
+"""When a least-squares fit exists and is unique, and linear predictors."""
+
+from checks.catalogue.claims import Claim, Define, Scope, Show, Use
+from checks.language.notation import SET, Type, family, function
+from checks.language.tree import sym
+from theorems.facts import nearest as facts
+from theorems.facts.nearest import COEFFICIENT, OUTCOME, euclidean
+from theorems.models.predictions import coefficient_sets, designs, prediction_sets
+
+closed_attains = Claim(
+    "closed-attains",
+    euclidean,
+    says=r"\operatorname{nonempty}(\operatorname{nearest}(S,Y))",
+    given=[r"\operatorname{nonempty}(S)", r"\operatorname{said}(@attains-class;,S)"],
+    over=[prediction_sets],
+    at="attains-class",
+)
+
+convex_unique = Claim(
+    "convex-unique",
+    euclidean,
+    says="u=v",
+    given=[
+        r"\operatorname{said}(@unique-class;,S)",
+        r"u\in\operatorname{nearest}(S,Y)",
+        r"v\in\operatorname{nearest}(S,Y)",
+    ],
+    over=[prediction_sets],
+    proof=[
+        Use(facts.nearest_point, {"p": "(u+v)/2"}),
+        Use(facts.nearest_point, {"u": "v", "p": "u"}),
+        Use(facts.convex_combination, {"p": "v", "t": "1/2"}),
+    ],
+    at="unique-class",
+)
+
+RANGE_ALIASES = [rf"\operatorname{{{name}}}" for name in ("col", "im", "span")]
+
+linear = Scope(
+    euclidean,
+    types={
+        "x": COEFFICIENT,
+        r"x_\cdot": Type("family", (sym("n"),), COEFFICIENT),
+        r"f_\cdot": family(called=True),
+        "f^*": OUTCOME,
+        r"\mathcal F": SET,
+        r"\operatorname{empirical}": function(),
+        r"\operatorname{loss}": function(),
+        **dict.fromkeys(RANGE_ALIASES, function(SET)),
+    },
+    define=[
+        r"x_i=\operatorname{row}(X,i)",
+        "@linear-predictor;",
+        r"\operatorname{empirical}(\beta)=n^{-1}\sum_{i=1}^n(Y_i-f_\beta(x_i))^2",
+        Define("@linear-loss;", r"\operatorname{loss}", r"\beta"),
+        r"\mathcal F=XC",
+        r"f^*=X\beta^*",
+        *(rf"{alias}(X)=\operatorname{{range}}(X)" for alias in RANGE_ALIASES),
+    ],
+    given=[r"n\ge1"],
+)
+
+# Two losses have the same minimisers on every compact set just when they rank coefficients alike.
+linear_loss = Claim(
+    "linear-loss",
+    linear,
+    says=r"\operatorname{empirical}(\beta)\le\operatorname{empirical}(w)"
+    r"\iff\operatorname{loss}(\beta)\le\operatorname{loss}(w)",
+    prose=["linear-loss"],
+    over=[designs],
+    proof=[
+        step
+        for beta in (r"\beta", "w")
+        for step in (
+            Use(facts.product_by_rows, {"w": beta}),
+            Use(facts.norm_by_components, {"u": f"Y-X{beta}", r"\phi": rf"i\mapsto Y_i-\langle x_i,{beta}\rangle"}),
+        )
+    ],
+    at="linear-loss",
+)
+
+convex_gives_star = Claim(
+    "convex-gives-star",
+    linear,
+    says=r"\operatorname{said}(@star-result;,@star-errors;)",
+    given=[r"\operatorname{said}(@coefficient-set;,C)", r"\operatorname{said}(@star-coefficients;,C)", r"\beta^*\in C"],
+    over=[coefficient_sets],
+    proof=[facts.linear_image, Use(facts.convex_is_star_shaped, {"S": "XC", "u": r"X\beta^*"})],
+    at="star-errors",
+)
+
+range_fit = Claim(
+    "range-fit",
+    linear,
+    says=r"X\widehat\beta\in@range-fit;\land\forall v\in@range-fit;:\|Y-X\widehat\beta\|^2\le\|Y-v\|^2",
+    given=[r"X^\top X\widehat\beta=X^\top Y"],
+    prose=["range-fit"],
+    over=[designs],
+    proof=[
+        Use(facts.range_of_matrix, {"w": r"\widehat\beta", "u": r"Y-X\widehat\beta"}),
+        Show(r"\forall v\in\operatorname{range}(X):\|Y-v\|^2=\|Y-X\widehat\beta\|^2+\|v-X\widehat\beta\|^2"),
+    ],
+)
+
+CLAIMS = [closed_attains, convex_unique, linear_loss, convex_gives_star, range_fit]

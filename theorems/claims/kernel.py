@@ -1,0 +1,95 @@
+"""Kernel ridge regression: the representer theorem and the weights, at any rank of the Gram matrix."""
+
+from checks.catalogue.claims import Claim, Define, Scope, Show, Use
+from checks.language.notation import REAL, Type, function
+from checks.language.tree import sym
+from theorems.facts import hilbert as facts
+from theorems.facts.hilbert import REPRODUCING, hilbert
+from theorems.models.kernels import polynomial_kernels
+
+MODELS = [polynomial_kernels]
+INNER = r"\langle\cdot,\cdot\rangle_{\mathcal H}"
+FUNCTIONS = ("f", "f_0", r"f_\perp", r"\widehat f", r"\|\cdot\|_{\mathcal H}", "J", r"\operatorname{entry}", INNER)
+
+# The Gram matrix is written by its general entry, so that formula is read before K_n is declared a matrix.
+space = Scope(
+    hilbert,
+    types={
+        **dict.fromkeys(FUNCTIONS, function()),
+        **dict.fromkeys(("x", "t", r"\lambda"), REAL),
+        r"\operatorname{element}": function(function()),
+    },
+    define=[
+        r"\|h\|_{\mathcal H}^2=\langle h,h\rangle",
+        r"\langle u,v\rangle_{\mathcal H}=\langle u,v\rangle",
+        r"V=\operatorname{sections}(K,x_\cdot)",
+        Define("@krr-objective;", "J", "f"),
+        Define("@krr-gram.right;", r"\operatorname{entry}", "i,j"),
+    ],
+    given=[r"n\ge1", REPRODUCING, "@krr-penalty;"],
+)
+
+split = Scope(space, define=[Define("@krr-split;", "f")], given=[r"f_0\in V", r"\operatorname{orthogonal}(f_\perp,V)"])
+
+ridge = Scope(
+    space,
+    types={"K_n": Type("matrix", (sym("n"), sym("n"))), r"\alpha": Type("vector", (sym("n"),))},
+    define=[
+        r"K_n=\operatorname{table}(\operatorname{entry},n)",
+        Define("@krr-alpha;", r"\alpha"),
+        Define("@krr-fit;", r"\widehat f"),
+    ],
+)
+
+perp_vanishes = Claim(
+    "krr-perp-vanishes",
+    split,
+    says=r"\forall i,j\in\{1,\ldots,n\}:@krr-perp-vanishes;",
+    over=MODELS,
+    proof=[
+        Use(facts.reproducing_identity, {"h": r"f_\perp"}),
+        Use(facts.orthogonal_to_members, {"u": r"f_\perp", "v": r"K(x_i,\cdot)"}),
+    ],
+)
+
+pythagoras = Claim(
+    "krr-pythagoras",
+    split,
+    over=MODELS,
+    proof=[
+        Use(facts.orthogonal_to_members, {"u": r"f_\perp", "v": "f_0"}),
+        Use(facts.square_of_sum, {"v": "f_0", "h": r"f_\perp"}),
+    ],
+)
+
+# Dropping the part across the sections improves on any function, and of two functions the midpoint beats the worse.
+representer = Claim(
+    "krr-representer",
+    split,
+    says=r"(f_\perp\ne0\implies J(f_0)<J(f_0+f_\perp))\land(h\ne0\implies J(f)<\max\{J(f+h),J(f-h)\})",
+    prose=["krr-representer"],
+    over=MODELS,
+    proof=[
+        perp_vanishes,
+        Use(facts.orthogonal_to_members, {"u": r"f_\perp", "v": "f_0"}),
+        Use(facts.square_of_sum, {"v": "f_0", "h": r"f_\perp"}),
+        Use(facts.definite_product, {"h": r"f_\perp"}),
+        Show(r"\sum_i(Y_i-f_0(x_i)-f_\perp(x_i))^2=\sum_i(Y_i-f_0(x_i))^2"),
+        Use(facts.parallelogram_law, {"v": "f"}),
+        facts.definite_product,
+        Show(r"\sum_ih(x_i)^2\ge0"),
+    ],
+    at="krr-representer",
+)
+
+weights = Claim(
+    "krr-alpha",
+    ridge,
+    says=r"J(\operatorname{element}(\widehat f))\le J(h+\widehat f)",
+    over=MODELS,
+    at="krr-alpha",
+)
+
+normal_equation = Claim("krr-normal", ridge, over=MODELS, proof=[facts.gram_semidefinite])
+
+CLAIMS = [perp_vanishes, pythagoras, representer, weights, normal_equation]

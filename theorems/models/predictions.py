@@ -1,0 +1,121 @@
+"""Models of prediction sets and of linear predictors, with the points nearest to the data computed exactly."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq_mat
+
+from checks.search.model import Model
+from checks.search.spaces import Choice, Integer, Several
+from checks.values.evaluate import Environment
+from checks.values.linear import Array, array, describe
+from checks.values.numbers import ZERO, Number, rational, whole
+from theorems.estimators.rationals import null_vector, solve
+from theorems.models.boxes import Boxes, Listed, box_parameters, union
+from theorems.models.qualities import COARSE, WORDS
+from theorems.models.shapes import Subspace
+
+
+@dataclass(frozen=True, eq=False)
+class Indexed:
+    """A family of numbers or vectors, counted from one."""
+
+    rows: Array
+
+    def __str__(self) -> str:
+        return describe(self.rows)
+
+    def __call__(self, i: Number) -> Array:
+        if not 1 <= i <= self.count:
+            raise IndexError(f"there is no member {i}")
+        return self.rows[whole(i) - 1]
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+
+def _nearest_points(region: Boxes | Subspace, target: Array) -> Listed:
+    return region.nearest_points(target) if isinstance(region, Boxes) else Listed((region.nearest(target),))
+
+
+_DIMENSION = Choice((1, 2, 2))
+OPERATORS: Environment = {
+    **WORDS,
+    r"\operatorname{nearest}": _nearest_points,
+    r"\operatorname{range}": Subspace.spanned,
+    r"\operatorname{row}": lambda matrix, i: Indexed(matrix)(i),
+}
+
+
+def coarse(size: str) -> Callable[[dict[str, Any]], Any]:
+    return lambda point: Several(point[size], COARSE)
+
+
+def _prediction_set(n: int, count: int, sides: list[Any], form: str, Y: list[Number]) -> Environment:
+    """`u` and `v` are the first and the last of the nearest points, if there are any."""
+    region = union(sides, form)
+    fits = region.nearest_points(array(Y)).members or (next(region.points()),)
+    return {**OPERATORS, "n": rational(n), "S": region, "Y": array(Y), "u": fits[0], "v": fits[-1]}
+
+
+def _coefficient_set(d: int, n: int, rows: list[int], scales: list[Number], corner: int, **boxes: Any) -> Environment:
+    """Each column of the design has its scale in one row, so that boxes of coefficients give boxes of predictions."""
+    region = union(boxes["sides"], boxes["form"])
+    corners = list(region.points())
+    design = array([[scale if row == i else ZERO for row, scale in zip(rows, scales, strict=True)] for i in range(n)])
+    sizes = {"n": rational(n), "d": rational(d)}
+    return {**OPERATORS, **sizes, "C": region, "X": design, r"\beta^*": corners[corner % len(corners)]}
+
+
+def _design(n: int, d: int, X: list[list[Number]], Y: list[Number], w: list[Number], b: list[Number]) -> Environment:
+    """The fitted coefficient is one solution of the normal equations, moved along the null space if there is one."""
+    design = array(X)
+    gram = (design.T @ design).tolist()
+    fitted = array(solve(gram, list(design.T @ array(Y)))) + array(null_vector(fmpq_mat(gram)) or [0] * d) * w[0]
+    vectors = {"X": design, "Y": array(Y), r"\beta": array(b), "w": array(w), r"\widehat\beta": fitted}
+    return {**OPERATORS, "n": rational(n), "d": rational(d), **vectors}
+
+
+prediction_sets = Model(
+    "unions of boxes", {"n": _DIMENSION, **box_parameters("n"), "Y": coarse("n")}, _prediction_set, 4
+)
+
+coefficient_sets = Model(
+    "boxes of coefficients",
+    {
+        "d": _DIMENSION,
+        "n": _DIMENSION,
+        "rows": lambda point: Several(point["d"], Integer(0, point["n"] - 1)),
+        "scales": coarse("d"),
+        "corner": Integer(0, 3),
+        **box_parameters("d"),
+    },
+    _coefficient_set,
+    4,
+)
+
+designs = Model(
+    "small designs",
+    {
+        "n": Integer(1, 3),
+        "d": Integer(1, 3),
+        "X": lambda point: Several(point["n"], Several(point["d"], COARSE)),
+        "Y": coarse("n"),
+        "w": coarse("d"),
+        "b": coarse("d"),
+    },
+    _design,
+    0.5,
+)
+
+
+def extended(model: Model, values: Callable[..., Environment], **extra: Any) -> Model:
+    """The model with further symbols, which `values` computes from its own and from the `extra` parameters."""
+
+    def build(**point: Any) -> Environment:
+        env = model.build(**{name: point[name] for name in model.parameters})
+        return {**env, **values(env, **{name: point[name] for name in extra})}
+
+    return Model(model.name, {**model.parameters, **extra}, build, model.weight)

@@ -1,0 +1,44 @@
+"""The notes' words as predicates, and tests of a set's shape on its telling points."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+from checks.search.spaces import Choice
+from checks.values.evaluate import Environment, Value
+from checks.values.judgement import Judgement, every
+from checks.values.numbers import HALF, rational
+from checks.values.sets import Region, member
+from theorems.notation import PREDICATES
+
+# Ties, shared ends and equal distances are what these models are after, and only a coarse grid makes them common.
+COARSE = Choice(tuple(map(rational, (0, 1, -1, 2, -2, "1/2", 3))))
+PENALTY = Choice(tuple(map(rational, (1, 2, "1/2", 3, "1/10", 10, "1/1000", 1000, 0, 0, -1))))
+# A small enough step downhill shows up any point that is not stationary.
+STEP = Choice(tuple(rational(10) ** -k for k in (0, 1, 2, 4, 8)))
+
+
+def _has(quality: str, subject: Any) -> Judgement | bool | None:
+    return subject.has(quality)
+
+
+WORDS: Environment = {rf"\operatorname{{{name}}}": partial(_has, name) for name in PREDICATES}
+
+
+def on_sample(tests: Iterable[Judgement]) -> Judgement:
+    """Only a failure is certain."""
+    result = every(tests)
+    return replace(result, certain=False, trivial=False) if result.holds else result
+
+
+def shape_on_sample(region: Region, quality: str) -> Judgement | None:
+    """Whether the points that the quality asks for, given some members, are members too."""
+    members = [point for point in region.points() if member(point, region).true]
+    needed: dict[str, Iterable[Value]] = {
+        "convex": ((u + v) * HALF for u, v in combinations(members, 2)),
+        "star-shaped": (point * factor for point in members for factor in (0, HALF, 1 - HALF**4)),
+        "symmetric": (-point for point in members),
+    }
+    return on_sample(member(point, region) for point in needed[quality]) if quality in needed else None
