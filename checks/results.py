@@ -21,7 +21,8 @@ class Entry:
     `formula` is the text in the file, `reading` the statement as it was understood, and `hypotheses` what it was
     judged under. `uses` lists the claims and `cites` the classical facts in its proof, `chain` the proof itself, and
     `breaks` the later claims that no longer follow. `example` is the instance that proves a claim of existence.
-    `source` is all that `replay` needs to rebuild the statement.
+    `source` is all that `replay` needs to rebuild the statement. A review gives a changed claim its `change`, its
+    `effect` and its `previous` state.
     """
 
     id: str
@@ -46,6 +47,8 @@ class Entry:
     source: dict[str, Any] = field(default_factory=dict)
     repair: dict[str, Any] | None = None
     change: str | None = None
+    effect: str | None = None
+    previous: dict[str, Any] | None = None
 
 
 @dataclass

@@ -3,11 +3,41 @@
 from pathlib import Path
 
 from checks.catalogue.claims import Catalogue
-from theorems.claims import additive, small_radii, tail
+from theorems.claims import (
+    additive,
+    attainment,
+    chaining,
+    convex,
+    entropy,
+    kernel,
+    linear,
+    polynomial,
+    series,
+    small_radii,
+    smooth,
+    smooth_rate,
+    splines,
+    tail,
+)
 from theorems.notation import VOCABULARY
 
 _HERE = Path(__file__).parent
-_PARTS = (tail, small_radii, additive)
+_PARTS = (
+    attainment,
+    kernel,
+    splines,
+    convex,
+    tail,
+    entropy,
+    chaining,
+    small_radii,
+    linear,
+    polynomial,
+    smooth,
+    smooth_rate,
+    series,
+    additive,
+)
 
 catalogue = Catalogue(
     "least-squares",

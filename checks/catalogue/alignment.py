@@ -99,7 +99,7 @@ def align(
     sections = [[label for label in section if label in own.parts and label not in forced] for section in own.sections]
     bound: dict[str, Part] = {}
     for weigh in (scorer.exact, scorer.loose):
-        for labels in sorted(sections, key=lambda labels: -_local(labels, free, scorer.exact)[0]):  # noqa: B023
+        for labels in sorted(sections, key=lambda labels: -_local(labels, free, scorer.exact)[0]):
             others = {part for label, part in bound.items() if label not in labels}
             anchors = [bound[label].position for label in labels if label in bound]
             near = [k for k, part in enumerate(free) if part.position in anchors]

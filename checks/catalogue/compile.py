@@ -266,7 +266,10 @@ class Compiler:
         if conclusion == TRUE:
             raise Unreadable(label, "its sentence no longer names a property that we know")
         self._used.setdefault(claim, set()).update(labels)
-        return Statement(conclusion, tuple(hypotheses), scope.notation, tuple(map(canonical, claim.constants)))
+        # An edition may have put a number in a constant's place.
+        present = conjunction([conclusion, *hypotheses]).free
+        constants = tuple(name for name in map(canonical, claim.constants) if name in present)
+        return Statement(conclusion, tuple(hypotheses), scope.notation, constants)
 
     def _check_wording(self, claim: Claim, labels: set[str]) -> None:
         guarded = {label for scope in claim.context.lineage() for label in scope.prose}
@@ -300,6 +303,11 @@ class Compiler:
         if claim.unstated and claim.unstated.assumption:
             context.append(self.filled(claim.unstated.assumption, claim.context))
         return latex(self.filled(claim.template, claim.context)), list(dict.fromkeys(map(latex, context)))
+
+    def folded(self, claim: Claim, link: str) -> str:
+        """A link of the claim's statement as it was before its definitions were unfolded."""
+        relations = (part for part in self.filled(claim.template, claim.context).walk() if part.op in RELATIONS)
+        return next((latex(part) for part in relations if latex(self.closed(part, claim.context)) == link), link)
 
     def _step(self, step: Use | Show | Take, scope: Scope) -> Step:
         def term(template: str) -> Node:

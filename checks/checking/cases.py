@@ -33,6 +33,17 @@ class Case:
     claim: Claim | None = None
     literal: Problem | None = None
     labels: set[str] = field(default_factory=set)
+    compiler: Compiler | None = None
+
+    def quoted(self, instance: Any) -> Any:
+        """The instance with its deciding link in the document's own symbols, not with definitions unfolded."""
+        if not instance:
+            return None
+        if span := instance["span"]:
+            return {**instance, "link": self.text[slice(*span)].strip()}
+        if self.claim and self.compiler:
+            return {**instance, "link": self.compiler.folded(self.claim, instance["link"])}
+        return instance
 
     def locate(self, place: Place | None) -> None:
         if place:
@@ -90,7 +101,7 @@ def catalogue_case(claim: Claim, compiler: Compiler, source: str, *, stated: boo
     """`source` names the catalogue for `load_catalogue`. `stated` says that the text has the claim's assumption."""
     quote = compiler.reading.get(claim.label, Quote("absent"))
     entry = Entry(claim.id, "undecided")
-    case = Case(entry, text=quote.latex, claim=claim)
+    case = Case(entry, text=quote.latex, claim=claim, compiler=compiler)
     case.locate(quote.place)
     if quote.formula:
         entry.formula = as_written(quote.formula, quote.formula.latex[quote.start : quote.end])

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from checks.checking.cases import Case, standalone_case
 from checks.checking.plan import Plan, make_plan
+from checks.checking.repair import suggest_repairs
 from checks.checking.verdicts import judge_cases
 from checks.documents.model import Document
 from checks.errors import InputError
@@ -31,30 +32,37 @@ def _with_premises(cases: Sequence[Case], wanted: set[str]) -> list[Case]:
     return [case for case in cases if case.entry.id in needed]
 
 
+def selected(plans: Sequence[Plan], options: Options) -> list[list[Case]]:
+    """The cases of each plan that were asked for, with their premises."""
+    known = [case.entry.id for plan in plans for case in plan.cases]
+    for name in sorted(set(options.only) - set(known)):
+        similar = "".join(f"; did you mean {other}?" for other in get_close_matches(name, known, 1))
+        raise InputError(f"there is no claim {name}{similar}")
+    return [_with_premises(plan.cases, set(options.only or known)) for plan in plans]
+
+
 def check_documents(documents: Sequence[Document], options: Options) -> Run:
     plans = [make_plan(document, options) for document in documents]
-    known = [case.entry.id for plan in plans for case in plan.cases]
-    if not known:
+    if not any(plan.cases for plan in plans):
         files = ", ".join(document.file for document in documents) or "the bundled statements"
         relations = sum(finding.kind == "unchecked" for plan in plans for finding in plan.findings)
         raise InputError(
             f"{files}: nothing to check. No catalogue applies, and none of its {relations} relations has a comment "
             "`lemmacheck: check` or `lemmacheck: given HYPOTHESES` before it"
         )
-    for name in set(options.only) - set(known):
-        similar = "".join(f"; did you mean {other}?" for other in get_close_matches(name, known, 1))
-        raise InputError(f"there is no claim {name}{similar}")
-    wanted = set(options.only or known)
-    groups = [_with_premises(plan.cases, wanted) for plan in plans]
+    groups = selected(plans, options)
+    wanted = set(options.only or (case.entry.id for cases in groups for case in cases))
     result = Result(options.seed, options.effort)
     for plan, findings in zip(plans, judge_cases(groups, options), strict=True):
         result.claims += [case.entry for case in plan.cases if case.entry.id in wanted]
         shown = [each for each in (*plan.findings, *findings) if each.claim in wanted or not options.only]
         result.findings += sorted(shown, key=lambda finding: (finding.file, finding.line, finding.column))
+    suggest_repairs(groups, options)
     return Run(result, plans)
 
 
 def check_statement(statement: str, given: Sequence[str], options: Options) -> Result:
     case = standalone_case("claim", statement, given)
     (findings,) = judge_cases([[case]], options)
+    suggest_repairs([[case]], options)
     return Result(options.seed, options.effort, [case.entry], findings)

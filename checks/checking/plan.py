@@ -17,7 +17,7 @@ from checks.errors import InputError
 from checks.options import Options
 from checks.results import Entry, Finding
 
-_ANNOTATE = "put a comment before it: `lemmacheck: given HYPOTHESES`, `lemmacheck: check` or `lemmacheck: ignore`"
+ANNOTATE = "put a comment before it: `lemmacheck: given HYPOTHESES`, `lemmacheck: check` or `lemmacheck: ignore`"
 
 
 @dataclass
@@ -75,7 +75,7 @@ def _add_catalogue(plan: Plan, bound: Bound) -> None:
             plan.cases.append(
                 _uncovered(
                     part,
-                    f"this differs from {binding.own.parts[label].latex}, and no claim covers the change; {_ANNOTATE}",
+                    f"this differs from {binding.own.parts[label].latex}, and no claim covers the change; {ANNOTATE}",
                 )
             )
 
@@ -136,7 +136,7 @@ def _own_cases(plan: Plan, parts: list[Part]) -> Iterator[Case]:
                 tail = [p for p in parts[k + 1 : k + 2] if p.formula is part.formula and _qualifies(p)]
                 yield _annotated(part, tail, plan)
         elif plan.bound and (part.relation or part.formula.fault):
-            yield _uncovered(part, part.formula.fault or f"no claim covers this relation; {_ANNOTATE}")
+            yield _uncovered(part, part.formula.fault or f"no claim covers this relation; {ANNOTATE}")
         elif part.relation or part.formula.fault:
             plan.findings.append(
                 _finding("unchecked", None, part.formula.fault or as_written(part.formula, part.latex), part.place)

@@ -21,15 +21,9 @@ def _finding(kind: Any, entry: Entry, message: str, witness: Any = None) -> Find
     return Finding(kind, entry.id, message, entry.file, entry.line, entry.column, witness)
 
 
-def quoted(instance: Any, text: str) -> Any:
-    """The instance with its deciding link in the document's own symbols, not with definitions unfolded."""
-    if not instance or not instance["span"]:
-        return instance
-    return {**instance, "link": text[slice(*instance["span"])].strip()}
-
-
-def refute(entry: Entry, witness: Any, text: str) -> None:
-    entry.verdict, entry.witness, entry.method = "refuted", quoted(witness, text), _CERTIFIED[witness["kind"]]
+def refute(case: Case, witness: Any) -> None:
+    case.entry.verdict, case.entry.method = "refuted", _CERTIFIED[witness["kind"]]
+    case.entry.witness = case.quoted(witness)
 
 
 def _record_search(case: Case, evidence: Outcome) -> None:
@@ -38,12 +32,12 @@ def _record_search(case: Case, evidence: Outcome) -> None:
         entry.message = f"the search was abandoned: {evidence['failure']}"
         return
     entry.verdict, entry.message, entry.method = evidence["verdict"], evidence["message"], "search"
-    entry.tried, entry.met, entry.tightest = evidence["tried"], evidence["met"], quoted(evidence["tightest"], case.text)
+    entry.tried, entry.met, entry.tightest = evidence["tried"], evidence["met"], case.quoted(evidence["tightest"])
     if not (case.claim and case.claim.denies):
         if evidence["witness"]:
-            refute(entry, evidence["witness"], case.text)
+            refute(case, evidence["witness"])
     elif evidence["witness"]:
-        entry.verdict, entry.method, entry.example = "proved", "certified example", evidence["witness"]
+        entry.verdict, entry.method, entry.example = "proved", "certified example", case.quoted(evidence["witness"])
     else:
         entry.verdict, entry.message = "undecided", f"no example of this was found in {entry.tried} instances"
 
@@ -115,5 +109,7 @@ def _weigh(cases: Sequence[Case], outcomes: Mapping[tuple[int, str], Outcome]) -
         undefined = literal.get("verdict") == "undecided" and not literal["inconclusive"]
         needed = literal.get("witness") or (undefined and literal["tightest"])
         if needed and case.claim and case.claim.unstated and case.entry.verdict in ("proved", "supported"):
-            findings.append(_finding("unstated-hypothesis", case.entry, case.claim.unstated.message, needed))
+            findings.append(
+                _finding("unstated-hypothesis", case.entry, case.claim.unstated.message, case.quoted(needed))
+            )
     return [finding for finding in findings if finding]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from checks.catalogue.loading import load_catalogue
 from checks.language.statement import Statement
@@ -85,4 +85,7 @@ class Certify:
         return {"witness": certify(self.problem.statement, model, load_point(model, saved))}
 
 
-Task = Search | Prove | Certify
+class Task(Protocol):
+    """A frozen dataclass. If its outcome depends on a catalogue's code, a `Problem` in it has to name that."""
+
+    def run(self) -> Outcome: ...

@@ -9,6 +9,7 @@ from flint import arb
 
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts
+from checks.search.complements import judge_link
 from checks.search.model import Model, Point
 from checks.search.spaces import Growing
 from checks.values.evaluate import Environment, Unsupported, judge
@@ -95,7 +96,7 @@ def _judge_links(conclusion: Node, env: Environment) -> Iterator[Judgement]:
     """A link that cannot be computed on this instance leaves the others their say."""
     for link in conjuncts(conclusion):
         try:
-            yield judge(link, env)
+            yield judge_link(link, env)
         except (Unsupported, Imprecise):
             raise
         except Unknown:

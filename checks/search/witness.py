@@ -7,6 +7,7 @@ from flint import fmpq
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import RELATIONS
+from checks.search.complements import OneMinus
 from checks.search.model import Model, Point
 from checks.search.spaces import Growing
 from checks.search.trial import Trial
@@ -57,6 +58,8 @@ def load_point(model: Model, instance: Instance) -> Point:
 
 
 def _written(value: Any, digits: int) -> str:
+    if isinstance(value, OneMinus):
+        return f"1 - {_written(value.value, digits)}"
     if isinstance(value, Symbolic) and value.ball is not None:
         closed = show(value)
         return f"{closed} ≈ {show(ball(value), digits)}" if len(closed) < 40 else show(ball(value), digits)
@@ -73,6 +76,8 @@ def _sides(judgement: Judgement) -> list[str]:
 
 
 def _exact(value: Any) -> bool:
+    if isinstance(value, OneMinus):
+        return _exact(value.value)
     if hasattr(value, "flat"):
         return all(map(_exact, value.flat))
     return not is_number(value) or is_exact(value) or isinstance(value, Symbolic)
@@ -99,4 +104,6 @@ def record(
 
 def _worth_showing(value: Any) -> bool:
     """Numbers, arrays, and objects that describe themselves; not a model's functions."""
+    if any(hasattr(entry, "variables") for entry in getattr(value, "flat", [value])):
+        return False  # a random variable has no value
     return is_number(value) or type(value).__str__ is not object.__str__

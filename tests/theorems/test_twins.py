@@ -30,7 +30,10 @@ def edited(twin):
     if "old" in twin:
         assert twin["old"] in OWN[label].latex
         return {**OWN, label: Quote("found", OWN[label].latex.replace(twin["old"], twin["new"], 1))}
-    return {**OWN, label: Quote("deleted") if "deleted" in twin else Quote("found", properties=tuple(twin["properties"]))}
+    return {
+        **OWN,
+        label: Quote("deleted") if "deleted" in twin else Quote("found", properties=tuple(twin["properties"])),
+    }
 
 
 def test_every_claim_has_a_twin():
@@ -45,5 +48,6 @@ def test_twin_is_caught(twin):
     statement = compiler.statement(claim)
     evidence = search(statement, claim.over or automatic_models(statement))
     assert evidence.verdict == ("supported" if claim.denies else "refuted"), evidence.message
-    if claim.proof is not None:
+    own = Compiler(catalogue, OWN, OWN)
+    if claim.proof is not None and all(compiler.statement(each) == own.statement(each) for each in claim.premises):
         assert not prove(statement, compiler.steps(claim)).proved

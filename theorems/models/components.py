@@ -27,7 +27,7 @@ from checks.values.numbers import (
 )
 from checks.values.quantities import Constant, Gaussian, Quantity, VectorByLaw
 from checks.values.sets import Region
-from theorems.models.error_classes import SMALL, Parameters, Setting, balls, constants, shells, subspaces, tubes
+from theorems.models.error_classes import SMALL, Family, Parameters, Setting, balls, constants, shells, subspaces, tubes
 from theorems.models.shapes import Points, Segment, Subspace
 
 PART = r"\operatorname{part}"
@@ -175,6 +175,14 @@ def _orthogonal(setting: Setting, d: Number, **others: Number) -> Environment:
     return {**setting.environment(), **_copies(setting, d, **others), **classes}
 
 
+# Each is small against the noise, so that only their number lets the fit absorb it.
+_thin_balls = Family(
+    "thin balls",
+    {"n": Integer(1000), "sigma": Positive(2), "share": Real(0, HALF**3, "()", 4)},
+    lambda n, sigma, share: balls.make(n=n, sigma=sigma, size=sigma * share),
+    0.5,
+)
+
 single_components = [
     *(
         family.model({"d": Integer(1, 3), **_RADII, **_MONOTONE}, _copies)
@@ -185,7 +193,8 @@ single_components = [
     ),
 ]
 repeated_components = [
-    family.model({"d": Integer(reach=10**7), **_RADII, **_CONFIDENCE}, _copies) for family in (subspaces, balls)
+    family.model({"d": Integer(reach=10**7), **_RADII, **_CONFIDENCE}, _copies)
+    for family in (subspaces, balls, _thin_balls)
 ]
 orthogonal_components = [
     subspaces.weighted(0.4, "orthogonal subspaces").model({"d": Integer(1, 48), **_RADII, **_CONFIDENCE}, _orthogonal),
@@ -212,7 +221,9 @@ def _on_axes(
         r"\delta_\cdot": Copies(t, rational(d)),
         PART: lambda j, classes, outcome: classes(j).project(outcome),
         "h": (classes(j) * rational(2)).project(target),
-        **{"d": rational(d), "j": rational(j), "t": t},
+        "d": rational(d),
+        "j": rational(j),
+        "t": t,
     }
 
 

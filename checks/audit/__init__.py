@@ -1,0 +1,1 @@
+"""How many misstatements would be caught, and how tight each constant is."""

@@ -1,0 +1,84 @@
+"""The tasks of an audit: each varies one claim in one way."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from checks.checking.recipes import Recipe
+from checks.checking.variations import TIGHT, Variations
+from checks.language.mutations import Mutation, Path
+from checks.running.tasks import Outcome, Search
+
+# How far a constant is moved before it is said not to matter.
+REACH = 1024
+
+
+@dataclass(frozen=True)
+class Mutants:
+    """Its outcome has a verdict for each mutation, or None where the claim does not read the part that changed."""
+
+    recipe: Recipe
+    name: str
+    mutations: tuple[Mutation, ...]
+    seed: int
+    effort: str
+
+    def run(self) -> Outcome:
+        variations = Variations(self.recipe, self.name, self.seed, self.effort)
+
+        def verdict(mutation: Mutation) -> str | None:
+            if (case := variations.case(mutation)) is None:
+                return None
+            evidence = variations.evidence(case)
+            open_to_proof = evidence.verdict == "supported" or (evidence.inconclusive and evidence.met)
+            return "proved" if open_to_proof and self.recipe.proves(case) else evidence.verdict
+
+        return {"verdicts": [verdict(mutation) for mutation in self.mutations]}
+
+
+@dataclass(frozen=True)
+class BestConstant:
+    """Its outcome has `refuted_at` and `holds_at` as fractions, or nothing if the claim does not read the constant."""
+
+    recipe: Recipe
+    name: str
+    path: Path
+    stated: Fraction
+    seed: int
+    effort: str
+
+    def run(self) -> Outcome:
+        variations = Variations(self.recipe, self.name, self.seed, self.effort)
+        verdicts = {}
+        for value in (self.stated / REACH, self.stated * REACH):
+            verdicts[value] = variations.at(self.path, value)
+        if "unread" in verdicts.values():
+            return {}
+        failing = [value for value, verdict in verdicts.items() if verdict == "refuted"]
+        for far in failing:
+            near = (self.stated * (TIGHT if far > self.stated else 1 / TIGHT)).limit_denominator(10**6)
+            if variations.at(self.path, near) == "refuted":
+                return {"refuted_at": str(near), "holds_at": str(self.stated)}
+        if not failing:
+            return {"refuted_at": None, "holds_at": str(self.stated), "free": set(verdicts.values()) == {"supported"}}
+        false, holds = variations.bracket(self.path, failing[0], self.stated)
+        return {"refuted_at": str(false), "holds_at": str(holds)}
+
+
+@dataclass(frozen=True)
+class WithoutHypothesis:
+    """`text` is what is left under `name`. Its outcome is that of the search, or nothing if the claim is unchanged."""
+
+    recipe: Recipe
+    name: str | int
+    text: Any
+    seed: int
+    effort: str
+
+    def run(self) -> Outcome:
+        case = self.recipe.varied(self.name, self.text)
+        if case is None or case.problem is None:
+            return {}
+        outcome = Search(case.problem, self.seed, self.effort).run()
+        undefined = outcome["verdict"] == "undecided" and not outcome["inconclusive"] and outcome["tightest"]
+        return {"witness": case.quoted(outcome["witness"] or undefined), "undefined": bool(undefined)}

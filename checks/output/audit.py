@@ -1,0 +1,36 @@
+"""An audit's own part of the text format."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from checks.output.text import indented, instance
+from checks.results import Result
+
+
+def _constant(row: dict[str, Any]) -> str:
+    refuted = "no value tried is refuted" if row["refuted_at"] is None else f"refuted at {row['refuted_at']:.4g}"
+    return f"{row['claim']}: stated {row['stated']:.6g}, holds at {row['holds_at']:.4g}, {refuted}"
+
+
+def _hypothesis(row: dict[str, Any]) -> str:
+    if not row["needed"]:
+        return f"{row['claim']}: no counterexample is found without {row['hypothesis']}"
+    failure = "is undefined" if row["undefined"] else "fails"
+    shown = instance(row["witness"], certified=not row["undefined"])
+    return f"{row['claim']} needs {row['hypothesis']}: without it, it {failure} {shown}"
+
+
+def lines(result: Result) -> Iterator[str]:
+    mutants, survivors = result.extra["mutants"], result.extra["mutants"]["survivors"]
+    sections = {
+        "constants": [_constant(row) for row in result.extra["constants"]],
+        "hypotheses": [_hypothesis(row) for row in result.extra["hypotheses"]],
+        "survivors, neither refuted nor proved": [f"{m['claim']} ({m['kind']}): {m['formula']}" for m in survivors],
+    }
+    for title, rows in sections.items():
+        if rows:
+            yield from (title, *indented(rows), "")
+    yield (
+        f"{mutants['total']} mutants: {mutants['refuted']} refuted, {mutants['proved']} proved true, "
+        f"{mutants['undecided']} undecided, {len(survivors)} survived"
+    )
