@@ -1,0 +1,1 @@
+"""The reviewer's page: one HTML file that needs no network."""
