@@ -281,18 +281,36 @@ class Axioms:
                 and matrix.shape[0] == matrix.shape[1] is not None
             ):
                 yield self._is("eq", reader.det(matrix), reader.det(Combination("matrix", parts, matrix.shape)))
+        for zero in reader.overlaps() if grams else ():
+            if zero.shape == (ONE, ONE) and [word for word, _ in zero.parts] == [()]:
+                yield self._is("eq", zero.parts[0][1])
+        yield from self._triangles()
         if rich:
             yield from self._cauchy_schwarz(grams)
+
+    def _measured(self) -> list[Combination]:
+        """The vectors whose norms are in play."""
+        squares = self.reader.measured.items()
+        return [
+            v for v, square in squares if v.kind == "vector" and square.atoms and self.present.issuperset(square.atoms)
+        ]
+
+    def _triangles(self) -> Iterator[Term]:
+        reader = self.reader
+        for sides in pairs(self._measured()[: 2 * MAX_MEASURED], 3):
+            u, v, w = sides
+            signed = (
+                [u, reader.scale(v, constant(a)), reader.scale(w, constant(b))] for a, b in product((1, -1), repeat=2)
+            )
+            if any(not reader.add(vectors).parts for vectors in signed):
+                lengths = [reader.norm(side) for side in sides]
+                bounds = (self._is("ge", ZERO.plus(*lengths), length.times(2)) for length in lengths)
+                yield self._where([c for side in sides for _, c in side.parts], *bounds)
 
     def _cauchy_schwarz(self, grams: list[Term]) -> Iterator[Term]:
         """For the vectors whose norms are in play, and for the two ends of a word with a matrix between them."""
         reader = self.reader
-        measured = [
-            v
-            for v, square in reader.measured.items()
-            if v.kind == "vector" and square.atoms and self.present.issuperset(square.atoms)
-        ]
-        candidates = list(pairs(measured[:MAX_MEASURED], 2))
+        candidates = list(pairs(self._measured()[:MAX_MEASURED], 2))
         for atom in grams:
             left, right = combinations(atom)
             middle = right.parts[0][0][:-1]

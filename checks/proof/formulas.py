@@ -248,8 +248,18 @@ class Reader(Values):
 
     def _domain(self, expression: Node) -> list[Node]:
         op, args = expression.op, expression.args
-        if op in ("defined", "invertible", "always", "lambda", "setof", "prime", "forall", "exists", "sim", "to"):
+        if op in ("defined", "invertible", "always", "lambda", "setof", "prime", "sim", "to"):
             return []
+        if op in ("forall", "exists"):
+            return [node("forall", *args[:2], c) for c in self.domain(args[2])]
+        if op in ("and", "or", "implies", "given"):
+            # A later part matters only where the earlier ones leave the answer open.
+            earlier = [node("not", arg) if op == "or" else arg for arg in args]
+            return [
+                node("given", node("and", *earlier[:k]), c) if k else c
+                for k, arg in enumerate(args)
+                for c in self.domain(arg)
+            ]
         if op in SPELLED_OUT:
             return self.domain(SPELLED_OUT[op](*args))
         if op in ("prob", "expect"):

@@ -6,10 +6,10 @@ from itertools import product
 
 from checks.language.notation import REAL
 from checks.language.parser import parse
-from checks.language.tree import Node, conjuncts, node, num, substitute, sym
+from checks.language.tree import Node, node, num, substitute, sym
 from checks.proof.binding import INFINITY, NEGATIVE_INFINITY, minus
 from checks.proof.calculus import differentiate
-from checks.proof.context import Context
+from checks.proof.context import GLANCE, Context
 from checks.proof.integrals import integrate
 from checks.proof.terms import (
     ZERO,
@@ -58,12 +58,13 @@ def _at(latex: str, law: Node, x: Node) -> Node:
     return substitute(_parsed(latex), {"x": x, **dict(zip("ab", law.args, strict=False))})
 
 
-def support(hypothesis: Node) -> list[Node]:
+def support(context: Context, hypothesis: Node) -> list[Node]:
     """What a law says of every outcome, but for a null set."""
     if hypothesis.op != "sim" or hypothesis.args[1].text not in SUPPORTS:
         return []
     subject, law = hypothesis.args
-    return conjuncts(_at(SUPPORTS[law.text][1], law, subject))
+    exists, lies = (_at(latex, law, subject) for latex in SUPPORTS[law.text])
+    return [lies] if context.general.entails(exists, GLANCE) else []
 
 
 def mean(context: Context, atom: Term) -> Node:

@@ -113,7 +113,12 @@ def _implied(reader: Reader, poly: Poly, sign: int) -> dict[Poly, int]:
 def _matrix_lesson(reader: Reader, literal: Term) -> bool:
     value = combinations(literal)[0]
     if literal.op == "zero":
-        return reader.orient(value)
+        learned = reader.orient(value)
+        longest = max(map(len, reader.rules), default=0)
+        for zero in list(reader.overlaps()) if learned else []:
+            if zero.shape != (ONE, ONE) and all(len(word) <= longest for word, _ in zero.parts):
+                reader.orient(zero)
+        return learned
     sign = POSITIVE if literal.op == "succ" else NONNEGATIVE
     if len(value.parts) == 1 and reader.sign(value.parts[0][1]) == POSITIVE:
         value = reader.spelled(value.parts[0][0], "matrix") if value.parts[0][0] else value

@@ -6,8 +6,9 @@ ones. A matrix written out by entries is a combination of outer products of `uni
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import product
 
 from checks.language.notation import BOOLEAN, MATRIX, VECTOR
 from checks.language.tree import Node
@@ -29,7 +30,7 @@ from checks.proof.terms import (
 
 Shape = tuple[Poly | None, Poly | None]
 Parts = Iterable[tuple[Word, Poly]]
-MAX_WORD = 40
+MAX_WORD = MAX_RULES = 40
 
 
 class Linear(Scalars):
@@ -334,6 +335,15 @@ class Linear(Scalars):
                 self.rules[word] = tuple((other, self.mul(c, factor)) for other, c in parts if other != word)
                 learned = True
         return learned
+
+    def overlaps(self) -> Iterator[Combination]:
+        """Where two rules overlap in a word, the difference of their results, which is zero."""
+        for (u, first), (v, second) in product(list(self.rules.items())[:MAX_RULES], repeat=2):
+            for k in range(1, min(len(u), len(v))):
+                if u[-k:] == v[:k]:
+                    word = u + v[k:]
+                    parts = [*((w + v[k:], c) for w, c in first), *((u[:-k] + w, c.times(-1)) for w, c in second)]
+                    yield self.combine("matrix", parts, self.spelled(word).shape)
 
     def definiteness(self, value: Combination) -> int:
         """Whether a matrix is evidently symmetric and positive definite or semidefinite."""

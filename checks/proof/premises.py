@@ -6,7 +6,7 @@ from dataclasses import replace
 from checks.language.notation import REAL, Notation, Type
 from checks.language.tree import Node, conjuncts, node, substitute, sym
 from checks.language.typecheck import UNKNOWN
-from checks.proof.binding import averaged, explicit, exposed
+from checks.proof.binding import averaged, explicit, exposed, instantiate
 from checks.proof.formulas import Reader
 from checks.proof.steps import Premise
 from checks.proof.terms import Combination, Poly, Term, Unsupported, tree
@@ -41,6 +41,15 @@ def instance(premise: Premise, values: Mapping[str, Node], reader: Reader) -> tu
         if name in constant and exposed(value) & table.random:
             raise Unsupported(f"{name} is constant under P or E, but is given a random value")
         conditions += _typed(name, value, type, values, free, reader)
+    for call in (part for formula in formulas for part in formula.walk() if part.op in ("apply", "index")):
+        function = values.get(call.args[0].text, call)
+        if function.op == "lambda":
+            arguments = (substitute(argument, values) for argument in call.args[1:])
+            instantiate(function.args[1], dict(zip(function.bound, arguments, strict=False)), table)
+    # Symbols with laws of their own may be meant as independent, so they have to remain separate symbols.
+    subjects = [substitute(part.args[0], values) for part in hypotheses if part.op == "sim"]
+    if len(subjects) > 1 and len({subject for subject in subjects if subject.op == "sym"}) < len(subjects):
+        raise Unsupported("its random symbols are not given separate symbols")
     # In a statement about means and probabilities only, a hypothesis on random symbols is meant for every outcome.
     if not exposed(conclusion) & random and any(averaged(f) for f in formulas if f.op != "sim" or f is conclusion):
         hypotheses = [node("always", part) if exposed(part) & random else part for part in hypotheses]

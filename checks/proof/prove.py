@@ -1,6 +1,7 @@
 """Proves a statement for all values and all dimensions, from its hypotheses and the steps of a proof."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from checks.language.notation import REAL, Type
@@ -62,7 +63,12 @@ class _Attempt:
         self.context = Context(reader, Solver())
         self._constants()
         self.context = self.context.assume(*(part for part in conjuncts(conjunction(hypotheses)) if self._usable(part)))
-        self.context = self.context.assume(*(fact for law in hypotheses for fact in support(law)), always=True)
+        for law in laws:
+            self.context.solver.work = CONDITION
+            with suppress(Unsupported, Exhausted):
+                self.context = (
+                    self.context.assume(*support(self.context, law), always=True) if law in hypotheses else self.context
+                )
         for step in self.steps:
             if isinstance(step, Premise):
                 self._premise(step)

@@ -71,9 +71,15 @@ def _alternatives(context: Context, goal: Node, depth: int) -> Iterator[tuple[st
     difference = _difference(context, goal)
     for method, reduction in _numeric(context, *difference) if difference else _structural(context, goal):
         yield method, context, reduction
-    if depth == 0 and (orders := list(_orders(context, goal))):
+    evaluated = with_closed_forms(context, goal)
+    # An order between two means is of no use once the goal's own have their values.
+    if (
+        depth == 0
+        and 0 < len(own := _means(evaluated or context, goal)) <= 2
+        and (orders := list(_orders(context, own)))
+    ):
         yield "monotonicity", context.assume(*orders), goal
-    elif evaluated := with_closed_forms(context, goal):
+    elif evaluated:
         yield "closed forms", evaluated, goal
     if difference and depth < MAX_DEPTH - 1:
         gap = context.reader.number(minus(*difference[1:]))
@@ -84,11 +90,6 @@ def _alternatives(context: Context, goal: Node, depth: int) -> Iterator[tuple[st
 
 
 def _with_domain(context: Context, formula: Node, depth: int, limit: int) -> Context:
-    if formula.op == "and":
-        inner = context
-        for part in formula.args:
-            inner = _with_domain(inner, part, depth, limit).assume(part)
-        return context
     for condition in context.reader.domain(formula):
         if not shows(context, condition, depth, limit):
             raise Unshown(condition, domain=True)
@@ -185,9 +186,12 @@ def _under_sum(context: Context, op: str, gap: Poly, lower: Poly, upper: Poly) -
     return term and node("and", node("le", tree(lower), tree(upper)), forall([index], inside, node(op, term, num(0))))
 
 
-def _orders(context: Context, goal: Node) -> Iterator[Node]:
+def _means(context: Context, goal: Node) -> list[Term]:
+    return [atom for atom in atoms_of([context.reader.holds(goal)]) if atom.op in ("prob", "expect")]
+
+
+def _orders(context: Context, own: list[Term]) -> Iterator[Node]:
     """The orders that hold outcome by outcome between a probability or a mean of the goal and another in play."""
-    own = [atom for atom in atoms_of([context.reader.holds(goal)]) if atom.op in ("prob", "expect")]
     others = [*own, *atoms_of(context.clauses)[::-1]]
     for k, atom in enumerate(own):
         partners = [other for other in dict.fromkeys(others) if other.op == atom.op and other not in own[: k + 1]]
@@ -196,4 +200,4 @@ def _orders(context: Context, goal: Node) -> Iterator[Node]:
                 for gap in (lift(atom).minus(side), side.minus(lift(atom))):
                     pointwise = _under_mean(context, gap)
                     if pointwise and shows(context.general, node("ge", pointwise, num(0)), MAX_DEPTH, GLANCE):
-                        yield node("ge", tree(gap), num(0))
+                        yield node("given", node("eq", tree(gap), tree(gap)), node("ge", tree(gap), num(0)))
