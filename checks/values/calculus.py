@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import arb, fmpq
 
 from checks.language.tree import Node
 from checks.values import jets, linear
 from checks.values.cells import Cell, crossings, cut, inside, kinks, smoothed
 from checks.values.envelopes import Envelope, beyond
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, operation, rule
-from checks.values.functions import FUNCTIONS, exp, pi, power
+from checks.values.functions import FUNCTIONS, exp, log, pi, power
 from checks.values.jets import Jet
 from checks.values.kernels import closed_integral, total
 from checks.values.numbers import (
@@ -40,7 +40,7 @@ from checks.values.numbers import (
     whole,
 )
 from checks.values.quadrature import quadrature
-from checks.values.terms import OPERATIONS, Term, Variable, at, coefficients
+from checks.values.terms import OPERATIONS, Term, Variable, at, coefficients, depends
 
 
 def sliver(value: Value, x: Variable, cell: Cell) -> Number:
@@ -53,6 +53,10 @@ def smooth_integral(value: Value, x: Variable, low: Number, high: Number) -> Num
         return ZERO
     with suppress(Unknown):
         return closed_integral(value, x, low, high)
+    if depends(value, x) and any(part.op == "log" for part in value.walk()) and not compare(low, 0) & LESS:
+        with suppress(Unknown):  # as for the lognormal density
+            u, ends = Variable(), (-INFINITY if is_zero(low) else log(low), high if is_infinite(high) else log(high))
+            return closed_integral(at(value * x, x, exp(u)), u, *ends)
     for end, other, side in ((high, low, 1), (low, high, -1)):
         if isinstance(end, Jet):  # by the fundamental theorem
             fixed = smooth_integral(value, x, *(other, end[0])[::side])
@@ -175,6 +179,7 @@ def _number(expression: Any) -> Number:
     name = type(expression).__name__
     constants = {
         "Pi": pi,
+        "EulerGamma": arb.const_euler,
         "Exp1": partial(exp, ONE),
         "Infinity": lambda: INFINITY,
         "NegativeInfinity": lambda: -INFINITY,

@@ -104,6 +104,10 @@ def crossings(value: Value, x: Variable) -> list[Number]:
         levels = polynomial_roots(coefficients(value.at({x: x}, {atoms[0]: plain}), plain) or [])
         return [point for level in (levels or [ZERO]) for point in _solutions(atoms[0], level, x)]
     for atom in atoms:
+        if (count := min(dict(monomial).get(atom, 0) for monomial in polynomial)) > 0:  # a common factor
+            rests = [c * assembled(tuple((a, n - count * (a is atom)) for a, n in m)) for m, c in polynomial.items()]
+            return crossings(atom, x) + crossings(sum(rests, ZERO), x)
+    for atom in atoms:
         if atom.op == "pow" and is_whole(atom.args[1]) and atom.args[1] < 0:
             top = max(dict(monomial).get(atom, 0) for monomial in polynomial)
             cleared = ZERO

@@ -29,6 +29,7 @@ from checks.values.numbers import (
     maximum,
     reciprocal,
 )
+from checks.values.ranges import range_of
 from checks.values.terms import Term, Variable, at, depends, expand
 
 _NO_FORM = "this extremum has no closed form that we know"
@@ -139,7 +140,8 @@ def exact_extremum(tree: Node, env: Environment) -> Number:
     """For one bound symbol that is real or a vector."""
     name, side, size = tree.bound[0], 1 if tree.op == "sup" else -1, dimension(tree, env)
     conditions = [c for c in conjuncts(tree.args[1]) if c.op != "in" or c.args[1].op not in ("domain", "space")]
-    x = [Variable() for _ in range(size or 1)]
+    span = None if size else range_of(tree, 0, env)
+    x = [Variable(span.low, span.high)] if span is not None else [Variable() for _ in range(size or 0)]
     inner = {**env, name: np.array(x, dtype=object) if size else x[0]}
     value = linear.scalar(evaluate(tree.args[2], inner))
     if size:

@@ -131,6 +131,8 @@ def variable(point: Number, length: int, *, positive: bool = False) -> Jet:
 def derivative(function: Callable[[Any], Any], point: Number, order: int) -> Any:
     if not 0 <= order <= HIGHEST_DERIVATIVE:
         raise Unknown("this derivative is of too high an order") if order > 0 else Undefined("a negative order")
+    if order == 0:
+        return function(point)
     x = variable(point, order + 1)
 
     def coefficient(value: Any) -> Any:
@@ -138,6 +140,6 @@ def derivative(function: Callable[[Any], Any], point: Number, order: int) -> Any
             return value[order] * math.factorial(order)
         if isinstance(value, Varying) and value.depth > x.depth:
             raise Unknown("this derivative is not known")
-        return ZERO if order else value
+        return ZERO
 
     return linear.entrywise(coefficient, function(x))

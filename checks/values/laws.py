@@ -78,6 +78,9 @@ class Law:
         """The mean of z^X."""
         raise Unknown("this generating function is not known")
 
+    def exponential_moment(self, t: Value) -> Value:
+        return self.generating(exp(t))
+
     def variable(self) -> Variable:
         return Variable(self.low, self.high, self)
 
@@ -100,6 +103,9 @@ class Normal(Law):
 
     def moment(self, k: int) -> Number:
         return ZERO if k % 2 else power(self.size, k // 2) * math.prod(range(1, k, 2))
+
+    def exponential_moment(self, t: Value) -> Value:
+        return exp(self.size * HALF * power(t, 2))
 
     def partial_moment(self, k: int, x: Value) -> Value:
         if k == 0:
@@ -126,6 +132,11 @@ class Gamma(Law):
 
     def moment(self, k: int) -> Number:
         return _rising(self.size, k)
+
+    def exponential_moment(self, t: Value) -> Value:
+        if compare(t, 1) & GREATER or is_zero(t - 1):
+            raise Unknown("this generating function diverges")
+        return power(1 - t, -self.size)
 
     def partial_moment(self, k: int, x: Value) -> Value:
         return self.moment(k) * gamma_below(x, self.size + k)

@@ -20,6 +20,7 @@ from checks.values.kernels import scaled, total
 from checks.values.laws import Law, clipped, draw, normal_vector
 from checks.values.numbers import (
     ANY_ORDER,
+    GREATER,
     LESS,
     ONE,
     ZERO,
@@ -27,6 +28,7 @@ from checks.values.numbers import (
     Number,
     Undefined,
     Unknown,
+    Varying,
     at_most,
     compare,
     is_exact,
@@ -37,7 +39,7 @@ from checks.values.numbers import (
     show,
     spend,
 )
-from checks.values.series import geometric, smooth_sum, stretches
+from checks.values.series import geometric, line, smooth_sum, stretches
 from checks.values.special import interval_mass
 from checks.values.terms import Term, Variable, assembled, at, coefficients, depends, expand, step
 
@@ -57,10 +59,25 @@ def _mass(law: Law, low: Number, high: Number) -> Number:
     return interval_mass(partial(tail, law.below, ZERO), partial(tail, law.above, ONE), low, high)
 
 
+def _tilted_mean(value: Term, x: Variable) -> Value:
+    """The mean of X^k exp(tX) is a derivative of the moment generating function."""
+    parts = []
+    for monomial, c in expand(value, x).items():
+        others = tuple(pair for pair in monomial if pair[0] is not x)
+        if any(atom.op != "exp" for atom, _ in others):
+            raise Unknown("this is no exponential moment")
+        rate = sum((count * line(atom.args[0], x)[1] for atom, count in others), ZERO)
+        moment = jets.derivative(x.law.exponential_moment, rate, dict(monomial).get(x, 0))
+        parts.append(c * at(assembled(others), x, ZERO) * moment)
+    return total(parts)
+
+
 def _continuous_mean(value: Term, x: Variable) -> Value:
     law = x.law
     if (factors := coefficients(value, x)) and law.moment(0) is not None:
         return sum((c * law.moment(k) for k, c in enumerate(factors) if not is_zero(c)), ZERO)
+    with suppress(Unknown):
+        return _tilted_mean(value, x)
     try:
         points = kinks(value, x)
     except Unknown:
@@ -169,17 +186,17 @@ def _integrated_out(value: Term, x: Variable) -> Value:
     switches = [(part, found) for part in value.walk() if x in part.variables and (found := branches(part))]
     if not switches:
         return _discrete_mean(value, x) if x.law.discrete else _continuous_mean(value, x)
-    (atom, (switch, formulas)), line = switches[0], coefficients(switches[0][1][0], x)
-    if x.law.discrete or len(switches) > 1 or not line or len(line) != 2 or compare(line[1], 0) == ANY_ORDER:
-        raise Unknown("the joint law of these variables is not known")
-    if at_most(line[1], 0):
-        formulas = formulas[::-1]
+    (atom, (_, formulas)), factors = switches[0], coefficients(switches[0][1][0], x)
     left, right = (value.at({x: x}, {atom: formula}) for formula in formulas)
-    if (jump := coefficients(left - right, x)) is None:
+    jump = coefficients(left - right, x)
+    if x.law.discrete or len(switches) > 1 or not factors or len(factors) != 2 or jump is None:
         raise Unknown("the joint law of these variables is not known")
-    edge = clipped(x.law, -line[0] * reciprocal(line[1]))
-    whole = _continuous_mean(right, x) if depends(right, x) else right
-    return whole + sum((c * x.law.partial_moment(k, edge) for k, c in enumerate(jump) if not is_zero(c)), ZERO)
+    edge = clipped(x.law, -factors[0] * reciprocal(factors[1]))
+    shift = sum((c * x.law.partial_moment(k, edge) for k, c in enumerate(jump) if not is_zero(c)), ZERO)
+    side = compare(factors[1], 0)
+    rising = ONE if not side & LESS else ZERO if not side & GREATER else step("gt", factors[1])
+    beyond = rising * right + (1 - rising) * left
+    return (_continuous_mean(beyond, x) if depends(beyond, x) else beyond) + (2 * rising - 1) * shift
 
 
 def mean(value: Value) -> Value:
@@ -227,14 +244,24 @@ def mean(value: Value) -> Value:
     raise Unknown("the joint law of these variables is not known")
 
 
+def _innermost(tree: Node, env: Environment) -> Environment:
+    """Under a derivative or a limit, with new copies of the random variables, which take its series for a constant."""
+    values = linear.entries(env.get(name) for name in tree.free)
+    if all(isinstance(value, Term) or not isinstance(value, Varying) for value in values):
+        return env
+    copies = {x: x.law.variable() for value in values for x in random_variables(value)}
+    renew = partial(linear.entrywise, lambda value: value.at(copies) if isinstance(value, Term) else value)
+    return {**env, **{name: renew(env[name]) for name in tree.free & env.keys()}}
+
+
 class Independent:
     """The source for symbols whose values are terms in variables with named laws."""
 
     def probability(self, event: Node, env: Environment) -> Number:
-        return mean(evaluate(Node("indicator", (event,)), env))
+        return mean(evaluate(Node("indicator", (event,)), _innermost(event, env)))
 
     def expectation(self, body: Node, env: Environment) -> Value:
-        return linear.entrywise(mean, evaluate(body, env))
+        return linear.entrywise(mean, evaluate(body, _innermost(body, env)))
 
     def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement:
         """Only a difference is certain: in a probability or a moment, for a vector along one of a few directions."""

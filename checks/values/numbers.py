@@ -96,7 +96,7 @@ def is_whole(value: object) -> bool:
 
 
 def is_zero(value: object) -> bool:
-    return is_exact(value) and value == 0
+    return isinstance(value, fmpq | arb | int | fmpz) and value == 0  # a ball equals zero only if it has no radius
 
 
 def is_number(value: object) -> bool:

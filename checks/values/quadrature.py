@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq
@@ -31,8 +31,13 @@ from checks.values.terms import Term, Variable, at
 
 Analytic = Callable[[acb, bool], acb]
 _NAN = acb(arb.nan(), arb.nan())
+_MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma", "digamma")
 _EVALUATIONS = 2500
 _STARTS = (3, 5, 7, 10, 14, 20, 28, 40, 64, 96)
+
+
+def _meromorphic(name: str, _: bool, z: acb) -> acb:
+    return getattr(z, name)()
 
 
 def _within(z: acb, analytic: bool, low: float, high: float) -> acb:
@@ -51,10 +56,7 @@ def _power(base: acb, exponent: acb, analytic: bool) -> acb:
 
 
 _COMPLEX: dict[str, Callable[..., acb]] = {
-    **{
-        name: lambda _, z, f=getattr(acb, name): f(z)
-        for name in "exp sin cos tan sinh cosh tanh erf gamma digamma".split()
-    },  # noqa: SIM905
+    **{name: partial(_meromorphic, name) for name in _MEROMORPHIC},
     "add": lambda _, *parts: reduce(operator.add, parts),
     "mul": lambda _, *parts: reduce(operator.mul, parts),
     "pow": lambda a, base, exponent: _power(base, exponent, a),

@@ -6,13 +6,15 @@ are the same, so that one of them speaks for any number.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
+import numpy as np
 from flint import fmpq
 
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, floor
-from checks.values.linear import Row, as_matrix
+from checks.values.linear import Row, array, as_matrix
 from checks.values.numbers import (
     INFINITY,
     ONE,
@@ -140,6 +142,11 @@ def _limits(
                 yield from ((limit, strict, None) for limit, strict, _ in _limits(other.text, side, rest, unset))
 
 
+def _some_arrays(shape: list[int]) -> list[Value]:
+    entries = np.random.default_rng(0).integers(-3, 4, (24, *shape))
+    return [array(each.tolist()) * scale for each, scale in zip(entries, cycle((ONE, fmpq(1, 10))))]
+
+
 def range_of(binder: Node, place: int, env: Environment) -> Range:
     """The range of one of the bound symbols, given the values of those before it."""
     name, unset = binder.bound[place], frozenset(binder.bound[place:])
@@ -157,6 +164,8 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
                 integers = region.text != "R"
                 lows += [(ZERO, False)] if region.text == "N" else []
                 used.add(condition)
+            elif region.op == "space":
+                return Range(members=_some_arrays([whole(evaluate(side, env)) for side in region.args]), sampled=True)
             elif region.op == "interval":
                 integers = integers or False
                 lows.append((evaluate(region.args[0], env), region.text[0] != "["))

@@ -43,7 +43,7 @@ _HEAD, _CORRECTIONS, _FAR = 96, 6, 2**80
 _NO_FORM = "this sum has no closed form that we know"
 
 
-def _line(value: Value, k: Variable) -> tuple[Number, Number]:
+def line(value: Value, k: Variable) -> tuple[Number, Number]:
     """The intercept and the slope."""
     factors = coefficients(value, k)
     if factors is None or len(factors) != 2:
@@ -54,9 +54,9 @@ def _line(value: Value, k: Variable) -> tuple[Number, Number]:
 def _growth_factor(atom: Term, k: Variable) -> Number:
     """The z of an atom that is a multiple of z^k."""
     if atom.op == "exp":
-        return exp(_line(atom.args[0], k)[1])
+        return exp(line(atom.args[0], k)[1])
     if atom.op == "pow" and not depends(atom.args[0], k):
-        return power(atom.args[0], _line(atom.args[1], k)[1])
+        return power(atom.args[0], line(atom.args[1], k)[1])
     if atom.op == "pow" and is_whole(atom.args[1]):
         return power(_growth_factor(atom.args[0], k), atom.args[1])
     raise Unknown(_NO_FORM)
@@ -112,7 +112,7 @@ def _monomial_sum(monomial: Monomial, k: Variable, low: Number, high: Number) ->
     signs = [(atom, n) for atom, n in monomial if atom.op == "pow" and is_exact(atom.args[0]) and atom.args[0] == -1]
     factors = [(atom, n) for atom, n in monomial if (atom, n) not in signs]
     bases = [atom.args[0] if atom.op in ("pow", "log") else atom for atom, _ in factors]
-    lines = [_line(base, k) for base in bases]
+    lines = [line(base, k) for base in bases]
     starts = [low + intercept * reciprocal(slope) for intercept, slope in lines]
     if any(not is_zero(start - starts[0]) for start in starts[1:]) or any(
         compare(value, 0) != GREATER for value in (starts[0], *(slope for _, slope in lines))
@@ -126,7 +126,7 @@ def _monomial_sum(monomial: Monomial, k: Variable, low: Number, high: Number) ->
     exponents = [n * (atom.args[1] if atom.op == "pow" else ONE) for atom, n in factors]
     if any(depends(exponent, k) for exponent in exponents):
         raise Unknown(_NO_FORM)
-    s, scale = -sum(exponents, ZERO), math.prod(power(line[1], e) for line, e in zip(lines, exponents, strict=True))
+    s, scale = -sum(exponents, ZERO), math.prod(power(slope, e) for (_, slope), e in zip(lines, exponents, strict=True))
     scale *= at(assembled(tuple(signs)), k, low)
     if geometric(tuple(signs), k)[1] == 1:
         return scaled(scale, _zeta_sum(s, first, count))
@@ -160,9 +160,9 @@ class _Ratio:
 
 
 def _gamma_ratio(argument: Value, k: Variable) -> _Ratio:
-    if not depends(argument, k):
+    if not any(expand(argument, k)):
         return _Ratio()
-    intercept, slope = _line(argument, k)
+    intercept, slope = line(argument, k)
     if not is_whole(slope) or abs(slope) > 4:
         raise Unknown(_NO_FORM)
     shifts = tuple((intercept + j) * reciprocal(slope) for j in range(min(int(slope), 0), max(int(slope), 0)))
@@ -263,7 +263,7 @@ def _numerical(value: Term, k: Variable, low: Number, high: Number) -> Number:
         tail = tail_of(value, k, further, summed=True)
         if tail is not None and (is_infinite(tail) or ball(tail).rad() < abs(ball(head)) * goal()):
             return tail if is_infinite(tail) else head + _added(value, k, last + 1, further) + ball(tail)
-    if (tail := tail_of(value, k, _FAR, summed=True)) is None or last > _FAR / 2:
+    if (tail := tail_of(value, k, _FAR, summed=True)) is None or last > _FAR // 2:
         raise Unknown("the tail of this series could not be bounded")
     return (
         tail if is_infinite(tail) else enclosure(head + _euler_maclaurin(value, k, last + 1, fmpq(_FAR)) + ball(tail))

@@ -26,7 +26,7 @@ from checks.values.numbers import (
     spend,
 )
 
-_SUMMED_TERMS = 120
+_SUMMED_TERMS = 300
 _LARGEST_SHAPE = 2000
 
 
@@ -80,7 +80,7 @@ def gamma_below(x: Number, shape: Number) -> Number:
     _fixed(shape)
     if isinstance(x, Varying) or is_zero(x) or compare(x, shape) == GREATER or _elementary(shape, x):
         return 1 - gamma_above(x, shape)
-    if ball(shape) <= _LARGEST_SHAPE:
+    if ball(shape) < 1:
         return ball(x).gamma_lower(ball(shape), regularized=1)
     x = ball(x)
     return decreasing_series(power(x, shape) * exp(-x) / ball(gamma(shape + 1)), lambda j: x / (ball(shape) + j + 1))

@@ -12,10 +12,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import Any
 
+from flint import fmpq
+
 from checks.language.tree import Node
 from checks.values import linear
 from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, indicator, rule
-from checks.values.functions import binomial, power
+from checks.values.functions import binomial, log, power
 from checks.values.judgement import order
 from checks.values.numbers import (
     ANY_ORDER,
@@ -54,7 +56,12 @@ class Term(Varying):
 
     @staticmethod
     def of(op: str, *args: Any) -> Term:
-        return Term(op, *args)
+        """The same operation on the same arguments gives the same object, so that equal atoms are seen to be."""
+        latest = max((v for arg in args if isinstance(arg, Term) for v in arg.variables), key=hash)
+        key = op, *(fmpq(arg) if is_exact(arg) else (id(arg),) for arg in args)
+        if key not in latest.terms:
+            latest.terms[key] = Term(op, *args)
+        return latest.terms[key]
 
     def __hash__(self) -> int:
         return self.serial
@@ -69,7 +76,7 @@ class Term(Varying):
         constant = OPERATIONS[op](neutral, *(part for part in parts if not isinstance(part, Term)))
         if not (is_exact(constant) and constant == neutral):
             terms.insert(0, constant)
-        return terms[0] if len(terms) == 1 else Term(op, *terms)
+        return terms[0] if len(terms) == 1 else Term.of(op, *terms)
 
     def plus(self, other: Value) -> Value:
         return self._joined("add", other, ZERO)
@@ -78,6 +85,10 @@ class Term(Varying):
         return self._joined("mul", other, ONE)
 
     def power(self, exponent: Value) -> Value:
+        if self.op == "exp":
+            return Term.of("exp", self.args[0] * exponent) if not is_zero(exponent) else ONE
+        if self.op == "mul" and all(map(_positive, self.args)):
+            return math.prod(power(factor, exponent) for factor in self.args)
         if is_whole(exponent):
             if exponent in (0, 1):
                 return self if exponent else ONE
@@ -89,19 +100,21 @@ class Term(Varying):
                     return power(base, inner * exponent)
             if self.op in STEPS and exponent > 0:
                 return self
-        return Term("pow", self, exponent)
+        return Term.of("pow", self, exponent)
 
     def as_exponent(self, base: Value) -> Value:
-        return Term("pow", base, self)
+        return Term.of("pow", base, self)
 
     def call(self, name: str, *others: Value) -> Value:
-        return self.args[0] if (name, self.op) == ("log", "exp") else Term(name, self, *others)
+        if name == "log" and self.op == "mul" and all(map(_positive, self.args)):
+            return sum(map(log, self.args), ZERO)
+        return self.args[0] if (name, self.op) == ("log", "exp") else Term.of(name, self, *others)
 
     def __abs__(self) -> Value:
-        return Term("abs", self)
+        return Term.of("abs", self)
 
     def larger(self, other: Value) -> Value:
-        return Term("max", self, other)
+        return Term.of("max", self, other)
 
     def sign(self) -> int:
         try:
@@ -151,10 +164,15 @@ class Variable(Term):
     def __init__(self, low: Number = -INFINITY, high: Number = INFINITY, law: Any = None) -> None:
         super().__init__("variable")
         self.variables, self.law = frozenset({self}), law
+        self.terms: dict[object, Term] = {}
         self.range = Bracket(low, high) if is_number(low) and is_number(high) else Bracket(-INFINITY, INFINITY)
 
     def at(self, values: Mapping[Any, Value], memo: dict[Term, Value] | None = None) -> Value:
         return values.get(self, self)
+
+
+def _positive(value: Value) -> bool:
+    return value.op == "exp" if isinstance(value, Term) else compare(value, 0) == GREATER
 
 
 def depends(value: Value, variable: Variable) -> bool:
@@ -167,7 +185,7 @@ def at(value: Value, variable: Variable, point: Value) -> Value:
 
 def step(relation: str, value: Value) -> Value:
     if isinstance(value, Term):
-        return Term(relation, value)
+        return Term.of(relation, value)
     if isinstance(value, Varying):
         return ONE if value.decides(relation) else ZERO
     holds = order(relation, value, ZERO)
