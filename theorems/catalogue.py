@@ -20,6 +20,7 @@ from theorems.claims import (
     tail,
 )
 from theorems.notation import VOCABULARY
+from theorems.plots import PLOTS
 
 _HERE = Path(__file__).parent
 _PARTS = (
@@ -45,4 +46,5 @@ catalogue = Catalogue(
     statements=_HERE / "statements.md",
     vocabulary=VOCABULARY,
     editions=_HERE / "editions.json",
+    plots=PLOTS,
 )
