@@ -8,9 +8,9 @@ from checks.language.tree import Node, node, num
 from checks.proof.binding import INFINITY, NEGATIVE_INFINITY
 from checks.proof.context import Context
 from checks.proof.integrals import by_antiderivative, integrate
-from checks.proof.laws import mean
 from checks.proof.learning import learn
 from checks.proof.limits import limit, series
+from checks.proof.means import mean
 from checks.proof.terms import Term, Unsupported, children, tree
 
 

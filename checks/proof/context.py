@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from checks.language.tree import Node, conjuncts, node, num
-from checks.proof.axioms import ARITHMETIC, Axioms, atoms_of, in_logarithms
+from checks.proof.axioms import in_logarithms, with_axioms
 from checks.proof.binding import exposed
 from checks.proof.formulas import Reader
 from checks.proof.learning import learn
+from checks.proof.problem import ARITHMETIC, atoms_of
 from checks.proof.quantifiers import Instances
 from checks.proof.solver import Solver, script
 from checks.proof.terms import Table, Term, Unsupported, literals, terms
@@ -88,9 +89,7 @@ class Context:
         if (linear := in_logarithms(reader, denial, clauses)) and self._refuted(linear, GLANCE):
             return True
         attempts = _attempts(denial, clauses, limit > GLANCE)
-        return any(
-            self._refuted([*formulas, *Axioms(reader, formulas).all(rich)], limit) for formulas, rich in attempts
-        )
+        return any(self._refuted(with_axioms(reader, formulas, rich), limit) for formulas, rich in attempts)
 
     def _refuted(self, formulas: list[Term], limit: int) -> bool:
         self.solver.spend(ATTEMPT + CLAUSE * len(formulas))

@@ -14,6 +14,7 @@ from dataclasses import replace
 
 from checks.language.notation import BOOLEAN, REAL, Type
 from checks.language.tree import CONNECTIVES, MIRRORED, ORDERS, RELATIONS, Node, conjuncts, node, num, sym
+from checks.proof.binders import Binders
 from checks.proof.binding import INFINITY, bounds, exposed, forall, instantiate, minus
 from checks.proof.calculus import derivative_at
 from checks.proof.scalars import NONNEGATIVE, POSITIVE
@@ -29,7 +30,7 @@ from checks.proof.terms import (
     terms,
     tree,
 )
-from checks.proof.values import SETS, SPELLED_OUT, Values
+from checks.proof.values import SETS, SPELLED_OUT
 
 # The name of the arbitrary member by which one set is shown to lie in another.
 ELEMENT = r"\xi"
@@ -51,12 +52,15 @@ TOTAL = frozenset(
 )
 
 
-class Reader(Values):
-    """`heavy` names the random symbols whose law may lack moments. One without a law is taken to have them all."""
+class Reader(Binders):
+    """`laws` holds the law that the hypotheses give a symbol, after its length if that is a law for each component.
+
+    `heavy` names the random symbols whose law may lack moments. One without a law is taken to have them all.
+    """
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self.laws: dict[str, Node] = {}
+        self.laws: dict[str, tuple[Node, ...]] = {}
         self.heavy: frozenset[str] = frozenset()
         self._formulas: dict[tuple[Node, bool], Term] = {}
         self._domains: dict[Node, list[Node]] = {}

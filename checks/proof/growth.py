@@ -6,10 +6,10 @@ from functools import partial
 
 from checks.language.notation import INTEGER, REAL
 from checks.language.tree import Node, conjuncts, node, num, rewrite, substitute, sym
-from checks.proof.axioms import atoms_of
 from checks.proof.binding import bounds, forall, minus
 from checks.proof.calculus import differentiate
 from checks.proof.context import GLANCE, Context
+from checks.proof.problem import atoms_of
 from checks.proof.terms import Poly, Unsupported, tree
 
 TRANSCENDENTAL = frozenset({"exp", "log", "pow", "sin", "cos", "arctan", "Phi"})

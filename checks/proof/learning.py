@@ -9,10 +9,6 @@ from checks.proof.scalars import NONNEGATIVE, POSITIVE
 from checks.proof.terms import ONE, Combination, Poly, Term, Unsupported, Value, combinations, lift, polys, terms, tree
 
 MAX_PASSES = 6
-ALL_MOMENTS = frozenset(
-    {"normal", "chi2", "binomial", "poisson", "bernoulli", "exponential", "gamma", "beta", "uniform", "geometric"}
-    | {"laplace", "rademacher", "lognormal", "weibull", "logistic", "gumbel", "rayleigh"}
-)
 
 
 def learn(reader: Reader, new: Sequence[Node], known: Sequence[Node]) -> Reader:
@@ -36,9 +32,6 @@ def _with(reader: Reader, record: str, entries: dict) -> Reader:
 
 
 def _taught(reader: Reader, formula: Node) -> Reader:
-    if formula.op == "sim" and formula.args[0].op == "sym":
-        name = formula.args[0].text
-        return _with(reader, "laws", {} if name in reader.laws else {name: formula.args[1]})
     whole = reader.holds(formula)
     if formula.op == "eq" and (definition := _definition(reader, *map(reader.value, formula.args))):
         return _with(reader, "definitions", dict([definition]))

@@ -1,23 +1,21 @@
 """Proves a statement for all values and all dimensions, from its hypotheses and the steps of a proof."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
 
-from checks.language.notation import REAL, Type
+from checks.language.notation import REAL
 from checks.language.printer import latex
 from checks.language.statement import Statement
-from checks.language.tree import Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
+from checks.language.tree import Node, conjuncts, node, num, substitute, sym
 from checks.proof.binding import OVER_OUTCOMES, explicit, exposed
 from checks.proof.context import EFFORT, GLANCE, Context
 from checks.proof.formulas import Reader
-from checks.proof.laws import support
-from checks.proof.learning import ALL_MOMENTS
+from checks.proof.laws import declare_laws, with_laws
 from checks.proof.premises import at, instance, random_symbols
 from checks.proof.solver import Exhausted, Solver
 from checks.proof.steps import Choice, Lemma, Premise, Proof, Step
 from checks.proof.tactics import Unshown, show
-from checks.proof.terms import Table, Unsupported, stem
+from checks.proof.terms import Table, Unsupported
+from checks.proof.wording import said, unshown
 
 # The budget for the search behind one link, and behind one condition of a premise.
 LINK, CONDITION = 1_500_000, 250_000
@@ -29,10 +27,10 @@ def prove(statement: Statement, steps: Sequence[Step] = ()) -> Proof:
     try:
         attempt.run()
     except Unshown as failure:
-        obstacle = _unshown(failure)
+        obstacle = unshown(failure)
     except Unsupported as reason:
         obstacle = f"the prover cannot follow this: {reason}"
-    except RecursionError:
+    except (Exhausted, RecursionError):
         obstacle = "the prover ran out of budget"
     else:
         methods = [method for method in dict.fromkeys(attempt.methods) if method != "algebra"]
@@ -55,20 +53,12 @@ class _Attempt:
     def run(self) -> None:
         statement = self.statement
         self._declare()
-        hypotheses = [self._read(hypothesis) for hypothesis in statement.hypotheses]
+        hypotheses = [self._read(part) for part in conjuncts(node("and", *statement.hypotheses)) if _usable(part)]
         conclusion = self._read(statement.conclusion)
-        reader = Reader(self.table)
-        laws = [part for hypothesis in hypotheses for part in hypothesis.walk() if part.op == "sim"]
-        reader.heavy = frozenset().union(*(law.args[0].free for law in laws if law.args[1].text not in ALL_MOMENTS))
-        self.context = Context(reader, Solver())
+        self.context = Context(Reader(self.table), Solver(LINK))
+        declare_laws(self.context.reader, hypotheses)
         self._constants()
-        self.context = self.context.assume(*(part for part in conjuncts(conjunction(hypotheses)) if self._usable(part)))
-        for law in laws:
-            self.context.solver.work = CONDITION
-            with suppress(Unsupported, Exhausted):
-                self.context = (
-                    self.context.assume(*support(self.context, law), always=True) if law in hypotheses else self.context
-                )
+        self.context = with_laws(self.context.assume(*hypotheses), hypotheses)
         for step in self.steps:
             if isinstance(step, Premise):
                 self._premise(step)
@@ -88,18 +78,13 @@ class _Attempt:
         self.table.types.update(self.notation)
         for type in self.notation.values():
             self.fixed.update(*(size.free for size in (*type.shape, *(type.item or REAL).shape)))
-        trees = [statement.conclusion, *statement.hypotheses, *(s.formula for s in self.steps if isinstance(s, Lemma))]
-        trees += [
-            tree
-            for p in self.premises
-            for tree in (p.statement.conclusion, *p.statement.hypotheses, *p.values.values())
-        ]
+        trees = [statement.conclusion, *(step.formula for step in self.steps if isinstance(step, Lemma))]
+        for premise in self.premises:
+            trees += [premise.statement.conclusion, *premise.values.values()]
+        given = [tree for source in (statement, *(p.statement for p in self.premises)) for tree in source.hypotheses]
+        trees += [tree for tree in given if tree.op != "sim" or tree not in statement.hypotheses]
         # Where nothing is averaged there is only the outcome in hand, and a random symbol is like any other.
-        if any(
-            part.op in OVER_OUTCOMES and (part.op != "sim" or tree not in statement.hypotheses)
-            for tree in trees
-            for part in tree.walk()
-        ):
+        if any(part.op in OVER_OUTCOMES for tree in trees for part in tree.walk()):
             self.table.random = random_symbols(self.notation, statement.hypotheses)
 
     def _constants(self) -> None:
@@ -128,18 +113,10 @@ class _Attempt:
     def _read(self, tree: Node) -> Node:
         return explicit(substitute(tree, self.choices), self.notation, self.table)
 
-    def _usable(self, hypothesis: Node) -> bool:
-        """The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence."""
-        return not any(part.op == "prime" and part.args[0].op == "lambda" for part in hypothesis.walk())
-
     def _assume(self, formula: Node, always: bool) -> None:
-        local = frozenset(
-            name for name in formula.free - self.fixed - self.table.random if self._varies(self.table.type(name))
-        )
+        unfixed = formula.free - self.fixed - self.table.random
+        local = frozenset(name for name in unfixed if self.table.type(name).kind in ("real", "integer", "vector"))
         self.context = self.context.assume(formula, always=always, local=local)
-
-    def _varies(self, type: Type) -> bool:
-        return type.kind in ("real", "integer", "vector")
 
     def _premise(self, premise: Premise) -> None:
         try:
@@ -153,17 +130,17 @@ class _Attempt:
         general = self.context.general
         pending = [condition for condition in conditions if not _tried(general, condition, CONDITION, GLANCE)]
         self._assume(node("given", node("and", *pending), conclusion) if pending else conclusion, always=True)
-        needs = " and ".join(map(_said, pending))
-        self.chain.append(f"By {premise.name}, {_said(conclusion)}{f' wherever {needs}' if pending else ''}.")
+        needs = " and ".join(map(said, pending))
+        self.chain.append(f"By {premise.name}, {said(conclusion)}{f' wherever {needs}' if pending else ''}.")
         if unmet := [condition for condition in pending if not self.context.knows(condition)]:
-            self.remarks.append(f"{premise.name} needs {' and '.join(map(_said, unmet))}")
+            self.remarks.append(f"{premise.name} needs {' and '.join(map(said, unmet))}")
 
     def _lemma(self, lemma: Lemma) -> None:
         try:
             for link in conjuncts(self._read(lemma.formula)):
                 self._show(link, "Then")
         except Unshown as failure:
-            self.remarks.append(f"in a lemma, {_unshown(failure)}")
+            self.remarks.append(f"in a lemma, {unshown(failure)}")
         except Unsupported as reason:
             self.remarks.append(f"a lemma was skipped: {reason}")
 
@@ -174,8 +151,15 @@ class _Attempt:
         always = bool(methods) or context.general is context
         methods = methods or _shown(context, goal)
         self.methods += methods
-        self.chain.append(f"{opening} {_said(goal)}, by {', '.join(dict.fromkeys(methods))}.")
+        self.chain.append(f"{opening} {said(goal)}, by {', '.join(dict.fromkeys(methods))}.")
         self._assume(goal, always)
+
+
+def _usable(hypothesis: Node) -> bool:
+    """The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence."""
+    return not any(
+        part.op == "derivative" or (part.op == "prime" and part.args[0].op == "lambda") for part in hypothesis.walk()
+    )
 
 
 def _shown(context: Context, goal: Node, work: int = LINK, limit: int = EFFORT) -> list[str]:
@@ -191,24 +175,3 @@ def _tried(context: Context, goal: Node, work: int = LINK, limit: int = EFFORT) 
         return _shown(context, goal, work, limit)
     except (Unshown, Unsupported):
         return []
-
-
-def _unshown(failure: Unshown) -> str:
-    return f"{_said(failure.goal)} was not shown" + (", which a side needs to be defined" if failure.domain else "")
-
-
-def _said(formula: Node) -> str:
-    """A formula for people, with the names that they gave."""
-    if formula.op == "always":
-        return _said(formula.args[0]) + ("" if formula.text else " for every outcome")
-    if formula.op in ("defined", "invertible"):
-        return f"that {_said(formula.args[0])} is {'finite' if formula.op == 'defined' else formula.op}"
-
-    def plain(part: Node) -> Node:
-        if part.op == "sym":
-            return replace(part, text=stem(part.text))
-        if part.op in ("always", "defined", "invertible"):
-            return node("apply", sym(rf"\operatorname{{{part.op}}}"), *part.args)
-        return replace(part, op={"given": "implies", "unless": "not"}.get(part.op, part.op))
-
-    return rf"\({latex(rewrite(formula, plain))}\)"

@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import islice, product
 
 from checks.language.tree import Node, conjuncts, node, substitute, sym
-from checks.proof.axioms import atoms_of
 from checks.proof.binding import forall, instantiate
 from checks.proof.formulas import Reader
+from checks.proof.problem import atoms_of
 from checks.proof.terms import Combination, Poly, Term, Unsupported, Value, literals, stem
 
 ROUNDS = 3

@@ -59,8 +59,8 @@ class Exhausted(Exception):
 class Solver:
     """`work` is what is left of the budget, in z3's own units."""
 
-    def __init__(self) -> None:
-        self.work = 0
+    def __init__(self, work: int) -> None:
+        self.work = work
         self._answers: dict[tuple[str, str, int], bool | None] = {}
 
     @cached_property

@@ -6,11 +6,11 @@ from itertools import islice
 
 from checks.language.notation import INTEGER
 from checks.language.tree import MIRRORED, ORDERS, Node, node, num, substitute, sym
-from checks.proof.axioms import atoms_of
 from checks.proof.binding import forall, minus
 from checks.proof.closed import with_closed_forms
 from checks.proof.context import EFFORT, GLANCE, Context
 from checks.proof.growth import by_derivative, by_induction
+from checks.proof.problem import atoms_of
 from checks.proof.quantifiers import opened
 from checks.proof.terms import ONE, Combination, Poly, Term, Unsupported, combinations, lift, polys, single, terms, tree
 

@@ -83,6 +83,16 @@ CASES = [
     (r"\lim_{n\to\infty}(1+x/n)^n=e^x", "", "1+", "1-"),
     (r"\lim_{t\to\infty}e^{-at}=0", "a>0", "a>0", r"a\ge0"),
     # Laws
+    (r"\operatorname{Var}(\frac1n\sum_{i=1}^nX_i)=\sigma^2/n", r"X_i\sim\mathcal N(\mu,\sigma^2)", "2/n", "2/n^2"),
+    (
+        r"\mathbb E[\sum_{i=1}^nX_i^2-(\sum_{i=1}^nX_i)^2/n]=(n-1)a",
+        r"X_i\sim\operatorname{Poisson}(a); a>0",
+        "-1)",
+        ")",
+    ),
+    (r"\mathbb E[X_1^3]=p", r"X_i\sim\operatorname{Bernoulli}(p); 0<p<1", "=p", "=p^3"),
+    (r"\operatorname{Var}(X-Y)=\sigma^2+1/4", NORMAL + r"; Y\sim\operatorname{Exp}(2)", "+1", "-1"),
+    (r"\mathbb E[e^{X+Y}]=e^{\mu+\sigma^2/2+1}", NORMAL + r"; Y\sim\mathcal N(0,2)", "+1", "+2"),
     (r"\mathbb E[(X-\mu)^4]=3\sigma^4", NORMAL, "=3", "="),
     (r"\mathbb E|X-\mu|=\sigma\sqrt{2/\pi}", NORMAL, "2/", "1/"),
     (r"\mathbb E[e^{tX}]=e^{t\mu+t^2\sigma^2/2}", NORMAL, "/2", ""),
