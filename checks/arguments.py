@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from checks.errors import InputError
+from checks.output.terminal import emit
 
 EFFORTS = ("quick", "normal", "deep")
 FORMATS = ("text", "json", "junit", "github")
@@ -19,6 +20,9 @@ _SHIELD = "\0"
 
 
 class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: Any = None) -> None:
+        emit(self.format_help())
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{self.prog}: {message.replace(_SHIELD, '')}; see `{self.prog} --help`")
 
@@ -27,7 +31,7 @@ class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> NoReturn:
         from importlib.metadata import version
 
-        print("lemmacheck", version("lemmacheck"))
+        emit(f"lemmacheck {version('lemmacheck')}\n")
         parser.exit()
 
 

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from types import FrameType
 
 from checks.arguments import parse
@@ -18,7 +19,8 @@ def _terminate(number: int, _: FrameType | None) -> None:
 
 
 def _complain(message: str) -> None:
-    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+    with suppress(OSError):
+        print(printable(message), file=sys.stderr)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -40,6 +42,9 @@ def main() -> int:
     # Unwinding on SIGTERM stops the workers and removes a half-written file.
     signal.signal(signal.SIGTERM, _terminate)
     os.environ.update(ONE_THREAD)
+    # If a standard stream is closed, the pipe to a worker must not take its number.
+    while os.open(os.devnull, os.O_RDWR) <= 2:
+        pass
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

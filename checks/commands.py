@@ -14,7 +14,7 @@ from checks.errors import InputError
 from checks.files import write_atomically
 from checks.options import Options
 from checks.output import text
-from checks.output.terminal import progress_bar, wants_colour
+from checks.output.terminal import emit, progress_bar, wants_colour
 from checks.results import Result
 
 
@@ -140,16 +140,6 @@ def _formatted(answer: _Answer, arguments: Namespace) -> str:
     return text.joined(text.lines(result, answer.lines, verbose=passing), colour=colour)
 
 
-def _print(content: str) -> None:
-    try:
-        print(content, end="", flush=True)
-    except OSError as error:
-        # Python flushes once more as it exits, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            raise InputError(f"standard output: {error.strerror}") from None
-
-
 def _check_output(arguments: Namespace) -> None:
     """Say before a long run, and not after it, that its result has nowhere to go."""
     output = Path(arguments.output)
@@ -182,12 +172,12 @@ def carry_out(arguments: Namespace) -> int:
         answer = _COMMANDS[arguments.command](arguments, options)
     content = answer.page or _formatted(answer, arguments)
     if arguments.output is None:
-        _print(content)
+        emit(content)
         return answer.result.status
     try:
         write_atomically(Path(arguments.output), content.encode(errors="backslashreplace"))
     except OSError as error:
         raise InputError(f"{arguments.output}: cannot be written: {error.strerror}") from None
     if Path(arguments.output).is_file():
-        _print(text.joined([text.summary(answer.result)], colour=wants_colour(sys.stdout)))
+        emit(text.joined([text.summary(answer.result)], colour=wants_colour(sys.stdout)))
     return answer.result.status

@@ -21,7 +21,9 @@ def _evidence(entry: Entry) -> Iterator[str]:
     for role, found in (("counterexample", entry.witness), ("example", entry.example), ("tightest", entry.tightest)):
         if found:
             yield f"{role}, from the model {found['model']}" + (f", in {found['link']}" if found["link"] else "")
-            yield f"  {text.instance(found, certified=role != 'tightest')}"
+    # Under any other verdict the diagnosis has given the values.
+    if entry.verdict == "proved" and entry.tightest and not entry.example:
+        yield f"  {text.instance(entry.tightest, certified=False)}"
 
 
 def _foundations(claim: Claim) -> list[Claim]:

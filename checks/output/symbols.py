@@ -29,7 +29,7 @@ def _script(match: re.Match[str]) -> str:
 
 
 def readable(latex: str) -> str:
-    text = re.sub(r"\\math(?:cal|bf|bb|rm|sf) (\w)", r"\1", latex)
+    text = re.sub(r"\\math(?:cal|bf|bb|rm|sf) (\w)", r"\1", latex.removesuffix(r"_\cdot"))
     text = re.sub(r"\\(?:operatorname|mathrm|text)\{(\w+)\}", r"\1", text)
     text = re.sub(r"(\\[A-Za-z]+|\\.) ?", _letter, text)
     text = re.sub(rf"\\({'|'.join(_ACCENTS)}) ?(?:\{{(\w)\}}|(\w))", lambda m: (m[2] or m[3]) + _ACCENTS[m[1]], text)

@@ -21,6 +21,7 @@ _CERTIFICATES = {
     "confidence": "confidence bound",
     "family": "proved in the limit",
 }
+_WIDTH = 110
 # Beyond this many findings of a kind that comes in floods, the rest are only counted.
 _SHOWN, _FLOODS = 3, ("unchecked", "gap", "assumed")
 _COLOURS = {"refuted": "1;31", "internal-error": "1;31", "undecided": "1;33", "missing": "1;33"}
@@ -61,8 +62,19 @@ def instance(found: Instance, *, certified: bool = True) -> str:
     return (": ".join(parts) or f"on {found['model']}") + certificate
 
 
-def counterexample(witness: Instance) -> Iterator[str]:
-    yield instance(witness)
+def _folded(line: str) -> Iterator[str]:
+    """A long instance, broken only before a symbol or the sides."""
+    current, *pieces = re.split(r"(?<=,) (?=\S+ = )|(?<=:) (?=the )", line)
+    for piece in pieces:
+        if len(current) + len(piece) >= _WIDTH:
+            yield current
+            current = " "
+        current += f" {piece}"
+    yield current
+
+
+def counterexample(witness: Instance, opening: str = "") -> Iterator[str]:
+    yield from _folded(opening + instance(witness))
     if witness["kind"] == "family":
         yield "t grows through the whole numbers, and no constant works for all of them"
 
@@ -106,9 +118,9 @@ def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
     elif entry.verdict in PASSING:
         yield grounds(entry)
     if entry.example:
-        yield f"example {instance(entry.example)}"
+        yield from _folded(f"example {instance(entry.example)}")
     elif entry.tightest and entry.verdict in ("supported", "undecided"):
-        yield "tightest " * (entry.verdict == "supported") + instance(entry.tightest, certified=False)
+        yield from _folded("tightest " * (entry.verdict == "supported") + instance(entry.tightest, certified=False))
     if entry.repair:
         yield f"suggested: {entry.repair['formula']} ({entry.repair['verdict']})"
     if entry.breaks:
@@ -124,7 +136,7 @@ def diagnostic(entry: Entry) -> Iterator[str]:
 def remark(finding: Finding) -> Iterator[str]:
     yield _flat(finding.message)
     if finding.witness:
-        yield "without it, " * (finding.kind == "unstated-hypothesis") + instance(finding.witness)
+        yield from counterexample(finding.witness, "without it, it fails " * (finding.kind == "unstated-hypothesis"))
 
 
 def findings(listed: Sequence[Finding], *, verbose: bool = True) -> Iterator[str]:

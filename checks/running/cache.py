@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def _checksum(key: str, outcome: Outcome) -> str:
 
 def _trim(folder: Path) -> None:
     """Drop the entries that were used longest ago. The folder is the user's choice, so nothing else in it is ours."""
-    entries = [(path.stat(), path) for path in folder.glob(f"{folder.name}{'[0-9a-f]' * 62}.json")]
+    entries = [(path.stat(), path) for path in folder.iterdir() if re.fullmatch(r"[0-9a-f]{64}\.json", path.name)]
     room = FOLDER_BYTES
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
         room -= max(status.st_size, _BLOCK)

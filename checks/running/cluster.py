@@ -45,5 +45,5 @@ def run_on_cluster(tasks: Mapping[str, Task], address: str) -> Generator[tuple[s
             except InputError as error:
                 raise InputError(f"--scheduler {address}: {error}") from None
             except Exception as error:
-                outcome = {"failure": f"the cluster lost it ({type(error).__name__}: {error})"}
+                outcome = {"failure": f"the cluster lost it ({type(error).__name__})"}
             yield futures[future], outcome

@@ -64,6 +64,8 @@ class Worker:
         daemon, caller.daemon = caller.daemon, False
         try:
             process.start()
+        except OSError as error:
+            raise InputError(f"cannot start a worker: {error.strerror}; try a smaller --jobs") from None
         finally:
             caller.daemon = daemon
             theirs.close()

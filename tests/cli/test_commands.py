@@ -145,12 +145,17 @@ def test_help_imports_no_engine():
     assert not [name for name in ("numpy", "sympy", "z3", "flint", "rich", "checks.language") if name in done.stderr]
 
 
-def test_a_closed_pipe_keeps_the_status():
+def test_closed_streams_keep_the_status():
+    assert subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *PROGRAM, "claim", "2<1"]).returncode == 1
+
+
+@pytest.mark.parametrize(("argument", "status"), [(r"\nonsense", 3), ("--help", 0)])
+def test_a_closed_pipe_keeps_the_status(argument, status):
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([*PROGRAM, "claim", r"\nonsense"], stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run([*PROGRAM, "claim", argument], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (3, b"")
+    assert (done.returncode, done.stderr) == (status, b"")
 
 
 def test_an_ascii_terminal_and_bytes_that_are_no_text():
@@ -194,3 +199,13 @@ def test_python_calls():
     with pytest.raises(checks.InputError, match="effort"):
         checks.claim("1<2", effort="hard")
     assert all(getattr(checks, name) for name in dir(checks))
+
+
+def test_the_other_commands_are_wired(lemmacheck):
+    common = ["--catalogue=none", "--effort=quick"]
+    status, output, _ = lemmacheck("review", "true.md", "--replace", "-x^2", "-x", "--format=markdown", *common)
+    assert status == 1 and "refuted" in output
+    status, output, _ = lemmacheck("audit", "true.md", "--format=json", *common)
+    assert status == 0 and "constants" in json.loads(output)
+    assert lemmacheck("report", "false.md", "-o", "page.html", *common)[:2] == (1, "1 claim: 1 refuted\n")
+    assert "<html" in Path("page.html").read_text("utf-8")

@@ -52,6 +52,11 @@ def test_carets_follow_a_formula_over_lines_and_are_left_out_after_macros():
     assert "  a<\\mine\n  fails in: b<c\n" in shown(refuted(formula=r"a<\mine"))
 
 
+def test_a_long_witness_is_folded_between_its_values():
+    lines = shown(refuted(witness=WITNESS | {"values": dict.fromkeys("uvw", str(tuple(range(20))))})).splitlines()
+    assert [line[:10] for line in lines[3:7]] == ["  at u = (", "    v = (0", "    w = (0", "    the le"]
+
+
 def test_a_family_is_explained():
     assert "no constant works" in shown(refuted(witness=WITNESS | {"kind": "family"}))
 
@@ -111,6 +116,7 @@ def test_a_document_cannot_start_a_workflow_command():
     lines = github.render(awkward()).splitlines()
     assert [line.split()[0] for line in lines] == ["::error", "::notice", "1"]
     assert all(line.split("::")[1].count(",") == 3 for line in lines[:2])
+    assert text.joined(["  ::error::a", "b ##[error]c"]) == "  : :error::a\nb ## [error]c\n"
 
 
 def test_every_field_of_the_json_is_documented():

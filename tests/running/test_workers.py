@@ -17,7 +17,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces 
 
 
 def python(script, **environment):
-    path = str(Path(__file__).parents[1])
+    path = os.pathsep.join(sys.path)
     return subprocess.Popen(
         [sys.executable, "-c", script],
         env={**os.environ, "PYTHONPATH": path, **environment},
