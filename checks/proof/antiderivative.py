@@ -2,6 +2,7 @@
 
 import sys
 from fractions import Fraction
+from inspect import CO_GENERATOR
 from types import FrameType
 
 import sympy
@@ -10,7 +11,7 @@ from checks.language.tree import Node, node, num
 from checks.proof.terms import Unsupported
 
 # sympy has no budget of its own, so its calls of Python functions are counted.
-MAX_CALLS = 600_000
+MAX_CALLS = 400_000
 OPERATIONS = {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "arctan": sympy.atan, "arcsin": sympy.asin} | {
     name: getattr(sympy, name) for name in ("exp", "log", "sin", "cos")
 }
@@ -51,7 +52,8 @@ def guess(body: Node, name: str) -> Node:
     def count(frame: FrameType, event: str, argument: object) -> None:
         nonlocal calls
         calls += 1
-        if calls > MAX_CALLS:
+        # An exception in a generator that is being closed would be lost, and the count with it.
+        if calls > MAX_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
             raise _OutOfCalls
 
     integrand, variable, tracer = converted(body), converted(Node("sym", text=name)), sys.gettrace()

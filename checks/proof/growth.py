@@ -22,7 +22,8 @@ def by_induction(context: Context, goal: Node) -> Iterator[Node]:
     series = [part for part in goal.walk() if part.op in ("sum", "prod") and len(part.bound) == 1]
     tops = [top for part in series if (top := bounds(part.bound[0], conjuncts(part.args[1]))[1])]
     for name in sorted({name for top in tops for name in top.free & goal.free - table.random}):
-        if table.type(name).kind != "integer" or any(name in part.args[2].free for part in series):
+        dimension = any(sym(name) in table.type(other).shape for other in goal.free)
+        if table.type(name).kind != "integer" or dimension or any(name in part.args[2].free for part in series):
             continue
         start = next((k for k in (2, 1, 0) if context.entails(node("ge", sym(name), num(k)), GLANCE)), None)
         if start is None:

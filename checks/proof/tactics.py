@@ -81,7 +81,7 @@ def _alternatives(context: Context, goal: Node, depth: int) -> Iterator[tuple[st
         yield "monotonicity", context.assume(*orders), goal
     elif evaluated:
         yield "closed forms", evaluated, goal
-    if difference and depth < MAX_DEPTH - 1:
+    if difference and not evaluated and depth < MAX_DEPTH - 1:
         gap = context.reader.number(minus(*difference[1:]))
         yield from (("induction", context, reduction) for reduction in by_induction(context, goal))
         yield from (
