@@ -70,9 +70,9 @@ def complexity_ratio(subject: Subject) -> Figure:
         Series("critical radii", [point[0] for point in met], [point[1] for point in met], "points"),
     ]
     return Figure(
-        "The complexity ratio crosses the critical line",
+        "The ratio crosses the critical line",
         r"The document's complexity and critical inequality, at \(n=100\) and \(\sigma=1\). A radius is admissible "
-        "where the ratio is under the line. A band holds a value that has no closed form.",
+        "where the ratio is under the line.",
         [Plot(r"\(\delta\)", r"\(\mathcal G_n(\delta)/\delta\)", [*curves, *marks], "xy")],
     )
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from checks.catalogue.claims import Claim, labels_in
+from checks.catalogue.claims import Claim, Show, Take, labels_in
 from checks.catalogue.compile import Unreadable
 from checks.catalogue.loading import installed
 from checks.catalogue.passages import Part
@@ -21,7 +22,7 @@ from checks.results import Entry, Finding, Result
 
 @dataclass(eq=False)
 class Card:
-    """A claim. `anchor` is its id in the page, and `part` the formula that it stands at, if it is a catalogue's."""
+    """A claim. `anchor` is its id in the page. `readers` read its formula, and `neighbours` stand at the same one."""
 
     anchor: str
     case: Case
@@ -59,6 +60,15 @@ class Card:
             return self.bound.binding.own.reading[self.label].latex
         return self.case.text or self.entry.formula
 
+    def delimited(self, message: str) -> str:
+        """A message about the claim, with delimiters around the formulas of it that the message quotes."""
+        known = {self.entry.reading, *self.entry.hypotheses}
+        if self.bound and self.case.claim:
+            known |= {self.bound.binding.own.reading[label].latex for label in self.case.claim.labels}
+        formulas = sorted((each for each in known if re.search(r"[\\^_=]", each)), key=len, reverse=True)
+        quoted = rf"(?<!\S)(?:{'|'.join(map(re.escape, formulas))})(?=[,;:]?(?:\s|$))"
+        return re.sub(quoted, r"\\(\g<0>\\)", message) if formulas else message
+
     @property
     def links(self) -> dict[str, str]:
         """The anchors of the claims and facts that its proof may name."""
@@ -93,6 +103,17 @@ def _command(entry: Entry, plan: Plan, result: Result) -> str:
     words += [f"--catalogue={source}" for source in named + ["none"] * (named == sources)]
     words += [f"--effort={result.effort}"] * (result.effort != "normal") + [f"--seed={result.seed}"] * bool(result.seed)
     return shlex.join(words)
+
+
+def _in_proof(claim: Claim | None) -> set[str]:
+    """The labels that its proof may read beyond those of its statement."""
+    if claim is None:
+        return set()
+    templates = (
+        [step.formula] if isinstance(step, Show) else [step.value] if isinstance(step, Take) else step.values.values()
+        for step in claim.steps
+    )
+    return set(labels_in(*claim.define, *(template for each in templates for template in each)))
 
 
 def _add_figure(card: Card) -> None:
@@ -158,11 +179,12 @@ class Deck:
         claimed = {claim.label for claim in catalogue.claims}
         readers = defaultdict(list)
         for card in cards:
-            for label in card.case.labels - {card.label}:
+            for label in (card.case.labels | _in_proof(card.case.claim)) - {card.label}:
                 readers[label].append(card)
         for card in cards:
             card.readers = readers[card.label]
         for label, part in bound.binding.parts.items():
             if readers[label] and label not in claimed:
-                name = "definition" if label in catalogue.defining else "hypothesis" if label in assumed else "term"
+                supposed = label in assumed and part.relation
+                name = "definition" if label in catalogue.defining else "hypothesis" if supposed else "term"
                 yield Role(f"formula:{label}{self.suffix}", name, part, readers[label])

@@ -13,17 +13,25 @@ LONGEST = 4000
 _CONVERTER = LatexToMathML(fancy_error=False, id_prefix="equation:")
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
 _BREAK = re.compile(r'<mo>(?:[=≤≥≠⊂⊆∧∨⇒⟹⇔⟺]|&lt;|&gt;)</mo>|<mspace width="[12]em"/>')
+# A piece of a formula with fewer symbols than this is not left alone on a line.
+_SHORTEST = 6
+_SYMBOL = re.compile("</m[ion]>")
+# This allows a break even where the style forbids others, as it does between a formula and its verdict.
+_WRAP = '<span class="wrap">&ZeroWidthSpace;</span>'
 _MINUS_IN_WORD = re.compile(r"(?<=[a-z])−(?=[a-z])")
+_PRIME = re.compile("<mo>(?=[′″‴⁗]</mo></msu)")
 _INSERT = re.compile(r"\\\((?P<latex>.+?)\\\)|`(?P<code>[^`]+)`|(?P<word>\w[\w-]*)", re.DOTALL)
 
 
 def _pieces(body: str) -> Iterator[str]:
-    """Cut before each outermost relation, since browsers never break a line inside a math element."""
+    """Cut before the outermost relations, since browsers never break a line inside a math element."""
     depth = start = 0
     for tag in _TAG.finditer(body):
-        if not depth and tag.start() > start and _BREAK.match(body, tag.start()):
-            yield body[start : tag.start()]
-            start = tag.start()
+        if not depth and _BREAK.match(body, cut := tag.start()):
+            sizes = (len(_SYMBOL.findall(side)) for side in (body[start:cut], body[cut:]))
+            if min(sizes) >= _SHORTEST:
+                yield body[start:cut]
+                start = cut
         depth += -1 if tag[1] else 0 if tag[2] else 1
     yield body[start:]
 
@@ -42,8 +50,9 @@ def math(latex: str, display: bool = False) -> Markup:
     except (LatexError, UnicodeError):
         return _as_text(latex)
     body = _MINUS_IN_WORD.sub("-", converted[converted.index(">") + 1 :].removesuffix("</math>"))
+    body = _PRIME.sub('<mo class="prime">', body)
     opening = '<math displaystyle="true">' if display else "<math>"
-    return Markup("<wbr>".join(f"{opening}{piece}</math>" for piece in _pieces(body)))
+    return Markup(_WRAP.join(f"{opening}{piece}</math>" for piece in _pieces(body)))
 
 
 def sentence(text: str, links: Mapping[str, str] | None = None) -> Markup:

@@ -10,33 +10,41 @@ from checks.documents.model import Block, Directive, Formula, Place, Prose
 from checks.output.html.cards import Card, Deck, Role
 from checks.results import VERDICTS, Entry, Finding
 
+# Text with lines this long is not wrapped by hand, so each of its lines is meant as a paragraph.
+_UNWRAPPED = 300
 _STOP = re.compile(r"[.;:?!](?!\w)")
 _LABEL = re.compile(r"\s?\[([a-z][a-z0-9-]*)\]")
 
 
 @dataclass
 class Span:
-    """A formula or some text. The verdicts of its `cards` follow it, and it is part of the sentences of `within`."""
+    """A formula or some text. The verdicts of its `cards` follow it, and it is part of the sentences of `within`.
+
+    `absent` are the claims that should have stood after it. It may be the `last` of a paragraph within a block.
+    """
 
     text: str = ""
     formula: Formula | None = None
     cards: list[Card] = field(default_factory=list)
     roles: list[Role] = field(default_factory=list)
     within: list[Card] = field(default_factory=list)
+    absent: list[Card] = field(default_factory=list)
     unchecked: bool = False
+    last: bool = False
 
 
 @dataclass
 class Paragraph:
-    """`absent` are the claims that should have stood here."""
-
     block: Block
     spans: list[Span]
-    absent: list[Card]
+
+    @property
+    def absent(self) -> list[Card]:
+        return [card for span in self.spans for card in span.absent]
 
     @property
     def verdicts(self) -> set[str]:
-        return {card.entry.verdict for card in (*self.absent, *(c for span in self.spans for c in span.cards))}
+        return {card.entry.verdict for span in self.spans for card in (*span.cards, *span.absent)}
 
 
 def by_gravity(cards: Sequence[Card]) -> list[Card]:
@@ -47,7 +55,7 @@ def _offset(prose: Prose, place: Place) -> int:
     """Words are placed by counting in the text as it was read, and this undoes that."""
     above = prose.text.split("\n")[: place.line - prose.place.line]
     offset = sum(len(line) + 1 for line in above) + place.column - (1 if above else prose.place.column)
-    return min(offset, len(prose.text) - 1)
+    return max(0, min(offset, len(prose.text) - 1))
 
 
 class _Layout:
@@ -59,7 +67,7 @@ class _Layout:
         self.ordered = sorted(self.pieces, key=lambda piece: piece.place)
         self.claims: dict[int, list[Card]] = defaultdict(list)
         self.sentences: dict[int, list[tuple[int, Card]]] = defaultdict(list)
-        self.absent: dict[int, list[Card]] = defaultdict(list)
+        self.absent: dict[int, list[tuple[int, Card]]] = defaultdict(list)
         self.roles: dict[int, list[Role]] = defaultdict(list)
         self.unchecked = {id(self._at(f)[0]) for f in findings if f.kind == "unchecked" and f.file in deck.files}
         for card in deck.cards.values() if self.pieces else ():
@@ -83,39 +91,45 @@ class _Layout:
             self.claims[id(card.part.formula)].append(card)
         elif not card.bound and isinstance(piece, Formula):
             self.claims[id(piece)].append(card)
-        elif card.entry.verdict == "missing" or (card.bound and not (quote and quote.place)):
-            self.absent[id(piece)].append(card)
         else:
-            self.sentences[id(piece)].append((_offset(piece, place) if isinstance(piece, Prose) else 0, card))
+            lost = card.entry.verdict == "missing" or (card.bound and not (quote and quote.place))
+            offset = _offset(piece, place) if isinstance(piece, Prose) else 0
+            (self.absent if lost else self.sentences)[id(piece)].append((offset, card))
 
-    def _prose(self, prose: Prose, running: list[Card]) -> Iterator[Span]:
+    def _prose(self, prose: Prose, running: list[Card], by_line: bool) -> Iterator[Span]:
         """`running` has the claims whose sentence has begun and not yet ended."""
-        starts = self.sentences[id(prose)]
+        starts, absent = self.sentences[id(prose)], self.absent[id(prose)]
         stops = {match.end() for match in _STOP.finditer(prose.text)} if starts or running else set()
+        breaks = {match.end() for match in re.finditer("\n", prose.text)} if by_line else set()
         done = 0
-        for cut in sorted({*stops, *(offset for offset, _ in starts), len(prose.text)}):
+        for cut in sorted({*stops, *breaks, *(offset for offset, _ in starts), len(prose.text)}):
             text = _LABEL.sub(lambda match: "" if match[1] in self.labels else match[0], prose.text[done:cut])
-            yield Span(text, cards=by_gravity(running) if cut in stops else [], within=by_gravity(running))
+            within, lacking = by_gravity(running), [card for offset, card in absent if done <= offset < cut]
+            yield Span(text, cards=within * (cut in stops), within=within, absent=lacking, last=cut in breaks)
             running[:] = running * (cut not in stops) + [card for offset, card in starts if offset == cut]
             done = cut
 
     def _formula(self, formula: Formula, running: list[Card]) -> Span:
-        running += [card for _, card in self.sentences[id(formula)]]
-        cards = by_gravity(self.claims[id(formula)])
+        key = id(formula)
+        running += [card for _, card in self.sentences[key]]
+        cards, absent = by_gravity(self.claims[key]), [card for _, card in self.absent[key]]
         for card in cards:
             card.neighbours = [other for other in cards if other is not card]
-        return Span("", formula, cards, self.roles[id(formula)], unchecked=id(formula) in self.unchecked)
+        return Span("", formula, cards, self.roles[key], absent=absent, unchecked=key in self.unchecked)
 
-    def paragraph(self, block: Block) -> Paragraph:
+    def paragraphs(self, block: Block) -> list[Paragraph]:
+        by_line = block.kind == "paragraph" and any(piece.place.column > _UNWRAPPED for piece in block.pieces)
         spans, running = list[Span](), list[Card]()
         for piece in block.pieces:
             if isinstance(piece, Prose):
-                spans += self._prose(piece, running)
+                spans += self._prose(piece, running, by_line)
             elif isinstance(piece, Formula):
                 spans.append(self._formula(piece, running))
-        spans.append(Span(cards=by_gravity(running)))
-        absent = [card for piece in block.pieces for card in self.absent[id(piece)]]
-        return Paragraph(block, [span for span in spans if span.text or span.formula or span.cards], absent)
+        found = [Paragraph(block, [])]
+        for span in (*spans, Span(cards=by_gravity(running))):
+            found[-1].spans += [span] * bool(span.text or span.formula or span.cards or span.absent)
+            found += [Paragraph(block, [])] * span.last
+        return found
 
 
 def sections(deck: Deck, findings: Sequence[Finding]) -> list[list[Paragraph]]:
@@ -124,5 +138,5 @@ def sections(deck: Deck, findings: Sequence[Finding]) -> list[list[Paragraph]]:
     for block in deck.plan.document.blocks:
         if block.kind == "heading" or not found:
             found.append([])
-        found[-1].append(layout.paragraph(block))
+        found[-1] += layout.paragraphs(block)
     return found

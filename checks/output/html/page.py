@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -35,12 +35,17 @@ def _number(value: float | None) -> str:
     return "–" if value is None else f"{value:.6g}"
 
 
+def _unfolded(lines: Iterable[str]) -> list[str]:
+    """The text format folds long lines, which a browser does better."""
+    return "\n".join(lines).replace("\n  ", " ").split("\n")
+
+
 def _environment() -> Environment:
     loader = PackageLoader("checks.output.html", "assets")
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"math": math, "sentence": sentence, "number": _number}
+    environment.filters |= {"math": math, "sentence": sentence, "number": _number, "unfolded": _unfolded}
     environment.globals |= {"text": text, "VERDICTS": VERDICTS}
     return environment
 

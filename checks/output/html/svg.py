@@ -56,7 +56,7 @@ class Axis:
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        most = 6 if abs(self.end - self.start) > 120 else 4
+        most = 7 if abs(self.end - self.start) > 120 else 5
         values = _round_values(self.low, self.high, most)
         if self.logarithmic and self.high - self.low >= 2:
             values = [value for value in values if abs(value - round(value)) < 1e-9]
@@ -89,7 +89,7 @@ class Drawing:
     height: int
 
 
-def _runs(series: Series) -> Iterator[list[tuple[float, ...]]]:
+def _runs(series: Series) -> Iterator[list[tuple[float, float, float]]]:
     """The unbroken stretches, as (x, lower, upper)."""
     rows = zip(series.x, series.y, series.upper if len(series.upper) else series.y, strict=True)
     yield from (list(run) for whole, run in groupby(rows, lambda row: all(map(math.isfinite, row))) if whole)

@@ -27,8 +27,8 @@ function show() {
   for (const each of all(".current")) each.classList.remove("current");
   const mark = card && marks.get(card.id);
   if (mark) {
-    mark.classList.add("current");
-    mark.closest(".formula")?.classList.add("current");
+    const sentences = all(".sentence").filter((each) => each.hash === mark.hash);
+    for (const each of [mark, mark.closest(".formula"), ...sentences]) each?.classList.add("current");
     if (!stay) {
       if (mark.closest("[hidden]")) setFilter("");
       (mark.closest(".formula") ?? mark).scrollIntoView();
@@ -49,10 +49,10 @@ function show() {
 
 function step(direction) {
   const order = [...marks.values()];
-  const here = order.findIndex((mark) => mark.matches(".current"));
+  const here = order.findIndex((mark) => mark.hash === location.hash);
   const ahead = direction > 0 ? order.slice(here + 1) : order.slice(0, here < 0 ? undefined : here).reverse();
   const next = ahead.find((mark) => !mark.matches(".role, .dim"));
-  if (next) location.hash = next.hash;
+  if (next) location.hash = (opener = next).hash;
 }
 
 function trace(event) {
