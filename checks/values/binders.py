@@ -16,6 +16,7 @@ from checks.values.means import mean
 from checks.values.numbers import (
     EQUAL,
     INFINITY,
+    LESS,
     ONE,
     ZERO,
     Imprecise,
@@ -99,6 +100,10 @@ def _long(tree: Node, place: int, span: Range, env: Environment) -> Value | None
     try:
         if span.members is not None or not span.integers:
             raise Unknown("a sum over a set whose members are not known")
+        if not (is_infinite(span.low) or is_infinite(span.high)) and compare(span.high + 1, span.low) & LESS:
+            raise Unknown("this range may be empty")
+        if span.within(LONGEST) and any(callable(env.get(name)) for name in tree.free):
+            return None
         k = Variable(span.low, span.high)
         inner = {**env, tree.bound[place]: k}
         term = _accumulate(tree, inner, place + 1)
@@ -108,10 +113,10 @@ def _long(tree: Node, place: int, span: Range, env: Environment) -> Value | None
         if linear.is_array(term) or not is_zero(met - 1):
             raise Unknown("this product is too long")
         return long_product(term, k, span.low, span.high)
-    except (Unknown, TypeError, AttributeError):  # a model's own objects need not take a variable index
+    except (Unknown, TypeError, AttributeError) as error:  # a model's own objects need not take a variable index
         if span.within(LONGEST):
             return None
-        raise
+        raise error if isinstance(error, Unknown) else Unknown("this sum or product is too long") from None
 
 
 @rule("sum", "prod")

@@ -44,7 +44,8 @@ from checks.values.terms import OPERATIONS, Term, Variable, at, coefficients, de
 
 
 def sliver(value: Value, x: Variable, cell: Cell) -> Number:
-    return at(value, x, Bracket(cell.low, cell.high))
+    """The values on a sliver, with either sign, since its ends may be in either order."""
+    return at(value, x, Bracket(cell.low, cell.high)) * Bracket(-ONE, ONE)
 
 
 def smooth_integral(value: Value, x: Variable, low: Number, high: Number) -> Number:
@@ -87,7 +88,7 @@ def integrate(value: Value, x: Variable, low: Number, high: Number) -> Number:
         return smooth_integral(smoothed(value, x, inside(low, high)), x, low, high)
     return total(
         [
-            sliver(value, x, cell) * Bracket(ZERO, cell.high - cell.low)
+            sliver(value, x, cell) * (cell.high - cell.low)
             if cell.probe is None
             else smooth_integral(smoothed(value, x, cell.probe), x, cell.low, cell.high)
             for cell in cut(low, high, points)

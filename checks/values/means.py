@@ -24,7 +24,6 @@ from checks.values.numbers import (
     LESS,
     ONE,
     ZERO,
-    Bracket,
     Number,
     Undefined,
     Unknown,
@@ -85,7 +84,7 @@ def _continuous_mean(value: Term, x: Variable) -> Value:
     parts = []
     for cell in cut(law.low, law.high, points):
         if cell.probe is None:
-            parts.append(sliver(value, x, cell) * Bracket(ZERO, ONE) * _mass(law, cell.low, cell.high))
+            parts.append(sliver(value, x, cell) * _mass(law, cell.low, cell.high))
         elif depends(formula := smoothed(value, x, cell.probe), x):
             parts.append(integrate(formula * law.density(x), x, cell.low, cell.high))
         elif not is_zero(formula):

@@ -128,6 +128,8 @@ def ball(value: Number) -> arb:
         if value.ball is None:
             raise Unknown("no closed form is known along this family")
         return value.ball
+    if isinstance(value, Varying):
+        raise Unknown("no closed form is known as a function of the outer variable")
     return arb(value)
 
 
@@ -140,6 +142,11 @@ def midpoint(value: Number) -> fmpq:
     if abs(exponent) > 100_000:
         raise Unknown("a value is too extreme to write out")
     return mantissa * fmpq(2) ** int(exponent)
+
+
+def rational_bounds(value: arb) -> Number:
+    """A ball in the form that mixes with functions of t."""
+    return between(midpoint(value.lower()), midpoint(value.upper()))
 
 
 def bounds(value: Number) -> tuple[Number, Number]:
@@ -246,7 +253,7 @@ class Symbolic(Arithmetic):
 
     def _combine(self, other: Number, operation: Callable[[Any, Any], Any]) -> Number:
         if isinstance(other, arb):
-            return operation(ball(self), other)
+            return operation(rational_bounds(other), self) if self.ball is None else operation(self.ball, other)
         if not (is_exact(other) or isinstance(other, Symbolic)):
             return NotImplemented
         other = lift(other)

@@ -20,10 +20,12 @@ from checks.values.numbers import (
     ONE,
     ZERO,
     Number,
+    Unknown,
     Varying,
     is_exact,
     is_germ,
     is_infinite,
+    is_whole,
     maximum,
     midpoint,
     minimum,
@@ -142,6 +144,12 @@ def _limits(
                 yield from ((limit, strict, None) for limit, strict, _ in _limits(other.text, side, rest, unset))
 
 
+def _counts(tree: Node, env: Environment) -> bool:
+    if tree.op in ("add", "neg", "mul"):
+        return all(_counts(arg, env) for arg in tree.args)
+    return is_whole(value := evaluate(tree, env)) or (tree.op == "sym" and isinstance(value, Varying))
+
+
 def _some_arrays(shape: list[int]) -> list[Value]:
     entries = np.random.default_rng(0).integers(-3, 4, (24, *shape))
     return [array(each.tolist()) * scale for each, scale in zip(entries, cycle((ONE, fmpq(1, 10))))]
@@ -176,7 +184,9 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
                 return Range(members=list(value.points()), sampled=True)
     for side, found in (("g", lows), ("l", highs)):
         for limit, strict, settled in _limits(name, side, conditions, unset):
-            found.append((evaluate(limit, env), strict))
+            found.append((value := evaluate(limit, env), strict))
+            if isinstance(value, Varying) and binder.op in ("sum", "prod") and not _counts(limit, env):
+                raise Unknown("a limit that varies need not be a whole number")
             used |= {settled} if settled else set()
     highs = [(limit, strict) for limit, strict in highs if not is_infinite(limit)]
     if not (lows and highs) and (extent := _extent(name, binder.args[1:], env)) is not None:
