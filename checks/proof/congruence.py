@@ -3,82 +3,76 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations as pairs
 
-from checks.language.notation import BOOLEAN
 from checks.language.tree import BINDERS
 from checks.proof.problem import ARITHMETIC, Problem
-from checks.proof.terms import (
-    AVERAGES,
-    ZERO,
-    Combination,
-    Poly,
-    Term,
-    Value,
-    lift,
-    split,
-)
+from checks.proof.terms import AVERAGES, ZERO, Combination, Poly, Term, Value, lift, split, terms
 
 
 def congruences(problem: Problem) -> Iterator[Term]:
-    for a, b in pairs(problem.atoms, 2):
-        if (
-            a.op == b.op
-            and a.op not in ARITHMETIC
-            and (condition := _congruent(problem, a, b, frozenset())) != problem.table.false
-        ):
-            same = problem.table.iff(a, b) if a.type.kind == "boolean" else problem.compared("eq", lift(a), lift(b))
-            yield problem.table.implies(condition, same)
+    table, congruence = problem.table, _Congruence(problem)
+    for a, b in pairs([atom for atom in problem.atoms if atom.args and atom.op not in ARITHMETIC], 2):
+        if a.op == b.op and (condition := congruence.equal(a, b, frozenset())) != table.false:
+            same = table.iff(a, b) if a.type.kind == "boolean" else problem.compared("eq", lift(a), lift(b))
+            yield table.implies(condition, same)
 
 
-def _equal(problem: Problem, a: Value, b: Value, hidden: frozenset[str]) -> Term:
-    """A condition under which two values are equal, whatever the `hidden` symbols are."""
-    table = problem.table
-    if a == b:
-        return table.true
-    visible = not (a.free | b.free) & hidden
-    if isinstance(a, Poly) and isinstance(b, Poly):
-        if visible:
-            return table.every([problem.reader.proper(a, b), problem.compared("eq", a, b)])
-        return _matched(problem, split(a, hidden), split(b, hidden), hidden)
-    if isinstance(a, Combination) and isinstance(b, Combination) and a.kind == b.kind:
-        options = [_matched(problem, dict(a.parts), dict(b.parts), hidden)]
-        if visible and (zero := problem.reader.vanishes(problem.reader.subtract(a, b))) in problem.present:
-            options.append(table.every([problem.reader.proper(*(c for _, c in a.parts + b.parts)), zero]))
+class _Congruence:
+    def __init__(self, problem: Problem) -> None:
+        self.reader, self.table = problem.reader, problem.table
+        self.zeros = frozenset(atom for atom in problem.atoms if atom.op == "zero")
+        self.stated = {
+            atom.args[1:]: atom
+            for atom in problem.atoms
+            if atom.op == "apply" and atom.type.kind == "boolean" and terms(atom)[0].text == "eq"
+        }
+        self.known = self.reader.congruent.setdefault(self.zeros.union(self.stated.values()), {})
+
+    def equal(self, a: Value, b: Value, hidden: frozenset[str]) -> Term:
+        """A condition under which two values are equal, whatever the `hidden` symbols are."""
+        if a == b:
+            return self.table.true
+        condition = self.known.get((a, b, hidden))
+        if condition is None:
+            condition = self.known[a, b, hidden] = self._equal(a, b, hidden)
+        return condition
+
+    def _equal(self, a: Value, b: Value, hidden: frozenset[str]) -> Term:
+        reader, table = self.reader, self.table
+        visible = not (a.free | b.free) & hidden
+        if isinstance(a, Poly) and isinstance(b, Poly):
+            if visible:
+                return table.every([reader.proper(a, b), reader.compare("eq", a.minus(b))])
+            return self._matched(split(a, hidden), split(b, hidden), hidden)
+        if isinstance(a, Combination) and isinstance(b, Combination) and a.kind == b.kind:
+            options = [self._matched(dict(a.parts), dict(b.parts), hidden)]
+            if visible and self.zeros and (zero := reader.vanishes(reader.subtract(a, b))) in self.zeros:
+                options.append(table.every([reader.proper(*(c for _, c in a.parts + b.parts)), zero]))
+            return table.some(options)
+        if not isinstance(a, Term) or not isinstance(b, Term):
+            return table.false
+        options = [self.stated[pair] for pair in ((a, b), (b, a)) if visible and pair in self.stated]
+        if (a.op, a.text, len(a.args)) == (b.op, b.text, len(b.args)):
+            hidden |= a.args[0].free if a.op in BINDERS else table.random if a.op in AVERAGES else frozenset()
+            options.append(self._all(zip(a.args, b.args, strict=True), hidden))
         return table.some(options)
-    if not isinstance(a, Term) or not isinstance(b, Term):
-        return table.false
-    stated = [table.term("apply", table.term("sym", text="eq"), x, y, type=BOOLEAN) for x, y in ((a, b), (b, a))]
-    return table.some(
-        [_congruent(problem, a, b, hidden), *(atom for atom in stated if visible and atom in problem.present)]
-    )
 
+    def _all(self, values: Iterable[tuple[Value, Value]], hidden: frozenset[str]) -> Term:
+        conditions = []
+        for a, b in values:
+            conditions.append(self.equal(a, b, hidden))
+            if conditions[-1] == self.table.false:
+                break
+        return self.table.every(conditions)
 
-def _congruent(problem: Problem, a: Term, b: Term, hidden: frozenset[str]) -> Term:
-    if (a.op, a.text, len(a.args)) != (b.op, b.text, len(b.args)):
-        return problem.table.false
-    hidden |= a.args[0].free if a.op in BINDERS else problem.table.random if a.op in AVERAGES else frozenset()
-    return _all_equal(problem, zip(a.args, b.args, strict=True), hidden)
-
-
-def _matched(problem: Problem, left: Mapping, right: Mapping, hidden: frozenset[str]) -> Term:
-    """Two sums of products are equal if their coefficients are, once the products that differ are paired off."""
-    table = problem.table
-    own = [[key for key in one if key and key not in other] for one, other in ((left, right), (right, left))]
-    shared = [key for key in {**left, **right} if key not in own[0] + own[1]]
-    common = table.every(_equal(problem, left.get(key, ZERO), right.get(key, ZERO), hidden) for key in shared)
-    if common == table.false or not own[0] + own[1]:
-        return common
-    options = [table.every(_equal(problem, {**left, **right}[key], ZERO, hidden) for key in own[0] + own[1])]
-    if [[k for _, k in key] for key in own[0]] == [[k for _, k in key] for key in own[1]]:
-        factors = [(x, y) for u, v in zip(*own, strict=True) for (x, _), (y, _) in zip(u, v, strict=True)]
-        parts = [*factors, *((left[u], right[v]) for u, v in zip(*own, strict=True))]
-        options.append(_all_equal(problem, parts, hidden))
-    return table.every([common, table.some(options)])
-
-
-def _all_equal(problem: Problem, values: Iterable[tuple[Value, Value]], hidden: frozenset[str]) -> Term:
-    conditions = []
-    for a, b in values:
-        conditions.append(_equal(problem, a, b, hidden))
-        if conditions[-1] == problem.table.false:
-            break
-    return problem.table.every(conditions)
+    def _matched(self, left: Mapping, right: Mapping, hidden: frozenset[str]) -> Term:
+        """Two sums of products are equal if their coefficients are, once the products that differ are paired off."""
+        table, both = self.table, {**left, **right}
+        own = [[key for key in one if key and key not in other] for one, other in ((left, right), (right, left))]
+        common = self._all(((left.get(k, ZERO), right.get(k, ZERO)) for k in both if k not in own[0] + own[1]), hidden)
+        if common == table.false:
+            return common
+        options = [self._all(((both[key], ZERO) for key in own[0] + own[1]), hidden)]
+        if [[k for _, k in key] for key in own[0]] == [[k for _, k in key] for key in own[1]]:
+            factors = [(x, y) for u, v in zip(*own, strict=True) for (x, _), (y, _) in zip(u, v, strict=True)]
+            options.append(self._all([*factors, *((left[u], right[v]) for u, v in zip(*own, strict=True))], hidden))
+        return table.every([common, table.some(options)])

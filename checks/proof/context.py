@@ -20,7 +20,7 @@ from checks.proof.terms import Table, Term, Unsupported, literals, terms
 # z3's limits on one call, for a side question and for a goal.
 GLANCE, EFFORT = 30_000, 200_000
 # What it costs to set up one problem, and each of its clauses, in the same units.
-ATTEMPT, CLAUSE = 4_000, 200
+ATTEMPT, CLAUSE = 4_000, 400
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,7 @@ class Reader(Binders):
         super().__init__(table)
         self.laws: dict[str, tuple[Node, ...]] = {}
         self.heavy: frozenset[str] = frozenset()
+        self.congruent: dict[frozenset[Term], dict[tuple[Value, Value, frozenset[str]], Term]] = {}
         self._formulas: dict[tuple[Node, bool], Term] = {}
         self._domains: dict[Node, list[Node]] = {}
 
@@ -74,7 +75,7 @@ class Reader(Binders):
 
     def forget(self) -> None:
         super().forget()
-        self._values, self._formulas, self._domains = {}, {}, {}
+        self._values, self._formulas, self._domains, self.congruent = {}, {}, {}, {}
 
     def holds(self, formula: Node, positive: bool = True) -> Term:
         """That the proposition is defined and true, or defined and false."""

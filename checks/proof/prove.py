@@ -49,6 +49,7 @@ class _Attempt:
         self.table = Table(dict(statement.notation))
         self.notation = dict(statement.notation)
         self.fixed = set(statement.free)
+        self.work = LINK
 
     def run(self) -> None:
         statement = self.statement
@@ -140,6 +141,8 @@ class _Attempt:
             for link in conjuncts(self._read(lemma.formula)):
                 self._show(link, "Then")
         except Unshown as failure:
+            # What follows a failed lemma is likely to fail too.
+            self.work = max(self.work // 2, CONDITION)
             self.remarks.append(f"in a lemma, {unshown(failure)}")
         except Unsupported as reason:
             self.remarks.append(f"a lemma was skipped: {reason}")
@@ -147,9 +150,9 @@ class _Attempt:
     def _show(self, goal: Node, opening: str) -> None:
         context = self.context
         everywhere = opening == "Then" and context.general is not context and exposed(goal) & self.table.random
-        methods = _tried(context.general, goal) if everywhere else []
+        methods = _tried(context.general, goal, self.work) if everywhere else []
         always = bool(methods) or context.general is context
-        methods = methods or _shown(context, goal)
+        methods = methods or _shown(context, goal, self.work)
         self.methods += methods
         self.chain.append(f"{opening} {said(goal)}, by {', '.join(dict.fromkeys(methods))}.")
         self._assume(goal, always)
@@ -170,7 +173,7 @@ def _shown(context: Context, goal: Node, work: int = LINK, limit: int = EFFORT) 
         raise Unshown(goal) from None
 
 
-def _tried(context: Context, goal: Node, work: int = LINK, limit: int = EFFORT) -> list[str]:
+def _tried(context: Context, goal: Node, work: int, limit: int = EFFORT) -> list[str]:
     try:
         return _shown(context, goal, work, limit)
     except (Unshown, Unsupported):
