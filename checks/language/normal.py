@@ -88,6 +88,10 @@ def _component_sum(tree: Node, notation: Notation) -> Node | None:
     shape = type_of(vectors[0], notation).shape
     if conditions and (not shape or conditions != [node("le", ONE, index), node("le", index, shape[0])]):
         return None
+    # A vector of unstated length may reach beyond the range of the sum.
+    indexed = (part.args[0] for part in body.walk() if part.op == "index" and part.args[1:] == (index,))
+    if conditions and not all(type_of(each, notation).shape for each in indexed):
+        return None
     if factors[0][1] == 2:
         return _product(coefficient, node("pow", node("norm", vectors[0]), num(2)))
     return _product(coefficient, node("inner", *[*vectors, node("ones", *shape)][:2]))
