@@ -101,7 +101,7 @@ integral_finite = Claim(
 linear_complexity = Claim(
     "linear-complexity",
     linear,
-    over=[by_rank(RADIUS), bounded_intercept(RADIUS)],
+    over=[by_rank(RADIUS), small_designs(RADIUS), bounded_intercept(RADIUS)],
     unstated=Unstated(
         "the equality needs unrestricted coefficients; over a compact set of them it is only an upper bound",
         assumption=r"\mathcal F^*=S",
@@ -117,7 +117,7 @@ linear_radius = Claim(
     says=r"\delta_n>0\land\operatorname{admissible}(\delta_n)",
     define=["@linear-radius;"],
     given=["@linear-nonzero;"],
-    over=[by_rank()],
+    over=[by_rank(), small_designs()],
     at="linear-radius",
     proof=complexity_steps("X", r"\delta_n"),
 )

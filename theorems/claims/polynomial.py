@@ -1,8 +1,11 @@
 """Polynomial regression: the complexity of its column space, and the chi-square law of its error."""
 
+from dataclasses import replace
+
 from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Use
 from checks.language.notation import INTEGER, REAL, Type, function
-from checks.search.spaces import Real
+from checks.search.spaces import Positive, Real
+from checks.values.numbers import HALF
 from theorems.claims.linear import RADIUS, complexity_steps, subspace
 from theorems.facts.moments import exponential_markov
 from theorems.facts.projections import (
@@ -19,8 +22,6 @@ from theorems.notation import ON_DESIGN
 NORM = r"\|\cdot\|_{\widehat P_n,2}"
 ERROR = r"\|\widehat f-f^*\|_{\widehat P_n,2}^2"
 PHI = {"X": r"\Phi"}
-LEVEL = {"u": Real(decades=5)}
-TILT = {"t": Real(-2, 1, decades=4)}
 
 polynomial = Scope(
     subspace,
@@ -48,7 +49,7 @@ poly_complexity = Claim(
     "poly-complexity",
     polynomial,
     says="@poly-complexity.rest;",
-    over=[by_rank(RADIUS)],
+    over=[by_rank(RADIUS), polynomial_designs(RADIUS)],
     proof=complexity_steps(r"\Phi", r"\delta"),
 )
 
@@ -57,7 +58,7 @@ poly_radius = Claim(
     polynomial,
     define=["@poly-radius-value;"],
     given=["@poly-nonzero;"],
-    over=[by_rank()],
+    over=[by_rank(), polynomial_designs()],
     proof=complexity_steps(r"\Phi", r"\delta_n"),
 )
 
@@ -85,42 +86,47 @@ poly_chi_square = Claim(
     proof=[Use(projector, PHI), Use(cochran, {"A": r"\Pi_S"})],
 )
 
-# Chernoff's argument needs only the law of the error, so here the error is made out of any chi-square variable Q.
 chi_square = Scope(
-    subspace,
-    types={"r": INTEGER, "t": REAL, "Q": Type("real", random=True), NORM: function()},
-    define=[Define(r"\sqrt{\sigma^2Q/n}", NORM, "h")],
-    given=["r>0", r"Q\sim\chi^2_r"],
+    types={"r": INTEGER, "t": REAL, "Q": Type("real", random=True)}, given=["r>0", r"Q\sim\chi^2_r", "@mgf-range;"]
 )
+_tilts = [
+    chi_squares({"t": Real(0, HALF)}),
+    replace(chi_squares({"t": Real(decades=1)}), name="chi-square laws at any tilt", weight=0.4),
+]
+GENERATING = r"\mathbb E[e^{t(Q-r)}]"
 
+# The formula is guarded so that a range on which the mean is infinite is refuted, and not merely undefined.
 mgf_formula = Claim(
     "mgf-formula",
     chi_square,
-    says=r"\log\mathbb E[e^{t(Q-r)}]=@mgf.left;",
-    given=["@mgf-range;"],
+    says=rf"{GENERATING}<\infty\land({GENERATING}<\infty\implies\log{GENERATING}=@mgf.left;)",
     prose=["mgf"],
-    over=[chi_squares(TILT)],
+    over=_tilts,
     proof=[],
 )
 
-mgf_bound = Claim("mgf-bound", chi_square, says="@mgf;", given=["@mgf-range;"], over=[chi_squares(TILT)], proof=[])
+mgf_bound = Claim("mgf-bound", chi_square, says="@mgf;", over=_tilts, proof=[])
 
-BEST_TILT = {"t": r"\sqrt u/(\sqrt r+2\sqrt u)"}
+SQUARE = r"\|\Pi_Sg\|^2"
+BEST_TILT = {"Q": SQUARE, "t": r"\sqrt u/(\sqrt r+2\sqrt u)"}
 DEVIATION = r"2\sqrt{ru}+2u"
+_levels = [by_rank({"u": Real(decades=5)}), polynomial_designs({"u": Positive(2)})]
 
 chernoff = Claim(
     "chernoff",
-    chi_square,
+    polynomial,
     says="@poly-tail;",
-    given=["@poly-level;"],
+    given=["r>0", "@poly-level;"],
     prose=["chernoff"],
-    over=[chi_squares(LEVEL)],
+    over=_levels,
     at="chernoff",
     proof=[
+        poly_error,
+        poly_chi_square,
         Use(mgf_formula, BEST_TILT),
         Use(mgf_bound, BEST_TILT),
-        Use(exponential_markov, {**BEST_TILT, "Q": "Q-r", "b": DEVIATION}),
-        Show(rf"P(Q-r\ge{DEVIATION})\le e^{{-u}}"),
+        Use(exponential_markov, {**BEST_TILT, "Q": f"{SQUARE}-r", "b": DEVIATION}),
+        Show(rf"P({SQUARE}-r\ge{DEVIATION})\le e^{{-u}}"),
     ],
 )
 
@@ -128,12 +134,11 @@ poly_tail = Claim(
     "poly-tail",
     polynomial,
     given=["@poly-level;"],
-    over=[by_rank(LEVEL)],
+    over=_levels,
     proof=[
         Use(rank_bounds, PHI),
         poly_error,
-        poly_chi_square,
-        Use(chernoff, {"Q": r"\|\Pi_Sg\|^2"}),
+        chernoff,
         Show(r"r>0\implies@poly-tail;"),
         Show(r"r=0\implies@poly-tail.left;=0"),
     ],

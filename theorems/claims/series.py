@@ -34,6 +34,7 @@ orthonormal_gap = Claim(
     Scope(series, types={r"\phi_\cdot": family(called=True), "x": ON_DESIGN, "X": Type("real", random=True)}),
     says="@series-orthonormal;",
     given=[
+        "n<T",
         r"\forall 1\le j\le T:\forall 1\le k\le T:\mathbb E[\phi_j(X)\phi_k(X)]=\mathbf 1\{j=k\}",
         r"\forall 1\le i\le n:\forall 1\le j\le T:@series-design;",
     ],
@@ -184,7 +185,6 @@ ridge_path = Claim(
 )
 
 # A function of the population is a random variable, and each basis function one with unit variance.
-POPULATION_NORM = r"\|\cdot\|_{P,2}"
 TAIL = r"\sum_{j>T}(\beta_j^*)^2"
 population = Scope(
     coefficients,
@@ -194,10 +194,10 @@ population = Scope(
         r"f_\cdot": family(),
         "f^*": REAL,
         "L^2": function(SET),
-        POPULATION_NORM: function(),
+        r"\|\cdot\|_{P,2}": function(),
     },
-    define=["@series;", "@series-truth.first;", Define(r"\sqrt{\mathbb E[y^2]}", POPULATION_NORM, "y")],
-    given=[r"\forall j:\forall k:\mathbb E[\phi_j\phi_k]=\mathbf 1\{j=k\}"],
+    define=["@series;", "@series-truth.first;", r"\|y\|_{P,2}^2=\mathbb E[y^2]"],
+    given=["@series-truth.rest;", r"\forall j:\forall k:\mathbb E[\phi_j\phi_k]=\mathbf 1\{j=k\}"],
     prose=["series"],
 )
 

@@ -20,7 +20,8 @@ LEAST_SQUARES = {
 variational_inequality = Claim(
     "variational-inequality",
     Scope(types={"n": INTEGER, **LEAST_SQUARES}),
-    r"\|\widehat\beta\|\le1\land(\|\beta\|\le1\implies\langle Y-\Phi\widehat\beta,\Phi(\beta-\widehat\beta)\rangle\le0)",
+    r"\|\widehat\beta\|\le1"
+    r"\land(\|\beta\|\le1\implies\langle Y-\Phi\widehat\beta,\Phi(\beta-\widehat\beta)\rangle\le0)",
     [r"\operatorname{fits}(\widehat\beta,\Phi,Y,\mathbb R^T\cap\operatorname{ball}(1))"],
     over=[stationary_points],
     cited=True,

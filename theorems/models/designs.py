@@ -22,11 +22,11 @@ from checks.values.functions import exp, power, sqrt
 from checks.values.judgement import Judgement, every, judgement, order
 from checks.values.linear import Array, array
 from checks.values.numbers import (
+    INFINITY,
     ONE,
     ZERO,
     Arithmetic,
     Number,
-    Undefined,
     Unknown,
     at_most,
     is_number,
@@ -73,6 +73,8 @@ class Normal(Gaussian):
         return Quantity.of(Chi(total / variance, along=tuple((covariance / variance).flat)), sqrt(variance))
 
     def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement:
+        if subject.op == "sym":
+            return judgement(law.text == "normal")
         square = evaluate(subject, {**env, self.name: self})
         if law.text != "chi2" or not isinstance(square, Quantity) or not isinstance(square.law, Chi):
             raise Unknown("this law cannot be told")
@@ -150,7 +152,7 @@ def _regression(design: Value, space: ColumnSpace, n: Number, d: Number, sigma: 
 
 def _of_rank(rank: Number, spare_rows: Number, spare_columns: Number, sigma: Number) -> dict[str, Value]:
     """Polynomials have this rank on so many distinct points; they have rank zero only if there are no features."""
-    n, d = rank + spare_rows, ZERO if is_zero(rank) else rank + spare_columns
+    n, d = (1 + spare_rows, ZERO) if is_zero(rank) else (rank + spare_rows, rank + spare_columns)
     space = ColumnSpace(rank)
     return _regression(Design(n, space), space, n, d, sigma) | {r"\beta^*": Constant(d), law_key("g"): Gaussian("g", n)}
 
@@ -198,7 +200,7 @@ by_rank = _family(
     "designs of any rank",
     {
         "rank": Integer(0, reach=10**7),
-        "spare_rows": lambda p: Integer(int(p["rank"] == 0)),
+        "spare_rows": Integer(0),
         "spare_columns": Integer(0),
         **_SIGMA,
     },
@@ -240,7 +242,7 @@ class _Exponential:
     def mean(self) -> Number:
         """Tilting turns the density into that of Q/(1 - 2 tilt), and the change of scale gives its mass."""
         if at_most(1, 2 * self.tilt):
-            raise Undefined("this mean is infinite")
+            return INFINITY
         return exp(self.shift) * power(1 - 2 * self.tilt, -self.freedom / 2)
 
 
@@ -267,11 +269,7 @@ class ChiSquare:
         return evaluate(tree, {**env, "Q": _Square(Chi(self.freedom), {2 * ONE: ONE})})
 
 
-def _chi_square(r: Number, spare: Number, sigma: Number) -> dict[str, Value]:
-    return {"r": r, "n": r + spare, r"\sigma": sigma, law_key("Q"): ChiSquare(r)}
-
-
-chi_squares = _family("chi-square laws", {"r": Integer(reach=10**7), "spare": Integer(0), **_SIGMA}, _chi_square, 1.5)
+chi_squares = _family("chi-square laws", {"r": Integer(reach=10**7)}, lambda r: {"r": r, law_key("Q"): ChiSquare(r)}, 1)
 
 
 def _posterior_risk(prior: Array, sigma: Number) -> Number:

@@ -18,9 +18,9 @@ from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import power
 from checks.values.judgement import Judgement, every, order
 from checks.values.linear import Array, array, inner, norm, squared_norm
-from checks.values.numbers import HALF, ONE, ZERO, Number, is_zero, maximum, rational, whole
+from checks.values.numbers import HALF, ONE, ZERO, Number, is_number, is_zero, maximum, rational, whole
 from checks.values.sets import EuclideanBall, Intersection, Region, member
-from checks.values.terms import Variable, expand
+from checks.values.terms import Term, Variable, expand
 from theorems.estimators.rationals import solve
 from theorems.models.error_classes import SMALL, Parameters, vector
 
@@ -28,8 +28,8 @@ ATOMS = 8
 
 
 def _walsh(rows: int, columns: int) -> Array:
-    """Signs whose columns are orthogonal, if `rows` is a power of two and there are no more of them than that."""
-    return array([[(-1) ** (i & j).bit_count() for j in range(columns)] for i in range(rows)])
+    """Signs whose columns are orthogonal, if `rows` is a power of two. Those beyond that many are zero."""
+    return array([[(-1) ** (i & j).bit_count() * (j < rows) for j in range(columns)] for i in range(rows)])
 
 
 def _coefficients(point: Point) -> Space:
@@ -65,7 +65,8 @@ def _orthogonal(
     **rival: Any,
 ) -> Environment:
     design, z = _walsh(int(n), T) * scale, _of_length(length, pole)
-    residual = array(misfit) - design @ (design.T @ array(misfit)) / n
+    noise = array((misfit * 4)[: int(n)])
+    residual = noise - design @ (design.T @ noise) / n
     optimum = z / (1 + maximum(penalty, ZERO) if aim == "ridge" else maximum(ONE, length))
     del rival["size"]
     values = {"Y": design @ z + residual, r"\lambda": penalty, r"\beta": _rival(optimum, **rival)}
@@ -75,11 +76,11 @@ def _orthogonal(
 def orthogonal_designs(aim: str) -> Model:
     """Columns of signs, times a scale that makes them orthonormal in one sense or another. `aim` guides the rival."""
     parameters: Parameters = {
-        "n": Choice((ONE, 2 * ONE, 4 * ONE, 4 * ONE)),
+        "n": Choice(tuple(map(fmpq, (1, 2, 2, 4, 4, 4, 16)))),
         "T": lambda p: Integer(1, min(int(p["n"]) + 1, 3)),
         "scale": Choice((ONE, ONE, ONE, ONE, HALF, 2 * ONE)),
         **_VECTOR,
-        "misfit": lambda p: Several(int(p["n"]), SMALL),
+        "misfit": Several(4, SMALL),
         "penalty": Real(decades=2),
         **_RIVAL,
     }
@@ -93,7 +94,7 @@ def _radius(region: Region) -> Number:
 
 
 def _fits(fit: Array, design: Array, data: Array, region: Region) -> Judgement:
-    """A convex loss is least where no point of the ball lies downhill. The steepest one is radius * descent/|descent|."""
+    """A convex loss is least where no point of the ball lies downhill. The lowest one lies along the descent."""
     descent = design.T @ (data - design @ fit)
     reached, steepest = inner(descent, fit), power(_radius(region), 2) * squared_norm(descent)
     return every([member(fit, region), order("ge", reached, 0), order("le", steepest, reached * reached)])
@@ -114,20 +115,10 @@ def _stationary(
     # The shortest free fit is the one in the row space.
     weights = array(solve((gram @ design.T).tolist(), list(target)))
     lighter, heavier = others["lighter"], others["lighter"] + others["step"]
-    return {
-
-            "n": rational(n),
-            "T": rational(T),
-            r"\Phi": design,
-            "Y": data,
-            r"\widehat\beta": fit,
-            r"\lambda": multiplier
-        ,
-        r"\mu": lighter, r"\nu": heavier, "a": _ridge(gram, target, lighter), "b": _ridge(gram, target, heavier),
-        r"\beta": _rival(fit, *(others[name] for name in _RIVAL)),
-        "w": weights,
-        r"\operatorname{fits}": _fits,
-    }
+    problem = {"n": rational(n), "T": rational(T), r"\Phi": design, "Y": data, r"\operatorname{fits}": _fits}
+    point = {r"\widehat\beta": fit, r"\lambda": multiplier, r"\beta": _rival(fit, *(others[name] for name in _RIVAL))}
+    path = {r"\mu": lighter, r"\nu": heavier, "a": _ridge(gram, target, lighter), "b": _ridge(gram, target, heavier)}
+    return {**problem, **point, **path, "w": weights}
 
 
 stationary_points = Model(
@@ -184,19 +175,26 @@ samples = Model(
 
 
 def _least_over_ball(tree: Node, env: Environment) -> Number:
-    """The infimum of c|beta - centre|^2 + rest over a ball about zero, whose coefficients are read off the objective."""
+    """The infimum over a ball or a sphere of c|beta - centre|^2 + rest, or of its root, as read off the objective."""
     (name,), size = tree.bound, whole(env["T"])
     inside = node("in", sym(name), node("space", sym("T")))
-    region = node("setof", tree.args[0], node("and", inside, *conjuncts(tree.args[1])))
+    # An open ball has the infimum of its closure.
+    (limit,) = conjuncts(tree.args[1])
+    closed = node("le", *limit.args) if limit.op in ("lt", "eq") else limit
+    region = node("setof", tree.args[0], node("and", inside, closed))
     radius = _radius(evaluate(normalise(region, {name: VECTOR}), env))
     variables = [Variable() for _ in range(size)]
-    terms = expand(evaluate(tree.args[2], {**env, name: array(variables)}))
+    objective, exponent = evaluate(tree.args[2], {**env, name: array(variables)}), ONE
+    if isinstance(objective, Term) and objective.op == "pow" and 0 < objective.args[1] < 1:
+        objective, exponent = objective.args
+    terms = expand(objective)
     curvature, *others = [terms.pop(((variable, 2),), ZERO) for variable in variables]
     slope, at_zero = array([terms.pop(((variable, 1),), ZERO) for variable in variables]), terms.pop((), ZERO)
     if terms or not curvature > 0 or any(other != curvature for other in others):
         raise Unsupported("this objective is not a multiple of a squared distance")
     centre = slope / (-2 * curvature)
-    return at_zero + curvature * (power(maximum(norm(centre) - radius, ZERO), 2) - squared_norm(centre))
+    excess = norm(centre) - radius if limit.op == "eq" else maximum(norm(centre) - radius, ZERO)
+    return power(at_zero - curvature * squared_norm(centre) + curvature * power(excess, 2), exponent)
 
 
 @dataclass(frozen=True)
@@ -210,12 +208,21 @@ class _Basis:
         return _basis(j, self.atom)
 
 
+class _SquareIntegrable(Region):
+    def __str__(self) -> str:
+        return "all functions of a finite population"
+
+    def contains(self, point: Value) -> bool:
+        return is_number(point)
+
+
 def _expansion(
     T: int, size: str, length: fmpq, pole: list[fmpq], tail: list[fmpq], reach: fmpq, fit: list[fmpq]
 ) -> Environment:
     truth = array([*_of_length(length, pole), *(reach * entry for entry in tail)])
     name, outcomes = r"\phi_\cdot", [_Basis(atom, len(truth)) for atom in range(ATOMS)]
     population = {name: outcomes[0], law_key(name): Uniform(name, outcomes), "~inf": _least_over_ball}
+    population |= {"P": "the uniform law on eight points", "L^2": lambda _: _SquareIntegrable()}
     return {"T": rational(T), r"\beta^*": truth, r"\beta": array(fit), **population}
 
 
