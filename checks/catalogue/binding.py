@@ -124,7 +124,9 @@ class Binding:
         ):
             slots = {key for key, run in mark["runs"].items() if run[0] == "@"}
             same = all(runs.get(key) == mark["runs"].get(key) for key in {*runs, *mark["runs"]} - slots)
-            if same and (part.position in clause if part else bool(mark["clause"])):
+            # A sentence that is all known properties leaves no words to know it by, so it has to stand in its section.
+            known = bool(mark["clause"] or (slots & runs.keys() and first.paragraph in near))
+            if same and (part.position in clause if part else known):
                 mine = [key for key in slots if mark["runs"][key][1] == label]
                 yield first.place, tuple(runs.get(mine[0], ())) if mine else ()
 
