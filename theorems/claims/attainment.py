@@ -5,14 +5,15 @@ from checks.language.notation import SET, Type, family, function
 from checks.language.tree import sym
 from theorems.facts import nearest as facts
 from theorems.facts.nearest import COEFFICIENT, OUTCOME, euclidean
-from theorems.models.predictions import coefficient_sets, designs, prediction_sets
+from theorems.models.predictions import coefficient_sets, designs, images, prediction_sets
 
 closed_attains = Claim(
     "closed-attains",
     euclidean,
-    says=r"\operatorname{nonempty}(\operatorname{nearest}(S,Y))",
-    given=[r"\operatorname{nonempty}(S)", r"\operatorname{said}(@attains-class;,S)"],
-    over=[prediction_sets],
+    says=r"(\operatorname{said}(@attains-class;,S)\implies\operatorname{nonempty}(\operatorname{nearest}(S,Y)))"
+    r"\land(\operatorname{said}(@coefficient-attains;,C)\implies\operatorname{nonempty}(\operatorname{nearest}(XC,Y)))",
+    given=[r"\operatorname{nonempty}(S)", r"\operatorname{nonempty}(C)"],
+    over=images,
     at="attains-class",
 )
 

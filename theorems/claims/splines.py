@@ -3,7 +3,7 @@
 from checks.catalogue.claims import Claim, Define, Scope
 from checks.language.notation import BOOLEAN, INTEGER, REAL, Type, function
 from checks.language.tree import sym
-from theorems.models.spline_fits import polynomials, spikes, with_cell, with_place, with_variation
+from theorems.models.spline_fits import polynomials, spikes, with_cell, with_place, with_tilt, with_variation
 from theorems.notation import words
 
 CURVE_VALUED = ("argmin", "smoothed", "restrict", "line")
@@ -17,10 +17,7 @@ curves = Scope(
         **dict.fromkeys((r"\lambda", "R", "t"), REAL),
         **{rf"\operatorname{{{name}}}": function(function()) for name in CURVE_VALUED},
         **{rf"\operatorname{{{name}}}": function() for name in ("at", "jump", "limit", "vanishing")},
-        **{
-            rf"\operatorname{{{name}}}": function(BOOLEAN)
-            for name in ("stationary", "budget", "eventually", "two-distinct")
-        },
+        **{rf"\operatorname{{{name}}}": function(BOOLEAN) for name in ("stationary", "budget", "eventually")},
     },
     define=[r"\|h\|_{L^2}=\|h\|_2"],
 )
@@ -31,8 +28,7 @@ penalised = Scope(
         Define("@spline-objective;", "J", r"f,\lambda"),
         r"\widehat f=\operatorname{argmin}(f\mapsto J(f,\lambda))",
     ],
-    given=[r"\operatorname{two-distinct}(x)"],
-    prose=["spline-design"],
+    given=[r"\operatorname{said}(@spline-design;,x)"],
 )
 fitted = Scope(penalised, define=[r"f=\widehat f"], given=["@spline-penalty;"])
 between_observations = Scope(
@@ -58,7 +54,7 @@ unique = Claim(
     says=r"J(h,\lambda)+J(-h,\lambda)>2J(0h,\lambda)\land J(f,\lambda)<J(f+\epsilon h,\lambda)",
     given=[r"h\ne0", r"\epsilon\ne0"],
     prose=["spline-exists", "spline-unique"],
-    over=[with_variation],
+    over=[with_variation, with_tilt],
     at="spline-unique",
 )
 
@@ -67,7 +63,8 @@ first_order = Claim(
     "spline-first-order",
     fitted,
     says=r"@spline-first-order;"
-    r"\land(\operatorname{stationary}(s_0)\implies J(s_0,\lambda)\le J(s_0+\epsilon h,\lambda))",
+    r"\land(\operatorname{stationary}(s_0)\implies "
+    r"J(s_0,\lambda)\le\min\{J(s_0+\epsilon h,\lambda),J(s_0-\epsilon h,\lambda)\})",
     define=[
         Define("@spline-first-order;", r"\operatorname{stationary}", "f"),
         r"s_0=\operatorname{smoothed}(n\lambda)",

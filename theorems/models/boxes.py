@@ -130,6 +130,21 @@ class Boxes(Region):
         return Listed(tuple(p for p in candidates if squared_norm(p - target) == least and self.contains(p)))
 
 
+class Hyperbola(Region):
+    """Closed and convex, yet its shadow on an axis is open."""
+
+    def __str__(self) -> str:
+        return "{(s, t): s > 0, st ≥ 1}"
+
+    def has(self, quality: str) -> bool | None:
+        return quality in ("closed", "convex", "nonempty") or None
+
+    def __mul__(self, factor: Value) -> Boxes:
+        if not is_array(factor) or factor.shape != (1, 2) or factor[0, 1] != 0:
+            raise Unsupported("only the shadow on the first axis is known")
+        return Boxes(((Interval(ZERO, None, "()") * factor[0, 0],),))
+
+
 class Listed(Finite):
     """A finite set that may be empty."""
 

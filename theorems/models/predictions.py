@@ -12,7 +12,7 @@ from checks.values.evaluate import Environment
 from checks.values.linear import Array, array, describe
 from checks.values.numbers import ZERO, Number, rational, whole
 from theorems.estimators.rationals import null_vector, solve
-from theorems.models.boxes import Boxes, Listed, box_parameters, union
+from theorems.models.boxes import Boxes, Hyperbola, Listed, box_parameters, union
 from theorems.models.qualities import COARSE, WORDS
 from theorems.models.shapes import Subspace
 
@@ -119,3 +119,16 @@ def extended(model: Model, values: Callable[..., Environment], **extra: Any) -> 
         return {**env, **values(env, **{name: point[name] for name in extra})}
 
     return Model(model.name, {**model.parameters, **extra}, build, model.weight)
+
+
+def _image(env: Environment, Y: list[Number]) -> Environment:
+    return {"S": env["C"] * env["X"], "Y": array(Y)}
+
+
+_shadow = Model(
+    "a hyperbola",
+    {"n": Choice((1,))},
+    lambda n: {**OPERATORS, "n": rational(n), "C": Hyperbola(), "X": array([[1, 0]])},
+    0.1,
+)
+images = [extended(model, _image, Y=coarse("n")) for model in (coefficient_sets, _shadow)]

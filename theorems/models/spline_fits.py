@@ -126,7 +126,7 @@ def fits(
     name: str,
     values: Callable[..., Environment],
     weight: float,
-    sizes: tuple[int, ...] = (1, 2, 3, 3, 4, 4, 4),
+    sizes: tuple[int, ...] = (1, 2, 2, 3, 3, 4, 4, 4, 5, 5),
     **extra: Any,
 ) -> Model:
     """`values` turns the design and the `extra` parameters into further symbols."""
@@ -146,8 +146,9 @@ _VARIATION: dict[str, Any] = {
     "knot": Choice((HALF, rational("2/5"))),
     "step": STEP,
 }
-with_variation = fits("splines and a variation", _varied, 0.4, **_VARIATION)
-with_cell = fits("splines on a stretch", _cell, 0.75, cell=Choice((0, -1, 1, 2)))
+with_variation = fits("splines and a variation", _varied, 0.5, **_VARIATION)
+with_tilt = fits("few points and a line", _varied, 0.3, (1, 2, 2, 2), **{**_VARIATION, "form": Choice(("affine",))})
+with_cell = fits("splines on a stretch", _cell, 0.6, cell=Choice((0, -1, 1, 2)))
 with_place = fits("splines and a point", _place, 0.15, (3, 3, 3, 4), t=_PLACES)
 
 
