@@ -104,9 +104,13 @@ def _arrays(tree: Node) -> Iterator[tuple[str, Type]]:
         elif part.op == "sym" and part.text.startswith((r"\mathbf", r"\vec")):
             yield part.text, Type("matrix" if _is_capital(part.text) else "vector")
     for part in tree.walk():
-        if part.op in ("norm", "inner", "transpose", "det", "tr", "rank", *MATRIX_ORDERS):
+        if part.op in ("norm", "inner", "transpose", "det", "tr", "rank", *names.SPECTRA.values(), *MATRIX_ORDERS):
             square = part.op not in ("norm", "inner", "transpose") or part.text in ("F", "op")
-            for leaf in (leaf for arg in part.args[: 1 if part.op == "norm" else 2] for leaf in _operands(arg)):
+            for leaf in (
+                leaf
+                for arg in part.args[: 1 if part.op in ("norm", *names.SPECTRA.values()) else 2]
+                for leaf in _operands(arg)
+            ):
                 yield leaf, Type("matrix" if square or _is_capital(leaf) else "vector")
 
 

@@ -53,11 +53,13 @@ _SPELLINGS[r"\Prob"] = r"\mathbb P"
 _SPELLINGS |= {"\\" + word: rf"\operatorname{{{_OPERATORS[word]}}}" for word in ("tr", "Tr", "rank", "Var", "Cov")}
 _PHRASES = {"and": r"\land", "or": r"\lor", "for": r"\forall", "for some": r"\exists", "such that": ":", "s.t.": ":"}
 
+_OWN_WORDS = ("ball", "width", "support", "project", "expm", "logm", "probit")
 # Operators that take one operand, with or without brackets, and the nodes that they make.
 FUNCTIONS = {"\\" + word: word for word in f"{TRIGONOMETRIC} exp log det".split()}
 FUNCTIONS |= {rf"\operatorname{{{word}}}": word.lower() for word in ("tr", "rank", "vec", "diag", "sign", "Var", "Cov")}
-FUNCTIONS |= {rf"\operatorname{{{word}}}": word for word in ("ball", "width", "support", "project")}
+FUNCTIONS |= {rf"\operatorname{{{word}}}": word for word in _OWN_WORDS}
 CALLED_LETTERS = {r"\Gamma": "gamma", r"\psi": "digamma", r"\Phi": "Phi"}
+SPECTRA = {r"\lambda": "eigenvalue", r"\sigma": "singular"}
 BIG_OPERATORS = {r"\sum": "sum", r"\prod": "prod", r"\sup": "sup", r"\inf": "inf", r"\max": "sup", r"\min": "inf"}
 RELATION_SIGNS = {"<": "lt", ">": "gt", "=": "eq"} | {
     "\\" + op: op for op in re.split(" ", "le ge ne in notin subset supset succ succeq prec preceq sim to asymp")
@@ -65,12 +67,13 @@ RELATION_SIGNS = {"<": "lt", ">": "gt", "=": "eq"} | {
 RELATION_SIGNS |= {r"\downarrow": "to", r"\uparrow": "to"}
 VAGUE_SIGNS = _commands("approx lesssim gtrsim ll gg propto simeq equiv cong subsetneq nleq ngeq")
 CONNECTIVE_SIGNS = {r"\iff": "iff", r"\implies": "implies", r"\lor": "or", r"\land": "and"}
+PRODUCT_SIGNS = {r"\otimes": "kron", r"\odot": "hadamard"}
 SET_SIGNS = {r"\cup": "cup", r"\cap": "cap", r"\setminus": "setminus"}
 _PARTNERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor"}
 _PARTNERS[r"\lceil"] = r"\rceil"
 OPENERS, CLOSERS = frozenset(_PARTNERS), frozenset(_PARTNERS.values())
 _INFIX = frozenset({*RELATION_SIGNS, *VAGUE_SIGNS, *CONNECTIVE_SIGNS, *SET_SIGNS, *",;:/^_&", "\\\\"})
-_INFIX |= _commands("cdot times otimes mid mapsto choose over")
+_INFIX |= _commands("cdot times otimes odot mid mapsto choose over")
 PREFIXES = frozenset({*FUNCTIONS, *BIG_OPERATORS, r"\int", r"\lim", r"\dim", r"\mathbb E", r"\mathbb P"})
 
 # For each law, its other names and the numbers of parameters that it may be written with.
@@ -79,7 +82,7 @@ LAWS = _table(
     bernoulli ber bern bernoulli   exponential exp expo exponential   gamma gamma gam ga   beta beta   cauchy cauchy
     uniform u unif uniform   geometric geo geom geometric   student t student   laplace lap laplace
     rademacher rad rademacher   lognormal lognormal logn   pareto pareto   weibull weibull   logistic logistic
-    gumbel gumbel   rayleigh rayleigh"""
+    gumbel gumbel   rayleigh rayleigh   inversegamma inversegamma invgamma invgam   fisher f fisher"""
 )
 LAW_PARAMETERS = dict.fromkeys(LAWS.values(), 2) | {"rademacher": 0}
 LAW_PARAMETERS |= dict.fromkeys(("chi2", "poisson", "bernoulli", "exponential", "geometric", "student", "rayleigh"), 1)

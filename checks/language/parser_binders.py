@@ -170,6 +170,8 @@ class Binders(Operators):
                 body, self.at = self.within((saved, place), self.expression), place + 2
             else:
                 body = self.term()
+        if symbol.text not in body.free and self.type(body).kind == "function":
+            return self.make("apply", first, self.make("sym", first, text=r"\int"), body, *limits)
         return self.make("integral", first, self.make("tuple", first, symbol), body, *limits)
 
     def _differential(self) -> int | None:
@@ -204,10 +206,20 @@ class Binders(Operators):
     def gradient(self) -> Node:
         first = self.at
         self.at += 1
-        if not self.accept("_"):
+        lowered, power = self.scripts()
+        if power and self.words(power) != ["2"]:
+            self.fail("only a gradient and a Hessian can be read", *power)
+        called = self.type(Node("sym", text=self.peek())).kind == "function"
+        body = self.symbol() if called else self.term()
+        if lowered:
+            variable = self.within(lowered, self.variable)
+        elif called and len(body.args) == 2 and body.op == "apply" and body.args[1].op == "sym":
+            variable = body.args[1]
+        else:
             self.fail(r"name the variable, as in \nabla_x", first)
-        variable = self.within(self.argument(), self.variable)
-        return self.make("derivative", first, self.term(), variable, self.number(1, first))
+        for _ in range(2 if power else 1):
+            body = self.make("derivative", first, body, variable, self.number(1, first))
+        return body
 
     def _derivative(self, top: Range, bottom: Range, first: int) -> Node:
         d = self.texts[top[0]]
@@ -220,8 +232,8 @@ class Binders(Operators):
             while self.accept(d):
                 start = self.at
                 variable, _ = self.resolved(self.name(), start)
-                if variable.op != "sym":
-                    self.fail("a derivative is taken in a real symbol", start, self.at)
+                if (variable.args[0] if variable.op == "index" else variable).op != "sym":
+                    self.fail("a derivative is taken in a symbol or a component", start, self.at)
                 found.append((variable, order()))
             return found
 
@@ -243,7 +255,13 @@ class Binders(Operators):
             if any(part.op == "derivative" or (grouped and steps[0][0].text in part.free) for part in later):
                 self.fail("the later factors may be inside or outside the derivative; add brackets", first, self.at)
         for variable, k in reversed(steps):
-            body = self.make("derivative", first, body, variable, k)
+            if variable.op == "sym":
+                body = self.make("derivative", first, body, variable, k)
+            elif k.text not in ("1", "2"):
+                self.fail("a derivative in a component is read up to the second order", first, self.at)
+            for _ in range(int(k.text) if variable.op == "index" else 0):  # it is a component of the gradient
+                gradient = self.make("derivative", first, body, variable.args[0], self.number(1, first))
+                body = self.make("index", first, gradient, *variable.args[1:])
         return body
 
 

@@ -219,4 +219,10 @@ class Brackets(Symbols):
             law = "bernoulli"
         if len(parameters) != names.LAW_PARAMETERS[law]:
             self.fail(f"the {law} law takes {names.LAW_PARAMETERS[law]} parameters", first, self.at)
+        # Authors who give these laws other parameters show it by the usual letters.
+        letters = [parameter.text for parameter in parameters]
+        if law == "gamma" and letters == ["k", r"\theta"]:
+            parameters[1] = self.make("div", first, self.number(1, first), parameters[1])
+        elif (law, letters[:1]) in (("pareto", [r"\alpha"]), ("weibull", ["k"])):
+            parameters.reverse()
         return self.make("law", first, *parameters, text=law)

@@ -9,7 +9,7 @@ from checks.language.tree import Node
 
 BRACKETS = ("(", "[", r"\{")
 _ARGUMENTS = {"cov": 2, "width": 2, "support": 2, "project": 2}
-_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
+_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "Phi": "probit"}
 _NOT_FACTORS = ("+", "-", "*", r"\forall", r"\exists", r"\neg")
 
 
@@ -70,10 +70,29 @@ class Operators(Brackets):
             self.fail(f"`{text}` takes {_ARGUMENTS.get(op, 1)} argument(s)", first, self.at)
         if op == "log" and bracketed and self.peek() in ("^", "!"):
             self.fail(r"this may mean (\log(x))^p or \log((x)^p); bracket the one that is meant", first, self.at + 1)
-        tree = self.make(op, first, *arguments)
+        tree = self.spectral(op, first, *arguments)
         if lowered and op == "log":
             tree = self.make("div", first, tree, self.make("log", first, self.within(lowered, self.expression)))
         return self.raised(tree, power, first) if power else tree
+
+    def at_eigenvalue(self) -> bool:
+        r"""Whether this is `\lambda_{\max}(A)` or, under a sum over i, `\lambda_i(A)`; likewise with `\sigma`."""
+        name = names.read_name(self.texts, self.paired, self.at, self.stop)
+        if not name or name.stem not in names.SPECTRA or self.known(name.whole) or self.peek(name.end - self.at) != "(":
+            return False
+        words = self.words(name.lowered)
+        capital = any(
+            text.rpartition(" ")[2].lstrip("\\")[:1].isupper() for text in self.words((name.end, self.paired[name.end]))
+        )
+        counted = len(words) == 1 and words[0] in self.bound and not self.known(name.stem)
+        return words in ([r"\max"], [r"\min"], [r"\text{max}"], [r"\text{min}"]) or (counted and capital)
+
+    def eigenvalue(self) -> Node:
+        first, name = self.at, self.name()
+        matrix = self.within(self.brackets(), self.expression)
+        if end := next((end for end in ("max", "min") if end in name.subscript), ""):
+            return self.make(names.SPECTRA[name.stem], first, matrix, text=end)
+        return self.make(names.SPECTRA[name.stem], first, matrix, self.within(name.lowered, self.expression))
 
     def _bare_operand(self, first: int) -> Node:
         r"""In `\sin 2\pi x\cos y` an operand runs over letters and numbers, up to an operator or a space."""
@@ -168,9 +187,18 @@ class Operators(Brackets):
                 tree = self._primed_group(tree, first)
             elif self.words(lowered := self.argument()) in (["+"], ["-"]):
                 tree = self.part(tree, self.texts[lowered[0]], first)
+            elif self._names_entries(tree, lowered):
+                if "=" in self.words(lowered) and self.accept("^"):
+                    self.argument()
             else:
                 tree = self.call(self.component(tree, lowered, first), first)
         return tree
+
+    def _names_entries(self, tree: Node, lowered: Range) -> bool:
+        """Whether a subscript only lists the indices of the number before it, as in `(a_ib_j)_{i,j=1}^n`."""
+        letters = [word for word in self.words(self.cut(lowered, "=")[0]) if word != ","]
+        listed = len(letters) == 2 and tree.free.issuperset(letters) and not any(each in self.bound for each in letters)
+        return listed and self.type(tree).kind in ("real", "integer")
 
     def _primed_group(self, tree: Node, first: int) -> Node:
         kind, order = self.type(tree).kind, 1

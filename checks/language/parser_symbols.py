@@ -81,6 +81,10 @@ class Symbols(Cursor):
                 return self.make("apply", first, head, *arguments), self.notation[pattern].called
         if name.stem in ("I", r"\mathbf I") and not self.known(name.stem):
             return self.make("identity", first, self.within(name.lowered, self.expression)), False
+        pair = [word for word in self.words(name.lowered) if word != ","]
+        if name.stem == r"\delta" and not self.known(name.stem) and len(pair) == 2 and set(pair) <= set("ijkl"):
+            same = self.make("eq", first, *(self.make("sym", first, text=word) for word in pair))
+            return self.make("indicator", first, same), False
         stem = self.make("sym", first, text=name.stem)
         words = self.words(name.lowered)
         label = any(names.is_word(word) or word in (r"\max", r"\min", r"\perp") for word in words)
@@ -165,8 +169,15 @@ class Symbols(Cursor):
         else:
             exponent = self.within(power, self.expression)
         if base.op == "const" and base.text == "e":
-            return self.make("exp", first, exponent)
+            return self.spectral("exp", first, exponent)
         return self.make("pow", first, base, exponent)
+
+    def spectral(self, op: str, first: int, *arguments: Node) -> Node:
+        """A function of a matrix is another node than that of a number, whose rules it does not obey."""
+        if op in ("exp", "log", "sqrt") and self.type(arguments[0]).kind == "matrix":
+            half = self.make("div", first, self.number(1, first), self.number(2, first))
+            return self.make("pow", first, *arguments, half) if op == "sqrt" else self.make(op + "m", first, *arguments)
+        return self.make(op, first, *arguments)
 
     def part(self, base: Node, sign: str, first: int) -> Node:
         """The positive or the negative part."""

@@ -56,12 +56,12 @@ class Terms(Binders):
                     below, rest = self.source(start + 1, self.at), self.source(self.at, 0)
                     message = f"this may mean /({below} {rest}...) or (.../{below}) {rest}; add brackets or use \\frac"
                     self.fail(message, start, self.at + 1)
-            elif self.accept(r"\otimes"):
+            elif sign := self.accept(*names.PRODUCT_SIGNS):
                 left, after = self.product(factors, first), self.at
                 right = [self.factor()]
                 while self.at_factor():
                     right.append(self.factor())
-                factors = [self.make("kron", first, left, self.product(right, after))]
+                factors = [self.make(names.PRODUCT_SIGNS[sign], first, left, self.product(right, after))]
             elif sign := self.accept(r"\cdot", r"\times", "*"):
                 factors.append(self._signed())
                 if all(self.type(factor).kind == "vector" for factor in factors[-2:]) and sign == r"\cdot":
@@ -136,6 +136,8 @@ class Terms(Binders):
             return self.event()
         if self.at_expectation():
             return self.expectation()
+        if self.at_eigenvalue():
+            return self.eigenvalue()
         if text in DOMAINS:
             return self.domain()
         if text in names.BIG_OPERATORS:
@@ -185,7 +187,7 @@ class Terms(Binders):
         degree = self.within(self.brackets(), self.expression) if self.peek() == "[" else None
         radicand = self.within(self.brackets() if self.peek() == "(" else self.argument(), self.expression)
         if degree is None:
-            return self.make("sqrt", first, radicand)
+            return self.spectral("sqrt", first, radicand)
         return self.make("pow", first, radicand, self.make("div", first, self.number(1, first), degree))
 
     def _binomial(self) -> Node:

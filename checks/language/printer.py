@@ -16,6 +16,7 @@ QUANTIFIED, IMPLICATION, OR, AND, NOT, RELATION, UNION, SUM, OPEN, PRODUCT, POWE
 _SIGNS = {op: sign for sign, op in reversed(names.RELATION_SIGNS.items())}
 _FUNCTIONS = {op: name for name, op in (names.FUNCTIONS | names.CALLED_LETTERS).items()}
 _FUNCTIONS |= {"min": r"\min", "max": r"\max", "prob": r"\mathbb P", "tuple": ""}
+_COMMANDS = {op: sign for sign, op in (names.PRODUCT_SIGNS | names.SPECTRA).items()}
 _INFIX = {
     "iff": (r"\iff", IMPLICATION),
     "implies": (r"\implies", IMPLICATION),
@@ -121,8 +122,11 @@ class _Printer:
                 if op == "div" and top[:1] == "d" and re.match(r"d[A-Za-z\\]", bottom):
                     bottom = f"({bottom})"
                 return rf"\{'frac' if op == 'div' else op}{{{top}}}{{{bottom}}}", PRODUCT if op == "div" else ATOM
-            case "kron":
-                return _glue(self.at(args[0], POWER), r"\otimes", self.at(args[1], POWER)), SUM
+            case "kron" | "hadamard":
+                return _glue(self.at(args[0], POWER), _COMMANDS[op], self.at(args[1], POWER)), SUM
+            case "eigenvalue" | "singular":
+                place = _script("_", self.listed(args[1:])) if args[1:] else rf"_{{\{text}}}"
+                return f"{_COMMANDS[op]}{place}({self.listed(args[:1])})", ATOM
             case "pow":
                 return self.base(args[0]) + _script("^", self.at(args[1], SUM)), POWER
             case "transpose":

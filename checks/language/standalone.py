@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from checks.errors import ReadError
@@ -19,7 +20,7 @@ from checks.language.parser_cursor import MAX_LENGTH, limited_tokens
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
-from checks.language.tree import Node, conjunction, conjuncts, num, rewrite, substitute, sym
+from checks.language.tree import Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
 from checks.language.typecheck import ARRAYS, type_of
 
 Aliases = dict[str, tuple[str, Type]]
@@ -76,6 +77,7 @@ def read_statement(statement: str, given: Sequence[str], notation: Notation | No
     hypotheses = [part for hypothesis in hypotheses for part in plain(hypothesis, types)]
     conclusion, hypotheses = closed(conclusion, hypotheses, types, inherited)
     hypotheses += [fact for fact in implied(conclusion, hypotheses, types, inherited) if fact not in hypotheses]
+    conclusion, *hypotheses = (rewrite(tree, partial(_with_spaces, types)) for tree in (conclusion, *hypotheses))
     _refuse_unknowns(conclusion, types, inherited)
     for hypothesis in hypotheses:
         with about(latex(hypothesis)):
@@ -162,6 +164,16 @@ def _checked(tree: Node, types: Notation) -> Node:
     if type_of(tree, types).kind != "boolean":
         raise ReadError("this is a term, not a statement: it has no relation to check", tree.span or (0, 0))
     return tree
+
+
+def _with_spaces(types: Notation, tree: Node) -> Node:
+    """Say over which space a bound vector or matrix ranges, where only its use shows it."""
+    if tree.op not in ("sup", "inf", "forall", "exists"):
+        return tree
+    placed = {link.args[0].text for link in conjuncts(tree.args[1]) if link.op == "in"}
+    shapes = {name: types[name].shape for name in tree.bound if name in types and name not in placed}
+    spaces = [node("in", sym(name), node("space", *shape)) for name, shape in shapes.items() if shape]
+    return tree.with_args((tree.args[0], tree.args[1].with_args((*spaces, *tree.args[1].args)), tree.args[2]))
 
 
 def _unplaced(tree: Node) -> Node:

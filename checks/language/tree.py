@@ -11,12 +11,13 @@ Leaves (the name or value is in `text`)
 Arithmetic, on numbers, vectors, matrices, functions and sets alike
     add, mul   any number of arguments, in the order written; a - b is add(a, neg(b))
     neg, div, pow, sqrt, exp, log, abs, pos (positive part), min, max, floor, ceil, sign, factorial, binom,
-    gamma, digamma, Phi, and the trigonometric and hyperbolic functions under their LaTeX names
+    gamma, digamma, Phi, probit, and the trigonometric and hyperbolic functions under their LaTeX names
     indicator(relation); cases(value, condition, ..., [otherwise]), where the first condition that holds decides
     `e^x` is exp(x), `\log_b x` is a quotient of logarithms, and a root of degree n is the power 1/n
 
 Linear algebra
     index(v, i), index(A, i, j), slice(v, first, last), inner(u, v), transpose, det, tr, rank, vec, diag, kron
+    hadamard(A, B), expm(A), logm(A); eigenvalue(A, i) and singular(A, i) from the largest down, or by `text` "max", "min"
     norm(v)    Euclidean, or by `text`: "F", "op", "2" (written out); norm(v, p) for any other p, const "inf" too
     identity(), identity(n), ones(), ones(n), zeros(), zeros(n)
     matrix(tuple(...), ...) by rows, whose entries may be blocks; tuple(...)
@@ -25,7 +26,7 @@ Functions
     apply(f, arguments...)  a declared function, family, named norm or `\operatorname`
                             `\int f` without a differential is apply(`\int`, f) or apply(`\int`, f, lower, upper)
     prime(f, k)             the k-th derivative of a declared function
-    derivative(body, x, k)  the k-th derivative of an expression in the free symbol x
+    derivative(body, x, k)  the k-th derivative of an expression in the free symbol x; in an array, the gradient
 
 Binders: the first argument is a tuple of the bound symbols
     sum, prod, sup, inf, forall, exists (symbols, and(conditions...), body)

@@ -143,8 +143,15 @@ def _arithmetic(tree: Node, types: list[Type]) -> Type | None:
             return _alike(tree, tree.args, types, "add")
         case "neg":
             return types[0]
+        case "derivative" if types[1].kind in ARRAYS and tree.args[2] == ONE:
+            if types[0].kind in SCALARS:
+                return replace(types[1], item=None, random=False)
+            inner = tree.args[0]
+            if not (types[1].kind == "vector" and inner.op == "derivative" and inner.args[1] == tree.args[1]):
+                _fail(tree, "authors lay out the derivative of an array in an array differently; take one entry")
+            return Type("matrix", types[1].shape * 2)
         case "derivative":
-            _require(tree.args[1:], types[1:], SCALARS, "a number (a gradient has to be a whole side of an equation)")
+            _require(tree.args[1:], types[1:], SCALARS, "a number")
             return REAL if types[0].kind in SCALARS else types[0]
         case "expect":
             return REAL if types[0].kind in SCALARS else replace(types[0], random=False)
@@ -197,9 +204,14 @@ def _linear_algebra(tree: Node, types: list[Type]) -> Type | None:
             _require(args[:1], types[:1], (*SCALARS, *ARRAYS, "function"), "a vector or a matrix")
             _require(args[1:], types[1:], SCALARS, "a number")
             return REAL
-        case "det" | "tr":
+        case "det" | "tr" | "eigenvalue" | "expm" | "logm":
             _square(args[0], types[0])
+            return types[0] if op in ("expm", "logm") else REAL
+        case "singular":
+            _require(args, types, (*SCALARS, *ARRAYS), "a matrix")
             return REAL
+        case "hadamard":
+            return _alike(tree, args, types, "multiply the entries of")
         case "rank" | "vec" | "diag" | "kron":
             _require(args, types, (*SCALARS, *ARRAYS), "a vector or a matrix")
             return _rearranged(op, [_sides(kind) if kind.kind in ARRAYS else (ONE, ONE) for kind in types])

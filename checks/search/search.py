@@ -14,9 +14,11 @@ from checks.search.evidence import Evidence, Tally
 from checks.search.families import certify_family, search_families
 from checks.search.model import Model, Point
 from checks.search.optimise import descend, shrink, tidied
-from checks.search.trial import SEARCH_BITS, Trial, settle, try_point
+from checks.search.trial import GRANTED, SEARCH_BITS, Trial, settle, try_point
 from checks.search.witness import Instance, record
-from checks.values.numbers import allowance, spend
+from checks.values.evaluate import judge
+from checks.values.judgement import OPEN
+from checks.values.numbers import Undefined, Unknown, allowance, precision, spend
 from checks.values.sampling import fresh_draws
 
 # How much work each effort buys, in multiples of the normal one.
@@ -42,6 +44,19 @@ def certify(statement: Statement, model: Model, point: Point) -> Instance | None
     if not trial.refutes or trial.failure is None:
         return None
     return record(statement, model, point, trial, trial.failure, "confidence" if sampled else None)
+
+
+def _shortfall(statement: Statement, trial: Trial) -> float:
+    """How far an instance is from meeting the hypotheses: one for each that it misses, and more by its margin."""
+    total = 0.0
+    for hypothesis in (each for each in statement.hypotheses if each not in trial.env.get(GRANTED, ())):
+        try:
+            with precision(SEARCH_BITS):
+                met = judge(hypothesis, trial.env)
+        except (Undefined, Unknown, TypeError, AttributeError, ValueError, IndexError):
+            met = OPEN
+        total += 0 if met.holds else 1 + min(abs(met.margin), 5)
+    return total or math.inf
 
 
 @dataclass
@@ -76,7 +91,28 @@ class _Search:
             plain = k % 5 == 1
             point = self.model.assemble(lambda _, space: space.draw_plain(rng)) if plain else self.model.draw(rng)
             drawn.append((point, self.visit(point)))
+        misses = [
+            (_shortfall(self.statement, trial), k) for k, (_, trial) in enumerate(drawn) if trial.status == "unmet"
+        ]
+        if len(misses) > 0.9 * len(drawn):
+            for _, k in sorted(misses)[: math.ceil(2 * _STARTS * effort)]:
+                descend(
+                    self.model,
+                    drawn[k][0],
+                    partial(self._approach, drawn),
+                    round(_STEPS * min(self.model.weight, 1)),
+                    rng,
+                )
         return drawn
+
+    def _approach(self, drawn: list[tuple[Point, Trial]], point: Point) -> float:
+        """Leads a descent to where the hypotheses hold, and keeps the instances that it finds there."""
+        if self.work < 0:
+            return math.inf
+        if (trial := self.visit(point)).status == "judged":
+            drawn.append((point, trial))
+            return 0.0
+        return _shortfall(self.statement, trial)
 
     def visit(self, point: Point) -> Trial:
         trial = self._try(point)

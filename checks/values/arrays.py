@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from checks.language.tree import MATRIX_ORDERS, Node
 from checks.values import linear, spectra
 from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, operation, relate, rule
-from checks.values.functions import absolute, power, sqrt
+from checks.values.functions import absolute, exp, log, power, sqrt
 from checks.values.joint import Sample
 from checks.values.judgement import Judgement
 from checks.values.linear import as_matrix, is_array, scalar
@@ -25,6 +26,8 @@ from checks.values.numbers import (
     is_infinite,
     is_number,
     is_zero,
+    maximum,
+    minimum,
     whole,
 )
 from checks.values.quantities import Constant
@@ -241,6 +244,17 @@ def _matrix_order(tree: Node, env: Environment) -> Judgement:
     return replace(result, link=tree, sides=(left, right))
 
 
+@rule("eigenvalue", "singular")
+def _spectrum(tree: Node, env: Environment) -> Number:
+    matrix, *place = (evaluate(arg, env) for arg in tree.args)
+    values = (spectra.eigenvalues if tree.op == "eigenvalue" else spectra.singular_values)(matrix)
+    if tree.text == "min" and len(values) < as_matrix(matrix).shape[1]:
+        raise Unknown("authors differ on the least singular value of a wide matrix")
+    if place:
+        return values[::-1][_position(place[0], len(values))]
+    return (maximum if tree.text == "max" else minimum)(*values)
+
+
 RULES.update(dict.fromkeys(MATRIX_ORDERS, _matrix_order))
 operation("identity", _identity)
 operation("ones", lambda *sizes: _filled(ONE, *sizes))
@@ -255,4 +269,7 @@ operation("tr", _trace)
 operation("rank", linear.rank)
 operation("vec", lambda value: as_matrix(value).ravel(order="F"))
 operation("diag", _diagonal)
+operation("hadamard", lambda left, right: linear.add(left * ZERO, right) * left)
+operation("expm", partial(spectra.apply, "exp", exp))
+operation("logm", partial(spectra.apply, "log", log))
 operation("kron", lambda left, right: np.kron(as_matrix(left), as_matrix(right)))

@@ -111,10 +111,10 @@ def _integral(tree: Node, env: Environment) -> Value:
 
 @rule("derivative")
 def _derivative(tree: Node, env: Environment) -> Value:
-    """In a number, in one entry of an array, or in each entry, which gives the gradient in the array's own shape."""
+    """In a number, or in each entry of an array, which gives the gradient in the array's own shape."""
     body, variable, order = tree.args
-    name = variable.args[0].text if variable.op == "index" else variable.text
-    point, count = evaluate(Node("sym", text=name), env), whole(evaluate(order, env))
+    name = variable.text
+    point, count = evaluate(variable, env), whole(evaluate(order, env))
     if not linear.is_array(point):
         return jets.derivative(lambda x: evaluate(body, {**env, name: x}), point, count)
 
@@ -126,9 +126,6 @@ def _derivative(tree: Node, env: Environment) -> Value:
 
         return linear.scalar(jets.derivative(moved, point[place], count))
 
-    if variable.op == "index":
-        evaluate(variable, env)  # the entry has to exist
-        return partial_derivative(tuple(whole(evaluate(index, env)) - 1 for index in variable.args[1:]))
     parts = [partial_derivative(place) for place in np.ndindex(point.shape)]
     if count != 1 or (point.ndim > 1 and linear.is_array(parts[0])):
         raise Unsupported("this derivative in a vector or a matrix has more than one reading")

@@ -29,7 +29,7 @@ from checks.values.numbers import (
 )
 from checks.values.terms import STEPS, Term, Value, Variable, assembled, at, coefficients, depends, expand
 
-_INVERSES = {"exp": log, "log": exp, "arctan": FUNCTIONS["tan"]}
+_INVERSES = {"exp": log, "log": exp, "arctan": FUNCTIONS["tan"], "Phi": FUNCTIONS["probit"], "probit": FUNCTIONS["Phi"]}
 
 
 def polynomial_roots(factors: list[Value]) -> list[Number]:
@@ -60,7 +60,7 @@ def _solutions(atom: Term, level: Number, x: Variable) -> list[Number]:
     if atom is x:
         return [level]
     inner = atom.args[0]
-    if atom.op == "exp" and at_most(level, 0):
+    if (atom.op in ("exp", "Phi") and at_most(level, 0)) or (atom.op == "Phi" and at_most(1, level)):
         return []
     if atom.op in _INVERSES:
         return crossings(inner - _INVERSES[atom.op](level), x) + (crossings(inner, x) if atom.op == "log" else [])

@@ -162,7 +162,7 @@ class Function:
     enclose: Callable[[arb], arb]
     form: Callable[[Any, Any], Any] | None = None
     slope: int = 0
-    exact: dict[int, Number] = field(default_factory=dict)
+    exact: dict[Number, Number] = field(default_factory=dict)
     domain: tuple[tuple[int, int], ...] = ()
 
     def __call__(self, value: Number) -> Number:
@@ -246,6 +246,14 @@ FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     "sinh": Function("sinh", arb.sinh, slope=1, exact={0: ZERO}),
     "cosh": Function("cosh", arb.cosh, exact={0: ONE}),
     "tanh": Function("tanh", arb.tanh, slope=1, exact={0: ZERO}),
+    "probit": Function(
+        "probit",
+        lambda p: -(2 * p).erfcinv() * arb(2).sqrt(),
+        lambda sympy, p: -sympy.erfcinv(2 * p) * sympy.sqrt(2),
+        slope=1,
+        exact={HALF: ZERO},
+        domain=((0, GREATER), (1, LESS)),
+    ),
     "erf": Function("erf", arb.erf, slope=1, exact={0: ZERO}),
     "erfc": lambda value: 2 * normal_cdf(-value * sqrt(fmpq(2))),
     "sec": lambda value: reciprocal(FUNCTIONS["cos"](value)),

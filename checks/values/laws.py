@@ -318,9 +318,9 @@ def _exponential() -> Variable:
     return Gamma(ONE).variable()
 
 
-def _log_odds() -> Value:
-    u = Beta(ONE, ONE).variable()
-    return log(u * reciprocal(1 - u))
+def _odds(a: Number, b: Number) -> Value:
+    u = Beta(a, b).variable()
+    return u * reciprocal(1 - u)
 
 
 # For each law, what its parameters have to be ("+" positive, "0" nonnegative, "p" a probability, "n" a count), and
@@ -334,10 +334,11 @@ NAMED: dict[str, tuple[str, Callable[..., Value]]] = {
     "exponential": ("+", lambda rate: _exponential() * reciprocal(rate)),
     "beta": ("++", lambda a, b: Beta(a, b).variable()),
     "uniform": ("..", lambda a, b: a + (b - a) * Beta(ONE, ONE).variable()),
+    "fisher": ("++", lambda m, n: n * reciprocal(m) * _odds(m * HALF, n * HALF)),
     "student": ("+", lambda freedom: Student(freedom).variable()),
     "cauchy": (".+", lambda centre, scale: centre + scale * Student(ONE).variable()),
     "laplace": (".+", lambda centre, scale: centre + scale * Laplace().variable()),
-    "logistic": (".+", lambda centre, scale: centre + scale * _log_odds()),
+    "logistic": (".+", lambda centre, scale: centre + scale * log(_odds(ONE, ONE))),
     "gumbel": (".+", lambda centre, scale: centre - scale * log(_exponential())),
     "pareto": ("++", lambda least, shape: least * exp(_exponential() * reciprocal(shape))),
     "weibull": ("++", lambda scale, shape: scale * power(_exponential(), reciprocal(shape))),
@@ -351,17 +352,8 @@ NAMED: dict[str, tuple[str, Callable[..., Value]]] = {
 _NEEDS = {"+": ("gt",), "0": ("ge",), "n": ("ge",), "p": ("ge", "le"), "q": ("gt", "le"), ".": ()}
 
 
-def _parameters(law: Node) -> tuple[Node, ...]:
-    """Authors who write the parameters of these laws another way show it by the usual letters."""
-    names = [parameter.text for parameter in law.args]
-    if law.text == "gamma" and names[1] == r"\theta" and names[0] == "k":
-        return law.args[0], node("div", num(1), law.args[1])
-    swapped = (law.text, names[:1]) in (("pareto", [r"\alpha"]), ("weibull", ["k"]))
-    return law.args[::-1] if swapped else law.args
-
-
 def requirements(law: Node) -> Iterator[Node]:
-    for need, parameter in zip(NAMED[law.text][0], _parameters(law), strict=True):
+    for need, parameter in zip(NAMED[law.text][0], law.args, strict=True):
         yield from (node(relation, parameter, num(int(relation == "le"))) for relation in _NEEDS[need])
     if law.text == "uniform":
         yield node("lt", *law.args)
@@ -369,7 +361,7 @@ def requirements(law: Node) -> Iterator[Node]:
 
 def draw(law: Node, env: Environment) -> Value:
     """A new variable with this law, independent of all others."""
-    values = [linear.scalar(evaluate(parameter, env)) for parameter in _parameters(law)]
+    values = [linear.scalar(evaluate(parameter, env)) for parameter in law.args]
     fixed = [each for each in requirements(law) if not hasattr(evaluate(each.args[0], env), "variables")]
     if not all(evaluate(each, env).true for each in fixed):
         raise Undefined(f"the {law.text} law has no such parameters")

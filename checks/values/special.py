@@ -163,6 +163,7 @@ DERIVATIVES: dict[str, Callable[..., Number]] = {
     "arccos": lambda x: -power(1 - power(x, 2), -HALF),
     "arctan": lambda x: reciprocal(1 + power(x, 2)),
     "Phi": normal_density,
+    "probit": lambda p: reciprocal(normal_density(FUNCTIONS["probit"](p))),
     "erf": lambda x: 2 * exp(-power(x, 2)) * reciprocal(sqrt(pi())),
     "gamma": lambda x: gamma(x) * FUNCTIONS["digamma"](x),
     "digamma": lambda x: polygamma(x, ONE),

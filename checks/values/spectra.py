@@ -119,6 +119,8 @@ def apply(name: str, function: Callable[[Number], Number], value: Array) -> Arra
     if min(as_matrix(value).shape) == 1:
         return linear.entrywise(function, value)
     if name == "exp":
+        if not all(abs(ball(entry)) < 10**6 for entry in value.flat):
+            raise Unknown("this matrix is too large to exponentiate")
         return linear.array(arb_mat([[ball(entry) for entry in row] for row in as_square(value)]).exp().tolist())
     if name not in ("sqrt", "log"):
         raise Unknown(f"{name} of a matrix has more than one reading")

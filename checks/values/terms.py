@@ -98,6 +98,8 @@ class Term(Varying):
                 base, inner = self.args
                 if is_whole(inner) or not is_whole(inner * exponent) or compare(base, 0) == GREATER:
                     return power(base, inner * exponent)
+            if self.op == "abs" and int(exponent) % 2 == 0:
+                return power(self.args[0], exponent)
             if self.op in STEPS and exponent > 0:
                 return self
         return Term.of("pow", self, exponent)

@@ -186,7 +186,7 @@ def test_types(source, kind):
         ("uv", "uv"),
         ("a<v", "v"),
         (r"\det(B)", "B"),
-        (r"\log(A)", "A"),
+        (r"\sin(A)", "A"),
         (r"\mathbb P(a)", "a"),
         (r"\sum_iq_i", "q_i"),
         (r"\operatorname{foo}(a)", r"\operatorname{foo}(a)"),
