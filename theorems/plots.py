@@ -104,7 +104,8 @@ def error_tail(subject: Subject) -> Figure:
     series.append(Series("the counterexample", [x[k]], [least[k]], "witness"))
     return Figure(
         title,
-        rf"The counterexample, among {model.name}, with only \(t\) varied. The claim needs a ratio of at most 1.",
+        rf"The counterexample, among {model.name}, with only \(t\) varied. The claim needs a ratio of at most 1."
+        + " The true tail is only known to lie in the band." * (least != most),
         [Plot("", up, series, "y"), Plot(across, "tail over bound", ratio, "y")],
     )
 

@@ -102,6 +102,13 @@ def test_annotated_claims_need_no_catalogue(checked):
     assert page.all("notes")[0].all("pre")[0].text == "$c<d$"
 
 
+def test_a_claim_in_an_included_file_is_marked_there(checked, tmp_path):
+    (tmp_path / "a.tex").write_text("% lemmacheck: check\n$x^2<0$\n")
+    text = "Before $a<b$.\n\\input{a}\n% lemmacheck: check\n$x^2\\ge0$\n"
+    page = page_of(checked({"main.tex": text}, catalogue=False))
+    assert [each.text for each in page.all("formula")] == ["a<bunchecked", "x2<0refuted", "x2≥0proved"]
+
+
 def test_an_audit_adds_constants(checked):
     row = {"claim": "lower", "stated": 2.0, "refuted_at": 2.0625, "holds_at": None, "formula": "2x", "file": "notes.md"}
     slack = Finding("slack", "lower", "it has room", "notes.md", 7, 3)

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
@@ -55,11 +56,11 @@ def _card(decks: Sequence[Deck], claim: str | None, file: str) -> Card | None:
 
 
 def render(run: Run, audit: Result | None) -> str:
-    result = run.result
-    decks = [Deck(plan, result, f".{k}" if k > 1 else "") for k, plan in enumerate(run.plans, 1)]
     slack = [finding for finding in audit.findings if finding.kind == "slack"] if audit else []
+    result = replace(run.result, findings=[*run.result.findings, *slack])
+    decks = [Deck(plan, result, f".{k}" if k > 1 else "") for k, plan in enumerate(run.plans, 1)]
     findings: dict[str, list[tuple[Finding, Card | None]]] = {}
-    for finding in (*result.findings, *slack):
+    for finding in result.findings:
         card = _card(decks, finding.claim, finding.file)
         findings.setdefault(finding.kind, []).append((finding, card))
         if card:
