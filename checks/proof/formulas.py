@@ -1,8 +1,9 @@
 """Reads a proposition into a formula. A relation holds only where both of its sides are defined.
 
-Four propositions are the prover's own:
+Five propositions are the prover's own:
     given(a, b)     b holds wherever a holds; unlike `implies`, it asks nothing where a is undefined
-    always(a)       a holds for every outcome
+    unless(a)       a is false or undefined
+    always(a)       a holds for every outcome; with the text "almost", it is to be shown but gives nothing
     defined(x)      the mean, supremum, integral, series or limit x exists and is finite
     invertible(A)
 """
@@ -91,9 +92,8 @@ class Reader(Binders):
         if op == "not":
             return self.holds(args[0], not positive)
         if op == "given":
-            return (table.implies if positive else lambda a, b: table.every([a, b]))(
-                self.holds(args[0]), self.holds(args[1], positive)
-            )
+            condition, consequence = self.holds(args[0]), self.holds(args[1], positive)
+            return table.implies(condition, consequence) if positive else table.every([condition, consequence])
         if op == "unless":
             return table.negate(self.holds(args[0]))
         if op in ("forall", "exists"):
@@ -128,16 +128,16 @@ class Reader(Binders):
 
     def _member_type(self, inclusion: Node) -> Type:
         for part in inclusion.walk():
-            if part.op == "interval" or part.op == "domain":
-                return REAL
-            if part.op == "setof" and len(part.bound) == 1:
-                return self.table.type(part.bound[0]) if self.table.type(part.bound[0]).kind != "integer" else REAL
-            if part.op == "set" and part.args and isinstance(self.value(part.args[0]), Poly):
+            if part.op == "space":
+                return Type("vector" if len(part.args) == 1 else "matrix", part.args)
+            if part.op == "setof" and self.table.type(part.bound[0]).kind != "integer":
+                return self.table.type(part.bound[0])
+            listed = part.op == "set" and part.args and isinstance(self.value(part.args[0]), Poly)
+            if listed or part.op in ("interval", "domain", "setof"):
                 return REAL
         sizes = {type.shape for type in self.table.types.values() if type.kind == "vector"}
-        return replace(
-            self.table.types.get(ELEMENT, Type("vector", sizes.pop() if len(sizes) == 1 else ())), random=False
-        )
+        usual = Type("vector", sizes.pop() if len(sizes) == 1 else ())
+        return replace(self.table.types.get(ELEMENT, usual), random=False)
 
     def _forall(self, formula: Node) -> Term:
         binder = self.canonical(formula)
@@ -159,11 +159,8 @@ class Reader(Binders):
         if op == "defined":
             return table.every(map(self._defined, children(self.value(args[0]))))
         if op == "invertible":
-            return (
-                table.true
-                if self.invertible(self.array(args[0]))
-                else self.holds(node("ne", node("det", args[0]), num(0)))
-            )
+            regular = node("ne", node("det", args[0]), num(0))
+            return table.true if self.invertible(self.array(args[0])) else self.holds(regular)
         if op == "in":
             collection = self.value(args[1])
             if not isinstance(collection, Term):

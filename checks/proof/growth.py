@@ -8,7 +8,7 @@ from checks.language.notation import INTEGER, REAL
 from checks.language.tree import Node, conjuncts, node, num, rewrite, substitute, sym
 from checks.proof.binding import bounds, forall, minus
 from checks.proof.calculus import differentiate
-from checks.proof.context import GLANCE, Context
+from checks.proof.context import Context
 from checks.proof.problem import atoms_of
 from checks.proof.terms import Poly, Unsupported, tree
 
@@ -25,7 +25,7 @@ def by_induction(context: Context, goal: Node) -> Iterator[Node]:
         dimension = any(sym(name) in table.type(other).shape for other in goal.free)
         if table.type(name).kind != "integer" or dimension or any(name in part.args[2].free for part in series):
             continue
-        start = next((k for k in (2, 1, 0) if context.entails(node("ge", sym(name), num(k)), GLANCE)), None)
+        start = next((k for k in (2, 1, 0) if context.entails(node("ge", sym(name), num(k)))), None)
         if start is None:
             continue
         step = sym(table.fresh(name, INTEGER))
@@ -64,13 +64,13 @@ def by_derivative(context: Context, op: str, gap: Poly) -> Iterator[Node]:
         for start in [zero, num(1), *others][:MAX_STARTS]:
             with suppress(Unsupported):
                 first = substitute(body, {name: start})
-                if reader.number(first) and not context.entails(node(op if op == "eq" else "ge", first, zero), GLANCE):
+                if reader.number(first) and not context.entails(node(op if op == "eq" else "ge", first, zero)):
                     continue
                 parts = [node("eq" if op == "eq" else "ge", first, zero)]
                 parts += [node("or", node("gt", first, zero), node("ne", x, start))] * (op == "gt")
                 value, rate = (substitute(part, {name: sym(between)}) for part in (body, slope))
                 for low, high, rise in ((start, x, rate), (x, start, node("neg", rate))):
-                    if not context.entails(node("ge", low, high), GLANCE):
+                    if not context.entails(node("ge", low, high)):
                         inside = [node("lt", low, sym(between)), node("lt", sym(between), high)]
                         parts.append(
                             forall([between], inside, node("and", node("eq", value, value), node(op, rise, zero)))

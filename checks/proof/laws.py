@@ -9,7 +9,7 @@ from checks.language.parser import parse
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
 from checks.proof.binding import INFINITY, NEGATIVE_INFINITY, bounds, minus
 from checks.proof.calculus import differentiate
-from checks.proof.context import GLANCE, Context
+from checks.proof.context import Context
 from checks.proof.formulas import Reader
 from checks.proof.integrals import integrate
 from checks.proof.terms import (
@@ -65,7 +65,7 @@ def with_laws(context: Context, hypotheses: Sequence[Node]) -> Context:
                 _at(latex, hypothesis.args[1], hypothesis.args[0]) for latex in SUPPORTS[hypothesis.args[1].text]
             )
             with suppress(Unsupported):
-                context = context.assume(lies, always=True) if context.general.entails(exists, GLANCE) else context
+                context = context.assume(lies, always=True) if context.general.entails(exists) else context
     return context
 
 

@@ -4,7 +4,7 @@ from checks.language.notation import INTEGER, REAL
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
 from checks.proof.binding import INFINITY, NEGATIVE_INFINITY, bounds, minus
 from checks.proof.calculus import SLOPES, differentiate
-from checks.proof.context import GLANCE, Context
+from checks.proof.context import Context
 from checks.proof.terms import ONE, ZERO, Poly, Term, Unsupported, polys, single, split, tree
 
 CONTINUOUS = frozenset({*SLOPES, "sym", "add", "mul", "div", "pow", "max", "min"})
@@ -34,7 +34,7 @@ class _NearZero:
 
     def of_tree(self, body: Node) -> Node:
         for condition in self.reader.domain(body):
-            if not self.context.entails(condition, GLANCE):
+            if not self.context.entails(condition):
                 # What holds strictly in the limit holds near it.
                 if condition.op == "or":
                     condition = condition.args[0]
@@ -72,7 +72,7 @@ class _NearZero:
         if any(part.op not in CONTINUOUS or (part.op == "pow" and part.args[1] in varying) for part in varying):
             return None
         value = substitute(body, {self.t.text: num(0)})
-        return value if all(self.outside.entails(c, GLANCE) for c in self.outside.reader.domain(value)) else None
+        return value if all(self.outside.entails(c) for c in self.outside.reader.domain(value)) else None
 
     def _quotient(self, poly: Poly) -> Node | None:
         reader, name = self.reader, self.t.text
@@ -83,9 +83,9 @@ class _NearZero:
             top, bottom = (part and self._at_zero(part) for part in parts)
             if top is None or bottom is None:
                 return None
-            if self.outside.entails(node("ne", bottom, num(0)), GLANCE):
+            if self.outside.entails(node("ne", bottom, num(0))):
                 return node("div", top, bottom)
-            if not self.outside.entails(node("and", node("eq", top, num(0)), node("eq", bottom, num(0))), GLANCE):
+            if not self.outside.entails(node("and", node("eq", top, num(0)), node("eq", bottom, num(0)))):
                 return None
             parts = [part and differentiate(part, name) for part in parts]
         return None

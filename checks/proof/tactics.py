@@ -73,20 +73,16 @@ def _alternatives(context: Context, goal: Node, depth: int) -> Iterator[tuple[st
         yield method, context, reduction
     evaluated = with_closed_forms(context, goal)
     # An order between two means is of no use once the goal's own have their values.
-    if (
-        depth == 0
-        and 0 < len(own := _means(evaluated or context, goal)) <= 2
-        and (orders := list(_orders(context, own)))
-    ):
+    own = _means(evaluated or context, goal) if depth == 0 else []
+    if len(own) <= 2 and (orders := list(_orders(context, own))):
         yield "monotonicity", context.assume(*orders), goal
     elif evaluated:
         yield "closed forms", evaluated, goal
     if difference and not evaluated and depth < MAX_DEPTH - 1:
-        gap = context.reader.number(minus(*difference[1:]))
-        yield from (("induction", context, reduction) for reduction in by_induction(context, goal))
-        yield from (
-            ("sign of a derivative", context, reduction) for reduction in by_derivative(context, difference[0], gap)
-        )
+        for reduction in by_induction(context, goal):
+            yield "induction", context, reduction
+        for reduction in by_derivative(context, difference[0], context.reader.number(minus(*difference[1:]))):
+            yield "sign of a derivative", context, reduction
 
 
 def _with_domain(context: Context, formula: Node, depth: int, limit: int) -> Context:
