@@ -95,12 +95,14 @@ def _witnesses(suspects: Iterator[_Family]) -> Iterator[Instance | None]:
     for family in suspects:
         statement, model = family.statement, family.model
         plain = shrink(model, family.point, partial(_defeats_all, statement, model), 100)
-        yield certify_family(statement, model, plain)
+        yield certify_family(statement, model, plain) or (
+            certify_family(statement, model, family.point) if plain != family.point else None
+        )
 
 
 def search_families(statement: Statement, models: Sequence[Model], draws: int, seed: int) -> Evidence:
     """Look for constants that serve every family drawn, and if there are none, for one family that defeats them all."""
-    families, culprits = _draw(statement, models, draws, seed), []
+    families, culprits = _draw(statement, models, draws, seed), list[_Family]()
     for constants in _generous(statement.constants):
         tally = Tally(statement)
         for family in [*culprits, *families]:

@@ -8,6 +8,7 @@ from flint import ctx
 from checks.values.functions import exp, gamma, log, normal_cdf, pi, power, sqrt
 from checks.values.numbers import (
     HALF,
+    LESS,
     ONE,
     ZERO,
     Number,
@@ -16,6 +17,7 @@ from checks.values.numbers import (
     at_most,
     ball,
     between,
+    compare,
     is_exact,
     is_germ,
     maximum,
@@ -27,11 +29,13 @@ _LARGEST_EXACT = 4000
 
 
 def normal_tail(level: Number) -> Number:
-    """P(Z > level). Along a family it is bracketed by Mills' ratio, whose limits can be taken."""
-    if not is_germ(level):
+    """P(Z > level). Along a family, and so far out that Arb's erfc gives up, it is bracketed by Mills' ratio."""
+    if not (is_germ(level) or ball(level) > 2**40):
         return normal_cdf(-level)
     if at_most(level, 0):
         return between(HALF, ONE)
+    if compare(level, HALF) == LESS:
+        return between(HALF - level * 2 / 5, HALF)  # the density is below 2/5
     density = exp(-level * level / 2) / sqrt(2 * pi())
     return between(density * level / (1 + level * level), density / level)
 

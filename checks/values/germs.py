@@ -6,7 +6,19 @@ import sympy
 from flint import arb
 from sympy.series.gruntz import sign as eventual_sign
 
-from checks.values.numbers import ANY_ORDER, EQUAL, GREATER, LESS, Number, Symbolic, ball, compare, lift
+from checks.values.numbers import (
+    ANY_ORDER,
+    EQUAL,
+    GREATER,
+    LESS,
+    Number,
+    Symbolic,
+    ball,
+    compare,
+    is_germ,
+    lift,
+    rational_bounds,
+)
 
 _T = sympy.Symbol("t", positive=True)
 GROWING = Symbolic(_T, None)
@@ -23,6 +35,8 @@ def compare_symbolic(left: Number, right: Number) -> int:
             return compare(left, 0)
         if isinstance(right, arb) and not right.is_finite():
             return compare(0, right)
+        if is_germ(left) or is_germ(right):
+            return compare(*(rational_bounds(side) if isinstance(side, arb) else side for side in (left, right)))
         return compare(ball(left), ball(right))
     left, right = lift(left), lift(right)
     difference = left.expression - right.expression
@@ -35,6 +49,12 @@ def compare_symbolic(left: Number, right: Number) -> int:
 
 
 def _eventual_order(difference: Any) -> int:
+    for constant in sorted(difference.free_symbols - {_T}, key=str):
+        # A sum a + bC has the sign that a and b share, even where their orders of growth are hard to compare.
+        rest, multiple = difference.as_independent(constant, as_Add=True)
+        slope, factor = multiple.as_independent(constant, as_Add=False)
+        if rest != 0 and factor == constant and (order := _eventual_order(rest)) == _eventual_order(slope) != ANY_ORDER:
+            return order
     if difference.is_positive or difference.is_negative or difference == 0:
         sign = sympy.sign(difference)
     else:

@@ -252,6 +252,8 @@ class Symbolic(Arithmetic):
     ball: arb | None
 
     def _combine(self, other: Number, operation: Callable[[Any, Any], Any]) -> Number:
+        if is_infinite(other) and (sign := compare(self, 0)) in (LESS, GREATER):
+            return operation(ONE if sign == GREATER else -ONE, other)
         if isinstance(other, arb):
             return operation(rational_bounds(other), self) if self.ball is None else operation(self.ball, other)
         if not (is_exact(other) or isinstance(other, Symbolic)):

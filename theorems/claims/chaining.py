@@ -39,6 +39,15 @@ last_radius = Claim(
     proof=[],
 )
 
+covariance_metric = Claim(
+    "covariance-metric",
+    levels,
+    says=f"{_deviation('h-k')}=@covariance-metric;",
+    prose=["covariance-metric"],
+    over=[nets.two_vectors],
+    proof=[],
+)
+
 link_deviation = Claim(
     "link-deviation",
     at_level,
@@ -48,7 +57,7 @@ link_deviation = Claim(
     proof=[
         Use(coverings.triangle, {"u": "p-h", "v": "h-q"}),
         Show(r"\|p-q\|_n\le r_j+r_{j-1}"),
-        Show(rf"{_deviation('p-q')}=\|p-q\|/n"),
+        Use(covariance_metric, {"h": "p", "k": "q"}),
     ],
     unstated=Unstated(
         "both net points have to approximate the same function, one at this level and one at the level before",
@@ -105,7 +114,7 @@ sum_to_integral = Claim(
             }.items()
         ),
     ],
-    over=[nets.segments_at_scales],
+    over=[nets.balls_at_scales],
     proof=[
         Use(coverings.monotone_covering, {**_LOCAL, "x": "s", "y": "t"}),
         Use(coverings.monotone_covering, _LOCAL),
@@ -134,15 +143,6 @@ remainder = Claim(
     given=[r"K\ge0", r"\operatorname{stop}(K)", r"\|v\|_n\le r_K", r"\|h\|_n\le\delta"],
     over=nets.remainders,
     proof=[probability.jensen],
-)
-
-covariance_metric = Claim(
-    "covariance-metric",
-    levels,
-    says=f"{_deviation('h-k')}=@covariance-metric;",
-    prose=["covariance-metric"],
-    over=[nets.two_vectors],
-    proof=[],
 )
 
 CLAIMS = [

@@ -72,8 +72,8 @@ derivative_step = Claim(
 
 taylor = Claim("taylor", on_a_cell, over=[smooth_members.cells], proof=[Use(calculus.taylor_remainder, {"y": "x+h"})])
 
-# The spacing that the text chooses for a radius u is w. The steps after that hold at any small spacing h.
-_chosen = Scope(smooth, types={"w": REAL}, define=[Define("@mesh.left;=@mesh.right;", "h"), "w=h"], given=[r"0<u\le1"])
+# The spacing that the text chooses for a radius u is w. The steps after that hold at any small h, on the scale u = h^2.
+_chosen = Scope(smooth, types={"w": REAL}, define=[Define("@mesh.left;=@mesh.right;", "h"), "w=h"])
 
 # An order is a bound with one constant K. Its dependence on C is spelled out, since a proof needs it.
 coded = Scope(
@@ -82,7 +82,7 @@ coded = Scope(
         **dict.fromkeys(("h", "a", "b", "z", "K"), REAL),
         **dict.fromkeys(("O", "O_C", r"\operatorname{successors}", r"\operatorname{codes}"), function()),
     },
-    define=["O(z)=Kz", "O_C(z)=K(1+C)z"],
+    define=["u=h^2", "O(z)=Kz", "O_C(z)=K(1+C)z"],
     given=[r"0<h\le1/4"],
     prose=["mesh", "value-unit", "slope-unit"],
 )

@@ -16,6 +16,7 @@ local_cover = Claim(
     says=r"\|h-k\|_n\le2u",
     given=[r"\|h-v\|_n\le u", r"\|k-v\|_n\le u"],
     prose=["local-cover", "internal-cover"],
+    over=[smooth_members.about_a_centre],
     proof=[Use(coverings.triangle, {"u": "h-v", "v": "v-k"})],
 )
 
@@ -30,7 +31,8 @@ empirical_below_sup = Claim(
     "empirical-below-sup",
     _at_a_function,
     given=[r"\forall i:|h_i|\le M", r"M\ge0", r"n\ge1"],
-    proof=[],
+    over=[smooth_members.bounded_values],
+    proof=[Use(coverings.termwise, {"d": "n", r"a_\cdot": r"j\mapsto h_j^2", "M": "M^2"})],
 )
 
 # The design has k points on each of m sites, and the truth is zero.

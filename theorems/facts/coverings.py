@@ -1,11 +1,13 @@
 """Covering numbers, and the other classical facts that chaining needs."""
 
 from checks.catalogue.claims import Claim, Scope
-from checks.language.notation import INTEGER, REAL, SET, function
-from checks.search.spaces import Integer, Positive, Ratio, Real
+from checks.language.notation import INTEGER, REAL, SET, Type, function
+from checks.language.tree import sym
+from checks.search.spaces import Integer, Positive, Ratio, Real, Several
 from checks.values.evaluate import Environment
 from checks.values.numbers import Number
 from theorems.models import nets
+from theorems.models.components import Members
 from theorems.models.covering import covering_number
 from theorems.models.shapes import Ball
 from theorems.notation import NOISE, ON_DESIGN
@@ -30,6 +32,10 @@ _space = Scope(
 
 def _ball(n: Number, radius: Number, **numbers: Number) -> Environment:
     return {"n": n, "S": Ball(n, radius), r"\operatorname{cover}": covering_number, **numbers}
+
+
+def _listed(d: Number, a: list[Number], M: Number) -> Environment:
+    return {"d": d, r"a_\cdot": Members(tuple(a)), "M": M}
 
 
 def _links(size: Number, R: Number, slack: Number) -> Environment:
@@ -82,4 +88,13 @@ gaussian_maximum = Claim(
     cited=True,
 )
 
-FACTS = [triangle, monotone_covering, monotone_integral, gaussian_maximum]
+termwise = Claim(
+    "sums-compare-by-terms",
+    Scope(types={"d": INTEGER, "j": INTEGER, r"a_\cdot": Type("family", (sym("d"),), REAL)}),
+    r"\sum_{j=1}^da_j\le dM",
+    [r"d\ge1", r"\forall j:a_j\le M"],
+    over=[nets.exact_model("lists", {"d": Integer(1, 4), "a": lambda p: Several(p["d"]), "M": Real()}, _listed)],
+    cited=True,
+)
+
+FACTS = [termwise, triangle, monotone_covering, monotone_integral, gaussian_maximum]

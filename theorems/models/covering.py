@@ -89,11 +89,12 @@ def _same(first: Region, second: Region) -> bool:
 def _measured(region: Region) -> tuple[Number, Count]:
     """The Euclidean radius of the least ball that holds the set, and its count for smaller ones."""
     parts = list(_parts(region))
-    shape, *others = [part for part in parts if not isinstance(part, EuclideanBall)] or [None]
+    shapes = [part for part in parts if not isinstance(part, EuclideanBall)]
     radii = [part.radius for part in parts if isinstance(part, EuclideanBall)]
-    if shape is None or not radii or not all(_same(shape, other) for other in others):
+    if not shapes or not all(_same(shapes[0], other) for other in shapes[1:]):
         raise Unsupported(f"the covering numbers of {region} are not known")
-    if not at_most(0, radius := minimum(*radii)):
+    shape, radius = shapes[0], minimum(INFINITY, *radii)
+    if not at_most(0, radius):
         raise Unknown("the covering number of an empty set")
     if isinstance(shape, Subspace):
         return ZERO if is_zero(shape.dimension) else radius, _ball_count(shape.dimension)
@@ -118,6 +119,8 @@ class Covering:
         if compare(most, 0) != GREATER or compare(least, 0) & LESS:
             raise Undefined("a covering number at a radius that is not positive")
         extent, count = _measured(region)
+        if is_infinite(extent):
+            return INFINITY
         extent *= unit_length(norm)
 
         def at(size: Number, side: int) -> Number:
@@ -135,17 +138,17 @@ class Covering:
         low, high = (evaluate(end, env) for end in tree.args[2:])
         sign = 1 if at_most(low, high) else -1
         low, high = (low, high)[::sign]
-        if is_infinite(low) or is_infinite(high):
-            raise Unknown("an entropy integral over an unbounded range")
 
         def piece(start: Number, end: Number) -> tuple[Number, Number, Number]:
             return start, end, evaluate(tree.args[1], {**env, tree.bound[0]: between(start, end)}) * (end - start)
 
+        if is_infinite(high):
+            return sign * piece(low, high)[2]
         # Entropy varies on the scale of the radius itself, so the first cuts crowd towards the lower end.
-        growing = is_germ(low) or is_germ(high)
-        cuts = [high * HALF**k for k in ((1,) if growing else (9, 3, 1))]
-        ends = [low, *(cut for cut in cuts if compare(low, cut) == LESS), high]
-        pieces = [piece(start, end) for start, end in pairwise(ends)]
+        ends = [low]
+        for cut in (4 * low, *(high * HALF**k for k in ((1,) if is_germ(low) or is_germ(high) else (6, 2)))):
+            ends += [cut] * (compare(ends[-1], cut) == compare(cut, high) == LESS)
+        pieces = [piece(start, end) for start, end in pairwise([*ends, high])]
         while len(pieces) < self.pieces and not any(is_germ(value) for _, _, value in pieces):
             pieces.sort(key=lambda each: _spread(each[2]))
             if not isinstance(pieces[-1][2], Bracket):

@@ -18,7 +18,7 @@ from checks.values.sets import Region
 from theorems.models.covering import Covering
 from theorems.models.error_classes import Parameters, Setting, vector
 from theorems.models.laws import HalfNormalMaximum
-from theorems.models.shapes import Ball, Segment, Shape, Star, Subspace
+from theorems.models.shapes import Ball, Shape, Star, Subspace
 
 
 def exact_model(name: str, parameters: Parameters, build: Callable[..., Environment], weight: float = 1.0) -> Model:
@@ -35,23 +35,37 @@ def _noise(n: Number) -> Environment:
     return {"n": n, law_key("g"): Gaussian("g", n)}
 
 
-def _covered(name: str, make: Callable[[Number, Number, Number], Shape], weight: float) -> Model:
-    """`make` takes the dimension, the number of directions in use, and a Euclidean radius on the scale of a or delta."""
+def _entropy(n: Number, shape: Shape, delta: Number, a: Number) -> Environment:
+    return {**Setting(n, ONE, shape).environment(), r"\delta": delta, "a": a, "N": Covering(6)}
 
-    def build(directions: Number, spare: Number, delta: Number, cut: Number, scale: str, size: Number) -> Environment:
-        n, a = directions + spare, delta * cut / 4
-        shape = make(n, directions, size * (a / 2 if scale == "cutoff" else delta) * sqrt(n))
-        return {**Setting(n, ONE, shape).environment(), r"\delta": delta, "a": a, "N": Covering(6)}
 
-    sizes = {"delta": Positive(3), "cut": Positive(8), "scale": Choice(("radius", "cutoff")), "size": Ratio(decades=2)}
-    return exact_model(name, {"directions": Integer(), "spare": Integer(0), **sizes}, build, weight)
+def _covered(name: str, make: Callable[[Number, Number], Shape], weight: float) -> Model:
+    """`make` takes the dimension and a Euclidean radius. A fine cutoff is too small to count beside the integral."""
+
+    def build(n: Number, delta: Number, size: Number, cut: Number, cutoff: str) -> Environment:
+        a = delta * cut / (4 * n if cutoff == "fine" else 4)
+        return _entropy(n, make(n, size * delta * sqrt(n)), delta, a)
+
+    sizes = {"delta": Positive(3), "size": Choice((1, 1, 2, HALF, HALF**6)), "cut": Positive(3, fixed=True)}
+    return exact_model(name, {"n": Integer(), **sizes, "cutoff": Choice(("coarse", "fine", "fine"))}, build, weight)
+
+
+def _within_cutoff(n: Number, delta: Number, cut: Number, size: Number) -> Environment:
+    """One ball covers this class at every radius in the integral."""
+    a = delta * cut / 4
+    return _entropy(n, Ball(n, size * a / 2 * sqrt(n)), delta, a)
 
 
 covered_classes = [
-    _covered("balls", lambda n, _, radius: Ball(n, radius), 0.4),
-    _covered("stars", Star, 0.25),
-    _covered("subspaces", lambda _, rank, __: Subspace(rank), 0.15),
-    _covered("segments", lambda n, _, radius: Segment(Constant(n, ONE / sqrt(n)), -radius, radius), 0.1),
+    exact_model(
+        "balls within the cutoff",
+        {"n": Integer(), "delta": Positive(3), "cut": Real(0, 1, "(]", 3), "size": Choice((HALF, ONE * 99 / 100))},
+        _within_cutoff,
+        0.2,
+    ),
+    _covered("balls", Ball, 0.2),
+    _covered("stars", lambda n, radius: Star(n, n, radius), 0.2),
+    _covered("lines", lambda *_: Subspace(ONE), 0.1),
 ]
 
 
@@ -194,26 +208,25 @@ orthogonal_links = exact_model(
 )
 
 
-def _segment_at_scale(n: Number, delta: Number, level: Number, balls: Number, size: Number, gap: Number) -> Environment:
-    """At the radius of this level the segment needs about so many `balls`."""
+def _ball_at_scale(n: Number, delta: Number, level: Number, balls: Number, size: Number, gap: Number) -> Environment:
+    """At the radius of this level its diameter needs about so many `balls`."""
     radius = delta * power(HALF, level)
-    reach = radius * balls * size
-    setting = Setting(n * n, ONE, Segment(Constant(n * n, ONE), -reach, reach))
+    setting = Setting(n, ONE, Ball(n, radius * balls * size * sqrt(n)))
     radii = {r"\delta": delta, "j": level, "s": radius, "t": radius * (1 + gap)}
     return {**setting.environment(), **radii, r"\operatorname{cover}": Covering(6)}
 
 
-segments_at_scales = exact_model(
-    "segments",
+balls_at_scales = exact_model(
+    "segments and balls",
     {
-        "n": Integer(1, 3),
+        "n": Choice((1, 1, 4, 10**6)),
         "delta": Positive(2),
         "level": Integer(1, 12),
-        "balls": Integer(1, 8),
+        "balls": Choice((1, 1, 1, 2, 3, 8)),
         "size": Ratio(decades=2),
         "gap": Positive(1),
     },
-    _segment_at_scale,
+    _ball_at_scale,
     0.4,
 )
 

@@ -4,14 +4,14 @@ from checks.search.model import Point
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
 from checks.values.chance import law_key
 from checks.values.evaluate import Environment, Value
-from checks.values.functions import log
-from checks.values.linear import describe
-from checks.values.numbers import HALF, INFINITY, ONE, ZERO, Number, between, maximum, rational
+from checks.values.functions import log, power, sqrt
+from checks.values.linear import array, describe, norm
+from checks.values.numbers import HALF, INFINITY, ONE, ZERO, Number, between, maximum, minimum, rational
 from checks.values.quantities import Constant, Gaussian
 from checks.values.sets import Region
 from theorems.estimators import coding
 from theorems.estimators.piecewise import Piecewise
-from theorems.models.error_classes import Parameters
+from theorems.models.error_classes import Parameters, vector
 from theorems.models.nets import exact_model
 from theorems.models.smoothness import SmoothClass, on_interval
 
@@ -64,7 +64,7 @@ pairs = exact_model(
     {
         **_MEMBER,
         "other": _curvatures,
-        "sign": Choice((-1, 0)),
+        "sign": Choice((-1, -1, 0, 0, 1)),
         "t": Real(0, 1, decades=1),
         "L": Choice((1, 1, "unbounded")),
     },
@@ -76,15 +76,14 @@ scales = exact_model(
     "the class on an interval",
     {"C": BOUND, "u": Positive(4), "long": Choice(("no", "no", "yes")), "L": Positive(2)},
     lambda C, u, long, L: {**on_interval(L if long == "yes" else ONE), "C": C, "u": u},
-    0.5,
 )
 
 
-def _coded(cells: Number, cell: Number, share: Number, u: Number, **member: Value) -> Environment:
+def _coded(cells: Number, cell: Number, share: Number, **member: Value) -> Environment:
     f, h, place = _member(**member), 1 / cells, int(cell) % int(cells)
     a, b = coding.encode(f, int(cells)).pairs[place]
     point = {"x": place * h, "y": (place + share) * h, "a": a * h * h, "b": b * h}
-    return {**UNIT, "C": member["C"], "f": f, "h": h, "u": u, **point}
+    return {**UNIT, "C": member["C"], "f": f, "h": h, **point}
 
 
 class Parabola:
@@ -107,28 +106,30 @@ class Parabola:
         return self(ONE)
 
 
-def _coded_as_zero(C: Number, cells: Number, value: Number, slope: Number, u: Number) -> Environment:
-    f = Parabola(C * value / 4, C * slope / 4, C / 2)
-    return {**UNIT, "C": C, "f": f, "h": 1 / cells, "u": u, "x": ZERO, "y": 1 / cells, "a": ZERO, "b": ZERO}
+def _coded_as_zero(C: Number, cells: Number, value: Number, slope: Number) -> Environment:
+    """The value and the slope at zero go like these powers of the spacing, to fit the units of any edition."""
+    h, size = 1 / cells, minimum(C, ONE) / 4
+    f = Parabola(size * power(h, value), size * power(h, slope), C / 2)
+    return {**UNIT, "C": C, "f": f, "h": h, "x": ZERO, "y": h, "a": ZERO, "b": ZERO}
 
 
-_RADIUS = Real(0, 1, "(]", 4)
 coded_members = [
     exact_model(
         "parabolas that round to zero",
-        {"C": BOUND, "cells": Integer(4), "value": Real(0, 1), "slope": Real(0, 1), "u": _RADIUS},
+        {"C": BOUND, "cells": Integer(4), "value": Choice((4, 2, 2, 3 * HALF)), "slope": Choice((3, 1, 1, HALF))},
         _coded_as_zero,
+        0.5,
     ),
     exact_model(
         "coded piecewise quadratics",
-        {**_MEMBER, "cells": Integer(4, 12), "cell": Integer(0, 11), "share": Real(0, 1, fixed=True), "u": _RADIUS},
+        {**_MEMBER, "cells": Integer(4, 12), "cell": Integer(0, 11), "share": Real(0, 1, fixed=True)},
         _coded,
-        0.2,
+        0.3,
     ),
 ]
 
 
-def _enumerated(C: Number, cells: Number, u: Number) -> Environment:
+def _enumerated(C: Number, cells: Number) -> Environment:
     """The counts of the code itself, if the text has its units."""
 
     def bound(members: Region, h: Number, *units: Number) -> Number:
@@ -143,18 +144,16 @@ def _enumerated(C: Number, cells: Number, u: Number) -> Environment:
         general, most = UNIT[r"\operatorname{codes}"](*arguments), bound(*arguments)
         return between(general, log(rational(coding.count_codes(int(cells), most)))) if most else general
 
-    return {**_mesh(C, cells, u), r"\operatorname{successors}": successors, r"\operatorname{codes}": codes}
+    return {**_mesh(C, cells), r"\operatorname{successors}": successors, r"\operatorname{codes}": codes}
 
 
-def _mesh(C: Number, cells: Number, u: Number) -> Environment:
-    return {**UNIT, "C": C, "h": 1 / cells, "u": u}
+def _mesh(C: Number, cells: Number) -> Environment:
+    return {**UNIT, "C": C, "h": 1 / cells}
 
 
 meshes = [
-    exact_model("meshes", {"C": BOUND, "cells": Integer(4), "u": _RADIUS}, _mesh, 0.25),
-    exact_model(
-        "enumerated codes", {"C": Choice((1, HALF, 2)), "cells": Integer(4, 40), "u": _RADIUS}, _enumerated, 0.1
-    ),
+    exact_model("meshes", {"C": BOUND, "cells": Integer(4)}, _mesh, 0.25),
+    exact_model("enumerated codes", {"C": Choice((1, HALF, 2)), "cells": Integer(4, 40)}, _enumerated, 0.1),
 ]
 
 
@@ -168,11 +167,31 @@ def _sampled(C: Number, sites: Number, ties: Number, sigma: Number, radius: Numb
 _DESIGN: Parameters = {"C": BOUND, "ties": Integer(), "sigma": Positive(4), "radius": Positive(4)}
 designs = [
     exact_model("one tied design point", _DESIGN, lambda **point: _sampled(sites=ONE, **point), 0.4),
-    exact_model("evenly spaced sites", {**_DESIGN, "sites": Integer(2)}, _sampled, 0.3),
+    exact_model("evenly spaced sites", {**_DESIGN, "sites": Integer(2)}, _sampled, 0.5),
 ]
 long_designs = exact_model(
     "sites two units apart",
     {"C": BOUND, "sites": Integer(2)},
     lambda C, sites: _sampled(C, sites, ONE, ONE, ONE, 2 * sites),
     0.05,
+)
+
+
+def _about_centre(n: Number, h: list[Number], k: list[Number], v: list[Number], room: Number) -> Environment:
+    offsets, centre = (array(h), array(k)), array(v)
+    reach = maximum(*map(norm, offsets)) / sqrt(n)
+    return {"n": n, "h": centre + offsets[0], "k": centre - offsets[1], "v": centre, "u": reach * room}
+
+
+about_a_centre = exact_model(
+    "two members and a centre",
+    {"n": Integer(1, 4), "h": vector(), "k": vector(), "v": vector(), "room": Ratio(decades=1)},
+    _about_centre,
+    0.5,
+)
+bounded_values = exact_model(
+    "values under a bound",
+    {"n": Integer(1, 6), "h": vector(), "room": Ratio(decades=2)},
+    lambda n, h, room: {"n": n, "h": array(h), "M": norm(array(h), INFINITY) * room},
+    0.5,
 )
