@@ -54,7 +54,7 @@ subspace = Scope(
 linear = Scope(
     subspace,
     types={"X": DESIGN, "N": function()},
-    define=["@linear-space;", "@linear-rank;", r"f^*=X\beta^*"],
+    define=["@linear-space;", r"f^*=X\beta^*"],
     given=[r"\delta>0"],
 )
 unrestricted = Scope(linear, define=[r"\mathcal F^*=S"])
@@ -125,12 +125,12 @@ linear_radius = Claim(
 linear_risk = Claim(
     "linear-risk",
     unrestricted,
-    says=r"\widehat f=@linear-fit;\land\mathbb E[\|\widehat f-f^*\|_n^2]=@linear-risk;"
+    says=r"@linear-rank;\land\widehat f=@linear-fit;\land\mathbb E[\|\widehat f-f^*\|_n^2]=@linear-risk;"
     r"\land(@linear-zero;\implies\|\widehat f-f^*\|_n^2=0)",
     prose=["linear-risk", "linear-zero"],
     over=[small_designs()],
     at="linear-risk",
-    proof=[projector, Use(nearest_in_subspace, {"y": "Y"}), Use(zero_space, {"y": "g"})],
+    proof=[projector, rank_bounds, Use(nearest_in_subspace, {"y": "Y"}), Use(zero_space, {"y": "g"})],
 )
 
 bayes = Scope(design, types={**PRIORS, r"\tau": REAL}, given=[r"r\ge0", r"\tau>0"])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Use
 from checks.language.notation import INTEGER, REAL, Type, function
-from checks.search.spaces import Positive, Real
+from checks.search.spaces import Integer, Positive, Real
 from checks.values.numbers import HALF
 from theorems.claims.linear import RADIUS, complexity_steps, subspace
 from theorems.facts.moments import exponential_markov
@@ -73,7 +73,10 @@ poly_error = Claim(
 )
 
 poly_risk = Claim(
-    "poly-risk", polynomial, over=[polynomial_designs(), by_rank()], proof=[Use(projector, PHI), poly_error]
+    "poly-risk",
+    polynomial,
+    over=[polynomial_designs(), by_rank()],
+    proof=[Use(projector, PHI), Use(rank_bounds, PHI), poly_error],
 )
 
 poly_chi_square = Claim(
@@ -144,13 +147,16 @@ poly_tail = Claim(
     ],
 )
 
-# The chosen level has to give the stated chance, and a threshold of the stated order.
+# The level has to give a threshold of the stated order, and the stated chance. Where it does not, the guard spares the
+# search the limit of a chi-square tail.
+ORDER = r"\sigma^2(r+u)/n\le C@poly-confidence;"
+CHANCE = r"\operatorname{said}(@poly-chance-side;,1-@poly-chance;,e^{-u})"
+FAILURE = rf"\operatorname{{said}}(@poly-chance-side;,1-@poly-chance;,P({ERROR}>C@poly-confidence;))"
+
 poly_confidence = Claim(
     "poly-confidence",
     polynomial,
-    says=r"\sigma^2(r+u)/n\le C@poly-confidence;"
-    r"\land\operatorname{said}(@poly-chance-side;,1-@poly-chance;,e^{-u})"
-    rf"\land\operatorname{{said}}(@poly-chance-side;,1-@poly-chance;,P({ERROR}>C@poly-confidence;))",
+    says=rf"{ORDER}\land{CHANCE}\land({ORDER}\land{CHANCE}\implies{FAILURE})",
     define=["@poly-confidence-level;"],
     given=[r"d\ge1"],
     prose=["poly-confidence"],
@@ -164,7 +170,8 @@ poly_confidence = Claim(
         poly_tail,
         Show(rf"P({ERROR}>6\sigma^2u/n)\le e^{{-u}}"),
     ],
-    over=[by_rank()],
+    # Large sizes come from the families. As plain numbers they would make (n + 1)^d too long to write out.
+    over=[by_rank(dict.fromkeys(("rank", "spare_rows", "spare_columns"), Integer(0, reach=9)))],
 )
 
 CLAIMS = [

@@ -112,7 +112,7 @@ kkt_necessary = Claim(
     given=[rf"\operatorname{{fits}}({FIT},\Phi,Y,{BALL})", "R(2)-R(1)=s"],
     proof=[
         Use(variational_inequality, {r"\beta": f"0{FIT}"}),
-        Use(variational_inequality, {r"\beta": rf"{DESCENT}/\|{DESCENT}\|"}),
+        Use(variational_inequality, {r"\beta": rf"{DESCENT}/(\|{DESCENT}\|+\mathbf 1\{{\|{DESCENT}\|^2=0\}})"}),
         Show(rf"\|{DESCENT}\|^2>0\implies\|{DESCENT}\|\le{PUSH}"),
         Show(rf"\|{DESCENT}-{PUSH}{FIT}\|^2=0"),
         Show(rf"{PUSH}\ge0\land{PUSH}(\|{FIT}\|^2-1)=0"),

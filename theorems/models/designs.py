@@ -178,7 +178,7 @@ def _vandermonde(d: Number, points: list[Number], **others: Any) -> dict[str, Va
 
 
 def _family(name: str, own: Parameters, make: Callable[..., dict[str, Value]], weight: float) -> Callable[..., Model]:
-    """The model, given the spaces of any further symbols."""
+    """The model, given the spaces of any further symbols, or other spaces for its own parameters."""
 
     def model(symbols: Parameters | None = None) -> Model:
         def build(**point: Any) -> Environment:
@@ -199,7 +199,7 @@ _OUTCOME: Parameters = {**_SIGMA, "truth": lambda p: Several(p["d"], SMALL), "g"
 by_rank = _family(
     "designs of any rank",
     {
-        "rank": Integer(0, reach=10**7),
+        "rank": Integer(0),
         "spare_rows": Integer(0),
         "spare_columns": Integer(0),
         **_SIGMA,
