@@ -61,11 +61,12 @@ class Binding:
         assert claim.unstated is not None
         labels = [label for label in claim.labels if label in self.catalogue.scopes]
         near = self.paragraphs(claim.label).union(
+            *map(self.paragraphs, claim.unstated.near),
             *(
                 self.paragraphs(label)
                 for label in labels
                 if self.catalogue.scopes[label] in claim.context.lineage()[-2:]
-            )
+            ),
         )
         signs = [" ".join(["", *(token.text for token in tokenize(sign)), ""]) for sign in claim.unstated.formulas]
         for part in self.passage.parts:

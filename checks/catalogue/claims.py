@@ -102,6 +102,7 @@ class Unstated:
 
     The text states it after all if the claim's passage has a new formula that contains one of `formulas`, or words
     that match the regular expression `words`. `literal` is the statement that fails, if not the claim itself.
+    `near` lists labels of other passages in which the text may state it.
     """
 
     message: str
@@ -109,6 +110,7 @@ class Unstated:
     formulas: Sequence[str] = ()
     words: str = ""
     literal: str = ""
+    near: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,6 +34,7 @@ BOUNDED_DOMAIN = Unstated(
     "L=1",
     formulas=["[0,1]", "[-1,1]", "[a,b]"],
     words=r"(?:unit|bounded|compact) (?:interval|domain)",
+    near=["smooth-bounds"],
 )
 
 smooth = Scope(

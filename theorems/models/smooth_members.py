@@ -93,7 +93,7 @@ class Parabola:
         self.derivatives = (*derivatives, ZERO, ZERO)[:3]
 
     def __str__(self) -> str:
-        return "{} + {} x + {} x^2/2".format(*map(describe, self.derivatives))
+        return "{} + ({}) x + ({}) x^2/2".format(*map(describe, self.derivatives))
 
     def __call__(self, x: Number) -> Number:
         a, b, c = self.derivatives
