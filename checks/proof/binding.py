@@ -38,6 +38,8 @@ def explicit(tree: Node, notation: Notation, table: Table) -> Node:
     """The same tree with a new typed name for every bound symbol, and a range for every index."""
     if tree.op == "derivative":
         body, variable, order = tree.args
+        if variable.op != "sym":
+            raise Unsupported("a derivative is taken in a component")
         tree = node("apply", node("prime", node("lambda", node("tuple", variable), body), order), variable)
     if tree.op not in BINDERS:
         return tree.with_args(explicit(arg, notation, table) for arg in tree.args) if tree.args else tree

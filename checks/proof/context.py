@@ -94,7 +94,8 @@ class Context:
         self.solver.spend(ATTEMPT + CLAUSE * len(formulas))
         problem = script(formulas)
         answer = self.solver.refutes(problem, "nlsat", limit)
-        return bool(self.solver.refutes(problem, "smt", limit) if answer is None else answer)
+        # Linearisation succeeds at once or not at all, and counts its work poorly when it goes on.
+        return bool(self.solver.refutes(problem, "smt", GLANCE) if answer is None else answer)
 
     def require(self, *conditions: Node) -> None:
         if not all(self.entails(condition) for condition in conditions):

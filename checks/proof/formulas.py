@@ -17,7 +17,6 @@ from checks.language.notation import BOOLEAN, REAL, Type
 from checks.language.tree import CONNECTIVES, MIRRORED, ORDERS, RELATIONS, Node, conjuncts, node, num, sym
 from checks.proof.binders import Binders
 from checks.proof.binding import INFINITY, bounds, exposed, forall, instantiate, minus
-from checks.proof.calculus import derivative_at
 from checks.proof.scalars import NONNEGATIVE, POSITIVE
 from checks.proof.terms import (
     Combination,
@@ -273,7 +272,7 @@ class Reader(Binders):
             return self.domain(
                 instantiate(args[0].args[1], dict(zip(args[0].bound, args[1:], strict=True)), self.table)
             )
-        if op == "apply" and (orders := derivative_at(expression)):
+        if op == "apply" and (orders := self.derivatives(expression)):
             return [c for order in reversed(orders) for c in self.domain(order)]
         return [c for arg in args for c in self.domain(arg)] + self._own_domain(expression)
 

@@ -150,7 +150,7 @@ class Values(Linear):
     def _read_const(self, expression: Node) -> Value:
         if expression.text == "inf":
             return self.table.term("const", text="inf", type=function())
-        return self.pi() if expression.text == "pi" else self.exp(ONE)
+        return {"pi": self.pi(), "e": self.exp(ONE)}[expression.text]
 
     def _read_add(self, expression: Node) -> Value:
         values = [self.value(arg) for arg in expression.args]
@@ -290,11 +290,21 @@ class Values(Linear):
             return self._read_apply(expression)
         return self.entry(self.array(expression.args[0]), *map(self.number, expression.args[1:]))
 
+    def derivatives(self, call: Node) -> list[Node]:
+        """As `derivative_at`, whose rules are those of a real variable and of powers of numbers."""
+        orders = derivative_at(call)
+        if orders:
+            curve = call.args[0].args[0]
+            varying = (part for part in curve.walk() if part.op == "pow" and part.free.intersection(curve.bound))
+            if not all(isinstance(self.value(part), Poly) for part in (*curve.args[0].args, *varying)):
+                return []
+        return orders
+
     def _read_apply(self, expression: Node) -> Value:
         head, *points = expression.args
         if head.op == "lambda":
             return self.value(instantiate(head.args[1], dict(zip(head.bound, points, strict=True)), self.table))
-        if slope := derivative_at(expression):
+        if slope := self.derivatives(expression):
             return self.value(slope[0])
         callee = self.value(head)
         if not isinstance(callee, Term):

@@ -127,3 +127,17 @@ def test_proved_but_not_its_false_twin(statement, given, old, new):
     assert proof.proved, proof.obstacle
     assert old in text
     assert not proof_of(text.replace(old, new, 1)).proved
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\frac d{dt}(A+tB)^2=2(A+tB)B;" + SQUARE,
+        r"\frac d{dx}\Gamma(x)>0;\Gamma(x)<0",
+        r"\mathbb P(X>0)=1;X\sim\chi^2_k;k\in\mathbb N;k\ge0",
+        r"\lim_{t\to\infty}\frac{(a-b)t}{(a-b)t+1}=1;a\ge b",
+        r"\int_{-1}^1\frac1x\,dx=0",
+    ],
+)
+def test_rules_keep_to_their_conditions(text):
+    assert not proof_of(text).proved
