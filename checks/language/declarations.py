@@ -145,7 +145,8 @@ def _refine(types: dict[str, Type], name: str, kind: Type) -> None:
     if old is None or (old.kind == "real" and not (old.random and kind.kind == "integer")):
         types[name] = replace(kind, random=kind.random or bool(old and old.random))
     elif old.kind == kind.kind or kind.random:
-        shape = old.shape or kind.shape * (old.kind == kind.kind)
+        stated = kind.shape * (old.kind == kind.kind)
+        shape = stated if not old.shape or (set(old.shape) == {UNKNOWN} and stated) else old.shape
         types[name] = replace(old, shape=shape, item=old.item or kind.item, random=old.random or kind.random)
 
 

@@ -215,6 +215,8 @@ def directional(conclusion: Node, hypotheses: Sequence[Node], types: dict[str, T
     kind = types.get(variable.text, REAL)
     if kind.kind not in ARRAYS or order != num(1) or type_of(body, types).kind not in SCALARS:
         return conclusion
+    if any(types.get(name, REAL).random for name in body.free):
+        return conclusion  # the variable may be a parameter of a law, which a substitution would not reach
     trees = [conclusion, *hypotheses]
     direction, step = _unused("hvu" if kind.kind == "vector" else "HVU", trees, types), _unused("ts", trees, types)
     types[direction.text] = kind

@@ -17,7 +17,7 @@ Arithmetic, on numbers, vectors, matrices, functions and sets alike
 
 Linear algebra
     index(v, i), index(A, i, j), slice(v, first, last), inner(u, v), transpose, det, tr, rank, vec, diag, kron
-    hadamard(A, B), expm(A), logm(A); eigenvalue(A, i) and singular(A, i) from the largest down, or by `text` "max", "min"
+    hadamard(A, B), expm(A), logm(A); eigenvalue(A, i) and singular(A, i) in falling order, or by `text` "max", "min"
     norm(v)    Euclidean, or by `text`: "F", "op", "2" (written out); norm(v, p) for any other p, const "inf" too
     identity(), identity(n), ones(), ones(n), zeros(), zeros(n)
     matrix(tuple(...), ...) by rows, whose entries may be blocks; tuple(...)

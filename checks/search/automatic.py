@@ -18,19 +18,21 @@ from checks.search.model import Model, Point
 from checks.search.plan import ARRAYS, Step, equation_of, plan
 from checks.search.scalars import interval, listed, whole_numbers
 from checks.search.shapes import Shape
-from checks.search.spaces import Choice, Entries, Integer, Near, Real, Scale, Several, Space
+from checks.search.spaces import Choice, Entries, Integer, Near, Real, Scale, Several, Space, rounded
 from checks.search.trial import GRANTED, SEARCH_BITS
 from checks.values import linear
 from checks.values.cells import crossings
 from checks.values.chance import law_key
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.independent import Independent
 from checks.values.joint import random_value
-from checks.values.means import Independent
-from checks.values.numbers import ONE, ZERO, Undefined, Unknown, is_exact, precision, rational, whole
+from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, is_exact, precision, rational, whole
 from checks.values.terms import Variable, replaced
 
 _LARGEST = {"matrix": 4, "vector": 6}
-_LONG_VECTOR = 150
+_LONG = {"matrix": 10, "vector": 150}
+# These cost too much on large matrices.
+_COSTLY = frozenset({"derivative", "prime", "limit", "integral", "sim", "kron", "sup", "inf", "expm", "logm"})
 _ALONE = "nothing"
 _ANY_SIZE = "size of arrays"
 
@@ -59,7 +61,7 @@ class _Values(Mapping[str, Value]):
 
 
 class _Builder:
-    """With `long`, vectors have many entries but only two different ones, and samples have any size."""
+    """With `long`, arrays are large but made of three numbers (see `_patterned`), and samples have any size."""
 
     def __init__(self, statement: Statement, *, long: bool = False) -> None:
         self.long, self.steps = long, {step.name: step for step in plan(statement)}
@@ -80,9 +82,9 @@ class _Builder:
                 (self._array if step in arrays else self._scalar)(step)
 
     def _cap(self, step: Step) -> int:
-        if not (self.long and step.kind.kind == "vector"):
-            return _LARGEST[step.kind.kind]
-        return 10**9 if step.law and step.law.op == "forall" else _LONG_VECTOR
+        if self.long and step.law and step.law.op == "forall" and step.kind.kind == "vector":
+            return 10**9
+        return (_LONG if self.long else _LARGEST)[step.kind.kind]
 
     def _sources(self, tree: Node) -> set[str]:
         formulas = {name: self.steps[name].formula for name in tree.free if name in self.steps}
@@ -140,7 +142,8 @@ class _Builder:
         for condition in step.conditions:
             shape.learn(condition)
         sizes = list(step.kind.shape)
-        if self.long and step.kind.kind == "vector":
+        if self.long:
+            self.parameters[f"{name} decay"] = Choice((ZERO,) * 3 + (HALF, ONE, 2 * ONE))
             self.parameters[f"{name} head"] = self._dependent(
                 sizes, name, lambda v: Integer(1, self._sizes(step, v)[0])
             )
@@ -166,7 +169,9 @@ class _Builder:
 
     def _array_space(self, step: Step, values: _Values) -> Space:
         shape, sizes = self.shapes[step.name], self._sizes(step, values)
-        sizes = (max(sizes),) * len(sizes) if shape.is_rigid else (2,) if f"{step.name} head" in values.point else sizes
+        if self.long:
+            return Several(len(sizes) + 1, self._entry_space(step, (0,) * len(sizes), values))
+        sizes = (max(sizes),) * len(sizes) if shape.is_rigid else sizes
         if not shape.entrywise:
             entry = Real(decades=2)
             entry = whole_numbers(entry) if step.kind.item else entry  # type: ignore[assignment]
@@ -221,8 +226,9 @@ class _Builder:
         name, point, shape = step.name, values.point, self.shapes[step.name]
         sizes, env = self._sizes(step, values), values.of(step.conditions, but=name)
         raw = linear.array(point[name])
-        if f"{name} head" in point:
-            raw = np.where(np.arange(sizes[0]) < point[f"{name} head"], *raw.reshape(2, 1))
+        if self.long:
+            extent = (max(sizes),) * len(sizes) if shape.is_rigid else sizes
+            raw = _patterned(extent, point[f"{name} head"], point[f"{name} decay"], *raw)
         value = shape.structured(raw, sizes, point.get(f"{name} rank"), env) * point.get(f"{name} size", ONE)
         value = shape.bounded(value, env)
         if (anchor := point.get(f"{name} near", _ALONE)) != _ALONE:
@@ -236,8 +242,16 @@ class _Builder:
     def build(self, **point: Any) -> Environment:
         values = _Values(self, point)
         env = {name: values[name] for name in self.steps}
-        laws = {law_key(name): Independent() for name, step in self.steps.items() if step.law}
-        return {**env, **laws, GRANTED: values.granted}
+        source = Independent({name: (step.law, step.kind.shape) for name, step in self.steps.items() if step.law})
+        return {**env, **{law_key(name): source for name in source.laws}, GRANTED: values.granted}
+
+
+def _patterned(sizes: tuple[int, ...], head: int, decay: fmpq, first: fmpq, later: fmpq, off: fmpq = ZERO) -> Value:
+    """A vector, or a matrix's diagonal, of one value and then another, times a falling power of the place."""
+    line = [(first if k < head else later) * rounded((k + 1) ** -float(decay), 3) for k in range(min(sizes))]
+    result = np.full(sizes, off, dtype=object)
+    result[np.diag_indices(min(sizes), len(sizes))] = line
+    return result
 
 
 def automatic_models(statement: Statement) -> list[Model]:
@@ -245,6 +259,8 @@ def automatic_models(statement: Statement) -> list[Model]:
     small, long = _Builder(statement), _Builder(statement, long=True)
     models = [Model("free values", small.parameters, small.build, weight=2.5)]
     matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
-    if small.caps != long.caps and not matrices:
-        models.append(Model("large dimensions", long.parameters, long.build, weight=0.4))
+    ops = {part.op for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}
+    costly = matrices and (ops & _COSTLY or any(shape.equations for shape in small.shapes.values()))
+    if small.caps != long.caps and not costly:
+        models.append(Model("large dimensions", long.parameters, long.build, weight=0.25 if matrices else 0.5))
     return models

@@ -84,11 +84,20 @@ class _Planner:
     def _rank(self, name: str) -> tuple[int, int]:
         """Sizes first; a matrix after those that it is said to exceed; random symbols last."""
         kind = self.kinds[name]
-        larger = [h.args[h.op.startswith("prec")] for h in self.pending if h.op in MATRIX_ORDERS]
         stage = 0 if name in self.sizes else 1 if kind.kind == "integer" else 3 if kind.kind in ARRAYS else 2
         if kind.kind == "real" and any(self._bounded_by_array(name, h) for h in self.pending):
             stage = 4
-        return 5 if kind.random else stage, sum(sym(name) == side for side in larger) if kind.kind == "matrix" else 0
+        return 5 if kind.random else stage, len(self._smaller(name))
+
+    def _smaller(self, name: str) -> set[str]:
+        """The symbols that lie below a matrix, directly or along a chain of hypotheses."""
+        pairs = [h.args[:: -1 if h.op.startswith("prec") else 1] for h in self.pending if h.op in MATRIX_ORDERS]
+        found = {name}
+        for _ in pairs:
+            found |= {
+                other for large, small in pairs if large.op == "sym" and large.text in found for other in small.free
+            }
+        return found - {name}
 
     def _bounded_by_array(self, name: str, hypothesis: Node) -> bool:
         """As in L >= ||A||, where it is easier to choose the number afterwards."""

@@ -8,8 +8,8 @@ import numpy as np
 from flint import arb, fmpq
 
 from checks.language.tree import Node
-from checks.values import jets, linear
-from checks.values.cells import Cell, crossings, cut, inside, kinks, smoothed
+from checks.values import jets, linear, spectra
+from checks.values.cells import Cell, crossings, cut, inside, kinks, smoothed, sole_kink
 from checks.values.envelopes import Envelope, beyond
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, operation, rule
 from checks.values.functions import FUNCTIONS, exp, log, pi, power
@@ -28,12 +28,15 @@ from checks.values.numbers import (
     Symbolic,
     Undefined,
     Unknown,
+    at_most,
     ball,
     compare,
     is_exact,
     is_infinite,
     is_symbolic,
     is_zero,
+    maximum,
+    minimum,
     reciprocal,
     spend,
     symbolically,
@@ -41,6 +44,9 @@ from checks.values.numbers import (
 )
 from checks.values.quadrature import quadrature
 from checks.values.terms import OPERATIONS, Term, Variable, at, coefficients, depends
+
+# How many leading arguments have to be positive for a logarithm to split.
+_FACTORS = {"mul": None, "div": None, "pow": 1, "exp": 0}
 
 
 def sliver(value: Value, x: Variable, cell: Cell) -> Number:
@@ -84,6 +90,12 @@ def integrate(value: Value, x: Variable, low: Number, high: Number) -> Number:
         points = kinks(value, x)
     except Unknown:
         return quadrature(value, x, low, high)
+    if points and any(isinstance(point, Term) for point in (low, high, *points)):
+        edge, slope, *formulas = sole_kink(value, x)
+        before, after = formulas[:: -1 if at_most(slope, 0) else 1]
+        edge = edge if is_infinite(low) else maximum(edge, low)
+        edge = edge if is_infinite(high) else minimum(edge, high)
+        return total([smooth_integral(before, x, low, edge), smooth_integral(after, x, edge, high)])
     if not points:
         return smooth_integral(smoothed(value, x, inside(low, high)), x, low, high)
     return total(
@@ -130,6 +142,30 @@ def _derivative(tree: Node, env: Environment) -> Value:
     if count != 1 or (point.ndim > 1 and linear.is_array(parts[0])):
         raise Unsupported("this derivative in a vector or a matrix has more than one reading")
     return np.array(parts, dtype=object) if linear.is_array(parts[0]) else linear.array(parts).reshape(point.shape)
+
+
+@rule("log")
+def _log(tree: Node, env: Environment) -> Value:
+    """A log likelihood that is being differentiated is split into its terms, since its factors would not cancel."""
+    (inner,) = tree.args
+    value = linear.scalar(evaluate(inner, env))
+    if isinstance(value, Jet) and any(isinstance(term, Term) for term in value.terms):
+        logs = [Node("log", (arg,)) for arg in inner.args]
+        split = {"mul": Node("add", tuple(logs)), "exp": Node("add", inner.args)}
+        if inner.op in ("div", "pow"):
+            split = {
+                "div": Node("add", (logs[0], Node("neg", (logs[1],)))),
+                "pow": Node("mul", (inner.args[1], logs[0])),
+            }
+        if inner.op in split and all(_is_positive(arg, env) for arg in inner.args[: _FACTORS[inner.op]]):
+            return evaluate(split[inner.op], env)
+    return spectra.apply("log", log, value) if linear.is_array(value) else log(value)
+
+
+def _is_positive(tree: Node, env: Environment) -> bool:
+    if tree.op in ("mul", "div", "pow"):
+        return all(_is_positive(arg, env) for arg in tree.args[: _FACTORS[tree.op]])
+    return tree.op in ("exp", "factorial", "binom") or not compare(evaluate(tree, env), 0) & LESS
 
 
 def _prime(function: Value, order: Number) -> Value:

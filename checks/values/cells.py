@@ -1,6 +1,6 @@
 """Cutting the line into cells on which a term has no kink and no jump."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,6 +11,7 @@ from checks.values.numbers import (
     EQUAL,
     GREATER,
     HALF,
+    INFINITY,
     LESS,
     ONE,
     ZERO,
@@ -29,7 +30,17 @@ from checks.values.numbers import (
 )
 from checks.values.terms import STEPS, Term, Value, Variable, assembled, at, coefficients, depends, expand
 
-_INVERSES = {"exp": log, "log": exp, "arctan": FUNCTIONS["tan"], "Phi": FUNCTIONS["probit"], "probit": FUNCTIONS["Phi"]}
+# For each function, the ends of its range, and the arguments at which it takes a value inside that.
+_INVERSES: dict[str, tuple[Number, Number, Callable[[Number], list[Number]]]] = {
+    "exp": (ZERO, INFINITY, lambda y: [log(y)]),
+    "log": (-INFINITY, INFINITY, lambda y: [ZERO, exp(y)]),
+    "arctan": (-INFINITY, INFINITY, lambda y: [FUNCTIONS["tan"](y)]),
+    "Phi": (ZERO, ONE, lambda y: [FUNCTIONS["probit"](y)]),
+    "probit": (-INFINITY, INFINITY, lambda y: [FUNCTIONS["Phi"](y)]),
+    "tanh": (-ONE, ONE, lambda y: [log((1 + y) * reciprocal(1 - y)) * HALF]),
+    "sinh": (-INFINITY, INFINITY, lambda y: [log(y + sqrt(y * y + 1))]),
+    "cosh": (ONE, INFINITY, lambda y: [side * log(y + sqrt(y * y - 1)) for side in (1, -1)]),
+}
 
 
 def polynomial_roots(factors: list[Value]) -> list[Number]:
@@ -60,10 +71,11 @@ def _solutions(atom: Term, level: Number, x: Variable) -> list[Number]:
     if atom is x:
         return [level]
     inner = atom.args[0]
-    if (atom.op in ("exp", "Phi") and at_most(level, 0)) or (atom.op == "Phi" and at_most(1, level)):
-        return []
     if atom.op in _INVERSES:
-        return crossings(inner - _INVERSES[atom.op](level), x) + (crossings(inner, x) if atom.op == "log" else [])
+        low, high, inverse = _INVERSES[atom.op]
+        if at_most(level, low) or at_most(high, level):
+            return crossings(inner, x) if atom.op == "cosh" else []  # which touches the end of its range
+        return [point for argument in inverse(level) for point in crossings(inner - argument, x)]
     if atom.op == "pow" and not depends(inner, x):
         return [] if at_most(level, 0) else crossings(atom.args[1] * log(inner) - log(level), x)
     if atom.op == "pow" and not depends(atom.args[1], x):
@@ -121,6 +133,23 @@ def crossings(value: Value, x: Variable) -> list[Number]:
 def kinks(value: Value, x: Variable) -> list[Number]:
     switches = (branches(part) for part in value.walk() if x in part.variables) if depends(value, x) else ()
     return [point for found in switches if found for point in crossings(found[0], x)]
+
+
+def has_kinks(value: Term, x: Variable) -> bool:
+    return any(x in part.variables and branches(part) for part in value.walk())
+
+
+def sole_kink(value: Term, x: Variable) -> tuple[Value, Value, Value, Value]:
+    """A kink that may move with other variables: its place, a slope, and the formulas before and after it.
+
+    Where the slope is negative, the two formulas change places.
+    """
+    switches = [(part, found) for part in value.walk() if x in part.variables and (found := branches(part))]
+    atom, (switch, formulas) = switches[0]
+    if len(switches) > 1 or len(factors := coefficients(switch, x) or []) != 2:
+        raise Unknown("the place of a kink is not known")
+    before, after = (value.at({x: x}, {atom: formula}) for formula in formulas)
+    return -factors[0] * reciprocal(factors[1]), factors[1], before, after
 
 
 def smoothed(value: Value, x: Variable, probe: Number) -> Value:

@@ -3,14 +3,17 @@
 from contextlib import suppress
 
 import numpy as np
+from flint import acb, arb
 
 from checks.language.tree import Node, conjuncts
 from checks.values import jets, linear, spectra
 from checks.values.calculus import one_sided_limit
-from checks.values.cells import crossings, cut, kinks, smoothed
+from checks.values.cells import Cell, crossings, cut, kinks, smoothed
+from checks.values.envelopes import beyond
 from checks.values.evaluate import Environment, Value, evaluate
 from checks.values.functions import absolute, power, sqrt
 from checks.values.numbers import (
+    EQUAL,
     GREATER,
     HALF,
     INFINITY,
@@ -20,6 +23,7 @@ from checks.values.numbers import (
     Undefined,
     Unknown,
     at_most,
+    ball,
     compare,
     is_exact,
     is_infinite,
@@ -29,9 +33,11 @@ from checks.values.numbers import (
     maximum,
     reciprocal,
 )
+from checks.values.quadrature import compiled, goal
 from checks.values.ranges import range_of
 from checks.values.terms import Term, Variable, at, depends, expand
 
+_BISECTIONS = 3000
 _NO_FORM = "this extremum has no closed form that we know"
 
 
@@ -53,6 +59,39 @@ def _poles(value: Value, x: Variable) -> list[Number]:
     return points
 
 
+def _settled(value: Term, x: Variable, end: Number, inward: int) -> arb:
+    """A point between which and the end the value keeps its sign."""
+    if not is_infinite(end) and compiled(value, x)(acb(ball(end)), False).is_finite():
+        return ball(end)
+    for bits in (3, 6, 12, 24):
+        y = beyond(2**bits)
+        with suppress(Unknown, Undefined):
+            if not compare(at(value, x, -inward * y if is_infinite(end) else end + inward * reciprocal(y)), 0) & EQUAL:
+                return arb(-inward * 2**bits) if is_infinite(end) else ball(end) + inward * arb(2) ** -bits
+    raise Unknown(_NO_FORM)
+
+
+def _zeros_by_bisection(value: Term, x: Variable, cell: Cell) -> list[Number]:
+    """Narrow balls that hold all the zeros in the cell."""
+    function, low, high = compiled(value, x), _settled(value, x, cell.low, 1), _settled(value, x, cell.high, -1)
+    if not low < high:
+        raise Unknown(_NO_FORM)
+    boxes, narrow = [(low.lower(), high.upper())], goal() / 64
+    found: list[Number] = []
+    for _ in range(_BISECTIONS):
+        if not boxes:
+            return found
+        low, high = boxes.pop()
+        box, middle = low.union(high), ((low + high) / 2).mid()
+        if not function(acb(box), False).real.contains(0):
+            continue
+        if box.rad() < narrow * (abs(middle) + narrow):
+            found.append(box)
+        else:
+            boxes += [(low, middle), (middle, high)]
+    raise Unknown(_NO_FORM)
+
+
 def _over_line(value: Value, allowed: Value, x: Variable) -> Number:
     """The largest of the values at the critical points and the limits at the ends of the cells."""
     breaks, candidates = [*kinks(allowed, x), *kinks(value, x), *_poles(value, x)], []
@@ -64,7 +103,10 @@ def _over_line(value: Value, allowed: Value, x: Variable) -> Number:
         formula = smoothed(value, x, cell.probe)
         at(formula, x, cell.probe)  # it has to be defined here
         slope = jets.derivative(lambda u, formula=formula: at(formula, x, u), x, 1)  # type: ignore[misc]
-        turns = [part.low for part in cut(cell.low, cell.high, crossings(slope, x))][1:]
+        try:
+            turns = [part.low for part in cut(cell.low, cell.high, crossings(slope, x))][1:]
+        except Unknown:
+            turns = _zeros_by_bisection(slope, x, cell)
         candidates += [_at_end(formula, x, cell.low, 1), _at_end(formula, x, cell.high, -1)]
         candidates += [at(formula, x, point) for point in turns]
     for point in breaks:

@@ -14,6 +14,7 @@ from checks.language.tree import Node, node, num
 from checks.values import linear
 from checks.values.evaluate import Environment, Value, evaluate
 from checks.values.functions import absolute, binomial, exp, gamma, log, normal_cdf, power, sqrt
+from checks.values.judgement import ALLOWED
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -24,9 +25,11 @@ from checks.values.numbers import (
     Number,
     Undefined,
     Unknown,
+    Varying,
     at_most,
     compare,
     is_exact,
+    is_germ,
     is_infinite,
     is_zero,
     maximum,
@@ -43,7 +46,7 @@ from checks.values.special import (
     gamma_density,
     normal_density,
 )
-from checks.values.terms import Variable, step
+from checks.values.terms import Term, Variable, step
 
 
 class Law:
@@ -362,12 +365,16 @@ def requirements(law: Node) -> Iterator[Node]:
 def draw(law: Node, env: Environment) -> Value:
     """A new variable with this law, independent of all others."""
     values = [linear.scalar(evaluate(parameter, env)) for parameter in law.args]
-    fixed = [each for each in requirements(law) if not hasattr(evaluate(each.args[0], env), "variables")]
-    if not all(evaluate(each, env).true for each in fixed):
-        raise Undefined(f"the {law.text} law has no such parameters")
-    if law.text == "binomial":
+    for each in requirements(law):
+        left, right = (linear.scalar(evaluate(side, env)) for side in each.args)
+        possible, allowed = compare(left, right), ALLOWED[each.op]
+        if not possible & allowed:
+            raise Undefined(f"the {law.text} law has no such parameters")
+        if possible & ~allowed & ~(EQUAL if isinstance(left, Term) else 0):
+            raise Unknown(f"the parameters of the {law.text} law may be out of range")
+    if law.text == "binomial" and not (is_germ(values[0]) or isinstance(values[0], Varying)):
         whole(values[0])
-    if any(hasattr(value, "variables") for value in values[law.text == "normal" :]):
+    if any(each.law for value in values[law.text == "normal" :] for each in getattr(value, "variables", ())):
         raise Unknown("a law has a random parameter")
     return NAMED[law.text][1](*values)
 

@@ -3,21 +3,18 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from flint import fmpq
 
-from checks.language.tree import Node
-from checks.values import jets, linear
+from checks.values import jets
 from checks.values.calculus import integrate, sliver
-from checks.values.cells import branches, cut, kinks, smoothed
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.cells import cut, has_kinks, kinks, smoothed, sole_kink
+from checks.values.evaluate import Value
 from checks.values.functions import absolute, exp, log, power
 from checks.values.joint import merged, random_variables
-from checks.values.judgement import OPEN, Judgement, every, order
 from checks.values.kernels import scaled, total
-from checks.values.laws import Law, clipped, draw, normal_vector
+from checks.values.laws import Law, clipped
 from checks.values.numbers import (
     ANY_ORDER,
     GREATER,
@@ -25,17 +22,12 @@ from checks.values.numbers import (
     ONE,
     ZERO,
     Number,
-    Undefined,
     Unknown,
-    Varying,
     at_most,
     compare,
     is_exact,
     is_infinite,
     is_zero,
-    midpoint,
-    reciprocal,
-    show,
     spend,
 )
 from checks.values.series import geometric, line, smooth_sum, stretches
@@ -182,18 +174,15 @@ def _by_winner(value: Term, top: Term) -> Value:
 
 def _integrated_out(value: Term, x: Variable) -> Value:
     """The mean over x given the others, if the term is a polynomial in x on each side of one kink."""
-    switches = [(part, found) for part in value.walk() if x in part.variables and (found := branches(part))]
-    if not switches:
+    if not has_kinks(value, x):
         return _discrete_mean(value, x) if x.law.discrete else _continuous_mean(value, x)
-    (atom, (_, formulas)), factors = switches[0], coefficients(switches[0][1][0], x)
-    left, right = (value.at({x: x}, {atom: formula}) for formula in formulas)
-    jump = coefficients(left - right, x)
-    if x.law.discrete or len(switches) > 1 or not factors or len(factors) != 2 or jump is None:
+    edge, slope, left, right = sole_kink(value, x)
+    if x.law.discrete or (jump := coefficients(left - right, x)) is None:
         raise Unknown("the joint law of these variables is not known")
-    edge = clipped(x.law, -factors[0] * reciprocal(factors[1]))
+    edge = clipped(x.law, edge)
     shift = sum((c * x.law.partial_moment(k, edge) for k, c in enumerate(jump) if not is_zero(c)), ZERO)
-    side = compare(factors[1], 0)
-    rising = ONE if not side & LESS else ZERO if not side & GREATER else step("gt", factors[1])
+    side = compare(slope, 0)
+    rising = ONE if not side & LESS else ZERO if not side & GREATER else step("gt", slope)
     beyond = rising * right + (1 - rising) * left
     return (_continuous_mean(beyond, x) if depends(beyond, x) else beyond) + (2 * rising - 1) * shift
 
@@ -241,49 +230,3 @@ def mean(value: Value) -> Value:
             continue
         return mean(inner)
     raise Unknown("the joint law of these variables is not known")
-
-
-def _innermost(tree: Node, env: Environment) -> Environment:
-    """Under a derivative or a limit, with new copies of the random variables, which take its series for a constant."""
-    values = linear.entries(env.get(name) for name in tree.free)
-    if all(isinstance(value, Term) or not isinstance(value, Varying) for value in values):
-        return env
-    copies = {x: x.law.variable() for value in values for x in random_variables(value)}
-    renew = partial(linear.entrywise, lambda value: value.at(copies) if isinstance(value, Term) else value)
-    return {**env, **{name: renew(env[name]) for name in tree.free & env.keys()}}
-
-
-class Independent:
-    """The source for symbols whose values are terms in variables with named laws."""
-
-    def probability(self, event: Node, env: Environment) -> Number:
-        return mean(evaluate(Node("indicator", (event,)), _innermost(event, env)))
-
-    def expectation(self, body: Node, env: Environment) -> Value:
-        return linear.entrywise(mean, evaluate(body, _innermost(body, env)))
-
-    def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement:
-        """Only a difference is certain: in a probability or a moment, for a vector along one of a few directions."""
-        value = evaluate(subject, env)
-        if not linear.is_array(value):
-            result = _agree(value, draw(law, env))
-        elif law.text == "normal" and value.ndim == 1:
-            other = normal_vector(*(evaluate(parameter, env) for parameter in law.args), len(value))
-            directions = [*linear.identity(len(value)), linear.array([k * k + 1 for k in range(len(value))])]
-            result = every(_agree(value @ direction, other @ direction) for direction in directions)
-        else:
-            raise Unknown("only a normal law is known for a whole vector")
-        return result if result.false else replace(result, certain=False)
-
-
-def _agree(value: Value, other: Value) -> Judgement:
-    variables = random_variables(other)
-    places = [{x: clipped(x.law, fmpq(k, 1 if x.law.discrete else 7)) for x in variables} for k in (1, 2, 5)]
-    levels = [midpoint(other.at(place) if variables else other) for place in places]
-    tests = [(f"P(· ≤ {show(t)})", lambda v, t=t: step("ge", t - v)) for t in levels]
-    found = []
-    for name, test in (("the mean", lambda v: v), ("the mean square", lambda v: power(v, 2)), *tests):
-        with suppress(Unknown, Undefined):
-            means = [mean(test(each)) for each in (value, other)]
-            found += [] if any(map(is_infinite, means)) else [replace(order("eq", *means), at=(("compared", name),))]
-    return every(found) if found else OPEN

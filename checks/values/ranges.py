@@ -12,6 +12,7 @@ import numpy as np
 from flint import fmpq
 
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts
+from checks.values.chance import law_key
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, floor
 from checks.values.linear import Row, array, as_matrix
@@ -113,6 +114,8 @@ def _extent(name: str, trees: Sequence[Node], env: Environment) -> Number | None
 
 def is_idle(name: str, tree: Node, env: Environment) -> bool:
     """Whether the value is the same whatever the symbol is."""
+    if any(name in getattr(env.get(law_key(other)), "parameters", ()) for other in tree.free):
+        return False
     if name not in tree.free:
         return True
     if tree.op in ("index", "apply") and tree.args[0].op == "sym" and tree.args[1] == Node("sym", text=name):

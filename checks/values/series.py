@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
 from flint import acb, arb, fmpq
 
@@ -35,7 +36,7 @@ from checks.values.numbers import (
     reciprocal,
     spend,
 )
-from checks.values.quadrature import compiled, enclosure, goal, quadrature, tail_of
+from checks.values.quadrature import Analytic, compiled, enclosure, goal, quadrature, tail_of
 from checks.values.terms import Monomial, Term, Value, Variable, assembled, at, coefficients, depends, expand
 
 LONGEST = 3000
@@ -227,6 +228,16 @@ def _hypergeometric(value: Value, k: Variable, low: Number) -> Number:
     return head + first * series
 
 
+def _largest(function: Analytic, box: acb, splits: int = 3) -> arb:
+    """A bound on the modulus, finite only if the function is holomorphic. Ball arithmetic is coarse on a wide box."""
+    if (value := function(box, True)).is_finite() or not splits:
+        return value.abs_upper()
+    halves = (
+        [part.mid() + arb(side * part.rad() / 2, part.rad() / 2) for side in (1, -1)] for part in (box.real, box.imag)
+    )
+    return sum(_largest(function, acb(*quarter), splits - 1) for quarter in product(*halves))
+
+
 def _euler_maclaurin(value: Term, k: Variable, low: Number, high: Number) -> Number:
     """The remainder is bounded through Cauchy's estimate, on boxes that keep clear of the first terms."""
     function, order, origin = compiled(value, k), 2 * _CORRECTIONS, low - _HEAD
@@ -234,7 +245,7 @@ def _euler_maclaurin(value: Term, k: Variable, low: Number, high: Number) -> Num
     while reach < high - origin:
         radius = reach / 3
         box = acb(ball(origin) + reach * 9 / 8 + arb(0, (reach / 8 + radius).upper()), arb(0, radius.upper()))
-        error += function(box, True).abs_upper() * reach / 4 * math.factorial(order) / (2 * arb.pi() * radius) ** order
+        error += _largest(function, box) * reach / 4 * math.factorial(order) / (2 * arb.pi() * radius) ** order
         reach = (reach * 5 / 4).mid().floor()
     if not error.is_finite():
         raise Unknown("the remainder of this sum could not be bounded")
