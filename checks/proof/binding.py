@@ -1,6 +1,6 @@
 """Bound and random symbols: trees are made explicit before the prover reads them, and instantiated with care."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from checks.language.notation import INTEGER, REAL, Notation
@@ -11,6 +11,7 @@ from checks.proof.terms import AVERAGES, Table, Unsupported
 INFINITY = Node("const", text="inf")
 NEGATIVE_INFINITY = node("neg", INFINITY)
 OVER_OUTCOMES = AVERAGES | {"var", "cov"}
+Laws = list[tuple[frozenset[str], frozenset[str]]]
 INDEXED = frozenset({"sum", "prod", "sup", "inf", "forall", "exists"})
 
 
@@ -34,7 +35,17 @@ def instantiate(tree: Node, values: Mapping[str, Node], table: Table) -> Node:
     return substitute(tree, values)
 
 
-def explicit(tree: Node, notation: Notation, table: Table) -> Node:
+def differentiates(tree: Node) -> bool:
+    return any(part.op == "derivative" or (part.op == "prime" and part.args[0].op == "lambda") for part in tree.walk())
+
+
+def law_parameters(hypotheses: Sequence[Node]) -> Laws:
+    """For each law, the symbols that it is the law of and the symbols that it depends on."""
+    laws = [(part, hypothesis.free) for hypothesis in hypotheses for part in hypothesis.walk() if part.op == "sim"]
+    return [(law.args[0].free & free, law.args[1].free & free) for law, free in laws]
+
+
+def explicit(tree: Node, notation: Notation, table: Table, laws: Laws) -> Node:
     """The same tree with a new typed name for every bound symbol, and a range for every index."""
     if tree.op == "derivative":
         body, variable, order = tree.args
@@ -42,10 +53,12 @@ def explicit(tree: Node, notation: Notation, table: Table) -> Node:
             raise Unsupported("a derivative is taken in a component")
         tree = node("apply", node("prime", node("lambda", node("tuple", variable), body), order), variable)
     if tree.op not in BINDERS:
-        return tree.with_args(explicit(arg, notation, table) for arg in tree.args) if tree.args else tree
+        return tree.with_args(explicit(arg, notation, table, laws) for arg in tree.args) if tree.args else tree
     types = bound_types(tree, notation)
     if any(types[name].random and name in averaged(arg) for name in types for arg in tree.args[1:]):
         raise Unsupported("a bound symbol is random")
+    if any(subjects & tree.free and not parameters.isdisjoint(tree.bound) for subjects, parameters in laws):
+        raise Unsupported("a law varies with a bound symbol")
     args = list(tree.args)
     if tree.op in INDEXED:
         conditions = conjuncts(args[1])
@@ -65,7 +78,7 @@ def explicit(tree: Node, notation: Notation, table: Table) -> Node:
     inside = {**notation, **{new: table.types[new] for new in names.values()}}
     scope = 2 if tree.op in ("integral", "limit") else len(args)
     return tree.with_args(
-        explicit(substitute(arg, renaming) if k < scope else arg, inside, table) for k, arg in enumerate(args)
+        explicit(substitute(arg, renaming) if k < scope else arg, inside, table, laws) for k, arg in enumerate(args)
     )
 
 

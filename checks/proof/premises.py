@@ -6,7 +6,7 @@ from dataclasses import replace
 from checks.language.notation import REAL, Notation, Type
 from checks.language.tree import Node, conjuncts, node, substitute, sym
 from checks.language.typecheck import UNKNOWN
-from checks.proof.binding import averaged, explicit, exposed, instantiate
+from checks.proof.binding import averaged, differentiates, explicit, exposed, instantiate, law_parameters
 from checks.proof.formulas import Reader
 from checks.proof.steps import Premise
 from checks.proof.terms import Combination, Poly, Term, Unsupported, tree
@@ -29,18 +29,20 @@ def instance(premise: Premise, values: Mapping[str, Node], reader: Reader) -> tu
     statement, table = premise.statement, reader.table
     random = random_symbols(statement.notation, statement.hypotheses)
     before = len(table.types)
+    laws = law_parameters(statement.hypotheses)
     formulas = [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)] + [statement.conclusion]
-    *hypotheses, conclusion = formulas = [explicit(formula, statement.notation, table) for formula in formulas]
+    *hypotheses, conclusion = formulas = [explicit(formula, statement.notation, table, laws) for formula in formulas]
     for name in list(table.types)[before:]:
         table.types[name] = at(table.types[name], values)
     free = frozenset().union(*(formula.free for formula in formulas))
-    constant = frozenset().union(*map(averaged, formulas)) - random
+    under_mean = frozenset().union(*map(averaged, formulas))
     conditions = []
     for name in sorted(free):
         value, type = values.get(name, sym(name)), statement.notation.get(name, REAL)
-        if name in constant and exposed(value) & table.random:
+        if name in under_mean - random and exposed(value) & table.random:
             raise Unsupported(f"{name} is constant under P or E, but is given a random value")
         conditions += _typed(name, value, type, values, free, reader)
+        conditions += [node("always", c) if name in under_mean else c for c in reader.domain(value)]
     for call in (part for formula in formulas for part in formula.walk() if part.op in ("apply", "index")):
         function = values.get(call.args[0].text, call)
         if function.op == "lambda":
@@ -53,7 +55,22 @@ def instance(premise: Premise, values: Mapping[str, Node], reader: Reader) -> tu
     # In a statement about means and probabilities only, a hypothesis on random symbols is meant for every outcome.
     if not exposed(conclusion) & random and any(averaged(f) for f in formulas if f.op != "sim" or f is conclusion):
         hypotheses = [node("always", part) if exposed(part) & random else part for part in hypotheses]
-    return [*conditions, *(substitute(part, values) for part in hypotheses)], substitute(conclusion, values)
+    conclusion = substitute(conclusion, values)
+    conditions += [substitute(part, values) for part in hypotheses]
+    lambdas = [values[name] for name in sorted(free & values.keys()) if values[name].op == "lambda"]
+    return [*conditions, *_lambdas_defined(lambdas, conclusion, reader)], conclusion
+
+
+def _lambdas_defined(lambdas: list[Node], conclusion: Node, reader: Reader) -> list[Node]:
+    """A statement takes its functions to be total, so it does not vouch for a lambda where it is undefined.
+
+    It does vouch for its own means and integrals being finite, unless those might be the lambda's.
+    """
+    own = [condition for function in lambdas for condition in reader.domain(function.args[1])]
+    if differentiates(conclusion) or any(part.op == "defined" for condition in own for part in condition.walk()):
+        return reader.domain(conclusion)
+    needed = reader.domain(conclusion) if own else []
+    return [condition for condition in needed if all(part.op != "defined" for part in condition.walk())]
 
 
 def _typed(

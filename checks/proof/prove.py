@@ -6,7 +6,7 @@ from checks.language.notation import REAL
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
-from checks.proof.binding import OVER_OUTCOMES, explicit, exposed
+from checks.proof.binding import OVER_OUTCOMES, differentiates, explicit, exposed, law_parameters
 from checks.proof.context import EFFORT, GLANCE, Context
 from checks.proof.formulas import Reader
 from checks.proof.laws import declare_laws, with_laws
@@ -54,7 +54,9 @@ class _Attempt:
     def run(self) -> None:
         statement = self.statement
         self._declare()
-        hypotheses = [self._read(part) for part in conjuncts(node("and", *statement.hypotheses)) if _usable(part)]
+        # The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence.
+        usable = (part for part in conjuncts(node("and", *statement.hypotheses)) if not differentiates(part))
+        hypotheses = list(map(self._read, usable))
         conclusion = self._read(statement.conclusion)
         self.context = Context(Reader(self.table), Solver(LINK))
         declare_laws(self.context.reader, hypotheses)
@@ -112,7 +114,9 @@ class _Attempt:
             self.chain.append(rf"Take \({name}={latex(value)}\).")
 
     def _read(self, tree: Node) -> Node:
-        return explicit(substitute(tree, self.choices), self.notation, self.table)
+        return explicit(
+            substitute(tree, self.choices), self.notation, self.table, law_parameters(self.statement.hypotheses)
+        )
 
     def _assume(self, formula: Node, always: bool) -> None:
         unfixed = formula.free - self.fixed - self.table.random
@@ -128,8 +132,12 @@ class _Attempt:
         except Unsupported as reason:
             self.remarks.append(f"{premise.name} does not apply: {reason}")
             return
-        general = self.context.general
-        pending = [condition for condition in conditions if not _tried(general, condition, CONDITION, GLANCE)]
+        general, pending = self.context.general, []
+        for condition in conditions:
+            if not _tried(general, condition, CONDITION, GLANCE):
+                pending.append(condition)
+            elif condition.op == "forall":
+                general = general.assume(condition, always=True)
         self._assume(node("given", node("and", *pending), conclusion) if pending else conclusion, always=True)
         needs = " and ".join(map(said, pending))
         self.chain.append(f"By {premise.name}, {said(conclusion)}{f' wherever {needs}' if pending else ''}.")
@@ -156,13 +164,6 @@ class _Attempt:
         self.methods += methods
         self.chain.append(f"{opening} {said(goal)}, by {', '.join(dict.fromkeys(methods))}.")
         self._assume(goal, always)
-
-
-def _usable(hypothesis: Node) -> bool:
-    """The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence."""
-    return not any(
-        part.op == "derivative" or (part.op == "prime" and part.args[0].op == "lambda") for part in hypothesis.walk()
-    )
 
 
 def _shown(context: Context, goal: Node, work: int = LINK, limit: int = EFFORT) -> list[str]:

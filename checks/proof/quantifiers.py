@@ -91,7 +91,9 @@ class Instances:
         for values in islice(product(*options), MAX_INSTANCES):
             if self._new(body, *values):
                 with suppress(Unsupported):
-                    self._add(guard, instantiate(body, dict(zip(names, values, strict=True)), self.table))
+                    instance = instantiate(body, dict(zip(names, values, strict=True)), self.table)
+                    defined = [condition for value in values for condition in self.reader.domain(value)]
+                    self._add(guard, node("given", node("and", *defined), instance))
 
     def _ground(self) -> Iterator[Node]:
         """Arguments, indices and members that mention no bound symbol."""
@@ -125,8 +127,6 @@ class Instances:
     def _fits(self, name: str, term: Node) -> bool:
         reader, kind = self.reader, self.table.type(name).kind
         value, model = reader.value(term), reader.value(sym(name))
-        if reader.domain(term) and kind not in ("vector", "real"):
-            return False
         if isinstance(value, Poly):
             return kind == "real" or (kind == "integer" and reader.is_integer(value))
         if isinstance(value, Combination) and isinstance(model, Combination):

@@ -48,6 +48,20 @@ def test_a_premise_needs_its_hypotheses():
     assert "fact needs" in prove(stated(r"f(a)\ge1", "a>-2"), [fact]).obstacle
 
 
+@pytest.mark.parametrize(("fact", "values"), [(r"y^2\ge0", {"y": "1/x"}), (r"f(x)^2\ge0", {"f": r"y\mapsto1/y"})])
+def test_a_premise_does_not_make_its_values_defined(fact, values):
+    assert not proved(stated(r"x\ne0"), by(stated(fact), **values))
+    assert proved(
+        stated(r"N(1/x)>0", "x>0"), by(stated(fact.replace(r"^2\ge0", "=z") + r"\implies N(z)>0"), **values, z="1/x")
+    )
+
+
+def test_a_quantifier_does_not_make_a_term_defined():
+    assert proved(stated(r"f(1/x)>0", r"\forall y:f(y)>y^2", "x>0"))
+    assert not proved(stated(r"f(1/x)>0", r"\forall y:f(y)>y^2"))
+    assert not proved(stated(r"x\ne0\lor f(1/x)<0", r"\forall y:f(y)>y^2"))
+
+
 def test_an_integer_symbol_needs_an_integer():
     fact = stated(r"f(k)\ge0")
     assert proved(stated(r"f(2m)\ge0"), by(fact, k="2m"))

@@ -136,6 +136,8 @@ def test_proved_but_not_its_false_twin(statement, given, old, new):
         r"\frac d{dx}\Gamma(x)>0;\Gamma(x)<0",
         r"\mathbb P(X>0)=1;X\sim\chi^2_k;k\in\mathbb N;k\ge0",
         r"\lim_{t\to\infty}\frac{(a-b)t}{(a-b)t+1}=1;a\ge b",
+        r"\frac d{d\mu}\mathbb E[X]=0;X\sim\mathcal N(\mu,1)",
+        r"\lim_{\mu\to0}\mathbb E[X]=\mu;X\sim\mathcal N(\mu,1)",
         r"\int_{-1}^1\frac1x\,dx=0",
     ],
 )
