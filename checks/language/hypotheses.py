@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from checks.language.declarations import GENERIC_INDICES, limits, unquantified
+from checks.language.declarations import GENERIC_INDICES, is_random, limits, unquantified
 from checks.language.notation import INTEGER, Notation
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
 from checks.language.typecheck import ARRAYS, type_of
@@ -165,7 +165,8 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
     constrained = limited.union(inherited, *(link.free for link in links if link.op in (*MATRIX_ORDERS, "eq")))
     for link in links:
         if link.op == "sim":
-            yield from _valid(link.args[1], constrained, capped, types)
+            facts = _valid(link.args[1], constrained, capped, types)
+            yield from (fact for fact in facts if not is_random(fact, types))
     starts = {side.text: num(1) for side in sizes}
     for part in (part for tree in trees for part in tree.walk()):
         if part.op in ("sum", "prod"):

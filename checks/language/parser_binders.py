@@ -69,7 +69,7 @@ class Binders(Operators):
         words = self.words(head)
         if all(word == "," or names.is_letter(word) for word in words) and counted:
             symbols = [self.make("sym", first, text=word) for word in words if word != ","]
-            conditions = []
+            conditions: list[Node] = []
         elif all(map(self._is_name, self.cut(head, ","))):
             symbols, conditions = [self.within(part, self.variable) for part in self.cut(head, ",")], []
         else:

@@ -25,7 +25,7 @@ from checks.values.cells import crossings
 from checks.values.chance import law_key
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
 from checks.values.independent import Independent
-from checks.values.joint import random_value
+from checks.values.joint import member_law, random_value
 from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, is_exact, precision, rational, whole
 from checks.values.terms import Variable, replaced
 
@@ -82,8 +82,8 @@ class _Builder:
                 (self._array if step in arrays else self._scalar)(step)
 
     def _cap(self, step: Step) -> int:
-        if self.long and step.law and step.law.op == "forall" and step.kind.kind == "vector":
-            return 10**9
+        if self.long and step.law and member_law(step.law) and step.kind.kind == "vector":
+            return 10**12
         return (_LONG if self.long else _LARGEST)[step.kind.kind]
 
     def _sources(self, tree: Node) -> set[str]:
@@ -232,7 +232,7 @@ class _Builder:
         value = shape.structured(raw, sizes, point.get(f"{name} rank"), env) * point.get(f"{name} size", ONE)
         value = shape.bounded(value, env)
         if (anchor := point.get(f"{name} near", _ALONE)) != _ALONE:
-            one = np.where(np.eye(*sizes, dtype=bool), ONE, ZERO) if len(sizes) > 1 else np.full(sizes, ONE)
+            one = _patterned(sizes, 0, ZERO, ONE, ONE)
             centre = values[anchor] if anchor != "one" else one * point.get(f"{name} size", ONE)
             value = centre + (value - centre) * point[f"{name} distance"]
         value, certain = shape.finished(value, env)
@@ -262,5 +262,6 @@ def automatic_models(statement: Statement) -> list[Model]:
     ops = {part.op for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}
     costly = matrices and (ops & _COSTLY or any(shape.equations for shape in small.shapes.values()))
     if small.caps != long.caps and not costly:
-        models.append(Model("large dimensions", long.parameters, long.build, weight=0.25 if matrices else 0.5))
+        weight = 0.25 if matrices else 0.5 if small.shapes else 1.0
+        models.append(Model("large dimensions", long.parameters, long.build, weight))
     return models

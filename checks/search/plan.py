@@ -53,7 +53,7 @@ def _law_conditions(hypothesis: Node, statement: Statement) -> Iterator[Node]:
 
 def _slope_sign(slope: Node) -> int:
     try:
-        value = None if slope.free else evaluate(slope, {})
+        value = 0 if slope.free else evaluate(slope, {})
     except (Undefined, Unknown):
         return 0
     return (value > 0) - (value < 0) if is_exact(value) else 0
@@ -132,7 +132,7 @@ class _Planner:
                 self.derived[name] = Step(name, self.kinds[name], formula=formula, granted=stated[k])
                 self.pending[k] = node("and")
                 self.pending = [substitute(hypothesis, {name: formula}) for hypothesis in self.pending]
-        drawn = []
+        drawn: list[Step] = []
         for name in reversed(order):
             step = Step(name, self.kinds[name], [each for each in self.pending if name in each.free])
             self.pending = [each for each in self.pending if name not in each.free]

@@ -91,6 +91,7 @@ class _Search:
             plain = k % 5 == 1
             point = self.model.assemble(lambda _, space: space.draw_plain(rng)) if plain else self.model.draw(rng)
             drawn.append((point, self.visit(point)))
+        self._require_values([(point, trial) for point, trial in drawn[1::5] if trial.status == "judged"])
         misses = [
             (_shortfall(self.statement, trial), k) for k, (_, trial) in enumerate(drawn) if trial.status == "unmet"
         ]
@@ -104,6 +105,17 @@ class _Search:
                     rng,
                 )
         return drawn
+
+    def _require_values(self, plain: list[tuple[Point, Trial]]) -> None:
+        """A side that has a value only in special cases, as where a parameter is zero, has not been tested.
+
+        This concerns models made from hypotheses alone: a catalogue's are special cases by design.
+        """
+        blank = [(point, trial) for point, trial in plain if any(link is OPEN for link in trial.links)]
+        if len(blank) > 0.6 * len(plain) and GRANTED in blank[0][1].env and self.model.weight > 1:
+            point, trial = blank[0]
+            message = "it could be computed in special cases only, and not on this instance"
+            self.tally.doubt = self.tally.doubt or (message, record(self.statement, self.model, point, trial, OPEN))
 
     def _approach(self, drawn: list[tuple[Point, Trial]], point: Point) -> float:
         """Leads a descent to where the hypotheses hold, and keeps the instances that it finds there."""

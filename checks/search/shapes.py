@@ -42,7 +42,7 @@ def orthogonal(raw: Array, reflections: int) -> Array:
 def semidefinite(raw: Array, rank: int) -> Array:
     """L D L^T, with L from below the diagonal and D from on it. With a full rank it is definite."""
     size = len(raw)
-    lower = np.where(np.tri(size, k=-1, dtype=bool), raw, identity(size))
+    lower: Array = np.where(np.tri(size, k=-1, dtype=bool), raw, identity(size))
     weights = np.array([(abs(raw[k, k]) or ONE) if k < rank else ZERO for k in range(size)], dtype=object)
     return (lower * weights) @ lower.T
 

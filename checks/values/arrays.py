@@ -170,7 +170,7 @@ def _slice(vector: Value, first: Number, last: Number) -> Value:
 
 @rule("norm")
 def _norm(tree: Node, env: Environment) -> Value:
-    value, p = (*(evaluate(arg, env) for arg in tree.args), None)[:2]
+    value, p = evaluate(tree.args[0], env), evaluate(tree.args[1], env) if tree.args[1:] else None
     if isinstance(value, Identity):
         return absolute(value.level) * (sqrt(value.stated_size()) if tree.text == "F" else ONE)
     if not is_array(value) or value.ndim == 1 or isinstance(value, linear.Row) or tree.text == "F":

@@ -7,7 +7,7 @@ from functools import reduce
 
 from checks.language.tree import Node, conjuncts
 from checks.values import linear
-from checks.values.evaluate import Environment, Value, evaluate, implication, judge, multiply, rule
+from checks.values.evaluate import RULES, Environment, Value, evaluate, implication, judge, multiply, rule
 from checks.values.extrema import dimension, exact_extremum
 from checks.values.functions import power
 from checks.values.joint import Sample
@@ -119,7 +119,6 @@ def _long(tree: Node, place: int, span: Range, env: Environment) -> Value | None
         raise error if isinstance(error, Unknown) else Unknown("this sum or product is too long") from None
 
 
-@rule("sum", "prod")
 def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
     if place == len(tree.bound):
         return evaluate(tree.args[2], env)
@@ -135,6 +134,9 @@ def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
     if not terms:
         return ZERO if tree.op == "sum" else ONE
     return reduce(linear.add if tree.op == "sum" else multiply, terms)
+
+
+RULES["sum"] = RULES["prod"] = _accumulate
 
 
 def _candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Value], bool]:

@@ -235,7 +235,7 @@ def _by_gruntz(function: Any) -> Value:
         raise Unknown("this limit is not known")
     if any(max(abs(n.p), n.q) > 50 for n in value.expression.atoms(sympy.Rational)):
         raise Unknown("a limit is taken symbolically at plain values only")
-    spend(100_000, limited=False)
+    spend(200_000, limited=False)
     try:
         return _number(sympy.gruntz(value.expression, GROWING.expression, sympy.oo))
     except (NotImplementedError, ValueError, TypeError, RecursionError, sympy.PoleError):
@@ -251,6 +251,7 @@ def one_sided_limit(function: Any) -> Value:
     except (Unknown, Undefined):
         methods = [_by_envelope, _by_gruntz]
     for method in methods:
+        spend(0)  # the last method may have stopped for want of allowance
         with suppress(Unknown, Undefined):
             return method(function)
     raise Unknown("this limit is not known")

@@ -89,7 +89,7 @@ def branches(atom: Term) -> tuple[Value, list[Value]] | None:
     """What changes sign where the atom changes its formula, and its formulas for a negative and a positive sign."""
     if atom.op == "max":
         return atom.args[0] - atom.args[1], [atom.args[1], atom.args[0]]
-    inner = atom.args[0] if atom.args else None
+    inner = atom.args[0] if atom.args else ZERO
     if atom.op == "abs":
         return inner, [-inner, inner]
     if atom.op == "sign" or atom.op in STEPS:

@@ -55,7 +55,7 @@ class Independent:
         if not linear.is_array(value):
             result = _agree(value, draw(law, env))
         elif law.text == "normal" and value.ndim == 1:
-            other = normal_vector(*(evaluate(parameter, env) for parameter in law.args), len(value))
+            other = normal_vector(law, env, len(value))
             directions = [*linear.identity(len(value)), linear.array([k * k + 1 for k in range(len(value))])]
             result = every(_agree(value @ direction, other @ direction) for direction in directions)
         else:

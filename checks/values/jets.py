@@ -101,6 +101,11 @@ class Jet(Varying):
             result.append(total * inverse * fmpq(1, k))
         return self._made(int(self.start * exponent) if self.start else 0, result)
 
+    def as_exponent(self, base: Any) -> Any:
+        """With the constant term apart, so that it stays exact."""
+        constant = self[0] if self.start == 0 else ZERO
+        return power(base, constant) * exp((self - constant) * log(base))
+
     def primitive(self, value: Number, slope: Callable[[Any], Any]) -> Any:
         """F of this series, from F at its constant term and the derivative of F."""
         if self.end <= 1:

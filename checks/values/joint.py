@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from flint import fmpq
 
-from checks.language.tree import Node
+from checks.language.tree import Node, node, num
 from checks.values import linear
 from checks.values.evaluate import Environment, Value, evaluate
-from checks.values.functions import absolute
+from checks.values.functions import absolute, power, sqrt
 from checks.values.laws import Binomial, Gamma, Largest, Law, Normal, draw, normal_vector
 from checks.values.numbers import (
     HALF,
@@ -21,6 +21,7 @@ from checks.values.numbers import (
     Unknown,
     at_most,
     is_exact,
+    is_number,
     is_zero,
     reciprocal,
     whole,
@@ -146,6 +147,11 @@ class Sample:
             self.summaries[key] = result
         return self.summaries[key]
 
+    def norm(self, p: Number = None) -> Value:
+        if p is not None:
+            raise Unknown(_NO_LAW)
+        return sqrt(self.summary("sum", "norm", lambda member: power(member, 2), lambda step: step))
+
     def _largest(self, value: Term) -> Value:
         (x,) = random_variables(value)
         factors = coefficients(value.args[0] if value.op == "abs" else value, x)
@@ -157,6 +163,18 @@ class Sample:
         return factors[0] + absolute(factors[1]) * Largest(x.law, self.size, sign).variable()
 
 
+def member_law(hypothesis: Node) -> Node | None:
+    """The one law of all the entries, if the hypothesis makes them independent."""
+    if hypothesis.op == "forall":
+        law = hypothesis.args[2].args[1]
+        return law if law.free.isdisjoint(hypothesis.bound) else None
+    law = hypothesis.args[1]
+    if law.text != "normal" or (law.args[0].op != "zeros" and law.args[0] != num(0)):
+        return None
+    *scale, unit = law.args[1].args if law.args[1].op == "mul" else (law.args[1],)
+    return law.with_args((num(0), node("mul", num(1), *scale))) if unit.op == "identity" else None
+
+
 def random_value(hypothesis: Node, shape: tuple[Node, ...], env: Environment) -> Value:
     """The value of the symbol to which the hypothesis gives a law, as a whole or entry by entry."""
     relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
@@ -164,14 +182,15 @@ def random_value(hypothesis: Node, shape: tuple[Node, ...], env: Environment) ->
     sizes = [whole(evaluate(side, env)) for side in shape]
     if not sizes:
         return draw(law, env)
+    each = member_law(hypothesis)
+    if each and sizes[0] > WRITTEN_OUT and len(sizes) == 1 and all(is_number(env[name]) for name in each.free):
+        return Sample(fmpq(sizes[0]), lambda: draw(each, env))
     if hypothesis.op != "forall":
         if law.text != "normal" or len(sizes) > 1:
             raise Unknown("only a normal law is known for a whole vector")
         if sizes[0] > 4 * WRITTEN_OUT:
             raise Unknown("this random vector is too long to write out")
-        return normal_vector(*(evaluate(parameter, env) for parameter in law.args), sizes[0])
-    if max(sizes) > WRITTEN_OUT and len(sizes) == 1 and law.free.isdisjoint(hypothesis.bound):
-        return Sample(fmpq(sizes[0]), lambda: draw(law, env))
+        return normal_vector(law, env, sizes[0])
     if max(sizes) > 4 * WRITTEN_OUT:
         raise Unknown("this random vector is too long to write out")
     result = np.empty(sizes, dtype=object)

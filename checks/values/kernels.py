@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from checks.values.cells import cut, polynomial_roots
-from checks.values.functions import absolute, exp, gamma, log, power
+from checks.values.functions import absolute, exp, gamma, log, pi, power, sqrt
 from checks.values.jets import derivative
 from checks.values.numbers import (
     GREATER,
@@ -34,7 +34,7 @@ from checks.values.numbers import (
     spend,
 )
 from checks.values.special import beta, beta_below, gamma_above, gamma_below, interval_mass
-from checks.values.terms import Term, Variable, at, coefficients, depends
+from checks.values.terms import Term, Variable, at, coefficients, depends, expand
 
 _NO_FORM = "this integral has no closed form that we know"
 _MOST_KERNELS = 200
@@ -252,11 +252,31 @@ def _origins(value: Any, x: Variable, low: Number, high: Number) -> list[Number]
     return [*(next((end for end in ends if is_exact(end) and end == origin), origin) for origin in exact), *others][:5]
 
 
+def _whole_line(value: Any, x: Variable) -> Number:
+    """Polynomials times Gaussians, whose centres may depend on other variables."""
+    parts, z = [], Variable()
+    for monomial, c in expand(value, x).items():
+        others = [(atom, count) for atom, count in monomial if atom is not x]
+        exponent = sum((atom.args[0] * count for atom, count in others), ZERO)
+        factors = coefficients(exponent, x) if all(atom.op == "exp" for atom, _ in others) else None
+        if not factors or len(factors) != 3 or compare(factors[2], 0) != LESS:
+            raise Unknown(_NO_FORM)
+        variance = -reciprocal(2 * factors[2])
+        centre = factors[1] * variance
+        even = (coefficients(power(z + centre, dict(monomial).get(x, 0)), z) or [])[::2]
+        moment = sum((a * power(variance, k) * math.prod(range(1, 2 * k, 2)) for k, a in enumerate(even)), ZERO)
+        parts.append(c * moment * sqrt(2 * pi() * variance) * exp(factors[0] + factors[1] * centre * HALF))
+    return sum(parts, ZERO)
+
+
 def closed_integral(value: Any, x: Variable, low: Number, high: Number) -> Number:
     """Over a cell."""
     factors = coefficients(value, x)
     if factors is not None and not (is_infinite(low) or is_infinite(high)):
         return sum((c * (power(high, k) - power(low, k)) * fmpq(1, k) for k, c in enumerate(factors, 1)), ZERO)
+    if is_infinite(low) and is_infinite(high):
+        with suppress(Unknown):
+            return _whole_line(value, x)
     for origin in _origins(value, x, low, high):
         # From a poor origin a base comes out negative, or terms diverge that cancel.
         with suppress(Unknown, Undefined):

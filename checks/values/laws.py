@@ -84,6 +84,11 @@ class Law:
     def exponential_moment(self, t: Value) -> Value:
         return self.generating(exp(t))
 
+    @property
+    def is_random(self) -> bool:
+        """Whether a parameter is itself random."""
+        return any(x.law for value in vars(self).values() if isinstance(value, Term) for x in value.variables)
+
     def variable(self) -> Variable:
         return Variable(self.low, self.high, self)
 
@@ -374,13 +379,12 @@ def draw(law: Node, env: Environment) -> Value:
             raise Unknown(f"the parameters of the {law.text} law may be out of range")
     if law.text == "binomial" and not (is_germ(values[0]) or isinstance(values[0], Varying)):
         whole(values[0])
-    if any(each.law for value in values[law.text == "normal" :] for each in getattr(value, "variables", ())):
-        raise Unknown("a law has a random parameter")
     return NAMED[law.text][1](*values)
 
 
-def normal_vector(mean: Value, covariance: Value, size: int) -> Value:
+def normal_vector(law: Node, env: Environment, size: int) -> Value:
     """From the factors L D L^T, which are rational where a square root would not be."""
+    mean, covariance = (evaluate(parameter, env) for parameter in law.args)
     rest = linear.add(np.full((size, size), ZERO), covariance)
     result = linear.add(np.full(size, ZERO), mean)
     if not linear.relate_entries("eq", rest, rest.T).holds:

@@ -100,7 +100,7 @@ def _has_few_values(law: Law) -> bool:
 
 def _conditioned(value: Term, x: Variable) -> Value:
     spend(20 * int(x.law.high + 1))
-    return total([scaled(x.law.density(fmpq(k)), mean(at(value, x, fmpq(k)))) for k in range(int(x.law.high) + 1)])
+    return total([x.law.density(fmpq(k)) * at(value, x, fmpq(k)) for k in range(int(x.law.high) + 1)])
 
 
 def _discrete_mean(value: Term, x: Variable) -> Value:
@@ -118,6 +118,10 @@ def _discrete_mean(value: Term, x: Variable) -> Value:
         else:
             parts.append(smooth_sum(formula * law.density(x), x, low, high))
     return total(parts)
+
+
+def _single_mean(value: Term, x: Variable) -> Value:
+    return _discrete_mean(value, x) if x.law.discrete else _continuous_mean(value, x)
 
 
 def _groups(factors: tuple[Value, ...]) -> list[Value]:
@@ -175,7 +179,7 @@ def _by_winner(value: Term, top: Term) -> Value:
 def _integrated_out(value: Term, x: Variable) -> Value:
     """The mean over x given the others, if the term is a polynomial in x on each side of one kink."""
     if not has_kinks(value, x):
-        return _discrete_mean(value, x) if x.law.discrete else _continuous_mean(value, x)
+        return _single_mean(value, x)
     edge, slope, left, right = sole_kink(value, x)
     if x.law.discrete or (jump := coefficients(left - right, x)) is None:
         raise Unknown("the joint law of these variables is not known")
@@ -189,12 +193,12 @@ def _integrated_out(value: Term, x: Variable) -> Value:
 
 def mean(value: Value) -> Value:
     variables = random_variables(value)
-    if len(variables) < 2:
-        return (
-            value
-            if not variables
-            else (_discrete_mean if variables[0].law.discrete else _continuous_mean)(value, variables[0])
-        )
+    if not variables:
+        return value
+    if children := [x for x in variables if x.law.is_random]:  # by the tower property
+        return mean(_single_mean(value, children[-1]))
+    if len(variables) == 1:
+        return _single_mean(value, variables[0])
     spend(20)
     origins = [each.origin for each in variables if each.origin]
     if len(set(origins)) < len(origins):
@@ -220,7 +224,7 @@ def mean(value: Value) -> Value:
         if (opened := _opened(atom)) is not None:
             return mean(value.at({v: v for v in atom.variables}, {atom: opened}))
     if few := next((x for x in variables if _has_few_values(x.law)), None):
-        return _conditioned(value, few)
+        return mean(_conditioned(value, few))
     if tops := [part for part in value.walk() if part.op == "max" and len(_contenders(part)) > 2]:
         return _by_winner(value, tops[-1])
     for x in reversed(variables):

@@ -205,6 +205,10 @@ class Varying(Arithmetic):
     def __abs__(self) -> Any:
         return self if self.decides("ge") else -self
 
+    def call(self, name: str, *others: Any) -> Any:
+        """The named function of it."""
+        raise NotImplementedError
+
     def larger(self, other: Any) -> Any:
         return other if at_most(self, other) else self
 

@@ -32,7 +32,7 @@ from checks.values.terms import Term, Variable, at
 Analytic = Callable[[acb, bool], acb]
 _NAN = acb(arb.nan(), arb.nan())
 _MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma", "digamma")
-_EVALUATIONS = 2500
+_EVALUATIONS = 8000
 _STARTS = (3, 5, 7, 10, 14, 20, 28, 40, 64, 96)
 
 
@@ -82,7 +82,8 @@ _COSTS = {"gamma": 8, "digamma": 8, "binom": 25, "Phi": 8, "erf": 8, "gamma_abov
 def compiled(term: Term, x: Variable) -> Analytic:
     """On complex balls. When asked to be `analytic`, it is not finite unless it is holomorphic there."""
     values: list[Any] = [None]
-    places, steps = {x: 0}, []
+    places: dict[Term, int] = {x: 0}
+    steps = []
     for part in term.walk():
         if part is x:
             continue

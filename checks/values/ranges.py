@@ -74,7 +74,7 @@ class Range:
             return list(self.members)
         low, high = (None if is_infinite(end) else end for end in (self.low, self.high))
         ends = [end for end in (low, high) if end is not None]
-        if len(ends) == 2:
+        if low is not None and high is not None:
             if not any(map(is_germ, ends)):
                 low, high = midpoint(low), midpoint(high)
             inside = [low + (high - low) * (odds / (1 + odds)) for odds in _SPREAD]
@@ -182,7 +182,7 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
                 lows.append((evaluate(region.args[0], env), region.text[0] != "["))
                 highs.append((evaluate(region.args[1], env), region.text[1] != "]"))
             elif isinstance(value := evaluate(region, env), Finite) or isinstance(value, list | tuple):
-                return Range(members=getattr(value, "members", value), used=frozenset({condition}))
+                return Range(members=value.members if isinstance(value, Finite) else value, used=frozenset({condition}))
             else:
                 return Range(members=list(value.points()), sampled=True)
     for side, found in (("g", lows), ("l", highs)):

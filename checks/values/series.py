@@ -174,7 +174,7 @@ def _ratio(value: Value, k: Variable) -> _Ratio:
     if not depends(value, k):
         return _Ratio()
     if value.op == "mul":
-        return math.prod((_ratio(factor, k) for factor in value.args), start=_Ratio())  # type: ignore[call-overload]
+        return math.prod((_ratio(factor, k) for factor in value.args), start=_Ratio())
     if value.op == "gamma":
         return _gamma_ratio(value.args[0], k)
     if value.op == "binom":

@@ -51,7 +51,7 @@ def eigenvalues(value: Any) -> list[Number]:
         _require_symmetry(matrix)
         centre = linear.entrywise(midpoint, (matrix + matrix.T) * HALF)
         centre = np.triu(centre) + np.triu(centre, 1).T
-        matrix, error = centre, arb(0, sum(abs(ball(entry)) for entry in (matrix - centre).flat).upper())
+        matrix, error = centre, arb(0, sum((abs(ball(entry)) for entry in (matrix - centre).flat), arb(0)).upper())
     return sorted((root + error for root, count in _roots(matrix) for _ in range(count)), key=midpoint)
 
 

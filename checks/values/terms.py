@@ -23,6 +23,7 @@ from checks.values.numbers import (
     ANY_ORDER,
     GREATER,
     INFINITY,
+    LESS,
     ONE,
     ZERO,
     Bracket,
@@ -84,10 +85,14 @@ class Term(Varying):
     def times(self, other: Value) -> Value:
         return self._joined("mul", other, ONE)
 
+    def _splits(self) -> bool:
+        """Whether it is a product with at most one factor that may fail to be positive."""
+        return self.op == "mul" and sum(not _positive(factor) for factor in self.args) <= 1
+
     def power(self, exponent: Value) -> Value:
         if self.op == "exp":
             return Term.of("exp", self.args[0] * exponent) if not is_zero(exponent) else ONE
-        if self.op == "mul" and all(map(_positive, self.args)):
+        if self._splits():
             return math.prod(power(factor, exponent) for factor in self.args)
         if is_whole(exponent):
             if exponent in (0, 1):
@@ -96,7 +101,7 @@ class Term(Varying):
                 return math.prod(power(factor, exponent) for factor in self.args)
             if self.op == "pow" and (exponent > 0 or not is_whole(self.args[1]) or self.args[1] > 0):
                 base, inner = self.args
-                if is_whole(inner) or not is_whole(inner * exponent) or compare(base, 0) == GREATER:
+                if is_whole(inner) or not is_whole(inner * exponent) or not compare(base, 0) & LESS:
                     return power(base, inner * exponent)
             if self.op == "abs" and int(exponent) % 2 == 0:
                 return power(self.args[0], exponent)
@@ -108,7 +113,7 @@ class Term(Varying):
         return Term.of("pow", base, self)
 
     def call(self, name: str, *others: Value) -> Value:
-        if name == "log" and self.op == "mul" and all(map(_positive, self.args)):
+        if name == "log" and self._splits():
             return sum(map(log, self.args), ZERO)
         return self.args[0] if (name, self.op) == ("log", "exp") else Term.of(name, self, *others)
 
