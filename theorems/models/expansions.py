@@ -20,7 +20,7 @@ from checks.values.judgement import Judgement, every, order
 from checks.values.linear import Array, array, inner, norm, squared_norm
 from checks.values.numbers import HALF, ONE, ZERO, Number, is_number, is_zero, maximum, rational, whole
 from checks.values.sets import EuclideanBall, Intersection, Region, member
-from checks.values.terms import Term, Variable, expand
+from checks.values.terms import Variable, expand
 from theorems.estimators.rationals import solve
 from theorems.models.error_classes import SMALL, Parameters, vector
 
@@ -184,10 +184,8 @@ def _least_over_ball(tree: Node, env: Environment) -> Number:
     region = node("setof", tree.args[0], node("and", inside, closed))
     radius = _radius(evaluate(normalise(region, {name: VECTOR}), env))
     variables = [Variable() for _ in range(size)]
-    objective, exponent = evaluate(tree.args[2], {**env, name: array(variables)}), ONE
-    if isinstance(objective, Term) and objective.op == "pow" and 0 < objective.args[1] < 1:
-        objective, exponent = objective.args
-    terms = expand(objective)
+    objective, exponent = (tree.args[2].args[0], HALF) if tree.args[2].op == "sqrt" else (tree.args[2], ONE)
+    terms = expand(evaluate(objective, {**env, name: array(variables)}))
     curvature, *others = [terms.pop(((variable, 2),), ZERO) for variable in variables]
     slope, at_zero = array([terms.pop(((variable, 1),), ZERO) for variable in variables]), terms.pop((), ZERO)
     if terms or not curvature > 0 or any(other != curvature for other in others):
