@@ -14,6 +14,7 @@ from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import node, num, sym
 from checks.proof.prove import prove
+from checks.proof.steps import Lemma, Premise
 
 NOTATION = {"k": INTEGER, "u": Type("vector", (sym("n"),)), "v": Type("vector", (sym("n"),))}
 GRID = {
@@ -158,6 +159,27 @@ def counterexample(claim):
 def test_what_is_proved_has_no_counterexample(seed):
     rng = random.Random(seed)
     proved = [claim for claim in (statement(rng) for _ in range(60)) if prove(claim).proved]
+    assert len(proved) >= 5
+    for claim in proved:
+        assert counterexample(claim) is None, [latex(tree) for tree in (claim.conclusion, *claim.hypotheses)]
+
+
+def steps_towards(rng, claim):
+    """True facts at pieces of the claim, which may be undefined, and lemmas that may be false."""
+    pieces = [part for part in claim.conclusion.walk() if part.op in ("div", "log", "sqrt", "pow", "norm", "inner")]
+    x = sym("x")
+    facts = [
+        Statement(node("ge", node("mul", x, x), num(0))),
+        Statement(node("le", node("log", x), x), (node("gt", x, num(0)),)),
+        Statement(node("ge", node("mul", x, x), x), notation={"x": INTEGER}),
+    ]
+    premises = [Premise("fact", rng.choice(facts), {"x": piece}) for piece in pieces[:3]]
+    return [*premises, Lemma(statement(rng).conclusion)]
+
+
+def test_true_premises_and_any_lemmas_prove_nothing_false():
+    rng = random.Random(0)
+    proved = [claim for claim in (statement(rng) for _ in range(80)) if prove(claim, steps_towards(rng, claim)).proved]
     assert len(proved) >= 5
     for claim in proved:
         assert counterexample(claim) is None, [latex(tree) for tree in (claim.conclusion, *claim.hypotheses)]
