@@ -8,7 +8,7 @@ while it confirms on fewer than a million bounds.
 import math
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,14 +30,22 @@ _confirming: ContextVar[list[str] | None] = ContextVar("confirming", default=Non
 
 
 @contextmanager
-def fresh_draws() -> Iterator[list[str]]:
-    """Sample from a stream of its own. The list names the laws that were sampled."""
-    sampled: list[str] = []
+def _stream(sampled: list[str] | None) -> Iterator[Any]:
     token = _confirming.set(sampled)
     try:
         yield sampled
     finally:
         _confirming.reset(token)
+
+
+def fresh_draws() -> AbstractContextManager[list[str]]:
+    """Sample from a stream of its own. The list names the laws that were sampled."""
+    return _stream([])
+
+
+def searching() -> AbstractContextManager[None]:
+    """Sample from the search's stream, even while a witness is being confirmed."""
+    return _stream(None)
 
 
 def _lower_mean(values: Any) -> float:

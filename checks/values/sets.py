@@ -10,7 +10,7 @@ from checks.values import linear
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge, operation, relate, rule
 from checks.values.functions import absolute, floor, power
 from checks.values.judgement import Judgement, every, judgement, negation, order, some
-from checks.values.numbers import EQUAL, Arithmetic, Number, Unknown, compare, is_number, reciprocal
+from checks.values.numbers import EQUAL, ZERO, Arithmetic, Number, Unknown, compare, is_number, reciprocal
 
 
 class Region(Arithmetic):
@@ -39,7 +39,7 @@ class Region(Arithmetic):
     def __mul__(self, factor: Value) -> Region:
         if not is_number(factor):
             return NotImplemented
-        return Finite((next(iter(self.points())) * 0,)) if compare(factor, 0) == EQUAL else Scaled(self, factor)
+        return Finite((ZERO,)) if compare(factor, 0) == EQUAL else Scaled(self, factor)
 
     def __add__(self, shift: Value) -> Region:
         return self if relate("eq", shift, 0).true else Shifted(self, shift)

@@ -2,13 +2,14 @@
 
 from checks.catalogue.claims import Claim, Define, Scope, Show, Use
 from checks.language.notation import REAL, family
-from checks.search.spaces import Positive, Ratio, Real
+from checks.search.spaces import Positive, Ratio, rounded
 from checks.values.evaluate import Environment
 from checks.values.functions import sqrt
 from checks.values.linear import array, norm
-from checks.values.numbers import Number
+from checks.values.numbers import HALF, Number, midpoint, reciprocal
 from theorems.facts import geometry, probability
-from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, member_near, models, vector
+from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, models, vector
+from theorems.models.simulated import bodies
 from theorems.notation import ON_DESIGN, regression, well_specified
 
 
@@ -30,8 +31,17 @@ def _own_radius(setting: Setting) -> Environment:
     return {"r": norm(setting.shape.nearest(setting.vectors["g"] * setting.sigma)) / sqrt(setting.n)}
 
 
-def _with_member(setting: Setting, slack: Number, beyond: Number, target: list[Number]) -> Environment:
-    return {**_beyond_critical(setting, slack, beyond), "h": member_near(setting, target)}
+def _aligned_member(
+    setting: Setting, slack: Number, beyond: Number, target: list[Number], reach: Number, alignment: Number
+) -> Environment:
+    """A member near the sphere of radius s or outside it, and noise that points along it about as far as is asked."""
+    radii, direction = _beyond_critical(setting, slack, beyond), array(target)
+    length = rounded(midpoint(radii["s"] * sqrt(setting.n)), 2) * reach
+    member = setting.shape.nearest(direction * rounded(midpoint(length * reciprocal(norm(direction))), 2))
+    along = (
+        rounded(midpoint(2 * radii["s"] * sqrt(setting.n) * reciprocal(setting.sigma * norm(member))), 3) * alignment
+    )
+    return {**radii, "h": member, "g": member * along + setting.vectors["g"] * HALF**6}
 
 
 def _two_outcomes(setting: Setting, slack: Number, beyond: Number, other: list[Number]) -> Environment:
@@ -154,7 +164,11 @@ rescaling = Claim(
     at_radius,
     says=r"@rescaled;\in\mathcal F^*\cap B_s\land@bad-event;",
     given=["@rescaling-member;", "@rescaling-outside;", "@rescaling-aligned;"],
-    over=models(EXPLICIT, {**CRITICAL, "target": vector(Real(decades=3))}, _with_member),
+    over=models(
+        EXPLICIT,
+        {**CRITICAL, "target": vector(), "reach": Ratio(decades=1), "alignment": Ratio(decades=1)},
+        _aligned_member,
+    ),
     proof=[
         Use(geometry.star_shape, {"S": r"\mathcal F^*", "v": "h", "c": r"s/\|h\|_n"}),
         Use(geometry.supremum_bounds_members, {**_WITHIN_S, "y": "g", "v": "@rescaled;"}),
@@ -177,7 +191,7 @@ error_tail_bound = Claim(
     critical,
     given=["@tail-range;"],
     define=["@tail-choice;"],
-    over=laws_beyond_critical,
+    over=[*laws_beyond_critical, bodies.model(CRITICAL, _beyond_critical)],
     proof=[error_below_4s, Show(r"@error-tail-bound.left;\le P(@bad-event;)"), sup_events, sup_concentration],
 )
 

@@ -1,0 +1,106 @@
+"""Any `FunctionClass` as a model's error class. It has no law in closed form, so its means and tails are sampled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from checks.search.spaces import Choice, Integer, Positive, rounded
+from checks.values.evaluate import Value
+from checks.values.numbers import HALF, Number, Unknown, ball, midpoint, rational
+from checks.values.quantities import Constant, Quantity
+from checks.values.sampling import SampledLaw, searching
+from theorems.models.error_classes import Family, Parameters, Setting
+from theorems.models.shapes import Shape
+
+if TYPE_CHECKING:
+    from theorems.classes.base import FunctionClass
+
+
+@dataclass(frozen=True, eq=False)
+class Simulated(Shape):
+    name: str
+    members: FunctionClass
+
+    def __str__(self) -> str:
+        return self.name
+
+    def has(self, quality: str) -> bool | None:
+        return quality.replace("-", "_") in self.members.properties or None
+
+    def contains(self, point: Value) -> bool | None:
+        return self.has("contains-zero") if isinstance(point, Constant) and point.level == 0 else None
+
+    def width_law(self, radius: Number) -> Value:
+        """The supremum grows with the radius, and is Lipschitz in the noise with that constant."""
+        reach = float(ball(radius).upper()) * (1 + 1e-12)
+        if not 0 < reach < 1e100 or ball(radius).rel_accuracy_bits() < 40:
+            raise Unknown("this radius is too extreme to simulate")
+
+        def statistic(draws: Any) -> tuple[Any, Any]:
+            lower, upper = self.members.local_supremum(draws, reach)
+            return lower / reach * (1 - 1e-10), upper / reach * (1 + 1e-10)
+
+        return Quantity.of(SampledLaw(f"supremum over {self.name} within {reach!r}", self.members.n, statistic), radius)
+
+    def length_law(self, scale: Number) -> Value:
+        from theorems.classes.arrays import norms
+
+        if not self.has("convex"):
+            raise Unknown("only the projection on a convex set is Lipschitz in the noise")
+        level = float(ball(scale).mid())
+
+        def statistic(draws: Any) -> tuple[Any, Any]:
+            lengths = norms(self.members.project(level * draws)) / level
+            error = 1e-6 * norms(draws) + (self.members.resolution + self.members.uncertainty) / level
+            return (lengths - error).clip(0), lengths + error
+
+        return Quantity.of(SampledLaw(f"projection on {self.name} at {level!r}", self.members.n, statistic), scale)
+
+
+@dataclass(frozen=True)
+class _SimulatedSetting(Setting):
+    @property
+    def critical(self) -> Number:
+        """Iterating r -> sqrt(2 sigma G(r)) down from an admissible radius stays admissible, and nears the least.
+
+        It uses the search's draws, so that the draws which confirm a witness have no say in the radius.
+        """
+        radius = 2 * self.sigma
+        with searching():
+            for _ in range(5):
+                mean = self.shape.width_law(radius * ball(self.n).sqrt()).mean().upper
+                radius = min(radius, rounded(midpoint((2 * self.sigma * mean / self.n).sqrt()) * (1 + HALF**7), 3))
+        return radius
+
+
+def simulated(name: str, parameters: Parameters, make: Callable[..., FunctionClass], weight: float = 0.05) -> Family:
+    """The classes that `make` builds from the parameters, which it gets as ints, floats and strings."""
+
+    @cache
+    def shape(**point: Any) -> Simulated:
+        plain = {
+            k: v if isinstance(v, str) else int(v) if isinstance(parameters[k], Integer) else float(v)
+            for k, v in point.items()
+        }
+        return Simulated(f"{name} with {', '.join(f'{key} = {value}' for key, value in point.items())}", make(**plain))
+
+    def setting(sigma: Number, **point: Any) -> Setting:
+        return _SimulatedSetting(rational(shape(**point).members.n), sigma, shape(**point))
+
+    return Family(name, {**parameters, "sigma": Positive(1)}, setting, weight)
+
+
+def _catalogued(kind: str, n: int) -> FunctionClass:
+    import theorems
+
+    if kind == "l1 ball":
+        return theorems.L1Ball(n, 1.0)
+    return theorems.Box([-1.0] * n, [2.0] * n) if kind == "box" else theorems.Ellipsoid([1 / (k + 1) for k in range(n)])
+
+
+bodies = simulated(
+    "a convex body", {"kind": Choice(("l1 ball", "box", "ellipsoid")), "n": Integer(1, 8)}, _catalogued, 0.02
+)
