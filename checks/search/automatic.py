@@ -257,11 +257,12 @@ def _patterned(sizes: tuple[int, ...], head: int, decay: fmpq, first: fmpq, late
 def automatic_models(statement: Statement) -> list[Model]:
     """The same statement always gives the same models, so that a saved witness can be rebuilt."""
     small, long = _Builder(statement), _Builder(statement, long=True)
-    models = [Model("free values", small.parameters, small.build, weight=2.5)]
+    plain = not any(step.law or step.kind.kind in ARRAYS for step in small.steps.values())
+    models = [Model("free values", small.parameters, small.build, weight=2.5 if plain else 4.0)]
     matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
     ops = {part.op for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}
     costly = matrices and (ops & _COSTLY or any(shape.equations for shape in small.shapes.values()))
     if small.caps != long.caps and not costly:
-        weight = 0.25 if matrices else 0.5 if small.shapes else 1.0
+        weight = 0.25 if matrices else 0.8 if small.shapes else 3.0
         models.append(Model("large dimensions", long.parameters, long.build, weight))
     return models

@@ -47,30 +47,35 @@ def descend(model: Model, point: Point, margin: Callable[[Point], float], steps:
 
     Gradient methods do not serve: parameters are partly discrete, and the best instances lie on a boundary.
     """
-    best, scale = margin(point), 1.0
+    best, scale, retry = margin(point), 0.3, False
     direction: Direction = {}
+    drift: Direction = {}
     for _ in range(steps):
         spaces = dict(model.spaces(point))
         axes = [(name, k) for name, space in spaces.items() for k in range(len(space.encode(point[name])))]
         if not axes:
             break
-        if direction or rng.random() > 0.15:
-            if not direction:
-                scale = (
-                    min(4.0, scale * 10 ** rng.uniform(-1.5, 1)) if rng.random() < 0.6 else 10 ** rng.uniform(-2, 0.6)
-                )
+        if not direction and rng.random() < 0.15:
+            name = rng.choice(list(spaces))
+            candidate = replaced(model, point, name, rng.choice((spaces[name].draw, spaces[name].draw_plain))(rng))
+        else:
+            if not direction and len(drift) > 1 and rng.random() < 0.15:
+                direction = dict(drift)  # the recent moves together point along a valley
+            elif not direction:
+                near = rng.random() < 0.6
+                scale = min(4.0, scale * 10 ** rng.uniform(-1.2, 0.8)) if near else 10 ** rng.uniform(-2, 0.6)
                 chosen = rng.sample(axes, min(len(axes), rng.choice((1, 1, 2, 2, 3, len(axes)))))
                 shared = rng.random() < 0.4  # equal steps follow the valleys that scaling laws make
                 direction = {axis: scale * (rng.choice((-1, 1)) if shared else rng.gauss()) for axis in chosen}
+                retry = True
             candidate = _moved(model, point, direction)
-        else:
-            name = rng.choice(list(spaces))
-            candidate = replaced(model, point, name, spaces[name].draw(rng))
         if candidate != point and (value := margin(candidate)) < best:
             point, best = candidate, value
+            drift = {axis: 0.7 * drift.get(axis, 0) + direction.get(axis, 0) for axis in drift | direction}
             direction = {axis: 2 * step for axis, step in direction.items()}
         else:
-            direction = {}
+            direction = {axis: -step for axis, step in direction.items() if retry}
+        retry = False
     return point
 
 

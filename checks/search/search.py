@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import zip_longest
 from random import Random
+from typing import Any
 
 from checks.language.statement import Statement
 from checks.language.tree import conjuncts
@@ -17,8 +18,19 @@ from checks.search.optimise import descend, shrink, tidied
 from checks.search.trial import GRANTED, SEARCH_BITS, Trial, settle, try_point
 from checks.search.witness import Instance, record
 from checks.values.evaluate import judge
-from checks.values.judgement import OPEN
-from checks.values.numbers import Undefined, Unknown, allowance, precision, spend
+from checks.values.judgement import OPEN, Judgement
+from checks.values.numbers import (
+    Undefined,
+    Unknown,
+    allowance,
+    bounds,
+    is_germ,
+    is_number,
+    is_zero,
+    log_size,
+    precision,
+    spend,
+)
 from checks.values.sampling import fresh_draws
 
 # How much work each effort buys, in multiples of the normal one.
@@ -27,7 +39,9 @@ _DRAWS, _STARTS, _STEPS = 160, 2, 110
 # Each attempt to certify may go through sympy, and spends a share of the false-alarm budget.
 _CERTIFICATIONS = 8
 # In the units of `spend`, for a model of weight one. Only long sums, integrals and the like come near it.
-_WORK = 400_000
+_WORK = 350_000
+# Sizes of the logarithm of a side that part one regime from the next.
+_REGIMES = (3, 100, 10**4, 10**7)
 
 
 class _Found(Exception):
@@ -44,6 +58,18 @@ def certify(statement: Statement, model: Model, point: Point) -> Instance | None
     if not trial.refutes or trial.failure is None:
         return None
     return record(statement, model, point, trial, trial.failure, "confidence" if sampled else None)
+
+
+def _regime(link: Judgement) -> int:
+    """How extreme the larger side is. Left free, a descent slides to where both sides meet in a limit."""
+    ends = [bounds(side)[1] for side in link.sides if is_number(side) and not is_germ(side)]
+    size = max((float(log_size(end)) for end in ends if not is_zero(end)), default=0.0)
+    return bisect.bisect(_REGIMES, abs(size)) * (1 if size > 0 else -1)
+
+
+def _spread(ranked: list[Any]) -> list[Any]:
+    """The first, then others from further down, which lie in other basins."""
+    return [ranked[k] for k in dict.fromkeys(int(len(ranked) * (j * 0.618 % 1) / 2) for j in range(len(ranked)))]
 
 
 def _shortfall(statement: Statement, trial: Trial) -> float:
@@ -68,6 +94,9 @@ class _Search:
     work: float = 0
     costs: list[int] = field(default_factory=list)
 
+    def _budget(self, effort: float) -> float:
+        return _WORK * effort * min(max(self.model.weight, 0.5), 2)
+
     def _try(self, point: Point) -> Trial:
         """A few instances may cost far more than the usual one, but not so much that they use up the budget."""
         usual = self.costs[len(self.costs) // 2] if self.costs else 0
@@ -84,7 +113,7 @@ class _Search:
 
     def draw(self, effort: float, rng: Random) -> list[tuple[Point, Trial]]:
         """Every fifth instance is made of plain values, among which equality cases are common."""
-        drawn, self.work = [], _WORK * effort * max(self.model.weight, 0.5)
+        drawn, self.work = [], self._budget(effort)
         for k in range(math.ceil(_DRAWS * effort * self.model.weight) if self.model.parameters else 1):
             if self.work < 0:
                 break
@@ -170,26 +199,50 @@ class _Search:
             abs(value) < 20 for value in point.values() if not isinstance(value, list | str)
         )
 
-    def _margin(self, link: int, point: Point) -> float:
-        return (self.visit(point).margin(link) or math.inf) if self.work > 0 else math.inf
+    def _margin(self, link: int, regime: int | None, point: Point) -> float:
+        if self.work < 0:
+            return math.inf
+        trial = self.visit(point)
+        margin = trial.margin(link) or math.inf
+        return margin if margin == math.inf or regime in (None, _regime(trial.links[link])) else math.inf
+
+    def _starts(self, drawn: list[tuple[Point, Trial]], link: int, effort: float) -> list[tuple[Point, int | None]]:
+        """The tightest instances, moderate ones, and for a heavy model the tightest of each regime, to stay in it."""
+        # An equality that held exactly on every draw offers no slope to follow.
+        sloped = [(point, trial) for point, trial in drawn if trial.margin(link) not in (0, math.inf)]
+        sloped.sort(key=lambda entry: entry[1].margin(link))
+        count = math.ceil(_STARTS * effort / min(effort, 3))
+        moderate = [point for point, _ in sloped if self._moderate(point)]
+        spread = [moderate[len(moderate) * j // (2 * count)] for j in range(count if moderate else 0)]
+        free = [
+            point for pair in zip_longest((point for point, _ in sloped[:count]), spread) for point in pair if point
+        ]
+        regimes: dict[int, list[tuple[Point, int]]] = {}
+        for point, trial in sloped:
+            regimes.setdefault(regime := _regime(trial.links[link]), []).append((point, regime))
+        turns = zip_longest(*(_spread(regimes[regime]) for regime in sorted(regimes, key=abs)))
+        confined = [start for turn in turns for start in turn if start]
+        extra = max(0, round(2 * count * (self.model.weight - 1) * min(effort, 1)))
+        return [*((point, None) for point in free[:count]), *confined[:extra]]
+
+    def _descend(self, link: int, regime: int | None, start: Point, work: float, steps: int, rng: Random) -> Point:
+        self.work = max(self.work, 0) + work
+        best = descend(self.model, start, partial(self._margin, link, regime), steps, rng)
+        if conjuncts(self.statement.conclusion)[link].op in ("lt", "gt", "ne"):
+            for point in tidied(self.model, best):
+                self._margin(link, None, point)
+        return best
 
     def push(self, drawn: list[tuple[Point, Trial]], effort: float, rng: Random) -> None:
-        """From the tightest instances and from moderate ones by turns: the tightest often just approach a limit."""
-        links, weight = conjuncts(self.statement.conclusion), self.model.weight
-        count = math.ceil(_STARTS * max(weight, 1) * effort / min(effort, 3))
-        for k, link in enumerate(links):
-            self.work = _WORK * effort * max(weight, 0.5) / (2 * len(links))
-            # An equality that held exactly on every draw offers no slope to follow.
-            margins = [(trial.margin(k), point) for point, trial in drawn if trial.margin(k) not in (0, math.inf)]
-            ranked = [point for _, point in sorted(margins, key=lambda entry: entry[0])]
-            moderate = [point for point in ranked if self._moderate(point)]
-            spread = [moderate[len(moderate) * j // (2 * count)] for j in range(count if moderate else 0)]
-            starts = [point for pair in zip_longest(ranked[:count], spread) for point in pair if point]
-            for start in starts[:count]:
-                steps = round(_STEPS * min(weight, 1) * min(effort, 3))
-                best = descend(self.model, start, partial(self._margin, k), steps, rng)
-                for point in tidied(self.model, best) if link.op in ("lt", "gt", "ne") else ():
-                    self._margin(k, point)
+        links, steps = conjuncts(self.statement.conclusion), round(_STEPS * min(self.model.weight, 1) * min(effort, 3))
+        for k in range(len(links)):
+            starts, self.work = self._starts(drawn, k, effort), 0
+            share = self._budget(effort) / (len(links) * (len(starts) + 1))
+            ends = [(self._descend(k, regime, start, share, steps, rng), regime) for start, regime in starts]
+            # The best far out has its shape right, and may only have to go further than its regime allowed.
+            far = [(self._try(point).margin(k), n) for n, (point, regime) in enumerate(ends) if abs(regime or 0) > 1]
+            for _, n in sorted(far)[:_STARTS]:
+                self._descend(k, None, ends[n][0], share, steps, rng)
 
 
 def search(statement: Statement, models: Sequence[Model], *, seed: int = 0, effort: str = "normal") -> Evidence:

@@ -28,6 +28,7 @@ from checks.values.numbers import (
     rational,
     reciprocal,
     show,
+    spend,
 )
 
 Array = Any
@@ -83,6 +84,7 @@ def all_exact(matrix: Array) -> bool:
 def identity(size: int) -> Array:
     if size > LARGEST_MATRIX:
         raise Unknown("this matrix is too large to write out")
+    spend(size * size // 8)
     return np.where(np.eye(size, dtype=bool), ONE, ZERO)
 
 
@@ -111,6 +113,7 @@ def product(left: Array, right: Array) -> Any:
         if left.size == 1 or right.size == 1:
             return scalar(left) * scalar(right)
         raise Undefined(f"a product of shapes {left.shape} and {right.shape}")
+    spend(matrix.size * (right.size // len(right)) // 8)
     result = matrix @ np.asarray(right)
     if not isinstance(left, Row):
         return result

@@ -32,13 +32,14 @@ _LARGEST_SHAPE = 2000
 
 def decreasing_series(first: Number, ratio: Callable[[int], Number]) -> Number:
     """The sum of positive terms whose ratios never rise and start below one; ratio(j) leads on from term j."""
-    total, term, negligible = arb(0), ball(first), ball(first) * arb(2) ** -ctx.prec
-    for j in range(_SUMMED_TERMS):
+    total, term, negligible = arb(0), ball(first), ball(first) * arb(2) ** -(ctx.prec // 2)
+    # Where adding terms would not get far, the bounds on the rest are as good without them.
+    for j in range(_SUMMED_TERMS if ratio(_SUMMED_TERMS // 2) < 0.98 else 2):
         total, step = total + term, ball(ratio(j))
         term *= step
         if term < negligible:
             break
-    spend(4 * j)
+    spend(3 * j // 2)
     if not step < 1:
         raise Unknown("a series falls too slowly to be bounded")
     upper = total + term / (1 - step)

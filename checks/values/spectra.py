@@ -22,6 +22,7 @@ from checks.values.numbers import (
     maximum,
     midpoint,
     reciprocal,
+    spend,
     whole,
 )
 
@@ -109,6 +110,7 @@ def matrix_power(matrix: Array, exponent: Number) -> Array:
     count, square = whole(exponent), as_square(matrix)
     if abs(count) > _LONGEST_POWER:
         raise Unknown("this power of a matrix is too high")
+    spend(len(square) ** 3 * abs(count).bit_length() // 8)
     if count == 0:
         return linear.identity(len(square))
     return np.linalg.matrix_power(linear.inverse(square) if count < 0 else square, abs(count))
