@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from checks.api import read_documents
-from checks.checking.check import Run, check_documents
+from checks.checking.check import Run, check_plans
 from checks.checking.plan import Plan, make_plan
 from checks.options import Options
 from checks.output import text
@@ -34,7 +34,7 @@ class Batch:
         for plan in self.plans:
             if not plan.cases:
                 # This refuses the document, in the words of the command line.
-                check_documents([plan.document], self.options)
+                check_plans([plan], self.options)
         self.paths = [Path(document.file).resolve() for document in self.documents]
         self.run: Run | None = None
 
@@ -49,7 +49,7 @@ class Batch:
                 f"{self.nodeid(plan)}::{case.entry.id}": case.entry.id for plan in self.plans for case in plan.cases
             }
             only = tuple(names[nodeid] for nodeid in selected if nodeid in names)
-            self.run = check_documents(self.documents, replace(self.options, only=only))
+            self.run = check_plans(self.plans, replace(self.options, only=only))
         return self.run
 
     @pytest.hookimpl(wrapper=True)

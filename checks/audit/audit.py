@@ -12,7 +12,7 @@ from checks.checking.check import check_documents
 from checks.checking.recipes import Recipe
 from checks.checking.variations import Variations
 from checks.documents.model import Document
-from checks.language.mutations import constants, slips
+from checks.language.mutations import Dial, constants, slips
 from checks.language.tree import ORDERS
 from checks.options import Options
 from checks.results import Finding, Result
@@ -51,7 +51,7 @@ def _probes(case: Case, recipe: Recipe, options: Options) -> Iterator[tuple[Any,
             texts = list(mutants)[start : start + _TOGETHER]
             yield texts, Mutants(recipe, name, tuple(mutants[text] for text in texts), *how)
         for site, value in constants(variations.tree) if ordered else ():
-            yield site.node.span, BestConstant(recipe, name, site.path, value, *how)
+            yield site.node.span, BestConstant(recipe, name, Dial(site.path), value, *how)
     for said, label, rest in _hypotheses(case, recipe):
         yield said, WithoutHypothesis(recipe, label, rest, *how)
 

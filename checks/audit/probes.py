@@ -6,7 +6,7 @@ from typing import Any
 
 from checks.checking.recipes import Recipe
 from checks.checking.variations import TIGHT, Variations
-from checks.language.mutations import Mutation, Path
+from checks.language.mutations import Dial, Mutation
 from checks.running.tasks import Outcome, Search
 
 # How far a constant is moved before it is said not to matter.
@@ -42,7 +42,7 @@ class BestConstant:
 
     recipe: Recipe
     name: str
-    path: Path
+    dial: Dial
     stated: Fraction
     seed: int
     effort: str
@@ -51,17 +51,17 @@ class BestConstant:
         variations = Variations(self.recipe, self.name, self.seed, self.effort)
         verdicts = {}
         for value in (self.stated / REACH, self.stated * REACH):
-            verdicts[value] = variations.at(self.path, value)
+            verdicts[value] = variations.at(self.dial, value)
         if "unread" in verdicts.values():
             return {}
         failing = [value for value, verdict in verdicts.items() if verdict == "refuted"]
         for far in failing:
             near = (self.stated * (TIGHT if far > self.stated else 1 / TIGHT)).limit_denominator(10**6)
-            if variations.at(self.path, near) == "refuted":
+            if variations.at(self.dial, near) == "refuted":
                 return {"refuted_at": str(near), "holds_at": str(self.stated)}
         if not failing:
             return {"refuted_at": None, "holds_at": str(self.stated), "free": set(verdicts.values()) == {"supported"}}
-        false, holds = variations.bracket(self.path, failing[0], self.stated)
+        false, holds = variations.bracket(self.dial, failing[0], self.stated)
         return {"refuted_at": str(false), "holds_at": str(holds)}
 
 

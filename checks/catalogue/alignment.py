@@ -68,11 +68,12 @@ class _Scorer:
         )
 
 
-def _local(labels: Sequence[str], parts: Sequence[Part], weigh: Weigh) -> tuple[float, dict[str, Part]]:
+def _local(
+    labels: Sequence[str], parts: Sequence[Part], weigh: Weigh, eligible: Sequence[bool]
+) -> tuple[float, dict[str, Part]]:
     """The best run of pairs in order: a local alignment in which a label may be skipped for free."""
-    pairs = [
-        (k, n, w) for k, label in enumerate(labels) for n, part in enumerate(parts) if (w := weigh(label, part)) > 0
-    ]
+    open_parts = [(n, part) for n, part in enumerate(parts) if eligible[n]]
+    pairs = [(k, n, w) for k, label in enumerate(labels) for n, part in open_parts if (w := weigh(label, part)) > 0]
     best: list[tuple[float, int]] = []
     for k, n, weight in pairs:
         earlier = (
@@ -97,14 +98,26 @@ def align(
     scorer, forced = _Scorer(own, passage, renamings), forced or {}
     free = [part for part in passage.parts if not part.directives]
     sections = [[label for label in section if label in own.parts and label not in forced] for section in own.sections]
+    wanted = [{own.parts[label].tokens for label in labels} for labels in sections]
+    firsts = [
+        _local(labels, free, scorer.exact, [bool(renamings) or part.tokens in tokens for part in free])
+        for labels, tokens in zip(sections, wanted, strict=True)
+    ]
     bound: dict[str, Part] = {}
     for weigh in (scorer.exact, scorer.loose):
-        for labels in sorted(sections, key=lambda labels: -_local(labels, free, scorer.exact)[0]):
+        for labels, (_, found) in sorted(zip(sections, firsts, strict=True), key=lambda entry: -entry[1][0]):
             others = {part for label, part in bound.items() if label not in labels}
-            anchors = [bound[label].position for label in labels if label in bound]
-            near = [k for k, part in enumerate(free) if part.position in anchors]
-            window = free[max(0, near[0] - 3 * len(labels) - 9) : near[-1] + 3 * len(labels) + 9] if near else free
-            _, found = _local(labels, window, lambda label, part: 0 if part in others else weigh(label, part))  # noqa: B023
+            if (
+                len(found) < len(labels)
+                or not all(scorer.context(*pair) for pair in found.items() if len(pair[1].tokens) < 9)
+                or others & {*found.values()}
+            ):
+                anchors = [k for k, part in enumerate(free) if any(bound.get(label) is part for label in labels)]
+                margin = 3 * len(labels) + 9
+                window = range(anchors[0] - margin, anchors[-1] + margin) if anchors else range(len(free))
+                _, found = _local(
+                    labels, free, weigh, [k in window and part not in others for k, part in enumerate(free)]
+                )
             bound = {label: part for label, part in bound.items() if label not in labels}
             if any(scorer.convincing(*pair) for pair in found.items()):
                 bound |= found

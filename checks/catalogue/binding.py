@@ -13,7 +13,10 @@ from checks.catalogue.passages import Part, Passage, Word, read_passage
 from checks.catalogue.reading import Quote
 from checks.catalogue.renaming import Renaming, infer_renamings, renamed, renamed_tokens
 from checks.documents.model import Document, Place
-from checks.language.tokens import tokenize
+from checks.language.tokens import spelling
+
+# How many words from a formula its vicinity reaches. Paragraphs alone would not do: plain text may have none.
+_REACH = 120
 
 
 @dataclass
@@ -43,10 +46,16 @@ class Binding:
             for name in each.argument.replace(",", " ").split()
         }
 
-    def paragraphs(self, label: str) -> set[int]:
-        """The paragraphs that hold the label's section, and those next to them."""
-        section = next(section for section in self.own.sections if label in section)
-        return {self.parts[other].paragraph + k for other in section if other in self.parts for k in (-1, 0, 1)}
+    def vicinity(self, *labels: str) -> set[int]:
+        """The positions of the items around the formulas of these labels' sections, a paragraph away at most."""
+        items, found = self.passage.items, set[int]()
+        for section in self.own.sections:
+            for part in (
+                (self.parts[label] for label in section if label in self.parts) if {*labels} & {*section} else ()
+            ):
+                window = range(max(0, part.position - _REACH), min(len(items), part.position + _REACH))
+                found.update(k for k in window if abs(items[k].paragraph - part.paragraph) <= 1)
+        return found
 
     def nearest(self, label: str) -> Place | None:
         """Where the label would be: at the last formula before it that the document has."""
@@ -59,28 +68,20 @@ class Binding:
     def _note_additions(self, claim: Claim) -> None:
         """See whether the text now states what the claim needs, and keep those words out of the fingerprints."""
         assert claim.unstated is not None
-        labels = [label for label in claim.labels if label in self.catalogue.scopes]
-        near = self.paragraphs(claim.label).union(
-            *map(self.paragraphs, claim.unstated.near),
-            *(
-                self.paragraphs(label)
-                for label in labels
-                if self.catalogue.scopes[label] in claim.context.lineage()[-2:]
-            ),
-        )
-        signs = [" ".join(["", *(token.text for token in tokenize(sign)), ""]) for sign in claim.unstated.formulas]
+        innermost = claim.context.lineage()[-2:]
+        own = (label for label in claim.labels if self.catalogue.scopes.get(label) in innermost)
+        near = self.vicinity(claim.label, *claim.unstated.near, *own)
+        signs = [" ".join(["", *spelling(sign), ""]) for sign in claim.unstated.formulas]
         for part in self.passage.parts:
             if (
-                part.paragraph in near
+                part.position in near
                 and part not in self.parts.values()
                 and any(sign in " ".join(["", *part.tokens, ""]) for sign in signs)
             ):
                 self.stated.add(claim.id)
                 self.additions.add(part)
         words = [
-            (k, item)
-            for k, item in enumerate(self.passage.items)
-            if isinstance(item, Word) and item.text and item.paragraph in near
+            (k, item) for k, item in enumerate(self.passage.items) if isinstance(item, Word) and item.text and k in near
         ]
         text = " ".join(word.text for _, word in words)
         for match in re.finditer(claim.unstated.words, text, re.IGNORECASE) if claim.unstated.words else ():
@@ -117,16 +118,16 @@ class Binding:
     def _sentences(self, label: str) -> Iterator[tuple[Place | None, tuple[str, ...]]]:
         """Where the label's sentence stands in a wording that we know, and the properties in the label's slot there."""
         marks: list[Mark] = [edition[label] for edition in self.own.editions]
-        near, part = self.paragraphs(label), self.parts.get(label)
+        part = self.parts.get(label)
+        near = set[int]() if part else self.vicinity(label)
         candidates = [(mark, *entry) for mark in marks for entry in self._clauses.get(mark["clause"], ())]
         placed = [(first, *entry) for entry in candidates if (first := self._placed(entry[1]))]
-        for first, mark, clause, runs in sorted(
-            placed, key=lambda entry: (entry[0].paragraph not in near, entry[0].paragraph)
-        ):
+        for first, mark, clause, runs in sorted(placed, key=lambda entry: (near.isdisjoint(entry[2]), entry[2].start)):
             slots = {key for key, run in mark["runs"].items() if run[0] == "@"}
             same = all(runs.get(key) == mark["runs"].get(key) for key in {*runs, *mark["runs"]} - slots)
-            # A sentence that is all known properties leaves no words to know it by, so it has to stand in its section.
-            known = bool(mark["clause"] or (slots & runs.keys() and first.paragraph in near))
+            # A sentence that is all known properties, or that has lost its formula, has to stand in its section.
+            anywhere = mark["clause"] and label not in self.own.parts
+            known = anywhere or ((mark["clause"] or slots & runs.keys()) and not near.isdisjoint(clause))
             if same and (part.position in clause if part else known):
                 mine = [key for key in slots if mark["runs"][key][1] == label]
                 yield first.place, tuple(runs.get(mine[0], ())) if mine else ()

@@ -97,6 +97,7 @@ class Compiler:
     _definitions: dict[Scope, dict[str, "Node | Unreadable"]] = field(default_factory=dict)
     _statements: dict[Claim, Statement] = field(default_factory=dict)
     _origins: dict[tuple[Scope, str], set[str]] = field(default_factory=dict)
+    _hypotheses: dict[Scope, dict[Node, set[str]]] = field(default_factory=dict)
     _used: dict[Claim, set[str]] = field(default_factory=dict)
 
     @cached_property
@@ -227,6 +228,8 @@ class Compiler:
 
     def hypotheses(self, scope: Scope) -> dict[Node, set[str]]:
         """Each hypothesis of the scope and those around it, with the labels that it was read from."""
+        if scope in self._hypotheses:
+            return self._hypotheses[scope]
         found: dict[Node, set[str]] = {}
         for owner in scope.lineage():
             for template in owner.given:
@@ -239,7 +242,7 @@ class Compiler:
                     advice = "; if the text still assumes it, add the comment `lemmacheck: accept ID`" * error.missing
                     raise Unreadable(error.label, f"{error}{advice}", offset=error.offset) from None
                 found |= dict.fromkeys(conjuncts(tree), labels)
-        return found
+        return self._hypotheses.setdefault(scope, found)
 
     def statement(self, claim: Claim) -> Statement:
         if claim not in self._statements:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Literal
 
 from checks.documents.model import Directive, Document, Formula, Place, Prose
 from checks.language.parser import is_relation, split
-from checks.language.tokens import tokenize
+from checks.language.tokens import spelling
 
 # A clause may run on through this many capitalised words, which might each have begun a sentence of their own.
 _LONGEST_RUN = 8
+# A document is read once for each vocabulary, and shares most of its formulas with the catalogue.
+_split, _is_relation = cache(split), cache(is_relation)
 
 
 @dataclass(eq=False)
@@ -30,11 +32,11 @@ class Part:
 
     @cached_property
     def tokens(self) -> tuple[str, ...]:
-        return tuple(token.text for token in tokenize(self.latex))
+        return spelling(self.latex)
 
     @cached_property
     def relation(self) -> bool:
-        return is_relation(self.latex)
+        return _is_relation(self.latex)
 
     @property
     def end(self) -> int:
@@ -141,7 +143,7 @@ def read_passage(document: Document, vocabulary: Mapping[str, str]) -> Passage:
             elif isinstance(piece, Prose):
                 items += _words(piece, paragraph, lexer, names)
             else:
-                for start, end in (not piece.fault and split(piece.latex)) or [(0, len(piece.latex))]:
+                for start, end in (not piece.fault and _split(piece.latex)) or [(0, len(piece.latex))]:
                     items.append(Part(piece, start, piece.latex[start:end], paragraph, len(items), tuple(pending)))
                 pending = []
                 if piece.display or piece.latex.rstrip().endswith((".", ";")):

@@ -8,7 +8,7 @@ from functools import cache
 from checks.catalogue.claims import Catalogue, Scope
 from checks.catalogue.passages import Part
 from checks.language import names
-from checks.language.tokens import pairs, tokenize
+from checks.language.tokens import pairs, spelling, tokenize
 
 # Pairs of the document's name and ours. A name is a letter wherever it stands, or a whole decorated symbol.
 Renaming = tuple[tuple[str, str], ...]
@@ -49,7 +49,7 @@ def renamed(latex: str, renaming: Renaming) -> str:
 
 
 def renamed_tokens(latex: str, renaming: Renaming) -> tuple[str, ...]:
-    return tuple(_texts(renamed(latex, renaming), False))
+    return spelling(renamed(latex, renaming))
 
 
 def _swaps(ours: str, theirs: str) -> Iterator[tuple[str, str]]:

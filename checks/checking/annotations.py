@@ -12,7 +12,7 @@ from checks.language.declarations import names_in
 from checks.language.printer import latex
 from checks.language.standalone import read_statement
 from checks.language.statement import Statement
-from checks.language.tokens import tokenize
+from checks.language.tokens import spelling
 from checks.running.tasks import Problem
 
 # How many claims on either side are asked for their notation and models.
@@ -32,8 +32,8 @@ def _spoken(texts: Sequence[str]) -> set[str]:
     """The decorated symbols in the formulas, as a scope would declare them. A bare letter could mean anything."""
     found = set()
     for text in texts:
-        tokens = [token.text for token in tokenize(text)]
-        found |= {rf"\|\cdot\|_{tokens[k + 2]}" for k in range(len(tokens) - 2) if tokens[k : k + 2] == [r"\|", "_"]}
+        tokens = spelling(text)
+        found |= {rf"\|\cdot\|_{tokens[k + 2]}" for k in range(len(tokens) - 2) if tokens[k : k + 2] == (r"\|", "_")}
         for name, _ in names_in(text):
             found |= {name.whole, name.stem + r"_\cdot"} if name.subscript else {name.stem}
     return {name for name in found if not names.is_letter(name) or name.startswith(r"\math")}

@@ -42,9 +42,12 @@ def selected(plans: Sequence[Plan], options: Options) -> list[list[Case]]:
 
 
 def check_documents(documents: Sequence[Document], options: Options) -> Run:
-    plans = [make_plan(document, options) for document in documents]
+    return check_plans([make_plan(document, options) for document in documents], options)
+
+
+def check_plans(plans: list[Plan], options: Options) -> Run:
     if not any(plan.cases for plan in plans):
-        files = ", ".join(document.file for document in documents) or "the bundled statements"
+        files = ", ".join(plan.document.file for plan in plans) or "the bundled statements"
         relations = sum(finding.kind == "unchecked" for plan in plans for finding in plan.findings)
         raise InputError(
             f"{files}: nothing to check. No catalogue applies, and none of its {relations} relations has a comment "

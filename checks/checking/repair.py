@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from checks.checking.cases import Case
 from checks.checking.recipes import STATEMENT, Recipe
-from checks.language.mutations import corrections, numbers, numeral, value_of
-from checks.language.tokens import tokenize
+from checks.language.mutations import corrections, settings
+from checks.language.tokens import spelling
 from checks.language.typecheck import SCALARS
 from checks.options import Options
 from checks.running.execute import execute
@@ -24,13 +24,22 @@ if TYPE_CHECKING:
 REPAIRS, CANDIDATES, SEARCHES = 4, 500, 14
 
 
-def _sharpest(variations: Variations, mutation: Mutation) -> Mutation:
-    """A constant need move only as far as its best value."""
-    stated = {site.path: value for site, value in numbers(variations.tree) if site.role == "term"}.get(mutation.path)
-    holds = value_of(mutation.new)
-    if not stated or not holds or variations.tree.op == "eq":
-        return mutation
-    return replace(mutation, new=numeral(variations.bracket(mutation.path, stated, holds)[1]))
+def _holds(variations: Variations, mutation: Mutation) -> bool:
+    case = variations.case(mutation) if variations.searches < SEARCHES else None
+    return case is not None and variations.evidence(case).verdict == "supported"
+
+
+def _smallest(variations: Variations, symbols: frozenset[str]) -> Mutation | None:
+    """A constant goes only as far as its best value. Each kind of change has its own allowance of searches."""
+    others = corrections(variations.tree, symbols)[:CANDIDATES]
+    if found := next((each for each in others if each.kind == "strictness" and _holds(variations, each)), None):
+        return found
+    for dial, stated, value in settings(variations.tree):
+        if _holds(variations, dial(value)):
+            slack = stated > 0 and value > 0 and variations.tree.op != "eq" and dial.scales(variations.tree)
+            return dial(variations.bracket(dial, stated, value)[1] if slack else value)
+    variations.searches = 0
+    return next((each for each in others if each.kind != "strictness" and _holds(variations, each)), None)
 
 
 @dataclass(frozen=True)
@@ -50,14 +59,10 @@ class Repair:
         statement, notation = self.recipe.problem.statement, self.recipe.notation(self.name)
         symbols = {name for name in statement.free if name not in notation or notation[name].kind in SCALARS}
         bound = {name for part in variations.tree.walk() for name in part.bound}
-        for mutation in corrections(variations.tree, frozenset(symbols | bound))[:CANDIDATES]:
-            if variations.searches >= SEARCHES:
-                break
-            if (case := variations.case(mutation)) and variations.evidence(case).verdict == "supported":
-                mutation = _sharpest(variations, mutation)
-                proved = self.recipe.proves(variations.case(mutation) or case)
-                return {"formula": variations.text(mutation), "verdict": "proved" if proved else "supported"}
-        return {}
+        mutation = _smallest(variations, frozenset(symbols | bound))
+        if mutation is None or (case := variations.case(mutation)) is None:
+            return {}
+        return {"formula": variations.text(mutation), "verdict": "proved" if self.recipe.proves(case) else "supported"}
 
 
 def _suspect(case: Case) -> str | None:
@@ -69,7 +74,7 @@ def _suspect(case: Case) -> str | None:
     changed = [
         label
         for label in used
-        if [token.text for token in tokenize(reading[label].latex)] != [t.text for t in tokenize(own[label].latex)]
+        if spelling(reading[label].latex) != spelling(own[label].latex)
         or reading[label].properties != own[label].properties
     ]
     return next((label for label in changed or used if reading[label].latex), None)

@@ -8,7 +8,7 @@ from math import ceil, floor, sqrt
 from checks.checking.cases import Case
 from checks.checking.recipes import Recipe
 from checks.errors import ReadError
-from checks.language.mutations import Mutation, Path, numeral, written
+from checks.language.mutations import Dial, Mutation, written
 from checks.language.parser import parse
 from checks.language.tree import Node, node
 from checks.search.evidence import Evidence
@@ -69,7 +69,8 @@ class Variations:
             except (KeyError, ValueError, TypeError):
                 continue  # the change has given the statement other parameters
             trial = None if statement.constants else try_point(statement, model, point)
-            if (trial and trial.refutes) or ((not trial or trial.failure) and certify(statement, model, point)):
+            doubtful = trial is None or (trial.failure is not None and not trial.refutes)
+            if certify(statement, model, point) if doubtful else trial and trial.refutes:
                 return True
         return False
 
@@ -82,15 +83,15 @@ class Variations:
         self.witnesses += filter(None, [found.witness])
         return found
 
-    def at(self, path: Path, value: Fraction) -> str:
-        """The verdict of the search with the constant at `path` set to this value."""
-        case = self.case(Mutation("constant", path, numeral(value)))
+    def at(self, dial: Dial, value: Fraction) -> str:
+        """The verdict of the search with a constant set to this value."""
+        case = self.case(dial(value))
         return self.evidence(case).verdict if case else "unread"
 
-    def bracket(self, path: Path, false: Fraction, holds: Fraction) -> tuple[Fraction, Fraction]:
+    def bracket(self, dial: Dial, false: Fraction, holds: Fraction) -> tuple[Fraction, Fraction]:
         """Narrow down a value at which the claim is refuted and one at which it is not."""
         while max(false, holds) > TIGHT * min(false, holds):
-            verdict = self.at(path, value := _middle(false, holds))
+            verdict = self.at(dial, value := _middle(false, holds))
             if verdict not in ("refuted", "supported"):
                 break
             false, holds = (value, holds) if verdict == "refuted" else (false, value)

@@ -68,10 +68,9 @@ def _record_proof(case: Case, evidence: Outcome, proof: Outcome, entries: Mappin
     if unproved:
         states = (f"{name}, which is {entries[name].verdict if name in entries else 'dropped'}" for name in unproved)
         return _finding("gap", entry, f"no counterexample was found, but its proof rests on {' and '.join(states)}")
-    obstacle = proof.get("obstacle") or proof.get("failure")
-    return _finding(
-        "gap", entry, f"no counterexample was found, but it no longer follows from the steps before it: {obstacle}"
-    )
+    entry.message = f"not proved: {proof.get('obstacle') or proof.get('failure')}"
+    message = "no counterexample was found, but it no longer follows from the steps before it"
+    return _finding("gap", entry, f"{message}; `lemmacheck explain {entry.id} NOTES` shows the step that fails")
 
 
 def _in_order(cases: Sequence[Case]) -> list[Case]:

@@ -95,6 +95,22 @@ def numeral(value: Fraction) -> Node:
     return node("div", num(value.numerator), num(value.denominator))
 
 
+@dataclass(frozen=True)
+class Dial:
+    """A constant to be set: the number at `path`, or a new factor before the `term` there."""
+
+    path: Path
+    term: Node | None = None
+
+    def scales(self, tree: Node) -> bool:
+        """Whether it is a factor or a term, as opposed to an exponent or an index."""
+        return any(site.path == self.path and site.role == "term" for site in sites(tree))
+
+    def __call__(self, value: Fraction) -> Mutation:
+        factors = () if self.term is None else self.term.args if self.term.op == "mul" else (self.term,)
+        return Mutation("constant", self.path, node("mul", numeral(value), *factors) if factors else numeral(value))
+
+
 def value_of(tree: Node) -> Fraction | None:
     """The value of a numeral, or of a fraction of two."""
     if tree.op == "div" and all(arg.op == "num" for arg in tree.args) and Fraction(tree.args[1].text):
@@ -161,8 +177,8 @@ def slips(tree: Node) -> Iterator[Mutation]:
             yield from (Mutation(kind, site.path, new) for kind, new in _local_slips(site))
 
 
-def _other_numbers(tree: Node) -> Iterator[Mutation]:
-    """Nearest first."""
+def settings(tree: Node) -> list[tuple[Dial, Fraction, Fraction]]:
+    """Each number or term with its value and another to try, the smallest change first."""
     found = []
     for site, value in numbers(tree):
         near = {value + 1, value - 1, *(round(value, digits) for digits in range(4))}
@@ -172,41 +188,50 @@ def _other_numbers(tree: Node) -> Iterator[Mutation]:
         for other in sorted((near | far) - {value}):
             if other > 0 or site.role != "term":
                 size = abs(other - value) / (min(abs(other), value) or 1) + (site.role != "term")
-                kind = "constant" if site.role == "term" else "exponent"
-                found.append((size, len(found), Mutation(kind, site.path, numeral(other))))
-    return (mutation for *_, mutation in sorted(found))
+                found.append((size, Dial(site.path), value, other))
+    for site in sites(tree):
+        if _is_whole_term(site) and not any(value_of(factor) for factor in (site.node, *site.node.args[:1])):
+            for k in (2, 4, 16):
+                found += [
+                    (k, Dial(site.path, site.node), Fraction(1), other) for other in (Fraction(k), Fraction(1, k))
+                ]
+    return [entry[1:] for entry in sorted(found, key=lambda entry: entry[0])]
+
+
+def _is_whole_term(site: Site) -> bool:
+    holders = (*ORDERS, "eq", "add", "exp", "neg", "sqrt")
+    return (
+        site.role == "term"
+        and site.parent is not None
+        and site.parent.op in holders
+        and site.node.op not in ("neg", "prob")
+    )
 
 
 def _insertions(site: Site, letters: list[Node]) -> Iterator[tuple[str, Node]]:
     here, parent = site.node, site.parent
-    if here.op == "sym":
+    if here.op == "sym" or (here.text == "0" and site.role == "term"):
         yield from (("symbol", letter) for letter in letters if letter != here)
     if site.role in ("limit", "index") or (parent is not None and parent.op == "pow" and site.path[-1] == 1):
-        if here.op in ("sym", "div"):
+        if here.op in ("sym", "div") and here.free:
             yield from (("constant", node("add", here, step)) for step in (num(1), num(-1)))
     elif here.op in ("sym", "norm", "inner", "add") and (parent is None or parent.op != "pow"):
         yield from (
             ("exponent", new) for new in (node("pow", here, num(2)), node("sqrt", here), node("transpose", here))
         )
-    if site.role == "term" and parent is not None and parent.op in (*ORDERS, "eq", "add", "exp", "neg", "sqrt"):
-        if here.op != "neg":
-            for factor in (
-                num(2),
-                *letters,
-                *(node("sqrt", x) for x in letters),
-                *(node("pow", x, num(2)) for x in letters),
-            ):
-                yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))
-        if parent.op != "add":
+    if _is_whole_term(site):
+        for factor in (*letters, *(node("sqrt", x) for x in letters), *(node("pow", x, num(2)) for x in letters)):
+            yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))
+        if parent is not None and parent.op != "add":
             yield from (("sign", _negated(here)), ("factor", node("pos", here)), ("factor", node("abs", here)))
     if here.op == "div":
         yield "factor", node("div", *here.args[::-1])
 
 
 def corrections(tree: Node, symbols: frozenset[str]) -> list[Mutation]:
-    """Smallest first. `symbols` may be brought in as factors, or in place of others."""
+    """The changes other than `settings`, smallest first. `symbols` may be brought in as factors, or in place of others."""
     letters = [sym(name) for name in sorted(symbols)]
-    found = [*_other_numbers(tree), *(mutation for mutation in slips(tree) if mutation.kind != "constant")]
+    found = [mutation for mutation in slips(tree) if mutation.kind != "constant"]
     found += [Mutation(kind, site.path, new) for site in sites(tree) for kind, new in _insertions(site, letters)]
     for site in sites(tree):
         if site.node.op == "eq":

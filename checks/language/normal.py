@@ -10,7 +10,7 @@ from fractions import Fraction
 from checks.errors import ReadError
 from checks.language.notation import Notation
 from checks.language.tree import Node, conjuncts, node, num, rewrite, substitute
-from checks.language.typecheck import type_of
+from checks.language.typecheck import SCALARS, type_of
 
 ONE = num(1)
 # A root that only solves a definition of a square, so that squaring it undoes it.
@@ -153,16 +153,30 @@ def _nonnegative(tree: Node) -> Node:
     return node("pow", node("sqrt", tree), num(2))
 
 
+def _dot_product(product: Node, notation: Notation) -> Node:
+    """A product that ends in one vector transposed and another, after nothing but numbers."""
+    *numbers, row, column = product.args
+    kinds = [type_of(factor, notation).kind for factor in (*numbers, row.args[0], column)]
+    if kinds[-2:] != ["vector", "vector"] or not set(kinds[:-2]) <= set(SCALARS):
+        return product
+    square = node("pow", node("norm", column), num(2))
+    return _product(*numbers, square if row.args[0] == column else node("inner", row.args[0], column))
+
+
 def normalise(tree: Node, notation: Notation) -> Node:
     def step(part: Node) -> Node:
         if part.op == "norm" and part.text == "2" and type_of(part.args[0], notation).kind == "vector":
             return Node("norm", part.args, span=part.span)
         if part.op == "pow" and part.args[0].op == "sqrt" and part.args[0].text == _SOLVED and part.args[1] == num(2):
             return part.args[0].args[0]
+        if part.op == "mul" and len(part.args) > 1 and part.args[-2].op == "transpose":
+            part = _dot_product(part, notation)
         if part.op == "setof" and len(part.bound) == 1:
             return _region(part.args[0].args[0], part.args[1], notation) or part
         if part.op == "cap" and part.args[1].op == "cap" and part.args[0] == part.args[1].args[0]:
             return part.args[1]
+        if part.op == "inner" and part.args[0] == part.args[1]:
+            return node("pow", node("norm", part.args[0]), num(2))
         if part.op == "sum":
             return _component_sum(part, notation) or part
         return (_supremum(part, notation) or part) if part.op == "sup" else part

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 
 from checks.language import names
@@ -45,6 +46,13 @@ def tokenize(latex: str) -> list[Token]:
     return _transposes(_arguments(_double_bars(_merged(list(_lexemes(latex))))))
 
 
+@cache
+def spelling(latex: str) -> tuple[str, ...]:
+    """The texts of the tokens: two formulas that differ only in how they are typed have the same."""
+    return tuple(token.text for token in tokenize(latex))
+
+
+@cache
 def canonical(name: str) -> str:
     r"""The one spelling of a symbol: `\hat{f}` gives `\widehat f`, and `\beta_j^*` gives `\beta^*_j`."""
     tokens = tokenize(name)

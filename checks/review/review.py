@@ -11,7 +11,7 @@ from checks.checking.repair import suggest_repairs
 from checks.checking.verdicts import judge_cases
 from checks.documents.model import Document
 from checks.errors import InputError
-from checks.language.tokens import tokenize
+from checks.language.tokens import spelling
 from checks.options import Options
 from checks.results import Entry, Finding, Result
 from checks.review.strength import EQUIVALENT, UNKNOWN, Compare
@@ -21,7 +21,7 @@ _HOLDS = ("proved", "supported")
 
 
 def _spelling(latex: str) -> tuple[str, ...]:
-    return tuple(token.text for token in tokenize(latex.rstrip(" .,;")))
+    return spelling(latex.rstrip(" .,;"))
 
 
 def _counterparts(old: Sequence[Case], new: Sequence[Case]) -> dict[str, Case]:

@@ -172,8 +172,8 @@ class VectorByLaw(Arithmetic):
     __array_ufunc__ = None
 
     def __add__(self, other: Value) -> Value:
-        if isinstance(other, Constant) and is_exact(other.level) and other.level == 0:
-            return self
+        if isinstance(other, Constant):
+            return self if is_exact(other.level) and other.level == 0 else Translated(self, other)
         return other + self if hasattr(other, "contains") else _refuse()
 
     def __getitem__(self, _: object) -> Value:
@@ -202,7 +202,9 @@ class Constant(VectorByLaw):
     def __add__(self, other: Value) -> Value:
         if isinstance(other, Constant):
             return Constant(self.size, self.level + other.level)
-        return other if is_exact(self.level) and self.level == 0 else super().__add__(other)
+        if is_exact(self.level) and self.level == 0:
+            return other
+        return other + self if isinstance(other, VectorByLaw) else super().__add__(other)
 
     def norm(self) -> Number:
         return absolute(self.level) * sqrt(self.size)
@@ -215,6 +217,51 @@ class Constant(VectorByLaw):
     def relate(self, relation: str, other: Value) -> Judgement:
         levels = [other.level] if isinstance(other, Constant) else [other] if is_number(other) else list(other)
         return every(order(relation, self.level, level) for level in levels)
+
+
+@dataclass(frozen=True)
+class _Displaced:
+    """The norm of a vector of norm `scale` X, after a shift by `distance` in an unknown direction."""
+
+    law: Law
+    scale: Number
+    distance: Number
+
+    def tail(self, level: Number) -> Number:
+        def beyond(length: Number) -> Number:
+            return self.law.tail(length / self.scale) if compare(length, 0) == GREATER else between(ZERO, ONE)
+
+        lower = maximum(1 - beyond(self.distance - level), beyond(self.distance + level))
+        return between(lower, beyond(level - self.distance))
+
+    def moment(self, power: Number) -> Number:
+        if power not in (1, 2):
+            raise Unknown("this moment has no known bound")
+        spread = self.scale * sqrt(self.law.moment(fmpq(2)))
+        nearest, farthest = maximum(self.distance - spread, ZERO), self.distance + spread
+        return between(nearest, farthest) if power == 1 else between(nearest * nearest, farthest * farthest)
+
+
+@dataclass(frozen=True, eq=False)
+class Translated(VectorByLaw):
+    """A random vector plus a constant one, such as the fit about a truth that is not zero."""
+
+    vector: VectorByLaw
+    shift: Constant
+
+    def __add__(self, other: Value) -> Value:
+        return self.vector + (self.shift + other) if isinstance(other, Constant) else super().__add__(other)
+
+    def __mul__(self, factor: Value) -> Value:
+        return self.vector * factor + self.shift * factor
+
+    def norm(self) -> Value:
+        length, distance = linear.norm(self.vector), self.shift.norm()
+        if is_number(length):
+            return between(absolute(distance - length), distance + length)
+        if set(length.terms) != {1}:
+            raise Unknown("the law of this norm is not known")
+        return Quantity.of(_Displaced(length.law, length.terms[ONE], distance))
 
 
 @dataclass(frozen=True, eq=False)

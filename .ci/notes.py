@@ -1,0 +1,26 @@
+"""Checks the results for the editions of the lecture notes, which `run` has left in the working folder."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+
+def verdicts(name: str) -> dict[str, str]:
+    return {claim["id"]: claim["verdict"] for claim in json.loads(Path(f"{name}.json").read_bytes())["claims"]}
+
+
+inventory = Path(sys.argv[1], "inventory.md").read_text("utf-8").partition("\n## ")[0]
+complete, received = verdicts("complete.md"), verdicts("as-received")
+assert set(complete) == set(re.findall(r"^\| ([a-z0-9-]+) \|", inventory, re.MULTILINE)) - {"id"}
+assert 2 * list(complete.values()).count("proved") >= len(complete)
+assert verdicts("complete.tex") == verdicts("published.md") == complete
+
+findings = json.loads(Path("complete.md.json").read_bytes())["findings"]
+assert {finding["kind"] for finding in findings} == {"unstated-hypothesis"}
+assert {"kkt-sufficient", "smooth-entropy", "linear-complexity"} <= {finding["claim"] for finding in findings}
+
+assert received["error-tail-bound"] == "missing"
+assert {received[name] for name in ("star-shaped-monotonicity", "spline-natural")} <= {"proved", "supported"}
+assert "refuted" not in received.values()
+print("the editions of the notes agree")
