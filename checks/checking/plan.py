@@ -1,7 +1,7 @@
 """What there is to judge in a document: the claims of the catalogues that apply, and the author's own."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -53,7 +53,7 @@ def _finding(kind: str, claim: str | None, message: str, place: Place | None) ->
     return Finding(kind, claim, message, *where)  # type: ignore[arg-type]
 
 
-def _add_catalogue(plan: Plan, bound: Bound) -> None:
+def _add_catalogue(plan: Plan, bound: Bound, only: Sequence[str]) -> None:
     binding, compiler = bound.binding, bound.compiler
     dropped = binding.directed("drop")
     claims = [claim for claim in binding.catalogue.claims if claim.id not in dropped]
@@ -65,7 +65,14 @@ def _add_catalogue(plan: Plan, bound: Bound) -> None:
     for label, quote in binding.reading.items():
         if quote.state == "assumed" and (users := [case.entry.id for case in cases if label in case.labels]):
             message = f"the document lacks {quote.latex}, so ours was used for {len(users)} of the claims"
-            plan.findings.append(_finding("assumed", users[0], message, quote.place or binding.nearest(label)))
+            plan.findings.append(
+                _finding(
+                    "assumed",
+                    min(users, key=lambda name: name not in only),
+                    message,
+                    quote.place or binding.nearest(label),
+                )
+            )
     read = {label for claim in claims for label in claim.labels if label in binding.catalogue.scopes}
     read |= {
         label for name in dropped & set(binding.catalogue.by_id) for label in [binding.catalogue.by_id[name].label]
@@ -159,7 +166,7 @@ def make_plan(document: Document, options: Options) -> Plan:
         if "none" not in options.catalogues and (unknown := [name for name in named if name not in known]):
             raise InputError(f"{directive.place}: no catalogue that applies to this file has a claim {unknown[0]}")
     for bound in plan.bound:
-        _add_catalogue(plan, bound)
+        _add_catalogue(plan, bound, options.only)
     plan.cases += _own_cases(plan, passage.parts)
     seen: Counter[str] = Counter()
     for case in plan.cases:

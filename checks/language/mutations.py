@@ -77,7 +77,9 @@ def written(text: str, tree: Node, mutation: Mutation, notation: Notation) -> st
     if old.span:
         part, (before, after) = latex(mutation.new, notation), (text[: old.span[0]], text[old.span[1] :])
         gap = " " * (before[-1:].isalpha() and part[0].isalpha()), " " * (part[-1].isalpha() and after[:1].isalpha())
-        for attempt in (f"{before}{gap[0]}{part}{gap[1]}{after}", f"{before}{{{part}}}{after}"):
+        # Braces would group a sum for the parser, but not for a reader.
+        group = "{}" if before.endswith(("^", "_")) or text[old.span[0]] == "{" else "()"
+        for attempt in (f"{before}{gap[0]}{part}{gap[1]}{after}", f"{before}{group[0]}{part}{group[1]}{after}"):
             with suppress(ReadError):
                 if parse(attempt, notation) == parse(whole, notation):
                     return attempt
@@ -189,13 +191,13 @@ def settings(tree: Node) -> list[tuple[Dial, Fraction, Fraction]]:
             if other > 0 or site.role != "term":
                 size = abs(other - value) / (min(abs(other), value) or 1) + (site.role != "term")
                 found.append((size, Dial(site.path), value, other))
-    for site in sites(tree):
-        if _is_whole_term(site) and not any(value_of(factor) for factor in (site.node, *site.node.args[:1])):
-            for k in (2, 4, 16):
-                found += [
-                    (k, Dial(site.path, site.node), Fraction(1), other) for other in (Fraction(k), Fraction(1, k))
-                ]
-    return [entry[1:] for entry in sorted(found, key=lambda entry: entry[0])]
+    found.sort(key=lambda entry: entry[0])
+    bare = [s for s in sites(tree) if _is_whole_term(s) and not any(map(value_of, (s.node, *s.node.args[:1])))]
+    # A lost factor most likely stood in a product, and near the top.
+    bare.sort(key=lambda site: (site.node.op != "mul", len(site.path)))
+    factors = [Fraction(k) ** sign for k in (2, 4, 16) for sign in (1, -1)]
+    inserted = [(Dial(site.path, site.node), Fraction(1), factor) for site in bare for factor in factors]
+    return [entry[1:] for entry in found if entry[0] < 4] + inserted + [entry[1:] for entry in found if entry[0] >= 4]
 
 
 def _is_whole_term(site: Site) -> bool:

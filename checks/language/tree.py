@@ -80,6 +80,17 @@ class Node:
     text: str = ""
     span: tuple[int, int] | None = field(default=None, compare=False)
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.args, self.text))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
+        """Without the cached hash, which another process would not share."""
+        return Node, (self.op, self.args, self.text, self.span)
+
     def __repr__(self) -> str:
         if self.op in ("num", "sym"):
             return self.text
