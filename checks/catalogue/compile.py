@@ -305,12 +305,20 @@ class Compiler:
                     context += [part for part, tree in zip(parts, closed, strict=True) if tree in statement.hypotheses]
         if claim.unstated and claim.unstated.assumption:
             context.append(self.filled(claim.unstated.assumption, claim.context))
-        return latex(self.filled(claim.template, claim.context)), list(dict.fromkeys(map(latex, context)))
+        conclusion, notation = self.filled(claim.template, claim.context), statement.notation
+        return latex(conclusion, notation), list(dict.fromkeys(latex(tree, notation) for tree in context))
+
+    def abbreviations(self, claim: Claim) -> dict[str, Node]:
+        """The definitions that the claim's statement was read through."""
+        known, used = self.definitions(claim.context), self.labels(claim)
+        origins = {name: labels for (scope, name), labels in self._origins.items() if scope in claim.context.lineage()}
+        return {name: value for name, value in known.items() if isinstance(value, Node) and origins[name] <= used}
 
     def folded(self, claim: Claim, link: str) -> str:
         """A link of the claim's statement as it was before its definitions were unfolded."""
         relations = (part for part in self.filled(claim.template, claim.context).walk() if part.op in RELATIONS)
-        return next((latex(part) for part in relations if latex(self.closed(part, claim.context)) == link), link)
+        found = next((part for part in relations if latex(self.closed(part, claim.context)) == link), None)
+        return latex(found, claim.context.notation) if found else link
 
     def _step(self, step: Use | Show | Take, scope: Scope) -> Step:
         def term(template: str) -> Node:

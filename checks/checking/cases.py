@@ -13,6 +13,7 @@ from checks.documents.model import Formula, Place
 from checks.errors import ReadError
 from checks.language.printer import latex
 from checks.language.standalone import read_statement
+from checks.language.tree import Node
 from checks.proof.steps import Step
 from checks.results import Entry
 from checks.running.tasks import Problem
@@ -34,6 +35,11 @@ class Case:
     literal: Problem | None = None
     labels: set[str] = field(default_factory=set)
     compiler: Compiler | None = None
+
+    @property
+    def definitions(self) -> dict[str, Node]:
+        """Those of the document's definitions that the statement was read through."""
+        return self.compiler.abbreviations(self.claim) if self.claim and self.compiler else {}
 
     def quoted(self, instance: Any) -> Any:
         """The instance with its deciding link in the document's own symbols, not with definitions unfolded."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from checks.checking.cases import Case
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # Limits on the work: repairs in a run, and for each the changes that are looked at and those that are searched.
 REPAIRS, CANDIDATES, SEARCHES = 4, 500, 14
+_SHARPENED = "best constant"
 
 
 def _holds(variations: Variations, mutation: Mutation) -> bool:
@@ -37,7 +38,7 @@ def _smallest(variations: Variations, symbols: frozenset[str]) -> Mutation | Non
     for dial, stated, value in settings(variations.tree):
         if _holds(variations, dial(value)):
             slack = stated > 0 and value > 0 and variations.tree.op != "eq" and dial.scales(variations.tree)
-            return dial(variations.bracket(dial, stated, value)[1] if slack else value)
+            return replace(dial(variations.bracket(dial, stated, value)[1]), kind=_SHARPENED) if slack else dial(value)
     variations.searches = 0
     return next((each for each in others if each.kind != "strictness" and _holds(variations, each)), None)
 
@@ -62,7 +63,8 @@ class Repair:
         mutation = _smallest(variations, frozenset(symbols | bound))
         if mutation is None or (case := variations.case(mutation)) is None:
             return {}
-        return {"formula": variations.text(mutation), "verdict": "proved" if self.recipe.proves(case) else "supported"}
+        verdict = "proved" if self.recipe.proves(case) else "supported"
+        return {"formula": variations.text(mutation), "verdict": verdict, "sharpened": mutation.kind == _SHARPENED}
 
 
 def _suspect(case: Case) -> str | None:

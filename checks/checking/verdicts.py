@@ -93,7 +93,7 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
             if problem:
                 tasks[id(case), role] = Search(problem, options.seed, options.effort, case.text)
         if case.problem and case.steps is not None:
-            tasks[id(case), "proof"] = Prove(case.problem.statement, case.steps)
+            tasks[id(case), "proof"] = Prove(case.problem.statement, case.steps, case.definitions)
     outcomes = dict(zip(tasks, execute(list(tasks.values()), options), strict=True))
     return [_weigh(cases, outcomes) for cases in groups]
 

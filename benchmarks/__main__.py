@@ -1,0 +1,25 @@
+"""All the speed figures, each as a ratio within this run."""
+
+import argparse
+from pathlib import Path
+
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument(
+    "notes", type=Path, nargs="*", help="a Markdown edition of the notes; by default the bundled statements"
+)
+parser.add_argument("--skip", choices=("kernels", "interfaces", "audit"), action="append", default=[])
+arguments = parser.parse_args()
+
+if "interfaces" not in arguments.skip:
+    from benchmarks.interfaces import table
+
+    for line in table(*arguments.notes, audit="audit" not in arguments.skip):
+        print(line, flush=True)
+if "kernels" not in arguments.skip:
+    from threadpoolctl import threadpool_limits
+
+    from benchmarks.kernels import kernel_rows, markdown
+
+    with threadpool_limits(1):
+        print(markdown(kernel_rows()))
