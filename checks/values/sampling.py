@@ -24,7 +24,7 @@ from checks.values.quantities import moment_from_mean
 ALPHA = 1e-15
 _SURPRISE = math.log(2 / ALPHA)
 SEARCH_DRAWS, CONFIRMING_DRAWS = 2_000, 40_000
-_TILTS = (1.0, 1.5, 2.5, 4.0, 7.0, 12.0)
+_TILTS = (1.0, 1.5, 2.5)
 
 _confirming: ContextVar[list[str] | None] = ContextVar("confirming", default=None)
 
@@ -61,7 +61,7 @@ class SampledLaw:
     """The law of a nonnegative 1-Lipschitz function of a standard Gaussian vector in `dimension` coordinates.
 
     `statistic` maps draws, in rows, to arrays of lower and upper bounds. Give it only the coordinates that it depends
-    on: importance sampling inflates all of them.
+    on: importance sampling loses a little on each.
     """
 
     name: str
@@ -85,20 +85,32 @@ class SampledLaw:
         """Powers up to two, through the variance, which is at most one."""
         return moment_from_mean(self._mean, power)
 
-    def _weights(self, draws: Any, tilt: float, level: float) -> Any:
-        """Log likelihood ratios of the inflated draws, and -inf for those that may fall short of `level`."""
-        ratios = self.dimension * math.log(tilt) - (tilt**2 - 1) * (draws**2).sum(axis=1) / 2
-        return np.where(self.statistic(tilt * draws)[0] > level, ratios, -np.inf)
+    def _weights(self, draws: Any, level: float, tilt: float, centre: Any) -> Any:
+        """Log likelihood ratios of the draws, inflated and moved, and -inf for those that may fall short of `level`."""
+        points = centre + tilt * draws
+        ratios = self.dimension * math.log(tilt) + (draws**2 - points**2).sum(axis=1) / 2
+        return np.where(self.statistic(points)[0] > level, ratios, -np.inf)
+
+    def _likeliest(self, pilot: Any, level: float) -> Any:
+        """A short vector at which the statistic is near `level`. Deep in the tail, the mass lies about such a point."""
+        centre = np.zeros(self.dimension)
+        for _ in range(3):
+            values = self.statistic(points := centre + pilot)[0]
+            best = np.argmax(values / np.linalg.norm(points, axis=1))
+            centre = points[best] * (level / values[best] if 100 * values[best] > level else 100)
+        return centre
 
     def tail(self, level: Number) -> Number:
         """Below by importance sampling, with the weights capped at a value chosen on a pilot; above by concentration."""
         excess = maximum(bounds(level)[0] - bounds(self._mean)[1], ZERO)
         upper = minimum(exp(-excess * excess / 2), ONE)
-        threshold = float(ball(level).upper())
+        threshold = math.nextafter(float(ball(level).upper()), math.inf)
         pilot = np.random.default_rng(0).standard_normal((SEARCH_DRAWS // 4, self.dimension))
-        caps = [(np.quantile(self._weights(pilot, tilt, threshold), 0.85, method="lower"), tilt) for tilt in _TILTS]
-        cap, tilt = max(caps)
-        if cap == -np.inf:
+        proposals = [*((tilt, 0.0) for tilt in _TILTS), (1.0, self._likeliest(pilot, threshold))]
+        caps = [np.quantile(self._weights(pilot, threshold, *each), 0.85, method="lower") for each in proposals]
+        if (cap := float(max(caps))) == -np.inf:
             return between(ZERO, upper)
-        capped = np.exp(np.minimum(self._weights(self._draws("tail"), tilt, threshold) - cap, 0))
-        return between(minimum(arb(max(0.0, _lower_mean(capped))) * arb(float(cap)).exp(), upper), upper)
+        weights = self._weights(self._draws("tail"), threshold, *proposals[caps.index(cap)])
+        share = max(0.0, _lower_mean(np.exp(np.minimum(weights - cap, 0))))
+        # The logarithms are floats, with errors in proportion to their size.
+        return between(minimum(arb(share) * arb(cap - 1e-9 * (1 + abs(cap))).exp(), upper), upper)

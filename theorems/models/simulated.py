@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from theorems.classes.base import FunctionClass
 
 
+def _as_float(size: Number) -> float:
+    """Within a relative error of 1e-12, which the statistics allow for."""
+    if not 1e-100 < (value := float(ball(size).mid())) < 1e100 or ball(size).rel_accuracy_bits() < 40:
+        raise Unknown("this scale is too extreme to simulate")
+    return value
+
+
 @dataclass(frozen=True, eq=False)
 class Simulated(Shape):
     name: str
@@ -35,12 +42,14 @@ class Simulated(Shape):
 
     def width_law(self, radius: Number) -> Value:
         """The supremum grows with the radius, and is Lipschitz in the noise with that constant."""
-        reach = float(ball(radius).upper()) * (1 + 1e-12)
-        if not 0 < reach < 1e100 or ball(radius).rel_accuracy_bits() < 40:
-            raise Unknown("this radius is too extreme to simulate")
+        if not self.has("contains-zero"):
+            raise Unknown("without zero in the class, the supremum may be over nothing")
+        reach = _as_float(radius) * (1 + 1e-11)
 
         def statistic(draws: Any) -> tuple[Any, Any]:
             lower, upper = self.members.local_supremum(draws, reach)
+            if not self.has("star-shaped"):  # then it may jump between the radius and its rounding
+                lower = self.members.local_supremum(draws, reach * (1 - 2e-11)).lower
             return lower / reach * (1 - 1e-10), upper / reach * (1 + 1e-10)
 
         return Quantity.of(SampledLaw(f"supremum over {self.name} within {reach!r}", self.members.n, statistic), radius)
@@ -50,7 +59,7 @@ class Simulated(Shape):
 
         if not self.has("convex"):
             raise Unknown("only the projection on a convex set is Lipschitz in the noise")
-        level = float(ball(scale).mid())
+        level = _as_float(scale)
 
         def statistic(draws: Any) -> tuple[Any, Any]:
             lengths = norms(self.members.project(level * draws)) / level
