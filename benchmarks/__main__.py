@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument(
     "notes", type=Path, nargs="*", help="a Markdown edition of the notes; by default the bundled statements"

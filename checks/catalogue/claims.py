@@ -39,7 +39,7 @@ def labels_in(*templates: str | Define) -> list[str]:
 class Define:
     r"""An equation that fixes `symbol`, which may stand anywhere in it. A plain string defines its left side.
 
-    With `parameters`, it is the formula itself that `symbol` abbreviates: `Define("@critical;", r"\operatorname{ok}", "r")`.
+    With `parameters`, `symbol` abbreviates the formula itself: `Define("@critical;", r"\operatorname{ok}", "r")`.
     """
 
     formula: str

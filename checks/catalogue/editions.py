@@ -61,7 +61,7 @@ def fingerprint(passage: Passage, clause: range, spelled: Callable[[Part], str])
 def _learn(passage: Passage, positions: Mapping[str, int], properties: Mapping[str, tuple[str, ...]]) -> Edition:
     """`positions` has an item of each label's clause, which is the formula itself where the label names one."""
     masked = {position for label, position in positions.items() if label not in properties}
-    whole = {}
+    whole: dict[int, range] = {}
     for clause in passage.clauses():
         whole |= {k: clause for k in clause if k not in whole}
     prints = {

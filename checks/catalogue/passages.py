@@ -87,7 +87,7 @@ class Passage:
         """The two words before an item and the word after it, with no formula between."""
 
         def words(stream: Sequence[Item], count: int) -> str:
-            found = []
+            found: list[str] = []
             for item in stream:
                 if isinstance(item, Part) or len(found) == count:
                     break

@@ -69,7 +69,7 @@ def standalone_case(
     entry = Entry(name, "undecided", formula=as_written(formula, statement) if formula else statement)
     entry.source = {"statement": statement, "given": list(given)}
     case = Case(entry, text=statement)
-    case.locate(formula and (formula.locate(start) if start else formula.place))
+    case.locate((formula.locate(start) if start else formula.place) if formula else None)
     try:
         if formula and formula.fault:
             raise ReadError(formula.fault)

@@ -231,7 +231,7 @@ def _insertions(site: Site, letters: list[Node]) -> Iterator[tuple[str, Node]]:
 
 
 def corrections(tree: Node, symbols: frozenset[str]) -> list[Mutation]:
-    """The changes other than `settings`, smallest first. `symbols` may be brought in as factors, or in place of others."""
+    """The changes other than `settings`, smallest first. `symbols` may come in as factors, or in place of others."""
     letters = [sym(name) for name in sorted(symbols)]
     found = [mutation for mutation in slips(tree) if mutation.kind != "constant"]
     found += [Mutation(kind, site.path, new) for site in sites(tree) for kind, new in _insertions(site, letters)]

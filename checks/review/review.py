@@ -29,8 +29,8 @@ def _counterparts(old: Sequence[Case], new: Sequence[Case]) -> dict[str, Case]:
     by_id = {case.entry.id: case for case in old if case.claim}
     found = {case.entry.id: by_id[case.entry.id] for case in new if case.claim and case.entry.id in by_id}
     before, after = ([case for case in cases if not case.claim] for cases in (old, new))
-    spellings = ([_spelling(case.entry.formula) for case in cases] for cases in (before, after))
-    for _, a, b, c, d in SequenceMatcher(None, *spellings, autojunk=False).get_opcodes():
+    first, second = ([_spelling(case.entry.formula) for case in cases] for cases in (before, after))
+    for _, a, b, c, d in SequenceMatcher(None, first, second, autojunk=False).get_opcodes():
         found |= {case.entry.id: previous for previous, case in zip(before[a:b], after[c:d], strict=False)}
     unused = {
         _spelling(case.entry.formula): case for case in before if all(case is not each for each in found.values())
@@ -96,7 +96,7 @@ def review(old: Document, new: Document, options: Options) -> Result:
     comparisons = {}
     for name, case in changed.items():
         entry, previous = case.entry, counterparts.get(name)
-        entry.change, entry.effect = UNKNOWN, _effect(previous and previous.entry.verdict, entry.verdict)
+        entry.change, entry.effect = UNKNOWN, _effect(previous.entry.verdict if previous else None, entry.verdict)
         if previous:
             entry.previous = {
                 "verdict": previous.entry.verdict,

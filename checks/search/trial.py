@@ -109,7 +109,7 @@ def try_point(statement: Statement, model: Model, point: Point, bits: int = SEAR
 
 
 def settle(statement: Statement, model: Model, point: Point) -> Trial:
-    """Raise the precision, and at last keep closed forms, until the outcome is beyond doubt or nothing is left to try."""
+    """Raise the precision, and at last keep closed forms, until the outcome is beyond doubt or all is tried."""
     for bits in (SEARCH_BITS, 4 * SEARCH_BITS, 16 * SEARCH_BITS):
         if not (trial := try_point(statement, model, point, bits)).blurred:
             return trial

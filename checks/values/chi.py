@@ -56,7 +56,7 @@ def chi_square_tail(freedom: Number, level: Number) -> Number:
 
 
 def _tail_bounds(freedom: Number, level: Number) -> Number:
-    """With a = k/2, x = level/2 and the density f, the tail is between f(x) and f(x) x/(x - a + 1) for x > a - 1 >= 0."""
+    """With a = k/2 >= 1, x = level/2 > a and the density f, the tail is between f(x) and f(x) x/(x - a + 1)."""
     shape, x = freedom * HALF, level * HALF
     if not at_most(1, shape):
         raise Unknown("no bound on this tail is known")

@@ -21,6 +21,7 @@ from checks.values.judgement import Judgement, every, order
 from checks.values.numbers import (
     EQUAL,
     GREATER,
+    LESS,
     ONE,
     ZERO,
     Arithmetic,
@@ -125,10 +126,10 @@ class Quantity(Arithmetic):
         if is_number(excess):
             sure = order("gt" if relation[1] == "t" else "ge", excess, 0)
             return Event(ONE if sure.true else ZERO if sure.false else between(ZERO, ONE))
-        if len(excess.terms) == 1 and not compare(*excess.terms.values(), 0) & EQUAL:
-            # A multiple of a nonnegative variable: one of its two comparisons with zero is settled.
-            if (compare(*excess.terms.values(), 0) == GREATER) == (relation[1] == "e"):
-                return Event(ONE if relation[1] == "e" else ZERO)
+        # A multiple of a nonnegative variable is surely at least zero, or surely not above it.
+        sign = compare(next(iter(excess.terms.values())), 0) if len(excess.terms) == 1 else None
+        if sign == (GREATER if relation[1] == "e" else LESS):
+            return Event(ONE if sign == GREATER else ZERO)
         return Event(excess.positive())
 
     def _above(self, level: Number, exponent: fmpq) -> Number:
@@ -212,7 +213,7 @@ class Constant(VectorByLaw):
     def inner(self, other: Value) -> Value:
         if isinstance(other, Constant):
             return self.level * other.level * self.size
-        return other.inner(self) if isinstance(other, VectorByLaw) else self.level * sum(other, ZERO)
+        return other.inner(self) if hasattr(other, "inner") else self.level * sum(other, ZERO)
 
     def relate(self, relation: str, other: Value) -> Judgement:
         levels = [other.level] if isinstance(other, Constant) else [other] if is_number(other) else list(other)
