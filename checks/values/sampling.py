@@ -101,7 +101,7 @@ class SampledLaw:
         return centre
 
     def tail(self, level: Number) -> Number:
-        """Below by importance sampling, with the weights capped at a value chosen on a pilot; above by concentration."""
+        """Below by importance sampling, with weights capped at a value chosen on a pilot; above by concentration."""
         excess = maximum(bounds(level)[0] - bounds(self._mean)[1], ZERO)
         upper = minimum(exp(-excess * excess / 2), ONE)
         threshold = math.nextafter(float(ball(level).upper()), math.inf)
