@@ -26,7 +26,7 @@ from checks.values.chance import law_key
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
 from checks.values.independent import Independent
 from checks.values.joint import member_law, random_value
-from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, is_exact, precision, rational, whole
+from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, ball, is_exact, precision, rational, whole
 from checks.values.terms import Variable, replaced
 
 _LARGEST = {"matrix": 4, "vector": 6}
@@ -67,6 +67,7 @@ class _Builder:
         self.long, self.steps = long, {step.name: step for step in plan(statement)}
         self.parameters: dict[str, Space | Callable[[Point], Space]] = {}
         self.shapes: dict[str, Shape] = {}
+        self.ranked = {name for part in statement.conclusion.walk() if part.op == "rank" for name in part.free}
         self.caps: dict[str, int | None] = {}
         arrays = [step for step in self.steps.values() if step.kind.kind in ARRAYS]
         for step in sorted(arrays, key=self._cap, reverse=True):
@@ -105,7 +106,7 @@ class _Builder:
         made: dict[str, Space] = {}
         sources = {each for tree in trees for each in self._sources(tree)} - {name}
         simple = all(self.steps[each].kind.kind not in ARRAYS and not equation_of(self.steps[each]) for each in sources)
-        needed = [p for p in self.parameters if not simple or p in sources or p in (f"{name} near", _ANY_SIZE)]
+        needed = [p for p in self.parameters if not simple or p in sources or p == _ANY_SIZE]
         return space if needed else space({})
 
     def _scalar(self, step: Step) -> None:
@@ -114,33 +115,37 @@ class _Builder:
         if equation_of(step):
             self.parameters[f"{step.name} root"] = Integer(0, 3)
             return
-        alike = [other for other in self.steps.values() if other.name in self.parameters and other.kind == step.kind]
-        anchors = [other.name for other in alike][-3:] if step.kind.kind == "real" else []
-        if step.kind.kind == "real":
-            self.parameters[f"{step.name} near"] = Choice((_ALONE,) * (3 + 2 * len(anchors)) + ("middle", *anchors * 2))
-        trees = [*step.conditions, *map(sym, anchors)]
-        self.parameters[step.name] = self._dependent(trees, step.name, partial(self._scalar_space, step))
+        allowed = self._dependent(step.conditions, step.name, partial(self._scalar_space, step))
+        if step.kind.kind == "integer":
+            self.parameters[step.name] = allowed
+            return
+        anchors = [name for name in self.parameters if name in self.steps and self.steps[name].kind == step.kind][-3:]
+        self.parameters[f"{step.name} near"] = Choice((_ALONE,) * (3 + 2 * len(anchors)) + ("middle", *anchors * 2))
+
+        def space(point: Point) -> Space:
+            plain, anchor = allowed if isinstance(allowed, Space) else allowed(point), point[f"{step.name} near"]
+            if anchor == _ALONE or not isinstance(plain, Real):
+                return plain
+            centre = plain.middle if anchor == "middle" else point[anchor]
+            return Near(plain.low, plain.high, plain.ends, centre=centre) if centre in plain else plain
+
+        self.parameters[step.name] = space
 
     def _scalar_space(self, step: Step, values: _Values) -> Space:
         x, env = Variable(), {}
         with suppress(Undefined, Unknown):
             env = values.of(step.conditions, but=step.name)
         space = interval(step.conditions, {**env, step.name: x}, x)
-        if members := listed(step.conditions, sym(step.name), env):
-            return members
-        if step.kind.kind == "integer":
-            return whole_numbers(space, self.caps.get(step.name))
-        anchor = values.point[f"{step.name} near"]
-        centre = None if anchor == _ALONE else space.middle if anchor == "middle" else values[anchor]
-        return (
-            Near(space.low, space.high, space.ends, centre=centre) if centre is not None and centre in space else space
-        )
+        fitted = whole_numbers(space, self.caps.get(step.name)) if step.kind.kind == "integer" else space
+        return listed(step.conditions, sym(step.name), env) or fitted
 
     def _array(self, step: Step) -> None:
         name, shape = step.name, Shape(step.name)
         self.shapes[name] = shape
         for condition in step.conditions:
             shape.learn(condition)
+        if step.kind.kind == "matrix" and name in self.ranked and not (shape.below or shape.above or shape.entrywise):
+            shape.traits.add("any rank")
         sizes = list(step.kind.shape)
         if self.long:
             self.parameters[f"{name} decay"] = Choice((ZERO,) * 3 + (HALF, ONE, 2 * ONE))
@@ -210,7 +215,16 @@ class _Builder:
         if step.name not in values.point:
             raise Unsupported(f"{step.name} is a {step.kind.kind}, and only numbers and arrays can be drawn")
         value = values.point[step.name]
-        return rational(value) if is_exact(value) else value
+        if not is_exact(value):
+            return value
+        for condition, bound in step.irrational_ends:
+            # The range stops at a rational just inside such an end, which stands for the end itself.
+            with suppress(Undefined, Unknown):
+                end = evaluate(bound, values.of([bound]))
+                if not is_exact(end) and abs(ball(end - value)) < abs(ball(end)) * 3e-15:
+                    values.granted.append(condition)
+                    return end
+        return rational(value)
 
     def _root(self, step: Step, equation: Node, values: _Values) -> Value:
         x, env = Variable(), values.of(step.conditions, but=step.name)

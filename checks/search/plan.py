@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 
 from checks.language.notation import REAL, Type
@@ -14,6 +15,7 @@ from checks.values.numbers import Undefined, Unknown, is_exact
 
 ARRAYS = ("vector", "matrix")
 _MOST_CONDITIONS = 40
+_RATIONAL = frozenset({"num", "sym", "add", "neg", "mul", "div"})
 
 
 @dataclass
@@ -26,6 +28,13 @@ class Step:
     formula: Node | None = None
     law: Node | None = None
     granted: Node | None = None
+
+    @cached_property
+    def irrational_ends(self) -> list[tuple[Node, Node]]:
+        """The bounds that a real symbol may reach and that need not be rational, each after its condition."""
+        reached = [each for each in self.conditions if each.op in ("le", "ge") and self.kind.kind == "real"]
+        bounds = [(each, found[1]) for each in reached if (found := solved(each, self.name))]
+        return [(each, bound) for each, bound in bounds if any(part.op not in _RATIONAL for part in bound.walk())]
 
 
 def _subject(hypothesis: Node) -> tuple[str, Node] | None:

@@ -17,6 +17,7 @@ from checks.values.linear import Array, identity
 from checks.values.numbers import GREATER, ONE, ZERO, Undefined, Unknown, compare, is_exact, midpoint, reciprocal
 
 _IDENTITY = node("identity")
+_RIGID = frozenset({"orthogonal", "idempotent", "involution", "any rank"})
 
 
 def _plain(tree: Node) -> Node:
@@ -108,12 +109,12 @@ class Shape:
     def has_rank(self) -> bool:
         """Whether it takes a whole number besides its entries: a rank, or a number of reflections."""
         loose = self.below + self.above and ("definite" not in self.traits or len(self.below + self.above) > 1)
-        return self.rank is None and bool(loose or self.traits & {"orthogonal", "idempotent", "involution"})
+        return self.rank is None and bool(loose or self.traits & _RIGID)
 
     @property
     def is_rigid(self) -> bool:
         """Whether a multiple of it, or a sum with another matrix, would lose what it is built for."""
-        return self.rank is not None or bool(self.traits & {"orthogonal", "idempotent", "involution"})
+        return self.rank is not None or bool(self.traits & _RIGID)
 
     def structured(self, raw: Array, shape: tuple[int, ...], rank: int | None, env: Environment) -> Array:
         """From a square of entries, if it is rigid, and otherwise from entries in its own shape."""
@@ -129,7 +130,7 @@ class Shape:
             return orthogonal(raw, rank)[: shape[0], : shape[1]]
         if self.below or self.above:
             return semidefinite(raw, rank)
-        if self.rank is not None:
+        if self.rank is not None or "any rank" in self.traits:
             other = raw.T if "symmetric" in self.traits else raw
             return (raw[:, :rank] @ other[:rank] + identity(size) * ZERO)[: shape[0], : shape[1]]
         return np.where(np.tri(size, dtype=bool), raw, raw.T) if "symmetric" in self.traits else raw

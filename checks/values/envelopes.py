@@ -178,9 +178,9 @@ class Envelope(Varying):
                 return side * (2 * reciprocal(1 + exp(-2 * side * self)) - 1)
             case "arctan":
                 return side * pi() * HALF - FUNCTIONS["arctan"](reciprocal(self))
-            case "Phi" | "erf":
+            case "Phi":
                 tail = exp(-power(self, 2) * HALF) * Bracket(ZERO, ONE)
-                return side * (1 - tail) if name == "erf" else tail if side < 0 else 1 - tail
+                return tail if side < 0 else 1 - tail
             case "gamma_above":  # Chernoff's bound
                 return exp(-self * HALF) * Bracket(ZERO, power(2, others[0]))
             case "gamma" if (

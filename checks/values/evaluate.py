@@ -7,7 +7,6 @@ Such an object takes part through Python's operators and through methods named a
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from typing import Any
@@ -116,26 +115,14 @@ def _call(name: str, value: Value) -> Value:
     return spectra.apply(name, FUNCTIONS[name], value) if linear.is_array(value) else FUNCTIONS[name](value)
 
 
-def _complement(tree: Node) -> Node | None:
-    """One minus the tree, where that has a form of its own, which stays accurate when the tree is very near one."""
-    match tree.op, tree.args:
-        case "Phi", (x,):
-            return Node("Phi", (Node("neg", (x,)),))
-        case "erf", arguments:
-            return Node("erfc", arguments)
-        case "prob", (event,):
-            return Node("prob", (Node("not", (event,)),))
-        case "add", (Node(op="num", text="1"), *rest):
-            return Node("neg", (Node("add", tuple(rest)),))
-    return None
-
-
 @rule("add")
 def _add(tree: Node, env: Environment) -> Value:
     match tree.args:
-        case (Node(op="num", text="1"), Node(op="neg", args=(Node(op="Phi" | "erf") as near,)), *rest):
-            return reduce(linear.add, [evaluate(part, env) for part in (_complement(near) or near, *rest)])
-    return reduce(linear.add, [evaluate(part, env) for part in tree.args])
+        case (Node(op="num", text="1"), Node(op="neg", args=(Node(op="Phi", args=level),)), *rest):
+            terms = Node("Phi", (Node("neg", level),)), *rest  # the upper tail, without cancellation
+        case terms:
+            pass
+    return reduce(linear.add, [evaluate(term, env) for term in terms])
 
 
 operation("mul", lambda *factors: reduce(multiply, factors))
@@ -193,10 +180,6 @@ def _relation(tree: Node, env: Environment) -> Value:
     result = relate(tree.op, left, right)
     if not isinstance(result, Judgement):
         return result  # an event, under P
-    if not result.certain and (small := _complement(tree.args[0])) and (large := _complement(tree.args[1])):
-        with suppress(Unknown, TypeError):
-            result = relate(tree.op, evaluate(large, env), evaluate(small, env))
-            result = replace(result, sides=(left, right))
     return replace(result, link=tree, trivial=result.trivial or _bounds_nothing(tree, left, right))
 
 

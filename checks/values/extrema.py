@@ -158,7 +158,7 @@ def _over_space(value: Value, x: list[Variable], conditions: list[Node], name: s
     if not conditions:
         a, b, c = _quadratic(value, x)
         if spectra.definite(-a, strictly=True).true:
-            return c - linear.inner(b, linear.inverse(a) @ b) / 4
+            return c - linear.inner(b, linear.matmul(linear.inverse(a), b)) / 4
         if spectra.definite(-a, strictly=False).false:
             return INFINITY
     elif len(conditions) == 1 and conditions[0].op in ("le", "lt", "eq"):

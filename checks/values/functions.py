@@ -26,6 +26,7 @@ from checks.values.numbers import (
     closed_form,
     compare,
     is_exact,
+    is_germ,
     is_number,
     is_symbolic,
     is_whole,
@@ -40,7 +41,15 @@ from checks.values.numbers import (
 EXACT_BITS = 20_000
 
 
-def _closed(form: Callable[..., Any], enclose: Callable[..., arb], *arguments: Number) -> Number:
+def _too_high(sympy: Any, exponent: Any, *, logged: bool) -> bool:
+    """Whether sympy would write out a huge power of a number, as it does for exp(c log 2) too."""
+    terms = (term.as_coeff_Mul() for term in sympy.Add.make_args(exponent))
+    return any(abs(c) > EXACT_BITS and rest.is_number and (not logged or rest.has(sympy.log)) for c, rest in terms)
+
+
+def _closed(
+    form: Callable[..., Any], enclose: Callable[..., arb], *arguments: Number, exponential: bool = False
+) -> Number:
     """Keep a closed form when one is wanted and every argument has one, else enclose."""
     if not is_symbolic() or any(isinstance(argument, arb | Bracket) for argument in arguments):
         return enclose(*map(ball, arguments))
@@ -48,6 +57,8 @@ def _closed(form: Callable[..., Any], enclose: Callable[..., arb], *arguments: N
 
     lifted = [lift(argument) for argument in arguments]
     constant = all(argument.ball is not None for argument in lifted)
+    if exponential and _too_high(sympy, lifted[-1].expression, logged=len(lifted) == 1):
+        return enclose(*map(ball, lifted))
     expression = form(sympy, *(argument.expression for argument in lifted))
     return closed_form(expression, enclose(*map(ball, lifted)) if constant else None)
 
@@ -73,8 +84,8 @@ def _whole_power(base: Number, exponent: int) -> Number:
     if isinstance(base, Bracket):
         lower, upper = bounds(base if exponent % 2 else absolute(base))
         return between(_whole_power(lower, exponent), _whole_power(upper, exponent))
-    if is_exact(base):
-        return arb(base) ** exponent
+    if is_exact(base) or (exponent > EXACT_BITS and not is_germ(base)):
+        return _ball_power(ball(base), exponent)
     return _closed(lambda _, b: b**exponent, lambda b: _ball_power(b, exponent), base)
 
 
@@ -109,7 +120,7 @@ def power(base: Number, exponent: Number) -> Number:
         return between(minimum(*corners), maximum(*corners))
     if is_exact(base) and is_exact(exponent) and (root := _exact_root(fmpq(base), int(exponent.q))) is not None:
         return _whole_power(root, int(exponent.p))
-    return _closed(lambda _, b, e: b**e, lambda b, e: b**e, base, exponent)
+    return _closed(lambda _, b, e: b**e, lambda b, e: b**e, base, exponent, exponential=not is_germ(base))
 
 
 def sqrt(value: Number) -> Number:
@@ -177,7 +188,10 @@ class Function:
         if isinstance(value, Bracket) and self.slope:
             return between(*[self(value.lower), self(value.upper)][:: self.slope])
         return _closed(
-            self.form or (lambda sympy, x: getattr(sympy, self.name.replace("arc", "a"))(x)), self.enclose, value
+            self.form or (lambda sympy, x: getattr(sympy, self.name.replace("arc", "a"))(x)),
+            self.enclose,
+            value,
+            exponential=self.name == "exp",
         )
 
 
@@ -254,8 +268,6 @@ FUNCTIONS: dict[str, Callable[[Number], Number]] = {
         exact={HALF: ZERO},
         domain=((0, GREATER), (1, LESS)),
     ),
-    "erf": Function("erf", arb.erf, slope=1, exact={0: ZERO}),
-    "erfc": lambda value: 2 * normal_cdf(-value * sqrt(fmpq(2))),
     "sec": lambda value: reciprocal(FUNCTIONS["cos"](value)),
     "csc": lambda value: reciprocal(FUNCTIONS["sin"](value)),
     "cot": lambda value: FUNCTIONS["cos"](value) * FUNCTIONS["csc"](value),

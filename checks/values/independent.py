@@ -57,7 +57,7 @@ class Independent:
         elif law.text == "normal" and value.ndim == 1:
             other = normal_vector(law, env, len(value))
             directions = [*linear.identity(len(value)), linear.array([k * k + 1 for k in range(len(value))])]
-            result = every(_agree(value @ direction, other @ direction) for direction in directions)
+            result = every(_agree(linear.inner(value, along), linear.inner(other, along)) for along in directions)
         else:
             raise Unknown("only a normal law is known for a whole vector")
         return result if result.false else replace(result, certain=False)

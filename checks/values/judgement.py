@@ -115,6 +115,8 @@ def _tied(left: Number, right: Number) -> bool:
 
 def _gap(small: Number, large: Number) -> float:
     """How far large exceeds small, on a scale that stays informative among very small and very large values."""
+    if is_exact(small) and is_exact(large) and small == large:
+        return 0.0
     if is_germ(small) or is_germ(large) or isinstance(small, Bracket):
         return math.inf
     a, b = ball(small).mid(), ball(large).mid()

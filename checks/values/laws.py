@@ -387,7 +387,7 @@ def normal_vector(law: Node, env: Environment, size: int) -> Value:
     mean, covariance = (evaluate(parameter, env) for parameter in law.args)
     rest = linear.add(np.full((size, size), ZERO), covariance)
     result = linear.add(np.full(size, ZERO), mean)
-    if not linear.relate_entries("eq", rest, rest.T).holds:
+    if not linear.is_symmetric(rest):
         raise Undefined("a covariance matrix is not symmetric")
     for k in range(size):
         pivot, column = rest[k, k], rest[:, k]

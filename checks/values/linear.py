@@ -107,14 +107,19 @@ def add(left: Any, right: Any) -> Any:
     return left + (_aligned(left, right, "a sum") if is_array(left) and is_array(right) else right)
 
 
+def matmul(left: Array, right: Array) -> Array:
+    """Not by numpy's own, which frees an object twice if adding two entries raises, as a spent allowance does."""
+    spend(left.size * (right.shape[1] if right.ndim == 2 else 1) // 8)
+    return (left[:, :, None] * right if right.ndim == 2 else left * right).sum(axis=1)
+
+
 def product(left: Array, right: Array) -> Any:
     matrix = as_matrix(left)
     if matrix.shape[1] != right.shape[0]:
         if left.size == 1 or right.size == 1:
             return scalar(left) * scalar(right)
         raise Undefined(f"a product of shapes {left.shape} and {right.shape}")
-    spend(matrix.size * (right.size // len(right)) // 8)
-    result = matrix @ np.asarray(right)
+    result = matmul(matrix, np.asarray(right))
     if not isinstance(left, Row):
         return result
     return result.item() if right.ndim == 1 else result.view(Row)
@@ -125,9 +130,9 @@ def _characteristic(matrix: Array) -> tuple[Number, Array]:
     size = len(matrix)
     unit = adjugate = identity(size)
     for k in range(1, size):
-        step = matrix @ adjugate
+        step = matmul(matrix, adjugate)
         adjugate = unit * (trace(step) * rational(k) ** -1) - step
-    return trace(matrix @ adjugate) * rational(size) ** -1, adjugate
+    return trace(matmul(matrix, adjugate)) * rational(size) ** -1, adjugate
 
 
 def _flint(matrix: Array) -> Any:
@@ -138,6 +143,8 @@ def _flint(matrix: Array) -> Any:
 
 
 def trace(value: Any) -> Number:
+    if not is_array(value) and hasattr(value, "trace"):
+        return value.trace()
     return sum(as_square(value).diagonal(), ZERO)
 
 
@@ -160,11 +167,13 @@ def inverse(value: Any) -> Array:
 
 
 def rank(value: Any) -> Number:
+    if hasattr(value, "rank"):
+        return value.rank()
     matrix = as_matrix(value)
     if all_exact(matrix):
         return rational(fmpq_mat(matrix.tolist()).rank())
     wide = matrix if matrix.shape[0] <= matrix.shape[1] else matrix.T
-    if compare(determinant(wide @ wide.T), 0) & EQUAL:
+    if compare(determinant(matmul(wide, wide.T)), 0) & EQUAL:
         raise Imprecise("the rank of a matrix that is not known exactly")
     return rational(len(wide))
 
@@ -198,6 +207,11 @@ def norm(vector: Any, p: Number = None) -> Any:
             raise Imprecise("an entry may be zero")
         return rational(sum(compare(size, 0) != EQUAL for size in sizes))
     return power(sum((power(size, p) for size in sizes), ZERO), reciprocal(p))
+
+
+def is_symmetric(matrix: Array) -> bool:
+    """As far as can be told: two balls pass if they agree to working precision."""
+    return bool((matrix == matrix.T).all() if all_exact(matrix) else relate_entries("eq", matrix, matrix.T).holds)
 
 
 def relate_entries(relation: str, left: Any, right: Any) -> Judgement:

@@ -121,6 +121,7 @@ def _discrete_mean(value: Term, x: Variable) -> Value:
 
 
 def _single_mean(value: Term, x: Variable) -> Value:
+    spend(10)
     return _discrete_mean(value, x) if x.law.discrete else _continuous_mean(value, x)
 
 

@@ -109,7 +109,9 @@ def is_infinite(value: object) -> bool:
 
 def is_germ(value: Number) -> bool:
     """Whether it varies along a family, or with an unspecified constant."""
-    return any(isinstance(end, Symbolic) and end.ball is None for end in bounds(value))
+    if isinstance(value, Bracket):
+        return is_germ(value.lower) or is_germ(value.upper)
+    return isinstance(value, Symbolic) and value.ball is None
 
 
 def whole(value: Number) -> int:

@@ -31,7 +31,7 @@ from checks.values.terms import Term, Variable, at
 
 Analytic = Callable[[acb, bool], acb]
 _NAN = acb(arb.nan(), arb.nan())
-_MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma", "digamma")
+_MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "gamma", "digamma")
 _EVALUATIONS = 8000
 _STARTS = (3, 5, 7, 10, 14, 20, 28, 40, 64, 96)
 
@@ -76,7 +76,7 @@ _COMPLEX: dict[str, Callable[..., acb]] = {
     "gamma_above": lambda a, z, shape: _within(z, a, 0, math.inf).gamma_upper(shape, regularized=1),
     "beta_below": lambda a, z, p, q: _within(z, a, 0, 1).beta_lower(p, q, regularized=1),
 }
-_COSTS = {"gamma": 8, "digamma": 8, "binom": 25, "Phi": 8, "erf": 8, "gamma_above": 40, "beta_below": 80}
+_COSTS = {"gamma": 8, "digamma": 8, "binom": 25, "Phi": 8, "gamma_above": 40, "beta_below": 80}
 
 
 def compiled(term: Term, x: Variable) -> Analytic:

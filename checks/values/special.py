@@ -46,7 +46,7 @@ def decreasing_series(first: Number, ratio: Callable[[int], Number]) -> Number:
     if term < negligible:
         return total.union(upper)
     # The next m terms fall no faster than the last of them does.
-    count = min(int(float(2 / (1 - step))) + 1, int(float(1 / (step - ball(ratio(j + 1)))) ** 0.5) + 1)
+    count = min(int(float(6 / (1 - step))) + 1, int(float(1 / (step - ball(ratio(j + 1)))) ** 0.5) + 1)
     slowest = ball(ratio(j + count)).nonnegative_part()
     return between(total + term * (1 - slowest**count) / (1 - slowest), upper)
 
@@ -68,7 +68,7 @@ def gamma_above(x: Number, shape: Number) -> Number:
     if _elementary(shape, x):
         return exp(-x) * sum((power(x, j) * fmpq(1, math.factorial(j)) for j in range(int(shape))), ZERO)
     if is_exact(shape) and shape == HALF:
-        return FUNCTIONS["erfc"](sqrt(x))
+        return 2 * FUNCTIONS["Phi"](-sqrt(2 * x))
     if isinstance(x, Varying):
         return x.call("gamma_above", shape)
     spend(60)
@@ -165,7 +165,6 @@ DERIVATIVES: dict[str, Callable[..., Number]] = {
     "arctan": lambda x: reciprocal(1 + power(x, 2)),
     "Phi": normal_density,
     "probit": lambda p: reciprocal(normal_density(FUNCTIONS["probit"](p))),
-    "erf": lambda x: 2 * exp(-power(x, 2)) * reciprocal(sqrt(pi())),
     "gamma": lambda x: gamma(x) * FUNCTIONS["digamma"](x),
     "digamma": lambda x: polygamma(x, ONE),
     "polygamma": lambda x, order: polygamma(x, order + 1),

@@ -10,7 +10,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from checks.values import linear
 from checks.values.functions import power, sqrt
 from checks.values.judgement import OPEN, Judgement, order
-from checks.values.linear import Array, all_exact, as_matrix, as_square
+from checks.values.linear import Array, all_exact, as_matrix, as_square, matmul
 from checks.values.numbers import (
     HALF,
     ZERO,
@@ -22,7 +22,6 @@ from checks.values.numbers import (
     maximum,
     midpoint,
     reciprocal,
-    spend,
     whole,
 )
 
@@ -41,7 +40,7 @@ def _roots(matrix: Array) -> list[tuple[Number, int]]:
 
 
 def _require_symmetry(matrix: Array) -> None:
-    if not linear.relate_entries("eq", matrix, matrix.T).holds:
+    if not linear.is_symmetric(matrix):
         raise Unknown("this is computed for symmetric matrices only")
 
 
@@ -58,7 +57,7 @@ def eigenvalues(value: Any) -> list[Number]:
 
 def singular_values(value: Any) -> list[Number]:
     matrix = as_matrix(value)
-    gram = matrix @ matrix.T if matrix.shape[0] <= matrix.shape[1] else matrix.T @ matrix
+    gram = matmul(matrix, matrix.T) if matrix.shape[0] <= matrix.shape[1] else matmul(matrix.T, matrix)
     return [sqrt(maximum(square, ZERO)) for square in eigenvalues(gram)]
 
 
@@ -80,7 +79,7 @@ def definite(difference: Any, *, strictly: bool) -> Judgement:
         result = Judgement(all(c > 0 if strictly else c >= 0 for c in signed))
     else:
         result = order("gt" if strictly else "ge", eigenvalues(form)[0], ZERO)
-    if result.holds and not linear.relate_entries("eq", matrix, matrix.T).holds:
+    if result.holds and not linear.is_symmetric(matrix):
         return OPEN
     scale = max(abs(midpoint(entry)) for entry in form.flat) or 1
     least = abs(np.linalg.eigvalsh([[float(midpoint(entry) / scale) for entry in row] for row in form])[0])
@@ -99,7 +98,7 @@ def _spectral(function: Callable[[Number], Number], value: Any) -> Array:
         term = unit * function(root)
         for other in roots:
             if other is not root:
-                term = term @ (matrix - unit * other) * reciprocal(root - other)
+                term = matmul(term, matrix - unit * other) * reciprocal(root - other)
         total = total + term
     return total
 
@@ -110,10 +109,11 @@ def matrix_power(matrix: Array, exponent: Number) -> Array:
     count, square = whole(exponent), as_square(matrix)
     if abs(count) > _LONGEST_POWER:
         raise Unknown("this power of a matrix is too high")
-    spend(len(square) ** 3 * abs(count).bit_length() // 8)
-    if count == 0:
-        return linear.identity(len(square))
-    return np.linalg.matrix_power(linear.inverse(square) if count < 0 else square, abs(count))
+    result, square = linear.identity(len(square)), linear.inverse(square) if count < 0 else square
+    for k, bit in enumerate(reversed(f"{abs(count):b}")):
+        square = matmul(square, square) if k else square
+        result = matmul(result, square) if bit == "1" else result
+    return result
 
 
 def apply(name: str, function: Callable[[Number], Number], value: Array) -> Array:

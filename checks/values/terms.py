@@ -58,6 +58,7 @@ class Term(Varying):
     @staticmethod
     def of(op: str, *args: Any) -> Term:
         """The same operation on the same arguments gives the same object, so that equal atoms are seen to be."""
+        spend(6)
         latest = max((v for arg in args if isinstance(arg, Term) for v in arg.variables), key=hash)
         key = op, *(fmpq(arg) if is_exact(arg) else (id(arg),) for arg in args)
         if key not in latest.terms:
@@ -229,7 +230,7 @@ def _product(left: Polynomial, right: Polynomial) -> Polynomial:
 
     if len(left) * len(right) > _LARGEST_EXPANSION:
         raise Unknown("this expression is too large to multiply out")
-    spend(len(left) * len(right))
+    spend(3 * len(left) * len(right))
     return _gathered((joined(m, n), a * b) for m, a in left.items() for n, b in right.items())
 
 

@@ -33,7 +33,8 @@ def searched(text, given, **options):
         (r"abc\le\frac1{#}", "27", "27.01", ["a,b,c>0", "a+b+c=1"]),
         (r"x+y\le#", r"\sqrt2", "1.41", ["x^2+y^2=1"]),
         (r"\ln y=#", "x", "2x", ["y=e^x"]),
-        (r"xy>#", "10^6", "1002004", [r"|x-1001|+|y-1001|<1", r"\sin(x-y)\ge0"]),
+        (r"\sin x#\frac{2x}\pi", r"\ge", ">", [r"0<x\le\pi/2"]),
+        (r"\operatorname{rank}(AB)#\min(\operatorname{rank}A,\operatorname{rank}B)", r"\le", "=", [SQUARE]),
         (r"\sum_ip_i^2\ge\frac{#}n", "1", "1.001", SIMPLEX),
         (r"\|x\|_1\le#", r"\sqrt n", "6", [r"x\in\mathbb R^n", r"\|x\|_2=1"]),
         (r"\det(A)^{#}=1", "2", "3", [SQUARE, r"A^\top A=I_n"]),
@@ -75,6 +76,17 @@ def test_hypotheses_are_met_by_construction(given):
     statement = read_statement("0<1", given)
     model, rng = automatic_models(statement)[0], Random(0)
     assert sum(try_point(statement, model, model.draw(rng)).met.true for _ in range(40)) >= 32
+
+
+def test_a_descent_reaches_hypotheses_that_draws_miss():
+    given = [r"\cosh(x-300)+\cosh(y-x)<3"]
+    assert searched("xy>80000", given).verdict == "supported"
+    assert searched("xy>90000", given).verdict == "refuted"
+
+
+def test_a_side_computed_only_in_special_cases_is_not_supported():
+    given = [r"X\sim\operatorname{Gamma}(a,1)", r"Y\sim\operatorname{Gamma}(2,1)", "a>0", r"c\ge0"]
+    assert searched(r"\mathbb E[\sin(cXY)]=0", given, effort="quick").verdict == "undecided"
 
 
 def test_witnesses_are_small_and_repeatable():

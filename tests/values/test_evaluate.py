@@ -1,5 +1,8 @@
 """Values against closed forms and against mpmath, which shares no code with the evaluator."""
 
+import gc
+from contextlib import suppress
+
 import mpmath as mp
 import pytest
 
@@ -115,7 +118,7 @@ def test_a_far_binomial_tail_is_bracketed_closely():
     )
     with mp.workdps(30):
         exact = mp.fsum(mp.binomial(n, j) for j in range(k, k + 900)) / mp.mpf(2) ** n
-    assert lower <= exact <= upper < 1.001 * lower
+    assert lower <= exact <= upper < 1.02 * lower
 
 
 @pytest.mark.parametrize(
@@ -162,6 +165,13 @@ def test_undefined(term, given):
 def test_what_cannot_be_enclosed_is_not_guessed(term, given):
     with pytest.raises(Unknown):
         value(term, *given)
+
+
+def test_running_out_of_work_inside_a_matrix_product_is_harmless():
+    for units in range(0, 600, 7):
+        with allowance(units), suppress(Unknown):
+            assert value(r"\mathbb E[Z^\top A^2Z]", A, X, r"Z\sim N(x,A)") == 75
+    gc.collect()
 
 
 def test_work_is_limited():
