@@ -145,9 +145,9 @@ class Binding:
         place = sentence[0] if sentence else None
         if label in self.catalogue.defining or (ours.formula.display and not self._display_remains(label)):
             return Quote("assumed", ours.latex, worded=sentence is not None, place=place)
-        return Quote(
-            "deleted" if sentence or ours.formula.display else "absent", worded=sentence is not None, place=place
-        )
+        # With its whole section gone, a conclusion is no longer asserted. A hypothesis may still be meant.
+        gone = sentence or ours.formula.display or not (label in self.catalogue.assuming or self.vicinity(label))
+        return Quote("deleted" if gone else "absent", worded=sentence is not None, place=place)
 
     def _display_remains(self, label: str) -> bool:
         """Whether another formula of the label's display is there."""

@@ -207,6 +207,13 @@ class Catalogue:
         return found
 
     @cached_property
+    def assuming(self) -> set[str]:
+        """The labels that hold hypotheses."""
+        return {
+            label for claim in self.claims for scope in claim.context.lineage() for label in labels_in(*scope.given)
+        }
+
+    @cached_property
     def defining(self) -> set[str]:
         """The labels that hold definitions."""
         return {

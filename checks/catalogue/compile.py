@@ -244,6 +244,19 @@ class Compiler:
                 found |= dict.fromkeys(conjuncts(tree), labels)
         return self._hypotheses.setdefault(scope, found)
 
+    def _asserted(self, template: str, scope: Scope, label: str) -> Node:
+        """The conclusion, less any further part of it whose formula the document has deleted."""
+        try:
+            return self.filled(template, scope, label)
+        except _Deleted:
+            parts = []
+            for part in conjuncts(_parsed(template, scope)):
+                with suppress(_Deleted):
+                    parts.append(self._fill(part, scope, label))
+            if not parts:
+                raise
+            return conjunction(parts)
+
     def statement(self, claim: Claim) -> Statement:
         if claim not in self._statements:
             self._statements[claim] = self.variant(claim, claim.template, assuming=True)
@@ -256,7 +269,7 @@ class Compiler:
         if label and self.own[label].latex and self.reading.get(label, Quote("absent")).state != "found":
             raise Unreadable(label, f"the document lacks the formula {self.own[label].latex}", missing=True)
         try:
-            conclusion = self.closed(self.filled(template, scope, label), scope, labels)
+            conclusion = self.closed(self._asserted(template, scope, label), scope, labels)
             available = self.hypotheses(scope)
             own = [h for h in available if h not in self.hypotheses(claim.scope)] if claim.given else []
             if assuming and claim.unstated and claim.unstated.assumption:
@@ -305,7 +318,7 @@ class Compiler:
                     context += [part for part, tree in zip(parts, closed, strict=True) if tree in statement.hypotheses]
         if claim.unstated and claim.unstated.assumption:
             context.append(self.filled(claim.unstated.assumption, claim.context))
-        conclusion, notation = self.filled(claim.template, claim.context), statement.notation
+        conclusion, notation = self._asserted(claim.template, claim.context, claim.label), statement.notation
         return latex(conclusion, notation), list(dict.fromkeys(latex(tree, notation) for tree in context))
 
     def abbreviations(self, claim: Claim) -> dict[str, Node]:
@@ -316,7 +329,9 @@ class Compiler:
 
     def folded(self, claim: Claim, link: str) -> str:
         """A link of the claim's statement as it was before its definitions were unfolded."""
-        relations = (part for part in self.filled(claim.template, claim.context).walk() if part.op in RELATIONS)
+        relations = (
+            part for part in self._asserted(claim.template, claim.context, claim.label).walk() if part.op in RELATIONS
+        )
         found = next((part for part in relations if latex(self.closed(part, claim.context)) == link), None)
         return latex(found, claim.context.notation) if found else link
 

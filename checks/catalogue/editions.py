@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from checks.catalogue.claims import Catalogue
-from checks.catalogue.passages import Part, Passage, Word, read_passage
+from checks.catalogue.passages import Part, Passage, Word, read_passage, spelled
 from checks.catalogue.reading import Quote
 from checks.documents.read import read_document
 
@@ -44,13 +44,13 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:10] if text else ""
 
 
-def fingerprint(passage: Passage, clause: range, spelled: Callable[[Part], str]) -> tuple[str, Runs]:
-    """`spelled` gives nothing for a formula that is bound to a label, and so masked."""
+def fingerprint(passage: Passage, clause: range, written: Callable[[Part], str]) -> tuple[str, Runs]:
+    """`written` gives nothing for a formula that is bound to a label, and so masked."""
     words: list[str] = []
     runs: Runs = {}
     for item in passage.items[clause.start : clause.stop]:
         if isinstance(item, Part):
-            words += filter(None, [spelled(item)])
+            words += filter(None, [written(item)])
         elif item.kind == "property":
             runs.setdefault(str(len(words)), []).append(item.text)
         elif item.kind == "word" and item.text not in FILLER:
@@ -134,7 +134,7 @@ def record(catalogue: Catalogue, notes: Path, pointers: Mapping[str, str]) -> Ed
     positions = {label: part.position for label, part in align(own, passage, {}).items()}
     words = [(k, item.text) for k, item in enumerate(passage.items) if isinstance(item, Word) and item.kind == "word"]
     for label, pointer in pointers.items():
-        wanted = pointer.lower().split()
+        wanted = [spelled(word) for word in pointer.split()]
         starts = [k for n, (k, _) in enumerate(words) if [text for _, text in words[n : n + len(wanted)]] == wanted]
         if len(starts) != 1:
             raise ValueError(f"the words for {label} occur {len(starts)} times")

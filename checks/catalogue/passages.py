@@ -110,6 +110,12 @@ def _lexer(vocabulary: Mapping[str, str]) -> re.Pattern[str]:
     )
 
 
+def spelled(word: str) -> str:
+    """British and American spellings are one word."""
+    word = re.sub(r"(?<=...)is(?=e[drs]?s?$|ing$|ations?$)", "iz", word.lower().replace("’", "'"))
+    return re.sub(r"centre(s?)$", r"center\1", word)
+
+
 def _words(prose: Prose, paragraph: int, lexer: re.Pattern[str], names: Sequence[str]) -> Iterator[Word]:
     line, column_zero, scanned = prose.place.line, -prose.place.column, 0
     for match in lexer.finditer(prose.text):
@@ -121,7 +127,7 @@ def _words(prose: Prose, paragraph: int, lexer: re.Pattern[str], names: Sequence
         if match[0][0].isupper():
             yield Word("line" if "\n" in gap else "capital")
         if group == "word":
-            yield Word("word", match[0].lower().replace("’", "'"), place, paragraph)
+            yield Word("word", spelled(match[0]), place, paragraph)
         elif group == "label":
             yield Word("label", match["label"], place, paragraph)
         else:

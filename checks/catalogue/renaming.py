@@ -71,41 +71,36 @@ def _owner(name: str, scope: Scope) -> Scope | None:
     return next(declaring, None)
 
 
+def _candidates(ours: Part, theirs: Part, scope: Scope) -> Iterator[tuple[str, str, Scope | None]]:
+    """Swaps of a letter or of a declared name. Another index or another derivative is a change of meaning."""
+    for old, new in _swaps(ours.latex, theirs.latex) if ours.tokens != theirs.tokens else ():
+        letters = names.is_letter(old) and names.is_letter(new)
+        if letters or (old in scope.notation and _texts(new, False)[:1] != [old] and not new.endswith("'")):
+            yield old, new, _owner(old, scope)
+
+
+def _nested(first: Scope, second: Scope) -> bool:
+    return first in second.lineage() or second in first.lineage()
+
+
 def infer_renamings(
     catalogue: Catalogue, ours: Mapping[str, Part], theirs: Mapping[str, Part], sections: Sequence[Sequence[str]]
 ) -> dict[str, Renaming]:
     """By label. A swap is a renaming if our symbol is gone from its whole scope, and theirs is new to it."""
-    scopes = catalogue.scopes
-    changed = [label for label in theirs if label in scopes and theirs[label].tokens != ours[label].tokens]
-    swaps = [
-        (*swap, _owner(swap[0], scopes[label]))
-        for label in changed
-        for swap in _swaps(ours[label].latex, theirs[label].latex)
-    ]
+    scopes = {label: scope for label, scope in catalogue.scopes.items() if label in ours}
+    present = [label for label in theirs if label in scopes]
+    swaps = (swap for label in present for swap in _candidates(ours[label], theirs[label], scopes[label]))
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for old, new, owner in dict.fromkeys(swaps):
         users = [
-            label
-            for label in theirs
-            if label in scopes and old in _symbols(ours[label].latex) and _owner(old, scopes[label]) is owner
+            label for label in present if old in _symbols(ours[label].latex) and _owner(old, scopes[label]) is owner
         ]
-        related = [
-            label
-            for label, scope in scopes.items()
-            if label in ours
-            and any(
-                scope in scopes[user].lineage() or (scope is not None and scopes[user] in scope.lineage())
-                for user in users
-            )
-        ]
-        if any(old in _symbols(theirs[label].latex) or old in found[label].values() for label in users):
+        taken = {label for label, part in ours.items() if new in _symbols(part.latex)}
+        if any(old in _symbols(theirs[label].latex) for label in users):
             continue
-        if any(new in _symbols(ours[label].latex) for label in related):
+        if any(_nested(scopes[label], scopes[user]) for label in taken & set(scopes) for user in users):
             continue
-        for section in sections:
-            if not set(users).isdisjoint(section) and not any(
-                label in ours and new in _symbols(ours[label].latex) for label in section
-            ):
-                for label in section:
-                    found[label].setdefault(new, old)
+        for section in (each for each in sections if set(users) & set(each) and taken.isdisjoint(each)):
+            for label in (label for label in section if old not in found[label].values()):
+                found[label].setdefault(new, old)
     return {label: tuple(renaming.items()) for label, renaming in found.items() if renaming}

@@ -62,8 +62,21 @@ def original():
         ("Taking suprema,", "It follows at once from this that"),
         ("# Nonparametric least squares: the statements", "# Lecture 7\n\nToday we bound the error of $n$ fits."),
         ("\n", "\r\n"),
+        ("minimises", "minimizes", "penalised", "penalized"),
+        (r"\beta", r"\theta "),
     ],
-    ids=["renamed", "renamed whole", "renamed letter", "respelled", "moved", "reworded", "introduction", "crlf"],
+    ids=[
+        "renamed",
+        "renamed whole",
+        "renamed letter",
+        "respelled",
+        "moved",
+        "reworded",
+        "introduction",
+        "crlf",
+        "american",
+        "renamed in subscripts",
+    ],
 )
 def test_harmless_edit_changes_no_statement(original, changes):
     assert statements(edited(*changes)) == original
@@ -98,6 +111,12 @@ def test_lost_claim_is_missing_until_it_is_dropped(original):
     assert set(original) - set(dropped) == {"star-shaped-monotonicity"}
 
 
+def test_a_removed_section_costs_only_its_own_claims():
+    found = statements(edited(section("How small a radius can be"), ""))
+    lost = {name for name, statement in found.items() if statement == "missing"}
+    assert lost == {"constant-lower", "half-normal", "radius-lower", "radius-lower-min"}
+
+
 def test_a_comment_can_point_at_a_claim(original):
     moved = edited(
         RATIO,
@@ -106,6 +125,13 @@ def test_a_comment_can_point_at_a_claim(original):
         f"<!-- lemmacheck: claim star-shaped-monotonicity -->\n{RATIO}\n\n# Nonparametric least",
     )
     assert statements(moved) == original
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"), [("spline-first-order", "f''h''", "f''h'"), ("link-count", "N(r_{j-1})", "N(r_{j-2})")]
+)
+def test_another_index_or_derivative_is_no_renaming(original, name, old, new):
+    assert statements(edited(old, new))[name] != original[name]
 
 
 def test_unknown_symbol_is_undecided():
