@@ -12,7 +12,7 @@ from checks.values.linear import norm, squared_norm
 from checks.values.numbers import HALF, ONE, bounds
 from checks.values.sets import EuclideanBall, Intersection
 from theorems.estimators.coding import encode, least_bound, smooth_member, successors
-from theorems.facts.calculus import TYPES
+from theorems.facts.analysis import SMOOTH
 from theorems.models.covering import Covering, covering_number
 from theorems.models.nets import Comb
 from theorems.models.shapes import Star, Subspace
@@ -22,7 +22,7 @@ LINE = Intersection(Subspace(ONE), EuclideanBall(ONE))
 
 
 def smooth_class(conditions=r"\|f\|_\infty\le1\land\|f'\|_\infty\le1\land\operatorname{Lip}(f')\le1"):
-    return SmoothClass.of(evaluate(parse(rf"\{{f:{conditions}\}}", TYPES), SEMINORMS), ONE)
+    return SmoothClass.of(evaluate(parse(rf"\{{f:{conditions}\}}", SMOOTH), SEMINORMS), ONE)
 
 
 def test_a_segment_is_counted_exactly_in_a_rescaled_norm():

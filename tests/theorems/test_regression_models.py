@@ -12,7 +12,7 @@ from checks.language.parser import parse
 from checks.values.evaluate import evaluate
 from checks.values.linear import array
 from checks.values.numbers import Unknown, ball
-from theorems.facts.optimality import LEAST_SQUARES
+from theorems.facts.convexity import LEAST_SQUARES
 from theorems.models.designs import chi_squares, polynomial_designs
 from theorems.models.expansions import expansions, stationary_points
 

@@ -4,8 +4,7 @@ from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
 from checks.language.notation import INTEGER, REAL, SET, Type, function
 from checks.language.tree import sym
 from theorems.claims.tail import star_shaped_monotonicity
-from theorems.facts import geometry, probability
-from theorems.facts.decomposition import best_decomposition
+from theorems.facts import algebra, geometry, probability
 from theorems.models.components import (
     components_on_axes,
     lines,
@@ -83,9 +82,9 @@ _INDEX = r"1\le j\le d"
 _TRUTH = r"\forall j:h^*_j\in\mathcal H_j"
 _GOOD = r"\forall j:Z_{j,t}\le t^2"
 _DOUBLED = r"2\mathcal H_j"
-_STAR_SHAPED = Use(geometry.convex_about_zero, {"S": r"\mathcal H_j", "R": "2"})
+_STAR_SHAPED = Use(geometry.convex_is_star_shaped, {"S": r"\mathcal H_j", "R": "2"})
 _LOCAL = {"S": _DOUBLED, "R": r"\sqrt nt"}
-_FIT = Use(best_decomposition, {"y": "Y"})
+_FIT = Use(geometry.best_decomposition, {"y": "Y"})
 
 component_difference = Claim(
     "component-difference",
@@ -129,7 +128,7 @@ component_lipschitz = Claim(
     given=[_INDEX],
     prose=["component-lipschitz"],
     over=components_on_axes,
-    proof=[_STAR_SHAPED, Show(r"t\ge\delta_j>0"), Use(geometry.cauchy_schwarz, _LOCAL)],
+    proof=[_STAR_SHAPED, Show(r"t\ge\delta_j>0"), Use(geometry.supremum_lipschitz, _LOCAL)],
 )
 
 component_tail = Claim(
@@ -199,7 +198,7 @@ compat_orthogonal = Claim(
     given=[r"\operatorname{said}(@compat-spaces;,h_\cdot)"],
     define=["@compat-orthogonal;"],
     over=lines,
-    proof=[geometry.pythagoras],
+    proof=[algebra.pythagoras],
     at="compat-orthogonal",
 )
 
@@ -220,7 +219,7 @@ additive_cauchy_schwarz = Claim(
     define=[r"h_j=\Delta_j"],
     prose=["compatibility-assumed"],
     over=lines,
-    proof=[Use(geometry.sum_of_squares, {r"a_\cdot": r"j\mapsto\|\Delta_j\|_n"})],
+    proof=[Use(algebra.sum_of_squares, {r"a_\cdot": r"j\mapsto\|\Delta_j\|_n"})],
 )
 
 young = Claim("young", components, given=["@compatibility-constant;", "t>0"], over=lines, proof=[])

@@ -1,11 +1,25 @@
 """When a least-squares fit exists and is unique, and linear predictors."""
 
 from checks.catalogue.claims import Claim, Define, Scope, Show, Use
-from checks.language.notation import SET, Type, family, function
+from checks.language.notation import INTEGER, SET, Type, family, function
 from checks.language.tree import sym
-from theorems.facts import nearest as facts
-from theorems.facts.nearest import COEFFICIENT, OUTCOME, euclidean
+from theorems.facts import algebra, geometry
+from theorems.facts.algebra import COEFFICIENT, DESIGN, OUTCOME, SUBSPACES
 from theorems.models.predictions import coefficient_sets, designs, images, prediction_sets
+from theorems.notation import words
+
+euclidean = Scope(
+    words,
+    types={
+        **SUBSPACES,
+        **dict.fromkeys(("n", "i"), INTEGER),
+        **dict.fromkeys(("Y", "u", "v"), OUTCOME),
+        **dict.fromkeys((r"\beta", r"\beta^*", r"\widehat\beta", "w"), COEFFICIENT),
+        "C": SET,
+        "X": DESIGN,
+        r"\operatorname{nearest}": function(SET),
+    },
+)
 
 closed_attains = Claim(
     "closed-attains",
@@ -28,9 +42,9 @@ convex_unique = Claim(
     ],
     over=[prediction_sets],
     proof=[
-        Use(facts.nearest_point, {"p": "(u+v)/2"}),
-        Use(facts.nearest_point, {"u": "v", "p": "u"}),
-        Use(facts.convex_combination, {"p": "v", "t": "1/2"}),
+        Use(geometry.nearest_point, {"y": "Y", "v": "(u+v)/2"}),
+        Use(geometry.nearest_point, {"y": "Y", "u": "v", "v": "u"}),
+        Use(geometry.convexity, {"c": "1/2"}),
     ],
     at="unique-class",
 )
@@ -73,8 +87,8 @@ linear_loss = Claim(
         step
         for beta in (r"\beta", "w")
         for step in (
-            Use(facts.product_by_rows, {"w": beta}),
-            Use(facts.norm_by_components, {"u": f"Y-X{beta}", r"\phi": rf"i\mapsto Y_i-\langle x_i,{beta}\rangle"}),
+            Use(algebra.product_by_rows, {"w": beta}),
+            Use(algebra.norm_by_components, {"u": f"Y-X{beta}", r"\phi": rf"i\mapsto Y_i-\langle x_i,{beta}\rangle"}),
         )
     ],
     at="linear-loss",
@@ -86,7 +100,7 @@ convex_gives_star = Claim(
     says=r"\operatorname{said}(@star-result;,@star-errors;)",
     given=[r"\operatorname{said}(@coefficient-set;,C)", r"\operatorname{said}(@star-coefficients;,C)", r"\beta^*\in C"],
     over=[coefficient_sets],
-    proof=[facts.linear_image, Use(facts.convex_is_star_shaped, {"S": "XC", "u": r"X\beta^*"})],
+    proof=[geometry.linear_image, Use(geometry.convex_is_star_shaped, {"S": "XC", "v": r"X\beta^*", "R": "1"})],
     at="star-errors",
 )
 
@@ -98,7 +112,7 @@ range_fit = Claim(
     prose=["range-fit"],
     over=[designs],
     proof=[
-        Use(facts.range_of_matrix, {"w": r"\widehat\beta", "u": r"Y-X\widehat\beta"}),
+        Use(algebra.range_of_matrix, {"w": r"\widehat\beta", "u": r"Y-X\widehat\beta"}),
         Show(r"\forall v\in\operatorname{range}(X):\|Y-v\|^2=\|Y-X\widehat\beta\|^2+\|v-X\widehat\beta\|^2"),
     ],
 )

@@ -2,7 +2,8 @@
 
 from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Unstated, Use
 from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, family, function
-from theorems.facts import coverings, probability
+from theorems.claims.tail import NOISE_LENGTH
+from theorems.facts import analysis, geometry, probability
 from theorems.models import nets
 from theorems.notation import ON_DESIGN, well_specified
 
@@ -17,7 +18,8 @@ levels = Scope(
         r"\operatorname{stop}": function(BOOLEAN),
         r"\operatorname{links}": function(),
         r"\phi": function(),
-        **coverings.TYPES,
+        r"\operatorname{cover}": function(),
+        **probability.FINITE_SETS,
         "L": SET,
     },
     define=["@net-radii;", Define("@net-stop;", r"\operatorname{stop}", "K")],
@@ -43,7 +45,7 @@ covariance_metric = Claim(
     "covariance-metric",
     levels,
     says=f"{_deviation('h-k')}=@covariance-metric;",
-    prose=["covariance-metric"],
+    prose=["covariance-metric", "covariance-square"],
     over=[nets.two_vectors],
     proof=[],
 )
@@ -55,7 +57,6 @@ link_deviation = Claim(
     given=[r"\|p\|_n\le\delta", r"\|q\|_n\le\delta", r"j\ge2\lor\|q\|_n=0"],
     over=[nets.net_points],
     proof=[
-        Use(coverings.triangle, {"u": "p-h", "v": "h-q"}),
         Show(r"\|p-q\|_n\le r_j+r_{j-1}"),
         Use(covariance_metric, {"h": "p", "k": "q"}),
     ],
@@ -90,7 +91,7 @@ link_maximum = Claim(
     proof=[
         Take("C", "6"),
         Show(r"\operatorname{size}(L)\le2N(r_j)^2"),
-        Use(coverings.gaussian_maximum, {"R": r"3\sqrt nr_j", "m": "2N(r_j)^2"}),
+        Use(probability.gaussian_maximum, {"S": "L", "R": r"3\sqrt nr_j", "m": "2N(r_j)^2"}),
     ],
 )
 
@@ -116,10 +117,10 @@ sum_to_integral = Claim(
     ],
     over=[nets.balls_at_scales],
     proof=[
-        Use(coverings.monotone_covering, {**_LOCAL, "x": "s", "y": "t"}),
-        Use(coverings.monotone_covering, _LOCAL),
+        Use(geometry.monotone_covering, _LOCAL),
+        Use(geometry.monotone_covering, {**_LOCAL, "s": "x", "t": "y"}),
         Show(r"0<x\le y\implies0<\log(2N(y))\le\log(2N(x))"),
-        Use(coverings.monotone_integral, {r"\phi": _ROOT_ENTROPY, "s": "r_j/2", "t": "r_j"}),
+        Use(analysis.monotone_integral, {r"\phi": _ROOT_ENTROPY, "s": "r_j/2", "t": "r_j"}),
     ],
 )
 
@@ -142,7 +143,7 @@ remainder = Claim(
     r"\land \|@net-root.right;\|=0\land\|h\|_n\le r_0",
     given=[r"K\ge0", r"\operatorname{stop}(K)", r"\|v\|_n\le r_K", r"\|h\|_n\le\delta"],
     over=nets.remainders,
-    proof=[probability.jensen],
+    proof=[NOISE_LENGTH],
 )
 
 CLAIMS = [

@@ -75,7 +75,7 @@ representer = Claim(
         Use(facts.square_of_sum, {"v": "f_0", "h": r"f_\perp"}),
         Use(facts.definite_product, {"h": r"f_\perp"}),
         Show(r"\sum_i(Y_i-f_0(x_i)-f_\perp(x_i))^2=\sum_i(Y_i-f_0(x_i))^2"),
-        Use(facts.parallelogram_law, {"v": "f"}),
+        Use(facts.square_of_sum, {"v": "f"}),
         facts.definite_product,
         Show(r"\sum_ih(x_i)^2\ge0"),
     ],

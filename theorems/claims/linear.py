@@ -6,23 +6,22 @@ from checks.language.tree import sym
 from checks.search.model import Model
 from checks.search.spaces import Integer, Positive, Real
 from checks.values.numbers import rational
-from theorems.facts.analysis import change_of_scale, comparison_test
-from theorems.facts.moments import jensen_square
-from theorems.facts.projections import (
+from theorems.facts.algebra import (
     DESIGN,
-    PRIORS,
     SUBSPACES,
-    gaussian_conditioning,
     nearest_in_subspace,
     projector,
     rank_bounds,
     subspace_supremum,
-    zero_space,
+    trace_bound,
 )
+from theorems.facts.analysis import change_of_scale, comparison_test
+from theorems.facts.probability import PRIORS, gaussian_conditioning, jensen
 from theorems.models.designs import bounded_intercept, by_rank, gaussian_priors, small_designs
 from theorems.notation import design, regression
 
 RADIUS = {r"\delta": Real(decades=4)}
+RANK_ZERO = Use(trace_bound, {"A": r"\Pi_S", "u": "g"})
 
 
 def complexity_steps(matrix: str, radius: str) -> list[Use | Show]:
@@ -32,7 +31,7 @@ def complexity_steps(matrix: str, radius: str) -> list[Use | Show]:
         Use(projector, {"X": matrix}),
         Use(rank_bounds, {"X": matrix}),
         Use(subspace_supremum, {"X": matrix, "y": "g", "R": rf"\sqrt n{radius}"}),
-        Use(jensen_square, {"Q": r"\|\Pi_Sg\|"}),
+        Use(jensen, {"Q": r"\|\Pi_Sg\|"}),
         Show(r"\mathbb E[\|\Pi_Sg\|]\le\sqrt r"),
         Show(rf"\mathbb E[\operatorname{{width}}{local}]=\sqrt n{radius}\mathbb E[\|\Pi_Sg\|]"),
         Show(rf"\mathbb E[\operatorname{{support}}{local}]=\sqrt n{radius}\mathbb E[\|\Pi_Sg\|]"),
@@ -130,7 +129,7 @@ linear_risk = Claim(
     prose=["linear-risk", "linear-zero"],
     over=[small_designs()],
     at="linear-risk",
-    proof=[projector, rank_bounds, Use(nearest_in_subspace, {"y": "Y"}), Use(zero_space, {"y": "g"})],
+    proof=[projector, rank_bounds, Use(nearest_in_subspace, {"y": "Y"}), RANK_ZERO],
 )
 
 bayes = Scope(design, types={**PRIORS, r"\tau": REAL}, given=[r"r\ge0", r"\tau>0"])

@@ -6,16 +6,9 @@ from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Use
 from checks.language.notation import INTEGER, REAL, Type, function
 from checks.search.spaces import Integer, Positive, Real
 from checks.values.numbers import HALF
-from theorems.claims.linear import RADIUS, complexity_steps, subspace
-from theorems.facts.moments import exponential_markov
-from theorems.facts.projections import (
-    DESIGN,
-    cochran,
-    nearest_in_subspace,
-    projector,
-    rank_bounds,
-    zero_space,
-)
+from theorems.claims.linear import RADIUS, RANK_ZERO, complexity_steps, subspace
+from theorems.facts.algebra import DESIGN, nearest_in_subspace, projector, rank_bounds
+from theorems.facts.probability import cochran, exponential_markov
 from theorems.models.designs import by_rank, chi_squares, polynomial_designs
 from theorems.notation import ON_DESIGN
 
@@ -69,7 +62,7 @@ poly_error = Claim(
     given=["@poly-noise;"],
     prose=["poly-zero"],
     over=[polynomial_designs()],
-    proof=[Use(projector, PHI), Use(nearest_in_subspace, {**PHI, "y": "Y"}), Use(zero_space, {**PHI, "y": "g"})],
+    proof=[Use(projector, PHI), Use(nearest_in_subspace, {**PHI, "y": "Y"}), RANK_ZERO],
 )
 
 poly_risk = Claim(

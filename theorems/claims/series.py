@@ -2,7 +2,8 @@
 
 from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
 from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, VECTOR, Type, family, function
-from theorems.facts.optimality import COEFFICIENTS, LEAST_SQUARES, adjoint, cauchy_schwarz, variational_inequality
+from theorems.facts.algebra import adjoint, cauchy_schwarz
+from theorems.facts.convexity import COEFFICIENTS, LEAST_SQUARES, variational_inequality
 from theorems.models.expansions import expansions, orthogonal_designs, samples, stationary_points
 from theorems.notation import ON_DESIGN, design
 

@@ -5,7 +5,7 @@ from checks.language.notation import REAL
 from checks.search.spaces import Ratio
 from checks.values.evaluate import Environment
 from checks.values.numbers import Number
-from theorems.facts import geometry, probability
+from theorems.facts import geometry
 from theorems.models.error_classes import Setting, balls, constants, models, two_constants
 from theorems.notation import regression
 
@@ -48,7 +48,7 @@ half_normal = Claim(
     small,
     says="@constant-lower.rest;",
     over=any_radii[:1],
-    proof=[Use(probability.half_normal_mean, {"v": r"\mathbf 1_n"})],
+    proof=[],
 )
 
 radius_lower = Claim(

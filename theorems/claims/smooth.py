@@ -2,7 +2,7 @@
 
 from checks.catalogue.claims import Claim, Define, Scope, Take, Unstated, Use
 from checks.language.notation import BOOLEAN, REAL, SET, function
-from theorems.facts import calculus
+from theorems.facts import analysis
 from theorems.models import smooth_members
 from theorems.notation import words
 
@@ -12,7 +12,7 @@ def smooth_scope(parent: Scope) -> Scope:
     return Scope(
         parent,
         types={
-            **calculus.TYPES,
+            **analysis.SMOOTH,
             **dict.fromkeys(("C", "L", "C_C", "C_C'", "c_C"), REAL),
             r"\mathcal F_C": SET,
             r"\operatorname{member}": function(BOOLEAN),
@@ -58,6 +58,7 @@ smooth_entropy = Claim(
     "smooth-entropy",
     smooth,
     given=["L>0", "@smooth-scale;"],
+    prose=["entropy-exponent"],
     over=[smooth_members.scales],
     constants=["C_C"],
     unstated=BOUNDED_DOMAIN,
@@ -68,10 +69,10 @@ derivative_step = Claim(
     on_a_cell,
     says=r"\operatorname{said}(@derivative-step-side;,|f'(x+h)-f'(x)|,@derivative-step;)",
     over=[smooth_members.cells],
-    proof=[Use(calculus.lipschitz_constant, {"y": "x+h"})],
+    proof=[Use(analysis.lipschitz_constant, {"y": "x+h"})],
 )
 
-taylor = Claim("taylor", on_a_cell, over=[smooth_members.cells], proof=[Use(calculus.taylor_remainder, {"y": "x+h"})])
+taylor = Claim("taylor", on_a_cell, over=[smooth_members.cells], proof=[Use(analysis.taylor_remainder, {"y": "x+h"})])
 
 # The spacing that the text chooses for a radius u is w. The steps after that hold at any small h, on the scale u = h^2.
 _chosen = Scope(smooth, types={"w": REAL}, define=[Define("@mesh.left;=@mesh.right;", "h"), "w=h"])
@@ -114,7 +115,7 @@ reconstruction = Claim(
     prose=["reconstruction"],
     over=smooth_members.coded_members,
     constants=["K"],
-    proof=[Take("K", "1"), calculus.taylor_remainder],
+    proof=[Take("K", "1"), analysis.taylor_remainder],
 )
 
 difference_class = Claim(
@@ -124,7 +125,7 @@ difference_class = Claim(
     given=[r"\operatorname{smooth}(k)", r"\operatorname{member}(k,C)"],
     prose=["difference-class"],
     over=[smooth_members.pairs],
-    proof=[calculus.seminorms],
+    proof=[analysis.seminorms],
 )
 
 CLAIMS = [smooth_compact, smooth_entropy, derivative_step, taylor, code_count, reconstruction, difference_class]

@@ -1,12 +1,11 @@
 """From the entropy of the smooth class to its complexity, its critical radius and its rate."""
 
-from checks.catalogue.claims import Claim, Define, Scope, Take, Use
+from checks.catalogue.claims import Claim, Define, Scope, Take
 from checks.language.notation import BOOLEAN, INTEGER, REAL, function
 from checks.search.spaces import Integer, Positive
 from theorems.claims.smooth import BOUNDED_DOMAIN, smooth_scope
-from theorems.facts import coverings
 from theorems.models import smooth_members
-from theorems.models.nets import exact_model
+from theorems.models.building import exact_model
 from theorems.notation import ON_DESIGN, design, regression
 
 # Two members within u of one centre v, which may lie anywhere: either serves as a centre at twice the radius.
@@ -17,7 +16,7 @@ local_cover = Claim(
     given=[r"\|h-v\|_n\le u", r"\|k-v\|_n\le u"],
     prose=["local-cover", "internal-cover"],
     over=[smooth_members.about_a_centre],
-    proof=[Use(coverings.triangle, {"u": "h-v", "v": "v-k"})],
+    proof=[],
 )
 
 # The two norms stand for their values at one function h, whose supremum bounds it at every design point.
@@ -32,7 +31,7 @@ empirical_below_sup = Claim(
     _at_a_function,
     given=[r"\forall i:|h_i|\le M", r"M\ge0", r"n\ge1"],
     over=[smooth_members.bounded_values],
-    proof=[Use(coverings.termwise, {"d": "n", r"a_\cdot": r"j\mapsto h_j^2", "M": "M^2"})],
+    proof=[],
 )
 
 # The design has k points on each of m sites, and the truth is zero.

@@ -1,6 +1,6 @@
 """The basic inequality, the ratio of complexity to radius, and the tail and the mean of the error."""
 
-from checks.catalogue.claims import Claim, Define, Scope, Show, Use
+from checks.catalogue.claims import Claim, Scope, Show, Use
 from checks.language.notation import REAL, family
 from checks.search.spaces import Positive, Ratio, rounded
 from checks.values.evaluate import Environment
@@ -10,7 +10,7 @@ from checks.values.numbers import HALF, Number, midpoint, reciprocal
 from theorems.facts import geometry, probability
 from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, models, vector
 from theorems.models.simulated import bodies
-from theorems.notation import ON_DESIGN, regression, well_specified
+from theorems.notation import ON_DESIGN, well_specified
 
 
 def _two_radii(_: Setting, r: Number, ratio: Number) -> Environment:
@@ -54,7 +54,8 @@ laws_at_two_radii = models(BY_LAW, RADII, _two_radii)
 laws_beyond_critical = models(BY_LAW, CRITICAL, _beyond_critical)
 outcomes_beyond_critical = models(EXPLICIT, CRITICAL, _beyond_critical)
 
-_FIT = Use(geometry.nearest_point, {"S": r"\mathcal F", "y": "Y", "v": "f^*"})
+_FIT = Use(geometry.nearest_point, {"S": r"\mathcal F", "y": "Y", "u": r"\widehat f", "v": "f^*"})
+NOISE_LENGTH = Use(probability.jensen, {"Q": r"\|g\|"})
 _WITHIN_S = {"S": r"\mathcal F^*", "R": r"\sqrt ns"}
 
 basic_inequality = Claim("basic-inequality", well_specified, over=models(EXPLICIT), proof=[_FIT])
@@ -102,8 +103,8 @@ complexity_upper = Claim(
     define=[r"\delta=r"],
     over=laws_at_two_radii,
     proof=[
-        Use(geometry.cauchy_schwarz, {"S": r"\mathcal F^*", "R": r"\sqrt nr", "y": "g", "w": "g"}),
-        probability.jensen,
+        Use(geometry.supremum_lipschitz, {"S": r"\mathcal F^*", "R": r"\sqrt nr", "y": "g", "w": "g"}),
+        NOISE_LENGTH,
     ],
 )
 
@@ -139,7 +140,7 @@ sup_lipschitz = Claim(
     says=r"|A_s(y)-A_s(w)|\le@sup-lipschitz;\|y-w\|_2",
     prose=["sup-lipschitz"],
     over=models(EXPLICIT, {**CRITICAL, "other": vector()}, _two_outcomes),
-    proof=[Use(geometry.cauchy_schwarz, _WITHIN_S)],
+    proof=[Use(geometry.supremum_lipschitz, _WITHIN_S)],
 )
 
 sup_mean = Claim(
@@ -212,7 +213,7 @@ risk_bound = Claim(
         integrand_tail,
         Use(
             probability.layer_cake,
-            {"X": r"\|\widehat\Delta\|_n^2", "b": "@integrand-start;", r"\phi": r"u\mapsto@integrand-tail;"},
+            {"Q": r"\|\widehat\Delta\|_n^2", "b": "@integrand-start;", r"\phi": r"u\mapsto@integrand-tail;"},
         ),
     ],
 )

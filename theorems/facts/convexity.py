@@ -1,14 +1,25 @@
-"""Classical facts about convex functions."""
+"""Convex functions, and the first-order condition for least squares over a ball."""
 
 from checks.catalogue.claims import Claim, Scope
 from checks.language.notation import BOOLEAN, INTEGER, SET, Type, function
 from checks.language.tree import sym
 from checks.values.evaluate import Environment
+from theorems.models.building import extended
 from theorems.models.convex_fits import bowls, systems
-from theorems.models.predictions import extended
-from theorems.notation import words
+from theorems.models.expansions import stationary_points
+from theorems.notation import ON_DESIGN, words
 
 POINT = Type("vector", (sym("d"),))
+COEFFICIENTS = Type("vector", (sym("T"),))
+# fits(b, Phi, Y, C) says that b minimises the norm of Y - Phi b over the set C.
+LEAST_SQUARES = {
+    "T": INTEGER,
+    r"\Phi": Type("matrix", (sym("n"), sym("T"))),
+    "Y": ON_DESIGN,
+    r"\beta": COEFFICIENTS,
+    r"\widehat\beta": COEFFICIENTS,
+    r"\operatorname{fits}": function(BOOLEAN),
+}
 
 surfaces = Scope(
     words,
@@ -44,4 +55,13 @@ maximum_of_planes = Claim(
     cited=True,
 )
 
-FACTS = [supporting_plane, maximum_of_planes]
+
+variational_inequality = Claim(
+    "variational-inequality",
+    Scope(types={"n": INTEGER, **LEAST_SQUARES}),
+    r"\|\widehat\beta\|\le1"
+    r"\land(\|\beta\|\le1\implies\langle Y-\Phi\widehat\beta,\Phi(\beta-\widehat\beta)\rangle\le0)",
+    [r"\operatorname{fits}(\widehat\beta,\Phi,Y,\mathbb R^T\cap\operatorname{ball}(1))"],
+    over=[stationary_points],
+    cited=True,
+)

@@ -1,11 +1,11 @@
-"""Classical facts about reproducing kernel Hilbert spaces. An inner product of functions is that of the space."""
+"""Reproducing kernel Hilbert spaces. An inner product of functions is that of the space."""
 
 from checks.catalogue.claims import Claim, Scope
 from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, Type, function
 from checks.language.tree import sym
 from checks.values.evaluate import Environment
+from theorems.models.building import extended
 from theorems.models.kernels import polynomial_kernels
-from theorems.models.predictions import extended
 from theorems.notation import words
 
 hilbert = Scope(
@@ -50,14 +50,8 @@ orthogonal_to_members = Claim(
 square_of_sum = Claim(
     "square-of-sum",
     hilbert,
-    r"\langle v+h,v+h\rangle=\langle v,v\rangle+2\langle h,v\rangle+\langle h,h\rangle",
-    over=pairs,
-    cited=True,
-)
-parallelogram_law = Claim(
-    "parallelogram-law",
-    hilbert,
-    r"\langle v+h,v+h\rangle+\langle v-h,v-h\rangle=2\langle v,v\rangle+2\langle h,h\rangle",
+    r"\langle v+h,v+h\rangle=\langle v,v\rangle+2\langle h,v\rangle+\langle h,h\rangle"
+    r"\land\langle v-h,v-h\rangle=\langle v,v\rangle-2\langle h,v\rangle+\langle h,h\rangle",
     over=pairs,
     cited=True,
 )
@@ -70,12 +64,3 @@ gram_semidefinite = Claim(
     over=pairs,
     cited=True,
 )
-
-FACTS = [
-    reproducing_identity,
-    orthogonal_to_members,
-    square_of_sum,
-    parallelogram_law,
-    definite_product,
-    gram_semidefinite,
-]

@@ -1,79 +1,130 @@
-"""Means and tails."""
+"""Means and tails, of any variable and of Gaussian vectors."""
 
 from checks.catalogue.claims import Claim, Scope
-from checks.language.notation import INTEGER, REAL, Type, function
+from checks.language.notation import INTEGER, REAL, SET, Type, function
 from checks.language.tree import sym
-from checks.search.model import Model
-from checks.search.spaces import Choice, Integer, Positive, Real, Several
+from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several
 from checks.values.chance import law_key
 from checks.values.evaluate import Environment
-from checks.values.functions import absolute
-from checks.values.linear import array, inner, norm
-from checks.values.numbers import Number, rational, reciprocal
-from checks.values.quantities import Gaussian
+from checks.values.functions import absolute, exp
+from checks.values.linear import array, norm
+from checks.values.numbers import HALF, ONE, Number
+from checks.values.quantities import Constant, Gaussian
+from theorems.facts.algebra import SQUARE
+from theorems.models.building import UNIVERSAL, Members, exact_model
+from theorems.models.designs import ChiSquare, chi_squares, gaussian_priors, small_designs
+from theorems.models.expansions import Uniform
+from theorems.models.nets import orthogonal_links
+from theorems.models.qualities import COARSE
 from theorems.notation import NOISE, ON_DESIGN
+
+# Of a finite set of vectors, the number of members and the greatest Euclidean length.
+FINITE_SETS = {rf"\operatorname{{{name}}}": function() for name in ("size", "reach")}
+# The least mean squared error in estimating a vector of law N(0, Sigma) from itself plus N(0, sigma^2 I).
+PRIORS = {"r": INTEGER, r"\Sigma": Type("matrix", (sym("r"), sym("r"))), r"\operatorname{mmse}": function()}
 
 _chance = Scope(
     types={
-        "g": NOISE,
-        "X": Type("real", random=True),
+        **PRIORS,
+        "Q": Type("real", random=True),
         r"W_\cdot": Type("family", (sym("d"),), Type("real", random=True)),
         r"\phi": function(),
-        **dict.fromkeys(("y", "w", "v"), ON_DESIGN),
-        **dict.fromkeys(("n", "d", "j"), INTEGER),
-        **dict.fromkeys(("b", "L", "u"), REAL),
-    },
+        **dict.fromkeys(("d", "j"), INTEGER),
+        **dict.fromkeys(("b", "u"), REAL),
+    }
+)
+_gaussian = Scope(
+    _chance,
+    types={**FINITE_SETS, "n": INTEGER, "g": NOISE, "y": ON_DESIGN, "w": ON_DESIGN, "A": SQUARE, "S": SET, "L": REAL},
     given=[r"g\sim\mathcal N(\mathbf 0,I_n)", r"n\ge1"],
 )
 
 
-def _gaussian(n: int, v: list[Number], L: Number, b: Number, kind: str) -> Environment:
-    """The function is L times the norm, or the size of a linear form with that Lipschitz constant."""
-    direction, size = array(v), rational(n)
-    functions = {
-        "norm": lambda y: norm(y) * L,
-        "linear form": lambda y: absolute(inner(y, direction)) * (L * reciprocal(norm(direction))),
-    }
-    return {"n": size, "v": direction, "L": L, "b": b, r"\phi": functions[kind], law_key("g"): Gaussian("g", size)}
+def _exponential(b: Number, excess: Number) -> Environment:
+    """With two degrees of freedom the tail is exp(-u/2)."""
+    return {**UNIVERSAL, "b": b, law_key("Q"): ChiSquare(2 * ONE), r"\phi": lambda u: (1 + excess) * exp(-u / 2)}
 
 
-_GAUSSIANS = [
-    Model(
-        "Lipschitz functions of a Gaussian vector",
-        {
-            "n": Integer(1, 6),
-            "v": lambda point: Several(point["n"]),
-            "L": Positive(2),
-            "b": Real(0, decades=2),
-            "kind": Choice(("norm", "linear form")),
-        },
-        _gaussian,
-    )
+def _outcomes(d: Number, rows: list[list[Number]], b: Number) -> Environment:
+    name, outcomes = r"W_\cdot", [Members(row) for row in array(rows)]
+    return {"d": d, "b": b, name: outcomes[0], law_key(name): Uniform(name, outcomes)}
+
+
+def _lipschitz(n: Number, L: Number, b: Number, kind: str) -> Environment:
+    """L times the norm, or times the size of the component along the constant vectors."""
+    ones = Constant(n, ONE)
+    functions = {"norm": lambda y: norm(y) * L, "component": lambda y: absolute(ones.inner(y)) * (L / ones.norm())}
+    return {**UNIVERSAL, "n": n, "L": L, "b": b, r"\phi": functions[kind], law_key("g"): Gaussian("g", n)}
+
+
+def _orthogonal(size: Number, length: Number, slack: Number) -> Environment:
+    links = orthogonal_links.build(fine=size, coarse="one", spare=0, delta=length, level=1)
+    return {**links, "S": links["L"], "R": links["L"].length * slack, "m": size * slack}
+
+
+_LAWS = [chi_squares({"t": Real(0, HALF, "()", 4), "b": Positive(3)})]
+_EXPONENTIALS = [
+    exact_model("an exponential law", dict.fromkeys(("b", "excess"), Real(0, decades=1)), _exponential, 0.1)
 ]
+_TABLES = {"d": Integer(1, 4), "rows": lambda point: Several(4, Several(point["d"], COARSE)), "b": COARSE}
+_FUNCTIONS = {"n": Integer(), "L": Positive(2), "b": Real(0, decades=2), "kind": Choice(("norm", "component"))}
 
-jensen = Claim("jensen", _chance, r"\mathbb E[\|g\|]<\sqrt n", over=_GAUSSIANS, cited=True)
-
-half_normal_mean = Claim(
-    "half-normal-mean", _chance, r"\mathbb E[|\langle g,v\rangle|]=\sqrt{2/\pi}\|v\|", over=_GAUSSIANS, cited=True
+jensen = Claim(
+    "jensen", _chance, r"\mathbb E[Q]\le\sqrt{\mathbb E[Q^2]}", [r"\mathbb E[Q^2]<\infty"], over=_LAWS, cited=True
+)
+exponential_markov = Claim(
+    "markov-for-the-exponential",
+    _chance,
+    r"P(Q\ge b)\le e^{-tb}\mathbb E[e^{tQ}]",
+    ["t>0", r"\mathbb E[e^{tQ}]<\infty"],
+    over=_LAWS,
+    cited=True,
+)
+layer_cake = Claim(
+    "layer-cake",
+    _chance,
+    r"\mathbb E[Q]\le b+\int_b^\infty\phi(u)\,du",
+    [r"b\ge0", r"P(Q\ge0)=1", r"\forall u>b:P(Q>u)\le\phi(u)", r"\int_b^\infty\phi(u)\,du<\infty"],
+    over=_EXPONENTIALS,
+    cited=True,
+)
+union_bound = Claim(
+    "union-bound",
+    _chance,
+    r"P(\exists j:W_j>b)\le\sum_jP(W_j>b)",
+    over=[exact_model("four equally likely outcomes", _TABLES, _outcomes, 0.5)],
+    cited=True,
 )
 
 gaussian_concentration = Claim(
     "gaussian-concentration",
-    _chance,
+    _gaussian,
     r"P(\phi(g)\ge\mathbb E[\phi(g)]+b)\le\exp(-b^2/(2L^2))",
     [r"\forall y,w:|\phi(y)-\phi(w)|\le L\|y-w\|", "L>0", r"b\ge0"],
-    over=_GAUSSIANS,
+    over=[exact_model("Lipschitz functions of a Gaussian vector", _FUNCTIONS, _lipschitz)],
     cited=True,
 )
-
-layer_cake = Claim(
-    "layer-cake",
+gaussian_maximum = Claim(
+    "gaussian-maximum",
+    _gaussian,
+    r"\mathbb E[\operatorname{width}(S,g)]\le R\sqrt{2\log(2m)}",
+    [r"\operatorname{reach}(S)\le R", r"1\le\operatorname{size}(S)\le m"],
+    over=[exact_model("orthogonal vectors", {"size": Integer(), "length": Positive(2), "slack": Ratio()}, _orthogonal)],
+    cited=True,
+)
+cochran = Claim(
+    "cochran",
+    _gaussian,
+    r"\|Ag\|^2\sim\chi^2_{\operatorname{tr}(A)}",
+    [r"A^\top=A", "AA=A", r"\operatorname{tr}(A)>0"],
+    over=[small_designs()],
+    cited=True,
+)
+gaussian_conditioning = Claim(
+    "gaussian-conditioning",
     _chance,
-    r"\mathbb E[X]\le b+\int_b^\infty\phi(u)\,du",
-    [r"b\ge0", r"\forall u>b:P(X>u)\le\phi(u)"],
+    r"\operatorname{mmse}(\Sigma,\sigma)=\sigma^2\operatorname{tr}(\Sigma(\Sigma+\sigma^2I_r)^{-1})",
+    [r"\Sigma\succeq0", r"\sigma>0"],
+    over=[gaussian_priors()],
     cited=True,
 )
-
-union_bound = Claim("union-bound", _chance, r"P(\exists j:W_j>b)\le\sum_jP(W_j>b)", cited=True)
-
-FACTS = [jensen, half_normal_mean, gaussian_concentration, layer_cake, union_bound]

@@ -17,7 +17,6 @@ from checks.values.numbers import (
     HALF,
     ONE,
     Number,
-    Undefined,
     Unknown,
     compare,
     is_number,
@@ -27,29 +26,11 @@ from checks.values.numbers import (
 )
 from checks.values.quantities import Constant, Gaussian, Quantity, VectorByLaw
 from checks.values.sets import Region
-from theorems.models.error_classes import SMALL, Family, Parameters, Setting, balls, constants, shells, subspaces, tubes
+from theorems.models.building import Members, Parameters
+from theorems.models.error_classes import SMALL, Family, Setting, balls, constants, shells, subspaces, tubes
 from theorems.models.shapes import Points, Segment, Subspace
 
 PART = r"\operatorname{part}"
-
-
-@dataclass(frozen=True)
-class Members:
-    """A family, listed."""
-
-    members: tuple[Value, ...]
-
-    def __str__(self) -> str:
-        return describe(self.members)
-
-    @property
-    def count(self) -> int:
-        return len(self.members)
-
-    def __call__(self, index: Number) -> Value:
-        if not 1 <= index <= self.count:
-            raise Undefined(f"index {index} is outside 1 to {self.count}")
-        return self.members[whole(index) - 1]
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,8 @@ from checks.values.numbers import HALF, ONE, ZERO, Number, rational
 from checks.values.sets import Region
 from theorems.estimators.convex import ConvexInterpolant, FarkasCertificate, convex_interpolation
 from theorems.models.boxes import Boxes, Interval
-from theorems.models.error_classes import Parameters
-from theorems.models.predictions import Indexed, coarse
-from theorems.models.qualities import COARSE, WORDS, on_sample, shape_on_sample
+from theorems.models.building import Members, Parameters
+from theorems.models.qualities import COARSE, WORDS, coarse, on_sample, shape_on_sample
 
 # How the value at a midpoint compares with the mean of the values at the ends.
 _CHORDS = {"convex": "le", "concave": "ge", "affine": "eq", "linear": "eq"}
@@ -93,8 +92,8 @@ def _function(f: Bowl | NegativeRoot, domain: Boxes, x: list[list[Number]], pick
         "n": rational(len(x)),
         "f": f,
         "D": domain,
-        r"x_\cdot": Indexed(array(x)),
-        r"z_\cdot": Indexed(array([list(each[(pick + i) % len(each)]) for i, each in enumerate(options)])),
+        r"x_\cdot": Members(array(x)),
+        r"z_\cdot": Members(array([list(each[(pick + i) % len(each)]) for i, each in enumerate(options)])),
     }
 
 
@@ -191,8 +190,8 @@ def _system(
         "Y": array(Y),
         "a": values,
         "b": array(a[::-1]),
-        r"x_\cdot": Indexed(region.design),
-        r"z_\cdot": Indexed(array(exact if slopes == "exact" else z)),
+        r"x_\cdot": Members(region.design),
+        r"z_\cdot": Members(array(exact if slopes == "exact" else z)),
     }
 
 

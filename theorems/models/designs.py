@@ -31,11 +31,11 @@ from checks.values.numbers import (
     at_most,
     is_number,
     is_zero,
-    rational,
 )
 from checks.values.quantities import Constant, Gaussian, Quantity
+from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import covering_number
-from theorems.models.error_classes import SMALL, Parameters, vector
+from theorems.models.error_classes import SMALL, vector
 from theorems.models.shapes import Segment, Subspace
 
 
@@ -182,13 +182,10 @@ def _family(name: str, own: Parameters, make: Callable[..., dict[str, Value]], w
 
     def model(symbols: Parameters | None = None) -> Model:
         def build(**point: Any) -> Environment:
-            exact = {
-                k: array(v) if isinstance(v, list) else rational(v) if isinstance(v, int) else v
-                for k, v in point.items()
-            }
+            exact = {key: array(value) if isinstance(value, list) else value for key, value in point.items()}
             return make(**{key: exact[key] for key in own}) | {key: exact[key] for key in symbols or {}}
 
-        return Model(name, {**own, **(symbols or {})}, build, weight)
+        return exact_model(name, {**own, **(symbols or {})}, build, weight)
 
     return model
 

@@ -4,9 +4,8 @@ Radii are drawn as multiples of the class's smallest admissible one, since that 
 a radius is admissible is still decided by the document's own critical inequality.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from checks.search.model import Model, Point
@@ -17,10 +16,10 @@ from checks.values.functions import sqrt
 from checks.values.linear import array, identity
 from checks.values.numbers import ONE, ZERO, Number, at_most, bounds, is_number, minimum, rational
 from checks.values.quantities import Constant, Gaussian
-from theorems.models.shapes import QUALITIES, Ball, Cone, Points, PuncturedShell, Segment, Shape, Star, Subspace, Tube
+from theorems.models.building import Parameters, exact_model
+from theorems.models.qualities import WORDS
+from theorems.models.shapes import Ball, Cone, Points, PuncturedShell, Segment, Shape, Star, Subspace, Tube
 
-Parameters = Mapping[str, Space | Callable[[Point], Space]]
-PREDICATES: Environment = {rf"\operatorname{{{q}}}": partial(lambda q, region: region.has(q), q) for q in QUALITIES}
 SMALL = Real(decades=1.5)
 
 
@@ -59,7 +58,7 @@ class Setting:
 
     def environment(self) -> dict[str, Value]:
         law = {"n": self.n, r"\sigma": self.sigma, r"\mathcal F^*": self.shape, "f^*": Constant(self.n)}
-        return {**PREDICATES, **law, law_key("g"): Gaussian("g", self.n), **self.vectors}
+        return {**WORDS, **law, law_key("g"): Gaussian("g", self.n), **self.vectors}
 
 
 @dataclass(frozen=True)
@@ -79,12 +78,11 @@ class Family:
         extra = extra or {}
 
         def build(**point: Any) -> Environment:
-            point = {name: rational(value) if isinstance(value, int) else value for name, value in point.items()}
             setting = self.make(**{name: point[name] for name in self.parameters})
             own = {name: point[name] for name in extra}
             return setting.environment() | dict(values(setting, **own) if values else own)
 
-        return Model(self.name, {**self.parameters, **extra}, build, self.weight)
+        return exact_model(self.name, {**self.parameters, **extra}, build, self.weight)
 
 
 def models(

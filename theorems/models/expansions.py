@@ -22,7 +22,8 @@ from checks.values.numbers import HALF, ONE, ZERO, Number, is_number, is_zero, m
 from checks.values.sets import EuclideanBall, Intersection, Region, member
 from checks.values.terms import Variable, expand
 from theorems.estimators.rationals import solve
-from theorems.models.error_classes import SMALL, Parameters, vector
+from theorems.models.building import Parameters
+from theorems.models.error_classes import SMALL, vector
 
 ATOMS = 8
 

@@ -20,8 +20,8 @@ from checks.values.linear import Array, array
 from checks.values.numbers import HALF, ONE, ZERO, Arithmetic, Number, is_exact, rational, whole
 from checks.values.sets import Region
 from theorems.estimators.rationals import solve
-from theorems.models.predictions import Indexed, coarse
-from theorems.models.qualities import PENALTY, STEP, WORDS
+from theorems.models.building import Members
+from theorems.models.qualities import PENALTY, STEP, WORDS, coarse
 
 
 @dataclass(frozen=True)
@@ -83,13 +83,13 @@ class Sections(Region):
     """The span of the kernel's sections at some points."""
 
     kernel: Kernel
-    at: Indexed
+    at: Members
 
     def __str__(self) -> str:
         return f"the span of the sections at {self.at}"
 
     def points(self) -> list[Element]:
-        return [self.kernel.section(s) for s in self.at.rows]
+        return [self.kernel.section(s) for s in self.at.members]
 
     def project(self, point: Value) -> Element:
         sections = self.points()
@@ -117,7 +117,7 @@ def _space(
     penalty: Number,
 ) -> Environment:
     kernel = Kernel(tuple(weights))
-    design = Indexed(array(x))
+    design = Members(array(x))
     drawn = Element(kernel, fmpq_poly(f))
     along = Sections(kernel, design).project(drawn)
     return {

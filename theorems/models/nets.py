@@ -12,23 +12,14 @@ from checks.values.chance import law_key
 from checks.values.evaluate import Environment, Unsupported, Value
 from checks.values.functions import power, sqrt
 from checks.values.linear import array, describe
-from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, at_most, is_exact, rational
+from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, at_most, rational
 from checks.values.quantities import Constant, Gaussian, Quantity
 from checks.values.sets import Region
+from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import Covering
-from theorems.models.error_classes import Parameters, Setting, vector
+from theorems.models.error_classes import Setting, vector
 from theorems.models.laws import HalfNormalMaximum
 from theorems.models.shapes import Ball, Shape, Star, Subspace
-
-
-def exact_model(name: str, parameters: Parameters, build: Callable[..., Environment], weight: float = 1.0) -> Model:
-    """A model whose whole parameters arrive as rationals, so that their quotients stay exact."""
-    return Model(
-        name,
-        parameters,
-        lambda **point: build(**{key: rational(value) if is_exact(value) else value for key, value in point.items()}),
-        weight,
-    )
 
 
 def _noise(n: Number) -> Environment:

@@ -1,7 +1,5 @@
 """Models of prediction sets and of linear predictors, with the points nearest to the data computed exactly."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from flint import fmpq_mat
@@ -9,31 +7,13 @@ from flint import fmpq_mat
 from checks.search.model import Model
 from checks.search.spaces import Choice, Integer, Several
 from checks.values.evaluate import Environment
-from checks.values.linear import Array, array, describe
-from checks.values.numbers import ZERO, Number, rational, whole
+from checks.values.linear import Array, array
+from checks.values.numbers import ZERO, Number, rational
 from theorems.estimators.rationals import null_vector, solve
 from theorems.models.boxes import Boxes, Hyperbola, Listed, box_parameters, union
-from theorems.models.qualities import COARSE, WORDS
+from theorems.models.building import Members, extended
+from theorems.models.qualities import COARSE, WORDS, coarse
 from theorems.models.shapes import Subspace
-
-
-@dataclass(frozen=True, eq=False)
-class Indexed:
-    """A family of numbers or vectors, counted from one."""
-
-    rows: Array
-
-    def __str__(self) -> str:
-        return describe(self.rows)
-
-    def __call__(self, i: Number) -> Array:
-        if not 1 <= i <= self.count:
-            raise IndexError(f"there is no member {i}")
-        return self.rows[whole(i) - 1]
-
-    @property
-    def count(self) -> int:
-        return len(self.rows)
 
 
 def _nearest_points(region: Boxes | Subspace, target: Array) -> Listed:
@@ -45,12 +25,8 @@ OPERATORS: Environment = {
     **WORDS,
     r"\operatorname{nearest}": _nearest_points,
     r"\operatorname{range}": Subspace.spanned,
-    r"\operatorname{row}": lambda matrix, i: Indexed(matrix)(i),
+    r"\operatorname{row}": lambda matrix, i: Members(matrix)(i),
 }
-
-
-def coarse(size: str) -> Callable[[dict[str, Any]], Any]:
-    return lambda point: Several(point[size], COARSE)
 
 
 def _prediction_set(n: int, count: int, sides: list[Any], form: str, Y: list[Number]) -> Environment:
@@ -109,16 +85,6 @@ designs = Model(
     _design,
     0.5,
 )
-
-
-def extended(model: Model, values: Callable[..., Environment], **extra: Any) -> Model:
-    """The model with further symbols, which `values` computes from its own and from the `extra` parameters."""
-
-    def build(**point: Any) -> Environment:
-        env = model.build(**{name: point[name] for name in model.parameters})
-        return {**env, **values(env, **{name: point[name] for name in extra})}
-
-    return Model(model.name, {**model.parameters, **extra}, build, model.weight)
 
 
 def _image(env: Environment, Y: list[Number]) -> Environment:

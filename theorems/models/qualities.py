@@ -1,12 +1,13 @@
 """The notes' words as predicates, and tests of a set's shape on its telling points."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from typing import Any
 
-from checks.search.spaces import Choice
+from checks.search.model import Point
+from checks.search.spaces import Choice, Several, Space
 from checks.values.evaluate import Environment, Value
 from checks.values.judgement import Judgement, every
 from checks.values.numbers import HALF, rational
@@ -18,6 +19,10 @@ COARSE = Choice(tuple(map(rational, (0, 1, -1, 2, -2, "1/2", 3))))
 PENALTY = Choice(tuple(map(rational, (1, 2, "1/2", 3, "1/10", 10, "1/1000", 1000, 0, 0, -1))))
 # A small enough step downhill shows up any point that is not stationary.
 STEP = Choice(tuple(rational(10) ** -k for k in (0, 1, 2, 4, 8)))
+
+
+def coarse(size: str) -> Callable[[Point], Space]:
+    return lambda point: Several(point[size], COARSE)
 
 
 def _has(quality: str, subject: Any) -> Judgement | bool | None:

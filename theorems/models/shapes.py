@@ -39,7 +39,7 @@ QUALITIES = BODY | {"open", "finite"}
 
 
 class Shape(Region):
-    """A subclass answers in `supremum` and `nearest` for explicit vectors, and in the two laws for a standard Gaussian."""
+    """A subclass answers in `supremum` and `nearest` for explicit vectors, and in the two laws for a Gaussian."""
 
     qualities: ClassVar[frozenset[str]] = BODY
 
@@ -127,7 +127,8 @@ class Subspace(Shape):
     def length_law(self, scale: Number) -> Value:
         return ZERO if is_exact(self.dimension) and self.dimension == 0 else Quantity.of(Chi(self.dimension), scale)
 
-    width_law = length_law
+    def width_law(self, radius: Number) -> Value:
+        return self.length_law(radius)
 
 
 @dataclass(frozen=True, eq=False)

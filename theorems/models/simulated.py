@@ -12,7 +12,8 @@ from checks.values.evaluate import Value
 from checks.values.numbers import HALF, Number, Unknown, ball, midpoint, rational
 from checks.values.quantities import Constant, Quantity
 from checks.values.sampling import SampledLaw, searching
-from theorems.models.error_classes import Family, Parameters, Setting
+from theorems.models.building import Parameters
+from theorems.models.error_classes import Family, Setting
 from theorems.models.shapes import Shape
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from checks.values.quantities import Constant, Gaussian
 from checks.values.sets import Region
 from theorems.estimators import coding
 from theorems.estimators.piecewise import Piecewise
-from theorems.models.error_classes import Parameters, vector
-from theorems.models.nets import exact_model
+from theorems.models.building import Parameters, exact_model
+from theorems.models.error_classes import vector
 from theorems.models.smoothness import SmoothClass, on_interval
 
 UNIT = on_interval(ONE)

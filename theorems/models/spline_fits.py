@@ -22,8 +22,7 @@ from theorems.estimators.rationals import Vector, dot
 from theorems.estimators.splines import SplineSpace, affine_fit, roughness
 from theorems.models.curves import IDENTITY, Curve, Spike
 from theorems.models.limits import eventually, limit
-from theorems.models.predictions import coarse
-from theorems.models.qualities import COARSE, PENALTY, STEP, WORDS
+from theorems.models.qualities import COARSE, PENALTY, STEP, WORDS, coarse
 
 # The first two tell the weights of the two terms apart, and the others would show up any third term.
 # Each has a square for its roughness, so that an objective written with a norm stays exact.

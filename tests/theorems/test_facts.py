@@ -1,0 +1,99 @@
+"""Every cited fact withstands a search, has a false twin that does not, and is listed in docs/facts.md."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from checks.catalogue.compile import Compiler
+from checks.catalogue.editions import reference
+from checks.search.automatic import automatic_models
+from checks.search.search import search
+from theorems.catalogue import catalogue
+from theorems.facts import FACTS
+
+OWN = reference(catalogue).reading
+PAGE = Path(__file__).parents[2] / "docs" / "facts.md"
+
+# A twin changes the conclusion from the first text to the second, or drops the hypothesis that has the only text.
+TWINS = {
+    "nearest-point": (r"\le", "<"),
+    "best-decomposition": (r"\le\|y-", r"\le\frac12\|y-"),
+    "convexity": ("convex",),
+    "symmetry": ("symmetric",),
+    "star-shape": ("star-shaped",),
+    "convex-is-star-shaped": ("convex",),
+    "linear-image": (r"\operatorname{convex}(C)", r"\operatorname{closed}(C)"),
+    "supremum-bounds-members": (r"\le", r"\le\frac9{10}"),
+    "supremum-monotone-and-homogeneous": (r"\le", "<"),
+    "cauchy-schwarz-under-a-supremum": (r"R\|y-w\|", r"R|\|y\|-\|w\||"),
+    "covering-numbers-fall": (r"N(t)\le", "N(t)<"),
+    "supporting-plane": ("y-x", "x-y"),
+    "maximum-of-planes": (r"\max", r"\min"),
+    "variational-inequality": (r"\le0", r"\ge0"),
+    "cauchy-schwarz": (r"\le", "<"),
+    "cauchy-schwarz-for-sums": (r"\le d", r"\le\sqrt d"),
+    "pythagoras": (r"\langle",),
+    "adjoint": (r"^\top", ""),
+    "product-by-rows": (r"=\langle", r"=-\langle"),
+    "norm-by-components": (r"\|^2", r"\|"),
+    "range-of-a-matrix": (r"\langle u,v", r"\langle v,v"),
+    "rank-of-a-matrix": (r"\le\min", r"=\min"),
+    "orthogonal-projector": (r"\dim S", "d"),
+    "nearest-point-of-a-subspace": (r"=\Pi_S", "="),
+    "trace-bounds-a-form": (r"A^\top A", "AA"),
+    "supremum-over-a-subspace": (r"\Pi_S", ""),
+    "reproducing-identity": ("h(x_i)", "h(-x_i)"),
+    "orthogonal-to-members": ("u,v", "v,v"),
+    "square-of-sum": ("+2", "+"),
+    "definite-product": (r"\ne",),
+    "gram-semidefinite": (r"\succeq", r"\succ"),
+    "comparison-test": (r"\le", r"\le\frac12"),
+    "change-of-scale": ("=c", "="),
+    "integral-of-a-falling-function": (r"\phi(t)", r"\phi(s)"),
+    "lipschitz-constant": ("|y-x|", "|y-x|^2"),
+    "taylor-remainder": ("/2", "/3"),
+    "triangle-inequality-for-functions": (r"+\|k\|", r"-\|k\|"),
+    "jensen": (r"\le", r"\ge"),
+    "markov-for-the-exponential": ("-tb", "-2tb"),
+    "layer-cake": ("b+", ""),
+    "union-bound": (r"\sum", r"\max"),
+    "gaussian-concentration": ("(2L^2)", "(1.9L^2)"),
+    "gaussian-maximum": (r"2\log", r"\log"),
+    "cochran": (r"\operatorname{tr}(A)", "n"),
+    "gaussian-conditioning": (r"=\sigma^2", r"=\sigma"),
+}
+each_fact = pytest.mark.parametrize("fact", FACTS, ids=lambda fact: fact.id)
+
+
+def searched(fact):
+    statement = Compiler(catalogue, OWN, OWN).statement(fact)
+    return search(statement, fact.over or automatic_models(statement))
+
+
+def test_the_list_has_each_cited_fact_once_and_no_claim():
+    cited = {premise for claim in catalogue.claims for premise in claim.premises if premise.cited}
+    assert cited == set(FACTS)
+    assert sorted(fact.id for fact in FACTS) == sorted(TWINS)
+    assert TWINS.keys().isdisjoint(catalogue.by_id)
+
+
+@each_fact
+def test_fact_is_supported(fact):
+    evidence = searched(fact)
+    assert evidence.verdict == "supported", evidence.message
+    assert evidence.met >= 10
+
+
+@each_fact
+def test_twin_is_refuted(fact):
+    old, *new = TWINS[fact.id]
+    says = fact.says.replace(old, *new, 1) if new else fact.says
+    evidence = searched(replace(fact, says=says, given=[each for each in fact.given if new or old not in each]))
+    assert evidence.verdict == "refuted", evidence.message
+
+
+def test_the_page_lists_each_fact_with_the_claims_that_cite_it():
+    rows = [line.strip("| ").split(" | ") for line in PAGE.read_text("utf-8").splitlines() if line.startswith("| `")]
+    citing = {fact: ", ".join(claim.id for claim in catalogue.claims if fact in claim.premises) for fact in FACTS}
+    assert [(row[0], row[-1]) for row in rows] == [(f"`{fact.id}`", citing[fact]) for fact in FACTS]

@@ -1,0 +1,122 @@
+"""Vectors and matrices: inner products, rows and ranges, and orthogonal projections."""
+
+from checks.catalogue.claims import Claim, Scope
+from checks.language.notation import INTEGER, REAL, SET, Type, family, function
+from checks.language.tree import sym
+from checks.search.spaces import Integer, Real, Several
+from checks.values.evaluate import Environment
+from theorems.models.building import Members, exact_model, extended
+from theorems.models.components import lines
+from theorems.models.designs import small_designs
+from theorems.models.error_classes import vector
+from theorems.models.predictions import designs
+from theorems.notation import ON_DESIGN
+
+COEFFICIENT, DESIGN = Type("vector", (sym("d"),)), Type("matrix", (sym("n"), sym("d")))
+OUTCOME, SQUARE = Type("vector", (sym("n"),)), Type("matrix", (sym("n"), sym("n")))
+SUBSPACES = {
+    "d": INTEGER,
+    "S": SET,
+    r"\operatorname{range}": function(SET),
+    r"\operatorname{row}": function(COEFFICIENT),
+    r"\dim": function(INTEGER),
+    r"\Pi_\cdot": family(SQUARE),
+}
+
+_space = Scope(
+    types={
+        **SUBSPACES,
+        **dict.fromkeys(("n", "i", "j", "k"), INTEGER),
+        **dict.fromkeys(("u", "v"), OUTCOME),
+        "y": ON_DESIGN,
+        "w": COEFFICIENT,
+        "X": DESIGN,
+        "A": SQUARE,
+        r"\phi": function(),
+        r"a_\cdot": Type("family", (sym("d"),), REAL),
+        r"h_\cdot": Type("family", (sym("d"),), ON_DESIGN),
+    },
+    define=[r"S=\operatorname{range}(X)"],
+)
+
+
+def _residual(env: Environment) -> Environment:
+    residual, X = env["Y"] - env["X"] @ env[r"\widehat\beta"], env["X"]
+    return {"u": residual, "v": X @ env["w"], r"\phi": Members(residual)}
+
+
+_RESIDUALS = [extended(designs, _residual)]
+_SUBSPACES = [small_designs({"y": vector(), "R": Real(0, decades=2)})]
+_LISTS = [
+    exact_model(
+        "lists of numbers",
+        {"d": Integer(1, 5), "a": lambda point: Several(point["d"])},
+        lambda d, a: {"d": d, r"a_\cdot": Members(a)},
+    )
+]
+
+cauchy_schwarz = Claim("cauchy-schwarz", _space, r"\langle u,v\rangle^2\le\|u\|^2\|v\|^2", cited=True)
+sum_of_squares = Claim(
+    "cauchy-schwarz-for-sums", _space, r"(\sum_{j=1}^da_j)^2\le d\sum_{j=1}^da_j^2", [r"d\ge1"], over=_LISTS, cited=True
+)
+pythagoras = Claim(
+    "pythagoras",
+    _space,
+    r"\|\sum_jh_j\|^2=\sum_j\|h_j\|^2",
+    [r"\forall j,k:j\ne k\implies\langle h_j,h_k\rangle=0"],
+    over=lines,
+    cited=True,
+)
+adjoint = Claim("adjoint", _space, r"\langle Au,v\rangle=\langle u,A^\top v\rangle", cited=True)
+
+product_by_rows = Claim(
+    "product-by-rows",
+    _space,
+    r"\forall i\in\{1,\ldots,n\}:(Xw)_i=\langle\operatorname{row}(X,i),w\rangle",
+    over=_RESIDUALS,
+    cited=True,
+)
+norm_by_components = Claim(
+    "norm-by-components",
+    _space,
+    r"\|u\|^2=\sum_{i=1}^n\phi(i)^2",
+    [r"\forall i\in\{1,\ldots,n\}:u_i=\phi(i)"],
+    over=_RESIDUALS,
+    cited=True,
+)
+range_of_matrix = Claim(
+    "range-of-a-matrix",
+    _space,
+    r"Xw\in S\land(X^\top u=0\land v\in S\implies\langle u,v\rangle=0)",
+    over=_RESIDUALS,
+    cited=True,
+)
+rank_bounds = Claim(
+    "rank-of-a-matrix", _space, r"0\le\dim S=\operatorname{rank}(X)\le\min(n,d)", over=_SUBSPACES, cited=True
+)
+
+projector = Claim(
+    "orthogonal-projector",
+    _space,
+    r"\Pi_S^\top=\Pi_S\land\Pi_S\Pi_S=\Pi_S\land\Pi_SX=X\land\operatorname{tr}(\Pi_S)=\dim S",
+    over=_SUBSPACES,
+    cited=True,
+)
+nearest_in_subspace = Claim(
+    "nearest-point-of-a-subspace", _space, r"\operatorname{project}(S,y)=\Pi_Sy", over=_SUBSPACES, cited=True
+)
+trace_bound = Claim(
+    "trace-bounds-a-form",
+    _space,
+    r"\|Au\|^2\le\operatorname{tr}(A^\top A)\|u\|^2",
+    cited=True,
+)
+subspace_supremum = Claim(
+    "supremum-over-a-subspace",
+    _space,
+    r"\operatorname{width}(S\cap\operatorname{ball}(R),y)=R\|\Pi_Sy\|"
+    r"\land\operatorname{support}(S\cap\operatorname{ball}(R),y)=R\|\Pi_Sy\|",
+    [r"R\ge0"],
+    over=_SUBSPACES,
+    cited=True,
+)

@@ -1,0 +1,63 @@
+"""What models are put together from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from checks.language.tree import Node
+from checks.search.model import Model, Point
+from checks.search.spaces import Space
+from checks.search.trial import GRANTED
+from checks.values.evaluate import Environment, Value
+from checks.values.linear import Array, describe
+from checks.values.numbers import Number, Undefined, is_exact, rational, whole
+
+Parameters = Mapping[str, Space | Callable[[Point], Space]]
+
+
+class _Universal:
+    def __contains__(self, hypothesis: Node) -> bool:
+        return hypothesis.op in ("forall", "subset")
+
+
+# Sampling cannot confirm a hypothesis about all values or members. With this, a model vouches that it meets them.
+UNIVERSAL: Environment = {GRANTED: _Universal()}
+
+
+def exact_model(name: str, parameters: Parameters, build: Callable[..., Environment], weight: float = 1.0) -> Model:
+    """A model whose whole parameters arrive as rationals, so that their quotients stay exact."""
+    return Model(
+        name,
+        parameters,
+        lambda **point: build(**{key: rational(value) if is_exact(value) else value for key, value in point.items()}),
+        weight,
+    )
+
+
+def extended(model: Model, values: Callable[..., Environment], **extra: Any) -> Model:
+    """The model with further symbols, which `values` computes from its own and from the `extra` parameters."""
+
+    def build(**point: Any) -> Environment:
+        env = model.build(**{name: point[name] for name in model.parameters})
+        return {**env, **values(env, **{name: point[name] for name in extra})}
+
+    return Model(model.name, {**model.parameters, **extra}, build, model.weight)
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """A family, listed and counted from one."""
+
+    members: Sequence[Value] | Array
+
+    def __str__(self) -> str:
+        return describe(self.members)
+
+    @property
+    def count(self) -> int:
+        return len(self.members)
+
+    def __call__(self, index: Number) -> Value:
+        if not 1 <= index <= self.count:
+            raise Undefined(f"index {index} is outside 1 to {self.count}")
+        return self.members[whole(index) - 1]
