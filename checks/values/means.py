@@ -73,6 +73,8 @@ def _continuous_mean(value: Term, x: Variable) -> Value:
         points = kinks(value, x)
     except Unknown:
         return integrate(value * law.density(x), x, law.low, law.high)
+    if any(isinstance(point, Term) for point in points):  # it moves with the variable of an integral around the mean
+        return _integrated_out(value, x)
     parts = []
     for cell in cut(law.low, law.high, points):
         if cell.probe is None:

@@ -99,6 +99,7 @@ def test_exact(term, given, expected):
         (r"\mathbb P(|X-Y|>1)", [NORMAL, OTHER], lambda: 0.5 + mp.ncdf(-2 / mp.sqrt(5))),
         (r"\mathbb E\max(Y,0)", [OTHER], lambda: mp.npdf(0)),
         (r"\mathbb P(Z>10^6)", [r"Z\sim\chi^2_7"], lambda: mp.gammainc(3.5, 500000, regularized=True)),
+        (r"\int_0^\infty\mathbb P(Y>t)\,dt", [OTHER], lambda: mp.npdf(0)),
         (r"\mathbb P(T>2)", [r"T\sim t_1"], lambda: mp.acot(2) / mp.pi),
         (r"\mathbb E\frac1{1+K}", [r"K\sim\operatorname{Poisson}(3)"], lambda: (1 - mp.exp(-3)) / 3),
         (r"\mathbb E\max_{1\le i\le1000}U_i", [r"U_i\sim\operatorname{Exp}(1)"], lambda: mp.harmonic(1000)),
