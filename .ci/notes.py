@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+import checks
+
 
 def verdicts(name: str) -> dict[str, str]:
     return {claim["id"]: claim["verdict"] for claim in json.loads(Path(f"{name}.json").read_bytes())["claims"]}
@@ -23,4 +25,10 @@ assert {"kkt-sufficient", "smooth-entropy", "linear-complexity"} <= {finding["cl
 assert received["error-tail-bound"] == "missing"
 assert {received[name] for name in ("star-shaped-monotonicity", "spline-natural")} <= {"proved", "supported"}
 assert "refuted" not in received.values()
+
+for edition in ("complete.md", "complete.tex", "published.md"):
+    text = Path(sys.argv[1], "notes", edition).read_text("utf-8")
+    Path(edition).write_text(text.replace("^2/4+dKt^2", "^2/5+dKt^2"), "utf-8")
+    (entry,) = checks.check(edition, only="young").claims
+    assert (entry.verdict, entry.line) == ("refuted", text.count("\n", 0, text.index("^2/4+dKt^2")) + 1)
 print("the editions of the notes agree")
