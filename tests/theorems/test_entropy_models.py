@@ -1,5 +1,6 @@
 """The brackets that the entropy claims rest on hold the values that can be found directly."""
 
+import json
 from itertools import product
 
 import pytest
@@ -11,6 +12,7 @@ from checks.values.evaluate import Unsupported, evaluate
 from checks.values.linear import norm, squared_norm
 from checks.values.numbers import HALF, ONE, bounds
 from checks.values.sets import EuclideanBall, Intersection
+from theorems.catalogue import catalogue
 from theorems.estimators.coding import encode, least_bound, smooth_member, successors
 from theorems.facts.analysis import SMOOTH
 from theorems.models.covering import Covering, covering_number
@@ -52,7 +54,7 @@ def test_upper_and_lower_sums_close_in_on_a_step_function():
 
 
 def test_links_can_outnumber_the_two_nets_together():
-    comb = Comb((*product((-1, 0, 1), (1, 2, 3)), (-3, 1), (3, 1)), ONE)
+    comb = Comb((*product([0], [0], (1, 2, 3)), *product([1], (1, 2), (1, 2, 3)), (3, 1, 1), (3, 2, 1)), ONE)
     assert (comb(ONE), comb(2 * ONE), comb.links(ONE, 2 * ONE)) == (5, 2, 8)
 
 
@@ -75,3 +77,18 @@ def test_successors_of_real_codes_lie_in_the_bracket():
     lower, upper = bounds(smooth_class().successors(h, h * h, h))
     assert seen <= set(successors((0, 0), 1))
     assert lower <= len(seen) <= len(successors((0, 0), 1)) <= upper
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "remarks"),
+    [
+        ("", "", 1),
+        ("its root leaves", "its root leaves, up to a constant,", 0),
+        (r"\sqrt{r/n}\int_0^1\sqrt{\log", r"n^{-1/2}\int_0^1\sqrt{\log2+r\log", 0),
+    ],
+)
+def test_the_dropped_log_2_is_remarked_until_the_text_allows_for_it(lemmacheck, folder, old, new, remarks):
+    (folder / "notes.md").write_text(catalogue.statements.read_text("utf-8").replace(old, new, 1), "utf-8")
+    status, out, _ = lemmacheck("check", "notes.md", "--only", "linear-integral", "--format", "json")
+    found = [finding for finding in json.loads(out)["findings"] if finding["kind"] == "unstated-hypothesis"]
+    assert (status, [finding["witness"]["kind"] for finding in found]) == (0, ["enclosure"] * remarks)

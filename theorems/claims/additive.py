@@ -4,6 +4,7 @@ from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
 from checks.language.notation import INTEGER, REAL, SET, Type, function
 from checks.language.tree import sym
 from theorems.claims.tail import star_shaped_monotonicity
+from theorems.claims.trends import trends
 from theorems.facts import algebra, geometry, probability
 from theorems.models.components import (
     components_on_axes,
@@ -105,13 +106,7 @@ component_mean = Claim(
     says=r"@component-mean;\land\operatorname{said}(@component-mean-side;,\mathbb E[Z_{j,t}],@component-mean.left;)"
     r"\land(0<r<s\implies\operatorname{said}(@component-ratio-direction;,\rho(r),\rho(s)))",
     given=[_INDEX],
-    define=[
-        r"\rho(r)=@component-ratio;",
-        Define(r"a\ge b", r"\operatorname{nonincreasing}", "a,b"),
-        Define(r"a\le b", r"\operatorname{nondecreasing}", "a,b"),
-        Define("a>b", r"\operatorname{decreasing}", "a,b"),
-        Define("a<b", r"\operatorname{increasing}", "a,b"),
-    ],
+    define=[r"\rho(r)=@component-ratio;", *trends()],
     over=single_components,
     proof=[
         _STAR_SHAPED,

@@ -3,6 +3,7 @@
 from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Unstated, Use
 from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, family, function
 from theorems.claims.tail import NOISE_LENGTH
+from theorems.claims.trends import trends
 from theorems.facts import analysis, geometry, probability
 from theorems.models import nets
 from theorems.notation import ON_DESIGN, well_specified
@@ -17,7 +18,6 @@ levels = Scope(
         "N": function(),
         r"\operatorname{stop}": function(BOOLEAN),
         r"\operatorname{links}": function(),
-        r"\phi": function(),
         r"\operatorname{cover}": function(),
         **probability.FINITE_SETS,
         "L": SET,
@@ -101,20 +101,9 @@ _ROOT_ENTROPY = r"u\mapsto\sqrt{\log(2N(u))}"
 sum_to_integral = Claim(
     "sum-to-integral",
     at_level,
-    says=r"@sum-to-integral;\land\operatorname{said}(@entropy-direction;,u\mapsto N(u))",
+    says=r"@sum-to-integral;\land\operatorname{said}(@entropy-direction;,N(s),N(t))",
     given=["0<s<t"],
-    define=[
-        r"N(u)=\operatorname{cover}(u,B_\delta,\|\cdot\|_n)",
-        *(
-            Define(rf"\phi(s){relation}\phi(t)", rf"\operatorname{{{word}}}", r"\phi")
-            for word, relation in {
-                "nonincreasing": r"\ge",
-                "decreasing": r"\ge",
-                "nondecreasing": r"\le",
-                "increasing": r"\le",
-            }.items()
-        ),
-    ],
+    define=[r"N(u)=\operatorname{cover}(u,B_\delta,\|\cdot\|_n)", *trends(strict=False)],
     over=[nets.balls_at_scales],
     proof=[
         Use(geometry.monotone_covering, _LOCAL),

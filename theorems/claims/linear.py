@@ -1,5 +1,7 @@
 """Linear regression: the entropy and the complexity of a subspace, its risk, and the Bayes bound that matches it."""
 
+from dataclasses import replace
+
 from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
 from checks.language.notation import INTEGER, REAL, Type, function
 from checks.language.tree import sym
@@ -66,27 +68,34 @@ entropy_integral = Scope(
     define=[Define(r"x<\infty", r"\operatorname{finite}", "x"), Define(r"x=\infty", r"\operatorname{infinite}", "x")],
     given=[r"r\ge0"],
 )
-_integrals = [
-    Model(
-        "ranks and radii",
-        {"r": Integer(0, 6), "spare": Integer(1, 6), "radius": Positive(1)},
-        lambda r, spare, radius: {"r": rational(r), "n": rational(r + spare), r"\delta": radius},
-        0.05,
-    )
-]
+_integrals = Model(
+    "ranks and radii",
+    {"r": Integer(0, 6), "spare": Integer(1, 6), "radius": Positive(1)},
+    lambda r, spare, radius: {"r": rational(r), "n": rational(r + spare), r"\delta": radius},
+    0.05,
+)
 
 INTEGRAND = {r"\phi": r"v\mapsto\sqrt{\log(1+2/v)}"}
 converges = [Use(comparison_test, {**INTEGRAND, r"\psi": r"v\mapsto\sqrt{2/v}"})]
+
+# The entropy bound integrates the root of log 2N, and not of log N.
+IN_FULL = r"\frac1{\sqrt n}\int_0^\delta\sqrt{\log2+@volume-entropy.right;}\,du"
 
 # The volumetric bound itself may be integrated where the document has a looser one.
 linear_integral = Claim(
     "linear-integral",
     entropy_integral,
     says=r"@linear-integral;=\sqrt{r/n}\int_0^\delta\sqrt{\log(1+2\delta/u)}\,du"
-    r"\lor@linear-integral;=\frac1{\sqrt n}\int_0^\delta\sqrt{@volume-entropy.right;}\,du",
+    rf"\lor@linear-integral;\in\{{\frac1{{\sqrt n}}\int_0^\delta\sqrt{{@volume-entropy.right;}}\,du,{IN_FULL}\}}",
+    unstated=Unstated(
+        "this is the entropy integral only up to a constant factor: it leaves out the log 2 under the root, and the C",
+        literal=rf"r\ge1\implies{IN_FULL}\le@linear-integral;",
+        words=r"(?:up to|within|apart from|ignoring) (?:(?:an?|universal|absolute|numerical|multiplicative) )*"
+        r"(?:constant factors?|constants?)|a constant (?:times|multiple of)",
+    ),
     prose=["linear-integral"],
     proof=[*converges, Use(change_of_scale, {**INTEGRAND, "c": r"\delta"})],
-    over=_integrals,
+    over=[replace(_integrals, weight=1.2)],  # five integrals an instance need the larger budget
 )
 
 integral_finite = Claim(
@@ -94,7 +103,7 @@ integral_finite = Claim(
     entropy_integral,
     says=r"\operatorname{said}(@integral-finite;,@linear-integral;)",
     proof=converges,
-    over=_integrals,
+    over=[_integrals],
 )
 
 linear_complexity = Claim(

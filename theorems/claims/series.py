@@ -2,6 +2,7 @@
 
 from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
 from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, VECTOR, Type, family, function
+from theorems.claims.trends import trends
 from theorems.facts.algebra import adjoint, cauchy_schwarz
 from theorems.facts.convexity import COEFFICIENTS, LEAST_SQUARES, variational_inequality
 from theorems.models.expansions import expansions, orthogonal_designs, samples, stationary_points
@@ -147,19 +148,7 @@ SHORTEST = r"\Phi^\top w"
 GRAM = r"\Phi^\top\Phi"
 ridge_path = Claim(
     "ridge-path",
-    Scope(
-        series,
-        types={"w": ON_DESIGN, "a": COEFFICIENTS, "b": COEFFICIENTS},
-        define=[
-            Define(f"x{relation} y", rf"\operatorname{{{trend}}}", "x,y")
-            for trend, relation in {
-                "decreasing": ">",
-                "increasing": "<",
-                "nonincreasing": r"\ge",
-                "nondecreasing": r"\le",
-            }.items()
-        ],
-    ),
+    Scope(series, types={"w": ON_DESIGN, "a": COEFFICIENTS, "b": COEFFICIENTS}, define=trends()),
     says=rf"(\operatorname{{feasible}}({SHORTEST})\implies@kkt-inside;)"
     rf"\land(\neg\operatorname{{feasible}}({SHORTEST})\implies@kkt-outside;\land\|{FIT}\|=1"
     r"\land\operatorname{said}(@ridge-path;,\|a\|,\|b\|))",

@@ -34,7 +34,7 @@ empirical_below_sup = Claim(
     proof=[],
 )
 
-# The design has k points on each of m sites, and the truth is zero.
+# The design has k points on each of m sites, and the truth is a constant.
 sampled = Scope(
     smooth_scope(regression),
     types={
@@ -42,7 +42,7 @@ sampled = Scope(
         **dict.fromkeys((r"\delta", "u"), REAL),
         r"\operatorname{sampled}": function(regression.notation[r"\mathcal F^*"]),
     },
-    define=[r"\mathcal F^*=\operatorname{sampled}(\mathcal F_C,m,k)"],
+    define=[r"\mathcal F^*=\operatorname{sampled}(\mathcal F_C,m,k,f^*)"],
 )
 
 smooth_complexity = Claim(
@@ -50,7 +50,7 @@ smooth_complexity = Claim(
     sampled,
     says=r"@smooth-complexity;\land\operatorname{admissible}(@smooth-fallback;)",
     given=["@smooth-range;"],
-    over=smooth_members.designs,
+    over=[*smooth_members.designs, smooth_members.quiet_designs],
     constants=["C_C", "C_C'"],
 )
 
@@ -103,7 +103,7 @@ smooth_rate = Claim(
     "smooth-rate",
     sampled,
     given=["L>0", _LOW_NOISE],
-    over=[*smooth_members.designs, smooth_members.long_designs],
+    over=[*smooth_members.designs, smooth_members.long_designs, smooth_members.raised_designs],
     uses=[smooth_complexity, smooth_radius],
     constants=["C_C", "c_C"],
     unstated=BOUNDED_DOMAIN,

@@ -8,7 +8,7 @@ from checks.values.functions import sqrt
 from checks.values.linear import array, norm
 from checks.values.numbers import HALF, Number, midpoint, reciprocal
 from theorems.facts import geometry, probability
-from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, models, vector
+from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, intercepts, models, vector
 from theorems.models.simulated import bodies
 from theorems.notation import ON_DESIGN, well_specified
 
@@ -192,7 +192,7 @@ error_tail_bound = Claim(
     critical,
     given=["@tail-range;"],
     define=["@tail-choice;"],
-    over=[*laws_beyond_critical, bodies.model(CRITICAL, _beyond_critical)],
+    over=models([*BY_LAW, intercepts, bodies], CRITICAL, _beyond_critical),
     proof=[error_below_4s, Show(r"@error-tail-bound.left;\le P(@bad-event;)"), sup_events, sup_concentration],
 )
 

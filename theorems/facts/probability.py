@@ -11,7 +11,7 @@ from checks.values.linear import array, norm
 from checks.values.numbers import HALF, ONE, Number
 from checks.values.quantities import Constant, Gaussian
 from theorems.facts.algebra import SQUARE
-from theorems.models.building import UNIVERSAL, Members, exact_model
+from theorems.models.building import UNIVERSAL, Members, Parameters, exact_model
 from theorems.models.designs import ChiSquare, chi_squares, gaussian_priors, small_designs
 from theorems.models.expansions import Uniform
 from theorems.models.nets import orthogonal_links
@@ -66,7 +66,7 @@ _LAWS = [chi_squares({"t": Real(0, HALF, "()", 4), "b": Positive(3)})]
 _EXPONENTIALS = [
     exact_model("an exponential law", dict.fromkeys(("b", "excess"), Real(0, decades=1)), _exponential, 0.1)
 ]
-_TABLES = {"d": Integer(1, 4), "rows": lambda point: Several(4, Several(point["d"], COARSE)), "b": COARSE}
+_TABLES: Parameters = {"d": Integer(1, 4), "rows": lambda point: Several(4, Several(point["d"], COARSE)), "b": COARSE}
 _FUNCTIONS = {"n": Integer(), "L": Positive(2), "b": Real(0, decades=2), "kind": Choice(("norm", "component"))}
 
 jensen = Claim(

@@ -10,7 +10,7 @@ from checks.search.model import Model
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several
 from checks.values.chi import Chi
 from checks.values.evaluate import Environment, Value
-from checks.values.functions import absolute, log, sqrt
+from checks.values.functions import absolute, log, power, sqrt
 from checks.values.linear import Array, array, describe, identity
 from checks.values.numbers import (
     EQUAL,
@@ -24,10 +24,10 @@ from checks.values.numbers import (
     rational,
     whole,
 )
-from checks.values.quantities import Constant, Gaussian, Quantity, VectorByLaw
+from checks.values.quantities import Gaussian, Quantity, VectorByLaw
 from checks.values.sets import Region
 from theorems.models.building import Members, Parameters
-from theorems.models.error_classes import SMALL, Family, Setting, balls, constants, shells, subspaces, tubes
+from theorems.models.error_classes import SMALL, Family, Setting, balls, constants, intercepts, shells, subspaces, tubes
 from theorems.models.shapes import Points, Segment, Subspace
 
 PART = r"\operatorname{part}"
@@ -118,18 +118,24 @@ def _levels(setting: Setting, d: Number, radius: Number, beyond: Number, surpris
 
 _RADII: Parameters = {"slack": Ratio(decades=2), "beyond": Ratio(decades=3)}
 _MONOTONE: Parameters = {"r": Positive(3), "ratio": Ratio(decades=3)}
-_CONFIDENCE: Parameters = {"surprise": Real(0, decades=3), "eta": Real(0, 2, decades=12), "K": Real(HALF, decades=2)}
+_CONFIDENCE: Parameters = {"surprise": Real(0, decades=3), "halvings": Integer(-1, reach=300), "K": Ratio(decades=2)}
+# The bounds have so much slack that a false one fails only where none is added.
+_TIGHT: Parameters = {**_CONFIDENCE, **dict.fromkeys(("slack", "beyond", "K"), Choice((ONE,)))}
 
 
 def _copies(setting: Setting, d: Number, slack: Number, beyond: Number, **others: Number) -> Environment:
     """The setting's class is the doubled one, in which the errors lie."""
     radius = setting.critical * slack
-    families = {r"\mathcal H_\cdot": setting.shape * HALF, r"\delta_\cdot": radius, r"h^*_\cdot": Constant(setting.n)}
+    families = {
+        r"\mathcal H_\cdot": setting.shape * HALF,
+        r"\delta_\cdot": radius,
+        r"h^*_\cdot": setting.environment()["f^*"],
+    }
     symbols = {name: Copies(member, d) for name, member in families.items()} | {PART: _EqualParts(), "j": ONE}
     if "ratio" in others:
         symbols |= {"r": others["r"], "s": others["r"] * others["ratio"]}
-    if "eta" in others:
-        symbols |= {r"\eta": others["eta"], "K": others["K"]}
+    if "halvings" in others:
+        symbols |= {r"\eta": power(HALF, others["halvings"]), "K": others["K"]}
     return {**symbols, **_levels(setting, d, radius, beyond, others.get("surprise", 0))}
 
 
@@ -156,13 +162,20 @@ def _orthogonal(setting: Setting, d: Number, **others: Number) -> Environment:
     return {**setting.environment(), **_copies(setting, d, **others), **classes}
 
 
-# Each is small against the noise, so that only their number lets the fit absorb it.
+# Each is small against the noise, so that only their number lets the fit absorb it. A square n keeps the
+# radius rational, without which the fit and the sum of its parts are not seen to be one variable.
 _thin_balls = Family(
     "thin balls",
-    {"n": Integer(1000), "sigma": Positive(2), "share": Real(0, HALF**3, "()", 4)},
-    lambda n, sigma, share: balls.make(n=n, sigma=sigma, size=sigma * share),
-    0.5,
+    {"root": Integer(32), "sigma": Positive(2), "share": Real(0, HALF**3, "()", 4)},
+    lambda root, sigma, share: balls.make(n=root * root, sigma=sigma, size=sigma * share),
+    0.25,
 )
+
+
+def _spaces(name: str, rank: int, weight: float) -> Family:
+    parameters = {"spare": Integer(0), "sigma": Positive(4)}
+    return Family(name, parameters, lambda **point: subspaces.make(rank=rational(rank), **point), weight)
+
 
 single_components = [
     *(
@@ -174,12 +187,14 @@ single_components = [
     ),
 ]
 repeated_components = [
-    family.model({"d": Integer(reach=10**7), **_RADII, **_CONFIDENCE}, _copies)
-    for family in (subspaces, balls, _thin_balls)
-]
+    family.model({"d": Integer(reach=10**7), **_RADII, **_CONFIDENCE}, _copies) for family in (subspaces, balls)
+] + [_thin_balls.model({"d": Integer(1000, reach=10**7), **_TIGHT}, _copies)]
 orthogonal_components = [
-    subspaces.weighted(0.4, "orthogonal subspaces").model({"d": Integer(1, 48), **_RADII, **_CONFIDENCE}, _orthogonal),
-    subspaces.weighted(0.6, "one subspace").model({"d": Integer(1, 1), **_RADII, **_CONFIDENCE}, _copies),
+    subspaces.weighted(0.4, "orthogonal subspaces").model({"d": Integer(1, 12), **_RADII, **_CONFIDENCE}, _orthogonal),
+    subspaces.weighted(0.3, "one subspace").model({"d": Integer(1, 1), **_RADII, **_CONFIDENCE}, _copies),
+    intercepts.model({"d": Integer(1, 1), **_TIGHT}, _copies),
+    _spaces("many wide subspaces", 1000, 0.05).model({"d": Choice((48,)), **_TIGHT}, _orthogonal),
+    _spaces("one line", 1, 0.4).model({"d": Integer(1, 1), **_TIGHT, "halvings": Integer(20, reach=300)}, _copies),
 ]
 
 _AXIS_SETS: Mapping[str, Callable[[Array, Number, Number], Region]] = {

@@ -32,7 +32,7 @@ from checks.values.numbers import (
     is_number,
     is_zero,
 )
-from checks.values.quantities import Constant, Gaussian, Quantity
+from checks.values.quantities import Constant, Gaussian, Quantity, RandomVector
 from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import covering_number
 from theorems.models.error_classes import SMALL, vector
@@ -63,14 +63,18 @@ class Normal(Gaussian):
         raise Unsupported("the law of this inner product is not known")
 
     def norm(self) -> Value:
-        """A chi variable, if the covariance is a multiple of an idempotent matrix. Its trace counts the freedom."""
+        """A chi variable, if the covariance is a multiple of an idempotent matrix. Its trace counts the freedom.
+
+        A centre that is not zero moves the norm by at most its own.
+        """
         covariance = self.factor @ self.factor.T
         if is_zero(total := linear.trace(covariance)):
             return linear.norm(self.centre)
         variance = linear.squared_norm(covariance) / total
-        if not every([relate("eq", covariance @ covariance, covariance * variance), relate("eq", self.centre, 0)]).true:
+        if not relate("eq", covariance @ covariance, covariance * variance).true:
             raise Unknown("this norm has no chi law")
-        return Quantity.of(Chi(total / variance, along=tuple((covariance / variance).flat)), sqrt(variance))
+        length = Quantity.of(Chi(total / variance, along=tuple((covariance / variance).flat)), sqrt(variance))
+        return (RandomVector(length) + Constant(ONE, linear.norm(self.centre))).norm()
 
     def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement:
         if subject.op == "sym":

@@ -18,7 +18,18 @@ from checks.values.numbers import ONE, ZERO, Number, at_most, bounds, is_number,
 from checks.values.quantities import Constant, Gaussian
 from theorems.models.building import Parameters, exact_model
 from theorems.models.qualities import WORDS
-from theorems.models.shapes import Ball, Cone, Points, PuncturedShell, Segment, Shape, Star, Subspace, Tube
+from theorems.models.shapes import (
+    Ball,
+    Cone,
+    Points,
+    PuncturedShell,
+    Segment,
+    Shape,
+    Star,
+    Subspace,
+    Tube,
+    WithIntercept,
+)
 
 SMALL = Real(decades=1.5)
 
@@ -112,6 +123,12 @@ subspaces = Family(
     "subspaces",
     {"rank": Integer(0, reach=10**7), "spare": lambda p: Integer(int(p["rank"] == 0)), **_NOISE},
     lambda rank, spare, sigma: Setting(rank + spare, sigma, Subspace(rank)),
+)
+intercepts = Family(
+    "subspaces with a constant truth",
+    {"n": Integer(), "sigma": Positive(2), "truth": Real(decades=4)},
+    lambda n, sigma, truth: Setting(n, sigma, WithIntercept(n), vectors={"f^*": Constant(n, truth)}),
+    0.1,
 )
 constants = Family("constant functions", {**_SIZED, "side": Choice(("both", "positive"))}, _constants, 0.6)
 balls = Family("balls", _SIZED, _sized(Ball), 0.5)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, reduce
-from itertools import combinations, product
-from operator import or_
+from functools import cache
+from itertools import count, product
 
 from checks.search.model import Model, Point
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
@@ -97,46 +96,62 @@ net_points = exact_model(
 )
 
 
+Tip = tuple[int, int, int]
+
+
+def _square(first: Tip, second: Tip) -> int:
+    (height, spoke, tooth), (other_height, other_spoke, other_tooth) = first, second
+    along = height**2 + other_height**2 - 2 * height * other_height * (spoke == other_spoke)
+    return along + 2 * (tooth != other_tooth)
+
+
 @cache
-def _least_net(reached: tuple[int, ...]) -> tuple[int, ...]:
-    """A smallest set of centres that reach every point, given a bit mask of what each one reaches."""
-    nets = (net for size in range(1, len(reached) + 1) for net in combinations(range(len(reached)), size))
-    return next(net for net in nets if reduce(or_, (reached[k] for k in net)) == 2 ** len(reached) - 1)
+def _nearest_centres(members: tuple[Tip, ...], reach: int) -> tuple[Tip, ...]:
+    """For each member, its nearest point in a smallest internal net of that squared radius."""
+    balls = {centre: {point for point in members if _square(centre, point) <= reach} for centre in members}
+
+    def covering(left: set[Tip], size: int) -> list[Tip] | None:
+        if not left or not size:
+            return None if left else []
+        # Some centre has to reach the most isolated of the points that are left.
+        for centre in sorted(balls[min(left, key=lambda point: (len(balls[point]), point))]):
+            if (others := covering(left - balls[centre], size - 1)) is not None:
+                return [centre, *others]
+        return None
+
+    net = next(filter(None, (covering(set(members), size) for size in count(1))))
+    return tuple(min((_square(centre, point), centre) for centre in net)[1] for point in members)
 
 
 @dataclass(frozen=True)
 class Comb:
-    """The points `unit` times (height e_0 + e_tooth - e_1), for orthonormal e_0, e_1, ..., with least internal nets."""
+    """The points `unit` times (height a_spoke + b_tooth - b_1), for orthonormal a and b, with least internal nets."""
 
-    members: tuple[tuple[int, int], ...]
+    members: tuple[Tip, ...]
     unit: Number
 
     def __str__(self) -> str:
-        return f"the points {describe(self.unit)} (i e_0 + e_k - e_1) for (i, k) in {describe(self.members)}"
+        return f"the points {describe(self.unit)} (i a_s + b_k - b_1) for (i, s, k) in {describe(self.members)}"
 
-    def _square(self, first: int, second: int) -> int:
-        (height, tooth), (other_height, other_tooth) = self.members[first], self.members[second]
-        return (height - other_height) ** 2 + 2 * (tooth != other_tooth)
-
-    def _net(self, radius: Number) -> tuple[int, ...]:
+    def _centres(self, radius: Number) -> tuple[Tip, ...]:
         if at_most(radius, 0):
             raise Undefined("a net of a radius that is not positive")
-        places, limit = range(len(self.members)), power(radius / self.unit, 2)
-        return _least_net(tuple(sum(at_most(self._square(c, k), limit) << k for k in places) for c in places))
+        limit = power(radius / self.unit, 2)  # no squared distance exceeds 20
+        return _nearest_centres(self.members, next(k for k in range(20, -1, -1) if at_most(k, limit)))
 
     def __call__(self, radius: Number) -> Number:
-        return rational(len(self._net(radius)))
+        return self.links(radius)
 
     def links(self, *radii: Number) -> Number:
         """How many different tuples of nearest net points the members have."""
-        nets, places = [self._net(radius) for radius in radii], range(len(self.members))
-        return rational(len({tuple(min((self._square(c, k), c) for c in net)[1] for net in nets) for k in places}))
+        return rational(len(set(zip(*map(self._centres, radii), strict=True))))
 
 
-def _comb(delta: Number, level: Number, teeth: Number, length: Number, handle: Number, size: Number) -> Environment:
-    """Two outlying points pull the coarse net to either side of the teeth, so each tooth is linked to both."""
-    members = {*product(range(-int(length), int(length) + 1), range(1, int(teeth) + 1))}
-    members |= {(side * int(handle), 1) for side in (1, -1)}
+def _comb(delta: Number, level: Number, teeth: Number, spokes: Number, handle: Number, size: Number) -> Environment:
+    """An outlying point pulls the coarse net out along each spoke, so each tooth is linked to every spoke."""
+    arms = [(0, 0), *((1, spoke + 1) for spoke in range(int(spokes)))]
+    members = {(*arm, tooth + 1) for arm, tooth in product(arms, range(int(teeth)))}
+    members |= {(int(handle), spoke, 1) for _, spoke in arms[1:]}
     comb = Comb(tuple(sorted(members)), delta * power(HALF, level) * size)
     return {r"\delta": delta, "j": level, "N": comb, r"\operatorname{links}": comb.links}
 
@@ -146,10 +161,10 @@ combs = exact_model(
     {
         "delta": Positive(2),
         "level": Integer(3, 6),
-        "teeth": Integer(1, 3),
-        "length": Choice((1, 1, 0)),
-        "handle": Choice((0, 2, 3, 3)),
-        "size": Choice((ONE, ONE, HALF, HALF**3, 2 * ONE)),
+        "teeth": Choice((1, 2, 3, 4, 4)),
+        "spokes": Choice((0, 1, 2, 3, 3)),
+        "handle": Choice((1, 2, 3, 3, 3)),
+        "size": Choice((ONE, ONE, ONE, HALF, HALF**3, 2 * ONE)),
     },
     _comb,
 )

@@ -29,7 +29,7 @@ from checks.values.numbers import (
     minimum,
     reciprocal,
 )
-from checks.values.quantities import Constant, Gaussian, Quantity, RandomVector, VectorByLaw
+from checks.values.quantities import Constant, Gaussian, Quantity, RandomVector, Translated, VectorByLaw
 from checks.values.sets import Region
 from theorems.models.laws import Between, Capped, HalfNormalMaximum, NormalPlusChi
 
@@ -131,6 +131,16 @@ class Subspace(Shape):
         return self.length_law(radius)
 
 
+class WithIntercept(Subspace):
+    """A subspace that holds the constant vectors, so that its fit moves with a constant truth."""
+
+    def contains(self, point: Value) -> Judgement | bool | None:
+        return isinstance(point, Constant) or super().contains(point)
+
+    def project(self, point: Value) -> Value:
+        return self.project(point.vector) + point.shift if isinstance(point, Translated) else super().project(point)
+
+
 @dataclass(frozen=True, eq=False)
 class Segment(Shape):
     """The multiples of `direction` from `low` to `high`. The direction may be a constant vector of any size."""
@@ -182,9 +192,11 @@ class Segment(Shape):
         return Quantity.of(Chi(1), maximum(high, -low) * linear.norm(self.direction))
 
     def length_law(self, scale: Number) -> Value:
-        if self.has("symmetric") is not True:
+        if not every([order("lt", self.low, 0), order("gt", self.high, 0)]).true:
             return super().length_law(scale)
-        return Quantity.of(Capped(Chi(1), self.high * linear.norm(self.direction) / scale), scale)
+        ends = (minimum(-self.low, self.high), maximum(-self.low, self.high))
+        near, far = (Capped(Chi(1), end * linear.norm(self.direction) / scale) for end in ends)
+        return Quantity.of(far if self.has("symmetric") else Between(near, far), scale)
 
 
 @dataclass(frozen=True, eq=False)

@@ -169,6 +169,19 @@ designs = [
     exact_model("one tied design point", _DESIGN, lambda **point: _sampled(sites=ONE, **point), 0.4),
     exact_model("evenly spaced sites", {**_DESIGN, "sites": Integer(2)}, _sampled, 0.5),
 ]
+raised_designs = exact_model(
+    "one tied point and a truth above zero",
+    _DESIGN,
+    lambda **point: {**_sampled(sites=ONE, **point), "f^*": Constant(point["ties"], point["C"] / 2)},
+    0.1,
+)
+# Within a few times so little noise, the class holds every vector.
+quiet_designs = exact_model(
+    "sites with little noise",
+    {"C": BOUND, "sites": Choice((10, 10**4))},
+    lambda C, sites: _sampled(C, sites, ONE, C / (10 * sites) ** 3, ONE),
+    0.03,
+)
 long_designs = exact_model(
     "sites two units apart",
     {"C": BOUND, "sites": Integer(2)},

@@ -35,6 +35,7 @@ from checks.values.numbers import (
     compare,
     is_exact,
     is_infinite,
+    is_zero,
     maximum,
     minimum,
     reciprocal,
@@ -185,13 +186,19 @@ class SmoothClass:
         answers = {"bounded": not is_infinite(self.limits[0]), "open": False, "finite": False}
         return answers.get(quality, True) if quality in QUALITIES else None
 
-    def on_sites(self, sites: Number, ties: Number) -> Shape:
-        """Its values at `ties` design points on each of so many evenly spaced `sites`."""
+    def on_sites(self, sites: Number, ties: Number, truth: Constant) -> Shape:
+        """Its values at `ties` design points on each of so many evenly spaced `sites`, less the truth."""
         if not (is_exact(sites) and sites == 1):
+            if not is_zero(truth.level):
+                raise Unknown("on several sites the class is known only about zero")
             width = self.length / sites
             return Sites(sites, self.curvature(width) * width * width / 16 * sqrt(ties))
         top = self.limits[0]
-        return Subspace(ONE) if is_infinite(top) else Segment(Constant(ties, ONE), -top, top)
+        if is_infinite(top):
+            return Subspace(ONE)
+        if not at_most(truth.level, top):
+            raise Unknown("the truth lies outside the class")
+        return Segment(Constant(ties, ONE), -top - truth.level, top - truth.level)
 
 
 @dataclass(frozen=True)
