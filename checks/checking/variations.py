@@ -18,6 +18,8 @@ from checks.search.witness import Instance, load_point
 
 # A bracket is finished when its ends are within this ratio.
 TIGHT = Fraction(41, 40)
+# Certifying an old counterexample on a new statement counts as this much of a search.
+_CERTIFYING = 0.1
 
 
 def _plainest(low: Fraction, high: Fraction) -> Fraction:
@@ -45,7 +47,7 @@ class Variations:
     seed: int
     effort: str
     witnesses: list[Instance] = field(default_factory=list)
-    searches: int = 0
+    searches: float = 0
 
     @cached_property
     def tree(self) -> Node:
@@ -70,6 +72,7 @@ class Variations:
                 continue  # the change has given the statement other parameters
             trial = None if statement.constants else try_point(statement, model, point)
             doubtful = trial is None or (trial.failure is not None and not trial.refutes)
+            self.searches += doubtful * _CERTIFYING
             if certify(statement, model, point) if doubtful else trial and trial.refutes:
                 return True
         return False
