@@ -84,7 +84,7 @@ def test_successors_of_real_codes_lie_in_the_bracket():
     [
         ("", "", 1),
         ("its root leaves", "its root leaves, up to a constant,", 0),
-        (r"\sqrt{r/n}\int_0^1\sqrt{\log", r"n^{-1/2}\int_0^1\sqrt{\log2+r\log", 0),
+        (r"\sqrt{r/n}\int_0^1\sqrt{\log", r" n^{-1/2}\int_0^1\sqrt{\log2+r\log", 0),
     ],
 )
 def test_the_dropped_log_2_is_remarked_until_the_text_allows_for_it(lemmacheck, folder, old, new, remarks):
