@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Protocol
 
 from flint import fmpq
@@ -16,7 +17,7 @@ from checks.language.tree import Node
 from checks.values import linear
 from checks.values.chi import Chi
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, indicator
-from checks.values.functions import absolute, power, sqrt
+from checks.values.functions import absolute, exp, power, sqrt
 from checks.values.judgement import Judgement, every, order
 from checks.values.numbers import (
     EQUAL,
@@ -32,6 +33,7 @@ from checks.values.numbers import (
     bounds,
     compare,
     is_exact,
+    is_germ,
     is_number,
     maximum,
     minimum,
@@ -143,8 +145,28 @@ class Quantity(Arithmetic):
         tail = self.law.tail(low) if low is high else between(self.law.tail(high), self.law.tail(low))
         return tail if exponent > 0 else 1 - tail
 
+    def _only_root(self) -> Number:
+        """By Descartes' rule, coefficients that change sign once make exactly one positive root."""
+        signs = [compare(self.terms[exponent], 0) for exponent in sorted(self.terms)]
+        if (
+            not set(signs) <= {LESS, GREATER}
+            or sum(a != b for a, b in pairwise(signs)) != 1
+            or any(map(is_germ, self.terms.values()))
+        ):
+            raise Unsupported("this event cannot be solved for its random variable")
+
+        def side(logarithm: fmpq) -> int:
+            return compare(sum((factor * exp(logarithm * p) for p, factor in self.terms.items()), ZERO), 0)
+
+        low, high = fmpq(-512), fmpq(512)
+        if (side(low), side(high)) != (signs[0], signs[-1]):
+            raise Unknown("the level of this event is too extreme")
+        while high - low > fmpq(1, 2**30) and (sign := side(middle := (low + high) / 2)) in (LESS, GREATER):
+            low, high = (middle, high) if sign == signs[0] else (low, middle)
+        return between(exp(low), exp(high))
+
     def positive(self) -> Number:
-        """The probability of being positive, for a linear or quadratic function of one power of the variable."""
+        """The probability of being positive."""
         constant = self.terms.get(ZERO, ZERO)
         exponents = sorted(exponent for exponent in self.terms if exponent)
         lead = self.terms[exponents[-1]]
@@ -158,7 +180,7 @@ class Quantity(Arithmetic):
             roots = middle - sqrt(discriminant), middle + sqrt(discriminant)
             above = _probability(1 - self._above(roots[0], exponents[0]) + self._above(roots[1], exponents[0]))
         else:
-            raise Unknown("this event cannot be solved for its random variable")
+            above = self._above(self._only_root(), ONE)
         return 1 - above if at_most(lead, 0) else above
 
 
