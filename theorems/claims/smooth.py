@@ -97,6 +97,7 @@ code_count = Claim(
     r"\land1/h\le@code-cells;\land1/w\le O_C(u^{-1/2})",
     prose=["code-successors"],
     over=smooth_members.meshes,
+    at="code-count",
     constants=["K"],
 )
 

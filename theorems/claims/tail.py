@@ -2,13 +2,15 @@
 
 from checks.catalogue.claims import Claim, Scope, Show, Use
 from checks.language.notation import REAL, family
-from checks.search.spaces import Positive, Ratio, rounded
+from checks.search.model import Model
+from checks.search.spaces import Integer, Positive, Ratio, Real, rounded
 from checks.values.evaluate import Environment
-from checks.values.functions import sqrt
+from checks.values.functions import power, sqrt
 from checks.values.linear import array, norm
-from checks.values.numbers import HALF, Number, midpoint, reciprocal
+from checks.values.numbers import HALF, ONE, Number, midpoint, reciprocal
 from theorems.facts import geometry, probability
-from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, intercepts, models, vector
+from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, intercepts, long_cones, models, vector
+from theorems.models.shapes import Subspace
 from theorems.models.simulated import bodies
 from theorems.notation import ON_DESIGN, well_specified
 
@@ -42,6 +44,18 @@ def _aligned_member(
         rounded(midpoint(2 * radii["s"] * sqrt(setting.n) * reciprocal(setting.sigma * norm(member))), 3) * alignment
     )
     return {**radii, "h": member, "g": member * along + setting.vectors["g"] * HALF**6}
+
+
+def _just_aligned(sigma: Number, beyond: Number, reach: Number) -> Environment:
+    """On a line, with rational radii, so that the noise can sit exactly at its threshold."""
+    s, line = 2 * sigma * beyond, Subspace.spanned(array([[1]]))
+    vectors = {"h": array([s * reach]), "g": array([2 * s / sigma])}
+    return {**Setting(ONE, sigma, line, vectors=vectors).environment(), r"\delta_n": 2 * sigma, "s": s}
+
+
+def _past_a_round_level(setting: Setting, doublings: Number, excess: Number) -> Environment:
+    """The radius is a little past the least one, where a bracketed complexity can show that it is admissible."""
+    return _levels(setting, 1 + HALF**10, power(2 * ONE, doublings) * (1 + excess))
 
 
 def _two_outcomes(setting: Setting, slack: Number, beyond: Number, other: list[Number]) -> Environment:
@@ -165,11 +179,19 @@ rescaling = Claim(
     at_radius,
     says=r"@rescaled;\in\mathcal F^*\cap B_s\land@bad-event;",
     given=["@rescaling-member;", "@rescaling-outside;", "@rescaling-aligned;"],
-    over=models(
-        EXPLICIT,
-        {**CRITICAL, "target": vector(), "reach": Ratio(decades=1), "alignment": Ratio(decades=1)},
-        _aligned_member,
-    ),
+    over=[
+        *models(
+            EXPLICIT,
+            {**CRITICAL, "target": vector(), "reach": Ratio(decades=1), "alignment": Ratio(decades=1)},
+            _aligned_member,
+        ),
+        Model(
+            "a line and noise at the threshold",
+            dict.fromkeys(("sigma", "beyond", "reach"), Ratio(decades=1)),
+            _just_aligned,
+            0.1,
+        ),
+    ],
     proof=[
         Use(geometry.star_shape, {"S": r"\mathcal F^*", "v": "h", "c": r"s/\|h\|_n"}),
         Use(geometry.supremum_bounds_members, {**_WITHIN_S, "y": "g", "v": "@rescaled;"}),
@@ -201,7 +223,10 @@ integrand_tail = Claim(
     critical,
     says=r"P(\|\widehat\Delta\|_n^2>u)\le@integrand-tail;",
     given=[r"\operatorname{said}(@integrand-side;,u,@integrand-start;)"],
-    over=models(BY_LAW, {"slack": Ratio(decades=3), "level": Positive(4)}, _levels),
+    over=[
+        *models(BY_LAW, {"slack": Ratio(decades=3), "level": Positive(4)}, _levels),
+        long_cones.model({"doublings": Integer(0, 5), "excess": Real(0, HALF**4, "()", 2)}, _past_a_round_level),
+    ],
     proof=[Use(error_tail_bound, {"t": r"u\delta_n/@integrand-start;"})],
 )
 

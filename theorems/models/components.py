@@ -195,6 +195,9 @@ orthogonal_components = [
     intercepts.model({"d": Integer(1, 1), **_TIGHT}, _copies),
     _spaces("many wide subspaces", 1000, 0.05).model({"d": Choice((48,)), **_TIGHT}, _orthogonal),
     _spaces("one line", 1, 0.4).model({"d": Integer(1, 1), **_TIGHT, "halvings": Integer(20, reach=300)}, _copies),
+    _spaces("a chance above one", 1, 0.01).model(
+        {**_TIGHT, "d": Integer(1, 1), "slack": Choice((2,)), "halvings": Choice((-1,))}, _copies
+    ),
 ]
 
 _AXIS_SETS: Mapping[str, Callable[[Array, Number, Number], Region]] = {

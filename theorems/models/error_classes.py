@@ -14,7 +14,7 @@ from checks.values.chance import law_key
 from checks.values.evaluate import Environment, Value
 from checks.values.functions import sqrt
 from checks.values.linear import array, identity
-from checks.values.numbers import ONE, ZERO, Number, at_most, bounds, is_number, minimum, rational
+from checks.values.numbers import HALF, ONE, ZERO, Number, at_most, bounds, is_number, minimum, rational
 from checks.values.quantities import Constant, Gaussian
 from theorems.models.building import Parameters, exact_model
 from theorems.models.qualities import WORDS
@@ -138,6 +138,12 @@ cones = Family(
     {"n": Integer(2), **_NOISE, "sine": Real(0, 1, "()", 6)},
     lambda n, sigma, sine: Setting(n, sigma, Cone(n, sine)),
     0.7,
+)
+long_cones = Family(
+    "cones in many dimensions",
+    {"n": Integer(10**6), "sigma": Positive(1), "sine": Real(0, HALF, "()", 2)},
+    cones.make,
+    0.4,
 )
 tubes = Family(
     "tubes",
