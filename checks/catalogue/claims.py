@@ -7,6 +7,7 @@ catalogue's own statements have that label, and a selector takes part of it:
     @label.last;   @label.ends;   the last link, and the relation that the chain gives between its outer sides
     @label.left;   @label.right;  the outer sides
     @label.averaged;              the right side without its E
+    @label.count;                 how many items the right side has, as a list with dots
     @label.list;                  a list with commas, as a tuple
 
 `\operatorname{said}(@label;, x, ...)` applies the properties that the document's words give at that label, such as

@@ -11,10 +11,11 @@ from checks.catalogue.reading import Quote, Reading
 from checks.errors import ReadError
 from checks.language.normal import defined_name, solve_definition, unfold
 from checks.language.parser import parse
+from checks.language.parser_dots import progression
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
-from checks.language.tree import MIRRORED, RELATIONS, Node, conjunction, conjuncts, node, rewrite, sym
+from checks.language.tree import MIRRORED, RELATIONS, Node, conjunction, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import type_of
 from checks.proof.steps import Choice, Lemma, Premise, Step
 
@@ -61,6 +62,11 @@ def _select(tree: Node, selector: str) -> Node:
     links = conjuncts(tree)
     if any(link.op not in RELATIONS for link in links) or (selector == "rest" and len(links) < 2):
         raise ReadError(f"a {'chain of relations' if selector == 'rest' else 'relation'} is expected here")
+    if selector == "count":
+        listed = links[0].args[1]
+        if listed.op != "tuple" or not (run := progression(list(listed.args), sym("k"))):
+            raise ReadError("a list whose dots follow a clear pattern is expected on the right")
+        return node("add", run[1], node("neg", run[0]), num(1))
     if selector == "averaged":
         means = [part for part in links[0].args[1].walk() if part.op == "expect"]
         if len(means) != 1:
@@ -136,7 +142,7 @@ class Compiler:
         if (type_of(tree, scope.notation).kind == "boolean") != was_proposition:
             raise ReadError(f"{'a relation' if was_proposition else 'an expression'} is expected here")
         seen = self.selectors[label]
-        if "" in seen or {"first", "rest"} <= seen:
+        if seen & {"", "count"} or {"first", "rest"} <= seen:
             return
 
         def unseen(whole: Node) -> list[Node | str]:

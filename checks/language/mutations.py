@@ -42,7 +42,8 @@ def _role(parent: Node, k: int, inherited: str) -> str:
     if parent.op in BINDERS and k != (1 if parent.op in ("integral", "limit", "lambda") else 2):
         return "limit"
     subscript = parent.op in ("index", "slice", "prime", "derivative", "identity", "ones", "zeros", "space", "norm")
-    return "index" if subscript and k else inherited
+    named = parent.op == "apply" and parent.args[0].text.endswith(r"_\cdot")
+    return "index" if (subscript or named) and k else inherited
 
 
 def sites(tree: Node, path: Path = (), role: str = "term", parent: Node | None = None) -> Iterator[Site]:
@@ -226,6 +227,8 @@ def _insertions(site: Site, letters: list[Node]) -> Iterator[tuple[str, Node]]:
             yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))
         if parent is not None and parent.op != "add":
             yield from (("sign", _negated(here)), ("factor", node("pos", here)), ("factor", node("abs", here)))
+    if here.op == "add" and len(here.args) == 2 and here.args[1].op == "neg":
+        yield "sign", node("add", here.args[1].args[0], _negated(here.args[0]))
     if here.op == "div":
         yield "factor", node("div", *here.args[::-1])
 

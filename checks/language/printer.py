@@ -185,7 +185,8 @@ class _Printer:
 
     def base(self, tree: Node) -> str:
         text = self.at(tree, ATOM)
-        return f"({text})" if tree.op == "expect" or (tree.op == "sym" and "^" in text) else text
+        head = tree.args[0] if tree.op in ("index", "slice", "apply") and not text.endswith(")") else tree
+        return f"({text})" if tree.op == "expect" or (head.op == "sym" and "^" in head.text) else text
 
     def sum(self, terms: tuple[Node, ...]) -> str:
         """A term that binds a symbol of a later term is bracketed, lest it seem to reach that far."""

@@ -121,8 +121,10 @@ def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
         yield from _folded(f"example {instance(entry.example)}")
     elif entry.tightest and entry.verdict in ("supported", "undecided"):
         yield from _folded("tightest " * (entry.verdict == "supported") + instance(entry.tightest, certified=False))
-    if entry.repair:
-        yield f"suggested: {entry.repair['formula']} ({entry.repair['verdict']})"
+    if repair := entry.repair:
+        yield f"suggested: {repair['formula']} ({repair['verdict']})"
+        if (replaced := _flat(repair.get("replaces", ""))) not in _flat(entry.formula):
+            yield f"  in place of {replaced}"
     if entry.breaks:
         yield f"no longer follows: {', '.join(entry.breaks)}"
 

@@ -61,8 +61,7 @@ def _written(value: Any, digits: int) -> str:
     if isinstance(value, OneMinus):
         return f"1 - {_written(value.value, digits)}"
     if isinstance(value, Symbolic) and value.ball is not None:
-        closed = show(value)
-        return f"{closed} ≈ {show(ball(value), digits)}" if len(closed) < 40 else show(ball(value), digits)
+        return " ≈ ".join(dict.fromkeys([show(value, digits), show(ball(value), digits)]))
     return describe(value, digits)
 
 

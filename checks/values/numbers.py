@@ -116,6 +116,8 @@ def is_germ(value: Number) -> bool:
 
 def whole(value: Number) -> int:
     """The value as a Python integer."""
+    if isinstance(value, arb) and value.is_finite() and not value.contains_integer():
+        raise Undefined(f"{show(value)} is not a whole number")
     if not is_exact(value):
         raise Unknown("a value that has to be a whole number is not known exactly")
     if fmpq(value).q != 1:
@@ -362,7 +364,8 @@ def show(value: Number, digits: int = 6) -> str:
     if isinstance(value, Bracket):
         return f"[{show(value.lower, digits)}, {show(value.upper, digits)}]"
     if isinstance(value, Symbolic):
-        return str(value.expression).replace("**", "^")
+        closed = str(value.expression).replace("**", "^")
+        return closed if value.ball is None or len(closed) < 40 else show(value.ball, digits)
     if is_exact(value):
         value = fmpq(value)
         if value.height_bits() < 34 or (value.q == 1 and value.height_bits() < 64):

@@ -9,7 +9,7 @@ from theorems.catalogue import catalogue
     [
         (r"xy\le x^2/5+y^2", [], r"xy\le x^2/4+y^2"),
         (r"x^2>0", [], r"x^2\ge0"),
-        (r"(a+b)^2=a^2-2ab+b^2", [], r"(a+b)^2=a^2+2ab+b^2"),
+        (r"(a+b)^2=a^2-2ab+b^2", [], r"(a-b)^2=a^2-2ab+b^2"),
         (r"(a+b)^2=a^2+ab+b^2", [], r"(a+b)^2=a^2+2ab+b^2"),
         (r"\sum_{i=1}^ni=n(n+1)/3", [r"n\in\mathbb N"], r"\sum_{i=1}^ni=n(n+1)/2"),
     ],

@@ -25,14 +25,15 @@ MODELS = {id(model): (claim.id, model) for claim in catalogue.claims for model i
 def test_draws_build(name, model):
     built = []
 
-    @settings(SEEDED, max_examples=12)
-    @given(model.strategy())
     def build(point):
         assert all(space.admits(point[key]) for key, space in model.spaces(point))
         with suppress(Undefined, Unknown):  # a model may decline a draw
             built.append(model.build(**point))
 
-    build()
+    # Hypothesis starts with the plainest draws, all of which a model may decline.
+    for count in (12, 500):
+        if not built:
+            settings(SEEDED, max_examples=count)(given(model.strategy())(lambda point: build(point)))()
     assert any(env.keys() & COMPILER.statement(catalogue.by_id[name]).free for env in built)
 
 

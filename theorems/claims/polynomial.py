@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Use
-from checks.language.notation import INTEGER, REAL, Type, function
+from checks.language.notation import INTEGER, REAL, VECTOR, Type, function
 from checks.search.spaces import Integer, Positive, Real
 from checks.values.numbers import HALF
 from theorems.claims.linear import RADIUS, RANK_ZERO, complexity_steps, subspace
@@ -18,7 +18,14 @@ PHI = {"X": r"\Phi"}
 
 polynomial = Scope(
     subspace,
-    types={r"\Phi": DESIGN, "v": ON_DESIGN, r"\mathcal C_n": function(), NORM: function()},
+    types={
+        r"\phi": function(VECTOR),
+        "x": REAL,
+        r"\Phi": DESIGN,
+        "v": ON_DESIGN,
+        r"\mathcal C_n": function(),
+        NORM: function(),
+    },
     define=[
         "@poly-space;",
         r"f^*=\Phi\beta^*",
@@ -33,7 +40,7 @@ polynomial = Scope(
 poly_rank = Claim(
     "poly-rank",
     polynomial,
-    says=r"@poly-rank;\land@poly-design;",
+    says=r"@poly-rank;\land@poly-design;\land@poly-features.count;=d",
     over=[polynomial_designs()],
     proof=[Use(rank_bounds, PHI)],
 )
