@@ -28,6 +28,8 @@ SECONDS = 0.15  # Each timing is the best of the repeats that fit in this time, 
 FEWER_DRAWS = {("convex_2d", 64): 20, ("convex_2d", 256): 3}
 TOO_SLOW = {("convex_2d", 256)}
 
+warnings.filterwarnings("ignore", "Solution may be inaccurate")  # The last column shows how inaccurate.
+
 
 class Row(NamedTuple):
     """Microseconds a draw for us, and how many times longer the others take; None where there is no timing."""
@@ -145,5 +147,4 @@ def markdown(rows: Sequence[Row]) -> str:
 
 
 if __name__ == "__main__":
-    warnings.filterwarnings("ignore", "Solution may be inaccurate")  # The last column shows how inaccurate.
     print(markdown(kernel_rows()))
