@@ -18,4 +18,6 @@ class Options:
     jobs: int = 0
     catalogues: tuple[str, ...] = ()
     scheduler: str = ""
+    strict: bool = False
+    changed_only: bool = False
     progress: Callable[[int, int], None] | None = None

@@ -22,7 +22,8 @@ class Entry:
     judged under. `uses` lists the claims and `cites` the classical facts in its proof, `chain` the proof itself, and
     `breaks` the later claims that no longer follow. `example` is the instance that proves a claim of existence.
     `source` is all that `replay` needs to rebuild the statement. A review gives a changed claim its `change`, its
-    `effect` and its `previous` state.
+    `effect` and its `previous` state. `assuming` lists the hypotheses that we added to the text's, and `title` is the
+    author's name for the place.
     """
 
     id: str
@@ -49,19 +50,29 @@ class Entry:
     change: str | None = None
     effect: str | None = None
     previous: dict[str, Any] | None = None
+    assuming: list[str] = field(default_factory=list)
+    title: str = ""
 
 
 @dataclass
 class Finding:
-    """A remark that changes no exit status."""
+    """A remark that changes no exit status, unless it is a suspect in a strict run.
 
-    kind: Literal["unstated-hypothesis", "gap", "slack", "assumed", "unchecked", "internal-error"]
+    An `unchecked` relation has a `cause`, which it shares with others, and the comment that would `unlock` it.
+    """
+
+    kind: Literal["unstated-hypothesis", "gap", "slack", "assumed", "unchecked", "suspect", "internal-error"]
     claim: str | None
     message: str
     file: str = ""
     line: int = 0
     column: int = 0
     witness: Instance | None = None
+    repair: dict[str, Any] | None = None
+    formula: str = ""
+    title: str = ""
+    cause: str = ""
+    unlock: str = ""
 
 
 @dataclass

@@ -7,7 +7,6 @@ from theorems.claims import (
     additive,
     attainment,
     chaining,
-    convex,
     entropy,
     kernel,
     linear,
@@ -16,9 +15,9 @@ from theorems.claims import (
     small_radii,
     smooth,
     smooth_rate,
-    splines,
     tail,
 )
+from theorems.lemmas import convex_interpolation, spline_knot_conditions
 from theorems.notation import VOCABULARY
 from theorems.plots import PLOTS
 
@@ -26,8 +25,8 @@ _HERE = Path(__file__).parent
 _PARTS = (
     attainment,
     kernel,
-    splines,
-    convex,
+    spline_knot_conditions,
+    convex_interpolation,
     tail,
     entropy,
     chaining,

@@ -11,7 +11,7 @@ from checks.catalogue.reading import Quote, Reading
 from checks.errors import ReadError
 from checks.language.normal import defined_name, solve_definition, unfold
 from checks.language.parser import parse
-from checks.language.parser_dots import progression
+from checks.language.parser.dots import progression
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical

@@ -11,7 +11,7 @@ from checks.errors import ReadError
 from checks.language import names
 from checks.language.declarations import is_random, names_in
 from checks.language.notation import MATRIX, REAL, VECTOR, Notation, Type, family, function
-from checks.language.parser_cursor import MAX_DEPTH, MAX_NODES
+from checks.language.parser.cursor import MAX_DEPTH, MAX_NODES
 from checks.language.printer import latex
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import Node, node, num, rewrite, substitute, sym

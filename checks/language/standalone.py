@@ -16,7 +16,7 @@ from checks.language.definitions import about, defined, definition, directional,
 from checks.language.hypotheses import closed, components, implied, opened, plain
 from checks.language.notation import REAL, Notation, Type, function
 from checks.language.parser import is_relation, parse
-from checks.language.parser_cursor import MAX_LENGTH, limited_tokens
+from checks.language.parser.cursor import MAX_LENGTH, limited_tokens
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical

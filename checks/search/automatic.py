@@ -20,13 +20,13 @@ from checks.search.scalars import interval, listed, whole_numbers
 from checks.search.shapes import Shape
 from checks.search.spaces import Choice, Entries, Integer, Near, Real, Scale, Several, Space, rounded
 from checks.search.trial import GRANTED, SEARCH_BITS
-from checks.values import linear
-from checks.values.cells import crossings
-from checks.values.chance import law_key
+from checks.values.arrays import linear
+from checks.values.calculus.piecewise import crossings
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
-from checks.values.independent import Independent
-from checks.values.joint import member_law, random_value
 from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, ball, is_exact, precision, rational, whole
+from checks.values.probability.chance import law_key
+from checks.values.probability.independent import Independent
+from checks.values.probability.joint import member_law, random_value
 from checks.values.terms import Variable, replaced
 
 _LARGEST = {"matrix": 4, "vector": 6}

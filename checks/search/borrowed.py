@@ -8,9 +8,9 @@ from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node
 from checks.search.model import Model
 from checks.search.spaces import Integer, Real, Space
-from checks.values.chance import law_key
 from checks.values.evaluate import Environment
 from checks.values.numbers import Undefined, Unknown, rational
+from checks.values.probability.chance import law_key
 
 
 def symbols_of(model: Model) -> set[str]:

@@ -10,8 +10,8 @@ from checks.language.statement import Statement
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, substitute, sym
 from checks.search.algebra import residual, solved
 from checks.values.evaluate import evaluate
-from checks.values.laws import requirements
 from checks.values.numbers import Undefined, Unknown, is_exact
+from checks.values.probability.laws import requirements
 
 ARRAYS = ("vector", "matrix")
 _MOST_CONDITIONS = 40

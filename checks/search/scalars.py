@@ -8,7 +8,7 @@ from flint import fmpq
 
 from checks.language.tree import Node
 from checks.search.spaces import Choice, Integer, Real, Space, Whole, rounded
-from checks.values.cells import cut, kinks
+from checks.values.calculus.piecewise import cut, kinks
 from checks.values.evaluate import Environment, evaluate
 from checks.values.numbers import EQUAL, INFINITY, Number, Undefined, Unknown, compare, is_exact, is_infinite, midpoint
 from checks.values.terms import Term, Variable, at

@@ -31,7 +31,7 @@ from checks.values.numbers import (
     precision,
     spend,
 )
-from checks.values.sampling import fresh_draws
+from checks.values.probability.sampling import fresh_draws
 
 # How much work each effort buys, in multiples of the normal one.
 EFFORTS = {"quick": 0.3, "normal": 1.0, "deep": 8.0}

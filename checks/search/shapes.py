@@ -9,11 +9,11 @@ from flint import fmpq, fmpq_mat
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, node, num, rewrite, sym
 from checks.search.algebra import affine, degree, is_affine, residual
 from checks.search.spaces import rounded
-from checks.values import linear
+from checks.values.arrays import linear
+from checks.values.arrays.linear import Array, identity
 from checks.values.binders import instances
 from checks.values.evaluate import Environment, evaluate, judge
 from checks.values.functions import power
-from checks.values.linear import Array, identity
 from checks.values.numbers import GREATER, ONE, ZERO, Undefined, Unknown, compare, is_exact, midpoint, reciprocal
 
 _IDENTITY = node("identity")

@@ -11,8 +11,8 @@ from checks.search.complements import OneMinus
 from checks.search.model import Model, Point
 from checks.search.spaces import Growing
 from checks.search.trial import Trial
+from checks.values.arrays.linear import describe
 from checks.values.judgement import Judgement
-from checks.values.linear import describe
 from checks.values.numbers import Symbolic, ball, is_exact, is_number, show
 
 Kind = Literal["exact", "enclosure", "confidence", "family"]

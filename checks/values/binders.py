@@ -6,13 +6,12 @@ from dataclasses import replace
 from functools import reduce
 
 from checks.language.tree import Node, conjuncts
-from checks.values import linear
+from checks.values.arrays import linear
+from checks.values.calculus.extrema import dimension, exact_extremum
+from checks.values.calculus.series import LONGEST, long_product, long_sum
 from checks.values.evaluate import RULES, Environment, Value, evaluate, implication, judge, multiply, rule
-from checks.values.extrema import dimension, exact_extremum
 from checks.values.functions import power
-from checks.values.joint import Sample
 from checks.values.judgement import VACUOUS, Judgement, every, negation
-from checks.values.means import mean
 from checks.values.numbers import (
     EQUAL,
     INFINITY,
@@ -30,8 +29,9 @@ from checks.values.numbers import (
     minimum,
     spend,
 )
+from checks.values.probability.joint import Sample
+from checks.values.probability.means import mean
 from checks.values.ranges import Range, is_idle, range_of
-from checks.values.series import LONGEST, long_product, long_sum
 from checks.values.terms import Variable, replaced
 
 # Up to here a sum is added term by term, which keeps it exact.

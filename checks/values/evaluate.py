@@ -12,7 +12,7 @@ from functools import cache, partial, reduce
 from typing import Any
 
 from checks.language.tree import Node
-from checks.values import linear, spectra
+from checks.values.arrays import linear, spectra
 from checks.values.functions import FUNCTIONS, binomial, exp, pi, power
 from checks.values.judgement import ALLOWED, VACUOUS, Judgement, every, judgement, negation, order, some
 from checks.values.numbers import (

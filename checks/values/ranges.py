@@ -12,10 +12,9 @@ import numpy as np
 from flint import fmpq
 
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts
-from checks.values.chance import law_key
+from checks.values.arrays.linear import Row, array, as_matrix
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, floor
-from checks.values.linear import Row, array, as_matrix
 from checks.values.numbers import (
     INFINITY,
     ONE,
@@ -33,7 +32,8 @@ from checks.values.numbers import (
     rational,
     whole,
 )
-from checks.values.quantities import Constant
+from checks.values.probability.chance import law_key
+from checks.values.probability.quantities import Constant
 from checks.values.sets import Finite
 
 INDEX_LETTERS = frozenset({"i", "j", "k", "l", "\\ell", "m", "n"})

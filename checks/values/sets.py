@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from checks.language.tree import Node
-from checks.values import linear
+from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge, operation, relate, rule
 from checks.values.functions import absolute, floor, power
 from checks.values.judgement import Judgement, every, judgement, negation, order, some

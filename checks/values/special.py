@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq
 
-from checks.values.chi import chi_square_tail
 from checks.values.functions import FUNCTIONS, binomial, exp, gamma, pi, power, sqrt
 from checks.values.numbers import (
     GREATER,
@@ -25,6 +24,7 @@ from checks.values.numbers import (
     reciprocal,
     spend,
 )
+from checks.values.probability.chi import chi_square_tail
 
 _SUMMED_TERMS = 300
 _LARGEST_SHAPE = 2000

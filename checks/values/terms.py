@@ -15,7 +15,7 @@ from typing import Any
 from flint import fmpq
 
 from checks.language.tree import Node
-from checks.values import linear
+from checks.values.arrays import linear
 from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, indicator, rule
 from checks.values.functions import binomial, log, power
 from checks.values.judgement import order

@@ -8,8 +8,8 @@ from flint import fmpq
 
 from checks.language.notation import SET, function
 from checks.language.parser import parse
+from checks.values.arrays.linear import norm, squared_norm
 from checks.values.evaluate import Unsupported, evaluate
-from checks.values.linear import norm, squared_norm
 from checks.values.numbers import HALF, ONE, bounds
 from checks.values.sets import EuclideanBall, Intersection
 from theorems.catalogue import catalogue

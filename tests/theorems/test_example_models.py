@@ -3,9 +3,9 @@
 import pytest
 from flint import fmpq
 
+from checks.values.arrays.linear import array
 from checks.values.evaluate import Unsupported
 from checks.values.functions import exp, sqrt
-from checks.values.linear import array
 from checks.values.numbers import INFINITY, Undefined, Unknown
 from theorems.estimators.piecewise import Piecewise
 from theorems.models.boxes import Boxes, Interval

@@ -11,9 +11,9 @@ from flint import fmpq
 from scipy.optimize import isotonic_regression
 
 from checks.catalogue.loading import load_catalogue
-from checks.values.chi import Chi
 from checks.values.numbers import at_most, bounds
-from checks.values.sampling import SampledLaw, fresh_draws
+from checks.values.probability.chi import Chi
+from checks.values.probability.sampling import SampledLaw, fresh_draws
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 CATALOGUE = ("--catalogue", EXAMPLES / "monotone.py")

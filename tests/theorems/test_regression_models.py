@@ -9,8 +9,8 @@ from scipy import integrate, optimize, stats
 
 from checks.language.notation import MATRIX, VECTOR
 from checks.language.parser import parse
+from checks.values.arrays.linear import array
 from checks.values.evaluate import evaluate
-from checks.values.linear import array
 from checks.values.numbers import Unknown, ball
 from theorems.facts.convexity import LEAST_SQUARES
 from theorems.models.designs import chi_squares, polynomial_designs

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, Phase, find, given, settings
 from checks.catalogue.compile import Compiler
 from checks.catalogue.editions import reference
 from checks.search.trial import try_point
-from checks.values.linear import array, rank
+from checks.values.arrays.linear import array, rank
 from checks.values.numbers import Undefined, Unknown, at_most, bounds
 from theorems.catalogue import catalogue
 

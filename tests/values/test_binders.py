@@ -5,9 +5,9 @@ from flint import fmpq
 import checks.values  # noqa: F401
 from checks.language.notation import VECTOR, family
 from checks.language.parser import parse
+from checks.values.arrays.linear import array
 from checks.values.evaluate import evaluate, judge
-from checks.values.linear import array
-from checks.values.quantities import Constant
+from checks.values.probability.quantities import Constant
 
 NOTATION = {r"r_\cdot": family(), "x": VECTOR}
 

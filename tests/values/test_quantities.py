@@ -6,10 +6,10 @@ from scipy.stats import chi
 
 from checks.language.notation import Type
 from checks.language.parser import parse
-from checks.values.chance import law_key
 from checks.values.evaluate import evaluate
 from checks.values.numbers import ball, bounds
-from checks.values.quantities import Constant, Gaussian
+from checks.values.probability.chance import law_key
+from checks.values.probability.quantities import Constant, Gaussian
 
 NOTATION = {"g": Type("vector", random=True), "c": Type("vector")}
 ENV = {law_key("g"): Gaussian("g", fmpq(3)), "c": Constant(fmpq(3), fmpq(10))}

@@ -4,9 +4,9 @@ from checks.catalogue.claims import Claim, Scope, Show, Use
 from checks.language.notation import REAL, family
 from checks.search.model import Model
 from checks.search.spaces import Integer, Positive, Ratio, Real, rounded
+from checks.values.arrays.linear import array, norm
 from checks.values.evaluate import Environment
 from checks.values.functions import power, sqrt
-from checks.values.linear import array, norm
 from checks.values.numbers import HALF, ONE, Number, midpoint, reciprocal
 from theorems.facts import geometry, probability
 from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, intercepts, long_cones, models, vector

@@ -4,8 +4,8 @@ from checks.catalogue.claims import Claim, Scope
 from checks.language.notation import INTEGER, SET, Type, function
 from checks.language.tree import sym
 from checks.search.spaces import Integer, Positive, Real
+from checks.values.arrays.linear import array
 from checks.values.evaluate import Environment
-from checks.values.linear import array
 from checks.values.numbers import Number
 from theorems.models.boxes import Listed
 from theorems.models.building import UNIVERSAL, exact_model, extended

@@ -4,12 +4,12 @@ from checks.catalogue.claims import Claim, Scope
 from checks.language.notation import INTEGER, REAL, SET, Type, function
 from checks.language.tree import sym
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several
-from checks.values.chance import law_key
+from checks.values.arrays.linear import array, norm
 from checks.values.evaluate import Environment
 from checks.values.functions import absolute, exp
-from checks.values.linear import array, norm
 from checks.values.numbers import HALF, ONE, Number
-from checks.values.quantities import Constant, Gaussian
+from checks.values.probability.chance import law_key
+from checks.values.probability.quantities import Constant, Gaussian
 from theorems.facts.algebra import SQUARE
 from theorems.models.building import UNIVERSAL, Members, Parameters, exact_model
 from theorems.models.designs import ChiSquare, chi_squares, gaussian_priors, small_designs

@@ -9,9 +9,9 @@ from typing import Any
 
 from checks.search.model import Point
 from checks.search.spaces import Choice, Entries, Integer, Several, Space
+from checks.values.arrays.linear import Array, array, is_array, squared_norm
 from checks.values.evaluate import Unsupported, Value
 from checks.values.judgement import Judgement
-from checks.values.linear import Array, array, is_array, squared_norm
 from checks.values.numbers import HALF, ONE, ZERO, Number, is_number
 from checks.values.sets import Finite, Region
 from theorems.models.qualities import COARSE, shape_on_sample

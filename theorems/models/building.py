@@ -8,8 +8,8 @@ from checks.language.tree import Node
 from checks.search.model import Model, Point
 from checks.search.spaces import Space
 from checks.search.trial import GRANTED
+from checks.values.arrays.linear import Array, describe
 from checks.values.evaluate import Environment, Value
-from checks.values.linear import Array, describe
 from checks.values.numbers import Number, Undefined, is_exact, rational, whole
 
 Parameters = Mapping[str, Space | Callable[[Point], Space]]

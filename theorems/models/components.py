@@ -8,10 +8,9 @@ from typing import Any
 
 from checks.search.model import Model
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several
-from checks.values.chi import Chi
+from checks.values.arrays.linear import Array, array, describe, identity
 from checks.values.evaluate import Environment, Value
 from checks.values.functions import absolute, log, power, sqrt
-from checks.values.linear import Array, array, describe, identity
 from checks.values.numbers import (
     EQUAL,
     HALF,
@@ -24,7 +23,8 @@ from checks.values.numbers import (
     rational,
     whole,
 )
-from checks.values.quantities import Gaussian, Quantity, VectorByLaw
+from checks.values.probability.chi import Chi
+from checks.values.probability.quantities import Gaussian, Quantity, VectorByLaw
 from checks.values.sets import Region
 from theorems.models.building import Members, Parameters
 from theorems.models.error_classes import SMALL, Family, Setting, balls, constants, intercepts, shells, subspaces, tubes

@@ -10,10 +10,10 @@ from typing import Any
 
 from checks.search.model import Model, Point
 from checks.search.spaces import Choice, Integer, Several, Space
+from checks.values.arrays.linear import Array, array, describe, identity, inner, squared_norm
 from checks.values.evaluate import Environment, Value
 from checks.values.functions import sqrt
 from checks.values.judgement import Judgement, judgement, order
-from checks.values.linear import Array, array, describe, identity, inner, squared_norm
 from checks.values.numbers import HALF, ONE, ZERO, Number, rational
 from checks.values.sets import Region
 from theorems.estimators.convex import ConvexInterpolant, FarkasCertificate, convex_interpolation

@@ -10,8 +10,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from checks.language.tree import Node
-from checks.values import linear
-from checks.values.chi import Chi
+from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, exp, log, pi, power, sqrt
 from checks.values.numbers import (
@@ -37,7 +36,8 @@ from checks.values.numbers import (
     maximum,
     minimum,
 )
-from checks.values.quantities import Quantity, RandomVector
+from checks.values.probability.chi import Chi
+from checks.values.probability.quantities import Quantity, RandomVector
 from checks.values.sets import EuclideanBall, Intersection, Region
 from theorems.models.shapes import Ball, Segment, Star, Subspace
 

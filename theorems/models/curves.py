@@ -11,10 +11,10 @@ from typing import Any
 
 from flint import fmpq_poly
 
+from checks.values.arrays.linear import is_array
 from checks.values.evaluate import Unsupported, Value
 from checks.values.functions import power, sqrt
 from checks.values.judgement import Judgement, judgement, order
-from checks.values.linear import is_array
 from checks.values.numbers import (
     ONE,
     ZERO,

@@ -14,13 +14,11 @@ from typing import Any
 from checks.language.tree import Node
 from checks.search.model import Model
 from checks.search.spaces import Choice, Integer, Positive, Real, Several
-from checks.values import linear
-from checks.values.chance import law_key
-from checks.values.chi import Chi
+from checks.values.arrays import linear
+from checks.values.arrays.linear import Array, array
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, multiply, relate
 from checks.values.functions import exp, power, sqrt
 from checks.values.judgement import Judgement, every, judgement, order
-from checks.values.linear import Array, array
 from checks.values.numbers import (
     INFINITY,
     ONE,
@@ -32,7 +30,9 @@ from checks.values.numbers import (
     is_number,
     is_zero,
 )
-from checks.values.quantities import Constant, Gaussian, Quantity, RandomVector
+from checks.values.probability.chance import law_key
+from checks.values.probability.chi import Chi
+from checks.values.probability.quantities import Constant, Gaussian, Quantity, RandomVector
 from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import covering_number
 from theorems.models.error_classes import SMALL, vector

@@ -10,12 +10,12 @@ from typing import Any
 
 from checks.search.model import Model, Point
 from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
-from checks.values.chance import law_key
+from checks.values.arrays.linear import array, identity
 from checks.values.evaluate import Environment, Value
 from checks.values.functions import sqrt
-from checks.values.linear import array, identity
 from checks.values.numbers import HALF, ONE, ZERO, Number, at_most, bounds, is_number, minimum, rational
-from checks.values.quantities import Constant, Gaussian
+from checks.values.probability.chance import law_key
+from checks.values.probability.quantities import Constant, Gaussian
 from theorems.models.building import Parameters, exact_model
 from theorems.models.qualities import WORDS
 from theorems.models.shapes import (

@@ -12,13 +12,13 @@ from checks.language.notation import VECTOR
 from checks.language.tree import Node, conjuncts, node, sym
 from checks.search.model import Model, Point
 from checks.search.spaces import Choice, Integer, Near, Positive, Real, Scale, Several, Space
-from checks.values import linear
-from checks.values.chance import law_key
+from checks.values.arrays import linear
+from checks.values.arrays.linear import Array, array, inner, norm, squared_norm
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import power
 from checks.values.judgement import Judgement, every, order
-from checks.values.linear import Array, array, inner, norm, squared_norm
 from checks.values.numbers import HALF, ONE, ZERO, Number, is_number, is_zero, maximum, rational, whole
+from checks.values.probability.chance import law_key
 from checks.values.sets import EuclideanBall, Intersection, Region, member
 from checks.values.terms import Variable, expand
 from theorems.estimators.rationals import solve

@@ -13,10 +13,10 @@ from flint import fmpq_poly
 
 from checks.search.model import Model
 from checks.search.spaces import Choice, Integer, Several
+from checks.values.arrays.linear import Array, array
 from checks.values.evaluate import Environment, Unsupported, Value
 from checks.values.functions import sqrt
 from checks.values.judgement import Judgement, judgement
-from checks.values.linear import Array, array
 from checks.values.numbers import HALF, ONE, ZERO, Arithmetic, Number, is_exact, rational, whole
 from checks.values.sets import Region
 from theorems.estimators.rationals import solve

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from checks.values.chi import Chi, normal_tail
 from checks.values.functions import exp, log, pi, power, sqrt
 from checks.values.numbers import (
     ONE,
@@ -17,7 +16,8 @@ from checks.values.numbers import (
     maximum,
     minimum,
 )
-from checks.values.quantities import Law, moment_from_mean
+from checks.values.probability.chi import Chi, normal_tail
+from checks.values.probability.quantities import Law, moment_from_mean
 
 
 @dataclass(frozen=True)

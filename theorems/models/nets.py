@@ -7,12 +7,12 @@ from itertools import count, product
 
 from checks.search.model import Model, Point
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
-from checks.values.chance import law_key
+from checks.values.arrays.linear import array, describe
 from checks.values.evaluate import Environment, Unsupported, Value
 from checks.values.functions import power, sqrt
-from checks.values.linear import array, describe
 from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, at_most, rational
-from checks.values.quantities import Constant, Gaussian, Quantity
+from checks.values.probability.chance import law_key
+from checks.values.probability.quantities import Constant, Gaussian, Quantity
 from checks.values.sets import Region
 from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import Covering

@@ -6,8 +6,8 @@ from flint import fmpq_mat
 
 from checks.search.model import Model
 from checks.search.spaces import Choice, Integer, Several
+from checks.values.arrays.linear import Array, array
 from checks.values.evaluate import Environment
-from checks.values.linear import Array, array
 from checks.values.numbers import ZERO, Number, rational
 from theorems.estimators.rationals import null_vector, solve
 from theorems.models.boxes import Boxes, Hyperbola, Listed, box_parameters, union

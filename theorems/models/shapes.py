@@ -11,12 +11,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from checks.values import linear
-from checks.values.chi import Chi
+from checks.values.arrays import linear
+from checks.values.arrays.linear import Array, describe, inner, squared_norm
 from checks.values.evaluate import Value, relate
 from checks.values.functions import absolute, power, sqrt
 from checks.values.judgement import Judgement, every, order, some
-from checks.values.linear import Array, describe, inner, squared_norm
 from checks.values.numbers import (
     HALF,
     ONE,
@@ -29,7 +28,8 @@ from checks.values.numbers import (
     minimum,
     reciprocal,
 )
-from checks.values.quantities import Constant, Gaussian, Quantity, RandomVector, Translated, VectorByLaw
+from checks.values.probability.chi import Chi
+from checks.values.probability.quantities import Constant, Gaussian, Quantity, RandomVector, Translated, VectorByLaw
 from checks.values.sets import Region
 from theorems.models.laws import Between, Capped, HalfNormalMaximum, NormalPlusChi
 

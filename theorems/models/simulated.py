@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from checks.search.spaces import Choice, Integer, Positive, rounded
 from checks.values.evaluate import Value
 from checks.values.numbers import HALF, Number, Unknown, ball, midpoint, rational
-from checks.values.quantities import Constant, Quantity
-from checks.values.sampling import SampledLaw, searching
+from checks.values.probability.quantities import Constant, Quantity
+from checks.values.probability.sampling import SampledLaw, searching
 from theorems.models.building import Parameters
 from theorems.models.error_classes import Family, Setting
 from theorems.models.shapes import Shape

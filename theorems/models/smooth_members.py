@@ -2,12 +2,12 @@
 
 from checks.search.model import Point
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
-from checks.values.chance import law_key
+from checks.values.arrays.linear import array, describe, norm
 from checks.values.evaluate import Environment, Value
 from checks.values.functions import log, power, sqrt
-from checks.values.linear import array, describe, norm
 from checks.values.numbers import HALF, INFINITY, ONE, ZERO, Number, between, maximum, minimum, rational
-from checks.values.quantities import Constant, Gaussian
+from checks.values.probability.chance import law_key
+from checks.values.probability.quantities import Constant, Gaussian
 from checks.values.sets import Region
 from theorems.estimators import coding
 from theorems.estimators.piecewise import Piecewise

@@ -12,12 +12,11 @@ from functools import partial
 from flint import fmpq
 
 from checks.language.tree import ORDERS, conjuncts
-from checks.values.cells import crossings
-from checks.values.chi import Chi
+from checks.values.arrays.linear import describe
+from checks.values.calculus.piecewise import crossings
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, floor, log, pi, power, sqrt
 from checks.values.judgement import Judgement, every, order
-from checks.values.linear import describe
 from checks.values.numbers import (
     GREATER,
     HALF,
@@ -40,7 +39,8 @@ from checks.values.numbers import (
     minimum,
     reciprocal,
 )
-from checks.values.quantities import Constant, Quantity
+from checks.values.probability.chi import Chi
+from checks.values.probability.quantities import Constant, Quantity
 from checks.values.sets import Region, Written, member
 from checks.values.terms import Variable, at
 from theorems.models.shapes import QUALITIES, Segment, Shape, Subspace

@@ -14,8 +14,8 @@ from flint import fmpq_poly
 
 from checks.search.model import Model, Point
 from checks.search.spaces import Choice, Real, Several, Space
+from checks.values.arrays.linear import Array, array
 from checks.values.evaluate import Environment
-from checks.values.linear import Array, array
 from checks.values.numbers import HALF, ONE, ZERO, Number, Unknown, is_exact, rational
 from theorems.estimators.piecewise import Piecewise
 from theorems.estimators.rationals import Vector, dot

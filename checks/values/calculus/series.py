@@ -8,10 +8,11 @@ from itertools import product
 
 from flint import acb, arb, fmpq
 
-from checks.values import jets
-from checks.values.cells import kinks, polynomial_roots, smoothed
+from checks.values.calculus import power_series
+from checks.values.calculus.closed_integrals import scaled, total
+from checks.values.calculus.piecewise import kinks, polynomial_roots, smoothed
+from checks.values.calculus.quadrature import Analytic, compiled, enclosure, goal, quadrature, tail_of
 from checks.values.functions import FUNCTIONS, absolute, binomial, ceil, exp, floor, gamma, log, power
-from checks.values.kernels import scaled, total
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -36,7 +37,6 @@ from checks.values.numbers import (
     reciprocal,
     spend,
 )
-from checks.values.quadrature import Analytic, compiled, enclosure, goal, quadrature, tail_of
 from checks.values.terms import Monomial, Term, Value, Variable, assembled, at, coefficients, depends, expand
 
 LONGEST = 3000
@@ -252,7 +252,7 @@ def _euler_maclaurin(value: Term, k: Variable, low: Number, high: Number) -> Num
     s = Variable()
     result = quadrature(at(value, k, origin + exp(s)) * exp(s), s, log(low - origin), log(high - origin))
     for end, side in ((low, -1), (high, 1)):
-        series = at(value, k, jets.variable(arb(end), order + 1))
+        series = at(value, k, power_series.variable(arb(end), order + 1))
         corrections = (series[j - 1] * arb.bernoulli(j) / j for j in range(2, order + 1, 2))
         result += series[0] * HALF + side * sum(corrections)
     return result + arb(0, (3 * error).upper())

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from checks.language import names
-from checks.language.parser_binders import Binders
-from checks.language.parser_brackets import DOMAINS
-from checks.language.parser_cursor import MAX_DIGITS
+from checks.language.parser.binders import Binders
+from checks.language.parser.brackets import DOMAINS
+from checks.language.parser.cursor import MAX_DIGITS
 from checks.language.tokens import WIDE
 from checks.language.tree import BINDERS, Node, substitute
 

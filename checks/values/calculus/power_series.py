@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
-from checks.values import linear
+from checks.values.arrays import linear
 from checks.values.functions import exp, floor, log, power
 from checks.values.numbers import (
     ANY_ORDER,

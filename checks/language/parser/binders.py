@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from checks.language import names
-from checks.language.parser_brackets import GIVEN, is_proposition
-from checks.language.parser_cursor import Range
-from checks.language.parser_operators import BRACKETS, Operators
+from checks.language.parser.brackets import GIVEN, is_proposition
+from checks.language.parser.cursor import Range
+from checks.language.parser.operators import BRACKETS, Operators
 from checks.language.tokens import outside
 from checks.language.tree import ORDERS, Node, conjuncts, sym
 

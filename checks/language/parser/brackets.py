@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from checks.language import names
-from checks.language.parser_cursor import Range
-from checks.language.parser_symbols import Symbols
+from checks.language.parser.cursor import Range
+from checks.language.parser.symbols import Symbols
 from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, num
 
 DOMAINS = {r"\mathbb R": "R", r"\mathbb N": "N", r"\mathbb Z": "Z"}

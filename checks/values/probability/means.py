@@ -7,14 +7,13 @@ from functools import partial
 
 from flint import fmpq
 
-from checks.values import jets
-from checks.values.calculus import integrate, sliver
-from checks.values.cells import cut, has_kinks, kinks, smoothed, sole_kink
+from checks.values.calculus import power_series
+from checks.values.calculus.closed_integrals import scaled, total
+from checks.values.calculus.piecewise import cut, has_kinks, kinks, smoothed, sole_kink
+from checks.values.calculus.rules import integrate, sliver
+from checks.values.calculus.series import geometric, line, smooth_sum, stretches
 from checks.values.evaluate import Value
 from checks.values.functions import absolute, exp, log, power
-from checks.values.joint import merged, random_variables
-from checks.values.kernels import scaled, total
-from checks.values.laws import Law, clipped
 from checks.values.numbers import (
     ANY_ORDER,
     GREATER,
@@ -30,7 +29,8 @@ from checks.values.numbers import (
     is_zero,
     spend,
 )
-from checks.values.series import geometric, line, smooth_sum, stretches
+from checks.values.probability.joint import merged, random_variables
+from checks.values.probability.laws import Law, clipped
 from checks.values.special import interval_mass
 from checks.values.terms import Term, Variable, assembled, at, coefficients, depends, expand, step
 
@@ -58,7 +58,7 @@ def _tilted_mean(value: Term, x: Variable) -> Value:
         if any(atom.op != "exp" for atom, _ in others):
             raise Unknown("this is no exponential moment")
         rate = sum((count * line(atom.args[0], x)[1] for atom, count in others), ZERO)
-        moment = jets.derivative(x.law.exponential_moment, rate, dict(monomial).get(x, 0))
+        moment = power_series.derivative(x.law.exponential_moment, rate, dict(monomial).get(x, 0))
         parts.append(c * at(assembled(others), x, ZERO) * moment)
     return total(parts)
 
@@ -91,7 +91,7 @@ def _generated_mean(value: Value, x: Variable) -> Value:
     parts = []
     for monomial, c in expand(value, x).items():
         degree, z, rest = geometric(monomial, x)
-        moment = jets.derivative(lambda t, z=z: x.law.generating(z * exp(t)), ZERO, degree)  # type: ignore[misc]
+        moment = power_series.derivative(lambda t, z=z: x.law.generating(z * exp(t)), ZERO, degree)  # type: ignore[misc]
         parts.append(c * at(rest, x, ZERO) * moment)
     return total(parts)
 

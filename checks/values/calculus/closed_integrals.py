@@ -9,9 +9,9 @@ from typing import Any
 
 from flint import fmpq
 
-from checks.values.cells import cut, polynomial_roots
+from checks.values.calculus.piecewise import cut, polynomial_roots
+from checks.values.calculus.power_series import derivative
 from checks.values.functions import absolute, exp, gamma, log, pi, power, sqrt
-from checks.values.jets import derivative
 from checks.values.numbers import (
     GREATER,
     HALF,

@@ -19,7 +19,7 @@ from flint import arb
 
 from checks.values.functions import exp
 from checks.values.numbers import ONE, ZERO, Number, ball, between, bounds, maximum, minimum
-from checks.values.quantities import moment_from_mean
+from checks.values.probability.quantities import moment_from_mean
 
 ALPHA = 1e-15
 _SURPRISE = math.log(2 / ALPHA)

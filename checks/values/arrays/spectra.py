@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from checks.values import linear
+from checks.values.arrays import linear
+from checks.values.arrays.linear import Array, all_exact, as_matrix, as_square, matmul
 from checks.values.functions import power, sqrt
 from checks.values.judgement import OPEN, Judgement, order
-from checks.values.linear import Array, all_exact, as_matrix, as_square, matmul
 from checks.values.numbers import (
     HALF,
     ZERO,

@@ -8,13 +8,15 @@ import numpy as np
 from flint import arb, fmpq
 
 from checks.language.tree import Node
-from checks.values import jets, linear, spectra
-from checks.values.cells import Cell, crossings, cut, inside, kinks, smoothed, sole_kink
-from checks.values.envelopes import Envelope, beyond
+from checks.values.arrays import linear, spectra
+from checks.values.calculus import power_series
+from checks.values.calculus.closed_integrals import closed_integral, total
+from checks.values.calculus.envelopes import Envelope, beyond
+from checks.values.calculus.piecewise import Cell, crossings, cut, inside, kinks, smoothed, sole_kink
+from checks.values.calculus.power_series import Jet
+from checks.values.calculus.quadrature import quadrature
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, operation, rule
 from checks.values.functions import FUNCTIONS, exp, log, pi, power
-from checks.values.jets import Jet
-from checks.values.kernels import closed_integral, total
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -42,7 +44,6 @@ from checks.values.numbers import (
     symbolically,
     whole,
 )
-from checks.values.quadrature import quadrature
 from checks.values.terms import OPERATIONS, Term, Variable, at, coefficients, depends
 
 # How many leading arguments have to be positive for a logarithm to split.
@@ -128,7 +129,7 @@ def _derivative(tree: Node, env: Environment) -> Value:
     name = variable.text
     point, count = evaluate(variable, env), whole(evaluate(order, env))
     if not linear.is_array(point):
-        return jets.derivative(lambda x: evaluate(body, {**env, name: x}), point, count)
+        return power_series.derivative(lambda x: evaluate(body, {**env, name: x}), point, count)
 
     def partial_derivative(place: tuple[int, ...]) -> Value:
         def moved(x: Value) -> Value:
@@ -136,7 +137,7 @@ def _derivative(tree: Node, env: Environment) -> Value:
             array[place] = x
             return evaluate(body, {**env, name: array})
 
-        return linear.scalar(jets.derivative(moved, point[place], count))
+        return linear.scalar(power_series.derivative(moved, point[place], count))
 
     parts = [partial_derivative(place) for place in np.ndindex(point.shape)]
     if count != 1 or (point.ndim > 1 and linear.is_array(parts[0])):
@@ -171,14 +172,14 @@ def _is_positive(tree: Node, env: Environment) -> bool:
 def _prime(function: Value, order: Number) -> Value:
     if hasattr(function, "derivative"):
         return function.derivative(whole(order))
-    return lambda point: jets.derivative(function, point, whole(order))
+    return lambda point: power_series.derivative(function, point, whole(order))
 
 
 operation("prime", _prime)
 
 
 def _by_series(function: Any) -> Value:
-    h = jets.variable(ZERO, 9, positive=True)
+    h = power_series.variable(ZERO, 9, positive=True)
 
     def constant(value: Value) -> Value:
         if not isinstance(value, Jet) or value.depth != h.depth:

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from checks.language import names
 from checks.language.notation import Notation
-from checks.language.parser_brackets import is_proposition
-from checks.language.parser_cursor import Range
-from checks.language.parser_terms import SIGNS, Terms
+from checks.language.parser.brackets import is_proposition
+from checks.language.parser.cursor import Range
+from checks.language.parser.terms import SIGNS, Terms
 from checks.language.tokens import WIDE, outside, pairs, tokenize
 from checks.language.tree import ORDERS, RELATIONS, Node, conjunction, substitute
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from flint import fmpq
 
 from checks.language.tree import Node
-from checks.values import linear
+from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value, evaluate
 from checks.values.functions import power
-from checks.values.joint import random_value, random_variables
 from checks.values.judgement import OPEN, Judgement, every, order
-from checks.values.laws import clipped, draw, normal_vector
-from checks.values.means import mean
 from checks.values.numbers import Number, Undefined, Unknown, is_infinite, midpoint, show
+from checks.values.probability.joint import random_value, random_variables
+from checks.values.probability.laws import clipped, draw, normal_vector
+from checks.values.probability.means import mean
 from checks.values.terms import step
 
 

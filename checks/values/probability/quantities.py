@@ -14,8 +14,7 @@ from typing import Any, Protocol
 from flint import fmpq
 
 from checks.language.tree import Node
-from checks.values import linear
-from checks.values.chi import Chi
+from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, indicator
 from checks.values.functions import absolute, exp, power, sqrt
 from checks.values.judgement import Judgement, every, order
@@ -39,6 +38,7 @@ from checks.values.numbers import (
     minimum,
     reciprocal,
 )
+from checks.values.probability.chi import Chi
 
 
 class Law(Hashable, Protocol):

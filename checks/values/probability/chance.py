@@ -7,7 +7,7 @@ one statement may speak of a particular outcome g and of a mean over all of them
 from typing import Protocol
 
 from checks.language.tree import Node, node, num
-from checks.values import linear
+from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value, evaluate, indicator, rule
 from checks.values.functions import power
 from checks.values.numbers import Number, Undefined, is_infinite

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from checks.language import names
-from checks.language.parser_brackets import Brackets, is_proposition
-from checks.language.parser_cursor import Range
+from checks.language.parser.brackets import Brackets, is_proposition
+from checks.language.parser.cursor import Range
 from checks.language.tree import Node
 
 BRACKETS = ("(", "[", r"\{")

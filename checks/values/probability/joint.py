@@ -9,10 +9,9 @@ import numpy as np
 from flint import fmpq
 
 from checks.language.tree import Node, node, num
-from checks.values import linear
+from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value, evaluate
 from checks.values.functions import absolute, power, sqrt
-from checks.values.laws import Binomial, Gamma, Largest, Law, Normal, draw, normal_vector
 from checks.values.numbers import (
     HALF,
     ONE,
@@ -26,6 +25,7 @@ from checks.values.numbers import (
     reciprocal,
     whole,
 )
+from checks.values.probability.laws import Binomial, Gamma, Largest, Law, Normal, draw, normal_vector
 from checks.values.terms import STEPS, Polynomial, Term, Variable, coefficients, expand
 
 WRITTEN_OUT = 6

@@ -6,10 +6,12 @@ import numpy as np
 from flint import acb, arb
 
 from checks.language.tree import Node, conjuncts
-from checks.values import jets, linear, spectra
-from checks.values.calculus import one_sided_limit
-from checks.values.cells import Cell, crossings, cut, kinks, smoothed
-from checks.values.envelopes import beyond
+from checks.values.arrays import linear, spectra
+from checks.values.calculus import power_series
+from checks.values.calculus.envelopes import beyond
+from checks.values.calculus.piecewise import Cell, crossings, cut, kinks, smoothed
+from checks.values.calculus.quadrature import compiled, goal
+from checks.values.calculus.rules import one_sided_limit
 from checks.values.evaluate import Environment, Value, evaluate
 from checks.values.functions import absolute, power, sqrt
 from checks.values.numbers import (
@@ -33,7 +35,6 @@ from checks.values.numbers import (
     maximum,
     reciprocal,
 )
-from checks.values.quadrature import compiled, goal
 from checks.values.ranges import range_of
 from checks.values.terms import Term, Variable, at, depends, expand
 
@@ -102,7 +103,7 @@ def _over_line(value: Value, allowed: Value, x: Variable) -> Number:
             continue
         formula = smoothed(value, x, cell.probe)
         at(formula, x, cell.probe)  # it has to be defined here
-        slope = jets.derivative(lambda u, formula=formula: at(formula, x, u), x, 1)  # type: ignore[misc]
+        slope = power_series.derivative(lambda u, formula=formula: at(formula, x, u), x, 1)  # type: ignore[misc]
         try:
             turns = [part.low for part in cut(cell.low, cell.high, crossings(slope, x))][1:]
         except Unknown:

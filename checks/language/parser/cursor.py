@@ -13,7 +13,7 @@ from typing import NoReturn, TypeVar
 from checks.errors import ReadError
 from checks.language import names
 from checks.language.notation import REAL, Notation, Type
-from checks.language.parser_dots import progression
+from checks.language.parser.dots import progression
 from checks.language.tokens import Token, outside, pairs, tokenize
 from checks.language.tree import Node, rewrite
 from checks.language.typecheck import type_of

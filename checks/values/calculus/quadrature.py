@@ -9,10 +9,10 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from checks.values.cells import inside
-from checks.values.envelopes import Envelope, beyond
+from checks.values.calculus.closed_integrals import total
+from checks.values.calculus.envelopes import Envelope, beyond
+from checks.values.calculus.piecewise import inside
 from checks.values.functions import exp, power
-from checks.values.kernels import total
 from checks.values.numbers import (
     ONE,
     Bracket,

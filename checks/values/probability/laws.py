@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from checks.language.tree import Node, node, num
-from checks.values import linear
+from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value, evaluate
 from checks.values.functions import absolute, binomial, exp, gamma, log, normal_cdf, power, sqrt
 from checks.values.judgement import ALLOWED

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checks.language import names
 from checks.language.names import Name
-from checks.language.parser_cursor import Cursor, Range
+from checks.language.parser.cursor import Cursor, Range
 from checks.language.tree import Node
 
 ARRAYS = ("vector", "matrix")

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from checks.language.tree import MATRIX_ORDERS, Node
-from checks.values import linear, spectra
+from checks.values.arrays import linear, spectra
+from checks.values.arrays.linear import as_matrix, is_array, scalar
 from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, operation, relate, rule
 from checks.values.functions import absolute, exp, log, power, sqrt
-from checks.values.joint import Sample
 from checks.values.judgement import Judgement
-from checks.values.linear import as_matrix, is_array, scalar
 from checks.values.numbers import (
     ONE,
     ZERO,
@@ -30,7 +29,8 @@ from checks.values.numbers import (
     minimum,
     whole,
 )
-from checks.values.quantities import Constant
+from checks.values.probability.joint import Sample
+from checks.values.probability.quantities import Constant
 
 
 @dataclass(frozen=True, eq=False)

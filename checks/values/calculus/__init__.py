@@ -1,0 +1,1 @@
+"""Sums, integrals, derivatives, limits and extrema."""

@@ -1,0 +1,1 @@
+"""Laws, random quantities, and P and E of them."""

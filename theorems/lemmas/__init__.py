@@ -1,0 +1,1 @@
+"""The five core lemmas, a module each."""
