@@ -3,7 +3,7 @@
 A parameter has the name of its symbol. Those that only say how it is drawn add a word: "q near", "A rank", "x size".
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,11 +14,13 @@ from flint import fmpq
 
 from checks.language.statement import Statement
 from checks.language.tree import Node, sym
+from checks.search.maker import ANY_SIZE, Maker, Values
 from checks.search.model import Model, Point
 from checks.search.plan import ARRAYS, Step, equation_of, plan
 from checks.search.scalars import interval, listed, whole_numbers
 from checks.search.shapes import Shape
 from checks.search.spaces import Choice, Entries, Integer, Near, Real, Scale, Several, Space, rounded
+from checks.search.strategies import MAKERS, MODELS
 from checks.search.trial import GRANTED, SEARCH_BITS
 from checks.values.arrays import linear
 from checks.values.calculus.piecewise import crossings
@@ -34,37 +36,18 @@ _LONG = {"matrix": 10, "vector": 150}
 # These cost too much on large matrices.
 _COSTLY = frozenset({"derivative", "prime", "limit", "integral", "sim", "kron", "sup", "inf", "expm", "logm"})
 _ALONE = "nothing"
-_ANY_SIZE = "size of arrays"
-
-
-class _Values(Mapping[str, Value]):
-    """The symbols at some parameters, each computed when it is first asked for."""
-
-    def __init__(self, builder: "_Builder", point: Point) -> None:
-        self.builder, self.point = builder, point
-        self.known: dict[str, Value] = {}
-        self.granted: list[Node] = []
-
-    def __getitem__(self, name: str) -> Value:
-        if name not in self.known:
-            self.known[name] = self.builder.value(self.builder.steps[name], self)
-        return self.known[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.builder.steps)
-
-    def __len__(self) -> int:
-        return len(self.builder.steps)
-
-    def of(self, trees: list[Node], but: str = "") -> dict[str, Value]:
-        return {name: self[name] for tree in trees for name in tree.free if name != but and name in self.builder.steps}
 
 
 class _Builder:
     """With `long`, arrays are large but made of three numbers (see `_patterned`), and samples have any size."""
 
-    def __init__(self, statement: Statement, *, long: bool = False) -> None:
-        self.long, self.steps = long, {step.name: step for step in plan(statement)}
+    def __init__(self, statement: Statement, makers: Sequence[Maker], *, long: bool = False) -> None:
+        self.long, self.steps = long, {step.name: step for step in plan(statement, makers)}
+        together = {maker: partial(_made, maker) for maker in makers}
+        self.makers = {
+            name: together[step.maker] if step.maker else partial(self._alone, step)
+            for name, step in self.steps.items()
+        }
         self.parameters: dict[str, Space | Callable[[Point], Space]] = {}
         self.shapes: dict[str, Shape] = {}
         self.ranked = {name for part in statement.conclusion.walk() if part.op == "rank" for name in part.free}
@@ -76,10 +59,14 @@ class _Builder:
             for part in tree.walk():
                 if part.op in ("identity", "ones", "zeros") and not long:
                     self.caps = dict.fromkeys(part.free, _LARGEST["vector"]) | self.caps
+        for maker in makers:
+            self.caps |= maker.caps
         if any(len(step.kind.shape) != 1 + (step.kind.kind == "matrix") and not step.formula for step in arrays):
-            self.parameters[_ANY_SIZE] = Integer(1, _LARGEST["matrix"])
+            self.parameters[ANY_SIZE] = Integer(1, _LARGEST["matrix"])
         for step in self.steps.values():
-            if not (step.formula or step.law):
+            if step.maker:
+                self.parameters |= {name: self._read(space) for name, space in step.maker.parameters().items()}
+            elif not (step.formula or step.law):
                 (self._array if step in arrays else self._scalar)(step)
 
     def _cap(self, step: Step) -> int:
@@ -91,22 +78,27 @@ class _Builder:
         formulas = {name: self.steps[name].formula for name in tree.free if name in self.steps}
         return {each for name, formula in formulas.items() for each in (self._sources(formula) if formula else {name})}
 
-    def _dependent(
-        self, trees: list[Node], name: str, make: Callable[[_Values], Space]
-    ) -> Space | Callable[..., Space]:
+    def _read(self, space: Space | Callable[[Values], Space]) -> Space | Callable[[Point], Space]:
+        def at(point: Point) -> Space:
+            with precision(SEARCH_BITS):
+                return space(Values(self.makers, point))  # type: ignore[operator]
+
+        return space if isinstance(space, Space) else at
+
+    def _dependent(self, trees: list[Node], name: str, make: Callable[[Values], Space]) -> Space | Callable[..., Space]:
         """A space as a function of the parameters that the trees rest on, remembered since it is often wanted."""
 
         def space(point: Point) -> Space:
             key = repr([point[each] for each in needed])
             if key not in made:
                 with precision(SEARCH_BITS):
-                    made[key] = make(_Values(self, point))
+                    made[key] = make(Values(self.makers, point))
             return made[key]
 
         made: dict[str, Space] = {}
         sources = {each for tree in trees for each in self._sources(tree)} - {name}
-        simple = all(self.steps[each].kind.kind not in ARRAYS and not equation_of(self.steps[each]) for each in sources)
-        needed = [p for p in self.parameters if not simple or p in sources or p == _ANY_SIZE]
+        simple = all(self.steps[each].is_parameter for each in sources)
+        needed = [p for p in self.parameters if not simple or p in sources or p == ANY_SIZE]
         return space if needed else space({})
 
     def _scalar(self, step: Step) -> None:
@@ -131,7 +123,7 @@ class _Builder:
 
         self.parameters[step.name] = space
 
-    def _scalar_space(self, step: Step, values: _Values) -> Space:
+    def _scalar_space(self, step: Step, values: Values) -> Space:
         x, env = Variable(), {}
         with suppress(Undefined, Unknown):
             env = values.of(step.conditions, but=step.name)
@@ -164,15 +156,15 @@ class _Builder:
             self.parameters[f"{name} near"] = Choice((_ALONE,) * (4 + 2 * len(anchors)) + ("one", *anchors))
             self.parameters[f"{name} distance"] = Scale(small=True)
 
-    def _sizes(self, step: Step, values: _Values) -> tuple[int, ...]:
+    def _sizes(self, step: Step, values: Values) -> tuple[int, ...]:
         sides: list[Node | None] = [*step.kind.shape, None, None][: 1 + (step.kind.kind == "matrix")]
         with suppress(Undefined, Unknown):
-            sizes = [whole(evaluate(side, values)) if side else values.point[_ANY_SIZE] for side in sides]
+            sizes = [whole(evaluate(side, values)) if side else values.point[ANY_SIZE] for side in sides]
             if all(0 < size <= 4 * self._cap(step) for size in sizes):
                 return tuple(sizes)
         return (1,) * len(sides)
 
-    def _array_space(self, step: Step, values: _Values) -> Space:
+    def _array_space(self, step: Step, values: Values) -> Space:
         shape, sizes = self.shapes[step.name], self._sizes(step, values)
         if self.long:
             return Several(len(sizes) + 1, self._entry_space(step, (0,) * len(sizes), values))
@@ -185,7 +177,7 @@ class _Builder:
         spaces = np.array([self._entry_space(step, place, values) for place in places], dtype=object).reshape(sizes)
         return Entries(tuple(Entries(tuple(row)) for row in spaces) if len(sizes) > 1 else tuple(spaces))
 
-    def _entry_space(self, step: Step, place: tuple[int, ...], values: _Values) -> Space:
+    def _entry_space(self, step: Step, place: tuple[int, ...], values: Values) -> Space:
         x, conditions, env = Variable(), [], {}
         with suppress(Undefined, Unknown):
             env = values.of(self.shapes[step.name].entrywise, but=step.name)
@@ -201,7 +193,10 @@ class _Builder:
         space = replace(interval(conditions, {**env, step.name: x}, x), decades=4)
         return listed(conditions, sym(step.name), env) or (whole_numbers(space) if step.kind.item else space)
 
-    def value(self, step: Step, values: _Values) -> Value:
+    def _alone(self, step: Step, values: Values) -> Environment:
+        return {step.name: self._value(step, values)}
+
+    def _value(self, step: Step, values: Values) -> Value:
         if step.granted:
             values.granted.append(step.granted)
         if step.formula:
@@ -226,7 +221,7 @@ class _Builder:
                     return end
         return rational(value)
 
-    def _root(self, step: Step, equation: Node, values: _Values) -> Value:
+    def _root(self, step: Step, equation: Node, values: Values) -> Value:
         x, env = Variable(), values.of(step.conditions, but=step.name)
         roots = []
         for point in crossings(evaluate(equation, {**env, step.name: x}), x):
@@ -236,7 +231,7 @@ class _Builder:
             raise Undefined("an equation has no solution")
         return roots[values.point[f"{step.name} root"] % len(roots)]
 
-    def _array_value(self, step: Step, values: _Values) -> Value:
+    def _array_value(self, step: Step, values: Values) -> Value:
         name, point, shape = step.name, values.point, self.shapes[step.name]
         sizes, env = self._sizes(step, values), values.of(step.conditions, but=name)
         raw = linear.array(point[name])
@@ -254,10 +249,15 @@ class _Builder:
         return value
 
     def build(self, **point: Any) -> Environment:
-        values = _Values(self, point)
-        env = {name: values[name] for name in self.steps}
+        values = Values(self.makers, point)
+        env = values.of(map(sym, self.steps))
         source = Independent({name: (step.law, step.kind.shape) for name, step in self.steps.items() if step.law})
         return {**env, **{law_key(name): source for name in source.laws}, GRANTED: values.granted}
+
+
+def _made(maker: Maker, values: Values) -> Environment:
+    values.granted += maker.granted
+    return maker.build(values)
 
 
 def _patterned(sizes: tuple[int, ...], head: int, decay: fmpq, first: fmpq, later: fmpq, off: fmpq = ZERO) -> Value:
@@ -268,15 +268,31 @@ def _patterned(sizes: tuple[int, ...], head: int, decay: fmpq, first: fmpq, late
     return result
 
 
+def _apart(makers: Sequence[Maker]) -> list[Maker]:
+    """Without those that name a symbol of an earlier one."""
+    kept: list[Maker] = []
+    for maker in makers:
+        kept += [maker] * all(set(maker.names).isdisjoint(other.names) for other in kept)
+    return kept
+
+
 def automatic_models(statement: Statement) -> list[Model]:
     """The same statement always gives the same models, so that a saved witness can be rebuilt."""
-    small, long = _Builder(statement), _Builder(statement, long=True)
-    plain = not any(step.law or step.kind.kind in ARRAYS for step in small.steps.values())
+    offered = [maker for offer in MAKERS for maker in offer(statement)]
+    usual = _apart([maker for maker in offered if not maker.model])
+    small = _Builder(statement, usual)
+    plain = not any(step.law or step.maker or step.kind.kind in ARRAYS for step in small.steps.values())
     models = [Model("free values", small.parameters, small.build, weight=2.5 if plain else 4.0)]
     matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
     ops = {part.op for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}
     costly = matrices and (ops & _COSTLY or any(shape.equations for shape in small.shapes.values()))
-    if small.caps != long.caps and not costly:
-        weight = 0.25 if matrices else 0.8 if small.shapes else 3.0
-        models.append(Model("large dimensions", long.parameters, long.build, weight))
-    return models
+    if not costly and all(maker.large for maker in usual):
+        long = _Builder(statement, usual, long=True)
+        if small.caps != long.caps:
+            weight = 0.25 if matrices else 0.8 if small.shapes else 3.0
+            models.append(Model("large dimensions", long.parameters, long.build, weight))
+    for name in dict.fromkeys(maker.model for maker in offered if maker.model):
+        own = [maker for maker in offered if maker.model == name]
+        further = _Builder(statement, _apart([*own, *usual]))
+        models.append(Model(name, further.parameters, further.build, own[0].weight))
+    return models + [model for offer in MODELS for model in offer(statement)]

@@ -1,6 +1,6 @@
 """The order in which a statement's symbols get their values, and the hypotheses that bear on each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -9,6 +9,7 @@ from checks.language.notation import REAL, Type
 from checks.language.statement import Statement
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, substitute, sym
 from checks.search.algebra import residual, solved
+from checks.search.maker import Maker
 from checks.values.evaluate import evaluate
 from checks.values.numbers import Undefined, Unknown, is_exact
 from checks.values.probability.laws import requirements
@@ -20,7 +21,7 @@ _RATIONAL = frozenset({"num", "sym", "add", "neg", "mul", "div"})
 
 @dataclass
 class Step:
-    """A symbol is defined by a `formula`, has a `law`, or else is drawn subject to its `conditions`."""
+    """A symbol is defined by a `formula`, has a `law` or a `maker`, or else is drawn subject to its `conditions`."""
 
     name: str
     kind: Type
@@ -28,6 +29,12 @@ class Step:
     formula: Node | None = None
     law: Node | None = None
     granted: Node | None = None
+    maker: Maker | None = None
+
+    @property
+    def is_parameter(self) -> bool:
+        """Whether its value is just that of the parameter of its name."""
+        return self.kind.kind not in ARRAYS and not self.maker and not equation_of(self)
 
     @cached_property
     def irrational_ends(self) -> list[tuple[Node, Node]]:
@@ -79,10 +86,13 @@ def _projected(name: str, conditions: list[Node]) -> Iterator[Node]:
 
 
 class _Planner:
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, makers: Sequence[Maker]) -> None:
         self.statement = statement
-        self.pending = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
-        trees = [*self.pending, statement.conclusion]
+        self.makers = {name: maker for maker in makers for name in maker.names}
+        links = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
+        self.pending = [link for link in links if not any(link in maker.granted for maker in makers)]
+        self.needed = frozenset().union(*(maker.needs for maker in makers))
+        trees = [*links, statement.conclusion, *map(sym, sorted(self.needed | self.makers.keys()))]
         found = [part.text for tree in trees for part in tree.walk() if part.op == "sym" and part.text in tree.free]
         self.kinds = {name: statement.notation.get(name, REAL) for name in found if name not in statement.constants}
         sides = [side for kind in self.kinds.values() for side in kind.shape]
@@ -91,12 +101,24 @@ class _Planner:
         self.derived: dict[str, Step] = {}
 
     def _rank(self, name: str) -> tuple[int, int]:
-        """Sizes first; a matrix after those that it is said to exceed; random symbols last."""
+        """Sizes first; a matrix after those that it is said to exceed; what a made symbol bounds after that."""
         kind = self.kinds[name]
         stage = 0 if name in self.sizes else 1 if kind.kind == "integer" else 3 if kind.kind in ARRAYS else 2
         if kind.kind == "real" and any(self._bounded_by_array(name, h) for h in self.pending):
             stage = 4
+        if maker := self.makers.get(name):
+            return 6, self._depth(maker)
+        if (
+            stage
+            and name not in self.needed
+            and any(name in h.free and h.free & self.makers.keys() for h in self.pending)
+        ):
+            stage = 7
         return 5 if kind.random else stage, len(self._smaller(name))
+
+    def _depth(self, maker: Maker) -> int:
+        """The length of the longest chain of makers that it rests on."""
+        return max((1 + self._depth(self.makers[name]) for name in maker.needs & self.makers.keys()), default=0)
 
     def _smaller(self, name: str) -> set[str]:
         """The symbols that lie below a matrix, directly or along a chain of hypotheses."""
@@ -128,14 +150,17 @@ class _Planner:
     def steps(self) -> list[Step]:
         order = sorted(self.kinds, key=self._rank)
         for name, hypothesis in filter(None, map(_subject, list(self.pending))):
-            if name in order:
+            if name in order and name not in self.makers:
                 order.remove(name)
                 self.derived[name] = Step(name, self.kinds[name], law=hypothesis, granted=hypothesis)
                 self.pending.remove(hypothesis)
                 self.pending += _law_conditions(hypothesis, self.statement)
         stated = list(self.pending)
         for k in range(len(stated)):
-            if self.pending[k].op == "eq" and (found := self._definition(self.pending[k], order)):
+            unmade = [name for name in order if name not in self.makers]
+            if self.pending[k].free & self.makers.keys():
+                unmade = [name for name in unmade if name not in self.needed and name not in self.sizes]
+            if self.pending[k].op == "eq" and (found := self._definition(self.pending[k], unmade)):
                 name, formula = found
                 order.remove(name)
                 self.derived[name] = Step(name, self.kinds[name], formula=formula, granted=stated[k])
@@ -144,16 +169,17 @@ class _Planner:
         drawn: list[Step] = []
         for name in reversed(order):
             step = Step(name, self.kinds[name], [each for each in self.pending if name in each.free])
+            step.maker = self.makers.get(name)
             self.pending = [each for each in self.pending if name not in each.free]
-            if step.kind.kind not in ARRAYS and len(self.pending) < _MOST_CONDITIONS:
+            if step.kind.kind not in ARRAYS and not step.maker and len(self.pending) < _MOST_CONDITIONS:
                 self.pending += _projected(name, step.conditions)
             drawn.insert(0, step)
         return drawn + list(self.derived.values())
 
 
-def plan(statement: Statement) -> list[Step]:
+def plan(statement: Statement, makers: Sequence[Maker] = ()) -> list[Step]:
     """A drawn symbol's conditions mention only the drawn symbols before it."""
-    return _Planner(statement).steps()
+    return _Planner(statement, makers).steps()
 
 
 def equation_of(step: Step) -> Node | None:

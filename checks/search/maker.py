@@ -1,0 +1,72 @@
+"""How a module of `strategies/` takes part in the models that are made from a statement."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from checks.language.tree import Node
+from checks.search.model import Point
+from checks.search.spaces import Space
+from checks.values.evaluate import Environment, Value
+
+# The parameter that gives every side of an array whose shape is not stated.
+ANY_SIZE = "size of arrays"
+
+
+class Values(Mapping[str, Value]):
+    """The symbols at the parameters `point`, each computed when it is first asked for.
+
+    `granted` collects the hypotheses that hold by construction at this point, which are then not judged.
+    """
+
+    def __init__(self, makers: Mapping[str, Callable[["Values"], Environment]], point: Point) -> None:
+        self._makers, self.point = makers, point
+        self._made: dict[object, Environment] = {}
+        self.granted: list[Node] = []
+
+    def _with(self, name: str) -> Environment:
+        """The symbol, and whatever was made together with it."""
+        make = self._makers[name]
+        if make not in self._made:
+            self._made[make] = make(self)
+        return self._made[make]
+
+    def __getitem__(self, name: str) -> Value:
+        return self._with(name)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+    def of(self, trees: Iterable[Node], but: str = "") -> dict[str, Value]:
+        """An environment in which the trees can be evaluated."""
+        names = (name for tree in trees for name in sorted(tree.free) if name != but and name in self._makers)
+        return {key: value for name in names for key, value in self._with(name).items() if key != but}
+
+
+class Maker:
+    """Makes the values of the symbols `names` together, from parameters of its own and the symbols that it `needs`.
+
+    The symbols that it needs are drawn before it. Others that share a hypothesis with its symbols are drawn after it,
+    within that hypothesis, or defined by it. `granted` lists the hypotheses, one relation each, that it always meets;
+    the others are judged on each instance. `caps` limits the whole numbers of those names.
+
+    With no `model` it serves in every model. Otherwise it adds a model of that name and `weight`, in which it takes
+    the place of any other maker of its symbols. Large dimensions are tried only if every maker allows `large` ones.
+    """
+
+    names: tuple[str, ...] = ()
+    needs: frozenset[str] = frozenset()
+    granted: tuple[Node, ...] = ()
+    caps: Mapping[str, int] = {}
+    model: str = ""
+    weight: float = 1.0
+    large: bool = False
+
+    def parameters(self) -> Mapping[str, Space | Callable[[Values], Space]]:
+        """Named by a symbol and a word, as in "f slopes". A space may read `needs` and earlier parameters."""
+        return {}
+
+    def build(self, values: Values) -> Environment:
+        """A value for each of `names`, and any further entries that they rely on."""
+        raise NotImplementedError

@@ -1,0 +1,12 @@
+"""Instances of arbitrary objects. Each module looks at a statement and offers makers, or whole models, for it."""
+
+from collections.abc import Callable, Iterable
+
+from checks.language.statement import Statement
+from checks.search.maker import Maker
+from checks.search.model import Model
+
+# Of two makers that name one symbol, the earlier has it.
+MAKERS: list[Callable[[Statement], Iterable[Maker]]] = []
+
+MODELS: list[Callable[[Statement], Iterable[Model]]] = []
