@@ -3,7 +3,8 @@ r"""Declared types, which tell the parser a call from a product and a component 
 A notation maps canonical names (`tokens.canonical`) to types. A name that is declared whole, such as `\delta_n`,
 is one symbol. Otherwise a subscript on a vector or matrix is a component, and a subscript on a family, which is
 declared with a dot in its place (`r_\cdot`, `h^*_\cdot`), is an argument. A named norm is a function declared as
-`\|\cdot\|_n`. Anything undeclared is real.
+`\|\cdot\|_n`, and the iterates `x^{(t)}` are a family declared as `x^{(\cdot)}`. An event is boolean.
+Anything undeclared is real.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from typing import Literal
 
 from checks.language.tree import Node
 
-Kind = Literal["real", "integer", "boolean", "vector", "matrix", "set", "function", "family"]
+Kind = Literal["real", "integer", "boolean", "vector", "matrix", "set", "function", "family", "density"]
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ BOOLEAN = Type("boolean")
 VECTOR = Type("vector")
 MATRIX = Type("matrix")
 SET = Type("set")
+DENSITY = Type("density")
 
 
 def function(item: Type = REAL) -> Type:

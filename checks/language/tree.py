@@ -1,4 +1,4 @@
-r"""The one tree that is proved, searched, mutated and printed.
+r"""The one tree that is proved, searched, mutated and printed. Each operator has a record in `operators/`.
 
 Leaves (the name or value is in `text`)
     num        a nonnegative rational: "16", "0.999" or "3/4"
@@ -7,47 +7,63 @@ Leaves (the name or value is in `text`)
     domain     "R", "N" (from 0) or "Z"
     dots       `\ldots` in a tuple that has no closed form
     slot       `@label;` in a catalogue's template, replaced by a formula of the document
+    opaque     a term that can be delimited but not interpreted, which only `parser.readings` makes. Its text is its
+               LaTeX, with `#1;`, `#2;` and so on for its arguments, which are the symbols in it
 
 Arithmetic, on numbers, vectors, matrices, functions and sets alike
     add, mul   any number of arguments, in the order written; a - b is add(a, neg(b))
-    neg, div, pow, sqrt, exp, log, abs, pos (positive part), min, max, floor, ceil, sign, factorial, binom,
-    gamma, digamma, Phi, probit, and the trigonometric and hyperbolic functions under their LaTeX names
+    neg, div, pow, and the functions of numbers in `operators/functions.py`
     indicator(relation); cases(value, condition, ..., [otherwise]), where the first condition that holds decides
     `e^x` is exp(x), `\log_b x` is a quotient of logarithms, and a root of degree n is the power 1/n
+    bigO(x), littleo(x), with the text "p" if in probability; Theta(x), Omega(x)
 
 Linear algebra
-    index(v, i), index(A, i, j), slice(v, first, last), inner(u, v), transpose, det, tr, rank, vec, diag, kron
-    hadamard(A, B), expm(A), logm(A); eigenvalue(A, i) and singular(A, i) in falling order, or by `text` "max", "min"
+    index(v, i), index(A, i, j), slice(v, first, last), order(v, k) (the k-th smallest component)
+    subvector(v, S), columns(A, S), submatrix(A, S, T) for sets of indices; `v_{-i}` has S = complement(set(i))
+    inner(u, v), transpose, pinv, det, tr, rank, vec, diag, kron, hadamard(A, B), expm(A), logm(A)
+    eigenvalue(A, i) and singular(A, i) in falling order, or by `text` "max", "min"
     norm(v)    Euclidean, or by `text`: "F", "op", "2" (written out); norm(v, p) for any other p, const "inf" too
-    identity(), identity(n), ones(), ones(n), zeros(), zeros(n)
+    nuclear(A), nonzeros(v); identity(), identity(n); ones and zeros with none, one or two dimensions
     matrix(tuple(...), ...) by rows, whose entries may be blocks; tuple(...)
 
 Functions
     apply(f, arguments...)  a declared function, family, named norm or `\operatorname`
-                            `\int f` without a differential is apply(`\int`, f) or apply(`\int`, f, lower, upper)
+                            `\int f` without a differential is apply(`\int`, f), then a set or both limits if it has any
     prime(f, k)             the k-th derivative of a declared function
-    derivative(body, x, k)  the k-th derivative of an expression in the free symbol x; in an array, the gradient
+    gradient(f), hessian(f), jacobian(f), subdifferential(f), inverse(f), compose(f, g) are functions too
+    derivative(body, x, k)  the k-th derivative of an expression in the free symbol x. In an array it is the gradient;
+                            that of a vector in a vector has a row for each component of the body, by one convention
 
 Binders: the first argument is a tuple of the bound symbols
-    sum, prod, sup, inf, forall, exists (symbols, and(conditions...), body)
+    sum, prod, sup, inf, argmin, argmax, union, intersection, forall, exists (symbols, and(conditions...), body)
                `\sum_{i=1}^n` has the conditions le(1, i), le(i, n), and `\sum_i` has none, which means every
-               index of what i subscripts. `\max_i` and `\min_i` are sup and inf with the text "attained".
+               index of what i subscripts, or every value in a support. `\max_i` and `\min_i` are sup and inf with the
+               text "attained".
     setof(symbols, and(conditions...)), lambda(symbols, body)
-    integral(symbols, body, lower, upper), limit(symbols, body, point) with the text "", "+" or "-"
+    integral(symbols, body), integral(symbols, body, set), integral(symbols, body, lower, upper)
+    limit(symbols, body, point) with the text "", "+" or "-"
 
 Probability
-    prob(event), expect(x), var(x), cov(x, y), law(parameters...) with the law's name as its text
-    (`names.LAW_PARAMETERS`): normal (mean, variance), exponential (rate), gamma (shape, rate), uniform (ends)
-    sim(X, law) gives X its law; forall(i, and(), sim(index(X, i), law)) gives it independent components
-    Conditioning on an event is read as a quotient by its probability
+    prob(event), expect(x), var(x), cov(x, y), corr(x, y), entropy(x, ...), information(x, y). An event is a
+               proposition: where one is wanted, the operations on sets become and, or, not, forall and exists
+    given(term, conditions...) is their only argument if there is a bar, with a tuple for several terms. A condition
+               is a proposition or a random term, and `X_1,\ldots,X_k` is slice(X, 1, k)
+    under(expect(x), subscripts...) keeps the subscript of P, E, Var or Cov, unless that names all that is random
+    lpnorm(x, p), esssup(x) (of the absolute value) and orlicz(x, 1 or 2) are norms of a random number
+    law(parameters...) with the law's name as its text; pdf(law, x); kl(p, q), tv(p, q), hellinger(p, q)
+    density(p, tuple(of...), tuple(given...), tuple(parameters...)) for `p(x,y\mid z;\theta)`
+    sim(X, law) gives X its law, with the text "iid" or "ind" if that stands over the sign; X may be a `given`
+    independent(X, Y, ...) is mutual, and a tuple in it is a group
 
 Sets
-    space(dimensions...), interval(a, b) with its brackets as text, set(elements...), cap, cup, setminus
-    `\{1,\ldots,n\}` is cap(Z, interval), and pow(S, n) is a Cartesian power
+    space(dimensions...), interval(a, b) with its brackets as text, set(elements...), card(S)
+    cap, cup, setminus, complement, cartesian; `\{1,\ldots,n\}` is cap(Z, interval), and pow(S, n) is a Cartesian power
 
 Propositions
-    lt, le, gt, ge, eq, ne, in, notin, subset, supset, succ, succeq, prec, preceq, sim, to, asymp
+    lt, le, gt, ge, eq, ne, in, notin, subset, supset, succ, succeq, prec, preceq, sim, to
+    asymp, lesssim, gtrsim, propto, approx, eqlaw (equal in law), converges with the text "d", "p" or "as"
     and, or, not, implies, iff; a chain a < b <= c is and(lt(a, b), le(b, c)) with the text "chain"
+    maps(f, domain, codomain); property(tuple(subjects...), parameters...) with its words as text
 
 Geometry, which `normal.py` makes out of suprema and set builders; templates write `\operatorname{ball}(R)` and so on
     ball(R)        the closed Euclidean ball about zero
@@ -65,9 +81,12 @@ from functools import cached_property
 ORDERS = frozenset({"lt", "le", "gt", "ge"})
 MATRIX_ORDERS = frozenset({"succ", "succeq", "prec", "preceq"})
 RELATIONS = ORDERS | MATRIX_ORDERS | {"eq", "ne", "in", "notin", "subset", "supset", "sim", "to", "asymp"}
+RELATIONS |= {"lesssim", "gtrsim", "propto", "approx", "eqlaw", "converges"}
 CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 BINDERS = frozenset({"sum", "prod", "sup", "inf", "forall", "exists", "setof", "lambda", "integral", "limit"})
-MIRRORED = {"lt": "gt", "le": "ge", "succ": "prec", "succeq": "preceq", "subset": "supset"}
+BINDERS |= {"argmin", "argmax", "union", "intersection"}
+PROPOSITIONS = RELATIONS | CONNECTIVES | {"forall", "exists", "independent", "maps", "property"}
+MIRRORED = {"lt": "gt", "le": "ge", "succ": "prec", "succeq": "preceq", "subset": "supset", "lesssim": "gtrsim"}
 MIRRORED |= {right: left for left, right in MIRRORED.items()}
 
 
@@ -108,7 +127,7 @@ class Node:
         """The names of the free symbols."""
         if self.op == "sym":
             return frozenset({self.text})
-        inside = _scope(self)
+        inside = scoped(self)
         bound = frozenset(self.bound)
         return frozenset().union(*(arg.free - bound if k < inside else arg.free for k, arg in enumerate(self.args)))
 
@@ -118,7 +137,7 @@ class Node:
             yield from arg.walk()
 
 
-def _scope(tree: Node) -> int:
+def scoped(tree: Node) -> int:
     """How many leading arguments see the bound symbols: the limits of an integral or a limit do not."""
     return 2 if tree.op in ("integral", "limit") else len(tree.args)
 
@@ -171,7 +190,7 @@ def substitute(tree: Node, values: Mapping[str, Node]) -> Node:
                 fresh += "'"
             taken |= {fresh}
             inner[name] = sym(fresh)
-    result = tree.with_args(substitute(arg, inner if k < _scope(tree) else values) for k, arg in enumerate(tree.args))
+    result = tree.with_args(substitute(arg, inner if k < scoped(tree) else values) for k, arg in enumerate(tree.args))
     if result.op in ("apply", "index") and result.args[0].op == "lambda":
         function, *arguments = result.args
         return substitute(function.args[1], dict(zip(function.bound, arguments, strict=False)))
