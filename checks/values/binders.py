@@ -21,6 +21,7 @@ from checks.values.numbers import (
     Imprecise,
     Undefined,
     Unknown,
+    Unsupported,
     between,
     compare,
     is_infinite,
@@ -31,6 +32,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.joint import Sample
 from checks.values.probability.means import mean
+from checks.values.protocols import Optimiser, offers
 from checks.values.ranges import Range, is_idle, range_of
 from checks.values.terms import Variable, replaced
 
@@ -113,10 +115,12 @@ def _long(tree: Node, place: int, span: Range, env: Environment) -> Value | None
         if linear.is_array(term) or not is_zero(met - 1):
             raise Unknown("this product is too long")
         return long_product(term, k, span.low, span.high)
-    except (Unknown, TypeError, AttributeError) as error:  # a model's own objects need not take a variable index
+    except Unknown as error:
         if span.within(LONGEST):
             return None
-        raise error if isinstance(error, Unknown) else Unknown("this sum or product is too long") from None
+        if isinstance(error, Unsupported):  # a model's own objects need not take a variable index
+            raise Unknown("this sum or product is too long") from None
+        raise
 
 
 def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
@@ -156,10 +160,13 @@ def _candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Valu
 def _extremum(tree: Node, env: Environment) -> Value:
     if solver := env.get(f"~{tree.op}"):  # a model may know how to solve this kind of problem
         return solver(tree, env)
+    for name in sorted(tree.free):
+        if offers(value := env.get(name), Optimiser):
+            return value.extremum(tree, env)
     if len(tree.bound) == 1 and dimension(tree, env):
         return exact_extremum(tree, env)
     if len(tree.bound) == 1 and not range_of(tree, 0, env).integers:
-        with suppress(Unknown, TypeError, AttributeError):
+        with suppress(Unknown):
             return exact_extremum(tree, env)
     values, complete = _candidates(tree, env)
     if not values:
@@ -189,7 +196,7 @@ def _universal(tree: Node, env: Environment, place: int = 0) -> Judgement:
         return every(map(instance, span))
     conditions = _open_conditions(tree, place, replace(span, used=frozenset()))
     result = every(map(instance, span.sample()))
-    return replace(result, certain=False) if result.holds else result
+    return replace(result, certain=False, sampled=True) if result.holds else result
 
 
 @rule("forall", "exists")
@@ -197,5 +204,6 @@ def _quantifier(tree: Node, env: Environment) -> Judgement:
     result = _universal(tree, env)
     if tree.op == "forall":
         return result
-    # That a sample holds no example says nothing either way.
-    return replace(negation(result), holds=None) if result.holds and not result.certain else negation(result)
+    # That a sample holds no example says nothing either way, nor does an example that was tested on a sample only.
+    doubtful = not result.certain and (result.holds or result.sampled)
+    return replace(negation(result), holds=None) if doubtful else negation(result)

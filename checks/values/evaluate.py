@@ -1,17 +1,15 @@
 """The one evaluator. Arithmetic and logic are here; the modules that the package imports register the other operations.
 
 An environment maps symbols to values: numbers, object arrays of numbers, callables, sets, or a model's own objects.
-Such an object takes part through Python's operators and through methods named after the operation (`norm`, `inner`,
-`power`, `relate`), so the evaluator never needs to know its class.
+Such an object takes part through Python's operators and through `protocols`, so the evaluator never needs its class.
 """
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
-from typing import Any
 
-from checks.language.tree import Node
+from checks.language.tree import Node, num
 from checks.values.arrays import linear, spectra
 from checks.values.functions import FUNCTIONS, binomial, exp, pi, power
 from checks.values.judgement import ALLOWED, VACUOUS, Judgement, every, judgement, negation, order, some
@@ -24,7 +22,9 @@ from checks.values.numbers import (
     Arithmetic,
     Bracket,
     Undefined,
-    Unknown,
+    Unsupported,
+    Varying,
+    combined,
     compare,
     is_number,
     maximum,
@@ -32,15 +32,11 @@ from checks.values.numbers import (
     rational,
     reciprocal,
 )
+from checks.values.protocols import Comparable, Environment, Value, offers
 
-Value = Any
-Environment = Mapping[str, Value]
 Rule = Callable[[Node, Environment], Value]
 RULES: dict[str, Rule] = {}
-
-
-class Unsupported(Unknown):
-    """The model has no way to compute this kind of expression."""
+_TWO = num(2)
 
 
 def rule(*ops: str) -> Callable[[Rule], Rule]:
@@ -55,7 +51,7 @@ def rule(*ops: str) -> Callable[[Rule], Rule]:
 
 def operation(op: str, function: Callable[..., Value]) -> None:
     """Register a function of the arguments' values."""
-    RULES[op] = lambda tree, env: function(*[evaluate(arg, env) for arg in tree.args])
+    RULES[op] = lambda tree, env: combined(function, *[evaluate(arg, env) for arg in tree.args])
 
 
 def evaluate(tree: Node, env: Environment) -> Value:
@@ -89,10 +85,12 @@ RULES["num"] = lambda tree, _: _numeral(tree.text)
 RULES["const"] = lambda tree, _: {"pi": pi, "e": lambda: exp(ONE), "inf": lambda: INFINITY}[tree.text]()
 
 
-def multiply(left: Value, right: Value) -> Value:
-    if hasattr(left, "ndim") and hasattr(right, "ndim"):
-        return linear.product(left, right)
-    return left * right
+multiply = linear.multiply
+
+
+@rule("mul")
+def _product(tree: Node, env: Environment) -> Value:
+    return reduce(multiply, [evaluate(factor, env) for factor in tree.args])
 
 
 @rule("pow")
@@ -100,10 +98,12 @@ def _power(tree: Node, env: Environment) -> Value:
     base, exponent = tree.args
     if base.op == "const" and base.text == "e":
         return _call("exp", evaluate(exponent, env))
-    if base.op == "norm" and len(base.args) == 1 and base.text != "op" and exponent.text == "2":
+    if base.op == "norm" and len(base.args) == 1 and base.text in ("", "2", "F") and exponent == _TWO:
         inside = evaluate(base.args[0], env)
-        if not hasattr(inside, "like") and (getattr(inside, "ndim", 1) == 1 or base.text == "F"):
+        if linear.is_array(inside) and (inside.ndim == 1 or base.text == "F"):
             return linear.squared_norm(inside)  # exact, where the root of it is not
+        if is_number(inside) or isinstance(inside, Varying):
+            return power(inside, 2)
     value, times = evaluate(base, env), linear.scalar(evaluate(exponent, env))
     if not linear.is_array(value):
         return power(value, times)
@@ -117,21 +117,24 @@ def _call(name: str, value: Value) -> Value:
 
 @rule("add")
 def _add(tree: Node, env: Environment) -> Value:
-    match tree.args:
-        case (Node(op="num", text="1"), Node(op="neg", args=(Node(op="Phi", args=level),)), *rest):
-            terms = Node("Phi", (Node("neg", level),)), *rest  # the upper tail, without cancellation
-        case terms:
-            pass
+    terms = tree.args
+    if len(terms) > 1 and terms[0].op == "num" and terms[0].text == "1" and terms[1].op == "neg":
+        (taken,) = terms[1].args
+        if taken.op == "Phi":
+            terms = Node("Phi", (Node("neg", taken.args),)), *terms[2:]  # the upper tail, without cancellation
     return reduce(linear.add, [evaluate(term, env) for term in terms])
 
 
-operation("mul", lambda *factors: reduce(multiply, factors))
+@rule("apply")
+def _application(tree: Node, env: Environment) -> Value:
+    return combined(*[evaluate(arg, env) for arg in tree.args])
+
+
 operation("neg", operator.neg)
-operation("div", lambda top, bottom: top * reciprocal(linear.scalar(bottom)))
+operation("div", lambda top, bottom: multiply(top, reciprocal(linear.scalar(bottom))))
 operation("max", lambda *values: maximum(*linear.entries(values)))
 operation("min", lambda *values: minimum(*linear.entries(values)))
 operation("binom", binomial)
-operation("apply", lambda function, *arguments: function(*arguments))
 for _name in FUNCTIONS:
     operation(_name, partial(_call, _name))
 
@@ -146,15 +149,33 @@ class Closure(Arithmetic):
         return self.formula(*values)
 
     def __add__(self, other: Value) -> "Closure":
-        return Closure(lambda *values: self(*values) + (other(*values) if callable(other) else other))
+        return Closure(lambda *values: linear.add(self(*values), _at(other, values)))
 
     def __mul__(self, other: Value) -> "Closure":
-        return Closure(lambda *values: self(*values) * (other(*values) if callable(other) else other))
+        return Closure(lambda *values: multiply(self(*values), _at(other, values)))
+
+    def __abs__(self) -> "Closure":
+        return self.call("abs")
+
+    def power(self, exponent: Value) -> "Closure":
+        return Closure(lambda *values: power(self(*values), exponent))
+
+    def call(self, name: str, *others: Value) -> "Closure":
+        return Closure(lambda *values: FUNCTIONS[name](self(*values), *others))
+
+
+def _at(function: Value, point: tuple[Value, ...]) -> Value:
+    return combined(function, *point) if callable(function) else function
 
 
 @rule("lambda")
 def _lambda(tree: Node, env: Environment) -> Value:
-    return Closure(lambda *values: evaluate(tree.args[1], {**env, **dict(zip(tree.bound, values, strict=True))}))
+    def formula(*values: Value) -> Value:
+        if len(values) != len(tree.bound):
+            raise Unsupported("a function is given the wrong number of arguments")
+        return evaluate(tree.args[1], {**env, **dict(zip(tree.bound, values, strict=True))})
+
+    return Closure(formula)
 
 
 @rule("indicator")
@@ -167,16 +188,18 @@ def relate(relation: str, left: Value, right: Value) -> Judgement:
     """One of lt, le, eq, ne, ge and gt, between numbers, arrays or a model's own objects."""
     if is_number(left) and is_number(right):
         return order(relation, left, right)
-    if hasattr(left, "relate"):
+    if offers(left, Comparable):
         return left.relate(relation, right)
-    if hasattr(right, "relate"):
+    if offers(right, Comparable):
         return right.relate({"lt": "gt", "le": "ge", "ge": "le", "gt": "lt"}.get(relation, relation), left)
     return linear.relate_entries(relation, left, right)
 
 
 @rule(*ALLOWED)
 def _relation(tree: Node, env: Environment) -> Value:
-    left, right = (evaluate(arg, env) for arg in tree.args)
+    left, right = evaluate(tree.args[0], env), evaluate(tree.args[1], env)
+    if is_number(left) and is_number(right) and "prob" not in (tree.args[0].op, tree.args[1].op):
+        return order(tree.op, left, right, tree)
     result = relate(tree.op, left, right)
     if not isinstance(result, Judgement):
         return result  # an event, under P
@@ -185,7 +208,7 @@ def _relation(tree: Node, env: Environment) -> Value:
 
 def _bounds_nothing(tree: Node, left: Value, right: Value) -> bool:
     """Whether a probability is said to be at most 1 or more, or at least 0 or less."""
-    if tree.op in ("eq", "ne"):
+    if tree.op in ("eq", "ne") or not (is_number(left) and is_number(right)):
         return False
     (small, low), (large, high) = [(tree.args[0], left), (tree.args[1], right)][:: 1 if tree.op[0] == "l" else -1]
     return (small.op == "prob" and not compare(high, 1) & LESS) or (

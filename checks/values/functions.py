@@ -1,6 +1,7 @@
 """Powers and the named functions of one variable, over every number type."""
 
 import math
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,7 @@ from checks.values.numbers import (
     EQUAL,
     GREATER,
     HALF,
+    INFINITY,
     LESS,
     ONE,
     ZERO,
@@ -24,9 +26,11 @@ from checks.values.numbers import (
     between,
     bounds,
     closed_form,
+    combined,
     compare,
     is_exact,
     is_germ,
+    is_infinite,
     is_number,
     is_symbolic,
     is_whole,
@@ -36,6 +40,7 @@ from checks.values.numbers import (
     reciprocal,
     spend,
 )
+from checks.values.protocols import Argument, Base, required
 
 # A rational that would take more bits than this becomes a ball, which also keeps 9^9^9^9 cheap.
 EXACT_BITS = 20_000
@@ -74,6 +79,8 @@ def _require(value: Number, limit: Number, allowed: int, message: str) -> None:
 
 
 def _whole_power(base: Number, exponent: int) -> Number:
+    if type(base) is fmpq and 0 <= exponent * base.height_bits() < 300:
+        return base**exponent
     if exponent < 0:
         return _whole_power(reciprocal(base), -exponent)
     if exponent == 0:
@@ -102,14 +109,18 @@ def _exact_root(base: fmpq, degree: int) -> fmpq | None:
 
 
 def power(base: Number, exponent: Number) -> Number:
-    if isinstance(exponent, Varying) and exponent.depth > getattr(base, "depth", 0):
-        return exponent.as_exponent(base) if hasattr(exponent, "as_exponent") else exp(exponent * log(base))
+    if is_whole(exponent) and is_number(base):
+        return _whole_power(base, int(exponent))
+    if isinstance(exponent, Varying) and exponent.depth > (base.depth if isinstance(base, Varying) else 0):
+        return exponent.as_exponent(base)
     if not is_number(base):
-        return base.power(exponent)
+        return required(base, Base, "a power").power(exponent)
     if not is_number(exponent):
-        return exponent.call("exp", log(base))
-    if is_exact(exponent) and fmpq(exponent).q == 1:
-        return _whole_power(base, int(fmpq(exponent).p))
+        return exp(combined(operator.mul, exponent, log(base)))
+    if is_infinite(exponent) and compare(base, 1) == EQUAL:
+        raise Undefined("1 to an infinite power")
+    if compare(base, 0) & LESS and not is_exact(exponent) and (is_germ(exponent) or ball(exponent).contains_integer()):
+        raise Imprecise("the power of a negative number may not be whole")
     if compare(base, 0) != GREATER:
         _require(base, 0, GREATER | EQUAL, "a root or fractional power of a negative number")
         _require(exponent, 0, GREATER, "division by zero")
@@ -123,13 +134,17 @@ def power(base: Number, exponent: Number) -> Number:
     return _closed(lambda _, b, e: b**e, lambda b, e: b**e, base, exponent, exponential=not is_germ(base))
 
 
+def _called(name: str, value: object) -> Any:
+    return required(value, Argument, name).call(name)
+
+
 def sqrt(value: Number) -> Number:
     return power(value, HALF)
 
 
 def absolute(value: Number) -> Number:
     if not is_number(value):
-        return abs(value)
+        return combined(abs, value)
     order = compare(value, 0)
     if not order & LESS:
         return value
@@ -141,7 +156,9 @@ def absolute(value: Number) -> Number:
 
 def floor(value: Number) -> Number:
     if not is_number(value):
-        return value.call("floor")
+        return _called("floor", value)
+    if is_infinite(value):
+        return value
     if is_exact(value):
         return fmpq(fmpq(value).floor())
     if isinstance(value, Bracket):
@@ -154,12 +171,12 @@ def floor(value: Number) -> Number:
 
 
 def ceil(value: Number) -> Number:
-    return -floor(-value)
+    return -floor(combined(operator.neg, value))
 
 
 def sign(value: Number) -> Number:
     if not is_number(value):
-        return value.call("sign")
+        return _called("sign", value)
     order = compare(value, 0)
     possible = [fmpq(s) for s, bit in ((-1, LESS), (0, EQUAL), (1, GREATER)) if order & bit]
     return between(possible[0], possible[-1])
@@ -167,7 +184,10 @@ def sign(value: Number) -> Number:
 
 @dataclass(frozen=True)
 class Function:
-    """`slope` is 1 for an increasing function and -1 for a decreasing one; `exact` lists its rational values."""
+    """`slope` is 1 for an increasing function and -1 for a decreasing one; `exact` lists its rational values.
+
+    `ends` are its limits at minus and plus infinity, with None where it has none, unless Arb knows them.
+    """
 
     name: str
     enclose: Callable[[arb], arb]
@@ -175,16 +195,21 @@ class Function:
     slope: int = 0
     exact: dict[Number, Number] = field(default_factory=dict)
     domain: tuple[tuple[int, int], ...] = ()
+    ends: tuple[Number, Number] | None = None
 
     def __call__(self, value: Number) -> Number:
         if not is_number(value):
-            return value.call(self.name)
+            return _called(self.name, value)
         for limit, allowed in self.domain:
             _require(value, limit, allowed, f"{self.name} outside its domain")
         if is_exact(value):
             for point, result in self.exact.items():
                 if value == point:
                     return result
+        if self.ends and is_infinite(value):
+            if (end := self.ends[value > 0]) is None:
+                raise Undefined(f"{self.name} at infinity")
+            return end
         if isinstance(value, Bracket) and self.slope:
             return between(*[self(value.lower), self(value.upper)][:: self.slope])
         return _closed(
@@ -196,7 +221,7 @@ class Function:
 
 
 def _gamma_like(name: str, enclose: Callable[[arb], arb]) -> Callable[[Number], Number]:
-    general = Function(name, enclose)
+    general = Function(name, enclose, ends=(None, INFINITY))
 
     def evaluate(value: Number) -> Number:
         if is_exact(value) and fmpq(value).q == 1:
@@ -215,14 +240,20 @@ exp = Function("exp", arb.exp, slope=1, exact={0: ONE})
 log = Function("log", arb.log, slope=1, exact={1: ZERO}, domain=((0, GREATER),))
 gamma = _gamma_like("gamma", arb.gamma)
 normal_cdf = Function(
-    "Phi", lambda x: (-x / arb(2).sqrt()).erfc() / 2, lambda sympy, x: sympy.erfc(-x / sympy.sqrt(2)) / 2, 1, {0: HALF}
+    "Phi",
+    lambda x: (-x / arb(2).sqrt()).erfc() / 2,
+    lambda sympy, x: sympy.erfc(-x / sympy.sqrt(2)) / 2,
+    slope=1,
+    exact={0: HALF},
+    ends=(ZERO, ONE),
 )
 
 
 def binomial(top: Number, bottom: Number) -> Number:
     """Zero for a whole `bottom` that is negative or exceeds a natural `top`, and otherwise by the Gamma function."""
-    if hasattr(top, "variables") or hasattr(bottom, "variables"):
-        return type(top if hasattr(top, "variables") else bottom).of("binom", top, bottom)
+    for part in (top, bottom):
+        if isinstance(part, Varying) and (term := part.kept("binom", top, bottom)) is not None:
+            return term
     if is_whole(bottom):
         natural = is_whole(top) and top >= 0
         count = int(min(bottom, top - bottom) if natural else bottom)
@@ -251,9 +282,9 @@ FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     "digamma": _gamma_like("digamma", arb.digamma),
     "factorial": lambda value: gamma(value + 1),
     "Phi": normal_cdf,
-    "sin": Function("sin", arb.sin, exact={0: ZERO}),
-    "cos": Function("cos", arb.cos, exact={0: ONE}),
-    "tan": Function("tan", arb.tan, exact={0: ZERO}),
+    "sin": Function("sin", arb.sin, exact={0: ZERO}, ends=(None, None)),
+    "cos": Function("cos", arb.cos, exact={0: ONE}, ends=(None, None)),
+    "tan": Function("tan", arb.tan, exact={0: ZERO}, ends=(None, None)),
     "arcsin": Function("arcsin", arb.asin, slope=1, exact={0: ZERO}, domain=_UNIT),
     "arccos": Function("arccos", arb.acos, slope=-1, exact={1: ZERO}, domain=_UNIT),
     "arctan": Function("arctan", arb.atan, slope=1, exact={0: ZERO}),

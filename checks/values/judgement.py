@@ -14,22 +14,25 @@ from checks.values.numbers import (
     LESS,
     Bracket,
     Number,
+    Unsupported,
     ball,
     bounds,
     compare,
     is_exact,
     is_germ,
+    is_zero,
     log_size,
 )
 
 ALLOWED = {"lt": LESS, "le": LESS | EQUAL, "eq": EQUAL, "ne": LESS | GREATER, "ge": GREATER | EQUAL, "gt": GREATER}
+_MODERATE = 1e300
 
 
 @dataclass(frozen=True)
 class Judgement:
     """`holds` is None when the enclosures are too wide to tell.
 
-    It is not `certain` when it rests on two sides that agree to working precision, or on a sample of a set.
+    It is not `certain` when it rests on two sides that agree to working precision, or is `sampled` from a set.
     `margin` is a relative distance from failure, and only steers the search. A `trivial` judgement could not have
     gone the other way. `link`, `sides` and `at` record the deciding relation, its values and its bound variables.
     """
@@ -41,6 +44,7 @@ class Judgement:
     link: Node | None = None
     sides: tuple[Any, ...] = ()
     at: tuple[tuple[str, Any], ...] = ()
+    sampled: bool = False
 
     @property
     def true(self) -> bool:
@@ -63,7 +67,7 @@ def judgement(value: Judgement | bool | None) -> Judgement:
     if isinstance(value, Judgement):
         return value
     if value is not None and value is not True and value is not False:
-        raise TypeError("a value stands where a proposition should")
+        raise Unsupported("a value stands where a proposition should")
     return OPEN if value is None else Judgement(value, margin=math.inf if value else -math.inf)
 
 
@@ -77,19 +81,21 @@ def _strength(part: Judgement) -> int:
 
 def every(parts: Iterable[Judgement]) -> Judgement:
     """The weakest part, and of equals the tightest. It stops at a part that is certainly false."""
-    weakest = VACUOUS
+    weakest, least, sampled = VACUOUS, (_strength(VACUOUS), True, math.inf), False
     for part in parts:
         if part.false:
             return part
-        weakest = min(weakest, part, key=lambda p: (_strength(p), p.trivial, p.margin))
-    return weakest
+        if (rank := (_strength(part), part.trivial, part.margin)) < least:
+            weakest, least = part, rank
+        sampled |= part.sampled and not part.certain
+    return replace(weakest, sampled=True) if sampled else weakest
 
 
 def some(parts: Iterable[Judgement]) -> Judgement:
     return replace(negation(every(map(negation, parts))), trivial=False)
 
 
-def order(relation: str, left: Number, right: Number) -> Judgement:
+def order(relation: str, left: Number, right: Number, link: Node | None = None) -> Judgement:
     """Judge one of lt, le, eq, ne, ge and gt between two numbers."""
     possible, allowed = compare(left, right), ALLOWED[relation]
     holds: bool | None = bool(possible & allowed)
@@ -98,8 +104,8 @@ def order(relation: str, left: Number, right: Number) -> Judgement:
         holds = bool(allowed & EQUAL) if _tied(left, right) else None
     small, large = (right, left) if relation in ("ge", "gt") else (left, right)
     gap = _gap(bounds(small)[0], bounds(large)[1]) if certain or holds is None else 0.0
-    margin = {"eq": -abs(gap), "ne": abs(gap)}.get(relation, gap)
-    return Judgement(holds, certain, margin, sides=(left, right))
+    margin = -abs(gap) if relation == "eq" else abs(gap) if relation == "ne" else gap
+    return Judgement(holds, certain, margin, False, link, (left, right))
 
 
 def _tied(left: Number, right: Number) -> bool:
@@ -107,8 +113,9 @@ def _tied(left: Number, right: Number) -> bool:
     if is_germ(left) or is_germ(right):
         return False
     a, b = ball(left), ball(right)
-    against_zero = any(is_exact(side) and side == 0 for side in (left, right))
-    scale = arb(1) if against_zero else abs(a).min(abs(b))
+    if not (a.is_finite() and b.is_finite()):
+        return False
+    scale = arb(1) if is_zero(left) or is_zero(right) else abs(a).min(abs(b))
     # Quadrature gives fewer bits than the working precision, so a third of them has to do.
     return bool((a - b).rad() < scale * arb(2) ** -min(ctx.prec // 3, 50))
 
@@ -122,6 +129,11 @@ def _gap(small: Number, large: Number) -> float:
     a, b = ball(small).mid(), ball(large).mid()
     if a == b:
         return 0.0
+    x, y = float(a), float(b)
+    if 1 / _MODERATE < x * y < _MODERATE and abs(x - y) > 1e-6 * abs(x):  # floats keep enough digits
+        u, v = math.log(abs(x)), math.log(abs(y))
+        distance = abs(v - u) / (1 + min(abs(u), abs(v)))
+        return math.copysign(2 * distance / (1 + distance), y - x)
     if not a * b > 0:
         # Opposite signs: nearer to zero is nearer to the other side.
         gap = 3 + (log_size(b - a) / 50).tanh()

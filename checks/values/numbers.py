@@ -25,6 +25,9 @@ ANY_ORDER = LESS | EQUAL | GREATER
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 INFINITY = arb.pos_inf()
 
+_EXACT = frozenset({fmpq, int, fmpz, bool})
+_PLAIN = _EXACT | {arb}
+
 _symbolic = ContextVar("symbolic", default=False)
 serial = itertools.count(1).__next__
 _work = [0, math.inf]  # spent, and allowed
@@ -40,6 +43,20 @@ class Unknown(Exception):
 
 class Imprecise(Unknown):
     """More precision may tell."""
+
+
+class Unsupported(Unknown):
+    """The model has no way to compute this kind of expression."""
+
+
+def combined(operation: Callable[..., Any], *operands: Any) -> Any:
+    """Apply an operator or a function. Operands that do not fit it are `Unsupported`; an error inside it is a bug."""
+    try:
+        return operation(*operands)
+    except TypeError as error:
+        if error.__traceback__ is None or error.__traceback__.tb_next:
+            raise
+        raise Unsupported("its values do not combine as written") from None
 
 
 @contextmanager
@@ -82,29 +99,35 @@ def is_symbolic() -> bool:
 
 
 def rational(value: int | float | str | Fraction | fmpq) -> fmpq:
-    if isinstance(value, int | fmpz | fmpq):
+    if type(value) in _EXACT:
         return fmpq(value)
     return fmpq(*Fraction(value).as_integer_ratio())
 
 
 def is_exact(value: object) -> bool:
-    return isinstance(value, fmpq | int | fmpz)
+    return type(value) in _EXACT
 
 
-def is_whole(value: object) -> bool:
-    return is_exact(value) and fmpq(value).q == 1
+def is_whole(value: Number) -> bool:
+    return type(value) in _EXACT and value.denominator == 1
 
 
 def is_zero(value: object) -> bool:
-    return isinstance(value, fmpq | arb | int | fmpz) and value == 0  # a ball equals zero only if it has no radius
+    return type(value) in _PLAIN and value == 0  # a ball equals zero only if it has no radius
+
+
+def is_plain(value: object) -> bool:
+    """A rational or a ball."""
+    return type(value) in _PLAIN
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, fmpq | arb | int | fmpz | Bracket | Symbolic)
+    return type(value) in _NUMBERS
 
 
-def is_infinite(value: object) -> bool:
-    return isinstance(value, arb) and not value.is_finite() and value.rad() == 0
+def is_infinite(value: Number) -> bool:
+    """Surely so. A ball that has lost all its accuracy is not finite either, nor is NaN."""
+    return type(value) is arb and not value.is_finite() and (value > 0 or value < 0)
 
 
 def is_germ(value: Number) -> bool:
@@ -134,6 +157,8 @@ def ball(value: Number) -> arb:
         return value.ball
     if isinstance(value, Varying):
         raise Unknown("no closed form is known as a function of the outer variable")
+    if type(value) not in _PLAIN and not isinstance(value, float):
+        raise Unsupported("something else stands where a number should")
     return arb(value)
 
 
@@ -168,26 +193,42 @@ def between(lower: Number, upper: Number) -> Number:
 class Arithmetic:
     """Derives the remaining operators from +, * and / for a value that mixes with numbers."""
 
-    def __neg__(self: Any) -> Any:
-        return self * -1
+    def __add__(self, other: Any) -> Any:
+        return NotImplemented
 
-    def __radd__(self: Any, other: Any) -> Any:
-        return self.__add__(other)
+    def __mul__(self, other: Any) -> Any:
+        return NotImplemented
 
-    def __rmul__(self: Any, other: Any) -> Any:
-        return self.__mul__(other)
+    def __neg__(self) -> Any:
+        return combined(operator.mul, self, -1)
 
-    def __sub__(self: Any, other: Any) -> Any:
-        return self + -other
+    def __radd__(self, other: Any) -> Any:
+        return _fitting(self.__add__(other))
 
-    def __rsub__(self: Any, other: Any) -> Any:
-        return -self + other
+    def __rmul__(self, other: Any) -> Any:
+        return _fitting(self.__mul__(other))
 
-    def __truediv__(self: Any, other: Any) -> Any:
-        return self * reciprocal(other)
+    def __sub__(self, other: Any) -> Any:
+        return combined(operator.add, self, combined(operator.neg, other))
 
-    def __rtruediv__(self: Any, other: Any) -> Any:
-        return reciprocal(self) * other
+    def __rsub__(self, other: Any) -> Any:
+        return combined(operator.add, -self, other)
+
+    def __truediv__(self, other: Any) -> Any:
+        return combined(operator.mul, self, reciprocal(other))
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return combined(operator.mul, reciprocal(self), other)
+
+    def power(self, exponent: Any) -> Any:
+        raise Unsupported("a power cannot be taken of such a value")
+
+
+def _fitting(result: Any) -> Any:
+    """A reflected operator is the last to be asked."""
+    if result is NotImplemented:
+        raise Unsupported("its values do not combine as written")
+    return result
 
 
 class Varying(Arithmetic):
@@ -195,16 +236,32 @@ class Varying(Arithmetic):
 
     depth: int
 
-    def _combine(self, other: Any, method: str) -> Any:
-        if isinstance(other, Varying) and other.depth > self.depth:
-            return getattr(other, method)(self)
-        return getattr(self, method)(other) if is_number(other) or isinstance(other, Varying) else NotImplemented
+    def _combine(self, other: Any, method: Callable[[Varying, Any], Any]) -> Any:
+        if isinstance(other, Varying):
+            return method(other, self) if other.depth > self.depth else method(self, other)
+        return method(self, other) if is_number(other) else NotImplemented
 
     def __add__(self, other: Any) -> Any:
-        return self if is_zero(other) else self._combine(other, "plus")
+        return self if is_zero(other) else self._combine(other, lambda deeper, rest: deeper.plus(rest))
 
     def __mul__(self, other: Any) -> Any:
-        return ZERO if is_zero(other) else self._combine(other, "times")
+        return ZERO if is_zero(other) else self._combine(other, lambda deeper, rest: deeper.times(rest))
+
+    def __lt__(self, other: Any) -> bool:
+        """Code that branches on a value, as a model's functions do, cannot take one that varies."""
+        raise Unsupported("a variable stands where a number should")
+
+    __le__ = __gt__ = __ge__ = __lt__
+
+    def plus(self, other: Any) -> Any:
+        raise NotImplementedError
+
+    def times(self, other: Any) -> Any:
+        raise NotImplementedError
+
+    def as_exponent(self, base: Any) -> Any:
+        """The base to this power."""
+        raise NotImplementedError
 
     def __abs__(self) -> Any:
         return self if self.decides("ge") else -self
@@ -212,6 +269,10 @@ class Varying(Arithmetic):
     def call(self, name: str, *others: Any) -> Any:
         """The named function of it."""
         raise NotImplementedError
+
+    def kept(self, name: str, *arguments: Any) -> Any:
+        """A function of several arguments, this among them, left unevaluated; or None if this kind cannot do that."""
+        return None
 
     def larger(self, other: Any) -> Any:
         return other if at_most(self, other) else self
@@ -247,9 +308,13 @@ class Bracket(Arithmetic):
             return ZERO
         lower, upper = bounds(other)
         if not (compare(self.lower, 0) | compare(lower, 0)) & LESS:
-            return Bracket(self.lower * lower, self.upper * upper)
-        products = [a * b for a in (self.lower, self.upper) for b in (lower, upper)]
+            return Bracket(_bound_product(self.lower, lower), _bound_product(self.upper, upper))
+        products = [_bound_product(a, b) for a in (self.lower, self.upper) for b in (lower, upper)]
         return Bracket(minimum(*products), maximum(*products))
+
+
+def _bound_product(left: Number, right: Number) -> Number:
+    return ZERO if is_zero(left) or is_zero(right) else left * right
 
 
 @dataclass(frozen=True, eq=False)
@@ -277,6 +342,9 @@ class Symbolic(Arithmetic):
         return self._combine(other, operator.mul)
 
 
+_NUMBERS = _PLAIN | {Bracket, Symbolic}
+
+
 def lift(value: Number) -> Symbolic:
     import sympy
 
@@ -291,23 +359,28 @@ def closed_form(expression: Any, enclosure: arb | None) -> Number:
 
 def compare(left: Number, right: Number) -> int:
     """Which of LESS, EQUAL and GREATER are possible."""
-    if is_exact(left) and is_exact(right):
+    if type(left) in _EXACT and type(right) in _EXACT:
         return LESS if left < right else EQUAL if left == right else GREATER
+    if type(left) in _PLAIN and type(right) in _PLAIN:
+        return _compare_balls(arb(left), arb(right))
     if isinstance(left, Varying) or isinstance(right, Varying):
         if is_infinite(left) or is_infinite(right):
             return compare(*(side if is_infinite(side) else 0 for side in (left, right)))
-        difference = left - right
+        difference = combined(operator.sub, left, right)
         return difference.sign() if isinstance(difference, Varying) else compare(difference, 0)
     if isinstance(left, Bracket) or isinstance(right, Bracket):
         (a, b), (c, d) = bounds(left), bounds(right)
         low, high = compare(a, d), compare(b, c)
         touch = low & (LESS | EQUAL) and high & (GREATER | EQUAL)
         return (low & LESS) | (high & GREATER) | (EQUAL if touch else 0)
-    if isinstance(left, Symbolic) or isinstance(right, Symbolic):
+    if is_number(left) and is_number(right):
         from checks.values.germs import compare_symbolic
 
         return compare_symbolic(left, right)
-    left, right = arb(left), arb(right)
+    return _compare_balls(ball(left), ball(right))
+
+
+def _compare_balls(left: arb, right: arb) -> int:
     if left < right:
         return LESS
     if left > right:
@@ -324,8 +397,12 @@ def at_most(left: Number, right: Number) -> bool:
 
 
 def reciprocal(value: Number) -> Number:
+    if type(value) is fmpq and value:
+        return ONE / value
     if not is_number(value):
-        return value.power(-ONE)
+        from checks.values.functions import power
+
+        return power(value, -ONE)
     sign = compare(value, 0)
     if sign == EQUAL:
         raise Undefined("division by zero")
@@ -341,7 +418,8 @@ def reciprocal(value: Number) -> Number:
 def maximum(first: Number, *others: Number) -> Number:
     for other in others:
         if isinstance(first, Varying) or isinstance(other, Varying):
-            first = first._combine(other, "larger") if isinstance(first, Varying) else other.larger(first)
+            varying, rest = (first, other) if isinstance(first, Varying) else (other, first)
+            first = _fitting(varying._combine(rest, lambda deeper, rest: deeper.larger(rest)))
         elif isinstance(first, Bracket) or isinstance(other, Bracket):
             (a, b), (c, d) = bounds(first), bounds(other)
             first = between(maximum(a, c), maximum(b, d))
@@ -351,7 +429,7 @@ def maximum(first: Number, *others: Number) -> Number:
 
 
 def minimum(*values: Number) -> Number:
-    return -maximum(*(-value for value in values))
+    return -maximum(*[combined(operator.neg, value) for value in values])
 
 
 def log_size(value: Number) -> arb:

@@ -1,8 +1,4 @@
-"""What a bound symbol ranges over, read from a binder's conditions or else from what the symbol subscripts.
-
-A family is a callable. Its attribute `count` gives the range 1 to count, and `identical` says that all its members
-are the same, so that one of them speaks for any number.
-"""
+"""What a bound symbol ranges over, read from a binder's conditions or else from what the symbol subscripts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +8,7 @@ import numpy as np
 from flint import fmpq
 
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts
-from checks.values.arrays.linear import Row, array, as_matrix
+from checks.values.arrays.linear import Row, array, as_matrix, is_array
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, floor
 from checks.values.numbers import (
@@ -34,6 +30,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.chance import law_key
 from checks.values.probability.quantities import Constant
+from checks.values.protocols import Counted, Repeating, Sized
 from checks.values.sets import Finite
 
 INDEX_LETTERS = frozenset({"i", "j", "k", "l", "\\ell", "m", "n"})
@@ -101,9 +98,9 @@ def _extent(name: str, trees: Sequence[Node], env: Environment) -> Number | None
             continue
         value = evaluate(use.args[0], env)
         if use.op == "apply":
-            if axis == 0 and hasattr(value, "count"):
+            if axis == 0 and isinstance(value, Counted):
                 return rational(value.count) if is_exact(value.count) else value.count
-        elif hasattr(value, "ndim") or not hasattr(value, "size"):
+        elif is_array(value) or not isinstance(value, Sized):
             return rational(
                 value.size if isinstance(value, Row) and len(use.args) == 2 else as_matrix(value).shape[axis]
             )
@@ -120,7 +117,7 @@ def is_idle(name: str, tree: Node, env: Environment) -> bool:
         return True
     if tree.op in ("index", "apply") and tree.args[0].op == "sym" and tree.args[1] == Node("sym", text=name):
         value = env.get(tree.args[0].text)
-        if getattr(value, "identical", False) or isinstance(value, Constant):
+        if isinstance(value, Constant) or (callable(value) and isinstance(value, Repeating) and value.identical):
             return all(is_idle(name, arg, env) for arg in tree.args[2:])
     return tree.op != "sym" and all(is_idle(name, arg, env) for arg in tree.args)
 

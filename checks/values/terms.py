@@ -42,6 +42,7 @@ from checks.values.numbers import (
     serial,
     spend,
 )
+from checks.values.protocols import Random
 from checks.values.special import SPECIAL
 
 # The terms "gt", "ge" and "eq" are 1 where their argument is so related to zero, and 0 elsewhere.
@@ -117,6 +118,9 @@ class Term(Varying):
         if name == "log" and self._splits():
             return sum(map(log, self.args), ZERO)
         return self.args[0] if (name, self.op) == ("log", "exp") else Term.of(name, self, *others)
+
+    def kept(self, name: str, *arguments: Value) -> Value:
+        return Term.of(name, *arguments)
 
     def __abs__(self) -> Value:
         return Term.of("abs", self)
@@ -203,7 +207,7 @@ def step(relation: str, value: Value) -> Value:
 OPERATIONS: dict[str, Callable[..., Value]] = {
     **SPECIAL,
     **{relation: (lambda value, relation=relation: step(relation, value)) for relation in STEPS},
-    "add": lambda *parts: reduce(operator.add, parts),
+    "add": lambda *parts: reduce(linear.add, parts),
     "mul": lambda *parts: reduce(operator.mul, parts),
     "pow": power,
     "max": maximum,
@@ -266,7 +270,7 @@ def replaced(tree: Node, old: Node, new: Node) -> Node:
 
 def _varies(tree: Node, env: Environment) -> bool:
     values = (env.get(name) for name in tree.free)
-    return any(isinstance(v, Varying) or hasattr(v, "variables") for v in linear.entries(values))
+    return any(isinstance(v, Varying) or (not is_number(v) and isinstance(v, Random)) for v in linear.entries(values))
 
 
 @rule("indicator")

@@ -3,12 +3,13 @@
 A vector is a column. An array with a single entry acts as a number, and a number as such an array.
 """
 
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from checks.values.functions import absolute, power, sqrt
 from checks.values.judgement import Judgement, every, negation, order
@@ -20,16 +21,22 @@ from checks.values.numbers import (
     Number,
     Undefined,
     Unknown,
+    Unsupported,
+    Varying,
+    combined,
     compare,
     is_exact,
     is_infinite,
     is_number,
+    is_plain,
+    is_zero,
     maximum,
     rational,
     reciprocal,
     show,
     spend,
 )
+from checks.values.protocols import HasInnerProduct, Normed, Sized, Transposable, offers
 
 Array = Any
 LARGEST_MATRIX = 256
@@ -64,7 +71,7 @@ def entrywise(function: Callable[[Any], Any], value: Any) -> Any:
 
 def as_matrix(value: Any) -> Array:
     if not is_array(value):
-        if hasattr(value, "size"):
+        if not (is_number(value) or isinstance(value, Varying)) and isinstance(value, Sized):
             raise Unknown("the entries of this vector or matrix are not known")
         return np.full((1, 1), value, dtype=object)
     return np.asarray(value if value.ndim == 2 else value[:, None])
@@ -90,7 +97,7 @@ def identity(size: int) -> Array:
 
 def transpose(value: Any) -> Any:
     if not is_array(value):
-        return value.transpose() if hasattr(value, "transpose") else value
+        return value.transpose() if offers(value, Transposable) else value
     if value.ndim == 1:
         return value[None, :].view(Row)
     return np.asarray(value)[0] if isinstance(value, Row) else value.T
@@ -103,13 +110,39 @@ def _aligned(left: Array, right: Array, what: str) -> Array:
     return right.reshape(left.shape)
 
 
+def _is_nan(value: Any) -> bool:
+    return type(value) is arb and value.is_nan()
+
+
 def add(left: Any, right: Any) -> Any:
-    return left + (_aligned(left, right, "a sum") if is_array(left) and is_array(right) else right)
+    if type(left) is fmpq is type(right):
+        return left + right
+    if is_array(left) and is_array(right):
+        right = _aligned(left, right, "a sum")
+    result = combined(operator.add, left, right)
+    if _is_nan(result) and is_infinite(left) and is_infinite(right):
+        raise Undefined("∞ − ∞")
+    return result
+
+
+def multiply(left: Any, right: Any) -> Any:
+    if type(left) is fmpq is type(right):
+        return left * right
+    if is_array(left) and is_array(right):
+        return product(left, right)
+    if is_infinite(left) or is_infinite(right):
+        if is_zero(left) or is_zero(right):
+            raise Undefined("0 · ∞")
+        if any(is_number(side) and compare(side, 0) & EQUAL for side in (left, right)):
+            raise Imprecise("an infinite value has a factor that may be zero")
+    return combined(operator.mul, left, right)
 
 
 def matmul(left: Array, right: Array) -> Array:
     """Not by numpy's own, which frees an object twice if adding two entries raises, as a spent allowance does."""
     spend(left.size * (right.shape[1] if right.ndim == 2 else 1) // 8)
+    if right.ndim == 2 and left.size * right.shape[1] > 64 and all_exact(left) and all_exact(right):
+        return _from_flint(_flint(left) * _flint(right))
     return (left[:, :, None] * right if right.ndim == 2 else left * right).sum(axis=1)
 
 
@@ -137,14 +170,17 @@ def _characteristic(matrix: Array) -> tuple[Number, Array]:
 
 def _flint(matrix: Array) -> Any:
     """The same matrix in flint, unless its entries carry more than a rational or a ball does."""
-    if all_exact(matrix):
-        return fmpq_mat(matrix.tolist())
-    return arb_mat(matrix.tolist()) if all(is_exact(v) or isinstance(v, arb) for v in matrix.flat) else None
+    values = matrix.ravel().tolist()
+    if all(map(is_exact, values)):
+        return fmpq_mat(*matrix.shape, values)
+    return arb_mat(*matrix.shape, values) if all(map(is_plain, values)) else None
+
+
+def _from_flint(matrix: Any) -> Array:
+    return np.fromiter(matrix.entries(), dtype=object).reshape(matrix.nrows(), matrix.ncols())
 
 
 def trace(value: Any) -> Number:
-    if not is_array(value) and hasattr(value, "trace"):
-        return value.trace()
     return sum(as_square(value).diagonal(), ZERO)
 
 
@@ -159,7 +195,7 @@ def inverse(value: Any) -> Array:
         size, adjugate = _characteristic(matrix)
         return adjugate * reciprocal(size)
     try:
-        return array(fast.inv().tolist())
+        return _from_flint(fast.inv())
     except ZeroDivisionError:
         if isinstance(fast, arb_mat):
             raise Imprecise("a matrix may be singular") from None
@@ -167,8 +203,6 @@ def inverse(value: Any) -> Array:
 
 
 def rank(value: Any) -> Number:
-    if hasattr(value, "rank"):
-        return value.rank()
     matrix = as_matrix(value)
     if all_exact(matrix):
         return rational(fmpq_mat(matrix.tolist()).rank())
@@ -179,24 +213,30 @@ def rank(value: Any) -> Number:
 
 
 def inner(left: Any, right: Any) -> Any:
-    if hasattr(left, "inner"):
+    if offers(left, HasInnerProduct):
         return left.inner(right)
-    if hasattr(right, "inner"):
+    if offers(right, HasInnerProduct):
         return right.inner(left)
     left = as_matrix(left)
-    return sum((left * _aligned(left, as_matrix(right), "an inner product")).flat, ZERO)
+    return sum(multiply_entries(left, as_matrix(right)).flat, ZERO)
+
+
+def multiply_entries(left: Array, right: Array) -> Array:
+    return combined(operator.mul, left, _aligned(left, right, "a product, entry by entry,"))
 
 
 def squared_norm(vector: Any) -> Any:
-    if hasattr(vector, "norm"):
+    if offers(vector, Normed):
         return power(vector.norm(), 2)
+    if is_array(vector) and all_exact(vector):
+        return sum((vector * vector).flat, ZERO)
     return sum((power(entry, 2) for entry in as_matrix(vector).flat), ZERO)
 
 
 def norm(vector: Any, p: Number = None) -> Any:
     """The norm of all the entries, Euclidean unless `p` is given."""
-    if hasattr(vector, "norm"):
-        return vector.norm() if p is None else vector.norm(p)
+    if offers(vector, Normed):
+        return vector.norm() if p is None else combined(vector.norm, p)
     if p is None:
         return sqrt(squared_norm(vector))
     sizes = [absolute(entry) for entry in as_matrix(vector).flat]
@@ -217,6 +257,10 @@ def is_symmetric(matrix: Array) -> bool:
 def relate_entries(relation: str, left: Any, right: Any) -> Judgement:
     """Compare entry by entry. A number stands for an array filled with it."""
     aligned = _aligned(left, right, "a comparison") if is_array(left) and is_array(right) else right
+    if not all(map(is_number, entries((left, right)))):
+        raise Unsupported("such values cannot be compared")
+    if relation == "eq" and is_array(left) and np.size(left) and all_exact(left) and np.all(left == aligned):
+        return Judgement(True, margin=0.0, sides=(scalar(left), scalar(right)))
     pairs = np.broadcast(np.asarray(left, dtype=object), np.asarray(aligned, dtype=object))
     result = every(order("eq" if relation == "ne" else relation, a, b) for a, b in pairs)
     return replace(negation(result) if relation == "ne" else result, sides=(scalar(left), scalar(right)))

@@ -31,6 +31,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.joint import Sample
 from checks.values.probability.quantities import Constant
+from checks.values.protocols import Indexed, Sized, offers
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,9 @@ class Filled(Constant):
     def like(self, other: Value) -> Value:
         if is_array(other):
             return np.full_like(other, self.level)
-        return self.level if is_number(other) else Constant(getattr(other, "size", self.size), self.level)
+        return (
+            self.level if is_number(other) else Constant((other if isinstance(other, Sized) else self).size, self.level)
+        )
 
     def transpose(self) -> Filled:
         return replace(self, row=not self.row)
@@ -157,12 +160,13 @@ def _component(value: Value, *indices: Number) -> Value:
         return value.level if indices[0] == indices[1] else ZERO
     if isinstance(value, linear.Row) and len(indices) == 1:
         value = linear.transpose(value)
-    elif not hasattr(value, "__getitem__") or (is_array(value) and len(indices) > value.ndim):
+    elif len(indices) > value.ndim if is_array(value) else not offers(value, Indexed):
         value = as_matrix(value) if len(indices) == 2 else as_matrix(value)[:, 0]
     return value[tuple(_position(index, size) for index, size in zip(indices, value.shape, strict=False))]
 
 
 def _slice(vector: Value, first: Number, last: Number) -> Value:
+    vector = vector if is_array(vector) else as_matrix(vector)[:, 0]
     if whole(last) < whole(first):
         return vector[:0]
     return vector[_position(first, len(vector)) : _position(last, len(vector)) + 1]
@@ -206,7 +210,7 @@ def _blocks(rows: list[list[Value]]) -> Value:
         if isinstance(block, Identity):
             return linear.identity(height or width or whole(block.stated_size())) * block.level
         if isinstance(block, Filled) or is_zero(block):
-            return np.full((height or 1, width or 1), getattr(block, "level", ZERO), dtype=object)
+            return np.full((height or 1, width or 1), block.level if isinstance(block, Filled) else ZERO, dtype=object)
         return as_matrix(block)
 
     heights, widths = [extent(row, 0) for row in rows], [extent(column, 1) for column in zip(*rows, strict=True)]

@@ -109,6 +109,9 @@ class Kernels(Varying):
         rates = {key: p * exponent for key, p in k.rates.items()}
         return self._made([replace(k, c=power(k.c, exponent), a=k.a * exponent, rates=rates, b=k.b * exponent)])
 
+    def as_exponent(self, base: Any) -> Any:
+        return exp(self * log(base))
+
     def call(self, name: str, *_: Number) -> Any:
         if name == "log":
             k = self._single()

@@ -148,6 +148,12 @@ class Envelope(Varying):
         g = self.whole
         return self._with(ZERO, Growth(power(g.c, exponent), g.a * exponent, g.p * exponent, g.k))
 
+    def as_exponent(self, base: Any) -> Any:
+        """A negative base has whole exponents only, and then either sign."""
+        if is_number(base) and compare(base, 0) == LESS:
+            return exp(self * log(-base)) * self._with(ZERO, Growth(Bracket(-ONE, ONE)))
+        return ZERO if is_zero(base) and self.decides("gt") else exp(self * log(base))
+
     def call(self, name: str, *others: Number) -> Any:
         if name in DERIVATIVES and (
             found := self._by_mean_value(lambda x: SPECIAL[name](x, *others), lambda x: DERIVATIVES[name](x, *others))

@@ -188,7 +188,7 @@ def exact_extremum(tree: Node, env: Environment) -> Number:
     inner = {**env, name: np.array(x, dtype=object) if size else x[0]}
     value = linear.scalar(evaluate(tree.args[2], inner))
     if size:
-        if side < 0 and getattr(value, "op", "") == "pow" and is_zero(value.args[1] - HALF):
+        if side < 0 and isinstance(value, Term) and value.op == "pow" and is_zero(value.args[1] - HALF):
             return sqrt(maximum(-_over_space(-value.args[0], x, conditions, name, env), ZERO))
         return side * _over_space(side * value, x, conditions, name, env)
     allowed = evaluate(Node("indicator", (Node("and", tuple(conditions)),)), inner)

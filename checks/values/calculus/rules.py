@@ -44,6 +44,7 @@ from checks.values.numbers import (
     symbolically,
     whole,
 )
+from checks.values.protocols import Differentiable, Integrator, offers
 from checks.values.terms import OPERATIONS, Term, Variable, at, coefficients, depends
 
 # How many leading arguments have to be positive for a logarithm to split.
@@ -111,11 +112,9 @@ def integrate(value: Value, x: Variable, low: Number, high: Number) -> Number:
 
 @rule("integral")
 def _integral(tree: Node, env: Environment) -> Value:
-    if solver := env.get("~integral"):  # a model may know how to integrate its own functions
-        return solver(tree, env)
     for name in sorted(tree.args[1].free - set(tree.bound)):
-        if hasattr(env.get(name), "integrate_rough"):  # a model's function that is known only between bounds
-            return env[name].integrate_rough(tree, env)
+        if offers(value := env.get(name), Integrator):
+            return value.integrate_rough(tree, env)
     low, high = (linear.scalar(evaluate(end, env)) for end in tree.args[2:])
     x = Variable(*((low, high) if compare(low, high) == LESS else ()))
     body = evaluate(tree.args[1], {**env, tree.bound[0]: x})
@@ -170,7 +169,7 @@ def _is_positive(tree: Node, env: Environment) -> bool:
 
 
 def _prime(function: Value, order: Number) -> Value:
-    if hasattr(function, "derivative"):
+    if offers(function, Differentiable):
         return function.derivative(whole(order))
     return lambda point: power_series.derivative(function, point, whole(order))
 

@@ -1,0 +1,124 @@
+"""What an object may offer, to take part in evaluation beside numbers and arrays.
+
+A model's class conforms by having the methods; it need not inherit. The evaluator asks `offers` or `required`, so an
+object that lacks what a formula wants of it is `Unsupported`, and any other error is a bug that surfaces.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
+
+from checks.language.tree import Node
+from checks.values.judgement import Judgement
+from checks.values.numbers import Number, Unsupported
+
+# Which kind a symbol has is known only from the statement, so it is narrowed when it is used.
+Value = Any
+Environment = Mapping[str, Value]
+
+_Protocol = TypeVar("_Protocol")
+_conforms = cache(issubclass)  # `isinstance` would look up every method on each call
+
+
+def offers(value: object, protocol: Callable[[], _Protocol]) -> TypeGuard[_Protocol]:
+    return _conforms(type(value), protocol)
+
+
+def required(value: object, protocol: Callable[[], _Protocol], what: str) -> _Protocol:
+    if offers(value, protocol):
+        return value
+    raise Unsupported(f"{what} cannot be taken of such a value")
+
+
+@runtime_checkable
+class Normed(Protocol):
+    def norm(self, *p: Number) -> Value:
+        """Euclidean, unless p is given."""
+
+
+@runtime_checkable
+class HasInnerProduct(Protocol):
+    def inner(self, other: Value) -> Value: ...
+
+
+@runtime_checkable
+class Transposable(Protocol):
+    def transpose(self) -> Value: ...
+
+
+@runtime_checkable
+class Base(Protocol):
+    def power(self, exponent: Value) -> Value: ...
+
+
+@runtime_checkable
+class Argument(Protocol):
+    def call(self, name: str, *others: Value) -> Value:
+        """The named function of it. `others` are the parameters of that function."""
+
+
+@runtime_checkable
+class Comparable(Protocol):
+    def relate(self, relation: str, other: Value) -> Judgement | Value:
+        """One of lt, le, eq, ne, ge and gt. What is random answers with an event."""
+
+
+@runtime_checkable
+class Differentiable(Protocol):
+    def derivative(self, order: int) -> Value: ...
+
+
+@runtime_checkable
+class Indexed(Protocol):
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, place: tuple[int, ...]) -> Value:
+        """Counted from zero."""
+
+
+@runtime_checkable
+class Integrator(Protocol):
+    def integrate_rough(self, tree: Node, env: Environment) -> Number:
+        """An integral in whose integrand the object stands, for one that is known only between bounds."""
+
+
+@runtime_checkable
+class Optimiser(Protocol):
+    def extremum(self, tree: Node, env: Environment) -> Number:
+        """A supremum or an infimum in which the object stands."""
+
+
+# These have attributes, so they are asked for with `isinstance`.
+
+
+@runtime_checkable
+class Sized(Protocol):
+    """A vector or a square matrix that is not written out. A `size` of None is taken from what it meets."""
+
+    size: Number
+
+
+@runtime_checkable
+class Random(Protocol):
+    """An object whose parts are terms in variables, such as a long sample."""
+
+    variables: frozenset[Any]
+
+
+@runtime_checkable
+class Counted(Protocol):
+    """A family whose index runs from 1 to `count`."""
+
+    count: Number
+
+    def __call__(self, *arguments: Value) -> Value: ...
+
+
+@runtime_checkable
+class Repeating(Protocol):
+    """A family in which, if its members are `identical`, one speaks for any number."""
+
+    identical: bool
