@@ -143,7 +143,7 @@ def matmul(left: Array, right: Array) -> Array:
     spend(left.size * (right.shape[1] if right.ndim == 2 else 1) // 8)
     if right.ndim == 2 and left.size * right.shape[1] > 64 and all_exact(left) and all_exact(right):
         return _from_flint(_flint(left) * _flint(right))
-    return (left[:, :, None] * right if right.ndim == 2 else left * right).sum(axis=1)
+    return combined(operator.mul, left[:, :, None] if right.ndim == 2 else left, right).sum(axis=1)
 
 
 def product(left: Array, right: Array) -> Any:

@@ -129,6 +129,8 @@ class Filled(Constant):
 
 
 def _written_out(size: Number) -> bool:
+    if is_exact(size) and size < 0:
+        raise Undefined("a negative dimension")
     return is_exact(size) and size <= linear.LARGEST_MATRIX
 
 
