@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 import checks
+from checks.checking.replay import replay
+from checks.options import Options
 
 
 def verdicts(name: str) -> dict[str, str]:
@@ -31,4 +33,6 @@ for edition in ("complete.md", "complete.tex", "published.md"):
     Path(edition).write_text(text.replace("^2/4+dKt^2", "^2/5+dKt^2"), "utf-8")
     (entry,) = checks.check(edition, only="young").claims
     assert (entry.verdict, entry.line) == ("refuted", text.count("\n", 0, text.index("^2/4+dKt^2")) + 1)
-print("the editions of the notes agree")
+stored = Path(sys.argv[1], "cases", "stored-schema-1.json")
+assert {entry.verdict for entry in replay(stored, Options()).claims} == {"refuted"}
+print("the editions of the notes agree, and the stored counterexamples replay")

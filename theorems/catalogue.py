@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from checks.catalogue.claims import Catalogue
+from checks import Catalogue
 from theorems.claims import (
     additive,
     attainment,
@@ -17,7 +17,13 @@ from theorems.claims import (
     smooth_rate,
     tail,
 )
-from theorems.lemmas import convex_interpolation, spline_knot_conditions
+from theorems.lemmas import (
+    basic_inequality,
+    compatibility,
+    convex_interpolation,
+    spline_knot_conditions,
+    star_shaped_monotonicity,
+)
 from theorems.notation import VOCABULARY
 from theorems.plots import PLOTS
 
@@ -27,6 +33,8 @@ _PARTS = (
     kernel,
     spline_knot_conditions,
     convex_interpolation,
+    basic_inequality,
+    star_shaped_monotonicity,
     tail,
     entropy,
     chaining,
@@ -36,6 +44,7 @@ _PARTS = (
     smooth,
     smooth_rate,
     series,
+    compatibility,
     additive,
 )
 

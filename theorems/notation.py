@@ -1,8 +1,6 @@
 """The symbols and words that all parts of the notes share."""
 
-from checks.catalogue.claims import Define, Scope
-from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, Type, family, function
-from checks.language.tree import sym
+from checks import BOOLEAN, INTEGER, REAL, SET, Define, Scope, Type, family, function, sym
 
 # A function is known by its values at the n design points.
 ON_DESIGN = Type("vector", (sym("n"),), points="x")

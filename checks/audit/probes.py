@@ -6,6 +6,7 @@ from typing import Any
 
 from checks.checking.recipes import Recipe
 from checks.checking.variations import TIGHT, Variations
+from checks.checking.verdicts import open_to_proof
 from checks.language.mutations import Dial, Mutation
 from checks.running.tasks import Outcome, Search
 
@@ -30,8 +31,7 @@ class Mutants:
             if (case := variations.case(mutation)) is None:
                 return None
             evidence = variations.evidence(case)
-            open_to_proof = evidence.verdict == "supported" or (evidence.inconclusive and evidence.met)
-            return "proved" if open_to_proof and self.recipe.proves(case) else evidence.verdict
+            return "proved" if open_to_proof(vars(evidence)) and self.recipe.proves(case) else evidence.verdict
 
         return {"verdicts": [verdict(mutation) for mutation in self.mutations]}
 

@@ -36,6 +36,10 @@ def labels_in(*templates: str | Define) -> list[str]:
     return [match[1] for each in templates for match in SLOT.finditer(each if isinstance(each, str) else each.formula)]
 
 
+class Ours(str):
+    """A hypothesis or a definition that the text does not have. The claims under it show it in `assuming`."""
+
+
 @dataclass(frozen=True)
 class Define:
     r"""An equation that fixes `symbol`, which may stand anywhere in it. A plain string defines its left side.
@@ -123,6 +127,7 @@ class Claim:
     those before it. A claim that `denies` its statement asserts that a counterexample exists. A `cited` claim is a
     classical fact: it is taken as proved, and searched only in the tests. `at` is the label under which it is
     reported, by default the first in `says`. It `uses` earlier claims, beyond those in its proof, only informally.
+    A cited claim has its statement in `words`, and the reference for it in `source`.
     """
 
     id: str
@@ -139,6 +144,8 @@ class Claim:
     denies: bool = False
     cited: bool = False
     at: str = ""
+    words: str = ""
+    source: str = ""
 
     @property
     def template(self) -> str:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
-from checks.catalogue.claims import SLOT, Catalogue, Claim, Define, Scope, Show, Take, Use, labels_in
+from checks.catalogue.claims import SLOT, Catalogue, Claim, Define, Ours, Scope, Show, Take, Use, labels_in
+from checks.catalogue.editions import reference
 from checks.catalogue.reading import Quote, Reading
 from checks.errors import ReadError
 from checks.language.normal import defined_name, solve_definition, unfold
@@ -15,7 +16,7 @@ from checks.language.parser.dots import progression
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
-from checks.language.tree import MIRRORED, RELATIONS, Node, conjunction, conjuncts, node, num, rewrite, sym
+from checks.language.tree import MIRRORED, RELATIONS, Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
 from checks.language.typecheck import type_of
 from checks.proof.steps import Choice, Lemma, Premise, Step
 
@@ -106,6 +107,11 @@ class Compiler:
     _hypotheses: dict[Scope, dict[Node, set[str]]] = field(default_factory=dict)
     _used: dict[Claim, set[str]] = field(default_factory=dict)
 
+    @property
+    def original(self) -> "Compiler":
+        """The compiler of the catalogue's own statements."""
+        return self if self.reading is self.own else own_compiler(self.catalogue)
+
     @cached_property
     def selectors(self) -> dict[str, set[str]]:
         """For each label, the parts of it that some claim looks at."""
@@ -187,8 +193,7 @@ class Compiler:
     def _name(self, definition: Define, scope: Scope) -> str:
         if definition.symbol:
             return canonical(definition.symbol)
-        own = self if self.reading is self.own else _own_compiler(self)
-        return defined_name(own.filled(definition.formula, scope))
+        return defined_name(self.original.filled(definition.formula, scope))
 
     def definitions(self, scope: Scope) -> dict[str, "Node | Unreadable"]:
         """A definition that cannot be read spoils only the claims that reach it."""
@@ -327,6 +332,24 @@ class Compiler:
         conclusion, notation = self._asserted(claim.template, claim.context, claim.label), statement.notation
         return latex(conclusion, notation), list(dict.fromkeys(latex(tree, notation) for tree in context))
 
+    def assumptions(self, claim: Claim) -> list[str]:
+        """The templates of what we add to the text's hypotheses."""
+        ours = [each for each in claim.templates() if isinstance(each, Ours)]
+        return list(dict.fromkeys([*ours, *filter(None, [claim.unstated and claim.unstated.assumption])]))
+
+    def shown(self, template: str, claim: Claim) -> str:
+        """A template in the document's symbols, with the abbreviations that only the catalogue has written out."""
+        known, notation = self.definitions(claim.context), claim.context.notation
+        private = {name: value for name, value in known.items() if name.startswith(r"\operatorname")}
+        tree = substitute(
+            self.filled(template, claim.context), {k: v for k, v in private.items() if isinstance(v, Node)}
+        )
+        return latex(tree, notation)
+
+    def is_own(self, claim: Claim) -> bool:
+        """Whether the document leaves the claim's statement as the catalogue has it."""
+        return self.statement(claim) == self.original.statement(claim)
+
     def abbreviations(self, claim: Claim) -> dict[str, Node]:
         """The definitions that the claim's statement was read through."""
         known, used = self.definitions(claim.context), self.labels(claim)
@@ -367,5 +390,7 @@ class Compiler:
         return tuple(steps)
 
 
-def _own_compiler(compiler: Compiler) -> Compiler:
-    return Compiler(compiler.catalogue, compiler.own, compiler.own)
+@cache
+def own_compiler(catalogue: Catalogue) -> Compiler:
+    own = reference(catalogue).reading
+    return Compiler(catalogue, own, own)

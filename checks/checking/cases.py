@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from checks.catalogue.claims import Claim
 from checks.catalogue.compile import Compiler, Unreadable
+from checks.catalogue.loading import installed
 from checks.catalogue.reading import Quote
 from checks.documents.model import Formula, Place
 from checks.errors import ReadError
@@ -25,6 +26,7 @@ class Case:
 
     `text` is the LaTeX that the spans in the statement point into. `literal` is the statement as the document has it,
     if that needs an assumption which the document leaves out. `labels` are those that the statement was read from.
+    A `vetted` statement is an installed catalogue's own, which its tests search in depth.
     """
 
     entry: Entry
@@ -35,6 +37,7 @@ class Case:
     literal: Problem | None = None
     labels: set[str] = field(default_factory=set)
     compiler: Compiler | None = None
+    vetted: bool = False
 
     @property
     def definitions(self) -> dict[str, Node]:
@@ -103,8 +106,8 @@ def restored_reading(saved: dict[str, Any]) -> dict[str, Quote]:
     }
 
 
-def catalogue_case(claim: Claim, compiler: Compiler, source: str, *, stated: bool = False) -> Case:
-    """`source` names the catalogue for `load_catalogue`. `stated` says that the text has the claim's assumption."""
+def catalogue_case(claim: Claim, compiler: Compiler, source: str, stated: Collection[str] = ()) -> Case:
+    """`source` names the catalogue for `load_catalogue`. `stated` has the claims whose assumption the text states."""
     quote = compiler.reading.get(claim.label, Quote("absent"))
     entry = Entry(claim.id, "undecided")
     case = Case(entry, text=quote.latex, claim=claim, compiler=compiler)
@@ -115,7 +118,7 @@ def catalogue_case(claim: Claim, compiler: Compiler, source: str, *, stated: boo
     entry.cites = [other.id for other in claim.premises if other.cited]
     try:
         statement = compiler.statement(claim)
-        if claim.unstated and not stated:
+        if claim.unstated and claim.id not in stated:
             literal = compiler.variant(claim, claim.unstated.literal or claim.template, assuming=False)
             case.literal = Problem(literal, source, claim.id)
     except Unreadable as error:
@@ -124,6 +127,11 @@ def catalogue_case(claim: Claim, compiler: Compiler, source: str, *, stated: boo
     case.problem, case.labels = Problem(statement, source, claim.id), compiler.labels(claim)
     case.steps = None if claim.proof is None else compiler.steps(claim)
     entry.reading, entry.hypotheses = compiler.described(claim)
+    granted = {
+        other.unstated.assumption for other in compiler.catalogue.claims if other.unstated and other.id in stated
+    }
+    entry.assuming = [compiler.shown(each, claim) for each in compiler.assumptions(claim) if each not in granted]
+    case.vetted = case.steps is not None and source in installed() and compiler.is_own(claim)
     entry.source = {"catalogue": compiler.catalogue.name, "reading": saved_reading(compiler, claim.labels)}
     return case
 

@@ -57,7 +57,7 @@ def _add_catalogue(plan: Plan, bound: Bound, only: Sequence[str]) -> None:
     binding, compiler = bound.binding, bound.compiler
     dropped = binding.directed("drop")
     claims = [claim for claim in binding.catalogue.claims if claim.id not in dropped]
-    cases = [catalogue_case(claim, compiler, bound.source, stated=claim.id in binding.stated) for claim in claims]
+    cases = [catalogue_case(claim, compiler, bound.source, binding.stated) for claim in claims]
     for case in cases:
         if not case.entry.line and case.claim and case.claim.label:
             case.locate(binding.nearest(case.claim.label) or Place(plan.document.file, 1, 1))

@@ -51,8 +51,12 @@ def _origin(entry: Entry, options: Options) -> str:
 
 
 def replay(path: Path, options: Options) -> Result:
-    """A counterexample that does not verify makes its claim undecided. Other verdicts are passed on as saved."""
+    """A counterexample that does not verify makes its claim undecided.
+
+    Other verdicts are passed on as saved. The result lists their claims under `unverified`.
+    """
     result = load_result(path)
+    result.extra["unverified"] = [entry.id for entry in result.claims if entry.verdict != "refuted"]
     pending = []
     for entry in (entry for entry in result.claims if entry.verdict == "refuted"):
         entry.verdict = "undecided"

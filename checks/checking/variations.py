@@ -71,10 +71,10 @@ class Variations:
             except (KeyError, ValueError, TypeError):
                 continue  # the change has given the statement other parameters
             trial = None if statement.constants else try_point(statement, model, point)
-            doubtful = trial is None or (trial.failure is not None and not trial.refutes)
-            self.searches += doubtful * _CERTIFYING
-            if certify(statement, model, point) if doubtful else trial and trial.refutes:
-                return True
+            if trial is None or trial.failure is not None:
+                self.searches += _CERTIFYING * (trial is None or not trial.refutes)
+                if certify(statement, model, point):
+                    return True
         return False
 
     def evidence(self, case: Case) -> Evidence:

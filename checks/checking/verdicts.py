@@ -7,8 +7,10 @@ from checks.checking.cases import Case
 from checks.options import Options
 from checks.results import Entry, Finding
 from checks.running.execute import execute
-from checks.running.tasks import Outcome, Prove, Search, Task
+from checks.running.tasks import Outcome, Problem, Prove, Search, Task
 
+Outcomes = dict[tuple[int, str], Outcome]
+BRIEF = "quick"
 _CERTIFIED = {
     "exact": "exact counterexample",
     "enclosure": "counterexample by interval enclosure",
@@ -42,6 +44,12 @@ def _record_search(case: Case, evidence: Outcome) -> None:
         entry.verdict, entry.message = "undecided", f"no example of this was found in {entry.tried} instances"
 
 
+def open_to_proof(evidence: Outcome) -> bool:
+    """Whether a proof may have the last word. It may not where the search met an apparent failure, or no instance."""
+    untold = evidence.get("inconclusive") and evidence["met"] and not evidence.get("suspected")
+    return evidence.get("verdict") == "supported" or bool(untold)
+
+
 def _record_proof(case: Case, evidence: Outcome, proof: Outcome, entries: Mapping[str, Entry]) -> Finding | None:
     """The premises have their final verdicts already."""
     entry = case.entry
@@ -52,13 +60,11 @@ def _record_proof(case: Case, evidence: Outcome, proof: Outcome, entries: Mappin
             entry.verdict, entry.method = "undecided", "conflict"
             entry.message = "INTERNAL ERROR: this was both proved and refuted; please report it, with this result"
             return _finding("internal-error", entry, entry.message, entry.witness)
-        if entry.verdict == "supported" or (evidence.get("inconclusive") and entry.met):
-            entry.verdict, entry.message, entry.method, entry.chain = (
-                "proved",
-                "",
-                proof["method"],
-                list(proof["chain"]),
-            )
+        if open_to_proof(evidence):
+            entry.verdict, entry.message, entry.method = "proved", "", proof["method"]
+            entry.chain = list(proof["chain"])
+            entry.cites += proof.get("cites", ())
+            entry.assuming += proof.get("assuming", ())
         return None
     if entry.verdict != "supported" or case.claim is None:
         return None
@@ -85,20 +91,43 @@ def _in_order(cases: Sequence[Case]) -> list[Case]:
     return sorted(cases, key=lambda case: depth(case.claim))
 
 
+def _follows(case: Case, cases: Mapping[str, Case], outcomes: Outcomes) -> bool:
+    """Whether the case and all that its proof rests on have a proof."""
+    premises = [each.id for each in case.claim.premises if not each.cited] if case.claim else []
+    proved = outcomes.get((id(case), "proof"), {}).get("proved", False)
+    return proved and all(name in cases and _follows(cases[name], cases, outcomes) for name in premises)
+
+
 def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list[Finding]]:
-    """Fill in the verdicts, with all tasks in one batch. The cases of a group may be premises of each other."""
+    """Fill in the verdicts. The cases of a group may be premises of each other.
+
+    A vetted statement is searched briefly, and in full only if its proof then fails.
+    """
+
+    def run(tasks: Mapping[tuple[int, str], Task]) -> Outcomes:
+        return dict(zip(tasks, execute(list(tasks.values()), options), strict=True))
+
+    def search(case: Case, problem: Problem, effort: str = options.effort) -> Search:
+        return Search(problem, options.seed, effort, case.text)
+
     tasks: dict[tuple[int, str], Task] = {}
-    for case in (case for cases in groups for case in cases):
-        for role, problem in (("search", case.problem), ("literal", case.literal)):
-            if problem:
-                tasks[id(case), role] = Search(problem, options.seed, options.effort, case.text)
-        if case.problem and case.steps is not None:
-            tasks[id(case), "proof"] = Prove(case.problem.statement, case.steps, case.definitions)
-    outcomes = dict(zip(tasks, execute(list(tasks.values()), options), strict=True))
+    for case, problem in ((case, case.problem) for cases in groups for case in cases if case.problem):
+        brief = case.vetted and options.effort != "deep"
+        tasks[id(case), "search"] = search(case, problem, BRIEF if brief else options.effort)
+        if case.literal:
+            tasks[id(case), "literal"] = search(case, case.literal)
+        if case.steps is not None:
+            tasks[id(case), "proof"] = Prove(problem.statement, case.steps, case.definitions)
+    outcomes = run(tasks)
+    named = [{case.entry.id: case for case in cases} for cases in groups]
+    unproved = (case for cases in named for case in cases.values() if not _follows(case, cases, outcomes))
+    outcomes |= run(
+        {(id(case), "search"): search(case, case.problem) for case in unproved if case.vetted and case.problem}
+    )
     return [_weigh(cases, outcomes) for cases in groups]
 
 
-def _weigh(cases: Sequence[Case], outcomes: Mapping[tuple[int, str], Outcome]) -> list[Finding]:
+def _weigh(cases: Sequence[Case], outcomes: Outcomes) -> list[Finding]:
     entries, findings = {case.entry.id: case.entry for case in cases}, []
     for case in _in_order([case for case in cases if case.problem]):
         _record_search(case, evidence := outcomes[id(case), "search"])

@@ -1,9 +1,10 @@
 """The old and the new text of a review. The user's files are only ever read."""
 
 import io
+import stat
 import subprocess
-import tarfile
 import tempfile
+import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,9 @@ from checks.documents.model import Document
 from checks.documents.read import parse_document, read_document
 from checks.documents.sources import load
 from checks.errors import InputError
+
+# The files that a document can take text or macros from.
+_INCLUDED = (".tex", ".sty", ".qmd", "_quarto.yml")
 
 
 def _git(path: Path, *arguments: str, folder: Path) -> bytes:
@@ -32,10 +36,11 @@ def _at_revision(path: Path, revision: str) -> Document:
     listed = _git(path, "ls-tree", "-rz", "--name-only", tree, folder=root).decode(errors="surrogateescape").split("\0")
     if inside not in listed:
         raise InputError(f"{path}: the file is not in {revision}; to check a new file, use `lemmacheck check`")
-    included = [":(glob)**/*.tex"] if inside.endswith(".tex") else []
-    archive = _git(path, "archive", tree, "--", f":(literal){inside}", *included, folder=root)
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, [member for member in files if member.isfile()], filter="data")
+    suffixes = {suffix for name in listed for suffix in _INCLUDED if name.endswith(suffix)}
+    wanted = [f":(literal){inside}", *(f":(glob)**/*{suffix}" for suffix in sorted(suffixes))]
+    archive = _git(path, "archive", "--format=zip", tree, "--", *wanted, folder=root)
+    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(io.BytesIO(archive)) as files:
+        files.extractall(folder, [each for each in files.infolist() if not stat.S_ISLNK(each.external_attr >> 16)])
         Path(folder, ".git").mkdir()
         try:
             return replace(read_document(Path(folder, inside)), file=f"{revision}:{path}")

@@ -1,11 +1,10 @@
-"""Additive models: a bound for each component, their sum, and compatibility."""
+"""Additive models: a bound for each component, their sum, and the final bound."""
 
-from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
-from checks.language.notation import INTEGER, REAL, SET, Type, function
-from checks.language.tree import sym
-from theorems.claims.tail import star_shaped_monotonicity
+from checks import REAL, SET, Claim, Define, Scope, Show, Type, Unstated, Use, function
 from theorems.claims.trends import trends
-from theorems.facts import algebra, geometry, probability
+from theorems.facts import geometry, probability
+from theorems.lemmas.compatibility import additive_cauchy_schwarz, components, each
+from theorems.lemmas.star_shaped_monotonicity import star_shaped_monotonicity
 from theorems.models.components import (
     components_on_axes,
     lines,
@@ -13,29 +12,7 @@ from theorems.models.components import (
     repeated_components,
     single_components,
 )
-from theorems.notation import NOISE, ON_DESIGN, design
-
-
-def _each(item: Type, *, called: bool = False) -> Type:
-    return Type("family", (sym("d"),), item, called=called)
-
-
-components = Scope(
-    design,
-    types={
-        **dict.fromkeys(("d", "j", "k"), INTEGER),
-        **dict.fromkeys(("t", "K"), REAL),
-        r"h_\cdot": _each(ON_DESIGN),
-        r"\Delta_\cdot": _each(ON_DESIGN),
-        r"\Delta": ON_DESIGN,
-    },
-    define=[
-        "@additive-error;",
-        Define(r"\forall j,k:j\ne k\implies\langle h_j,h_k\rangle=0", r"\operatorname{orthogonal}", r"h_\cdot"),
-        Define(r"\forall j:\langle h_j,\mathbf 1_n\rangle=0", r"\operatorname{centred}", r"h_\cdot"),
-    ],
-    given=[r"d\ge1"],
-)
+from theorems.notation import NOISE, ON_DESIGN
 
 additive = Scope(
     components,
@@ -43,11 +20,11 @@ additive = Scope(
         **dict.fromkeys(("g", "Y", r"\widehat f", r"\Delta"), NOISE),
         **dict.fromkeys(("f^*", "y", "w"), ON_DESIGN),
         **dict.fromkeys(("r", "s", r"\eta", r"\delta_{\max}"), REAL),
-        r"\mathcal H_\cdot": _each(SET),
-        r"h^*_\cdot": _each(ON_DESIGN),
-        r"\widehat h_\cdot": _each(NOISE),
-        r"\Delta_\cdot": _each(NOISE),
-        r"\delta_\cdot": _each(REAL),
+        r"\mathcal H_\cdot": each(SET),
+        r"h^*_\cdot": each(ON_DESIGN),
+        r"\widehat h_\cdot": each(NOISE),
+        r"\Delta_\cdot": each(NOISE),
+        r"\delta_\cdot": each(REAL),
         r"\mathcal G_\cdot": Type("family", item=REAL, called=True),
         r"Z_\cdot": Type("family", item=REAL, called=True),
         r"\rho": function(),
@@ -175,48 +152,6 @@ additive_basic = Claim(
     ],
 )
 
-compatibility_counterexample = Claim(
-    "compatibility-counterexample",
-    components,
-    says=r"\|h_1\|_n^2+\|h_2\|_n^2>K\|h_1+h_2\|_n^2",
-    given=["@compatibility-constant;"],
-    define=[r"h_j=((2-j)@flat-first;+(j-1)@flat-second;)\mathbf 1_n"],
-    prose=["flat-first"],
-    proof=[],
-    at="flat-first",
-)
-
-compat_orthogonal = Claim(
-    "compat-orthogonal",
-    components,
-    says="@compatibility;",
-    given=[r"\operatorname{said}(@compat-spaces;,h_\cdot)"],
-    define=["@compat-orthogonal;"],
-    over=lines,
-    proof=[algebra.pythagoras],
-    at="compat-orthogonal",
-)
-
-centering_not_orthogonal = Claim(
-    "centering-not-orthogonal",
-    components,
-    says=r"\operatorname{orthogonal}(h_\cdot)",
-    given=[r"\operatorname{centred}(h_\cdot)"],
-    prose=["centering-not-orthogonal"],
-    over=lines,
-    denies=True,
-)
-
-additive_cauchy_schwarz = Claim(
-    "additive-cauchy-schwarz",
-    components,
-    given=["@compatibility;", "@compatibility-constant;"],
-    define=[r"h_j=\Delta_j"],
-    prose=["compatibility-assumed"],
-    over=lines,
-    proof=[Use(algebra.sum_of_squares, {r"a_\cdot": r"j\mapsto\|\Delta_j\|_n"})],
-)
-
 young = Claim("young", components, given=["@compatibility-constant;", "t>0"], over=lines, proof=[])
 
 # The functions that compatibility has to cover are the errors, whatever the outcome.
@@ -264,10 +199,6 @@ CLAIMS = [
     component_tail,
     component_uniform,
     additive_basic,
-    compatibility_counterexample,
-    compat_orthogonal,
-    centering_not_orthogonal,
-    additive_cauchy_schwarz,
     young,
     additive_final,
     additive_confidence,

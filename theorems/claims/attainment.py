@@ -1,8 +1,6 @@
 """When a least-squares fit exists and is unique, and linear predictors."""
 
-from checks.catalogue.claims import Claim, Define, Scope, Show, Use
-from checks.language.notation import INTEGER, SET, Type, family, function
-from checks.language.tree import sym
+from checks import INTEGER, SET, Claim, Define, Ours, Scope, Show, Type, Use, family, function, sym
 from theorems.facts import algebra, geometry
 from theorems.facts.algebra import COEFFICIENT, DESIGN, OUTCOME, SUBSPACES
 from theorems.models.predictions import coefficient_sets, designs, images, prediction_sets
@@ -26,7 +24,7 @@ closed_attains = Claim(
     euclidean,
     says=r"(\operatorname{said}(@attains-class;,S)\implies\operatorname{nonempty}(\operatorname{nearest}(S,Y)))"
     r"\land(\operatorname{said}(@coefficient-attains;,C)\implies\operatorname{nonempty}(\operatorname{nearest}(XC,Y)))",
-    given=[r"\operatorname{nonempty}(S)", r"\operatorname{nonempty}(C)"],
+    given=[Ours(r"\operatorname{nonempty}(S)"), Ours(r"\operatorname{nonempty}(C)")],
     over=images,
     at="attains-class",
 )

@@ -2,10 +2,24 @@
 
 from dataclasses import replace
 
-from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Use
-from checks.language.notation import INTEGER, REAL, VECTOR, Type, function
-from checks.search.spaces import Integer, Positive, Real
-from checks.values.numbers import HALF
+from checks import (
+    HALF,
+    INTEGER,
+    REAL,
+    VECTOR,
+    Claim,
+    Define,
+    Integer,
+    Ours,
+    Positive,
+    Real,
+    Scope,
+    Show,
+    Take,
+    Type,
+    Use,
+    function,
+)
 from theorems.claims.linear import RADIUS, RANK_ZERO, complexity_steps, subspace
 from theorems.facts.algebra import DESIGN, nearest_in_subspace, projector, rank_bounds
 from theorems.facts.probability import cochran, exponential_markov
@@ -83,7 +97,7 @@ poly_chi_square = Claim(
     "poly-chi-square",
     polynomial,
     says=r"\|\Pi_Sg\|^2\sim\chi^2_{@poly-chi-square;}",
-    given=["r>0"],
+    given=[Ours("r>0")],
     prose=["poly-chi-square"],
     over=[polynomial_designs()],
     proof=[Use(projector, PHI), Use(cochran, {"A": r"\Pi_S"})],
@@ -119,7 +133,7 @@ chernoff = Claim(
     "chernoff",
     polynomial,
     says="@poly-tail;",
-    given=["r>0", "@poly-level;"],
+    given=[Ours("r>0"), "@poly-level;"],
     prose=["chernoff"],
     over=_levels,
     at="chernoff",

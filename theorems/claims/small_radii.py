@@ -1,10 +1,6 @@
 """How small an admissible radius can be, in a class that holds the constant one."""
 
-from checks.catalogue.claims import Claim, Scope, Use
-from checks.language.notation import REAL
-from checks.search.spaces import Ratio
-from checks.values.evaluate import Environment
-from checks.values.numbers import Number
+from checks import REAL, Claim, Environment, Number, Ratio, Scope, Use
 from theorems.facts import geometry
 from theorems.models.error_classes import Setting, balls, constants, models, two_constants
 from theorems.notation import regression

@@ -1,22 +1,36 @@
-"""The basic inequality, the ratio of complexity to radius, and the tail and the mean of the error."""
+"""A radius that is always admissible, and the tail and the mean of the error."""
 
-from checks.catalogue.claims import Claim, Scope, Show, Use
-from checks.language.notation import REAL, family
-from checks.search.model import Model
-from checks.search.spaces import Integer, Positive, Ratio, Real, rounded
-from checks.values.arrays.linear import array, norm
-from checks.values.evaluate import Environment
-from checks.values.functions import power, sqrt
-from checks.values.numbers import HALF, ONE, Number, midpoint, reciprocal
+from checks import (
+    HALF,
+    ONE,
+    REAL,
+    Claim,
+    Environment,
+    Integer,
+    Model,
+    Number,
+    Positive,
+    Ratio,
+    Real,
+    Scope,
+    Show,
+    Use,
+    array,
+    family,
+    midpoint,
+    norm,
+    power,
+    reciprocal,
+    rounded,
+    sqrt,
+)
 from theorems.facts import geometry, probability
+from theorems.lemmas.basic_inequality import FIT, basic_inequality
+from theorems.lemmas.star_shaped_monotonicity import WITHIN_S, laws_at_two_radii, star_shaped, star_shaped_monotonicity
 from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, intercepts, long_cones, models, vector
 from theorems.models.shapes import Subspace
 from theorems.models.simulated import bodies
 from theorems.notation import ON_DESIGN, well_specified
-
-
-def _two_radii(_: Setting, r: Number, ratio: Number) -> Environment:
-    return {"r": r, "s": r * ratio}
 
 
 def _beyond_critical(setting: Setting, slack: Number, beyond: Number) -> Environment:
@@ -27,10 +41,6 @@ def _beyond_critical(setting: Setting, slack: Number, beyond: Number) -> Environ
 def _levels(setting: Setting, slack: Number, level: Number) -> Environment:
     radius = setting.critical * slack
     return {r"\delta_n": radius, "u": radius * radius * level}
-
-
-def _own_radius(setting: Setting) -> Environment:
-    return {"r": norm(setting.shape.nearest(setting.vectors["g"] * setting.sigma)) / sqrt(setting.n)}
 
 
 def _aligned_member(
@@ -62,52 +72,11 @@ def _two_outcomes(setting: Setting, slack: Number, beyond: Number, other: list[N
     return {**_beyond_critical(setting, slack, beyond), "y": setting.vectors["g"], "w": array(other)}
 
 
-RADII = {"r": Positive(4), "ratio": Ratio(decades=3)}
 CRITICAL = {"slack": Ratio(decades=3), "beyond": Ratio(decades=4)}
-laws_at_two_radii = models(BY_LAW, RADII, _two_radii)
 laws_beyond_critical = models(BY_LAW, CRITICAL, _beyond_critical)
 outcomes_beyond_critical = models(EXPLICIT, CRITICAL, _beyond_critical)
 
-_FIT = Use(geometry.nearest_point, {"S": r"\mathcal F", "y": "Y", "u": r"\widehat f", "v": "f^*"})
 NOISE_LENGTH = Use(probability.jensen, {"Q": r"\|g\|"})
-_WITHIN_S = {"S": r"\mathcal F^*", "R": r"\sqrt ns"}
-
-basic_inequality = Claim("basic-inequality", well_specified, over=models(EXPLICIT), proof=[_FIT])
-
-random_radius = Claim(
-    "random-radius",
-    well_specified,
-    says=r"r^2/2\le\sigma\mathcal G_n(r)",
-    given=[r"r=\|\widehat\Delta\|_n"],
-    prose=["random-radius"],
-    over=models(EXPLICIT[:1], values=_own_radius),
-    denies=True,
-)
-
-star_shaped = Scope(
-    well_specified,
-    types={"r": REAL, "s": REAL, r"\delta": REAL, r"\xi": ON_DESIGN},
-    given=[r"\operatorname{said}(@shrink-shape;,\mathcal F^*)"],
-)
-
-shrink_inclusion = Claim(
-    "shrink-inclusion",
-    star_shaped,
-    given=["@ordered-radii;"],
-    over=models(EXPLICIT, RADII, _two_radii),
-    proof=[Use(geometry.star_shape, {"S": r"\mathcal F^*", "c": "r/s", "v": r"\frac sr\xi"})],
-)
-
-star_shaped_monotonicity = Claim(
-    "star-shaped-monotonicity",
-    star_shaped,
-    given=["@ordered-radii;"],
-    over=laws_at_two_radii,
-    proof=[
-        shrink_inclusion,
-        Use(geometry.supremum_monotone, {**_WITHIN_S, "T": r"\mathcal F^*", "Q": r"\sqrt nr", "c": "r/s", "y": "g"}),
-    ],
-)
 
 complexity_upper = Claim(
     "complexity-upper",
@@ -154,7 +123,7 @@ sup_lipschitz = Claim(
     says=r"|A_s(y)-A_s(w)|\le@sup-lipschitz;\|y-w\|_2",
     prose=["sup-lipschitz"],
     over=models(EXPLICIT, {**CRITICAL, "other": vector()}, _two_outcomes),
-    proof=[Use(geometry.supremum_lipschitz, _WITHIN_S)],
+    proof=[Use(geometry.supremum_lipschitz, WITHIN_S)],
 )
 
 sup_mean = Claim(
@@ -194,7 +163,7 @@ rescaling = Claim(
     ],
     proof=[
         Use(geometry.star_shape, {"S": r"\mathcal F^*", "v": "h", "c": r"s/\|h\|_n"}),
-        Use(geometry.supremum_bounds_members, {**_WITHIN_S, "y": "g", "v": "@rescaled;"}),
+        Use(geometry.supremum_bounds_members, {**WITHIN_S, "y": "g", "v": "@rescaled;"}),
     ],
     at="bad-event",
 )
@@ -206,7 +175,7 @@ error_below_4s = Claim(
     given=[r"\neg(@bad-event;)"],
     prose=["good-event"],
     over=outcomes_beyond_critical,
-    proof=[basic_inequality, _FIT, Use(rescaling, {"h": r"\widehat\Delta"})],
+    proof=[basic_inequality, FIT, Use(rescaling, {"h": r"\widehat\Delta"})],
 )
 
 error_tail_bound = Claim(
@@ -244,11 +213,7 @@ risk_bound = Claim(
 )
 
 CLAIMS = [
-    basic_inequality,
-    random_radius,
     error_tail_bound,
-    shrink_inclusion,
-    star_shaped_monotonicity,
     complexity_upper,
     radius_two_sigma,
     sup_lipschitz,

@@ -1,6 +1,6 @@
 """What the words for a trend say of an earlier value and a later one."""
 
-from checks.catalogue.claims import Define
+from checks import Define
 
 
 def trends(*, strict: bool = True) -> list[Define]:

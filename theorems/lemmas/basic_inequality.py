@@ -1,0 +1,27 @@
+"""The basic inequality: a least-squares fit is no worse than a feasible truth, so its error is bounded by the noise."""
+
+from checks import Claim, Environment, Use, norm, sqrt
+from theorems.facts import geometry
+from theorems.models.error_classes import EXPLICIT, Setting, models
+from theorems.notation import well_specified
+
+
+def _own_radius(setting: Setting) -> Environment:
+    return {"r": norm(setting.shape.nearest(setting.vectors["g"] * setting.sigma)) / sqrt(setting.n)}
+
+
+FIT = Use(geometry.nearest_point, {"S": r"\mathcal F", "y": "Y", "u": r"\widehat f", "v": "f^*"})
+
+basic_inequality = Claim("basic-inequality", well_specified, over=models(EXPLICIT), proof=[FIT])
+
+random_radius = Claim(
+    "random-radius",
+    well_specified,
+    says=r"r^2/2\le\sigma\mathcal G_n(r)",
+    given=[r"r=\|\widehat\Delta\|_n"],
+    prose=["random-radius"],
+    over=models(EXPLICIT[:1], values=_own_radius),
+    denies=True,
+)
+
+CLAIMS = [basic_inequality, random_radius]
