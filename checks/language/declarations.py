@@ -8,13 +8,14 @@ from dataclasses import replace
 
 from checks.errors import ReadError
 from checks.language import names
-from checks.language.notation import INTEGER, REAL, SET, VECTOR, Notation, Type
+from checks.language.notation import INTEGER, REAL, SET, VECTOR, Notation, Type, function
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
+from checks.language.usage import add_arrays, is_random
 
 GENERIC_INDICES = ("i", "j")
-_RANGING = ("sup", "inf", "forall", "exists", "limit")
+_RANGING = ("sup", "inf", "forall", "exists", "limit", "argmin", "argmax")
 _COMPONENT = re.compile(r"(.+)_(?:([ij])|\{([ij]),?([ij])\})")
 
 
@@ -35,7 +36,10 @@ def listed_vectors(latex: str) -> dict[str, Type]:
     found = [name for name, _ in names_in(latex)]
     started = {name.stem for name in found if name.subscript == "_1"}
     ends = [(name.stem, name.subscript[1:]) for name in found if name.stem in started]
-    return {stem: Type("vector", (sym(end),)) for stem, end in ends if names.is_letter(end) and end not in "ij"}
+    endless = {stem: VECTOR for stem, end in ends if end == "2"}
+    return endless | {
+        stem: Type("vector", (sym(end),)) for stem, end in ends if names.is_letter(end) and end not in "ij"
+    }
 
 
 def unquantified(tree: Node) -> list[Node]:
@@ -54,6 +58,9 @@ def infer(hypotheses: Sequence[Node], conclusion: Sequence[Node], notation: Nota
             name = link.args[0].text
             if not _COMPONENT.fullmatch(name) or kind.kind in ARRAYS:
                 _refine(types, name, kind)
+        elif link.op == "maps" and link.args[0].op == "sym":
+            item = member_type(link.args[2]) or REAL
+            types[link.args[0].text] = function(item if item.kind in ARRAYS else REAL)
     size = _usual_size(trees, types)
     for link in links:
         if link.op in MATRIX_ORDERS:
@@ -78,65 +85,18 @@ def infer(hypotheses: Sequence[Node], conclusion: Sequence[Node], notation: Nota
 def complete(trees: Sequence[Node], types: dict[str, Type], inherited: Notation) -> None:
     """Give the usual dimension to arrays that have none, and make integers of the symbols that count."""
     size = _usual_size(trees, types)
-    for name, kind in [pair for tree in trees for pair in _arrays(tree)]:
-        if name not in types:
-            types[name] = _fitted(name, kind, trees, types)
-    ranging = {name for tree in trees for part in tree.walk() if part.op in _RANGING for name in part.bound}
-    for name in sorted(ranging - types.keys()):
-        if not _well_typed(trees, types) and (kind := _fitted(name, VECTOR, trees, types)).shape:
-            types[name] = kind
+    add_arrays(trees, types)
     for name, kind in types.items():
         if name not in inherited and kind.kind in ARRAYS and not kind.shape:
             types[name] = replace(kind, shape=(size,) * (1 if kind.kind == "vector" else 2))
+        elif name not in inherited and kind.kind == "family" and kind.item == VECTOR:
+            types[name] = replace(kind, item=Type("vector", (size,)))
     places = [place for tree in trees for part in tree.walk() if part.op == "index" for place in part.args[1:]]
     indices = {name for place in places for name in place.free if name in GENERIC_INDICES}
     sizes = [side for name, kind in types.items() if name not in inherited for side in kind.shape]
     for name in [*(name for side in sizes for name in side.free), *(name for tree in trees for name in _counts(tree))]:
         if name not in types and name not in indices:
             types[name] = INTEGER
-
-
-def _arrays(tree: Node) -> Iterator[tuple[str, Type]]:
-    """The letters that stand where a number would make no sense, as under a norm: capitals are matrices."""
-    for part in tree.walk():
-        if part.op == "in" and part.args[0].op == "sym" and part.args[1].op == "space":
-            yield part.args[0].text, member_type(part.args[1]) or REAL
-        elif part.op == "sym" and part.text.startswith((r"\mathbf", r"\vec")):
-            yield part.text, Type("matrix" if _is_capital(part.text) else "vector")
-    for part in tree.walk():
-        if part.op in ("norm", "inner", "transpose", "det", "tr", "rank", *names.SPECTRA.values(), *MATRIX_ORDERS):
-            square = part.op not in ("norm", "inner", "transpose") or part.text in ("F", "op")
-            for leaf in (
-                leaf
-                for arg in part.args[: 1 if part.op in ("norm", *names.SPECTRA.values()) else 2]
-                for leaf in _operands(arg)
-            ):
-                yield leaf, Type("matrix" if square or _is_capital(leaf) else "vector")
-
-
-def _is_capital(name: str) -> bool:
-    return name.rpartition(" ")[2].lstrip("\\")[:1].isupper()
-
-
-def _operands(tree: Node) -> list[str]:
-    """The letters in a sum, and the capitals in a product."""
-    if tree.op in ("add", "neg", "mul"):
-        return [name for arg in tree.args for name in _operands(arg) if tree.op != "mul" or _is_capital(name)]
-    return [tree.text] if tree.op == "sym" else []
-
-
-def _fitted(name: str, kind: Type, trees: Sequence[Node], types: Notation) -> Type:
-    """Of the dimensions in sight, the only one under which a vector is well typed."""
-    options = {Type("vector", (side,)) for other in types.values() for side in other.shape if kind == VECTOR}
-    fits = [option for option in options if _well_typed(trees, {**types, name: option})]
-    return fits[0] if len(fits) == 1 else kind
-
-
-def _well_typed(trees: Sequence[Node], types: Notation) -> bool:
-    try:
-        return all(type_of(tree, types) for tree in trees)
-    except ReadError:
-        return False
 
 
 def _refine(types: dict[str, Type], name: str, kind: Type) -> None:
@@ -220,13 +180,6 @@ def _from_relation(link: Node, types: dict[str, Type]) -> None:
             _refine(types, left.text, replace(kinds[0], random=random))
         elif kinds[0] == INTEGER and link.op == "eq" and right.free:
             _refine(types, left.text, INTEGER)
-
-
-def is_random(tree: Node, types: Notation) -> bool:
-    """Whether a random symbol stands outside every P and E."""
-    if tree.op == "sym":
-        return types.get(tree.text, REAL).random
-    return tree.op not in ("prob", "expect", "var", "cov") and any(is_random(arg, types) for arg in tree.args)
 
 
 def _counts(tree: Node) -> Iterator[str]:

@@ -9,13 +9,13 @@ from itertools import count
 
 from checks.errors import ReadError
 from checks.language import names
-from checks.language.declarations import is_random, names_in
+from checks.language.declarations import names_in
+from checks.language.normal import solve_definition
 from checks.language.notation import MATRIX, REAL, VECTOR, Notation, Type, family, function
-from checks.language.parser.cursor import MAX_DEPTH, MAX_NODES
-from checks.language.printer import latex
 from checks.language.tokens import pairs, tokenize
-from checks.language.tree import Node, node, num, rewrite, substitute, sym
+from checks.language.tree import Node, node, num, substitute, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
+from checks.language.usage import is_random
 
 _USUAL = {
     r"\operatorname{erf}": r"(x)=2\Phi(\sqrt2x)-1",
@@ -99,92 +99,21 @@ def definition(tree: Node, types: Notation) -> tuple[str, Node] | None:
     if left.op == "sym" and is_random(right, types) and left.text not in right.free:
         return left.text, right
     if left.op == "pow" and left.args[0].op == "sym" and left.args[1] == num(2) and is_random(right, types):
-        return None if is_random(left, types) else (left.args[0].text, node("sqrt", right))
+        return None if is_random(left, types) else (left.args[0].text, solve_definition(tree, left.args[0].text, types))
     return None
 
 
-def inlined(conclusion: Node, hypotheses: list[Node], types: Notation, inherited: Notation) -> tuple[Node, list[Node]]:
-    trees = [conclusion, *hypotheses]
-    lawful = {tree.args[0].text for tree in hypotheses if tree.op == "sim"}
-    k = 1
-    while k < len(trees):
-        if _varying(trees[k], trees[0]) and trees[k].args[0].text not in inherited:
-            symbol, value = trees.pop(k).args
-            trees = [_bounded(_replaced(tree, symbol, value)) for tree in trees]
-            continue
-        name, value = definition(trees[k], types) or ("", trees[k])
-        if not name or name in inherited or name in lawful:
-            k += 1
-            continue
-        with about(latex(trees.pop(k))):
-            if name in value.free:
-                raise ReadError(f"`{name}` is defined by itself")
-            if any((definition(tree, types) or ("",))[0] == name for tree in trees[k:]):
-                raise ReadError(f"`{name}` seems to be defined twice; write one of them out")
-            trees = [_written_in(tree, name, value) for tree in trees]
-    return trees[0], trees[1:]
-
-
-def _varying(hypothesis: Node, conclusion: Node) -> bool:
-    r"""Whether this is `y=x^2` and the conclusion lets x run around y, as in `\int_0^1y\,dx`."""
-    if hypothesis.op != "eq" or hypothesis.args[0].op != "sym":
-        return False
-    name, value = hypothesis.args[0].text, hypothesis.args[1]
-    around = (part for part in conclusion.walk() if name in part.free - value.free)
-    return any(
-        value.free.intersection([part.args[1].text] if part.op == "derivative" else part.bound) for part in around
-    )
-
-
-def _replaced(tree: Node, symbol: Node, value: Node) -> Node:
-    """Unlike `substitute`, this lets binders capture the symbols of the value."""
-    return rewrite(tree, lambda part: value if part == symbol else part)
-
-
-def _written_in(tree: Node, name: str, value: Node) -> Node:
-    def rule(part: Node) -> Node:
-        if part.op == "apply" and part.args[0] == sym(name) and len(part.args) - 1 != len(value.bound):
-            raise ReadError(f"`{name}` is used with another number of arguments")
-        if part.op == "pow" and part.args == (sym(name), num(2)) and value.op == "sqrt":
-            part = value.args[0]
-        elif part.op == "apply" and part.args[0] == sym(name):
-            part = substitute(part, {name: value})
-        elif part.op == "apply" and part.args[0].op == "prime" and part.args[0].args[0] == sym(name):
-            point, order = part.args[1], part.args[0].args[1]
-            if point.op == "sym" and point.text not in value.free and len(value.bound) == 1:
-                part = Node("derivative", (substitute(value.args[1], {value.bound[0]: point}), point, order))
-        return _bounded(part)
-
-    if name not in tree.free:
-        return tree
-    captured = any(value.free.intersection(part.bound) for part in tree.walk())
-    return _bounded(substitute(tree if captured else rewrite(tree, rule), {name: value}))
-
-
-def _bounded(tree: Node) -> Node:
-    """Definitions that build on each other can double a formula at every step."""
-    level, size = [tree], 0
-    for _ in range(2 * MAX_DEPTH):
-        level = [arg for part in level for arg in part.args]
-        size += len(level)
-        if not level or size > MAX_NODES:
-            break
-    if level:
-        raise ReadError("the statement is too large once the definitions are written out")
-    return tree
-
-
-def means(tree: Node, types: Notation) -> Node:
+def means(types: Notation) -> dict[str, Node]:
     """A bar over a vector is its mean, unless declared otherwise."""
-    values = {}
-    for name in tree.free - types.keys():
-        match = re.fullmatch(r"\\overline ?([^_]+)(?:_([a-hk-zA-Z]))?", name)
-        if match and (kind := types.get(match[1], REAL)).kind == "vector" and kind.shape:
-            index, size = sym("i"), sym(match[2]) if match[2] else kind.shape[0]
+    found = {}
+    for name, kind in types.items():
+        if kind.kind == "vector" and kind.shape and "_" not in name:
+            index, size, barred = sym("i"), kind.shape[0], names.join([r"\overline", name])
             conditions = node("and", node("le", num(1), index), node("le", index, size))
-            total = node("sum", node("tuple", index), conditions, node("index", sym(match[1]), index))
-            values[name] = node("div", total, size)
-    return substitute(tree, values)
+            total = node("sum", node("tuple", index), conditions, node("index", sym(name), index))
+            spellings = [barred, *[f"{barred}_{size.text}"] * (size.op == "sym")]
+            found |= {each: node("div", total, size) for each in spellings if each not in types}
+    return found
 
 
 def _unused(letters: str, trees: Sequence[Node], types: Notation) -> Node:

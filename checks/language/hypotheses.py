@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from checks.language.declarations import GENERIC_INDICES, is_random, limits, unquantified
+from checks.language.declarations import GENERIC_INDICES, limits, unquantified
 from checks.language.notation import INTEGER, Notation
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
 from checks.language.typecheck import ARRAYS, type_of
+from checks.language.usage import is_random
+from checks.language.vocabulary import NAMED
 
 # For each law, what each parameter is: any number (-), positive (+), a chance (p), a count (n) or a variance (v).
 _PARAMETERS = {"normal": "-v", "lognormal": "-v", "binomial": "np", "bernoulli": "p", "geometric": "p", "uniform": "--"}
@@ -167,6 +169,10 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
         if link.op == "sim":
             facts = _valid(link.args[1], constrained, capped, types)
             yield from (fact for fact in facts if not is_random(fact, types))
+        elif link.op == "property" and link.text in NAMED and NAMED[link.text].positive:
+            yield from (
+                node("gt", each, num(0)) for each in link.args[1:] if each.op == "sym" and each.text not in limited
+            )
     starts = {side.text: num(1) for side in sizes}
     for part in (part for tree in trees for part in tree.walk()):
         if part.op in ("sum", "prod"):

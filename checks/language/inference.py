@@ -1,0 +1,208 @@
+"""The types of the symbols in some formulas. Reading needs types and types need reading, so the two take turns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from checks.errors import ReadError
+from checks.language import names, prose, usage
+from checks.language.declarations import complete, infer, listed_vectors, names_in
+from checks.language.definitions import defined, definition, means
+from checks.language.hypotheses import opened
+from checks.language.notation import REAL, VECTOR, Notation, Type, family, function
+from checks.language.phrases import merged
+from checks.language.tokens import canonical, spelling
+from checks.language.tree import RELATIONS, Node, conjuncts, substitute, sym
+from checks.language.typecheck import ARRAYS, type_of
+from checks.language.writing import Writer
+
+Aliases = Mapping[str, tuple[str, Type]]
+
+_ROUNDS = 14
+_RAISED_T = re.compile(r"\^\s*(?:T|\{\s*T\s*\})")
+
+
+def types_from_use(
+    hypotheses: Sequence[str], assertions: Sequence[str], known: Notation | None = None, aliases: Aliases | None = None
+) -> tuple[dict[str, Type], set[str]]:
+    """The types of the symbols that the formulas mention, and the names of those whose type no hypothesis gives.
+
+    `known` types stay as they are. A symbol with no entry is a real number. A formula that cannot be read shows nothing.
+    """
+    stems = {usage.letter(name.stem) for text in (*hypotheses, *assertions) for name, _ in names_in(text)}
+    given = {name: kind for name, kind in (known or {}).items() if usage.letter(name) in stems or r"\|" in name}
+    inference = _Inference(hypotheses, assertions, given, aliases or {})
+    types = inference.settled()
+    if inference.has_only_raised_t() and not inference.fits(types, arrays=True):
+        spelled = ([_RAISED_T.sub(r"^\\top ", text) for text in texts] for texts in (hypotheses, assertions))
+        other = _Inference(next(spelled), next(spelled), given, aliases or {})
+        if other.fits(arrays := other.settled()):
+            return arrays, other.guessed
+    return types, inference.guessed
+
+
+def read(text: str, types: Notation, aliases: Aliases) -> Node:
+    """The letters in `aliases` stand for the entries of other arrays."""
+    entries = {letter: types.get(owner, kind) for letter, (owner, kind) in aliases.items()}
+    tree = prose.read(text, {**types, **entries})
+    if any(name.startswith(r"\overline") for name in tree.free):
+        tree = Writer(means({**types, **entries})).written(tree)[0]
+    return substitute(tree, {letter: sym(owner) for letter, (owner, _) in aliases.items()})
+
+
+@dataclass
+class _Inference:
+    hypotheses: Sequence[str]
+    assertions: Sequence[str]
+    known: Notation
+    aliases: Aliases
+    guessed: set[str] = field(default_factory=set)
+
+    @property
+    def texts(self) -> list[str]:
+        return [*self.assertions, *self.hypotheses]
+
+    def has_only_raised_t(self) -> bool:
+        """Then T is no number, unless the formulas make no sense with transposes."""
+        raised = any(_RAISED_T.search(text) for text in self.texts)
+        return raised and "T" not in self.known and all("T" not in spelling(text) for text in self.texts)
+
+    def fits(self, types: Notation, *, arrays: bool = False) -> bool:
+        """Whether all formulas are well typed. With `arrays`, none may have T for a number."""
+        trees = self._readable(self.texts, types)
+        typed = len(trees) == len(self.texts) and usage.well_typed(trees, types)
+        return typed and not (arrays and any("T" in tree.free for tree in trees))
+
+    def _readable(self, texts: Sequence[str], types: Notation) -> list[Node]:
+        trees = []
+        for text in texts:
+            with suppress(ReadError):
+                trees.append(read(text, types, self.aliases))
+        return trees
+
+    def _described(self, types: dict[str, Type], *, guessing: bool) -> None:
+        """Add what prose says of its subjects and parameters."""
+        for clause in (clause for text in self.texts for clause in prose.sentence(text).clauses()):
+            if clause.description is None:
+                continue
+            subjects = [name for item in prose.items(clause.subjects) for name in _leading_name(item)]
+            for name in subjects:
+                run = name.subscript and (name.subscript[1:] in "ij" or types.get(name.stem, REAL).kind == "vector")
+                old = types.get(name.stem if run else name.whole)
+                if run and (kind := clause.description.kind(guessing=guessing)) and kind.kind != "function":
+                    item = replace(kind, random=False) if kind.kind in ("integer", "boolean") else (old or VECTOR).item
+                    types[name.stem] = replace(old or VECTOR, item=item, random=kind.random or (old or VECTOR).random)
+                elif not run and (kind := clause.description.kind(old, guessing=guessing)) and kind != REAL:
+                    types[name.whole] = kind
+            for trait in clause.description.traits:
+                for text in trait.parameters:
+                    if (kind := trait.words[0].parameter) and not kind.random:
+                        types[canonical(text)] = merged(types.get(canonical(text)), kind) or kind
+
+    def _spelled(self) -> dict[str, Type]:
+        """What can be told before any formula is parsed."""
+        types: dict[str, Type] = {}
+        for text in self.texts:
+            types |= {self.aliases.get(name, (name,))[0]: kind for name, kind in listed_vectors(text).items()}
+        bare = {name.stem for text in self.texts for name, _ in names_in(text) if not name.subscript}
+        taken = bare | types.keys() | self.aliases.keys()
+        types |= {name: kind for text in self.hypotheses for name, kind in defined(text, taken).items()}
+        # A barred letter that a hypothesis defines is not the mean.
+        heads = [head for text in self.hypotheses for head in islice(names_in(text), 1)]
+        types |= {name.whole: REAL for name, after in heads if after == "=" and name.stem.startswith(r"\overline")}
+        self._described(types, guessing=False)
+        formulas = [part for text in self.texts for part in _formulas(text)]
+        calls = {name: kind for name, kind in usage.called(formulas).items() if name not in {*types, *self.known}}
+        self.guessed |= calls.keys()
+        return types | calls | dict(self.known)
+
+    def settled(self) -> dict[str, Type]:
+        """Read, infer and read again until nothing changes, so that the order of the hypotheses is free."""
+        types = self._spelled()
+        for _ in range(_ROUNDS):
+            hypotheses = [part for tree in self._readable(self.hypotheses, types) for part in conjuncts(tree)]
+            conclusions = []
+            for text in self.assertions:
+                for tree in self._readable([text], types):
+                    tree, hypotheses = opened(tree, hypotheses, text)
+                    conclusions.append(tree)
+            inferred = self._stated(hypotheses, conclusions, types)
+            if inferred == types:
+                self._used(hypotheses, conclusions, inferred)
+                self.guessed |= {name for name, kind in inferred.items() if types.get(name, REAL).kind != kind.kind}
+                self.guessed |= {name for name, kind in inferred.items() if types.get(name, REAL).random != kind.random}
+                if inferred == types:
+                    break
+            types = inferred
+        return types
+
+    def _stated(self, hypotheses: Sequence[Node], conclusions: Sequence[Node], types: Notation) -> dict[str, Type]:
+        inferred = dict.fromkeys(_redefined(hypotheses), REAL) | infer(hypotheses, conclusions, types) | {**self.known}
+        for head, body in filter(None, (definition(tree, types) for tree in hypotheses)):
+            with suppress(ReadError):
+                if head not in self.known and body.op == "lambda":
+                    inferred[head] = replace(types[head], item=replace(type_of(body.args[1], types), random=False))
+        for part in (part for tree in (*hypotheses, *conclusions) for part in tree.walk() if part.op == "apply"):
+            head = part.args[0].args[0] if part.args[0].op in _OF_FUNCTIONS else part.args[0]
+            if head.op == "sym" and r"\cdot" in head.text and not head.text.startswith(r"\|"):
+                inferred.setdefault(head.text, family())
+            elif head.op == "sym" and head is not part.args[0]:
+                inferred.setdefault(head.text, function())
+        return inferred
+
+    def _used(self, hypotheses: Sequence[Node], conclusions: Sequence[Node], types: dict[str, Type]) -> None:
+        """Add what only use shows, a kind of evidence at a time: the formulas may then read otherwise."""
+        before, trees = dict(types), [*hypotheses, *conclusions]
+        self._described(types, guessing=True)
+        types |= usage.events(trees, types) | dict(self.known)
+        if types == before:
+            fixed = {*self.known, *(name for tree in hypotheses for name in _not_random(tree))}
+            for name in usage.lawless(trees, conclusions, types, fixed):
+                kind = types.get(name) or usage.under_norm(name, trees)
+                types[name] = replace(kind, random=True)
+        if types == before:
+            complete(trees, types, self.known)
+
+
+_OF_FUNCTIONS = ("gradient", "hessian", "jacobian", "subdifferential", "inverse")
+
+
+def _leading_name(item: str) -> Iterator[names.Name]:
+    """The symbol that a subject is, or that a relation is about."""
+    for name, after in islice(names_in(item), 1):
+        if prose.is_formula(item) or (not after and canonical(item) == name.whole):
+            yield name
+
+
+def _formulas(text: str) -> Iterator[str]:
+    """The parts in which a bare letter is a number, which the subject of a clause need not be."""
+    whole = prose.sentence(text)
+    yield whole.skeleton
+    for clause in whole.clauses():
+        traits = clause.description.traits if clause.description else ()
+        parts = [clause.subjects, *(each for trait in traits for each in trait.parameters)]
+        yield from (part for part in parts if "(" in part)
+
+
+def _redefined(hypotheses: Sequence[Node]) -> Iterator[str]:
+    r"""`e` and `\pi` are symbols like any other if a hypothesis is about them."""
+    for link in (link for link in hypotheses if link.op in RELATIONS):
+        for side, other in (link.args, link.args[::-1]):
+            subject = side is link.args[0] and link.op in ("eq", "in", "sim")
+            if side.op == "const" and side.text != "inf" and (subject or not other.free):
+                yield "e" if side.text == "e" else r"\pi"
+
+
+def _not_random(hypothesis: Node) -> frozenset[str]:
+    """The symbols that are said to be fixed, that are defined by others, or that are the parameters of a law."""
+    if hypothesis.op == "property":
+        fixed = hypothesis.text in ("deterministic", "constant", "some constant")
+        return hypothesis.free if fixed else frozenset()
+    if hypothesis.op == "sim":
+        return hypothesis.args[1].free
+    defining = hypothesis.op == "eq" and hypothesis.args[0].op == "sym"
+    return hypothesis.args[0].free if defining and not usage.has_random_letter(hypothesis.args[1]) else frozenset()

@@ -1,0 +1,79 @@
+"""Noun phrases, such as "an $L$-smooth convex function", read by the vocabulary."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from checks.language.notation import Type
+from checks.language.vocabulary import WORDS
+from checks.language.vocabulary.word import Word
+
+_FORMULA = re.compile(r"\$([^$]*)\$|(?<![A-Za-z])([0-9]+(?:\.[0-9]+)?)")
+_FILLERS = frozenset("a an the and is are be has have with both all each also some any arbitrary form forms".split())
+_LONGEST = 8
+
+
+@dataclass(frozen=True)
+class Trait:
+    """One property: the words that are spelled so, and the LaTeX of its parameters."""
+
+    words: tuple[Word, ...]
+    parameters: tuple[str, ...]
+
+    def word(self, subject: Type | None) -> Word:
+        return next((word for word in self.words if subject and word.fits(subject)), self.words[0])
+
+
+@dataclass(frozen=True)
+class Description:
+    """`unknown` has the runs of words that the vocabulary lacks."""
+
+    traits: tuple[Trait, ...]
+    unknown: tuple[str, ...]
+
+    def kind(self, known: Type | None = None, *, guessing: bool = False) -> Type | None:
+        """What the phrase adds to the subject's type. "Convex" says "function" only if we are `guessing`."""
+        for trait in sorted(self.traits, key=lambda trait: len(trait.words) > 1):
+            if guessing or known or len(trait.words) == 1:
+                known = merged(known, trait.word(known).subject)
+        return known
+
+
+def merged(known: Type | None, new: Type | None) -> Type | None:
+    """The more particular of two types of one symbol."""
+    if known is None or new is None:
+        return known or new
+    vaguer = known.kind == "real" or (known.kind, new.kind) == ("function", "density")
+    return replace(new if vaguer else known, random=known.random or new.random)
+
+
+@cache
+def _spelled(words: str) -> tuple[Word, ...]:
+    return tuple(word for word in WORDS if re.fullmatch(word.pattern, words))
+
+
+def _longest(words: Sequence[str]) -> tuple[int, tuple[Word, ...]]:
+    sizes = range(min(len(words), _LONGEST), 0, -1)
+    return next(((size, found) for size in sizes if (found := _spelled(" ".join(words[:size])))), (1, ()))
+
+
+@cache
+def described(phrase: str) -> Description:
+    """Formulas in the phrase stand between dollar signs."""
+    formulas = [match[1] or match[2] or "" for match in _FORMULA.finditer(phrase)]
+    words = re.findall(r"#|[^\W\d_]+", _FORMULA.sub(" # ", phrase.replace("#", " ")).replace(".", "").lower())
+    traits, unknown, k = [], [""], 0
+    while k < len(words):
+        size, found = _longest(words[k:])
+        first, count = words[:k].count("#"), words[k : k + size].count("#")
+        if found:
+            traits.append(Trait(found, tuple(formulas[first : first + count])))
+        if found or words[k] in _FILLERS:
+            unknown.append("")
+        else:
+            unknown[-1] += f" ${formulas[first]}$" if count else f" {words[k]}"
+        k += size
+    return Description(tuple(traits), tuple(run.strip() for run in unknown if run))

@@ -1,0 +1,261 @@
+r"""Formulas with short clauses of prose in them, such as `f\text{ is }L\text{-smooth}`.
+
+The parser sees a slot in the place of each clause, and the clause's meaning is put in afterwards.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby, pairwise
+
+from checks.errors import ReadError
+from checks.language.notation import REAL, Notation, Type
+from checks.language.parser import is_relation, parse
+from checks.language.phrases import Description, Trait, described
+from checks.language.tokens import outside, pairs, tokenize
+from checks.language.tree import Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
+from checks.language.typecheck import type_of
+from checks.language.vocabulary.word import Word
+
+_WORDS = re.compile(r"\\(?:text(?:rm|it|up|normal)?|mbox)\s*\{((?:[^{}]|\{[^{}]*\})*)\}|\\mathrm\s*\{(i\.?i\.?d\.?)\}")
+_SPACE = re.compile(r"\\[,;:! ]|\\q?quad|~")
+_VERB = r"(?:is|are|be|has|have|forms?|minimi[sz]es|maximi[sz]es)\b"
+_SOME = re.compile(r"[\s,]*for (?:some|an?) ([a-z ]*constants?)\s*")
+_ASIDE = re.compile(r"[\s,]*(?:where|if|when(?:ever)?|provided(?: that)?)\s*")
+# The end of one clause's phrase: before another subject and its verb, or before a formula that stands alone.
+_NEXT = re.compile(rf"(?:,|\b(?:and|with|such that|where)\b)[\s,]*(?=\$([^$]*)\$\s*({_VERB})?)")
+_CONNECTIVES = (r"\implies", r"\iff", r"\land", r"\lor")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """`subjects` is a list of terms, or a relation about them. With no description it is a plain formula."""
+
+    subjects: str
+    description: Description | None = None
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`skeleton` has the slot `@k;` for the clauses at place k. The `asides` are conditions on all of it."""
+
+    skeleton: str
+    parts: tuple[tuple[Clause, ...], ...] = ()
+    asides: tuple[Sentence, ...] = ()
+
+    def clauses(self) -> Iterator[Clause]:
+        yield from (clause for part in self.parts for clause in part)
+        yield from (clause for aside in self.asides for clause in aside.clauses())
+
+
+def _top_level(latex: str) -> list[tuple[int, int, str]]:
+    """The range and the text of each token outside all brackets and scripts."""
+    tokens = tokenize(latex)
+    places = (k for k in outside(pairs(tokens), 0, len(tokens)) if not k or tokens[k - 1].text not in "^_")
+    return [(tokens[k].start, tokens[k].end, tokens[k].text) for k in places]
+
+
+def _words(latex: str) -> list[re.Match[str]]:
+    starts = {start for start, _, _ in _top_level(latex)}
+    return [match for match in _WORDS.finditer(latex) if match.start() in starts]
+
+
+def _said(match: re.Match[str]) -> str:
+    return _SPACE.sub(" ", match[1] or match[2] or "")
+
+
+def _trimmed(latex: str) -> str:
+    return _SPACE.sub(" ", latex + " ").strip(" ,.;\n")
+
+
+def items(latex: str) -> list[str]:
+    """The parts of a list, or of a chain of arrows."""
+    arrow = all(text != ":" for _, _, text in _top_level(latex))
+    cuts = [(start, end) for start, end, text in _top_level(latex) if text == "," or (arrow and text == r"\to")]
+    return [_trimmed(latex[a[1] : b[0]]) for a, b in pairwise([(0, 0), *cuts, (len(latex), 0)])]
+
+
+def is_formula(latex: str) -> bool:
+    """Whether these subjects come in a statement of their own, as in `k\\ge2` or `f:X\\to Y`."""
+    return any(map(is_relation, items(latex)))
+
+
+def _phrase(latex: str) -> str:
+    """Words, with the formulas among them between dollar signs."""
+    matches, result, at = _words(latex), "", 0
+    for start, end, words in [*((*match.span(), _said(match)) for match in matches), (len(latex), 0, "")]:
+        formula = _trimmed(latex[at:start])
+        result += " ," * latex[at:start].lstrip().startswith(",") + f" ${formula}$ " * bool(formula) + words
+        at = end
+    return result
+
+
+def _clauses(subjects: str, phrase: str) -> Iterator[Clause]:
+    listed = items(subjects)
+    last = max((k for k, item in enumerate(listed) if is_relation(item)), default=-1)
+    if 0 <= last < len(listed) - 1 and r"\ldots" not in (token.text for token in tokenize("".join(listed[last:]))):
+        yield Clause(",".join(listed[: last + 1]))
+        subjects = ",".join(listed[last + 1 :])
+    following = next((match for match in _NEXT.finditer(phrase) if match[2] or is_relation(match[1])), None)
+    yield Clause(subjects, described(phrase[: following.start()] if following else phrase))
+    if following:
+        yield from _clauses(following[1], phrase[following.end() + len(following[1]) + 2 :])
+
+
+def _opens_clause(match: re.Match[str], latex: str) -> bool:
+    """Whether these words start to describe what stands before them."""
+    before = tokenize(latex[: match.start()])
+    if not before or before[-1].text in (r"\sim", "="):
+        return False
+    description = described(_said(match))
+    return bool(re.match(rf"[\s,]*{_VERB}", _said(match)) or (description.traits and not description.unknown))
+
+
+def _part(latex: str) -> tuple[Clause, ...]:
+    opening = next((match for match in _words(latex) if _opens_clause(match, latex)), None)
+    if opening is None:
+        return ()
+    subjects = _WORDS.sub(
+        lambda match: "," if _said(match).strip(" ,") == "and" else match[0], latex[: opening.start()]
+    )
+    return tuple(_clauses(_trimmed(subjects), _phrase(latex[opening.start() :])))
+
+
+@cache
+def sentence(latex: str) -> Sentence:
+    if not _WORDS.search(latex):
+        return Sentence(latex)
+    for match in _words(latex):
+        head, tail = latex[: match.start()], latex[match.end() :]
+        if some := _SOME.fullmatch(_said(match)):
+            named = rf"{tail}\text{{ is a generic constant, {some[1]}}}"
+            return replace(sentence(head), asides=(sentence(named),))
+        if _ASIDE.fullmatch(_said(match)) and head.strip():
+            return replace(sentence(head), asides=(sentence(tail),))
+    signs = [(start, end) for start, end, text in _top_level(latex) if text in _CONNECTIVES]
+    cuts = [(start, end) for start, end in signs if not _WORDS.match(latex, start)]
+    skeleton, parts = latex, list[tuple[Clause, ...]]()
+    for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(latex), 0)]):
+        if clauses := _part(latex[start:end]):
+            skeleton = skeleton[:start] + f"@{len(parts)};".ljust(end - start) + skeleton[end:]
+            parts.append(clauses)
+    return Sentence(skeleton, tuple(parts))
+
+
+def read(latex: str, notation: Notation | None = None) -> Node:
+    """As `parse`, with prose. Raises ReadError, which names any property that the vocabulary lacks."""
+    return _read(sentence(latex), notation or {})
+
+
+def _read(whole: Sentence, notation: Notation) -> Node:
+    def filled(part: Node) -> Node:
+        if part.op != "slot" or not part.text.isdecimal() or int(part.text) >= len(whole.parts):
+            return part
+        try:
+            meaning = conjunction(tree for clause in whole.parts[int(part.text)] for tree in _meaning(clause, notation))
+        except ReadError as error:
+            raise ReadError(str(error), part.span or (0, 0)) from error
+        return unplaced(meaning)
+
+    tree = parse(whole.skeleton, notation)
+    tree = rewrite(tree, filled) if whole.parts else tree
+    for aside in whole.asides:
+        tree = Node("implies", (unplaced(_read(aside, notation)), tree), span=tree.span)
+    return tree
+
+
+def unplaced(tree: Node) -> Node:
+    """For parts whose spans would point at the wrong text."""
+    return rewrite(tree, lambda part: replace(part, span=None))
+
+
+def _meaning(clause: Clause, notation: Notation) -> Iterator[Node]:
+    if clause.description is None or is_formula(clause.subjects):
+        yield (stated := parse(clause.subjects, notation))
+        subjects = list(dict.fromkeys(_about(stated)))
+    else:
+        subjects = _subjects([parse(item, notation) for item in items(clause.subjects)], notation)
+    if clause.description is None:
+        return
+    if unknown := clause.description.unknown:
+        raise ReadError(f"the property `{unknown[0]}` is not known; state what it means as a formula")
+    for trait in clause.description.traits:
+        yield from _asserted(trait, subjects, notation)
+
+
+def _about(relation: Node) -> Iterator[Node]:
+    """The terms that a relation introduces: the first in each link that is no number."""
+    for link in conjuncts(relation):
+        if link.op == "forall":
+            yield from _about(link.args[2])
+        else:
+            yield from [side for side in link.args if side.free][:1]
+
+
+def _subjects(terms: Sequence[Node], notation: Notation) -> list[Node]:
+    r"""`X_1,\ldots,X_n` is one subject: the slice of X from 1 to n."""
+    if all(term.op != "dots" for term in terms):
+        return list(terms)
+    found: list[Node] = []
+    named = [term for term in terms if term.op != "dots"]
+    for array, members in groupby(named, lambda term: term.args[0] if term.op == "index" else None):
+        run = list(members)
+        if array is None:
+            found += run
+        else:
+            last = _size(array, notation) if terms[-1].op == "dots" else run[-1].args[1]
+            found.append(node("slice", array, run[0].args[1], last))
+    if all(term.op != "slice" for term in found):
+        raise ReadError(r"a list with dots is read in the form X_1,\ldots,X_n")
+    return found
+
+
+def _size(array: Node, notation: Notation) -> Node:
+    return (*type_of(array, notation).shape, sym("n"))[0]
+
+
+def _member_kind(subject: Node, notation: Notation) -> Type:
+    if subject.op in ("slice", "index"):
+        whole = type_of(subject.args[0], notation)
+        return replace(whole.item or REAL, random=whole.random)
+    return type_of(subject, notation)
+
+
+def _asserted(trait: Trait, subjects: Sequence[Node], notation: Notation) -> Iterator[Node]:
+    parameters = [parse(text, notation) for text in trait.parameters]
+    word = trait.word(_member_kind(subjects[0], notation) if subjects else None)
+    if word.joint:
+        members = [*(_as_run(subject, notation) for subject in subjects), *parameters]
+        yield node("independent", *members) if word.name == "independent" else _property(word, members, [])
+        return
+    for subject in subjects if word.name or word.means else ():
+        kind = _member_kind(subject, notation)
+        if subject.op != "slice":
+            yield _holds(trait.word(kind), subject, kind, parameters)
+            continue
+        array, first, last = subject.args
+        whole = first == num(1) and last == _size(array, notation)
+        limits = [] if whole else [node("le", first, sym("i")), node("le", sym("i"), last)]
+        each = _holds(trait.word(kind), node("index", array, sym("i")), kind, parameters)
+        yield node("forall", node("tuple", sym("i")), node("and", *limits), each)
+
+
+def _as_run(subject: Node, notation: Notation) -> Node:
+    """In "the X_i are independent", X_i stands for all the components."""
+    if subject.op == "index" and len(subject.args) == 2 and subject.args[1].text in ("i", "j", "k", "t"):
+        return node("slice", subject.args[0], num(1), _size(subject.args[0], notation))
+    return subject
+
+
+def _property(word: Word, subjects: Sequence[Node], parameters: Sequence[Node]) -> Node:
+    return node("property", node("tuple", *subjects), *parameters, text=word.name)
+
+
+def _holds(word: Word, subject: Node, kind: Type, parameters: Sequence[Node]) -> Node:
+    if not word.means:
+        return _property(word, [subject], parameters) if word.name else node("and")
+    template = parse(word.means, {"x": kind if word.fits(kind) else word.subject or REAL})
+    return substitute(template, dict(zip("xyz", [subject, *parameters], strict=False)))

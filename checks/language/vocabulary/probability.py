@@ -1,0 +1,46 @@
+"""Words for random variables, events and their laws."""
+
+from checks.language.notation import Type, function
+from checks.language.vocabulary.word import Word
+
+RANDOM = Type("real", random=True)
+DENSITY = Type("density")
+_DENSITY = "(joint |marginal )?(probability )?(densit(y|ies)( functions?)?|pdfs?)"
+_MASS = "(joint |marginal )?(probability )?(mass functions?|pmfs?)"
+_DISTRIBUTION = "((cumulative )?distribution functions?|cdfs?)"
+_PARAMETER = "( with (parameter|constant) #)?"
+
+WORDS = [
+    Word("random( variables?)?|rvs?", RANDOM),
+    Word("random vectors?", Type("vector", random=True)),
+    Word("random matri(x|ces)", Type("matrix", random=True)),
+    Word("events?", Type("boolean", random=True)),
+    Word("(mutually |jointly )?independent(ly)?", RANDOM, "independent", joint=True),
+    Word("independent of #", RANDOM, "independent", joint=True, parameter=RANDOM),
+    Word("pairwise independent", RANDOM, "pairwise independent", joint=True),
+    Word("i ?i ?d|independent (and )?identically distributed", RANDOM, "iid", joint=True),
+    Word("(independent|iid) cop(y|ies) of #", RANDOM, "iid", joint=True, parameter=RANDOM),
+    Word("identically distributed", RANDOM, "identically distributed", joint=True),
+    Word("(pairwise )?uncorrelated", RANDOM, "uncorrelated", joint=True),
+    Word("markov chain", RANDOM, "markov chain", joint=True),
+    Word("discrete", RANDOM, "discrete"),
+    Word("bounded", RANDOM, "bounded"),
+    Word("symmetric", RANDOM, "symmetric"),
+    Word("bounded by #", RANDOM, means=r"|x|\le y"),
+    Word("integrable", RANDOM, means=r"\mathbb E|x|<\infty"),
+    Word("square integrable|finite (variances?|second moments?)", RANDOM, means=r"\mathbb E[x^2]<\infty"),
+    Word("cent(e?red|ered)|mean zero|zero mean", RANDOM, means=r"\mathbb E[x]=0"),
+    Word("(mean|expectation) #", RANDOM, means=r"\mathbb E[x]=y"),
+    Word("variance #", RANDOM, means=r"\operatorname{Var}(x)=y"),
+    Word("unit variance", RANDOM, means=r"\operatorname{Var}(x)=1"),
+    Word("standard (normal|gaussian)s?", RANDOM, means=r"x\sim\mathcal N(0,1)"),
+    Word("(normal|gaussian) with mean # and variance #", RANDOM, means=r"x\sim\mathcal N(y,z)"),
+    Word("rademacher", RANDOM, means=r"x\sim\mathrm{Rademacher}"),
+    Word(f"(# )?sub ?gaussian{_PARAMETER}", RANDOM, "sub-gaussian", positive=True),
+    Word(f"(# )?sub ?exponential{_PARAMETER}", RANDOM, "sub-exponential", positive=True),
+    Word(_DENSITY, DENSITY, "density"),
+    Word(f"{_DENSITY} of #", DENSITY, "density of", parameter=RANDOM),
+    Word(_MASS, DENSITY, "mass function"),
+    Word(f"{_MASS} of #", DENSITY, "mass function of", parameter=RANDOM),
+    Word(f"{_DISTRIBUTION} of #", function(), "distribution function of", parameter=RANDOM),
+]
