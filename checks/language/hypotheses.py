@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from checks.language.declarations import GENERIC_INDICES, limits, unquantified
+from checks.language.laws import LAWS, Role
 from checks.language.notation import INTEGER, Notation
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
 from checks.language.typecheck import ARRAYS, type_of
 from checks.language.usage import is_random
 from checks.language.vocabulary import NAMED
 
-# For each law, what each parameter is: any number (-), positive (+), a chance (p), a count (n) or a variance (v).
-_PARAMETERS = {"normal": "-v", "lognormal": "-v", "binomial": "np", "bernoulli": "p", "geometric": "p", "uniform": "--"}
-_PARAMETERS["chi2"] = "n"
-_PARAMETERS |= dict.fromkeys(("laplace", "cauchy", "logistic", "gumbel"), "-+")
+# How a law's parameter stands to zero, unless the hypotheses say.
+_SIGNS = dict.fromkeys((Role.POSITIVE, Role.INTENSITY, Role.VARIANCE, Role.FREEDOM, Role.POSITIVE_CHANCE), "gt")
+_SIGNS |= {Role.CHANCE: "ge", Role.DEFINITE: "succ"}
+
 
 
 def opened(conclusion: Node, hypotheses: list[Node], source: str) -> tuple[Node, list[Node]]:
@@ -135,19 +136,18 @@ def _whole_range(tree: Node, types: Notation) -> Node:
 
 def _valid(law: Node, constrained: frozenset[str], capped: frozenset[str], types: Notation) -> Iterator[Node]:
     """To give a law is to say that its parameters are ones that it can have."""
-    for role, parameter in zip(_PARAMETERS.get(law.text, "++"), law.args, strict=False):
-        if role == "v" and parameter.op == "mul" and parameter.args[-1].op == "identity" and len(parameter.args) == 2:
+    for role, parameter in zip(LAWS[law.text].parameters.values(), law.args, strict=False) if law.op == "law" else ():
+        if role == Role.VARIANCE and parameter.op == "mul" and [each.op for each in parameter.args[1:]] == ["identity"]:
             parameter = parameter.args[0]
-        if role == "v" and parameter.op == "pow" and parameter.args[1] == num(2):
+        if role == Role.VARIANCE and parameter.op == "pow" and parameter.args[1] == num(2):
             parameter = parameter.args[0]
-        if parameter.op != "sym" or role in "-n":
+        if parameter.op != "sym" or role not in _SIGNS or law.text == "chi2":
             continue
-        if role == "p" and parameter.text not in capped:
+        if role in (Role.CHANCE, Role.POSITIVE_CHANCE) and parameter.text not in capped:
             yield node("le", parameter, num(1))
         if parameter.text not in constrained:
-            may_vanish = role == "p" and law.text != "geometric"
-            op = "succeq" if type_of(parameter, types).kind == "matrix" else "ge" if may_vanish else "gt"
-            yield node(op, parameter, num(0))
+            covariance = role == Role.VARIANCE and type_of(parameter, types).kind == "matrix"
+            yield node("succeq" if covariance else _SIGNS[role], parameter, num(0))
 
 
 def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited: Notation) -> Iterator[Node]:

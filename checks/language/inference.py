@@ -17,7 +17,7 @@ from checks.language.notation import REAL, VECTOR, Notation, Type, family, funct
 from checks.language.phrases import merged
 from checks.language.tokens import canonical, spelling
 from checks.language.tree import RELATIONS, Node, conjuncts, substitute, sym
-from checks.language.typecheck import ARRAYS, type_of
+from checks.language.typecheck import type_of
 from checks.language.writing import Writer
 
 Aliases = Mapping[str, tuple[str, Type]]
@@ -31,7 +31,7 @@ def types_from_use(
 ) -> tuple[dict[str, Type], set[str]]:
     """The types of the symbols that the formulas mention, and the names of those whose type no hypothesis gives.
 
-    `known` types stay as they are. A symbol with no entry is a real number. A formula that cannot be read shows nothing.
+    `known` types stay as they are. A symbol with no entry is a real number. Unreadable formulas show nothing.
     """
     stems = {usage.letter(name.stem) for text in (*hypotheses, *assertions) for name, _ in names_in(text)}
     given = {name: kind for name, kind in (known or {}).items() if usage.letter(name) in stems or r"\|" in name}
@@ -198,11 +198,8 @@ def _redefined(hypotheses: Sequence[Node]) -> Iterator[str]:
 
 
 def _not_random(hypothesis: Node) -> frozenset[str]:
-    """The symbols that are said to be fixed, that are defined by others, or that are the parameters of a law."""
+    """The symbols that are said to be fixed, or that are the parameters of a law."""
     if hypothesis.op == "property":
         fixed = hypothesis.text in ("deterministic", "constant", "some constant")
         return hypothesis.free if fixed else frozenset()
-    if hypothesis.op == "sim":
-        return hypothesis.args[1].free
-    defining = hypothesis.op == "eq" and hypothesis.args[0].op == "sym"
-    return hypothesis.args[0].free if defining and not usage.has_random_letter(hypothesis.args[1]) else frozenset()
+    return hypothesis.args[1].free if hypothesis.op == "sim" else frozenset()

@@ -12,7 +12,7 @@ from checks.language.vocabulary import WORDS
 from checks.language.vocabulary.word import Word
 
 _FORMULA = re.compile(r"\$([^$]*)\$|(?<![A-Za-z])([0-9]+(?:\.[0-9]+)?)")
-_FILLERS = frozenset("a an the and is are be has have with both all each also some any arbitrary form forms".split())
+_FILLERS = re.compile("an?|the|and|is|are|be|has|have|with|both|all|each|also|some|any|arbitrary|forms?")
 _LONGEST = 8
 
 
@@ -71,7 +71,7 @@ def described(phrase: str) -> Description:
         first, count = words[:k].count("#"), words[k : k + size].count("#")
         if found:
             traits.append(Trait(found, tuple(formulas[first : first + count])))
-        if found or words[k] in _FILLERS:
+        if found or _FILLERS.fullmatch(words[k]):
             unknown.append("")
         else:
             unknown[-1] += f" ${formulas[first]}$" if count else f" {words[k]}"

@@ -93,8 +93,8 @@ def _definitions(
     writer, moved = Writer(values | laws), set[str]()
     for part in (part for tree in (conclusion, *hypotheses) for part in tree.walk()):
         running = set(part.args[1].free if part.op == "derivative" else part.bound)
-        for name in {each for name in part.free - running for each in writer.mentions(name)} if running else ():
-            moved |= {name} if name not in running and running & writer.mentions(name) else set()
+        inside = {each for name in part.free - running for each in writer.mentions(name)} if running else set()
+        moved |= {name for name in inside - running if running & writer.mentions(name)}
     found |= {tree: pair for tree, pair in plain.items() if pair[0] in moved}
     yield from ((tree, name, value) for tree, (name, value) in found.items() if name not in inherited)
 

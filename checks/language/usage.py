@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from checks.errors import ReadError
 from checks.language import names
 from checks.language.notation import BOOLEAN, MATRIX, REAL, VECTOR, Notation, Type, function
 from checks.language.tokens import pairs, tokenize
-from checks.language.tree import CONNECTIVES, MATRIX_ORDERS, Node
-from checks.language.typecheck import ARRAYS, SCALARS, member_type, type_of
+from checks.language.tree import CONNECTIVES, MATRIX_ORDERS, Node, node, num, sym
+from checks.language.typecheck import ARRAYS, SCALARS, known_type, member_type
 from checks.language.vocabulary import NAMED
+from checks.language.writing import Writer
 
 AVERAGES = frozenset({"prob", "expect", "var", "cov", "corr", "entropy", "information"})
 FUNCTION_LETTERS = frozenset({"f", "g", "F", "G", "H", r"\Theta", r"\Omega", r"\phi", r"\zeta", r"\Psi"})
@@ -41,10 +41,7 @@ def is_capital(name: str) -> bool:
 
 
 def well_typed(trees: Sequence[Node], types: Notation) -> bool:
-    try:
-        return all(type_of(tree, types) for tree in trees)
-    except ReadError:
-        return False
+    return all(known_type(tree, types) for tree in trees)
 
 
 def called(texts: Sequence[str]) -> dict[str, Type]:
@@ -87,10 +84,7 @@ def _array_type(tree: Node, types: Notation) -> Type | None:
             return _array_type(tree.args[0], types) if tree.args else None
     if _slope(tree):
         return _array_type(tree.args[1], types)
-    try:
-        kind = type_of(tree, types)
-    except ReadError:
-        return None
+    kind = known_type(tree, types) or REAL
     return Type(kind.kind, kind.shape) if kind.kind in ARRAYS else None
 
 
@@ -177,13 +171,13 @@ def _arguments(trees: Sequence[Node], types: Notation) -> Iterator[tuple[str, Ty
 
 
 def beside_arrays(trees: Sequence[Node], types: Notation) -> Iterator[tuple[str, bool]]:
-    """The undeclared capitals that multiply an array, and whether they stand inside the product, where no number would."""
+    """The undeclared capitals that multiply an array, and whether each has an array before it too."""
     for factors in (part.args for tree in trees for part in tree.walk() if part.op == "mul"):
         arrays = [k for k, factor in enumerate(factors) if _array_type(factor, types)]
         for k, factor in enumerate(factors):
-            if factor.op == "sym" and factor.text not in types and is_capital(factor.text):
-                if k + 1 in arrays or (k - 1 in arrays and factors[k - 1].op == "transpose"):
-                    yield factor.text, arrays[0] < k
+            beside = k + 1 in arrays or (k - 1 in arrays and factors[k - 1].op == "transpose")
+            if beside and factor.op == "sym" and factor.text not in types and is_capital(factor.text):
+                yield factor.text, arrays[0] < k
 
 
 def _fitted(name: str, kind: Type, trees: Sequence[Node], types: Notation) -> Type:
@@ -225,7 +219,7 @@ def is_random(tree: Node, types: Notation) -> bool:
 
 
 def is_event(tree: Node, types: Notation) -> bool:
-    return well_typed([tree], types) and type_of(tree, types).kind == "boolean"
+    return (known_type(tree, types) or REAL).kind == "boolean"
 
 
 def _averaged(tree: Node) -> Iterator[Node]:
@@ -255,7 +249,10 @@ def lawless(trees: Sequence[Node], conclusions: Sequence[Node], types: Notation,
     sizes = {name for kind in types.values() for side in kind.shape for name in side.free}
     free = {name for tree in trees for name in tree.free} - fixed - sizes
     outside = set[str]().union(*(_values(tree, types) for tree in conclusions))
-    terms = [_values(term, types) & free for tree in trees for term in _averaged(tree)]
+    defining = [tree for tree in trees if tree not in conclusions and tree.op == "eq" and _defined(tree)]
+    values = {_defined(tree): _values(tree.args[1], types) for tree in defining}
+    writer = Writer({name: node("tuple", *map(sym, value)) for name, value in values.items() if name not in value})
+    terms = [writer.reach(_values(term, types)) & free for tree in trees for term in _averaged(tree)]
     random = {name for name, kind in types.items() if kind.random}
     found: dict[str, bool] = {}
     for rank, letters in enumerate(_RANDOM_LETTERS):
@@ -287,12 +284,15 @@ def events(trees: Sequence[Node], types: Notation) -> dict[str, Type]:
     return found
 
 
-def has_random_letter(tree: Node) -> bool:
-    return any(is_capital(name) for name in _values(tree, {}))
+def _defined(equation: Node) -> str:
+    """The symbol that stands alone on the left, perhaps squared."""
+    left = equation.args[0]
+    left = left.args[0] if left.op == "pow" and left.args[1] == num(2) else left
+    return left.text if left.op == "sym" else ""
 
 
 def under_norm(name: str, trees: Sequence[Node]) -> Type:
-    """A random symbol is a vector if a mean is taken of its norm or its transpose. Outside, a norm is a moment's root."""
+    """A random symbol is a vector if a mean is taken of its norm or its transpose."""
     inside = [part for tree in trees for term in _averaged(tree) for part in term.walk()]
     shown = (arg for part in inside if part.op in ("norm", "inner", "transpose") for arg in part.args[:2])
     return VECTOR if any(name in dict(_pushed(arg, VECTOR, {})) for arg in shown) else REAL

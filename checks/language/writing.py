@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 from checks.errors import ReadError
 from checks.language.parser.cursor import MAX_DEPTH, MAX_NODES
-from checks.language.tree import Node, num, substitute
+from checks.language.tree import Node, num, scoped, substitute
 
 Written = tuple[Node, frozenset[str]]
 
@@ -73,8 +73,7 @@ class Writer:
             result = tree.with_args((write(body, variable.text), variable, write(order)))
             point = write(variable)
             return result if point == variable else substitute(result, {variable.text: point})
-        inside = 2 if tree.op in ("integral", "limit") else len(tree.args)
-        result = tree.with_args(write(arg, *tree.bound * (k < inside)) for k, arg in enumerate(tree.args))
+        result = tree.with_args(write(arg, *tree.bound * (k < scoped(tree))) for k, arg in enumerate(tree.args))
         return _bounded(_reduced(result, tree)) if tree.op in ("apply", "index", "pow") else result
 
 

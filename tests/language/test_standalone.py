@@ -36,7 +36,6 @@ def test_hypotheses_declare_types_in_any_order():
         (r"k\ge2\text{ integer}", {r"k\ge2", r"k\in\mathbb Z"}),
         (r"(a,b)\in\mathbb R_+^2", {r"a\ge0", r"b\ge0"}),
         (r"\Phi(z)=0.95", {r"\Phi(z)=0.95"}),
-        (r"X,Y\text{ independent}", set()),
     ],
 )
 def test_plain_hypotheses(given, hypotheses):
@@ -118,12 +117,11 @@ def test_limits_of_sums_count():
         ("x+1", [], "no relation"),
         ("x>0", ["x>0", "a/bc>1"], "in the hypothesis `a/bc>1`"),
         ("x+1>0", [r"x\in\mathbb R^n"], "cannot add"),
-        (r"\operatorname{Var}(X)=0", [], "no law"),
-        (r"f(x+y)\le f(x)+f(y)", [], "define it"),
+        (r"\operatorname{Var}(c)=0", [], "nothing here is random"),
+        ("f(x)>0", [r"f\text{ is quasi-convex}"], "the property `quasi` is not known"),
         (r"\sum_i\|x_i\|>0", [r"x_i\in\mathbb R^d"], "list of vectors"),
         (r"e^{i\pi}=-1", [], "complex"),
         ("f(1)>0", ["f(x)=x", "f(y)=y^2"], "twice"),
-        (r"\log(1+x)=x+O(x^2)", [], "`O`"),
         ("x>0", ["x>0"] * 101, "100"),
         (
             "a(1)>0",
