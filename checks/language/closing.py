@@ -9,7 +9,7 @@ from functools import partial
 
 from checks.errors import ReadError
 from checks.language import names
-from checks.language.declarations import limits
+from checks.language.declarations import limits, unquantified
 from checks.language.definitions import about, directional
 from checks.language.hypotheses import closed, components, implied, plain
 from checks.language.notation import REAL, Notation, Type
@@ -28,6 +28,7 @@ def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[
     conclusion = checked(directional(conclusion, hypotheses, types), types)
     if conclusion.op == "in" and conclusion.args[1].op == "interval" and (ends := plain(conclusion, types)):
         conclusion = replace(conjunction(ends), span=conclusion.span)
+    hypotheses += [each for hypothesis in hypotheses for each in _independence(hypothesis, types)]
     constants = _constants(conclusion, hypotheses)
     hypotheses = [
         part for hypothesis in hypotheses if _binds(hypothesis, constants) for part in plain(hypothesis, types)
@@ -79,6 +80,15 @@ def _with_moments(tree: Node, types: Notation) -> Node:
         moment = node("expect", node("pow", node("abs", _with_moments(tree.args[0], types)), order))
         return Node("pow", (moment, node("div", num(1), order)), span=tree.span)
     return tree.with_args(_with_moments(arg, types) for arg in tree.args)
+
+
+def _independence(hypothesis: Node, types: Notation) -> list[Node]:
+    """What a mark over the sign of a law says of the components that have that law."""
+    marked = [link.args[0] for link in unquantified(hypothesis) if link.op == "sim" and link.text]
+    arrays = [subject.args[0] for subject in marked if subject.op == "index" and subject.args[1].op == "sym"]
+    shapes = {array: type_of(array, types).shape for array in arrays}
+    runs = (node("slice", array, num(1), shape[0]) if len(shape) == 1 else array for array, shape in shapes.items())
+    return [node("independent", run) for run in runs]
 
 
 def _is_sign(hypothesis: Node) -> bool:

@@ -17,7 +17,6 @@ _SIGNS = dict.fromkeys((Role.POSITIVE, Role.INTENSITY, Role.VARIANCE, Role.FREED
 _SIGNS |= {Role.CHANCE: "ge", Role.DEFINITE: "succ"}
 
 
-
 def opened(conclusion: Node, hypotheses: list[Node], source: str) -> tuple[Node, list[Node]]:
     r"""`\forall x>0: P`, `x>0\implies P` and `P,\quad x>0` are P with a further hypothesis."""
     indices = {name for place, _ in components(conclusion, {}) for name in place.free}

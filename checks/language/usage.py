@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+from checks.errors import ReadError
 from checks.language import names
 from checks.language.notation import BOOLEAN, MATRIX, REAL, VECTOR, Notation, Type, function
+from checks.language.parser import parse
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import CONNECTIVES, MATRIX_ORDERS, Node, node, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, known_type, member_type
@@ -57,14 +59,22 @@ def called(texts: Sequence[str]) -> dict[str, Type]:
                 others.add(name.stem if name else "")
                 k += 1
                 continue
-            whole, k = name.stem + name.subscript, name.end
+            whole, start, k = name.stem + name.subscript, tokens[k].start, name.end
             k += 5 * (words[k : k + 5] == ["^", "{", "-", "1", "}"] and words[k + 5 : k + 6] == ["("])
             if words[k : k + 1] != ["("] or k not in paired:
                 if words[k : k + 1] != [":"] and not {r"\nabla", r"\partial"} & {*words[max(k - 4, 0) : k]}:
                     others.add(whole)
             elif name.primes or name.stem in FUNCTION_LETTERS or {"+", "-"}.isdisjoint(words[k : paired[k]]):
-                calls.add(whole)
+                (others if _is_built_in(text[start : tokens[paired[k]].end], whole) else calls).add(whole)
     return {name: function() for name in sorted(calls - others) if _may_be_function(name)}
+
+
+def _is_built_in(call: str, name: str) -> bool:
+    """As the entropy H(X) is."""
+    try:
+        return name not in parse(call).free
+    except ReadError:
+        return False
 
 
 def _may_be_function(name: str) -> bool:
@@ -260,7 +270,7 @@ def lawless(trees: Sequence[Node], conclusions: Sequence[Node], types: Notation,
         for term in terms:
             alone = known.isdisjoint(term)
             for name in sorted(term - known):
-                copy = letter(name) in map(letter, known)
+                copy = letter(name) in map(letter, known) and (is_capital(name) or name not in outside)
                 plain = letters.fullmatch(letter(name)) and types.get(name, REAL).kind != "matrix"
                 if copy or (plain and rank == 0) or (alone and letters.fullmatch(letter(name)) and name not in outside):
                     found[name] = True
