@@ -105,7 +105,7 @@ def definition(tree: Node, types: Notation) -> tuple[str, Node] | None:
 
 def means(types: Notation) -> dict[str, Node]:
     """A bar over a vector is its mean, unless declared otherwise."""
-    found = {}
+    found: dict[str, Node] = {}
     for name, kind in types.items():
         if kind.kind == "vector" and kind.shape and "_" not in name:
             index, size, barred = sym("i"), kind.shape[0], names.join([r"\overline", name])

@@ -142,10 +142,10 @@ class _Inference:
 
     def _stated(self, hypotheses: Sequence[Node], conclusions: Sequence[Node], types: Notation) -> dict[str, Type]:
         inferred = dict.fromkeys(_redefined(hypotheses), REAL) | infer(hypotheses, conclusions, types) | {**self.known}
-        for head, body in filter(None, (definition(tree, types) for tree in hypotheses)):
+        for name, body in filter(None, (definition(tree, types) for tree in hypotheses)):
             with suppress(ReadError):
-                if head not in self.known and body.op == "lambda":
-                    inferred[head] = replace(types[head], item=replace(type_of(body.args[1], types), random=False))
+                if name not in self.known and body.op == "lambda":
+                    inferred[name] = replace(types[name], item=replace(type_of(body.args[1], types), random=False))
         for part in (part for tree in (*hypotheses, *conclusions) for part in tree.walk() if part.op == "apply"):
             head = part.args[0].args[0] if part.args[0].op in _OF_FUNCTIONS else part.args[0]
             if head.op == "sym" and r"\cdot" in head.text and not head.text.startswith(r"\|"):

@@ -94,7 +94,8 @@ class Scope:
     def define_by(self, equation: Node, origin: Origin = STATED, name: str = "") -> Scope:
         """Define the symbol on the left, or the one named. Raises ReadError if the equation does not give it."""
         name = name or defined_name(equation)
-        return self.define(name, solve_definition(equation, name, self.notation), origin)
+        plain = equation.op == "eq" and equation.args[0] == sym(name)
+        return self.define(name, equation.args[1] if plain else solve_definition(equation, name, self.notation), origin)
 
     def undefine(self, names: Iterable[str]) -> Scope:
         """The symbols become free again."""

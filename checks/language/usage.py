@@ -48,7 +48,7 @@ def well_typed(trees: Sequence[Node], types: Notation) -> bool:
 
 def called(texts: Sequence[str]) -> dict[str, Type]:
     """The letters that only ever stand before a parenthesis, where a product would need none or is not the custom."""
-    calls, others = set(), set()
+    calls, others = set[str](), set[str]()
     for text in texts:
         tokens = tokenize(text)
         words, paired = [token.text for token in tokens], pairs(tokens)
