@@ -1,11 +1,11 @@
 """A catalogue's models, lent to a statement that an author has added."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import Any
 
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node
+from checks.search.engine import instances
 from checks.search.model import Model
 from checks.search.spaces import Integer, Real, Space
 from checks.values.evaluate import Environment
@@ -15,10 +15,9 @@ from checks.values.probability.chance import law_key
 
 def symbols_of(model: Model) -> set[str]:
     """The symbols that a model gives a value or a law."""
-    rng = Random(0)
-    for _ in range(20):
+    for point in instances(model, 30):
         try:
-            return {name.removeprefix(law_key("")) for name in model.build(**model.draw(rng))}
+            return {name.removeprefix(law_key("")) for name in model.build(**point)}
         except (Undefined, Unknown):
             continue
     return set()

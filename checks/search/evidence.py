@@ -15,7 +15,10 @@ from checks.values.judgement import OPEN
 
 @dataclass(frozen=True)
 class Evidence:
-    """`met` counts the instances that met the hypotheses. A proof can overrule an `inconclusive` search."""
+    """`met` counts the instances that met the hypotheses. A proof can overrule an `inconclusive` search.
+
+    It cannot overrule one that is `suspected`: the statement seems to fail on `tightest`, which could not be certified.
+    """
 
     verdict: Literal["supported", "refuted", "undecided"]
     message: str = ""
@@ -24,6 +27,7 @@ class Evidence:
     witness: Instance | None = None
     tightest: Instance | None = None
     inconclusive: bool = False
+    suspected: bool = False
 
 
 @dataclass
@@ -36,6 +40,7 @@ class Tally:
     unsupported: dict[str, str] = field(default_factory=dict)
     undefined: tuple[Model, Point, Trial] | None = None
     doubt: tuple[str, Instance] | None = None
+    suspected: Instance | None = None
     tightest: tuple[float, Model, Point, Trial, int] | None = None
 
     def add(self, model: Model, point: Point, trial: Trial) -> None:
@@ -53,6 +58,9 @@ class Tally:
                     if self.tightest is None or link.margin < self.tightest[0]:
                         self.tightest = (link.margin, model, point, trial, k)
 
+    def suspect(self, instance: Instance) -> None:
+        self.suspected = self.suspected or instance
+
     def _undecided(self, message: str, instance: Instance | None = None, *, inconclusive: bool = True) -> Evidence:
         return Evidence("undecided", message, self.tried, self.met, tightest=instance, inconclusive=inconclusive)
 
@@ -61,6 +69,9 @@ class Tally:
 
     def conclude(self) -> Evidence:
         """The verdict of a search that certified no counterexample."""
+        if self.suspected:
+            message = "it seems to fail on an instance that could not be certified"
+            return Evidence("undecided", message, self.tried, self.met, tightest=self.suspected, suspected=True)
         if self.undefined:
             model, point, trial = self.undefined
             place = f"{latex(trial.culprit)} is" if trial.culprit else "a side is"

@@ -1,14 +1,16 @@
 """Statements with unspecified constants: only a family that defeats every value of them is a counterexample."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
-from random import Random
 
 from flint import arb, fmpq
 
 from checks.language.statement import Statement
+from checks.search.choices import Draw, pick, strategy_of
+from checks.search.engine import examples
 from checks.search.evidence import Evidence, Tally
 from checks.search.model import Model, Point
 from checks.search.optimise import shrink
@@ -80,14 +82,19 @@ def certify_family(statement: Statement, model: Model, family: Point) -> Instanc
     return instance
 
 
+def _family(model: Model, draw: Draw) -> Point:
+    """One in four is a single instance, for a failure that no constant can mend."""
+    if pick(draw, (False, False, False, True)):
+        return model.draw(draw)
+    return model.assemble(lambda _, space: space.draw_growing(draw))
+
+
 def _draw(statement: Statement, models: Sequence[Model], draws: int, seed: int) -> list[_Family]:
-    """The models take turns. One draw in four is a single instance, for a failure that no constant can mend."""
+    """The models take turns."""
     drawn = []
     for model in models:
-        rng = Random(f"{seed} {model.name}")
-        for k in range(round(draws * model.weight)):
-            point = model.assemble(lambda _, space, rng=rng: space.draw_growing(rng)) if k % 4 else model.draw(rng)  # type: ignore[misc]
-            drawn.append((k / model.weight, _Family(statement, model, point)))
+        points = examples(strategy_of(partial(_family, model)), math.ceil(draws * model.weight), f"{seed} {model.name}")
+        drawn += [(k / model.weight, _Family(statement, model, point)) for k, point in enumerate(points)]
     return [family for _, family in sorted(drawn, key=lambda entry: entry[0])]
 
 

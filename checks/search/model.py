@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from random import Random
 from typing import TYPE_CHECKING, Any
 
+from checks.search.choices import Draw, pick, strategy_of
 from checks.search.spaces import Space
 from checks.values.evaluate import Environment
 
@@ -38,11 +38,11 @@ class Model:
     def spaces(self, point: Point) -> Iterator[tuple[str, Space]]:
         return ((name, s if isinstance(s, Space) else s(point)) for name, s in self.parameters.items())
 
-    def draw(self, rng: Random) -> Point:
-        return self.assemble(lambda _, space: space.draw(rng))
+    def draw(self, draw: Draw) -> Point:
+        """One instance in five is made of plain values, among which equality cases are common."""
+        if self.parameters and pick(draw, (True, False, False, False, False)):
+            return self.assemble(lambda _, space: space.draw_plain(draw))
+        return self.assemble(lambda _, space: space.draw(draw))
 
     def strategy(self) -> "SearchStrategy[Point]":
-        """The same draws as a Hypothesis strategy, for property tests."""
-        from hypothesis import strategies
-
-        return strategies.randoms(use_true_random=False).map(self.draw)
+        return strategy_of(self.draw)

@@ -1,7 +1,7 @@
-"""Pushing an instance towards a violation, and shrinking one that violates."""
+"""Finishing what Hypothesis finds: pushing a tight instance over the edge, and rounding one that fails."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -28,7 +28,7 @@ def _moved(model: Model, point: Point, direction: Direction) -> Point:
             return point[name]
         for k, step in steps.items():
             coordinates[k] = step + (math.copysign(_OFF_BOUNDARY, c) if math.isinf(c := coordinates[k]) else c)
-        return space.decode(coordinates, point[name]) if type(space) is type(before[name]) else space.draw(Random(0))
+        return space.decode(coordinates, point[name]) if type(space) is type(before[name]) else space.some(0)
 
     return model.assemble(choose)
 
@@ -42,10 +42,13 @@ def replaced(model: Model, point: Point, name: str, value: Any) -> Point:
     return model.assemble(choose)
 
 
-def descend(model: Model, point: Point, margin: Callable[[Point], float], steps: int, rng: Random) -> Point:
+def descend(
+    model: Model, point: Point, margin: Callable[[Point], float], steps: int, drawn: Sequence[Point], rng: Random
+) -> Point:
     """A random pattern search on `margin`, which is infinite where the hypotheses fail and may raise to stop it.
 
     Gradient methods do not serve: parameters are partly discrete, and the best instances lie on a boundary.
+    Now and then a parameter jumps to its value in another instance that Hypothesis has `drawn`.
     """
     best, scale, retry = margin(point), 0.3, False
     direction: Direction = {}
@@ -57,7 +60,7 @@ def descend(model: Model, point: Point, margin: Callable[[Point], float], steps:
             break
         if not direction and rng.random() < 0.15:
             name = rng.choice(list(spaces))
-            candidate = replaced(model, point, name, rng.choice((spaces[name].draw, spaces[name].draw_plain))(rng))
+            candidate = replaced(model, point, name, spaces[name].fit(rng.choice(drawn)[name]))
         else:
             if not direction and len(drift) > 1 and rng.random() < 0.15:
                 direction = dict(drift)  # the recent moves together point along a valley

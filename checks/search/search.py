@@ -1,4 +1,4 @@
-"""The search for a counterexample: draw, push the tightest instances, shrink, certify."""
+"""The search for a counterexample. Hypothesis draws, targets and shrinks; a descent and rounding finish."""
 
 import bisect
 import math
@@ -11,6 +11,7 @@ from typing import Any
 
 from checks.language.statement import Statement
 from checks.language.tree import conjuncts
+from checks.search.engine import Enough, aim, hunt
 from checks.search.evidence import Evidence, Tally
 from checks.search.families import certify_family, search_families
 from checks.search.model import Model, Point
@@ -34,7 +35,7 @@ from checks.values.numbers import (
 from checks.values.probability.sampling import fresh_draws
 
 # How much work each effort buys, in multiples of the normal one.
-EFFORTS = {"quick": 0.3, "normal": 1.0, "deep": 8.0}
+EFFORTS = {"brief": 0.06, "quick": 0.3, "normal": 1.0, "deep": 8.0}
 _DRAWS, _STARTS, _STEPS = 160, 2, 110
 # Each attempt to certify may go through sympy, and spends a share of the false-alarm budget.
 _CERTIFICATIONS = 8
@@ -93,6 +94,8 @@ class _Search:
     certifications: int = 0
     work: float = 0
     costs: list[int] = field(default_factory=list)
+    seen: dict[str, tuple[Point, Trial]] = field(default_factory=dict)
+    points: list[Point] = field(default_factory=list)
 
     def _budget(self, effort: float) -> float:
         return _WORK * effort * min(max(self.model.weight, 0.5), 2)
@@ -111,16 +114,28 @@ class _Search:
             bisect.insort(self.costs, cost)
         return trial
 
+    def _examine(self, point: Point) -> bool:
+        """Whether the instance refutes. Otherwise Hypothesis learns how near it came."""
+        if self.work < 0:
+            raise Enough
+        if (key := repr(point)) not in self.seen:
+            self.seen[key] = point, self._count(point)
+            if not self.seen[key][1].refutes:
+                self._follow(*self.seen[key])
+        trial = self.seen[key][1]
+        aim(min((margin for k in range(len(trial.links)) if (margin := trial.margin(k))), default=math.inf))
+        return trial.refutes and self.certifications < 2 * _CERTIFICATIONS
+
+    def _refutes(self, point: Point) -> bool:
+        return self._try(point).refutes
+
     def draw(self, effort: float, rng: Random) -> list[tuple[Point, Trial]]:
-        """Every fifth instance is made of plain values, among which equality cases are common."""
-        drawn, self.work = [], self._budget(effort)
-        for k in range(math.ceil(_DRAWS * effort * self.model.weight) if self.model.parameters else 1):
-            if self.work < 0:
-                break
-            plain = k % 5 == 1
-            point = self.model.assemble(lambda _, space: space.draw_plain(rng)) if plain else self.model.draw(rng)
-            drawn.append((point, self.visit(point)))
-        self._require_values([(point, trial) for point, trial in drawn[1::5] if trial.status == "judged"])
+        self.work, count = self._budget(effort), math.ceil(_DRAWS * effort * self.model.weight)
+        for point in hunt(self.model.strategy(), self._examine, self._refutes, count, rng.getrandbits(64)):
+            self._follow(point, try_point(self.statement, self.model, point, 4 * SEARCH_BITS))
+        drawn = list(self.seen.values())
+        self.points = [point for point, _ in drawn]
+        self._require_values([(p, trial) for p, trial in drawn if trial.status == "judged" and self._moderate(p)])
         misses = [
             (_shortfall(self.statement, trial), k) for k, (_, trial) in enumerate(drawn) if trial.status == "unmet"
         ]
@@ -131,6 +146,7 @@ class _Search:
                     drawn[k][0],
                     partial(self._approach, drawn),
                     round(_STEPS * min(self.model.weight, 1)),
+                    self.points,
                     rng,
                 )
         return drawn
@@ -156,15 +172,21 @@ class _Search:
         return _shortfall(self.statement, trial)
 
     def visit(self, point: Point) -> Trial:
+        self._follow(point, trial := self._count(point))
+        return trial
+
+    def _count(self, point: Point) -> Trial:
         trial = self._try(point)
         if trial.status == "undefined" and not self.tally.undefined:
             point = self._shrink(point, lambda p: try_point(self.statement, self.model, p).status == "undefined")
             trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
         self.tally.add(self.model, point, trial)
+        return trial
+
+    def _follow(self, point: Point, trial: Trial) -> None:
         if trial.failure is not None and self.certifications < _CERTIFICATIONS * (1 + trial.refutes):
             self.certifications += 1
             self._pursue(point, trial)
-        return trial
 
     def _shrink(self, point: Point, fails: Callable[[Point], bool]) -> Point:
         with allowance(_WORK):
@@ -187,11 +209,7 @@ class _Search:
         last = try_point(self.statement, self.model, plain, 16 * SEARCH_BITS)
         # Far out, sides that differ can agree to any precision. At plain values they would not.
         if last.failure is not None and (last.failure.certain or self._moderate(plain)):
-            message = "it seems to fail on an instance that could not be certified"
-            self.tally.doubt = self.tally.doubt or (
-                message,
-                record(self.statement, self.model, plain, last, last.failure),
-            )
+            self.tally.suspect(record(self.statement, self.model, plain, last, last.failure))
 
     def _moderate(self, point: Point) -> bool:
         coordinates = [c for name, space in self.model.spaces(point) for c in space.encode(point[name])]
@@ -227,7 +245,7 @@ class _Search:
 
     def _descend(self, link: int, regime: int | None, start: Point, work: float, steps: int, rng: Random) -> Point:
         self.work = max(self.work, 0) + work
-        best = descend(self.model, start, partial(self._margin, link, regime), steps, rng)
+        best = descend(self.model, start, partial(self._margin, link, regime), steps, self.points, rng)
         if conjuncts(self.statement.conclusion)[link].op in ("lt", "gt", "ne"):
             for point in tidied(self.model, best):
                 self._margin(link, None, point)
@@ -245,17 +263,27 @@ class _Search:
                 self._descend(k, None, ends[n][0], share, steps, rng)
 
 
-def search(statement: Statement, models: Sequence[Model], *, seed: int = 0, effort: str = "normal") -> Evidence:
-    """The same statement, models, seed and effort always give the same evidence."""
-    draws = round(_DRAWS * EFFORTS[effort])
+def _search(statement: Statement, models: Sequence[Model], seed: int, effort: str) -> Evidence:
     if statement.constants:
-        return search_families(statement, models, draws, seed)
+        return search_families(statement, models, round(_DRAWS * EFFORTS[effort]), seed)
     tally = Tally(statement)
     searches = [(_Search(statement, model, tally), Random(f"{seed} {model.name}")) for model in models]
     try:
         drawn = [each.draw(EFFORTS[effort], rng) for each, rng in searches]
         for (each, rng), trials in zip(searches, drawn, strict=True):
-            each.push(trials, EFFORTS[effort], rng)
+            if effort != "brief":
+                each.push(trials, EFFORTS[effort], rng)
     except _Found as found:
         return tally.refuted(found.witness)
     return tally.conclude()
+
+
+def search(statement: Statement, models: Sequence[Model], *, seed: int = 0, effort: str = "normal") -> Evidence:
+    """The same statement, models, seed and effort always give the same evidence.
+
+    A "brief" search is for a statement that is known to hold. It becomes a longer one if it tests nothing.
+    """
+    for each in ("brief", "quick", "normal") if effort == "brief" else (effort,):
+        if (evidence := _search(statement, models, seed, each)).verdict != "undecided":
+            break
+    return evidence

@@ -1,7 +1,9 @@
 """The ranges of a model's parameters: how to draw a value, move it, and simplify it.
 
-Every value is exact. `encode` maps it to unbounded coordinates in which a step of fixed size is a relative change,
-also next to a boundary, so that one optimiser serves all scales.
+Every value is exact. Hypothesis draws it, with one choice for each number, in which zero gives the plainest value and
+neighbours give close ones: that is what its shrinking and its targeting need. `encode` maps a value to unbounded
+coordinates in which a step of fixed size is a relative change, also next to a boundary, so that one descent serves all
+scales.
 """
 
 from __future__ import annotations
@@ -9,15 +11,23 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from random import Random
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq
 
+from checks.search.choices import Draw, integer, pick, strategy_of
 from checks.values.numbers import HALF, ONE, ZERO, rational
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 _ROUND = [fmpq(*pair) for pair in ((1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (1, 4), (3, 2), (5, 1), (10, 1), (1, 10))]
 _GROWTH = (0, 0, 0, 0, 1, 1, -1, -1, 2, -2, 3, -3, 4, -4, 8, -8)
+# Hypothesis draws evenly up to this far from zero. So many of those choices go to the ends of a range, zero and one.
+_CHOICES, _CORNERS = 255, 36
+_DIGITS = {1: (1, 1, 2, 2, 3, 4, 5), 2: (1, 2, 3, 4, 5, 6, 8), 3: (1, 2, 5), 4: (1, 3), 5: (1, 3), 6: (1,), 8: (1,)}
+_OFFSETS = (ZERO,) * 10 + tuple(fmpq(digit, 10**k) for k in sorted(_DIGITS, reverse=True) for digit in _DIGITS[k])
 
 
 @dataclass(frozen=True)
@@ -29,15 +39,23 @@ class Growing:
 
 
 class Space:
-    def draw(self, rng: Random) -> Any:
+    def strategy(self) -> SearchStrategy[Any]:
+        return strategy_of(self.draw)
+
+    def draw(self, draw: Draw) -> Any:
+        """The body of the strategy, as under `hypothesis.strategies.composite`."""
         raise NotImplementedError
 
-    def draw_growing(self, rng: Random) -> Any:
+    def draw_growing(self, draw: Draw) -> Any:
         """A value along a family: a power of t, or a plain constant."""
-        return self.growing(rng.choice(_GROWTH)) or self.draw_plain(rng)
+        return self.growing(pick(draw, _GROWTH)) or self.draw_plain(draw)
 
-    def draw_plain(self, rng: Random) -> Any:
-        return self.draw(rng)
+    def draw_plain(self, draw: Draw) -> Any:
+        return self.draw(draw)
+
+    def some(self, k: int) -> Any:
+        """One of a few plain values, for a place that has just come to exist."""
+        raise NotImplementedError
 
     def fit(self, value: Any) -> Any:
         """The value, or one like it if it lies outside, as it may after an earlier parameter has changed."""
@@ -80,12 +98,18 @@ def _exp(coordinate: float, digits: int = 12) -> fmpq:
     return ZERO if coordinate < -230 else rounded(math.exp(min(coordinate, 230)), digits)
 
 
-def _magnitude(rng: Random, decades: float) -> fmpq:
-    """Mostly of order one, and otherwise spread over the orders of magnitude."""
-    if rng.random() < 0.3:
-        return rng.choice(_ROUND)
-    spread = rng.choice((0.5, 1, 1, 2, decades / 2, decades))
-    return rounded(10 ** rng.uniform(-spread, spread), 3)
+@cache
+def _magnitudes(decades: float, count: int) -> tuple[fmpq, ...]:
+    """Round numbers, and then a rising scale that is densest about one and covers so many decades each way."""
+    plain = [_ROUND[k * len(_ROUND) // (count // 4)] for k in range(count // 4)]
+    half = (count - len(plain)) / 2
+    places = [(k + 0.7) / half - 1 for k in range(count - len(plain))]
+    logs = [min(decades, 1.3) * u + max(decades - 1.3, 0) * u**7 for u in places]
+    return (*plain, *(rounded(10**each, 3) for each in logs))
+
+
+def _sign(choice: int) -> int:
+    return -1 if choice < 0 else 1
 
 
 def _plainness(value: fmpq) -> tuple[int, bool]:
@@ -125,13 +149,19 @@ class Real(Space):
         ends = [rational(end) for end in (self.low, self.high) if end is not None]
         return [value for value in (*ends, ZERO, ONE, self._place(ONE)) if value in self]
 
-    def draw(self, rng: Random) -> fmpq:
-        if rng.random() < 0.15 and (corners := self._corners()):
-            return rng.choice(corners)
-        return self._place(_magnitude(rng, self.decades), rng.choice((1, -1)))
+    def draw(self, draw: Draw) -> fmpq:
+        choice = integer(draw, -_CHOICES if self.low is None and self.high is None else 0, _CHOICES)
+        if abs(choice) < _CORNERS and (corners := self._corners()):
+            return corners[abs(choice) * len(corners) // _CORNERS]
+        return self._place(_magnitudes(self.decades, _CHOICES + 1 - _CORNERS)[abs(choice) - _CORNERS], _sign(choice))
 
-    def draw_plain(self, rng: Random) -> fmpq:
-        return rng.choice([*self._corners(), *(self._place(size) for size in _ROUND)])
+    def draw_plain(self, draw: Draw) -> fmpq:
+        corners = self._corners()
+        choice = integer(draw, 0, len(corners) + len(_ROUND) - 1)
+        return corners[choice] if choice < len(corners) else self.some(choice - len(corners))
+
+    def some(self, k: int) -> fmpq:
+        return self._place(_ROUND[k % len(_ROUND)])
 
     def growing(self, exponent: int) -> Growing | None:
         if self.fixed or exponent == 0 or (self.high is not None and (exponent > 0 or self.low is None)):
@@ -146,6 +176,8 @@ class Real(Space):
     def encode(self, value: fmpq) -> list[float]:
         if self.low is None and self.high is None:
             return [math.copysign(_log(1 + abs(value) * 10**4), 1 if value > 0 else -1)]
+        if self.low == self.high:
+            return [0.0]
         above = 0.0 if self.low is None else _log(value - self.low)
         return [above if self.high is None else _log(self.high - value) * (1 if self.low is None else -1) + above]
 
@@ -184,9 +216,11 @@ class Ratio(Real):
     ends: str = "()"
     decades: float = 6
 
-    def draw(self, rng: Random) -> fmpq:
-        kind, size = rng.random(), 1 + _magnitude(rng, self.decades)
-        return ONE if kind < 0.4 else size if kind < 0.8 else rounded(1 / size, 3)
+    def draw(self, draw: Draw) -> fmpq:
+        choice = integer(draw, -75, 175)
+        if choice > 75:
+            return 1 + _magnitudes(self.decades, 100)[choice - 76]
+        return rounded(1 / (1 + _magnitudes(self.decades, 50)[-choice - 26]), 3) if choice < -25 else ONE
 
 
 @dataclass(frozen=True)
@@ -200,11 +234,12 @@ class Near(Real):
         room = [abs(self.centre - end) for end in (self.low, self.high) if end is not None and end != self.centre]
         return rounded(min(room, default=abs(self.centre) or ONE), 1)
 
-    def draw(self, rng: Random) -> fmpq:
-        offset = self._unit * rounded(10 ** -rng.uniform(0.3, rng.choice((2, 5, 8))), 1) * rng.choice((1, -1))
-        return self.centre + offset if rng.random() > 0.3 and self.centre + offset in self else self.centre
+    def draw(self, draw: Draw) -> fmpq:
+        choice = integer(draw, 1 - len(_OFFSETS), len(_OFFSETS) - 1)
+        value = self.centre + self._unit * _OFFSETS[abs(choice)] * _sign(choice)
+        return value if value in self else self.centre
 
-    def draw_plain(self, rng: Random) -> fmpq:
+    def draw_plain(self, draw: Draw) -> fmpq:
         return self.centre
 
     def encode(self, value: fmpq) -> list[float]:
@@ -233,12 +268,15 @@ class Scale(Real):
     def __contains__(self, value: fmpq) -> bool:
         return bool(0 <= value <= 1 if self.small else value > 0)
 
-    def draw(self, rng: Random) -> fmpq:
+    def draw(self, draw: Draw) -> fmpq:
         if self.small:
-            return ZERO if rng.random() < 0.3 else fmpq(1, 10 ** rng.randint(1, 6))
-        return ONE if rng.random() < 0.6 else _magnitude(rng, 6)
+            return ZERO if (choice := integer(draw, 0, 8)) < 3 else fmpq(1, 10 ** (choice - 2))
+        return ONE if (choice := integer(draw, 0, 199)) < 120 else _magnitudes(6, 80)[choice - 120]
 
-    def draw_plain(self, rng: Random) -> fmpq:
+    def draw_plain(self, draw: Draw) -> fmpq:
+        return self.some(0)
+
+    def some(self, k: int) -> fmpq:
         return ZERO if self.small else ONE
 
 
@@ -271,19 +309,25 @@ class Integer(Space):
     def top(self) -> int:
         return self.low + self.reach if self.high is None else self.high
 
-    def draw(self, rng: Random) -> int:
-        span = self.top - self.low + 1
-        if span <= 12 or rng.random() < 0.3:
-            return self.low + rng.randrange(min(span, 12 if span <= 12 else 5))
-        if rng.random() < 0.1:
-            return self.top
-        if self.high is not None and rng.random() < 0.25:
-            return self.fit(self.low + round((span - 1) * rng.choice((0.5, rng.random(), 1))) - rng.randrange(2))
-        size = min(span, rng.choice((40, 2000, span, span)))
-        return self.fit(self.low + int(rounded(size ** rng.random(), 2).floor()) - (self.low == 1))
+    def draw(self, draw: Draw) -> int:
+        """Small values, then a rising scale, then the middle of a bounded range and its top."""
+        span = self.top - self.low
+        if span < 12:
+            return self.low + integer(draw, 0, span)
+        last = (span,) * 16 if self.high is None else (span // 2, (span + 1) // 2, span - 1, span, span, span) * 6
+        choice, rising = integer(draw, 0, _CHOICES) - 75, _CHOICES + 1 - 75 - len(last)
+        if choice < 0:
+            return self.low + 5 + choice // 15
+        if choice >= rising:
+            return self.low + sorted(last)[choice - rising]
+        size = span ** ((choice + 0.5) / rising) ** (1 + math.log10(span) / 9)
+        return self.fit(self.low + int(rounded(size, 2).floor()) - (self.low == 1))
 
-    def draw_plain(self, rng: Random) -> int:
-        return self.fit(self.low + rng.randrange(4))
+    def draw_plain(self, draw: Draw) -> int:
+        return self.some(integer(draw, 0, 3))
+
+    def some(self, k: int) -> int:
+        return self.fit(self.low + k % 4)
 
     def growing(self, exponent: int) -> Growing | None:
         if self.high is not None or exponent == 0:
@@ -316,8 +360,11 @@ class Choice(Space):
 
     options: tuple[Any, ...]
 
-    def draw(self, rng: Random) -> Any:
-        return rng.choice(self.options)
+    def draw(self, draw: Draw) -> Any:
+        return pick(draw, self.options)
+
+    def some(self, k: int) -> Any:
+        return self.options[k % len(self.options)]
 
     def fit(self, value: Any) -> Any:
         return value if value in self.options else self.options[0]
@@ -332,25 +379,33 @@ class Entries(Space):
 
     spaces: tuple[Space, ...]
 
-    def draw(self, rng: Random) -> list[Any]:
-        style = rng.random()
-        if style < 0.25:
-            return self.draw_plain(rng)
-        pool = [space.draw(rng) for space in self.spaces]
-        return self.fit([rng.choice(pool) for _ in pool]) if style > 0.8 else pool
+    def draw(self, draw: Draw) -> list[Any]:
+        style = pick(draw, ("plain", "free", "free", "tied"))
+        if style == "plain":
+            return self.draw_plain(draw)
+        entries: list[Any] = []
+        for k, space in enumerate(self.spaces):
+            earlier = integer(draw, 0, 2 * k - 1) if k and style == "tied" else k
+            entries.append(space.fit(entries[earlier]) if earlier < k else space.draw(draw))
+        return entries
 
-    def draw_plain(self, rng: Random) -> list[Any]:
+    def draw_plain(self, draw: Draw) -> list[Any]:
         def plain(space: Space) -> Any:
-            value = fmpq(rng.randint(-2, 2))
-            return value if isinstance(space, Real) and value in space else space.draw_plain(rng)
+            if not isinstance(space, Real):
+                return space.draw_plain(draw)
+            value = fmpq(integer(draw, -2, 2))
+            return value if value in space else space.draw_plain(draw)
 
         return [plain(space) for space in self.spaces]
 
-    def draw_growing(self, rng: Random) -> list[Any]:
-        return self.draw(rng)
+    def draw_growing(self, draw: Draw) -> list[Any]:
+        return self.draw(draw)
+
+    def some(self, k: int) -> list[Any]:
+        return [space.some(k * (j + 1) + j) for j, space in enumerate(self.spaces)]
 
     def fit(self, value: list[Any]) -> list[Any]:
-        return [space.fit(value[k]) if k < len(value) else space.draw(Random(k)) for k, space in enumerate(self.spaces)]
+        return [space.fit(value[k]) if k < len(value) else space.some(k) for k, space in enumerate(self.spaces)]
 
     def encode(self, value: list[Any]) -> list[float]:
         return [c for space, entry in zip(self.spaces, value, strict=False) for c in space.encode(entry)]

@@ -2,12 +2,12 @@
 
 import json
 from pathlib import Path
-from random import Random
 
 import pytest
 
 from checks.language.standalone import read_statement
 from checks.search.automatic import automatic_models
+from checks.search.engine import instances
 from checks.search.search import certify, search
 from checks.search.trial import try_point
 from checks.search.witness import load_point
@@ -74,8 +74,8 @@ def test_twins(text, right, wrong, given):
 )
 def test_hypotheses_are_met_by_construction(given):
     statement = read_statement("0<1", given)
-    model, rng = automatic_models(statement)[0], Random(0)
-    assert sum(try_point(statement, model, model.draw(rng)).met.true for _ in range(40)) >= 32
+    points = instances(model := automatic_models(statement)[0], 40)
+    assert sum(try_point(statement, model, point).met.true for point in points) >= 0.8 * len(points) > 24
 
 
 def test_a_descent_reaches_hypotheses_that_draws_miss():

@@ -1,7 +1,5 @@
 """The models of linear and series regression, against computations that share nothing with them."""
 
-from random import Random
-
 import numpy as np
 import pytest
 from flint import fmpq
@@ -9,6 +7,8 @@ from scipy import integrate, optimize, stats
 
 from checks.language.notation import MATRIX, VECTOR
 from checks.language.parser import parse
+from checks.search.choices import strategy_of
+from checks.search.engine import examples
 from checks.values.arrays.linear import array
 from checks.values.evaluate import evaluate
 from checks.values.numbers import Unknown, ball
@@ -55,10 +55,11 @@ def test_infimum_over_a_ball_agrees_with_an_optimiser(centre):
 
 
 def test_fits_accepts_just_the_points_that_an_optimiser_cannot_beat():
-    rng, verdicts = Random(0), set()
+    verdicts = set()
+    plain = strategy_of(lambda draw: stationary_points.assemble(lambda _, space: space.draw_plain(draw)))
     fits = parse(r"\operatorname{fits}(\widehat\beta,\Phi,Y,\mathbb R^T\cap\operatorname{ball}(1))", LEAST_SQUARES)
-    for _ in range(40):
-        env = stationary_points.build(**stationary_points.assemble(lambda _, space: space.draw_plain(rng)))
+    for point in examples(plain, 60, 0):
+        env = stationary_points.build(**point)
         design, data, fit = (env[name].astype(float) for name in (r"\Phi", "Y", r"\widehat\beta"))
 
         def loss(b, design=design, data=data):
