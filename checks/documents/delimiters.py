@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from checks.documents.text import LINE_END
+from checks.documents.text import LINE_END, group_pattern
 
 OUTER = "equation|align|alignat|flalign|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath|math"
 INNER = "aligned|alignedat|gathered|split|multlined"
@@ -11,13 +11,14 @@ INNER = "aligned|alignedat|gathered|split|multlined"
 DELIMITER = rf"\$\$?|\\[()\[\]]|\\(?:begin|end)[ \t]*\{{(?:{OUTER}|{INNER})\*?\}}"
 CLOSERS = {"$": "$", "$$": "$$", "$`": "`$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
 
-# Words inside a formula may hold formulas of their own, one level deep.
-WORDS = r"\\(?:text[a-z]{0,6}|[mh]box|(?:short)?intertext|tag\*?)[ \t]*\{(?:[^{}]|\{[^{}]{0,200}+\}){0,1000}+\}"
+# Words inside a formula may hold formulas of their own.
+WORDS = rf"\\(?:text[a-z]{{0,6}}|[mh]box|(?:short)?intertext|tag\*?)[ \t]*{group_pattern(6)}"
 TOKEN = re.compile(
     rf"{WORDS}|\\(?:begin|end)[ \t]*\{{[a-zA-Z*]+\}}|\\\\[)\]]?|\\[^\n]|\$\$?|`(?=\$)"
     r"|(?P<blank>\n[ \t>]*+\n[\s>]*+)|(?P<tag></(?:p|div|span|li|td|h[1-6])>)"
 )
 OUTER_BEGIN = re.compile(rf"\\begin\{{(?:{OUTER})\*?\}}")
+OPENS_ROWS = re.compile(r"\s*+\\(?:begin|label)\b")
 PROSE_LINE = re.compile(r"#|[*_]*+[A-Za-z]{3,}[\s.,:*]|\\(?:sub)*section")
 WORD = re.compile(r"(?<!\S)\(?(?:[A-Za-z][a-z]{2,}|an|as|at|be|by|if|in|is|it|of|on|or|so|to|we)[.,;:]?(?!\S)")
 SYMBOL = re.compile(r"\\[a-zA-Z|{]|[\^=<>≤≥]|\b[a-zA-Z]_")
@@ -65,7 +66,7 @@ def scan(chars: str, start: int, end: int, prose_start: int, prices: bool) -> Sp
 
 def _closing(chars: str, at: int, opener: str, closer: str, display: bool) -> tuple[int, int | None]:
     """The span of the closing delimiter, or where the formula has to stop and None."""
-    may_have_gaps = display and LINE_END.match(chars, at)
+    may_have_gaps = display and (opener != "$$" or LINE_END.match(chars, at) or OPENS_ROWS.match(chars, at))
     depth = 0
     for match in TOKEN.finditer(chars, at):
         token = match[0].replace(" ", "")

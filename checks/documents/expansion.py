@@ -10,6 +10,7 @@ from checks.documents.sources import Sources
 from checks.documents.text import CODE_BLOCK, CODE_SPAN, DIRECTIVE, EMPTY, SINGLE_TOKEN, Cursor, Text
 
 VERBS: tuple[Any, ...] = get_args(get_type_hints(Directive)["verb"])
+NEEDS = dict.fromkeys(["given", "assume"], "hypotheses, separated by semicolons") | {"alias": "two names, as in A = B"}
 ADDRESS = re.compile(r"^[ \t%-]*+lemmacheck(?:[ \t]*:|(?= given\b))", re.I | re.M)
 VERB = re.compile(r"\s*(\S*)")
 TRIGGER = re.compile(rf"{DEFINITION}|\\if|{DIRECTIVE}")
@@ -66,7 +67,7 @@ class Expander:
                 shown = match["block"] and match["name"] not in ("comment", "tikzpicture")
                 return text.group(match, "block").becomes(CODE_BLOCK) if shown else ""
             if match[0].startswith(r"\href"):
-                return ""
+                return Text.join([text.group(match)[:5], text.group(match, "address").becomes(CODE_SPAN)])
             group = "span" if match["span"] else "address"
             return text.group(match, group).becomes(CODE_SPAN) if match[group] else text.group(match)
 
@@ -91,7 +92,7 @@ class Expander:
                 cause = f"this comment is not understood. Write `lemmacheck:` and one of {', '.join(VERBS)}."
                 raise self._sources.error(head, cause)
             if not argument and verb not in ("check", "ignore"):
-                needed = "hypotheses, separated by semicolons" if verb == "given" else "the id of a claim"
+                needed = NEEDS.get(verb, "the id of a claim")
                 raise self._sources.error(head, f"`lemmacheck: {verb}` needs {needed}.")
             directives.append(Directive(VERBS[VERBS.index(verb)], argument, self._sources.place(head.starts[0])))
         return directives

@@ -7,6 +7,9 @@ from checks.documents.builder import Builder
 from checks.documents.delimiters import DELIMITER, scan
 from checks.documents.expansion import COMMENT, Expander, comment_marker
 from checks.documents.macros import DEFINITION
+from checks.documents.model import Style
+from checks.documents.nesting import KINDS
+from checks.documents.numbering import REFERENCE, THEOREMS, Numbering
 from checks.documents.sources import Sources
 from checks.documents.text import DIRECTIVE, EMPTY, Cursor, Text
 
@@ -21,6 +24,7 @@ TOKENS = {
     "skip": r"<[!?][a-zA-Z][^<>]*+>",
     "math": DELIMITER,
     "definition": DEFINITION,
+    "reference": REFERENCE.pattern,
     "escape": r"\\[\\$]",
 }
 IN_MATH = re.compile(
@@ -40,19 +44,27 @@ BLOCK_TAGS = re.compile(
     "p|div|li|[uod]l|d[td]|blockquote|section|article|header|footer|main|aside|table|tr|fig(?:ure|caption)|hr|details"
     "|summary|body|h[1-6]"
 )
+ATTRIBUTE = re.compile(r"""\s([\w:.-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++)))?""")
+INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+EMPTY_TAGS = ("br", "hr", "img", "input", "link", "meta", "source", "col", "wbr")
+STYLES: dict[str, Style] = {"em": "em", "i": "em", "strong": "strong", "b": "strong"}
+# The label that Quarto, MyST and Sphinx put after a display.
+LABEL_AFTER = re.compile(
+    r"[ \t]*+\n?[ \t]*+(?:\{#(eq[\w:.-]++)[^{}\n]*+\}|:eqlabel:`([^`\n]++)`)| \(([a-z]++[_:-][\w:-]++)\)$", re.M
+)
 RAW_TAGS = ("script", "style", "pre", "code", "title", "textarea", "svg", "math", "template")
 RENDERED = "the page holds this formula as markup, not as TeX. Convert it again with pandoc --mathjax."
 
 
 class HtmlReader:
-    def __init__(self, sources: Sources, tokens: dict[str, str] = TOKENS) -> None:
+    def __init__(self, sources: Sources, numbering: Numbering, tokens: dict[str, str] = TOKENS) -> None:
         self.sources = sources
         self.expander = Expander(sources)
-        self.out = Builder(sources, self.expander.directives)
+        self.out = Builder(sources, self.expander.directives, numbering)
         self.text, self.at, self.prose_start = EMPTY, 0, 0
         kinds = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in tokens.items())
         # Looking at the first character alone makes the search through prose several times faster.
-        self._search = re.compile(rf"(?=[\n<&{{\\$`*_~!\[\]#-]|http)(?:{kinds})", re.M).search
+        self._search = re.compile(rf"(?=[\n<&{{\\$`*_~!\[\]#|@:-]|http)(?:{kinds})", re.M).search
 
     def read(self, text: Text) -> Builder:
         self._read_span(text, self._front_matter(text), whole_lines=True)
@@ -103,6 +115,9 @@ class HtmlReader:
     def _escape(self, match: re.Match[str]) -> None:
         self.out.prose(self.text.group(match)[1:])
 
+    def _reference(self, match: re.Match[str]) -> None:
+        self.out.refer(self.text.group(match), match["style"], match["keys"])
+
     def _entity(self, match: re.Match[str]) -> None:
         self.out.prose(_decode(self.text.group(match)))
 
@@ -125,17 +140,58 @@ class HtmlReader:
 
     def _tag(self, match: re.Match[str]) -> None:
         name, opens = match["name"].lower(), not match[0].startswith("</") and not match[0].endswith("/>")
-        if opens and name in RAW_TAGS:
-            self._raw_element(name, match[0], self._until(rf"</{name}\s*+>", match, f"</{name}>"))
-        elif opens and MATH_CLASS.search(match[0]) and not OPENS_MATH.match(self.text.chars, self.at):
+        tag = self.text.group(match)
+        attributes = {key.lower(): unescape("".join(value)) for key, *value in ATTRIBUTE.findall(match[0])}
+        hidden = opens and name not in EMPTY_TAGS and _hidden(attributes)
+        math = MATH_CLASS.search(match[0]) and not OPENS_MATH.match(self.text.chars, self.at)
+        if opens and (name in RAW_TAGS or math):
             content = self._until(rf"</{name}\s*+>", match, f"</{name}>")
-            self._formula(content, "display" in match[0] or name == "div")
-        elif opens and re.fullmatch("h[1-6]", name):
+            self.out.open(name, tag, hidden=hidden)
+            if name in RAW_TAGS:
+                self._raw_element(name, match[0], content)
+            else:
+                self._formula(content, "display" in match[0] or name == "div")
+            self.out.close(name)
+            return
+        if opens and re.fullmatch("h[1-6]", name):
             self.out.start_heading(int(name[1]))
         elif BLOCK_TAGS.fullmatch(name):
-            self.out.end_block()
+            (self.out.rule if name == "hr" else self.out.end_block)()
         elif name in ("br", "td", "th"):
-            self.out.prose(self.text.group(match).becomes("\n" if name == "br" else " "))
+            self.out.prose(tag.becomes("\n" if name == "br" else " "))
+        elif name in STYLES:
+            self.out.stress(STYLES[name], opens)
+        elif name == "a":
+            self.out.point(attributes.get("href", ""))
+        if opens and name not in EMPTY_TAGS:
+            self._element(name, tag, attributes, hidden)
+        elif match[0].startswith("</"):
+            self.out.close(name)
+
+    def _element(self, name: str, tag: Text, attributes: dict[str, str], hidden: bool) -> None:
+        """Open an element whose end matters: a frame, a hidden one, or one whose end tag could be taken for theirs."""
+        out = self.out
+        if name == "li" and (within := out.innermost("ol", "ul")):
+            out.close_inside(within)
+            within.row += 1
+            out.open(name, tag, "item", f"{within.row}." if within.key == "ol" else "", hidden)
+        elif name == "tr" and (table := out.innermost("table")):
+            out.close_inside(table)
+            table.row, table.column = table.row + 1, 0
+            out.open(name, tag, hidden=hidden)
+        elif name in ("td", "th") and (table := out.innermost("table")):
+            out.cell(table, tag, key=name, hidden=hidden)
+            table.column += int(span) - 1 if re.fullmatch("[1-9][0-9]?", span := attributes.get("colspan", "")) else 0
+        elif name in ("div", "section", "details", "blockquote"):
+            names = [THEOREMS.get(word, word).lower() for word in attributes.get("class", "").split()]
+            out.open(name, tag, next((KINDS[word] for word in names[::-1] if word in KINDS), None), hidden=hidden)
+        else:
+            if name == "p":
+                out.close(name)
+            if hidden or name in ("ol", "ul", "table") or out.innermost(name):
+                out.open(name, tag, hidden=hidden)
+        if label := attributes.get("id") or (name == "a" and attributes.get("name")):
+            out.label(label)
 
     def _raw_element(self, name: str, tag: str, content: Text) -> None:
         if name == "script" and "math/tex" in tag:
@@ -147,7 +203,7 @@ class HtmlReader:
         elif name == "title":
             self.out.title = " ".join(_decode(content).chars.split())
         elif name in ("pre", "code"):
-            (self.out.code if name == "pre" else self.out.prose)(_decode(content.sub(re.compile("<[^<>]*+>"))))
+            (self.out.code if name == "pre" else self.out.literal)(_decode(content.sub(re.compile("<[^<>]*+>"))))
 
     def _math(self, match: re.Match[str]) -> None:
         span = scan(self.text.chars, match.start(), match.end(), self.prose_start, prices=True)
@@ -159,9 +215,20 @@ class HtmlReader:
         if match[0].startswith("\\\\"):
             # Whoever doubles the backslash of a delimiter escapes the formula for Markdown too.
             body = body.sub(re.compile(r"\\([\\_*])"), lambda escape: escape[1])
-        self._formula(body, span.display, span.fault)
+        label = LABEL_AFTER.match(self.text.chars, self.at) if span.display else None
+        display = span.display and not self._within_line(match)
+        self.at = label.end() if label else self.at
+        self._formula(self._unescaped(body, match[0]), display, span.fault, "".join(label.groups("")) if label else "")
 
-    def _formula(self, body: Text, display: bool, fault: str = "") -> None:
+    def _within_line(self, opener: re.Match[str]) -> bool:
+        """Whether the delimiters of a display, just read, stand for those of inline mathematics."""
+        return False
+
+    def _unescaped(self, body: Text, opener: str) -> Text:
+        """Undo what the author escaped only to get a formula past the markup."""
+        return body
+
+    def _formula(self, body: Text, display: bool, fault: str = "", label: str = "") -> None:
         written = self._unwrap(body)
 
         def unmark(match: re.Match[str]) -> Text | str:
@@ -172,11 +239,19 @@ class HtmlReader:
         tex = written.sub(IN_MATH, unmark)
         body = tex.sub(TEX_COMMENT, lambda match: comment_marker(tex, match) if match["comment"] else tex.group(match))
         fault = fault or (RENDERED if EMPHASIS.search(written.chars) else "")
-        self.out.math((written if fault else self.expander.formula(body)), display, fault)
+        body = written if fault else self.expander.formula(body)
+        numbered = display and not self.out.hidden
+        equations = self.out.numbering.equations(body, label, count_labelled=True) if numbered else []
+        self.out.math(body, display, fault, equations)
 
     def _unwrap(self, text: Text) -> Text:
         """Remove what the lines of `text` begin with only because of where they stand."""
         return text
+
+
+def _hidden(attributes: dict[str, str]) -> bool:
+    classes = attributes.get("class", "").split()
+    return "hidden" in attributes or "hidden" in classes or bool(INVISIBLE.search(attributes.get("style", "")))
 
 
 def _decode(text: Text) -> Text:

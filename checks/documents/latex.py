@@ -3,25 +3,32 @@
 import re
 import unicodedata
 
-from checks.documents.builder import Builder
+from checks.documents import tables
+from checks.documents.builder import Builder, Open
 from checks.documents.delimiters import DELIMITER, scan
 from checks.documents.expansion import Expander
-from checks.documents.model import Directive
-from checks.documents.numbering import MAX_NAME, THEOREMS, Numbering
+from checks.documents.model import Style
+from checks.documents.nesting import KINDS
+from checks.documents.numbering import MAX_NAME, REFERENCE, THEOREMS, Numbering
+from checks.documents.paragraph import Look
 from checks.documents.sources import MAX_NESTING, Sources
 from checks.documents.text import CODE_BLOCK, CODE_SPAN, DIRECTIVE, EMPTY, Cursor, Text
 
-REFERENCE = r"\\(?P<style>(?:eq|auto|[cCv]|page|name)?ref)\*?\s*+\{(?P<keys>[^{}]*+)\}"
 TOKEN = re.compile(
-    rf"(?=[\\$\n{{}}~&`'\x01-\x03-])(?:(?P<math>{DELIMITER})|(?P<reference>{REFERENCE})|(?P<gap>\n[ \t]*+\n\s*+)"
-    r"|\\(?P<command>[a-zA-Z@]+|(?s:.))|---?|``|''|[{}~&\x01-\x03])"
+    rf"(?=[\\$\n{{}}~&`'\x01-\x03-])(?:(?P<math>{DELIMITER})|(?P<reference>{REFERENCE.pattern})"
+    r"|(?P<gap>\n[ \t]*+\n\s*+)|\\(?P<command>[a-zA-Z@]+|(?s:.))|---?|``|''|[{}~&\x01-\x03])"
 )
 PREAMBLE_TOKEN = re.compile(
-    r"\\(?P<command>title|newtheorem|declaretheorem|numberwithin|setcounter|begin(?=\s*\{document\}))(?![a-zA-Z])|\x01"
+    r"\\(?P<command>title|newtheorem|declaretheorem|numberwithin|setcounter|newcolumntype"
+    r"|begin(?=\s*\{document\}))(?![a-zA-Z])|\x01"
 )
 INTERTEXT = re.compile(r"\\(?:short)?intertext\s*+\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}")
 LEVELS = {"part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
-CHARACTERS = {"~": " ", "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "{": "", "}": ""}
+CHARACTERS = {"~": " ", "&": " ", "--": "–", "---": "—", "``": "“", "''": "”"}
+# Commands that style their argument, and those that style the rest of their group.
+STYLES: dict[str, Style] = {"emph": "em", "textit": "em", "textsl": "em", "textbf": "strong", "texttt": "code"}
+SWITCHES: dict[str, Style] = {"em": "em", "it": "em", "itshape": "em", "bf": "strong", "bfseries": "strong"}
+ADDRESS = re.compile(CODE_SPAN)
 SYMBOLS = (
     {character: character for character in "%&#_${}"}
     | dict.fromkeys([*" ,;:\n", "quad", "qquad", "hfill", "enspace", "footnote"], " ")
@@ -37,43 +44,34 @@ SILENT = dict.fromkeys(
     re.findall(
         r"\w+",
         "author date thanks index vspace hspace includegraphics color textcolor bibliography bibliographystyle bibitem "
-        "pagestyle thispagestyle theoremstyle hypersetup geometry pagenumbering tabular minipage thebibliography "
-        "multicols includeonly graphicspath hyphenation",
+        "pagestyle thispagestyle theoremstyle hypersetup geometry pagenumbering minipage thebibliography "
+        "multicols includeonly graphicspath hyphenation cline",
     ),
     1,
-) | dict.fromkeys(["setlength", "addtolength", "addtocounter", "rule", "multicolumn", "tabularx", "fontsize"], 2)
-
-
-def read_latex(text: Text, sources: Sources) -> Builder:
-    expander = Expander(sources)
-    text = expander.file(text)
-    reader = LatexReader(sources, expander.directives, {}).read(text)
-    if reader.referred_ahead:
-        # As in LaTeX, a reference to what comes later takes a second pass.
-        reader = LatexReader(sources, expander.directives, reader.numbering.labels).read(text)
-    return reader.out
+) | dict.fromkeys(["setlength", "addtolength", "addtocounter", "rule", "multirow", "fontsize"], 2)
 
 
 class LatexReader:
-    def __init__(
-        self, sources: Sources, directives: dict[int, list[Directive]], labels: dict[str, tuple[str, str]]
-    ) -> None:
-        self.out = Builder(sources, directives)
-        self.numbering = Numbering()
-        self.numbering.labels = labels
-        self.referred_ahead = False
-        self._sources, self._directives = sources, directives
+    def __init__(self, sources: Sources, numbering: Numbering) -> None:
+        self._sources, self._expander = sources, Expander(sources)
+        self.out = Builder(sources, self._expander.directives, numbering)
+        self.numbering = numbering
         # The name and the counter of each theorem-like environment. One without a counter has no number.
         self._theorems = {environment: (name, environment) for environment, name in THEOREMS.items()}
         self._theorems["proof"] = ("Proof", "")
         self._title = EMPTY
         self._in_preamble = False
         self._depth = 0
+        self._column_types: dict[str, str] = {}
+        # The look outside each open brace, and the look that the next brace begins.
+        self._looks: list[Look] = []
+        self._next_look: Look | None = None
 
-    def read(self, text: Text) -> "LatexReader":
+    def read(self, text: Text) -> Builder:
+        text = self._expander.file(text)
         self._in_preamble = bool(re.search(r"\\begin\s*\{document\}", text.chars))
         self._walk(text)
-        return self
+        return self.out
 
     def _walk(self, text: Text) -> None:
         self._depth += 1
@@ -91,13 +89,17 @@ class LatexReader:
             if match.lastgroup == "command":
                 self._command(match["command"], token, cursor)
             elif match.lastgroup == "reference":
-                self.out.prose(token.becomes(self._reference(match)))
+                self.out.refer(token, match["style"], match["keys"])
             elif match.lastgroup == "gap":
                 self.out.end_block()
             elif match[0] == DIRECTIVE:
-                self.out.directives(self._directives.get(token.starts[0], ()))
+                self.out.directives(self._expander.directives.get(token.starts[0], ()))
             elif match[0] in (CODE_BLOCK, CODE_SPAN):
-                (self.out.code if match[0] == CODE_BLOCK else self.out.prose)(self._sources.original(token))
+                (self.out.code if match[0] == CODE_BLOCK else self.out.literal)(self._sources.original(token))
+            elif match[0] in "{}":
+                self._brace(match[0])
+            elif match[0] == "&" and (table := self.out.innermost(*tables.TABLES)):
+                self._cell(table, token, cursor)
             else:
                 self.out.prose(token.becomes(CHARACTERS[match[0]]))
         if not self._in_preamble:
@@ -110,23 +112,52 @@ class LatexReader:
         assert span, "only a price is not mathematics"
         self.out.prose(text[prose_start : min(match.start(), span.start)])
         body, cursor.at = text[span.start : span.end], span.after
+        equations = self.numbering.equations(body) if span.display else []
         if span.display:
-            self.numbering.equations(body.chars)
             # Words between the rows come first, so that a chain stays one formula.
             for words in INTERTEXT.finditer(body.chars):
                 self._walk(body.group(words, 1))
             body = body.sub(INTERTEXT)
-        self.out.math(body.sub(re.compile(REFERENCE), self._reference), span.display, span.fault)
+        self.out.math(body, span.display, span.fault, equations)
 
-    def _reference(self, match: re.Match[str]) -> str:
-        names = []
-        for key in map(str.strip, match["keys"].split(",")):
-            self.referred_ahead |= key not in self.numbering.labels
-            kind, number = self.numbering.labels.get(key, ("", "??"))
-            named = match["style"] in ("cref", "Cref", "autoref")
-            number = f"({number})" if match["style"] == "eqref" or (named and kind == "Equation") else number
-            names.append(f"{kind} {number}".lstrip() if named else number)
-        return " and ".join(names)
+    def _brace(self, brace: str) -> None:
+        if brace == "{":
+            self._looks.append(self.out.look)
+            self.out.look, self._next_look = self._next_look or self.out.look, None
+        elif self._looks:
+            self.out.look = self._looks.pop()
+
+    def _style(self, name: str, cursor: Cursor) -> None:
+        outer = self.out.look
+        if name == "href":
+            address = cursor.take(ADDRESS)
+            self.out.point(self._sources.original(address).chars if address else "")
+        elif name == "hyperref":
+            self.out.point("#" + (cursor.option() or EMPTY).chars)
+        else:
+            self.out.stress((STYLES | SWITCHES)[name], True)
+        if name not in SWITCHES or not self._looks:
+            braced = cursor.text.chars.startswith("{", cursor.at)
+            self._next_look, self.out.look = self.out.look if braced else None, outer
+
+    def _cell(self, table: Open, token: Text, cursor: Cursor, new_row: bool = False) -> None:
+        self.out.cell(table, token, new_row)
+        cursor.take(tables.RULES)
+        spans = cursor.text.chars.startswith(r"\multicolumn", cursor.at)
+        if table.style[table.column - 1 : table.column] == "m" and not spans:
+            self.out.math(tables.cell(cursor), display=False)
+
+    def _item(self, token: Text, cursor: Cursor) -> None:
+        self.out.end_block()
+        own = cursor.option()
+        if within := next((each for each in reversed(self.out.opened) if each.style in ("list", "numbers")), None):
+            self.out.close_inside(within)
+            within.row += 1
+            numbered = within.style == "numbers" and own is None
+            self.out.open("", token, "item", f"{within.row}." if numbered else "")
+            if numbered:
+                self.numbering.current = "Item", str(within.row)
+        self._walk(own or EMPTY)
 
     def _command(self, name: str, token: Text, cursor: Cursor) -> None:
         if name in SYMBOLS:
@@ -140,14 +171,22 @@ class LatexReader:
             self._end(cursor.word(), token)
         elif name in LEVELS:
             self._section(name, token, cursor)
-        elif name in ("item", "par", "paragraph", "subparagraph", "caption"):
+        elif name in STYLES or name in SWITCHES or name in ("href", "hyperref"):
+            self._style(name, cursor)
+        elif name == "item":
+            self._item(token, cursor)
+        elif name in ("par", "paragraph", "subparagraph", "caption"):
             self.out.end_block()
             cursor.star()
-            self._walk((cursor.option() if name == "item" else None) or EMPTY)
-        elif name == "\\":
+            if name.endswith("paragraph"):
+                self._style("textbf", cursor)
+        elif name in ("\\", "tabularnewline"):
             cursor.star()
             cursor.option()
-            self.out.prose(token.becomes("\n"))
+            if table := self.out.innermost(*tables.TABLES):
+                self._cell(table, token, cursor, new_row=True)
+            else:
+                self.out.prose(token.becomes("\n"))
         elif name == "ensuremath":
             self.out.math(cursor.argument() or EMPTY, display=False)
         elif name.startswith("cite") or name.endswith("cite"):
@@ -165,7 +204,16 @@ class LatexReader:
         """A command that prints nothing. Of one that we do not know, the arguments are read as prose."""
         numbering = self.numbering
         if name == "label":
-            numbering.labels[cursor.word()] = numbering.current
+            label = cursor.word()
+            numbering.labels[label] = numbering.current
+            self.out.label(label)
+        elif name == "newcolumntype":
+            letter, _ = cursor.word(), cursor.option()
+            self._column_types[letter] = tables.math_columns(cursor.argument() or EMPTY, self._column_types)
+        elif name == "multicolumn":
+            width, _ = cursor.word(), cursor.word()
+            if (table := self.out.innermost(*tables.TABLES)) and re.fullmatch("[1-9][0-9]?", width):
+                table.column += int(width) - 1
         elif name == "title":
             cursor.option()
             self._title = cursor.argument() or EMPTY
@@ -218,25 +266,43 @@ class LatexReader:
     def _begin(self, environment: str, token: Text, cursor: Cursor) -> None:
         self._in_preamble = False
         self.out.end_block()
-        if environment.rstrip("*") not in self._theorems:
+        if environment.rstrip("*") in self._theorems or environment in self._theorems:
+            self._theorem(environment, token, cursor)
+        elif environment in tables.TABLES:
+            for _ in range(tables.TABLES[environment]):
+                cursor.argument()
+            cursor.option()
+            table = self.out.open(environment, token)
+            table.style = tables.math_columns(cursor.argument() or EMPTY, self._column_types)
+            self._cell(table, token, cursor)
+        elif environment != "document":
+            # Any environment may turn out to hold items.
+            self.out.open(environment, token).style = "numbers" if "enum" in environment else "list"
             _skip_arguments(environment, cursor)
-            return
+
+    def _theorem(self, environment: str, token: Text, cursor: Cursor) -> None:
         name, counter = self._theorems.get(environment) or (self._theorems[environment.rstrip("*")][0], "")
-        note = cursor.option()
+        title = f"{name} {self.numbering.step(counter, name)}" if counter else name
+        known = [*name.lower().split()[::-1], THEOREMS.get(environment.rstrip("*"), "").lower()]
+        self.out.open(environment, token, next((KINDS[word] for word in known if word in KINDS), "remark"), title)
+        note, outer = cursor.option(), self.out.look
+        self.out.stress("em" if environment == "proof" else "strong", True)
         if note and environment == "proof":
             self._walk(note[: len(note.chars.rstrip(". "))])
         else:
-            self.out.prose(token.becomes(f"{name} {self.numbering.step(counter, name)}" if counter else name))
+            self.out.prose(token.becomes(title))
             if note:
                 self.out.prose(token.becomes(" ("))
                 self._walk(note)
                 self.out.prose(token.becomes(")"))
         self.out.end_head(token.becomes(". "))
+        self.out.look = outer
 
     def _end(self, environment: str, token: Text) -> None:
         if environment == "proof":
             self.out.end_proof(token)
-        self.out.end_block(always=environment in self._theorems)
+        self.out.end_block()
+        self.out.close(environment)
 
 
 def _skip_options(cursor: Cursor) -> None:

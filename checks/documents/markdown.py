@@ -5,10 +5,13 @@ Formulas are found in the same pass as the markup, from left to right. A line in
 """
 
 import re
-from collections import Counter
 
+from checks.documents.delimiters import WORDS
 from checks.documents.html import TOKENS, HtmlReader
-from checks.documents.numbering import THEOREMS
+from checks.documents.model import Style
+from checks.documents.nesting import HEAD, KINDS
+from checks.documents.numbering import THEOREMS, Numbering
+from checks.documents.paragraph import Look
 from checks.documents.sources import Sources
 from checks.documents.text import Text
 
@@ -21,15 +24,32 @@ LINE = re.compile(
     re.M,
 )
 INDENTED_CODE = re.compile(r"(?:(?: {4}|\t).*+\n?|[ \t]*+\n)*+")
-THEOREM_DIV = re.compile(r"#([a-z]{3})-|\.(proof|remark|solution)\b|^:+ *\{?\.?([a-z]+)")
+THEOREM_DIV = re.compile(r"#([a-z]{3})-|\.(proof|remark|solution)\b|^:+ *\{?\.?(?:prf:)?([a-z]+)")
+HIDDEN_DIV = re.compile(r"[.\s](?:content-)?hidden(?![\w-])(?!.*(?:when|unless)-)|display: *none")
+IDENTIFIER = re.compile(r"#([\w:.-]++)")
+LETTERED = re.compile(r"(?:\(?[a-h]|\(?[ivx]{1,4}|\([0-9]{1,2})\)(?=[ \t])")
+STRESS = re.compile(r"[*_]*+")
+TABLE_RULE = re.compile(r"\n[ \t>]*+(?=[^\n]*\|)\|?(?: *+:?-++:? *+\|?)++[ \t]*+$", re.M)
+TABLE_ROW = re.compile(r"[ \t]*+(\|)?(?(1)|(?=[^\n]*\|))")
+ESCAPED = re.compile(
+    rf"{WORDS}|\\(?:math[a-z]+|operatorname)\{{[^{{}}]*+\}}|\\\\(?P<twice>[{{}}|,;!])?|\\(?P<once>[_*'])"
+)
 LINK_TARGET = r"""(?:\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?:\s"[^"\n]{0,300}+")?\)|\[[\w -]{0,100}+\])"""
-LINK = rf"!?\[(?=[^\[\]]{{0,300}}+\]{LINK_TARGET})|\]{LINK_TARGET}"
+LINK = rf"!?\[(?=[^\[\]]{{0,300}}+\](?P<target>{LINK_TARGET}))|\]{LINK_TARGET}"
+# Quarto's `@eq-name`, and the roles of Sphinx and MyST.
+CROSS = r"(?<!\w)@(?P<at>(?:eq|sec|thm|lem|cor|prp|cnj|def|exm|exr|rem)-[\w-]*\w)"
+CROSS += r"|[:{](?P<role>eq|(?:eq|num|prf:)?ref|label)[:}]`(?P<name_of>[^`\n]++)`"
 EMPHASIS = r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w)|(?<!\w)_++(?=\S)|(?<=[^\s_])_++(?!\w)|~~"
 ATTRIBUTES = r"\{[#.:][^{}\n$\\]*+\}|\{\{<(?! *+include )[^<>]*+>\}\}"
 TEXT_TOKENS = TOKENS | {
     "math": rf"\$`|\\\\[(\[]|{TOKENS['math']}",
     "escape": r"\\[!-/:-@\[-`{-~]",
-    "skip": "|".join([TOKENS["skip"], EMPHASIS, LINK, ATTRIBUTES, r"(?<= )#++[ \t]*+$"]),
+    "skip": rf"{TOKENS['skip']}|(?<= )#++[ \t]*+$",
+    "emphasis": EMPHASIS,
+    "link": LINK,
+    "attributes": ATTRIBUTES,
+    "cross": CROSS,
+    "bar": r"\|",
     "line": r"\n",
     "dash": r"(?<=[^\s|:-])---?(?=[^\s|:>-])",
     "address": r"https?://[^\s<>\]]++",
@@ -39,17 +59,25 @@ CODE = r"(?<!`)(?P<ticks>`++)(?P<literal>(?:[^\n]|\n(?![ \t]*+\n)){1,1000}?)(?<!
 
 
 class MarkdownReader(HtmlReader):
-    def __init__(self, sources: Sources, plain: bool) -> None:
+    def __init__(self, sources: Sources, numbering: Numbering, plain: bool) -> None:
         """In `plain` text, indentation and backticks do not make code, and a number that starts a line stays."""
-        super().__init__(sources, TEXT_TOKENS if plain else TEXT_TOKENS | {"code": CODE})
+        super().__init__(sources, numbering, TEXT_TOKENS if plain else TEXT_TOKENS | {"code": CODE})
         self._plain = plain
         self._quotes = 0
         self._after_blank, self._in_heading, self._in_container = True, False, False
-        self._theorems: Counter[str] = Counter()
+        self._kramdown = False
+
+    def _front_matter(self, text: Text) -> int:
+        end = super()._front_matter(text)
+        self._kramdown |= "\nlayout:" in text.chars[:end]
+        return end
 
     def _line(self, match: re.Match[str]) -> None:
         if self._in_heading:
             self.out.end_block()
+        if self.out.innermost("|") and (rule := TABLE_RULE.match(self.text.chars, match.start())):
+            self.at = rule.end()
+            return
         self.out.prose(self.text.group(match))
         self._line_start()
 
@@ -65,6 +93,8 @@ class MarkdownReader(HtmlReader):
                 self.at, self._after_blank = code.end() - code[0].endswith("\n"), True
                 return
         self.at = line.end()
+        if after_blank:
+            self.out.look = Look()
         quotes = line["quotes"].count(">") + (line["item"] or "").count(">")
         if quotes > self._quotes:
             self.out.end_block()
@@ -76,16 +106,55 @@ class MarkdownReader(HtmlReader):
             self._in_container = True
         elif after_blank and not line["indent"] and not self._after_blank:
             self._in_container = False
-        self._block(line, after_blank, wrapped)
+        self._items(line, after_blank, wrapped)
+        self._block(line, after_blank)
+        self._row()
 
-    def _block(self, line: re.Match[str], after_blank: bool, wrapped: bool) -> None:
-        if line["item"]:
-            if self._plain or wrapped:
-                self.out.prose(self.text.group(line, "item"))
-            else:
-                self.out.end_block()
-        if line["rule"] and not after_blank and line["rule"][0] in "=-":
+    def _items(self, line: re.Match[str], after_blank: bool, wrapped: bool) -> None:
+        """End the items that the line stands outside, and begin its own."""
+        out, chars = self.out, self.text.chars
+        before = chars[max(line.start() - 9, 0) : line.start()].rstrip(" \t\n*_")
+        afresh = after_blank or before.endswith((".", ":", "$", "]", "◻", "□", "∎"))
+        lettered = LETTERED.match(chars, self.at) if not line["item"] and (afresh or out.innermost("item")) else None
+        marker = "" if wrapped or (self._plain and not afresh) else line["item"] or (lettered[0] if lettered else "")
+        stress = STRESS.match(chars, self.at)
+        head = afresh and stress and HEAD.match(chars[stress.end() : stress.end() + 300].partition("\n")[0])
+        indent = len(line["indent"].expandtabs(4))
+        # A display completes the sentence before it, however it is indented.
+        completes = chars.startswith(("$$", r"\[", r"\begin"), self.at) and not before.endswith(".")
+        if marker or head or line["hashes"] or line["div"] or (after_blank and line["blank"] is None and not completes):
+            while out.opened and out.opened[-1].key == "item" and out.opened[-1].column >= indent:
+                out.close("item")
+        if marker:
+            title = marker.split()[0] if marker[0] not in "-+*" else ""
+            out.open("item", self.text[line.end("indent") : line.end() + 1], "item", title).column = indent
+        elif head:
+            out.end_block()
+        if line["item"] and (self._plain or wrapped):
+            out.prose(self.text.group(line, "item"))
+
+    def _row(self) -> None:
+        """Begin a row of a pipe table, or end the table."""
+        chars, table = self.text.chars, self.out.innermost("|")
+        end = chars.find("\n", self.at)
+        if not table and not (end > 0 and TABLE_RULE.match(chars, end)):
+            return
+        if not (row := TABLE_ROW.match(chars, self.at)):
+            return self.out.close("|")
+        start, self.at = self.text[self.at : self.at + 1], row.end()
+        self.out.cell(table or self.out.open("|", start), start, new_row=True)
+
+    def _bar(self, match: re.Match[str]) -> None:
+        if table := self.out.innermost("|"):
+            self.out.cell(table, self.text.group(match))
+        else:
+            self.out.prose(self.text.group(match))
+
+    def _block(self, line: re.Match[str], after_blank: bool) -> None:
+        if line["rule"] and not after_blank and line["rule"][0] in "=-" and self.out.could_be_heading:
             self.out.underline(1 if line["rule"][0] == "=" else 2)
+        elif line["rule"]:
+            self.out.rule()
         elif line["fence"]:
             self._fence(line)
         elif line["hashes"]:
@@ -107,22 +176,69 @@ class MarkdownReader(HtmlReader):
             self.out.code(self._unwrap(content))
 
     def _div(self, line: re.Match[str]) -> None:
-        self.out.end_block(always=not line["div"].strip(": "))
+        out, source, attributes = self.out, self.text.group(line, "div"), line["div"].strip(": ")
+        out.end_block(always=not attributes)
+        if not attributes:
+            out.close(":::")
+            if line["title"]:
+                self.at = line.end("div")
+            return
         kind = THEOREM_DIV.search(line["div"])
         name = THEOREMS.get(kind[kind.lastindex or 0], "") if kind else ""
-        source = self.text.group(line, "div")
-        if name:
-            self._theorems[name] += 1
-            self.out.prose(source.becomes(name if name == "Proof" else f"{name} {self._theorems[name]}"))
+        title = f"{name} {out.numbering.step(name, name)}" if name not in ("", "Proof") else name
+        out.open(":::", source, KINDS.get(name.lower()), title, hidden=bool(HIDDEN_DIV.search(line["div"])))
+        if name and (label := IDENTIFIER.search(attributes)):
+            out.label(label[1])
+            out.numbering.labels[label[1]] = out.numbering.current
+        out.stress("strong", True)
+        out.prose(source.becomes(title))
         if line["title"]:
             self.out.prose(source.becomes(" (" if name else ""))
             self._read_span(self.text.group(line, "title"))
             self.out.prose(source.becomes(")" if name else ""))
         if name or line["title"]:
             self.out.end_head(source.becomes(". "))
+        out.stress("strong", False)
+
+    def _emphasis(self, match: re.Match[str]) -> None:
+        marks, chars = match[0], self.text.chars
+        styles: list[Style] = ["em", "strong"] if len(marks) > 2 else ["strong"] if len(marks) == 2 else ["em"]
+        closed = marks[0] in chars[self.at : self.at + 2000].partition("\n\n")[0]
+        for style in styles if marks != "~~" else ():
+            self.out.stress(style, closed and style not in self.out.look.styles)
+
+    def _link(self, match: re.Match[str]) -> None:
+        target = match["target"] if match[0] == "[" else ""
+        self.out.point(target[1:-1].partition(" ")[0] if target.startswith("(") else "")
+
+    def _attributes(self, match: re.Match[str]) -> None:
+        if label := IDENTIFIER.search(match[0]):
+            self.out.label(label[1])
+
+    def _cross(self, match: re.Match[str]) -> None:
+        if match["role"] == "label":
+            self.out.label(match["name_of"])
+        else:
+            style = "eqref" if match["role"] in ("eq", "eqref") else "cref"
+            self.out.refer(self.text.group(match), style, match["at"] or match["name_of"])
+
+    def _within_line(self, opener: re.Match[str]) -> bool:
+        """Jekyll's Markdown sets `$$..$$` as a display only on lines of its own."""
+        if not self._kramdown or opener[0] != "$$" or r"\begin" in self.text.chars[opener.end() : self.at]:
+            return False
+        before = self.text.chars[max(opener.start() - 80, 0) : opener.start()].rpartition("\n")[2]
+        return bool((before + self.text.chars[self.at : self.at + 80].partition("\n")[0]).strip(" \t>"))
+
+    def _unescaped(self, body: Text, opener: str) -> Text:
+        in_line = opener == "$" and r"\begin" not in body.chars
+
+        def unescape(match: re.Match[str]) -> Text:
+            return body.group(match)[bool(match["once"] or (match["twice"] and in_line)) :]
+
+        return body.sub(ESCAPED, unescape)
 
     def _code(self, match: re.Match[str]) -> None:
-        self.out.prose(self._unwrap(self.text.group(match, "literal")))
+        self.out.literal(self._unwrap(self.text.group(match, "literal")))
 
     def _dash(self, match: re.Match[str]) -> None:
         self.out.prose(self.text.group(match).becomes("–" if match[0] == "--" else "—"))

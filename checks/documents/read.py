@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from checks.documents.builder import Builder
 from checks.documents.html import HtmlReader
-from checks.documents.latex import read_latex
+from checks.documents.latex import LatexReader
 from checks.documents.markdown import MarkdownReader
 from checks.documents.model import Document
+from checks.documents.numbering import Numbering
 from checks.documents.sources import Sources, load
 
 LATEX = (".tex", ".ltx", ".latex")
@@ -20,12 +22,18 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, path: Path) -> Document:
     """Read `text` as if it were the file at `path`, which gives the format, the places and the included files."""
+    builder = _read(text, path, Numbering({}))
+    if builder.numbering.referred_ahead:
+        # As in LaTeX, a reference to what comes later takes a second pass.
+        builder = _read(text, path, Numbering(builder.numbering.labels))
+    return builder.finish(str(path))
+
+
+def _read(text: str, path: Path, numbering: Numbering) -> Builder:
     sources = Sources(path)
     content, suffix = sources.add(text, path), path.suffix.lower()
     if suffix in LATEX:
-        builder = read_latex(content, sources)
-    elif suffix in HTML:
-        builder = HtmlReader(sources).read(content)
-    else:
-        builder = MarkdownReader(sources, plain=suffix not in MARKDOWN).read(content)
-    return builder.finish(str(path))
+        return LatexReader(sources, numbering).read(content)
+    if suffix in HTML:
+        return HtmlReader(sources, numbering).read(content)
+    return MarkdownReader(sources, numbering, plain=suffix not in MARKDOWN).read(content)

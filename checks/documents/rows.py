@@ -1,14 +1,17 @@
 """From the rows and columns of a display to the formulas that it states."""
 
 import re
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
 from typing import NamedTuple
 
 from checks.documents.delimiters import INNER, OUTER, WORDS
-from checks.documents.text import DIRECTIVE, Text
+from checks.documents.numbering import REFERENCE, TAG_NAME
+from checks.documents.text import DIRECTIVE, Text, group_pattern
 
-GROUP = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
+GROUP = group_pattern(6)
 DECORATION = re.compile(
-    rf"\\(?:label|tag\*?|color|textcolor|[hv]?phantom|vspace\*?)\s*+{GROUP}|{DIRECTIVE}"
+    rf"\\tag\*?\s*+(?P<tag>{GROUP})|\\(?:label|color|textcolor|[hv]?phantom|vspace\*?)\s*+{GROUP}|{DIRECTIVE}"
     r"|\\(?:nonumber|notag|qedhere|allowbreak|displaybreak(?:\[\d\])?|xspace|ensuremath|protect|relax)(?![a-zA-Z])"
     r"|\\MoveEqLeft(?:\[\d\])?|(?P<kept>\\\\)"
 )
@@ -39,10 +42,23 @@ ENDS_OPEN = re.compile(rf"(?<![\^_])(?:{RELATION}|{OPERATOR})(?:\s|\{{\}}|\\righ
 # Relations and brackets in these say nothing about the row as a whole.
 SCRIPT_OR_WORDS = re.compile(rf"[_^]{GROUP}|{WORDS}|\\left\s*+\\\{{(?=\s*+\\begin)")
 # "(by Jensen)" beside a step of a chain explains it. "(for x > 0)" restricts it, and has to stay.
-REASON = re.compile(
-    r"(?:\\q?quad\s*+){1,4}\(?\\(?:text[a-z]*|mbox)\{\s*+(?![^{}]*\b(?:for|if|when|where|provided|assuming)\b)"
-    r"(?:(?<=\(\\text\{)|[(\[]|by |since |using |from |because )(?:[^{}]|\{[^{}]*+\})*+\}\)?\s*+\Z"
+BESIDE = re.compile(
+    r"(?:\\q?quad\s*+){1,4}(?P<words>(?:\\left)?[(\[]?\s*+(?:\\(?:text[a-z]*|mbox)\s*+\{|\\because\b)(?s:.{0,400}))\Z"
 )
+TEXT = re.compile(rf"\\(?:text[a-z]*|mbox)\s*+({GROUP})")
+EXPLAINS = re.compile(r"[(\[]?\s*+(?:(?:by|since|using|from|because|see)\b|\$\\because)", re.I)
+RESTRICTS = re.compile(
+    r"\b(?:for|if|when(?:ever)?|where|provided|assuming|unless|under|otherwise|only|w\.p|a\.[se]|probability)\b"
+    r"|\\forall|\bas \$[^$]*\\(?:to|rightarrow)"
+)
+OVER_SIGN = re.compile(
+    rf"\\(?:overset|stackrel|underset)\s*+(?P<words>{GROUP})\s*+(?P<brace>\{{\s*+)?"
+    r"(?P<sign>[=<>]|\\(?:[lg]eq?(?:slant)?|implies|iff|(?:Long)?(?:[rR]ight|[lL]eftright)arrow)(?![a-zA-Z]))"
+    r"(?(brace)\s*+\})"
+)
+# Over a sign, these are reasons. "d", "def" and "a.s." change what the sign says.
+NAMES_A_STEP = re.compile(r"\((?:[0-9.]++|[a-ce-z]|[ivx]++|\*++)\)|by .*|(?!Def|Law|Dist|Set)[A-Z][a-z]{2,}[\w .'’–-]*")
+FONTS = re.compile(r"\\(?:text[a-z]*|mathrm|mbox|rm|tiny|small|scriptsize|mathclap)\b|[{}]")
 SPLIT_BRACKET = re.compile(r"\\right\.(?:\s|\\q?quad|\\[,;!]|\{\})*+\\left\.")
 
 
@@ -53,26 +69,94 @@ class Row(NamedTuple):
     one_formula: bool
 
 
-def formulas(body: Text) -> list[Text]:
-    """The formulas in the body of a display or of inline mathematics, without labels and alignment marks."""
-    body = body.sub(DECORATION, lambda match: body.group(match) if match["kept"] else "")
+class Chain(NamedTuple):
+    """The rows of one formula, and the reasons beside them, each with the offset in the sources that it refers to."""
+
+    rows: list[Text]
+    reasons: list[tuple[int, str]]
+
+    @property
+    def text(self) -> Text:
+        parts = self.rows[:1]
+        for row in self.rows[1:]:
+            parts += [parts[-1][-1:].becomes(r" \quad " if STARTS_WITH_CONDITION.match(row.chars) else " "), row]
+        return _trim(Text.join(parts).sub(SPLIT_BRACKET)) if parts[1:] else parts[0]
+
+    def row_starts(self, text: Text) -> tuple[int, ...]:
+        """Where the rows begin in `text`, which was made from them."""
+        reached = list(accumulate(text.starts, max)) if self.rows[1:] else []
+        starts = {bisect_left(reached, row.starts[0]) for row in self.rows[1:]}
+        return tuple(sorted({0, *starts} - {len(text)}))
+
+    def reason_offsets(self, text: Text) -> list[tuple[int, str]]:
+        reached = list(accumulate(text.starts, max)) if self.reasons else []
+        return [(max(bisect_right(reached, start) - 1, 0), words) for start, words in sorted(self.reasons)]
+
+
+def formulas(body: Text) -> list[Chain]:
+    """The formulas in the body of a display or of inline mathematics, without labels, reasons and alignment marks."""
+    reasons: list[tuple[int, str]] = []
+    body = _undecorated(body, reasons)
     if not HAS_LAYOUT.search(body.chars):
-        return [_trim(body)] if body.chars.strip() else []
-    chains: list[list[Text]] = []
+        return [Chain([_explained(_trim(body), reasons, step=False)], reasons)] if body.chars.strip() else []
+    chains: list[Chain] = []
     related, brackets = False, 0
     for row in _rows(body):
-        bare = SCRIPT_OR_WORDS.sub("", row.text.chars)
+        text = _explained(row.text, [], step=True)
+        bare = SCRIPT_OR_WORDS.sub("", text.chars)
         relates = bool(HAS_RELATION.search(bare))
-        if chains and (brackets > 0 or _continues(chains[-1][-1].chars, related, row, relates)):
-            last = chains[-1].pop()
-            gap = r" \quad " if STARTS_WITH_CONDITION.match(row.text.chars) else " "
-            chains[-1] += [last.sub(REASON), last[-1:].becomes(gap), row.text]
-        else:
-            chains.append([row.text])
+        previous = _explained(chains[-1].rows[-1], [], step=True).chars if chains else ""
+        if not (chains and (brackets > 0 or _continues(previous, related, row, relates))):
+            chains.append(Chain([], []))
             related, brackets = False, 0
+        chains[-1].rows.append(row.text)
         related |= relates
         brackets += sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
-    return [text for chain in chains if (text := _trim(Text.join(chain).sub(SPLIT_BRACKET)))]
+    starts = [chain.rows[0].starts[0] for chain in chains]
+    for reason in reasons if chains else ():
+        chains[max(bisect_right(starts, reason[0]) - 1, 0)].reasons.append(reason)
+    for chain in chains:
+        chain.rows[:] = [_explained(row, chain.reasons, step=len(chain.rows) > 1) for row in chain.rows]
+    return chains
+
+
+def _undecorated(body: Text, reasons: list[tuple[int, str]]) -> Text:
+    def decoration(match: re.Match[str]) -> Text | str:
+        if match["tag"] and not TAG_NAME.fullmatch(words := match["tag"][1:-1].strip()):
+            reasons.append((body.starts[match.start()], words))
+        return body.group(match) if match["kept"] else ""
+
+    def sign(match: re.Match[str]) -> Text:
+        words = match["words"][1:-1]
+        if not REFERENCE.search(words) and not NAMES_A_STEP.fullmatch(words := FONTS.sub("", words).strip()):
+            return bare.group(match)
+        reasons.append((bare.starts[match.start("sign")], words))
+        return bare.group(match, "sign")
+
+    bare = body.sub(DECORATION, decoration)
+    return bare.sub(OVER_SIGN, sign)
+
+
+def _explained(row: Text, reasons: list[tuple[int, str]], step: bool) -> Text:
+    """The row without a reason at its end. Beside a `step` of a chain, a relation in brackets is one too."""
+    match = BESIDE.search(row.chars, max(len(row) - 500, 1))
+    if not match or not (kept := _trim(row[: match.start()])):
+        return row
+    # Text and mathematics change places, so that the reason reads as prose does.
+    parts = TEXT.split(re.sub(r"\\(?:left|right)(?=[()\[\]])", "", match["words"]).rstrip(" .,;\\"))
+    words = "".join(part[1:-1] if k % 2 else _as_prose(part) for k, part in enumerate(parts)).strip()
+    bracketed = words[:1] + words.rstrip(".")[-1:] in ("()", "[]")
+    plain = step or not HAS_RELATION.search(words)
+    if RESTRICTS.search(words) or not (EXPLAINS.match(words) or (bracketed and plain)):
+        return row
+    reasons.append((kept.starts[-1], words.rstrip(".")[1:-1].strip() if bracketed else words))
+    return kept
+
+
+def _as_prose(latex: str) -> str:
+    inner = latex.strip().lstrip("([")
+    inner = inner[:-1] if inner.count(")") + inner.count("]") > inner.count("(") + inner.count("[") else inner
+    return latex.replace(inner, f"${inner}$", 1) if inner.strip() and not REFERENCE.fullmatch(inner) else latex
 
 
 def _continues(previous: str, related: bool, row: Row, relates: bool) -> bool:

@@ -16,6 +16,8 @@ MAX_FILES = 1000
 MAX_NESTING = 30
 
 CONTROL = re.compile(r"[\x00-\x03]")
+# What decoding leaves of a byte that is not UTF-8. It does no harm in a comment.
+STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def load(path: Path) -> str:
@@ -24,13 +26,9 @@ def load(path: Path) -> str:
             data = file.read(MAX_SIZE + 1)
         if len(data) > MAX_SIZE:
             raise InputError(f"{path}: the file is over the limit of {MAX_SIZE:,} bytes. Split it.")
-        return data.decode("utf-8-sig")
+        return data.decode("utf-8-sig", "surrogateescape")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        byte = error.object[error.start]
-        raise InputError(f"{path}:{line}: the byte {byte:#04x} is not UTF-8. Save the file as UTF-8 text.") from error
 
 
 class Sources:
@@ -41,21 +39,36 @@ class Sources:
         self._files: list[tuple[str, Text]] = []
         self._bases: list[int] = []
         self._lines: list[int] = []
+        self._stray: dict[int, int] = {}
         self._size = self._quoted = self._searches = 0
 
     def add(self, chars: str, path: Path) -> Text:
         if self._size + len(chars) > MAX_SIZE:
             raise InputError(f"{path}: the document is over the limit of {MAX_SIZE:,} characters. Split it.")
         chars = chars.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        text = Text.written_at(chars, self._size)
+        self._stray |= {self._size + byte.start(): ord(byte[0]) - 0xDC00 for byte in STRAY_BYTE.finditer(chars)}
+        text = Text.written_at(STRAY_BYTE.sub("\ufffd", chars), self._size)
         self._files.append((str(path), text))
         self._bases.append(self._size)
         self._lines += [self._size, *(self._size + newline.end() for newline in re.finditer("\n", chars))]
         self._size += len(chars) + 1
         if control := CONTROL.search(chars):
+            self.require_text(text[:2])
             cause = f"the control character U+{ord(control[0]):04X} is not text. Save the file as UTF-8 text."
             raise self.error(text.group(control), cause)
         return text
+
+    @property
+    def included(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for name, _ in self._files[1:]))
+
+    def require_text(self, text: Text) -> None:
+        """Refuse a byte that is not UTF-8 where it would be read."""
+        for start in text.starts if self._stray and "\ufffd" in text.chars else ():
+            if start in self._stray:
+                place, byte = self.place(start), self._stray[start]
+                cause = f"the byte {byte:#04x} is not UTF-8. Save the file as UTF-8 text."
+                raise InputError(f"{place.file}:{place.line}: {cause}")
 
     def place(self, offset: int) -> Place:
         index = bisect_right(self._bases, offset) - 1

@@ -18,6 +18,12 @@ OPTION = re.compile(r"\[((?:[^\]{}\\]|\\.|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\
 STAR = re.compile(r"\*")
 
 
+def group_pattern(depth: int) -> str:
+    """A pattern for a group with up to `depth` levels of braces. The bound keeps a run of unclosed ones linear."""
+    inner = f"|{group_pattern(depth - 1)}" if depth > 1 else ""
+    return rf"\{{(?:[^{{}}\\]|\\(?s:.){inner}){{0,1000}}+\}}"
+
+
 class Text:
     """Character `i` of `chars` came from the offsets `starts[i]` to `ends[i]` of the sources."""
 

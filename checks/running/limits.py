@@ -12,7 +12,7 @@ from checks.running.tasks import Prove, Task
 
 # Backstops, far above what the budgets of work allow. They count processor time, which a busy machine does not stretch.
 PROOF_SECONDS = 30.0
-SEARCH_SECONDS = {"quick": 60.0, "normal": 60.0, "deep": 480.0}
+SEARCH_SECONDS = {"brief": 60.0, "quick": 60.0, "normal": 60.0, "deep": 480.0}
 # A task that sleeps uses no processor time, so it is stopped once this many times its allowance has passed.
 PATIENCE = 20
 MEMORY_BYTES = 800 * 2**20
