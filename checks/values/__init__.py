@@ -1,8 +1,21 @@
 """Evaluating trees with exact, enclosed and symbolic numbers. Importing the package registers every operation."""
 
-from checks.values import binders, sets
-from checks.values.arrays import operations
-from checks.values.calculus import rules
+from checks.values import binders, records
+from checks.values.arrays import operations, selections
+from checks.values.calculus import derivatives, limits, rules
+from checks.values.optima import rules as extrema
 from checks.values.probability import chance
+from checks.values.sets import rules as set_operations
 
-__all__ = ["binders", "chance", "operations", "rules", "sets"]
+__all__ = [
+    "binders",
+    "chance",
+    "derivatives",
+    "extrema",
+    "limits",
+    "operations",
+    "records",
+    "rules",
+    "selections",
+    "set_operations",
+]

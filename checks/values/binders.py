@@ -1,38 +1,35 @@
-"""Sums, products, extrema and quantifiers, one bound symbol at a time."""
+"""Sums, products and quantifiers, one bound symbol at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from checks.language.tree import Node, conjuncts
 from checks.values.arrays import linear
-from checks.values.calculus.extrema import dimension, exact_extremum
+from checks.values.calculus.piecewise import telling_points
 from checks.values.calculus.series import LONGEST, long_product, long_sum
 from checks.values.evaluate import RULES, Environment, Value, evaluate, implication, judge, multiply, rule
 from checks.values.functions import power
 from checks.values.judgement import VACUOUS, Judgement, every, negation
 from checks.values.numbers import (
     EQUAL,
-    INFINITY,
     LESS,
     ONE,
     ZERO,
     Imprecise,
-    Undefined,
     Unknown,
     Unsupported,
-    between,
+    at_most,
     compare,
+    is_exact,
     is_infinite,
+    is_number,
     is_zero,
-    maximum,
-    minimum,
     spend,
 )
 from checks.values.probability.joint import Sample
 from checks.values.probability.means import mean
-from checks.values.protocols import Optimiser, offers
 from checks.values.ranges import Range, is_idle, range_of
 from checks.values.terms import Variable, replaced
 
@@ -90,8 +87,8 @@ def _summary(tree: Node, span: Range, env: Environment) -> Value | None:
         return None
     sample, member = env[name], Node("index", (Node("sym", text=name), tree.args[0].args[0]))
     body = replaced(tree.args[2], member, Node("sym", text="~member"))
-    partial = not (is_zero(span.low - 1) and is_zero(span.count - sample.size)) or _open_conditions(tree, 0, span)
-    if partial or len(tree.bound) > 1 or body.free & {name, *tree.bound}:
+    in_part = not (is_zero(span.low - 1) and is_zero(span.count - sample.size)) or _open_conditions(tree, 0, span)
+    if in_part or len(tree.bound) > 1 or body.free & {name, *tree.bound}:
         raise Unknown("only a summary of a whole sample has a known law")
     key = tree.op, body, *(repr(env[other]) for other in sorted(body.free & env.keys()))
     return sample.summary(tree.op, key, lambda value: evaluate(body, {**env, "~member": value}), mean)
@@ -143,7 +140,7 @@ def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
 RULES["sum"] = RULES["prod"] = _accumulate
 
 
-def _candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Value], bool]:
+def candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Value], bool]:
     """The values of the body, and whether they are all of them."""
     if place == len(tree.bound):
         return [linear.scalar(evaluate(tree.args[2], env))], True
@@ -151,29 +148,30 @@ def _candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Valu
     if (summary := _summary(tree, span, env)) is not None:
         return [summary], True
     if first := _one_for_all(tree, place, span, env):
-        return _candidates(tree, first, place + 1)
-    parts = [_candidates(tree, inner, place + 1) for inner in _members(tree, place, span, env)]
+        return candidates(tree, first, place + 1)
+    parts = [candidates(tree, inner, place + 1) for inner in _members(tree, place, span, env)]
     return [value for values, _ in parts for value in values], span.within(LONGEST) and all(done for _, done in parts)
 
 
-@rule("sup", "inf")
-def _extremum(tree: Node, env: Environment) -> Value:
-    if solver := env.get(f"~{tree.op}"):  # a model may know how to solve this kind of problem
-        return solver(tree, env)
-    for name in sorted(tree.free):
-        if offers(value := env.get(name), Optimiser):
-            return value.extremum(tree, env)
-    if len(tree.bound) == 1 and dimension(tree, env):
-        return exact_extremum(tree, env)
-    if len(tree.bound) == 1 and not range_of(tree, 0, env).integers:
-        with suppress(Unknown):
-            return exact_extremum(tree, env)
-    values, complete = _candidates(tree, env)
-    if not values:
-        raise Undefined("an extremum over nothing") if complete else Unknown("no member of this set is known")
-    if tree.op == "sup":
-        return maximum(*values) if complete else between(maximum(*values), INFINITY)
-    return minimum(*values) if complete else between(-INFINITY, minimum(*values))
+def _telling_points(tree: Node, span: Range, env: Environment) -> list[Value]:
+    """For the last bound symbol, a point from each stretch on which the body and the conditions keep their truth."""
+    if not all(is_number(value) for value in linear.entries(env.get(name) for name in tree.free)):
+        raise Unknown("only a formula in numbers is solved for its variable")
+    x = Variable(real=not span.integers)
+    inner = {**env, tree.bound[-1]: x}
+    events = [evaluate(Node("indicator", (part,)), inner) for part in (tree.args[2], *_solvable(tree))]
+    points = telling_points(events, x, whole=span.integers)
+    return [k for k in points if at_most(span.low, k) and at_most(k, span.high)] if span.integers else points
+
+
+def _solvable(tree: Node) -> list[Node]:
+    return [each for each in conjuncts(tree.args[1]) if each.op != "in" or each.args[1].op != "domain"]
+
+
+def _at_telling_point(instance: Callable[[Value], Judgement], point: Value) -> Judgement:
+    """At an irrational end of the range, a ball cannot tell that the point is left out."""
+    result = instance(point)
+    return replace(VACUOUS, certain=False, trivial=False) if result.holds is None and not is_exact(point) else result
 
 
 def _universal(tree: Node, env: Environment, place: int = 0) -> Judgement:
@@ -196,6 +194,9 @@ def _universal(tree: Node, env: Environment, place: int = 0) -> Judgement:
         return every(map(instance, span))
     conditions = _open_conditions(tree, place, replace(span, used=frozenset()))
     result = every(map(instance, span.sample()))
+    if result.holds and span.members is None and place + 1 == len(tree.bound):
+        with suppress(Unknown):
+            return every([result, *map(partial(_at_telling_point, instance), _telling_points(tree, span, env))])
     return replace(result, certain=False, sampled=True) if result.holds else result
 
 

@@ -4,10 +4,15 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from flint import arb, fmpq, fmpz
 
+from checks.language.meanings import domain
+from checks.language.operators import OPERATORS
+from checks.language.tree import MIRRORED, ORDERS, conjuncts, node, sym
+from checks.values.judgement import ALLOWED
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -37,6 +42,7 @@ from checks.values.numbers import (
     lift,
     maximum,
     minimum,
+    rational,
     reciprocal,
     spend,
 )
@@ -184,23 +190,32 @@ def sign(value: Number) -> Number:
 
 @dataclass(frozen=True)
 class Function:
-    """`slope` is 1 for an increasing function and -1 for a decreasing one; `exact` lists its rational values.
+    """A function of one number. Its record gives the domain, the slope, and its name in Arb and in sympy.
 
-    `ends` are its limits at minus and plus infinity, with None where it has none, unless Arb knows them.
+    `exact` lists its rational values. `ends` are its limits at minus and plus infinity, with None where it has none,
+    unless Arb knows them. `enclose` and `form` are for one that those libraries lack.
     """
 
     name: str
-    enclose: Callable[[arb], arb]
-    form: Callable[[Any, Any], Any] | None = None
-    slope: int = 0
     exact: dict[Number, Number] = field(default_factory=dict)
-    domain: tuple[tuple[int, int], ...] = ()
     ends: tuple[Number, Number] | None = None
+    enclose: Callable[[arb], arb] | None = None
+    form: Callable[[Any, Any], Any] | None = None
+
+    @cached_property
+    def _limits(self) -> list[tuple[Number, int]]:
+        """The numerals that bound the domain, each with the orders that the argument may have to it."""
+        x, limits = sym("x"), []
+        for link in conjuncts(domain(node(self.name, x)) or node("and")):
+            if link.op in ORDERS and x in link.args:
+                op, limit = (link.op, link.args[1]) if link.args[0] == x else (MIRRORED[link.op], link.args[0])
+                limits.append((-rational(limit.args[0].text) if limit.args else rational(limit.text), ALLOWED[op]))
+        return limits
 
     def __call__(self, value: Number) -> Number:
         if not is_number(value):
             return _called(self.name, value)
-        for limit, allowed in self.domain:
+        for limit, allowed in self._limits:
             _require(value, limit, allowed, f"{self.name} outside its domain")
         if is_exact(value):
             for point, result in self.exact.items():
@@ -210,21 +225,22 @@ class Function:
             if (end := self.ends[value > 0]) is None:
                 raise Undefined(f"{self.name} at infinity")
             return end
-        if isinstance(value, Bracket) and self.slope:
-            return between(*[self(value.lower), self(value.upper)][:: self.slope])
+        record = OPERATORS[self.name]
+        if isinstance(value, Bracket) and record.slope:
+            return between(*[self(value.lower), self(value.upper)][:: record.slope])
         return _closed(
-            self.form or (lambda sympy, x: getattr(sympy, self.name.replace("arc", "a"))(x)),
-            self.enclose,
+            self.form or (lambda sympy, x: getattr(sympy, record.library)(x)),
+            self.enclose or getattr(arb, record.library),
             value,
             exponential=self.name == "exp",
         )
 
 
-def _gamma_like(name: str, enclose: Callable[[arb], arb]) -> Callable[[Number], Number]:
-    general = Function(name, enclose, ends=(None, INFINITY))
+def _gamma_like(name: str) -> Callable[[Number], Number]:
+    general = Function(name, ends=(None, INFINITY))
 
     def evaluate(value: Number) -> Number:
-        if is_exact(value) and fmpq(value).q == 1:
+        if is_whole(value):
             if value <= 0:
                 raise Undefined(f"{name} at a pole")
             if name == "gamma" and value <= 1000:
@@ -235,17 +251,15 @@ def _gamma_like(name: str, enclose: Callable[[arb], arb]) -> Callable[[Number], 
     return evaluate
 
 
-_UNIT = ((-1, GREATER | EQUAL), (1, LESS | EQUAL))
-exp = Function("exp", arb.exp, slope=1, exact={0: ONE})
-log = Function("log", arb.log, slope=1, exact={1: ZERO}, domain=((0, GREATER),))
-gamma = _gamma_like("gamma", arb.gamma)
+exp = Function("exp", {0: ONE})
+log = Function("log", {1: ZERO})
+gamma = _gamma_like("gamma")
 normal_cdf = Function(
     "Phi",
+    {0: HALF},
+    (ZERO, ONE),
     lambda x: (-x / arb(2).sqrt()).erfc() / 2,
     lambda sympy, x: sympy.erfc(-x / sympy.sqrt(2)) / 2,
-    slope=1,
-    exact={0: HALF},
-    ends=(ZERO, ONE),
 )
 
 
@@ -269,7 +283,15 @@ def binomial(top: Number, bottom: Number) -> Number:
     return gamma(top + 1) * reciprocal(gamma(bottom + 1) * gamma(top - bottom + 1))
 
 
+# A record with a library's name and no definition needs no line of its own here.
 FUNCTIONS: dict[str, Callable[[Number], Number]] = {
+    **{
+        op: Function(op)
+        for op, each in OPERATORS.items()
+        if each.library and each.arity == (1,) and not each.definition
+    },
+    **{name: Function(name, {0: ZERO}) for name in ("arcsin", "arctan", "sinh", "tanh")},
+    **{name: Function(name, {0: at}, (None, None)) for name, at in (("sin", ZERO), ("cos", ONE), ("tan", ZERO))},
     "sqrt": sqrt,
     "exp": exp,
     "log": log,
@@ -279,28 +301,15 @@ FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     "ceil": ceil,
     "sign": sign,
     "gamma": gamma,
-    "digamma": _gamma_like("digamma", arb.digamma),
+    "digamma": _gamma_like("digamma"),
     "factorial": lambda value: gamma(value + 1),
+    "arccos": Function("arccos", {1: ZERO}),
+    "cosh": Function("cosh", {0: ONE}),
     "Phi": normal_cdf,
-    "sin": Function("sin", arb.sin, exact={0: ZERO}, ends=(None, None)),
-    "cos": Function("cos", arb.cos, exact={0: ONE}, ends=(None, None)),
-    "tan": Function("tan", arb.tan, exact={0: ZERO}, ends=(None, None)),
-    "arcsin": Function("arcsin", arb.asin, slope=1, exact={0: ZERO}, domain=_UNIT),
-    "arccos": Function("arccos", arb.acos, slope=-1, exact={1: ZERO}, domain=_UNIT),
-    "arctan": Function("arctan", arb.atan, slope=1, exact={0: ZERO}),
-    "sinh": Function("sinh", arb.sinh, slope=1, exact={0: ZERO}),
-    "cosh": Function("cosh", arb.cosh, exact={0: ONE}),
-    "tanh": Function("tanh", arb.tanh, slope=1, exact={0: ZERO}),
     "probit": Function(
         "probit",
-        lambda p: -(2 * p).erfcinv() * arb(2).sqrt(),
-        lambda sympy, p: -sympy.erfcinv(2 * p) * sympy.sqrt(2),
-        slope=1,
-        exact={HALF: ZERO},
-        domain=((0, GREATER), (1, LESS)),
+        {HALF: ZERO},
+        enclose=lambda p: -(2 * p).erfcinv() * arb(2).sqrt(),
+        form=lambda sympy, p: -sympy.erfcinv(2 * p) * sympy.sqrt(2),
     ),
-    "sec": lambda value: reciprocal(FUNCTIONS["cos"](value)),
-    "csc": lambda value: reciprocal(FUNCTIONS["sin"](value)),
-    "cot": lambda value: FUNCTIONS["cos"](value) * FUNCTIONS["csc"](value),
-    "coth": lambda value: reciprocal(FUNCTIONS["tanh"](value)),
 }

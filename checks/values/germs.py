@@ -1,27 +1,73 @@
 """Comparing closed forms: constants exactly, and functions of t for all large t (by Gruntz's algorithm)."""
 
+import operator
+from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 import sympy
-from flint import arb
+from flint import arb, ctx, fmpq
 from sympy.series.gruntz import sign as eventual_sign
 
+from checks.values.functions import FUNCTIONS, exp, pi, power
 from checks.values.numbers import (
     ANY_ORDER,
     EQUAL,
     GREATER,
+    INFINITY,
     LESS,
+    ONE,
     Number,
     Symbolic,
+    Undefined,
+    Unknown,
     ball,
     compare,
     is_germ,
     lift,
+    precision,
     rational_bounds,
+    symbolically,
 )
 
 _T = sympy.Symbol("t", positive=True)
 GROWING = Symbolic(_T, None)
+_FINEST_BITS = 2**15
+_FROM_SYMPY = {
+    **FUNCTIONS,
+    **{name: FUNCTIONS[f"arc{name[1:]}"] for name in ("asin", "acos", "atan")},
+    "erfc": lambda x: ball(x).erfc(),
+    "Add": lambda *terms: reduce(operator.add, terms),
+    "Mul": lambda *factors: reduce(operator.mul, factors),
+    "Pow": power,
+    "Pi": pi,
+    "EulerGamma": arb.const_euler,
+    "Exp1": lambda: exp(ONE),
+    "Infinity": lambda: INFINITY,
+    "NegativeInfinity": lambda: -INFINITY,
+}
+
+
+def enclosed(expression: Any) -> Number:
+    """A constant from sympy, by our own arithmetic."""
+    if expression.is_Rational:
+        return fmpq(expression.p, expression.q)
+    if (function := _FROM_SYMPY.get(type(expression).__name__)) is None:
+        raise Unknown("this constant cannot be enclosed")
+    return function(*map(enclosed, expression.args))
+
+
+def _constant_sign(difference: Any) -> int:
+    """Of a closed form that the working precision cannot part from zero."""
+    if difference == 0 or sympy.simplify(difference) == 0:
+        return EQUAL
+    bits = ctx.prec
+    with suppress(Unknown, Undefined), symbolically(wanted=False):
+        while (bits := 16 * bits) <= _FINEST_BITS:
+            with precision(bits):
+                if (order := compare(enclosed(difference), 0)) in (LESS, GREATER):
+                    return order
+    return ANY_ORDER
 
 
 def any_positive(name: str) -> Symbolic:
@@ -42,7 +88,7 @@ def compare_symbolic(left: Number, right: Number) -> int:
     difference = left.expression - right.expression
     if left.ball is not None and right.ball is not None:
         order = compare(left.ball, right.ball)
-        return EQUAL if order & EQUAL and (difference == 0 or sympy.simplify(difference) == 0) else order
+        return order & _constant_sign(difference) if order & EQUAL else order
     if left.expression.is_positive and right.expression.is_positive and difference.has(sympy.exp):
         difference = sympy.expand_log(sympy.log(left.expression) - sympy.log(right.expression))
     return _eventual_order(difference)

@@ -69,8 +69,8 @@ def precision(bits: int) -> Iterator[None]:
 
 
 @contextmanager
-def symbolically() -> Iterator[None]:
-    token = _symbolic.set(True)
+def symbolically(*, wanted: bool = True) -> Iterator[None]:
+    token = _symbolic.set(wanted)
     try:
         yield
     finally:

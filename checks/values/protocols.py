@@ -19,7 +19,7 @@ Value = Any
 Environment = Mapping[str, Value]
 
 _Protocol = TypeVar("_Protocol")
-_conforms = cache(issubclass)  # `isinstance` would look up every method on each call
+_conforms: Callable[[type, Any], bool] = cache(issubclass)  # `isinstance` would look up every method on each call
 
 
 def offers(value: object, protocol: Callable[[], _Protocol]) -> TypeGuard[_Protocol]:
@@ -80,6 +80,12 @@ class Indexed(Protocol):
 
 
 @runtime_checkable
+class Solvable(Protocol):
+    def indicator(self, point: Value) -> Value:
+        """Of a set, at a point that may vary."""
+
+
+@runtime_checkable
 class Integrator(Protocol):
     def integrate_rough(self, tree: Node, env: Environment) -> Number:
         """An integral in whose integrand the object stands, for one that is known only between bounds."""
@@ -87,8 +93,8 @@ class Integrator(Protocol):
 
 @runtime_checkable
 class Optimiser(Protocol):
-    def extremum(self, tree: Node, env: Environment) -> Number:
-        """A supremum or an infimum in which the object stands."""
+    def extremum(self, tree: Node, env: Environment) -> Value | None:
+        """A sup, inf, argmax or argmin in which the object stands, or None to leave it to the general methods."""
 
 
 # These have attributes, so they are asked for with `isinstance`.

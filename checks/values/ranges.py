@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import cycle
 
 import numpy as np
 from flint import fmpq
 
-from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts
+from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, sym
 from checks.values.arrays.linear import Row, array, as_matrix, is_array
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, floor
@@ -31,9 +32,11 @@ from checks.values.numbers import (
 from checks.values.probability.chance import law_key
 from checks.values.probability.quantities import Constant
 from checks.values.protocols import Counted, Repeating, Sized
-from checks.values.sets import Finite
+from checks.values.sets.regions import as_region
+from checks.values.terms import Variable
 
 INDEX_LETTERS = frozenset({"i", "j", "k", "l", "\\ell", "m", "n"})
+_OPERATIONS = ("cup", "cap", "setminus", "complement")
 _SPREAD = [fmpq(*pair) for pair in ((1, 1), (1, 3), (3, 1), (1, 10), (10, 1), (1, 1000), (1000, 1), (2, 3), (3, 2))]
 
 
@@ -147,12 +150,19 @@ def _limits(
 def _counts(tree: Node, env: Environment) -> bool:
     if tree.op in ("add", "neg", "mul"):
         return all(_counts(arg, env) for arg in tree.args)
-    return is_whole(value := evaluate(tree, env)) or (tree.op == "sym" and isinstance(value, Varying))
+    if isinstance(value := evaluate(tree, env), Varying):
+        return tree.op == "floor" or (tree.op == "sym" and not (isinstance(value, Variable) and value.real))
+    return is_whole(value)
 
 
-def _some_arrays(shape: list[int]) -> list[Value]:
+@cache
+def _some_arrays(*shape: int) -> list[Value]:
     entries = np.random.default_rng(0).integers(-3, 4, (24, *shape))
     return [array(each.tolist()) * scale for each, scale in zip(entries, cycle((ONE, fmpq(1, 10))))]
+
+
+def _is_of_numbers(region: Node) -> bool:
+    return region.op == "interval" or (region.op in _OPERATIONS and any(map(_is_of_numbers, region.args)))
 
 
 def range_of(binder: Node, place: int, env: Environment) -> Range:
@@ -161,27 +171,33 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
     conditions = conjuncts(binder.args[1])
     env = {key: value for key, value in env.items() if key not in unset} if unset & env.keys() else env
     lows, highs, used, integers = [], [], set(), None
+    sample = None
     for condition in conditions:
-        if condition.op in ("in", "eq") and condition.args[0] == Node("sym", text=name):
-            region = condition.args[1]
-            if region.free & unset:
-                continue
-            if condition.op == "eq":
-                return Range(members=[evaluate(region, env)], used=frozenset({condition}))
-            if region.op == "domain":
-                integers = region.text != "R"
-                lows += [(ZERO, False)] if region.text == "N" else []
-                used.add(condition)
-            elif region.op == "space":
-                return Range(members=_some_arrays([whole(evaluate(side, env)) for side in region.args]), sampled=True)
-            elif region.op == "interval":
-                integers = integers or False
-                lows.append((evaluate(region.args[0], env), region.text[0] != "["))
-                highs.append((evaluate(region.args[1], env), region.text[1] != "]"))
-            elif isinstance(value := evaluate(region, env), Finite) or isinstance(value, list | tuple):
-                return Range(members=value.members if isinstance(value, Finite) else value, used=frozenset({condition}))
-            else:
-                return Range(members=list(value.points()), sampled=True)
+        if condition.op not in ("in", "eq") or condition.args[0] != sym(name) or condition.args[1].free & unset:
+            continue
+        region = condition.args[1]
+        if condition.op == "eq":
+            return Range(members=[evaluate(region, env)], used=frozenset({condition}))
+        parts = region.args if region.op == "cap" else (region,)
+        if all(part.op in ("domain", "interval") for part in parts):
+            for part in parts:
+                integers = integers or (part.op == "domain" and part.text != "R")
+                if part.op == "interval":
+                    lows.append((evaluate(part.args[0], env), part.text[0] != "["))
+                    highs.append((evaluate(part.args[1], env), part.text[1] != "]"))
+                elif part.text == "N":
+                    lows.append((ZERO, False))
+            used.add(condition)
+        elif region.op == "space":
+            sample = sample or _some_arrays(*(whole(evaluate(side, env)) for side in region.args))
+        elif isinstance(value := evaluate(region, env), list | tuple):
+            return Range(members=value, used=frozenset({condition}))
+        elif (members := as_region(value).listed()) is not None:
+            return Range(members=members, used=frozenset({condition}))
+        elif _extent(name, binder.args[1:], env) is None and not (integers is None and _is_of_numbers(region)):
+            sample = list(value.points()) or sample or []
+    if sample is not None:
+        return Range(members=sample, sampled=True)
     for side, found in (("g", lows), ("l", highs)):
         for limit, strict, settled in _limits(name, side, conditions, unset):
             found.append((value := evaluate(limit, env), strict))

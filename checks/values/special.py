@@ -1,4 +1,4 @@
-"""Distribution functions, accurate in both tails, and the derivative of every named function."""
+"""Incomplete Gamma and Beta functions, regularized, and accurate in both tails."""
 
 import math
 from collections.abc import Callable
@@ -23,6 +23,7 @@ from checks.values.numbers import (
     is_zero,
     reciprocal,
     spend,
+    whole,
 )
 from checks.values.probability.chi import chi_square_tail
 
@@ -118,9 +119,11 @@ def _beta_series(x: Number, a: Number, b: Number) -> Number:
 
 
 def polygamma(x: Number, order: Number) -> Number:
+    if whole(order) == 0:
+        return FUNCTIONS["digamma"](x)
     if isinstance(x, Varying):
         return x.call("polygamma", order)
-    return arb(order + 1).zeta(ball(x)) * math.factorial(int(order)) * (-1) ** int(order + 1)
+    return arb(order + 1).zeta(ball(x)) * arb(order).fac() * (-1) ** int(order + 1)
 
 
 def normal_density(x: Number) -> Number:
@@ -150,24 +153,4 @@ SPECIAL: dict[str, Callable[..., Number]] = {
     "gamma_above": gamma_above,
     "beta_below": beta_below,
     "polygamma": polygamma,
-}
-DERIVATIVES: dict[str, Callable[..., Number]] = {
-    "exp": exp,
-    "log": reciprocal,
-    "sin": FUNCTIONS["cos"],
-    "cos": lambda x: -FUNCTIONS["sin"](x),
-    "tan": lambda x: 1 + power(FUNCTIONS["tan"](x), 2),
-    "sinh": FUNCTIONS["cosh"],
-    "cosh": FUNCTIONS["sinh"],
-    "tanh": lambda x: power(FUNCTIONS["cosh"](x), -2),
-    "arcsin": lambda x: power(1 - power(x, 2), -HALF),
-    "arccos": lambda x: -power(1 - power(x, 2), -HALF),
-    "arctan": lambda x: reciprocal(1 + power(x, 2)),
-    "Phi": normal_density,
-    "probit": lambda p: reciprocal(normal_density(FUNCTIONS["probit"](p))),
-    "gamma": lambda x: gamma(x) * FUNCTIONS["digamma"](x),
-    "digamma": lambda x: polygamma(x, ONE),
-    "polygamma": lambda x, order: polygamma(x, order + 1),
-    "gamma_above": lambda x, shape: -gamma_density(x, shape),
-    "beta_below": beta_density,
 }

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from typing import Any
 
@@ -42,7 +42,7 @@ from checks.values.numbers import (
     serial,
     spend,
 )
-from checks.values.protocols import Random
+from checks.values.protocols import Random, Solvable, required
 from checks.values.special import SPECIAL
 
 # The terms "gt", "ge" and "eq" are 1 where their argument is so related to zero, and 0 elsewhere.
@@ -112,7 +112,7 @@ class Term(Varying):
         return Term.of("pow", self, exponent)
 
     def as_exponent(self, base: Value) -> Value:
-        return Term.of("pow", base, self)
+        return ONE if is_exact(base) and base == 1 else Term.of("pow", base, self)
 
     def call(self, name: str, *others: Value) -> Value:
         if name == "log" and self._splits():
@@ -169,13 +169,18 @@ class Term(Varying):
 
 
 class Variable(Term):
-    """A random one has a `law`, and is independent of every other unless both summarise the same `origin`."""
+    """A random one has a `law`, and is independent of every other unless both summarise the same `origin`.
+
+    A `real` one is known to take values that are not whole.
+    """
 
     origin: object = None
 
-    def __init__(self, low: Number = -INFINITY, high: Number = INFINITY, law: Any = None) -> None:
+    def __init__(
+        self, low: Number = -INFINITY, high: Number = INFINITY, law: Any = None, *, real: bool = False
+    ) -> None:
         super().__init__("variable")
-        self.variables, self.law = frozenset({self}), law
+        self.variables, self.law, self.real = frozenset({self}), law, real
         self.terms: dict[object, Term] = {}
         self.range = Bracket(low, high) if is_number(low) and is_number(high) else Bracket(-INFINITY, INFINITY)
 
@@ -193,6 +198,10 @@ def depends(value: Value, variable: Variable) -> bool:
 
 def at(value: Value, variable: Variable, point: Value) -> Value:
     return value.at({variable: point}) if isinstance(value, Term) else value
+
+
+def at_all(value: Value, variables: Iterable[Variable], point: Iterable[Value]) -> Value:
+    return value.at(dict(zip(variables, point, strict=True))) if isinstance(value, Term) else value
 
 
 def step(relation: str, value: Value) -> Value:
@@ -273,6 +282,16 @@ def _varies(tree: Node, env: Environment) -> bool:
     return any(isinstance(v, Varying) or (not is_number(v) and isinstance(v, Random)) for v in linear.entries(values))
 
 
+def _related(relation: str, left: Value, right: Value) -> Value:
+    if relation == "ne":
+        return 1 - _related("eq", left, right)
+    if is_infinite(left) or is_infinite(right):
+        left, right = (side if is_number(side) else ZERO for side in (left, right))
+        return ONE if order(relation, left, right).true else ZERO
+    difference = linear.add(left, -right) if relation[0] != "l" else linear.add(right, -left)
+    return math.prod((step(relation.replace("l", "g"), entry) for entry in linear.entries([difference])), start=ONE)
+
+
 @rule("indicator")
 def truth(tree: Node, env: Environment) -> Value:
     """The indicator of an event, as arithmetic on steps where the event depends on a variable."""
@@ -293,24 +312,20 @@ def truth(tree: Node, env: Environment) -> Value:
             return 1 - truth(part(Node("and", tuple(map(opposite, parts)))), env)
         case "not", (inner,):
             return 1 - truth(part(inner), env)
+        case "implies", (premise, conclusion):
+            return truth(part(Node("or", (opposite(premise), conclusion))), env)
+        case "iff", (left, right):
+            return truth(part(Node("and", (Node("implies", (left, right)), Node("implies", (right, left))))), env)
         case "forall", (symbols, conditions, body):
             return evaluate(Node("prod", (symbols, conditions, part(body))), env)
         case "exists", (symbols, conditions, body):
             return 1 - evaluate(Node("prod", (symbols, conditions, part(opposite(body)))), env)
         case "notin", sides:
             return 1 - truth(part(Node("in", sides)), env)
-        case "in", (member, Node(op="interval", args=(low, high), text=ends)):
-            above, below = ("le" if end in "[]" else "lt" for end in ends)
-            return truth(part(Node("and", (Node(above, (low, member)), Node(below, (member, high))))), env)
-        case "in", (member, Node(op="set", args=members)):
-            return truth(part(Node("or", tuple(Node("eq", (member, each)) for each in members))), env)
+        case "in", (member, region):
+            return required(evaluate(region, env), Solvable, "membership").indicator(evaluate(member, env))
         case "lt" | "le" | "gt" | "ge" | "eq" | "ne" as relation, sides:
-            left, right = (linear.scalar(evaluate(side, env)) for side in sides)
-            if is_infinite(left) or is_infinite(right):
-                left, right = (side if is_number(side) else ZERO for side in (left, right))
-                return ONE if order(relation, left, right).true else ZERO
-            difference = left - right if relation[0] != "l" else right - left
-            return 1 - step("eq", difference) if relation == "ne" else step(relation.replace("l", "g"), difference)
+            return _related(relation, *(linear.scalar(evaluate(side, env)) for side in sides))
     raise Unsupported("this event cannot be solved for its variable")
 
 

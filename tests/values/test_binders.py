@@ -1,5 +1,6 @@
 """Binders over what a catalogue's models supply."""
 
+import pytest
 from flint import fmpq
 
 import checks.values  # noqa: F401
@@ -41,9 +42,31 @@ def test_a_failed_forall_names_its_instance():
 
 
 def test_a_sample_is_certain_only_of_what_it_found():
-    holds, fails = (judge(parse(rf"\forall t>0:{body}"), {}) for body in ("t^2>0", "t^2>t"))
+    holds, fails = (judge(parse(rf"\forall t>0:{body}"), {}) for body in (r"t>\sin t", r"t/2>\sin t"))
     assert holds.holds
+    assert holds.sampled
     assert not holds.certain
     assert fails.false
-    assert judge(parse(r"\exists t>0:t^2<t"), {}).true
-    assert judge(parse(r"\exists t>0:t^2=2"), {}).holds is None
+    assert judge(parse(r"\exists t>0:t<\sin t"), {}).holds is None
+
+
+def test_an_example_that_was_only_tested_on_a_sample_is_none():
+    assert judge(parse(r"\exists C>0:\forall t>0:t+\sin t\le C"), {}).holds is None
+
+
+@pytest.mark.parametrize(
+    ("statement", "truth"),
+    [
+        (r"\forall t>0:t^2>0", True),
+        (r"\forall t>0:\log t\le100", False),
+        (r"\forall t\in\mathbb R:(7t-5)^2>0", False),
+        (r"\exists t\in\mathbb R:t^2+1=t", False),
+        (r"\exists t>0:t^2=1/49", True),
+        (r"\forall n\ge1:n^2\ge n", True),
+        (r"\forall n\ge1:(n-12345)^2>0", False),
+        (r"\forall t\in[0,1]:t>1/2\implies t^2>1/4", True),
+    ],
+)
+def test_a_quantifier_over_one_number_is_decided(statement, truth):
+    result = judge(parse(statement), {})
+    assert (result.holds, result.certain) == (truth, True)

@@ -202,6 +202,21 @@ def inverse(value: Any) -> Array:
         raise Undefined("the inverse of a singular matrix") from None
 
 
+def pseudo_inverse(value: Any) -> Array:
+    """By a factorisation of full rank. A matrix that is not known exactly has to have full rank itself."""
+    matrix = as_matrix(value)
+    if not all_exact(matrix):
+        if matrix.shape[0] < matrix.shape[1]:
+            return pseudo_inverse(matrix.T).T
+        return matmul(inverse(matmul(matrix.T, matrix)), matrix.T)
+    reduced, count = _flint(matrix).rref()
+    if not count:
+        return matrix.T
+    rows = _from_flint(reduced)[:count]
+    columns = matrix[:, [np.flatnonzero(row)[0] for row in rows]]
+    return matmul(matmul(rows.T, inverse(matmul(columns.T, matmul(matrix, rows.T)))), columns.T)
+
+
 def rank(value: Any) -> Number:
     matrix = as_matrix(value)
     if all_exact(matrix):
@@ -257,7 +272,7 @@ def is_symmetric(matrix: Array) -> bool:
 def relate_entries(relation: str, left: Any, right: Any) -> Judgement:
     """Compare entry by entry. A number stands for an array filled with it."""
     aligned = _aligned(left, right, "a comparison") if is_array(left) and is_array(right) else right
-    if not all(map(is_number, entries((left, right)))):
+    if not all(is_number(entry) or isinstance(entry, Varying) for entry in entries((left, right))):
         raise Unsupported("such values cannot be compared")
     if relation == "eq" and is_array(left) and np.size(left) and all_exact(left) and np.all(left == aligned):
         return Judgement(True, margin=0.0, sides=(scalar(left), scalar(right)))

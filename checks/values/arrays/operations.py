@@ -147,7 +147,7 @@ def _filled(level: Number, *sizes: Number) -> Value:
     return Constant(size, level)
 
 
-def _position(index: Number, size: int) -> int:
+def position(index: Number, size: int) -> int:
     if not 1 <= whole(index) <= size:
         raise Undefined(f"index {index} is outside 1 to {size}")
     return whole(index) - 1
@@ -164,14 +164,14 @@ def _component(value: Value, *indices: Number) -> Value:
         value = linear.transpose(value)
     elif len(indices) > value.ndim if is_array(value) else not offers(value, Indexed):
         value = as_matrix(value) if len(indices) == 2 else as_matrix(value)[:, 0]
-    return value[tuple(_position(index, size) for index, size in zip(indices, value.shape, strict=False))]
+    return value[tuple(position(index, size) for index, size in zip(indices, value.shape, strict=False))]
 
 
 def _slice(vector: Value, first: Number, last: Number) -> Value:
     vector = vector if is_array(vector) else as_matrix(vector)[:, 0]
     if whole(last) < whole(first):
         return vector[:0]
-    return vector[_position(first, len(vector)) : _position(last, len(vector)) + 1]
+    return vector[position(first, len(vector)) : position(last, len(vector)) + 1]
 
 
 @rule("norm")
@@ -186,6 +186,13 @@ def _norm(tree: Node, env: Environment) -> Value:
 
 def _determinant(value: Value) -> Number:
     return power(value.level, value.stated_size()) if isinstance(value, Identity) else linear.determinant(value)
+
+
+def _pseudo_inverse(value: Value) -> Value:
+    result = linear.pseudo_inverse(value)
+    if not is_array(value):
+        return result.item()
+    return result[:, 0] if isinstance(value, linear.Row) else result.view(linear.Row) if value.ndim == 1 else result
 
 
 def _trace(value: Value) -> Number:
@@ -257,7 +264,7 @@ def _spectrum(tree: Node, env: Environment) -> Number:
     if tree.text == "min" and len(values) < as_matrix(matrix).shape[1]:
         raise Unknown("authors differ on the least singular value of a wide matrix")
     if place:
-        return values[::-1][_position(place[0], len(values))]
+        return values[::-1][position(place[0], len(values))]
     return (maximum if tree.text == "max" else minimum)(*values)
 
 
@@ -270,6 +277,8 @@ operation("index", _component)
 operation("slice", _slice)
 operation("inner", linear.inner)
 operation("transpose", linear.transpose)
+operation("pinv", _pseudo_inverse)
+operation("nuclear", lambda value: sum(spectra.singular_values(value), ZERO))
 operation("det", _determinant)
 operation("tr", _trace)
 operation("rank", linear.rank)

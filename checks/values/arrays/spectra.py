@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import acb, acb_mat, arb, arb_mat, fmpq, fmpq_mat
 
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Array, all_exact, as_matrix, as_square, matmul
-from checks.values.functions import power, sqrt
+from checks.values.functions import log, power, sqrt
 from checks.values.judgement import OPEN, Judgement, order
 from checks.values.numbers import (
     HALF,
@@ -22,6 +22,7 @@ from checks.values.numbers import (
     maximum,
     midpoint,
     reciprocal,
+    spend,
     whole,
 )
 
@@ -86,12 +87,8 @@ def definite(difference: Any, *, strictly: bool) -> Judgement:
     return replace(result, margin=float(least if result.holds else -least))
 
 
-def _spectral(function: Callable[[Number], Number], value: Any) -> Array:
-    """A function of a symmetric rational matrix, by Sylvester's formula."""
-    matrix = as_square(value)
-    if not all_exact(matrix):
-        raise Unknown("a function of a matrix that is not known exactly")
-    _require_symmetry(matrix)
+def _by_sylvester(function: Callable[[Number], Number], matrix: Array) -> Array:
+    """Of a rational matrix that has real eigenvalues and a basis of eigenvectors."""
     unit, roots = linear.identity(len(matrix)), [root for root, _ in _roots(matrix)]
     total = unit * ZERO
     for root in roots:
@@ -103,9 +100,34 @@ def _spectral(function: Callable[[Number], Number], value: Any) -> Array:
     return total
 
 
+def _by_eigenvectors(function: Callable[[acb], acb], matrix: Array) -> Array:
+    """Of any matrix with distinct eigenvalues, none of them on the branch cut."""
+    spend(4 * len(matrix) ** 3)
+    roots, left, right = acb_mat(linear.entrywise(ball, matrix).tolist()).eig(left=True, right=True, nonstop=True)
+    if not all(root.is_finite() and (root.real > 0 or root.imag != 0) for root in roots):
+        raise Unknown("this function of a matrix needs eigenvalues that are distinct, and not negative or zero")
+    scaled = acb_mat(
+        [[entry * function(root) for entry in row] for root, row in zip(roots, left.tolist(), strict=True)]
+    )
+    return linear.array((right * scaled).real.tolist())
+
+
+def _principal(value: Any, exponent: Number | None) -> Array:
+    """The principal power of a matrix, or with no exponent its principal logarithm."""
+    matrix = as_square(value)
+    if all_exact(matrix) and (linear.is_symmetric(matrix) or _is_like_a_positive_diagonal(matrix)):
+        return _by_sylvester(log if exponent is None else lambda root: power(root, exponent), matrix)
+    return _by_eigenvectors(acb.log if exponent is None else lambda root: root ** ball(exponent), matrix)
+
+
+def _is_like_a_positive_diagonal(matrix: Array) -> bool:
+    roots = fmpq_mat(matrix.tolist()).minpoly().complex_roots()
+    return all(count == 1 and root.imag == 0 and root.real >= 0 for root, count in roots)
+
+
 def matrix_power(matrix: Array, exponent: Number) -> Array:
     if not is_exact(exponent) or fmpq(exponent).q != 1:
-        return _spectral(lambda root: power(root, exponent), matrix)
+        return _principal(matrix, exponent)
     count, square = whole(exponent), as_square(matrix)
     if abs(count) > _LONGEST_POWER:
         raise Unknown("this power of a matrix is too high")
@@ -126,4 +148,4 @@ def apply(name: str, function: Callable[[Number], Number], value: Array) -> Arra
         return linear.array(arb_mat([[ball(entry) for entry in row] for row in as_square(value)]).exp().tolist())
     if name not in ("sqrt", "log"):
         raise Unknown(f"{name} of a matrix has more than one reading")
-    return _spectral(function, value)
+    return _principal(value, HALF if name == "sqrt" else None)

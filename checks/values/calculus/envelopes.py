@@ -35,7 +35,8 @@ from checks.values.numbers import (
     serial,
     spend,
 )
-from checks.values.special import DERIVATIVES, SPECIAL
+from checks.values.records import DERIVATIVES
+from checks.values.special import SPECIAL
 
 # log y is at most y^(1/m) m/e.
 _LOG_ROOT = 64

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import fmpq_poly
 
-from checks.values.functions import FUNCTIONS, exp, log, power, sqrt
+from checks.values.functions import FUNCTIONS, exp, floor, log, power, sqrt
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -24,8 +24,10 @@ from checks.values.numbers import (
     compare,
     is_exact,
     is_infinite,
+    is_number,
     is_whole,
     is_zero,
+    midpoint,
     reciprocal,
 )
 from checks.values.terms import STEPS, Term, Value, Variable, assembled, at, coefficients, depends, expand
@@ -41,6 +43,7 @@ _INVERSES: dict[str, tuple[Number, Number, Callable[[Number], list[Number]]]] = 
     "sinh": (-INFINITY, INFINITY, lambda y: [log(y + sqrt(y * y + 1))]),
     "cosh": (ONE, INFINITY, lambda y: [side * log(y + sqrt(y * y - 1)) for side in (1, -1)]),
 }
+_ENTIRE = frozenset({"add", "mul", "exp", "sin", "cos", "sinh", "cosh", "tanh", "arctan", "Phi"})
 
 
 def polynomial_roots(factors: list[Value]) -> list[Number]:
@@ -76,7 +79,7 @@ def _solutions(atom: Term, level: Number, x: Variable) -> list[Number]:
         if at_most(level, low) or at_most(high, level):
             return crossings(inner, x) if atom.op == "cosh" else []  # which touches the end of its range
         return [point for argument in inverse(level) for point in crossings(inner - argument, x)]
-    if atom.op == "pow" and not depends(inner, x):
+    if atom.op == "pow" and not depends(inner, x) and compare(inner, 0) == GREATER:
         return [] if at_most(level, 0) else crossings(atom.args[1] * log(inner) - log(level), x)
     if atom.op == "pow" and not depends(atom.args[1], x):
         size = FUNCTIONS["abs"](level)
@@ -135,6 +138,19 @@ def kinks(value: Value, x: Variable) -> list[Number]:
     return [point for found in switches if found for point in crossings(found[0], x)]
 
 
+def poles(value: Value, x: Variable) -> list[Number]:
+    """Where it may stop being smooth, other than at a kink."""
+    points = []
+    for part in value.walk() if depends(value, x) else ():
+        if x not in part.variables or part is x or part.op in _ENTIRE or branches(part):
+            continue
+        if part.op not in ("log", "pow") or (not depends(part.args[0], x) and compare(part.args[0], 0) != GREATER):
+            raise Unknown(f"the places where {part.op} is not smooth are not known")
+        if part.op == "log" or not (is_whole(part.args[1]) and part.args[1] > 0):
+            points += crossings(part.args[0], x)
+    return points
+
+
 def has_kinks(value: Term, x: Variable) -> bool:
     return any(x in part.variables and branches(part) for part in value.walk())
 
@@ -189,6 +205,28 @@ def inside(low: Number, high: Number) -> Number:
         end, outward = (high, -1) if is_infinite(low) else (low, 1)
         return end + outward * (1 + power(end, 2))
     return (low + high) * HALF
+
+
+def whole_numbers_near(points: list[Number]) -> list[Number]:
+    """The nearest on each side of each point, and the point if it is whole."""
+    if any(ball(point).rad() > HALF / 2 for point in points):
+        raise Imprecise("a point is not known closely enough")
+    return sorted({floor(midpoint(point) + HALF) + offset for point in points for offset in (-1, 0, 1)})
+
+
+def telling_points(events: list[Value], x: Variable, *, whole: bool = False) -> list[Number]:
+    """A point, or a whole number, from each stretch on which all these indicators are constant."""
+    if not all(is_exact(event) or isinstance(event, Term) for event in events):
+        raise Imprecise("a part of the formula cannot be decided")
+    points = [point for event in events for point in (*kinks(event, x), *poles(event, x))]
+    if not all(map(is_number, points)):
+        raise Unknown("the place of a jump is not known")
+    if whole:
+        return whole_numbers_near(points)
+    probes = [cell.probe for cell in cut(-INFINITY, INFINITY, points)]
+    if any(probe is None for probe in probes):
+        raise Imprecise("two points are too close to tell apart")
+    return [*probes, *points]
 
 
 def cut(low: Number, high: Number, points: list[Number]) -> Iterator[Cell]:

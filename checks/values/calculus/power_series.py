@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from flint import fmpq
@@ -29,9 +29,13 @@ from checks.values.numbers import (
     serial,
     spend,
 )
-from checks.values.special import DERIVATIVES, SPECIAL
+from checks.values.records import DERIVATIVES
+from checks.values.special import SPECIAL
+from checks.values.terms import Term, expand
 
 HIGHEST_DERIVATIVE = 16
+_LONGEST_PRODUCT = 64
+_WITH_POLES = ("tan", "gamma", "digamma", "polygamma", "zeta")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +43,14 @@ class Jet(Varying):
     """The sum of terms[j] h^(start + j), up to an error of the next power.
 
     For a derivative h has either sign and may be zero. For a limit it is `positive`, and there may be a pole.
+    The coefficients may be terms in outer variables. Those that a limit took to be nonzero gather in `divisors`.
     """
 
     start: int
     terms: tuple[Number, ...]
     depth: int
     positive: bool = False
+    divisors: list[Term] = field(default_factory=list)
 
     @property
     def end(self) -> int:
@@ -56,9 +62,12 @@ class Jet(Varying):
         return self.terms[exponent - self.start] if exponent >= self.start else ZERO
 
     def _made(self, start: int, terms: list[Number]) -> Jet:
-        zeros = next((k for k, term in enumerate(terms) if not is_zero(term)), len(terms))
+        zeros = next((k for k, term in enumerate(terms) if not self._vanishes(term)), len(terms))
         spend(6 + 2 * len(terms))
-        return Jet(start + zeros, tuple(terms[zeros:]), self.depth, self.positive)
+        return Jet(start + zeros, tuple(terms[zeros:]), self.depth, self.positive, self.divisors)
+
+    def _vanishes(self, term: Number) -> bool:
+        return is_zero(term) or (self.positive and isinstance(term, Term) and not expand(term))
 
     def _is_peer(self, other: Any) -> bool:
         return isinstance(other, Jet) and other.depth == self.depth
@@ -85,8 +94,11 @@ class Jet(Varying):
     def power(self, exponent: Number) -> Any:
         if isinstance(exponent, Varying) and exponent.depth == self.depth:
             return exp(exponent * log(self))
-        if is_whole(exponent) and 0 <= exponent <= 4:
+        may_vanish = bool(self.terms) and compare(self.terms[0], 0) & EQUAL
+        if is_whole(exponent) and 0 <= exponent <= (_LONGEST_PRODUCT if may_vanish or not self.terms else 4):
             return math.prod([self] * int(exponent), start=ONE)
+        if may_vanish and self.positive and isinstance(self.terms[0], Term):
+            self.divisors.append(self.terms[0])
         if not self.terms or (self.start and not (is_whole(exponent) or self.positive)):
             raise Unknown("a power is taken where its base is zero")
         if self.start and not self.positive and exponent < 0:
@@ -121,11 +133,15 @@ class Jet(Varying):
             return ONE if self.decides("gt") else -ONE
         if self.start < 0 or (name == "log" and self.start > 0 and self.positive):
             raise Unknown("this is not a power series")
+        if self.positive and name in _WITH_POLES and isinstance(self[0], Term):
+            raise Unknown("this limit may meet a pole at some value of an outer variable")
         if name == "floor":
             below = floor(self[0])
             if not is_exact(below):
                 raise Imprecise("a value is too close to a whole number")
             return below if compare(self[0], below) != EQUAL or (self - below).decides("ge") else below - 1
+        if name not in DERIVATIVES:
+            raise Unknown(f"the derivative of {name} is not known")
         return self.primitive(SPECIAL[name](self[0], *others), lambda inner: DERIVATIVES[name](inner, *others))
 
 

@@ -31,7 +31,7 @@ from checks.values.terms import Term, Variable, at
 
 Analytic = Callable[[acb, bool], acb]
 _NAN = acb(arb.nan(), arb.nan())
-_MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "gamma", "digamma")
+_MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "gamma", "digamma", "zeta")
 _EVALUATIONS = 8000
 _STARTS = (3, 5, 7, 10, 14, 20, 28, 40, 64, 96)
 

@@ -1,22 +1,17 @@
-"""Integrals, derivatives and limits."""
+"""Integrals: cut at the kinks, then in closed form or by quadrature."""
 
 from contextlib import suppress
-from functools import partial
-from typing import Any
 
-import numpy as np
-from flint import arb, fmpq
+from flint import fmpq
 
-from checks.language.tree import Node
-from checks.values.arrays import linear, spectra
-from checks.values.calculus import power_series
+from checks.language.tree import Node, node, substitute, sym
+from checks.values.arrays import linear
 from checks.values.calculus.closed_integrals import closed_integral, total
-from checks.values.calculus.envelopes import Envelope, beyond
 from checks.values.calculus.piecewise import Cell, crossings, cut, inside, kinks, smoothed, sole_kink
 from checks.values.calculus.power_series import Jet
 from checks.values.calculus.quadrature import quadrature
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, operation, rule
-from checks.values.functions import FUNCTIONS, exp, log, pi, power
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
+from checks.values.functions import exp, log
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -27,28 +22,22 @@ from checks.values.numbers import (
     Bracket,
     Imprecise,
     Number,
-    Symbolic,
     Undefined,
     Unknown,
     at_most,
-    ball,
     compare,
     is_exact,
     is_infinite,
-    is_symbolic,
     is_zero,
     maximum,
     minimum,
-    reciprocal,
-    spend,
-    symbolically,
     whole,
 )
-from checks.values.protocols import Differentiable, Integrator, offers
-from checks.values.terms import OPERATIONS, Term, Variable, at, coefficients, depends
+from checks.values.protocols import Integrator, offers
+from checks.values.terms import Term, Variable, at, coefficients, depends
 
-# How many leading arguments have to be positive for a logarithm to split.
-_FACTORS = {"mul": None, "div": None, "pow": 1, "exp": 0}
+_LINE = Node("domain", text="R")
+_MOST_INTEGRALS = 3
 
 
 def sliver(value: Value, x: Variable, cell: Cell) -> Number:
@@ -110,178 +99,65 @@ def integrate(value: Value, x: Variable, low: Number, high: Number) -> Number:
     )
 
 
+def _over_set(body: Value, x: Variable, tree: Node, env: Environment) -> Value:
+    """Each end of the set is a kink of its indicator."""
+    within = evaluate(node("indicator", node("in", tree.args[0].args[0], tree.args[2])), env)
+    if not (is_exact(within) or isinstance(within, Term)):
+        raise Imprecise("the ends of this set are not certain")
+    parts = []
+    for cell in cut(-INFINITY, INFINITY, kinks(within, x)):
+        if cell.probe is None or not is_exact(member := at(within, x, cell.probe)):
+            raise Imprecise("the ends of this set are not certain")
+        parts += [integrate(body, x, cell.low, cell.high)] if member else []
+    return total(parts)
+
+
+def _iterated(tree: Node, env: Environment) -> Node:
+    """An integral in several numbers, or in a short vector, as one within another."""
+    symbols, body, *limits = tree.args
+    if len(limits) != 1:
+        raise Unknown("a multiple integral is taken over a set only")
+    (region,), names = limits, list(symbols.args)
+    if len(names) == 1:
+        size = whole(evaluate(region.args[-1], env))
+        if not 1 <= size <= _MOST_INTEGRALS:
+            raise Unknown("this integral has too many dimensions")
+        names = [sym(f"{tree.bound[0]} {k}") for k in range(size)]
+        body = substitute(body, {tree.bound[0]: node("tuple", *names)})
+    if region.op == "cartesian" and len(region.args) == len(names):
+        sides = list(region.args)
+    elif region.op == "pow" or (region.op == "space" and len(region.args) == 1):
+        sides = [region.args[0] if region.op == "pow" else _LINE] * len(names)
+    else:
+        body, sides = (
+            node("mul", node("indicator", node("in", node("tuple", *names), region)), body),
+            [_LINE] * len(names),
+        )
+    for name, side in zip(names, sides, strict=True):
+        body = node("integral", node("tuple", name), body, side)
+    return body
+
+
 @rule("integral")
 def _integral(tree: Node, env: Environment) -> Value:
     for name in sorted(tree.args[1].free - set(tree.bound)):
         if offers(value := env.get(name), Integrator):
             return value.integrate_rough(tree, env)
-    low, high = (linear.scalar(evaluate(end, env)) for end in tree.args[2:])
-    x = Variable(*((low, high) if compare(low, high) == LESS else ()))
+    limits = tree.args[2:]
+    if not limits:
+        raise Unsupported("the range of this integral is not stated")
+    if len(tree.bound) > 1 or (len(limits) == 1 and limits[0].op in ("space", "pow")):
+        return evaluate(_iterated(tree, env), env)
+    if limits == (_LINE,):
+        low, high = -INFINITY, INFINITY
+    elif len(limits) == 2 or limits[0].op == "interval":
+        low, high = (linear.scalar(evaluate(end, env)) for end in (limits if len(limits) == 2 else limits[0].args))
+        if len(limits) == 1 and not at_most(low, high):
+            return ZERO
+    else:
+        x = Variable(real=True)
+        inner = {**env, tree.bound[0]: x}
+        return linear.entrywise(lambda value: _over_set(value, x, tree, inner), evaluate(tree.args[1], inner))
+    x = Variable(*((low, high) if compare(low, high) == LESS else ()), real=True)
     body = evaluate(tree.args[1], {**env, tree.bound[0]: x})
     return linear.entrywise(lambda value: integrate(value, x, low, high), body)
-
-
-@rule("derivative")
-def _derivative(tree: Node, env: Environment) -> Value:
-    """In a number, or in each entry of an array, which gives the gradient in the array's own shape."""
-    body, variable, order = tree.args
-    name = variable.text
-    point, count = evaluate(variable, env), whole(evaluate(order, env))
-    if not linear.is_array(point):
-        return power_series.derivative(lambda x: evaluate(body, {**env, name: x}), point, count)
-
-    def partial_derivative(place: tuple[int, ...]) -> Value:
-        def moved(x: Value) -> Value:
-            array = point.copy()
-            array[place] = x
-            return evaluate(body, {**env, name: array})
-
-        return linear.scalar(power_series.derivative(moved, point[place], count))
-
-    parts = [partial_derivative(place) for place in np.ndindex(point.shape)]
-    if count != 1 or (point.ndim > 1 and linear.is_array(parts[0])):
-        raise Unsupported("this derivative in a vector or a matrix has more than one reading")
-    return np.array(parts, dtype=object) if linear.is_array(parts[0]) else linear.array(parts).reshape(point.shape)
-
-
-@rule("log")
-def _log(tree: Node, env: Environment) -> Value:
-    """A log likelihood that is being differentiated is split into its terms, since its factors would not cancel."""
-    (inner,) = tree.args
-    value = linear.scalar(evaluate(inner, env))
-    if isinstance(value, Jet) and any(isinstance(term, Term) for term in value.terms):
-        logs = [Node("log", (arg,)) for arg in inner.args]
-        split = {"mul": Node("add", tuple(logs)), "exp": Node("add", inner.args)}
-        if inner.op in ("div", "pow"):
-            split = {
-                "div": Node("add", (logs[0], Node("neg", (logs[1],)))),
-                "pow": Node("mul", (inner.args[1], logs[0])),
-            }
-        if inner.op in split and all(_is_positive(arg, env) for arg in inner.args[: _FACTORS[inner.op]]):
-            return evaluate(split[inner.op], env)
-    return spectra.apply("log", log, value) if linear.is_array(value) else log(value)
-
-
-def _is_positive(tree: Node, env: Environment) -> bool:
-    if tree.op in ("mul", "div", "pow"):
-        return all(_is_positive(arg, env) for arg in tree.args[: _FACTORS[tree.op]])
-    return tree.op in ("exp", "factorial", "binom") or not compare(evaluate(tree, env), 0) & LESS
-
-
-def _prime(function: Value, order: Number) -> Value:
-    if offers(function, Differentiable):
-        return function.derivative(whole(order))
-    return lambda point: power_series.derivative(function, point, whole(order))
-
-
-operation("prime", _prime)
-
-
-def _by_series(function: Any) -> Value:
-    h = power_series.variable(ZERO, 9, positive=True)
-
-    def constant(value: Value) -> Value:
-        if not isinstance(value, Jet) or value.depth != h.depth:
-            return value
-        if value.start >= 0:
-            return value[0]
-        if value.terms and value.sign() not in (LESS, GREATER):
-            raise Imprecise("the leading term of a series may be zero")
-        return INFINITY if value.decides("gt") else -INFINITY
-
-    return linear.entrywise(constant, function(h))
-
-
-def _by_exact_series(function: Any) -> Value:
-    """Closed forms cancel where balls do not."""
-    spend(20_000, limited=False)
-    wanted = is_symbolic()
-    with symbolically():
-        value = _by_series(function)
-    return linear.entrywise(lambda v: ball(v) if isinstance(v, Symbolic) and not wanted else v, value)
-
-
-def _by_envelope(function: Any) -> Value:
-    value = function(reciprocal(beyond(2**200)))
-    return linear.entrywise(lambda part: part.limit() if isinstance(part, Envelope) else part, value)
-
-
-def _number(expression: Any) -> Number:
-    """A constant from sympy, enclosed by our own arithmetic."""
-    if expression.is_Rational:
-        return fmpq(expression.p, expression.q)
-    name = type(expression).__name__
-    constants = {
-        "Pi": pi,
-        "EulerGamma": arb.const_euler,
-        "Exp1": partial(exp, ONE),
-        "Infinity": lambda: INFINITY,
-        "NegativeInfinity": lambda: -INFINITY,
-    }
-    function = {"Pow": power, "Add": OPERATIONS["add"], "Mul": OPERATIONS["mul"], **constants, **FUNCTIONS}.get(name)
-    if function is None:
-        raise Unknown("this limit is not known")
-    return function(*map(_number, expression.args))
-
-
-def _by_gruntz(function: Any) -> Value:
-    import sympy
-
-    from checks.values.germs import GROWING
-
-    with symbolically():
-        value = function(reciprocal(GROWING))
-    if not isinstance(value, Symbolic) or value.expression.has(sympy.sin, sympy.cos, sympy.tan):
-        raise Unknown("this limit is not known")
-    if any(max(abs(n.p), n.q) > 50 for n in value.expression.atoms(sympy.Rational)):
-        raise Unknown("a limit is taken symbolically at plain values only")
-    spend(200_000, limited=False)
-    try:
-        return _number(sympy.gruntz(value.expression, GROWING.expression, sympy.oo))
-    except (NotImplementedError, ValueError, TypeError, RecursionError, sympy.PoleError):
-        raise Unknown("this limit is not known") from None
-
-
-def one_sided_limit(function: Any) -> Value:
-    """The limit as h falls to zero. A function need not be defined at the places where a method probes it."""
-    try:
-        return _by_series(function)
-    except Imprecise:
-        methods = [_by_exact_series, _by_envelope, _by_gruntz]
-    except (Unknown, Undefined):
-        methods = [_by_envelope, _by_gruntz]
-    for method in methods:
-        spend(0)  # the last method may have stopped for want of allowance
-        with suppress(Unknown, Undefined):
-            return method(function)
-    raise Unknown("this limit is not known")
-
-
-@rule("limit")
-def _limit(tree: Node, env: Environment) -> Value:
-    point = evaluate(tree.args[2], env)
-
-    def towards(side: int) -> Any:
-        def body(h: Value) -> Value:
-            x = side * reciprocal(h) if is_infinite(point) else point + side * h
-            return evaluate(tree.args[1], {**env, tree.bound[0]: x})
-
-        return body
-
-    if is_infinite(point) or tree.text:
-        return one_sided_limit(towards(1 if (point > 0 if is_infinite(point) else tree.text == "+") else -1))
-    results = []
-    for side in (1, -1):
-        try:
-            with suppress(Unknown):
-                towards(side)(fmpq(1, 2**90))
-        except Undefined:
-            continue  # as for x log x, the limit is within the domain
-        results.append(one_sided_limit(towards(side)))
-    if not results:
-        raise Undefined("a limit at a point away from the domain")
-    if linear.relate_entries("eq", results[0], results[-1]).false:
-        raise Undefined("the limits from the two sides differ")
-    if len(results) > 1 and not linear.relate_entries("eq", *results).holds:
-        raise Imprecise("the limits from the two sides may differ")
-    return results[0]

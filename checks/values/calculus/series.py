@@ -10,7 +10,7 @@ from flint import acb, arb, fmpq
 
 from checks.values.calculus import power_series
 from checks.values.calculus.closed_integrals import scaled, total
-from checks.values.calculus.piecewise import kinks, polynomial_roots, smoothed
+from checks.values.calculus.piecewise import branches, kinks, polynomial_roots, smoothed
 from checks.values.calculus.quadrature import Analytic, compiled, enclosure, goal, quadrature, tail_of
 from checks.values.functions import FUNCTIONS, absolute, binomial, ceil, exp, floor, gamma, log, power
 from checks.values.numbers import (
@@ -37,7 +37,19 @@ from checks.values.numbers import (
     reciprocal,
     spend,
 )
-from checks.values.terms import Monomial, Term, Value, Variable, assembled, at, coefficients, depends, expand
+from checks.values.terms import (
+    Monomial,
+    Polynomial,
+    Term,
+    Value,
+    Variable,
+    assembled,
+    at,
+    coefficients,
+    depends,
+    expand,
+    step,
+)
 
 LONGEST = 3000
 _HEAD, _CORRECTIONS, _FAR = 96, 6, 2**80
@@ -142,6 +154,19 @@ def _monomial_sum(monomial: Monomial, k: Variable, low: Number, high: Number) ->
     return scale * (
         alternating(first) - (ZERO if is_infinite(count) else power(-ONE, count) * alternating(first + count))
     )
+
+
+def _cancelling_harmonics(polynomial: Polynomial, k: Variable, low: Number) -> Number | None:
+    """To infinity, of multiples of 1/(k + a) that add up to zero, as in a telescoping series."""
+    parts = []
+    for monomial, c in polynomial.items():
+        if len(monomial) != 1 or monomial[0][1] != 1 or (atom := monomial[0][0]).op != "pow" or atom.args[1] != -1:
+            return None
+        intercept, slope = line(atom.args[0], k)
+        parts.append((c * reciprocal(slope), low + intercept * reciprocal(slope)))
+    if not is_zero(sum((c for c, _ in parts), ZERO)) or any(compare(first, 0) != GREATER for _, first in parts):
+        return None
+    return -sum((c * FUNCTIONS["digamma"](first) for c, first in parts), ZERO)
 
 
 @dataclass(frozen=True)
@@ -289,17 +314,45 @@ def smooth_sum(value: Value, k: Variable, low: Number, high: Number) -> Number:
         return smooth_sum(at(value, k, -k), k, -high, INFINITY)
     if is_exact(low):
         at(value, k, low)  # the first term has to be defined
+    polynomial: Polynomial = {}
     try:
-        parts = [scaled(c, _monomial_sum(monomial, k, low, high)) for monomial, c in expand(value, k).items()]
+        polynomial = expand(value, k)
+        if is_infinite(high) and (found := _cancelling_harmonics(polynomial, k, low)) is not None:
+            return found
+        return total([scaled(c, _monomial_sum(monomial, k, low, high)) for monomial, c in polynomial.items()])
+    except Undefined:
+        if len(polynomial) == 1:  # several terms that diverge by themselves may cancel
+            raise
     except Unknown:
-        parts = [INFINITY, -INFINITY]
-    # Terms that diverge by themselves may cancel.
-    return total(parts) if len({p > 0 for p in parts if is_infinite(p)}) < 2 else _numerical(value, k, low, high)
+        pass
+    return _numerical(value, k, low, high)
+
+
+def _with_positive_bases(value: Value, k: Variable) -> Value:
+    """The same at whole numbers, with no power of zero or of a negative number inside a kink."""
+    kinked = [part for part in value.walk() if branches(part)] if depends(value, k) else []
+    powers = [atom for part in kinked for atom in part.walk() if atom.op == "pow" and not depends(atom.args[0], k)]
+    even: dict[Term, Value] = {}
+    odd: dict[Term, Value] = {}
+    for atom in powers:
+        base, exponent = atom.args
+        if not depends(exponent, k) or compare(base, 0) not in (LESS, EQUAL):
+            continue
+        intercept, slope = line(exponent, k)
+        if is_zero(base):
+            even[atom] = odd[atom] = step("eq", exponent) + reciprocal(step("ge", exponent)) - 1
+        elif is_whole(intercept) and is_whole(slope):
+            even[atom] = power(-ONE, intercept) * power(-base, exponent)
+            odd[atom] = power(-ONE, slope) * even[atom]
+    if not even:
+        return value
+    at_even, at_odd = value.at({k: k}, even), value.at({k: k}, odd)
+    return at_even if at_even is at_odd else (at_even + at_odd + power(-ONE, k) * (at_even - at_odd)) * HALF
 
 
 def stretches(value: Value, k: Variable, low: Number, high: Number) -> Iterator[tuple[Value, Number, Number]]:
     """The whole numbers from low to high in stretches without a kink, each with the formula that holds on it."""
-    firsts = set()
+    firsts, value = set(), _with_positive_bases(value, k)
     for point in kinks(value, k):
         if not is_number(point):
             raise Unknown("the place of a jump is not known")

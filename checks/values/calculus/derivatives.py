@@ -1,0 +1,77 @@
+"""Derivatives, by power series."""
+
+import numpy as np
+
+from checks.language.tree import Node
+from checks.values.arrays import linear, spectra
+from checks.values.calculus import power_series
+from checks.values.calculus.power_series import Jet
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, operation, rule
+from checks.values.functions import log
+from checks.values.numbers import (
+    LESS,
+    Number,
+    compare,
+    whole,
+)
+from checks.values.protocols import Differentiable, offers
+from checks.values.terms import Term
+
+# How many leading arguments have to be positive for a logarithm to split.
+_FACTORS = {"mul": None, "div": None, "pow": 1, "exp": 0}
+
+
+@rule("derivative")
+def _derivative(tree: Node, env: Environment) -> Value:
+    """In a number, or in each entry of an array, which gives the gradient in the array's own shape."""
+    body, variable, order = tree.args
+    name = variable.text
+    point, count = evaluate(variable, env), whole(evaluate(order, env))
+    if not linear.is_array(point):
+        return power_series.derivative(lambda x: evaluate(body, {**env, name: x}), point, count)
+
+    def partial_derivative(place: tuple[int, ...]) -> Value:
+        def moved(x: Value) -> Value:
+            array = point.copy()
+            array[place] = x
+            return evaluate(body, {**env, name: array})
+
+        return linear.scalar(power_series.derivative(moved, point[place], count))
+
+    parts = [partial_derivative(place) for place in np.ndindex(point.shape)]
+    if count != 1 or (point.ndim > 1 and linear.is_array(parts[0])):
+        raise Unsupported("this derivative in a vector or a matrix has more than one reading")
+    return np.array(parts, dtype=object) if linear.is_array(parts[0]) else linear.array(parts).reshape(point.shape)
+
+
+@rule("log")
+def _log(tree: Node, env: Environment) -> Value:
+    """A log likelihood that is being differentiated is split into its terms, since its factors would not cancel."""
+    (inner,) = tree.args
+    value = linear.scalar(evaluate(inner, env))
+    if isinstance(value, Jet) and any(isinstance(term, Term) for term in value.terms):
+        logs = [Node("log", (arg,)) for arg in inner.args]
+        split = {"mul": Node("add", tuple(logs)), "exp": Node("add", inner.args)}
+        if inner.op in ("div", "pow"):
+            split = {
+                "div": Node("add", (logs[0], Node("neg", (logs[1],)))),
+                "pow": Node("mul", (inner.args[1], logs[0])),
+            }
+        if inner.op in split and all(_is_positive(arg, env) for arg in inner.args[: _FACTORS[inner.op]]):
+            return evaluate(split[inner.op], env)
+    return spectra.apply("log", log, value) if linear.is_array(value) else log(value)
+
+
+def _is_positive(tree: Node, env: Environment) -> bool:
+    if tree.op in ("mul", "div", "pow"):
+        return all(_is_positive(arg, env) for arg in tree.args[: _FACTORS[tree.op]])
+    return tree.op in ("exp", "factorial", "binom") or not compare(evaluate(tree, env), 0) & LESS
+
+
+def _prime(function: Value, order: Number) -> Value:
+    if offers(function, Differentiable):
+        return function.derivative(whole(order))
+    return lambda point: power_series.derivative(function, point, whole(order))
+
+
+operation("prime", _prime)

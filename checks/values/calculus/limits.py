@@ -1,0 +1,171 @@
+"""Limits: by power series, else by bounds on growth, else by Gruntz's algorithm."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from flint import fmpq
+
+from checks.language.tree import Node
+from checks.values.arrays import linear
+from checks.values.calculus import power_series
+from checks.values.calculus.envelopes import Envelope, beyond
+from checks.values.calculus.piecewise import crossings
+from checks.values.calculus.power_series import Jet
+from checks.values.evaluate import Environment, Value, evaluate, rule
+from checks.values.numbers import (
+    EQUAL,
+    GREATER,
+    INFINITY,
+    LESS,
+    ZERO,
+    Imprecise,
+    Symbolic,
+    Undefined,
+    Unknown,
+    ball,
+    compare,
+    is_exact,
+    is_infinite,
+    is_number,
+    is_symbolic,
+    reciprocal,
+    spend,
+    symbolically,
+)
+from checks.values.terms import Term, at, expand, step
+
+
+class _Generic(Unknown):
+    """The limit is this value wherever none of these terms in outer variables is zero."""
+
+    def __init__(self, value: Value, divisors: list[Term]) -> None:
+        super().__init__("this limit is not known at every value of an outer variable")
+        self.value, self.divisors = value, divisors
+
+
+def _by_series(function: Any) -> Value:
+    h = power_series.variable(ZERO, 9, positive=True)
+
+    def constant(value: Value) -> Value:
+        if not isinstance(value, Jet) or value.depth != h.depth:
+            return value
+        if value.start >= 0:
+            return value[0]
+        if value.terms and value.sign() not in (LESS, GREATER):
+            raise Imprecise("the leading term of a series may be zero")
+        return INFINITY if value.decides("gt") else -INFINITY
+
+    value = linear.entrywise(constant, function(h))
+    if h.divisors:
+        raise _Generic(value, h.divisors)
+    return value
+
+
+def in_closed_forms(compute: Callable[[], Value]) -> Value:
+    """Closed forms cancel and compare equal where balls do not."""
+    spend(20_000, limited=False)
+    wanted = is_symbolic()
+    with symbolically():
+        value = compute()
+    return linear.entrywise(lambda v: ball(v) if isinstance(v, Symbolic) and not wanted else v, value)
+
+
+def _by_exact_series(function: Any) -> Value:
+    return in_closed_forms(lambda: _by_series(function))
+
+
+def _by_envelope(function: Any) -> Value:
+    value = function(reciprocal(beyond(2**200)))
+    return linear.entrywise(lambda part: part.limit() if isinstance(part, Envelope) else part, value)
+
+
+def _by_gruntz(function: Any) -> Value:
+    import sympy
+
+    from checks.values.germs import GROWING, enclosed
+
+    with symbolically():
+        value = function(reciprocal(GROWING))
+    if not isinstance(value, Symbolic) or value.expression.has(sympy.sin, sympy.cos, sympy.tan):
+        raise Unknown("this limit is not known")
+    if any(max(abs(n.p), n.q) > 50 for n in value.expression.atoms(sympy.Rational)):
+        raise Unknown("a limit is taken symbolically at plain values only")
+    spend(200_000, limited=False)
+    try:
+        return enclosed(sympy.gruntz(value.expression, GROWING.expression, sympy.oo))
+    except (NotImplementedError, ValueError, TypeError, RecursionError, sympy.PoleError):
+        raise Unknown("this limit is not known") from None
+
+
+def one_sided_limit(function: Any) -> Value:
+    """The limit as h falls to zero. A function need not be defined at the places where a method probes it."""
+    try:
+        return _by_series(function)
+    except _Generic:
+        raise
+    except Imprecise:
+        methods = [_by_exact_series, _by_envelope, _by_gruntz]
+    except (Unknown, Undefined):
+        methods = [_by_envelope, _by_gruntz]
+    for method in methods:
+        spend(0)  # the last method may have stopped for want of allowance
+        with suppress(Unknown, Undefined):
+            return method(function)
+    raise Unknown("this limit is not known")
+
+
+def _approaching(tree: Node, env: Environment, side: int) -> Callable[[Value], Value]:
+    """The body as a function of a small positive number."""
+    point = evaluate(tree.args[2], env)
+
+    def body(h: Value) -> Value:
+        x = side * reciprocal(h) if is_infinite(point) else linear.add(point, side * h)
+        return evaluate(tree.args[1], {**env, tree.bound[0]: x})
+
+    return body
+
+
+def _from_one_side(tree: Node, env: Environment, side: int) -> Value:
+    """Under a sum, a supremum or a mean, the limit may jump at some values of their variable, as t/(x+t) does at 0."""
+    try:
+        return one_sided_limit(_approaching(tree, env, side))
+    except _Generic as generic:
+        value, divisors = generic.value, generic.divisors
+        x, *others = frozenset().union(*(divisor.variables for divisor in divisors))
+        outer = [env.get(name) for name in tree.free]
+        if others or linear.is_array(value) or not all(is_number(v) or isinstance(v, Term) for v in outer):
+            raise
+    roots = [root for divisor in divisors for root in crossings(divisor, x) if compare(root, x.range) & EQUAL]
+    if not all(map(is_exact, roots)):
+        raise Unknown("this limit may jump at an irrational value of an outer variable")
+    for root in sorted(set(roots)):
+        there = _from_one_side(tree, {**env, **{name: at(env[name], x, root) for name in tree.free}}, side)
+        if is_infinite(there) or is_infinite(value):
+            raise Unknown("this limit is infinite at some values of an outer variable")
+        value = step("eq", x - root) * there + step("gt", abs(x - root)) * value
+    return value
+
+
+@rule("limit")
+def _limit(tree: Node, env: Environment) -> Value:
+    point = evaluate(tree.args[2], env)
+    if is_infinite(point) or tree.text:
+        return _from_one_side(tree, env, 1 if (point > 0 if is_infinite(point) else tree.text == "+") else -1)
+    results = []
+    for side in (1, -1):
+        try:
+            with suppress(Unknown):
+                _approaching(tree, env, side)(fmpq(1, 2**90))
+        except Undefined:
+            continue  # as for x log x, the limit is within the domain
+        results.append(_from_one_side(tree, env, side))
+    if not results:
+        raise Undefined("a limit at a point away from the domain")
+    if len(results) > 1 and not (isinstance(results[0], Term) and not expand(results[0] - results[1])):
+        agree = linear.relate_entries("eq", *results)
+        if agree.false:
+            raise Undefined("the limits from the two sides differ")
+        if not agree.holds:
+            raise Imprecise("the limits from the two sides may differ")
+    return results[0]

@@ -1,0 +1,68 @@
+"""The convex hull of finitely many points, which stands for any convex set."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+from flint import fmpq
+
+from checks.values.arrays import linear
+from checks.values.evaluate import Value
+from checks.values.numbers import HALF, ZERO, Number, Undefined, is_number
+from checks.values.optima.programs import least
+from checks.values.sets.regions import Finite, Region
+from checks.values.terms import Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Hull(Region):
+    corners: tuple[Value, ...]
+
+    def __str__(self) -> str:
+        return f"the convex hull of {Finite(self.corners)}"
+
+    def mixture(self) -> tuple[Value, list[Variable]]:
+        """A general member, in weights that have to be nonnegative and to add up to one."""
+        weights = [Variable(real=True) for _ in self.corners]
+        return sum((corner * w for corner, w in zip(self.corners, weights, strict=True)), ZERO), weights
+
+    def project(self, point: Value) -> Value:
+        if not self.corners:
+            raise Undefined("the projection on the empty set")
+        member, weights = self.mixture()
+        distance = linear.squared_norm(linear.add(member, -point))
+        found = least(distance, weights, [-w for w in weights], [sum(weights, ZERO) - 1]).point
+        assert found is not None
+        return sum((corner * w for corner, w in zip(self.corners, found, strict=True)), ZERO)
+
+    def contains(self, point: Value) -> bool | None:
+        if Finite(self.corners).contains(point).true or not self.corners:
+            return bool(self.corners)
+        same = linear.relate_entries("eq", self.project(point), point)
+        return same.holds if same.certain else None
+
+    def points(self) -> Iterable[Value]:
+        middles = [(a + b) * HALF for a, b in combinations(self.corners, 2)]
+        return [*self.corners, *middles, *([sum(self.corners, ZERO) * fmpq(1, len(self.corners))] if middles else [])]
+
+    def has(self, quality: str) -> bool | None:
+        return quality in ("convex", "closed", "bounded", "compact") or None
+
+    def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
+        if radius is not None:
+            return super().width(direction, radius)
+        return Finite(self.corners).width(direction, None, two_sided=two_sided)
+
+    def __add__(self, other: Value) -> Region:
+        corners = Finite(self.corners) + (Finite(other.corners) if isinstance(other, Hull) else other)
+        return (
+            Hull(corners.members) if isinstance(corners, Finite) and not isinstance(other, Finite) else NotImplemented
+        )
+
+    def __mul__(self, factor: Value) -> Region:
+        return self.__rmul__(factor) if is_number(factor) else NotImplemented
+
+    def __rmul__(self, factor: Value) -> Region:
+        return Hull(tuple(linear.multiply(factor, corner) for corner in self.corners))

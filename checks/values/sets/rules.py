@@ -1,0 +1,158 @@
+"""The operations of the statement language on sets."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from itertools import product
+
+import numpy as np
+from flint import fmpq
+
+from checks.language.tree import Node, node, sym
+from checks.values.arrays import linear
+from checks.values.binders import instances
+from checks.values.calculus.piecewise import telling_points
+from checks.values.evaluate import RULES, Environment, Value, evaluate, operation, rule
+from checks.values.functions import sqrt
+from checks.values.judgement import Judgement, every, negation
+from checks.values.numbers import ZERO, Number, Undefined, Unknown, maximum, spend, whole
+from checks.values.optima.rules import attains
+from checks.values.sets.hulls import Hull
+from checks.values.sets.regions import EuclideanBall, Finite, Intersection, Region, among, as_region, inclusion, member
+from checks.values.sets.written import Written
+from checks.values.terms import Variable
+
+_MOST_TUPLES = 1024
+_K = sym("the index")
+_ON_A_LINE = frozenset({"interval", "set", "cup", "cap", "setminus", "complement"})
+
+
+class _Formula(Written):
+    """A written set, with what it takes the other rules to say about it."""
+
+    def _parts(self) -> list[Region]:
+        tree, env = self.tree, self.env
+        if tree.op in ("union", "intersection"):
+            return [as_region(evaluate(tree.args[2], inner)) for inner in instances(tree, env)]
+        if tree.op == "pow":
+            return [as_region(evaluate(tree.args[0], env))] * min(whole(evaluate(tree.args[1], env)), _MOST_TUPLES)
+        inside = [part.args[1] for part in tree.walk() if part.op == "in"] if tree.op == "setof" else tree.args
+        trees = () if tree.op in ("interval", "space") else inside
+        return [as_region(evaluate(part, env)) for part in trees if part.free <= env.keys()]
+
+    def points(self) -> Iterable[Value]:
+        if self.tree.op in ("pow", "cartesian") or _is_run(self.tree):
+            return self.listed() or ()
+        return [point for part in self._parts() for point in part.points()]
+
+    def universe(self) -> Sequence[Value] | None:
+        return next((found for part in self._parts() if (found := part.universe()) is not None), None)
+
+    def listed(self) -> Sequence[Value] | None:
+        op = self.tree.op
+        if op == "setof" or _is_run(self.tree):
+            builder = self.tree.args if op == "setof" else (node("tuple", _K), node("and", node("in", _K, self.tree)))
+            with suppress(Unknown):
+                found = instances(binder := node("sup", *builder, builder[1]), self.env)
+                rows = [[inner[name] for name in binder.bound] for inner in found]
+                return [np.array(row, dtype=object) if row[1:] else row[0] for row in rows]
+        if op in ("setof", "interval", "space", "domain"):
+            return None
+        if op == "complement":
+            return None if (whole_set := self.universe()) is None else among(whole_set, self)
+        parts = [part.listed() for part in self._parts()]
+        known = [part for part in parts if part is not None]
+        if op in ("setminus", "cap", "intersection"):
+            return among(known[0], self) if parts and parts[0] is not None else None
+        if len(known) < len(parts):
+            return None
+        if op in ("cup", "union"):
+            return Finite(tuple(point for part in known for point in part)).listed()
+        if np.prod([float(len(part)) for part in known]) > _MOST_TUPLES:
+            return None
+        return [np.array(linear.entries(row), dtype=object) for row in product(*known)]
+
+    def includes(self, other: Region) -> Judgement:
+        """Sets of numbers that are made of intervals are compared at a point from each stretch between their ends."""
+        if isinstance(other, Written) and all(_is_on_a_line(each.tree) for each in (self, other)):
+            with suppress(Unknown):
+                x = Variable(real=True)
+                points = telling_points([self.indicator(x), other.indicator(x)], x)
+                return every(_not_left_out(point, other, self) for point in points)
+        return super().includes(other)
+
+
+def _is_run(tree: Node) -> bool:
+    """Whether it is the whole numbers of an interval."""
+    return tree.op == "cap" and [part.op for part in tree.args] == ["domain", "interval"] and tree.args[0].text != "R"
+
+
+def _is_on_a_line(tree: Node) -> bool:
+    if tree.op in ("interval", "set"):
+        return tree.op == "interval" or not any(part.op == "tuple" for part in tree.args)
+    return tree.op in _ON_A_LINE and all(map(_is_on_a_line, tree.args))
+
+
+def _not_left_out(point: Number, small: Region, large: Region) -> Judgement:
+    result = negation(every([member(point, small), negation(member(point, large))]))
+    return replace(result, at=(("point", point),), sides=(), trivial=False)
+
+
+@rule(
+    "domain",
+    "space",
+    "interval",
+    "setof",
+    "cup",
+    "setminus",
+    "complement",
+    "cartesian",
+    "tuples",
+    "union",
+    "intersection",
+)
+def _written(tree: Node, env: Environment) -> Region:
+    return _Formula(Node("pow", tree.args) if tree.op == "tuples" else tree, env)
+
+
+@rule("in")
+def _member(tree: Node, env: Environment) -> Judgement:
+    point, region = tree.args
+    if region.op in ("argmin", "argmax"):
+        return attains(point, region, env)
+    return member(evaluate(point, env), evaluate(region, env))
+
+
+def members(region: Value) -> Sequence[Value]:
+    if (found := as_region(region).listed()) is None:
+        raise Unknown(f"the members of {region} cannot be listed")
+    return found
+
+
+def _diameter(region: Value) -> Number:
+    points = region.corners if isinstance(region, Hull) else members(region)
+    if not points:
+        raise Undefined("the diameter of the empty set")
+    spend(len(points) ** 2)
+    return sqrt(maximum(ZERO, *(linear.squared_norm(linear.add(a, -b)) for a, b in product(points, repeat=2))))
+
+
+@rule("cap")
+def _intersection(tree: Node, env: Environment) -> Region:
+    if _is_run(tree) or _is_on_a_line(tree):
+        return _Formula(tree, env)
+    return reduce(Intersection, (as_region(evaluate(part, env)) for part in tree.args))
+
+
+RULES["notin"] = lambda tree, env: negation(_member(tree, env))
+operation("set", lambda *points: Finite(points))
+operation("ball", EuclideanBall)
+operation("card", lambda region: fmpq(len(members(region))))
+operation("diam", _diameter)
+operation("conv", lambda region: region if isinstance(region, Hull) else Hull(tuple(members(region))))
+operation("subset", inclusion)
+operation("supset", lambda large, small: inclusion(small, large))
+operation("width", lambda region, direction: as_region(region).width(direction, None))
+operation("support", lambda region, direction: as_region(region).width(direction, None, two_sided=False))
+operation("project", lambda region, point: as_region(region).project(point))
