@@ -1,0 +1,135 @@
+"""Operations on functions: their derivatives and inverses, and the properties that a statement gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from checks.language.tree import Node
+from checks.values.arrays import linear
+from checks.values.calculus import power_series
+from checks.values.evaluate import Closure, Environment, Value, evaluate, operation, rule
+from checks.values.judgement import OPEN, Judgement, every, order
+from checks.values.mappings.ridges import Ridges
+from checks.values.numbers import HALF, ZERO, Number, Unsupported, combined, is_infinite
+from checks.values.protocols import offers, required
+from checks.values.sets import Region, member
+
+
+@runtime_checkable
+class Qualified(Protocol):
+    def has(self, quality: str, *parameters: Value) -> Judgement | bool | None: ...
+
+
+@runtime_checkable
+class Invertible(Protocol):
+    def inverse(self) -> Callable[[Value], Value]: ...
+
+
+def _partials(function: Value, arguments: Sequence[Value]) -> list[Value]:
+    """In each entry of each argument."""
+
+    def moved(k: int, place: int, x: Number) -> Value:
+        argument = arguments[k].copy() if linear.is_array(arguments[k]) else x
+        if linear.is_array(argument):
+            argument.flat[place] = x
+        return combined(function, *arguments[:k], argument, *arguments[k + 1 :])
+
+    return [
+        power_series.derivative(lambda x, k=k, place=place: moved(k, place, x), entry, 1)  # type: ignore[misc]
+        for k, argument in enumerate(arguments)
+        for place, entry in enumerate(linear.entries([argument]))
+    ]
+
+
+def _gradient(function: Value) -> Closure:
+    def at(*arguments: Value) -> Value:
+        slopes = [linear.scalar(each) for each in _partials(function, arguments)]
+        if any(map(linear.is_array, slopes)):
+            raise Unsupported("authors lay out the gradient of a vector differently; write its Jacobian")
+        if len(arguments) > 1:
+            return linear.array(slopes)
+        return linear.array(slopes).reshape(arguments[0].shape) if linear.is_array(arguments[0]) else slopes[0]
+
+    return function.gradient if isinstance(function, Ridges) else Closure(at)
+
+
+def _jacobian(function: Value) -> Closure:
+    """A row for each entry of the value."""
+
+    def at(*arguments: Value) -> Value:
+        columns = [linear.entries([each]) for each in _partials(function, arguments)]
+        plain = len(arguments) == 1 and not linear.is_array(arguments[0]) and len(columns[0]) == 1
+        return columns[0][0] if plain else linear.array(columns).T
+
+    return Closure(at)
+
+
+@dataclass(frozen=True, eq=False)
+class Subgradients(Region):
+    """A box along the directions of a convex sum of splines."""
+
+    function: Ridges
+    point: Value
+
+    def __str__(self) -> str:
+        return f"the subgradients at {linear.describe(self.point)}"
+
+    def contains(self, point: Value) -> Judgement:
+        places = zip(self.function.along(self.function.entries([point])), self._slopes(), strict=True)
+        return every(each for t, (low, high) in places for each in (order("ge", t, low), order("le", t, high)))
+
+    def _slopes(self) -> list[tuple[Number, Number]]:
+        return self.function.slopes_at(self.point)
+
+    def between(self, fractions: Sequence[Number]) -> Value:
+        pairs = zip(fractions, self._slopes(), strict=True)
+        found = self.function.along([low + fraction * (high - low) for fraction, (low, high) in pairs])
+        return linear.array(found).reshape(self.point.shape) if linear.is_array(self.point) else found[0]
+
+    def points(self) -> Iterable[Value]:
+        return [self.between([fraction] * self.function.size) for fraction in (0, HALF, 1)]
+
+
+def _subdifferential(function: Value) -> Closure:
+    if not (isinstance(function, Ridges) and function.has("convex").true):  # type: ignore[union-attr]
+        raise Unsupported("subgradients are known only of a function that is said to be convex")
+    return Closure(lambda point: Subgradients(function, point))
+
+
+operation("gradient", _gradient)
+operation("jacobian", _jacobian)
+operation("hessian", lambda function: _jacobian(_gradient(function)))
+operation("subdifferential", _subdifferential)
+operation("inverse", lambda function: Closure(required(function, Invertible, "an inverse").inverse()))
+operation("compose", lambda outer, inner: Closure(lambda *arguments: combined(outer, combined(inner, *arguments))))
+
+
+@rule("property")
+def has_property(tree: Node, env: Environment) -> Judgement | bool | None:
+    subject, *parameters = (evaluate(part, env) for part in (tree.args[0].args[0], *tree.args[1:]))
+    if tree.text in ("minimiser of", "maximiser of") and isinstance(function := parameters[0], Ridges):
+        lowest = tree.text == "minimiser of"
+        return order("le" if lowest else "ge", function(subject), function.span[not lowest])
+    if not offers(subject, Qualified):
+        raise Unsupported(f"whether this is {tree.text} cannot be computed")
+    return subject.has(tree.text, *map(linear.scalar, parameters))
+
+
+@rule("maps")
+def _maps(tree: Node, env: Environment) -> Judgement | bool:
+    """Our functions are defined everywhere, and have the shape that their type gives: only the values are in doubt."""
+    function, codomain = evaluate(tree.args[0], env), tree.args[2]
+    if codomain.op == "space" or (codomain.op, codomain.text) == ("domain", "R"):
+        return True
+    if not isinstance(function, Ridges):
+        return OPEN
+    region = evaluate(codomain, env)
+    if codomain.op == "interval":
+        ends = zip(function.span, (evaluate(limit, env) for limit in codomain.args), strict=True)
+        return every(order("eq", end, limit) if is_infinite(end) else member(end, region) for end, limit in ends)
+    first, *others = function.splines
+    if first.degree > 0 or any(spline.degree >= 0 for spline in others):
+        return OPEN
+    return every(member(sum(piece, ZERO), region) for piece in first.pieces)
