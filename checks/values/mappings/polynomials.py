@@ -47,6 +47,13 @@ class Polynomial(Explicit):
         total = total if self.floor is None else self.floor + power(total, 2)
         return total * exp(-sum((power(x, 2) for x in point), ZERO)) if self.damped else total
 
+    def tilted(self, constant: Number, slopes: Sequence[Number]) -> Polynomial:
+        """With an affine function added to the polynomial."""
+        terms = dict(zip(monomials(self.size, 1), (constant, *slopes), strict=False))
+        for factor, exponents in self.terms:
+            terms[exponents] = terms.get(exponents, ZERO) + factor
+        return Polynomial([(factor, each) for each, factor in terms.items()], floor=self.floor, damped=self.damped)
+
     def formula_in(self, variables: Sequence[str]) -> str:
         text = combination((factor, "".join(map(raised, variables, exponents))) for factor, exponents in self.terms)
         text = text if self.floor is None else combination([(self.floor, ""), (ONE, f"({text})²")])

@@ -121,8 +121,13 @@ class Ridges(_Framed):
         places = zip(self.splines, self.along(self.entries([point])), strict=True)
         return [(spline.slope.from_left(t), spline.slope(t)) for spline, t in places]
 
-    def minimiser(self, like: Value, sign: int = 1) -> Value:
-        return _shaped(self.along([spline.plus((), sign * ONE).minimiser() for spline in self.splines]), like)
+    def minimiser(self, sign: int = 1) -> list[Number]:
+        return self.along([spline.plus((), sign * ONE).minimiser() for spline in self.splines])
+
+    def tilted(self, constant: Number, slopes: Sequence[Number]) -> Ridges:
+        """With an affine function added."""
+        pairs = enumerate(zip(self.splines, self.along(slopes), strict=True))
+        return Ridges([spline.plus((ZERO if k else constant, slope)) for k, (spline, slope) in pairs], self.frame)
 
     def inverse(self) -> Callable[[Value], Value]:
         if self.size > 1 or not self.has("invertible").true:  # type: ignore[union-attr]

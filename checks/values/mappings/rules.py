@@ -11,6 +11,7 @@ from checks.values.arrays import linear
 from checks.values.calculus import power_series
 from checks.values.evaluate import Closure, Environment, Value, evaluate, operation, rule
 from checks.values.judgement import OPEN, Judgement, every, order
+from checks.values.mappings.explicit import Explicit
 from checks.values.mappings.ridges import Ridges
 from checks.values.numbers import HALF, ZERO, Number, Unsupported, combined, is_infinite
 from checks.values.protocols import offers, required
@@ -43,7 +44,7 @@ def _partials(function: Value, arguments: Sequence[Value]) -> list[Value]:
     ]
 
 
-def _gradient(function: Value) -> Closure:
+def gradient(function: Value) -> Closure:
     def at(*arguments: Value) -> Value:
         slopes = [linear.scalar(each) for each in _partials(function, arguments)]
         if any(map(linear.is_array, slopes)):
@@ -98,9 +99,9 @@ def _subdifferential(function: Value) -> Closure:
     return Closure(lambda point: Subgradients(function, point))
 
 
-operation("gradient", _gradient)
+operation("gradient", gradient)
 operation("jacobian", _jacobian)
-operation("hessian", lambda function: _jacobian(_gradient(function)))
+operation("hessian", lambda function: _jacobian(gradient(function)))
 operation("subdifferential", _subdifferential)
 operation("inverse", lambda function: Closure(required(function, Invertible, "an inverse").inverse()))
 operation("compose", lambda outer, inner: Closure(lambda *arguments: combined(outer, combined(inner, *arguments))))
@@ -118,13 +119,14 @@ def has_property(tree: Node, env: Environment) -> Judgement | bool | None:
 
 
 @rule("maps")
-def _maps(tree: Node, env: Environment) -> Judgement | bool:
+def _maps(tree: Node, env: Environment) -> Judgement | bool | None:
     """Our functions are defined everywhere, and have the shape that their type gives: only the values are in doubt."""
     function, codomain = evaluate(tree.args[0], env), tree.args[2]
     if codomain.op == "space" or (codomain.op, codomain.text) == ("domain", "R"):
         return True
     if not isinstance(function, Ridges):
-        return OPEN
+        half_line = codomain.op == "interval" and [end.text for end in codomain.args] == ["0", "inf"]
+        return function.has("positive") if half_line and isinstance(function, Explicit) else None
     region = evaluate(codomain, env)
     if codomain.op == "interval":
         ends = zip(function.span, (evaluate(limit, env) for limit in codomain.args), strict=True)
