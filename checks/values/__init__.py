@@ -3,6 +3,7 @@
 from checks.values import binders, records
 from checks.values.arrays import operations, selections
 from checks.values.calculus import derivatives, limits, rules
+from checks.values.mappings import rules as mappings
 from checks.values.optima import rules as extrema
 from checks.values.probability import chance
 from checks.values.sets import rules as set_operations
@@ -13,6 +14,7 @@ __all__ = [
     "derivatives",
     "extrema",
     "limits",
+    "mappings",
     "operations",
     "records",
     "rules",

@@ -13,7 +13,9 @@ WORDS = [
     Word("continuous", FUNCTION, "continuous"),
     Word("(continuously )?differentiable", FUNCTION, "differentiable"),
     Word("twice (continuously )?differentiable", FUNCTION, "twice differentiable"),
-    Word("(infinitely|three times|thrice) (continuously )?differentiable|smooth", FUNCTION, "infinitely differentiable"),
+    Word(
+        "(infinitely|three times|thrice) (continuously )?differentiable|smooth", FUNCTION, "infinitely differentiable"
+    ),
     Word("convex", FUNCTION, "convex"),
     Word("concave", FUNCTION, "concave"),
     Word("strictly convex", FUNCTION, "strictly convex"),

@@ -44,7 +44,7 @@ _KNOWN = {*_SMOOTHNESS, *_SIGNS, *_SIZES, *_DEGREES, "even", "odd"}
 
 @dataclass
 class Limits:
-    """Bounds on a function or on one of its derivatives, below and above. A `size` bounds the norm over all directions."""
+    """Bounds on a function or on one of its derivatives, below and above. A `size` bounds its norm."""
 
     ends: tuple[list[Node], list[Node]] = field(default_factory=lambda: ([], []))
     strict: list[bool] = field(default_factory=lambda: [False, False])

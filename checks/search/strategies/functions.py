@@ -169,7 +169,8 @@ class _Splines(_Function):
         """What is left to one direction. Values add up over the directions, and slopes do in their squares."""
         limits = self.demands.limits[order] if order < 3 else Limits()
         lows, highs, sizes = (
-            [linear.scalar(evaluate(tree, values.of([tree]))) for tree in trees] for trees in (*limits.ends, limits.sizes)
+            [linear.scalar(evaluate(tree, values.of([tree]))) for tree in trees]
+            for trees in (*limits.ends, limits.sizes)
         )
         part = ONE if self.demands.value.kind == "vector" else (share * share, share, ONE, ONE)[order]
         lows, highs = [*lows, *(-size for size in sizes)], [*highs, *sizes]
@@ -198,7 +199,9 @@ class _Splines(_Function):
         trend = bool(above.ends[0]) - bool(above.ends[1])
         if trend and all(map(is_exact, levels)):
             levels.sort(reverse=trend < 0)
-        drift = ZERO if not trend or limits[order].sizes else (high, low)[trend > 0] + trend * _LEAST * any(above.strict)
+        drift = (
+            ZERO if not trend or limits[order].sizes else (high, low)[trend > 0] + trend * _LEAST * any(above.strict)
+        )
         if low is not None and high is not None:
             room = (high, -low)[trend < 0] - abs(drift)
             levels, widths, join = _eased(levels, widths, max(join, 1), room)
@@ -223,7 +226,9 @@ class _Splines(_Function):
         return {self.demands.name: self.anchored(Ridges(splines, frame), values)}
 
 
-def _eased(levels: list[Number], widths: Sequence[fmpq], join: int, room: Number) -> tuple[list[Value], list[fmpq], int]:
+def _eased(
+    levels: list[Number], widths: Sequence[fmpq], join: int, room: Number
+) -> tuple[list[Value], list[fmpq], int]:
     """With the knots far enough apart that the passage between two levels is no steeper than there is `room` for."""
     if not (is_exact(room) and all(map(is_exact, levels))) or room <= 0:
         return [levels[0]] * len(levels), list(widths), join

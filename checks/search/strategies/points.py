@@ -29,7 +29,10 @@ class _Optimum(_Point):
         function = evaluate(self.hypothesis.args[1], values.of(self.hypothesis.args[1:]))
         if not isinstance(function, Ridges):
             raise Unsupported("the minimiser of this function is not known")
-        entries, shape = function.minimiser(1 if self.hypothesis.text == "minimiser of" else -1), sides(self.kind, values)
+        entries, shape = (
+            function.minimiser(1 if self.hypothesis.text == "minimiser of" else -1),
+            sides(self.kind, values),
+        )
         values.granted.append(self.hypothesis)
         return {self.names[0]: linear.array(entries).reshape(shape) if shape else entries[0]}
 

@@ -20,7 +20,9 @@ _VALUE = "value of the function"
 def optimum(function: Ridges, tree: Node, env: Environment) -> Value | None:
     """The value of a sup, inf, argmax or argmin over the whole space, or None if it is not of that form."""
     name, conditions = tree.bound[0], conjuncts(tree.args[1])
-    whole_space = all(each.op == "in" and (each.args[1].op == "space" or each.args[1].text == "R") for each in conditions)
+    whole_space = all(
+        each.op == "in" and (each.args[1].op == "space" or each.args[1].text == "R") for each in conditions
+    )
     if len(tree.bound) > 1 or not whole_space:
         return None
     spaces = [each.args[1] for each in conditions if each.args[1].op == "space"]

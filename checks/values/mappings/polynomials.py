@@ -63,7 +63,7 @@ class Polynomial(Explicit):
         if quality in ("positive", "nonnegative"):
             return (self.floor is not None and self.floor > 0) or None
         if quality in ("even", "odd"):
-            return self.floor is None and all(sum(each) % 2 == (quality == "odd") for _, each in self.terms) or None
+            return (self.floor is None and all(sum(each) % 2 == (quality == "odd") for _, each in self.terms)) or None
         return quality == "continuous" or quality.endswith("differentiable") or None
 
 

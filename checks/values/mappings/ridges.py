@@ -83,7 +83,9 @@ class _Framed(Explicit):
             return [spline.formula_in(x) for spline, x in zip(self.splines, variables, strict=True)], ""
         named = {f"φ{lowered(k + 1)}": spline for k, spline in enumerate(self.splines)}
         places = [combination(zip(row, variables, strict=True)) for row in self.frame]
-        terms = [f"{name}({place})" if named[name].degree >= 0 else "0" for name, place in zip(named, places, strict=True)]
+        terms = [
+            f"{name}({place})" if named[name].degree >= 0 else "0" for name, place in zip(named, places, strict=True)
+        ]
         given = [f"{name}(t) = {spline.formula_in('t')}" for name, spline in named.items() if spline.degree >= 0]
         return terms, ", where " * bool(given) + " and ".join(given)
 

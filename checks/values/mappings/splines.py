@@ -179,7 +179,7 @@ class Spline:
     def minimiser(self) -> Number:
         lowest = self.span[0]
         for x, value in () if is_infinite(lowest) else self._turns:
-            if not is_infinite(x) and not compare(value, lowest) == GREATER and compare(self(x), lowest) != GREATER:
+            if not is_infinite(x) and compare(value, lowest) != GREATER and compare(self(x), lowest) != GREATER:
                 return x
         raise Undefined("a function with no minimum")
 
