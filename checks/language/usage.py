@@ -72,7 +72,7 @@ def called(texts: Sequence[str]) -> dict[str, Type]:
 def _is_built_in(call: str, name: str) -> bool:
     """As the entropy H(X) is."""
     try:
-        return name not in parse(call).free
+        return letter(name) not in map(letter, parse(call).free)
     except ReadError:
         return False
 
