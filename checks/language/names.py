@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
+
+from checks.language.operators import OPERATORS, Operator
+from checks.language.operators.logic import SIGNS
 
 
 def _commands(words: str) -> frozenset[str]:
@@ -22,7 +26,10 @@ GREEK = _commands(
     "chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
 )
 ACCENTS = _commands("widehat overline widetilde underline check dot ddot vec breve")
-IGNORED = _commands("! displaystyle textstyle scriptstyle limits nolimits nonumber notag mathop allowbreak qedhere /")
+IGNORED = _commands("! displaystyle textstyle scriptstyle limits nolimits nonumber notag allowbreak qedhere / hline")
+IGNORED |= _commands("tiny scriptsize footnotesize small normalsize large scriptscriptstyle mathstrut strut it")
+# These only dress their argument.
+WRAPPERS = _commands("mathop mathrel mathbin mathord boxed mathclap smash underbrace overbrace ensuremath")
 SIDES = {r"\lvert": "open", r"\lVert": "open", r"\rvert": "close", r"\rVert": "close"}
 FONTS = _table(
     r"""\mathcal \mathcal \cal   \mathscr \mathscr   \mathfrak \mathfrak   \mathbb \mathbb \Bbb \mathbbm \mathds
@@ -40,32 +47,42 @@ _SPELLINGS = _table(
     \succ ≻   \prec ≺   \succeq \succcurlyeq ⪰ ≽   \preceq \preccurlyeq ⪯ ≼   \sim ∼   \asymp ≍   \approx ≈
     \to \rightarrow \longrightarrow →   \mapsto ↦   \downarrow \searrow ↓   \uparrow \nearrow ↑   \overset \stackrel
     \land \wedge ∧   \lor \vee ∨   \neg \lnot ¬   \forall ∀   \exists ∃   \emptyset \varnothing ∅
-    \implies \Rightarrow \Longrightarrow ⇒ ⟹   \iff \Leftrightarrow \Longleftrightarrow ⇔ ⟺"""
+    \implies \Rightarrow \Longrightarrow ⇒ ⟹   \iff \Leftrightarrow \Longleftrightarrow ⇔ ⟺
+    \ldots \hdots \dotsi \dotso   \perp \bot \indep \Perp ⊥ ⫫   \dagger \dag †   \vec \Vec   \| \parallel   \nabla ∇
+    \lesssim \lessapprox ≲   \gtrsim \gtrapprox ≳   \propto ∝   \circ ∘   \odot ⊙   \pm ±   \bigcup ⋃   \bigcap ⋂
+    \xrightarrow{d} \rightsquigarrow \leadsto   \mapsto \longmapsto   \setminus \smallsetminus   _ \_   ' \' """
 )
 _SPELLINGS |= {r"\Pr": r"\mathbb P", r"\E": r"\mathbb E", r"\R": r"\mathbb R", r"\N": r"\mathbb N", r"\Z": r"\mathbb Z"}
-TRIGONOMETRIC = "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth"
-_BUILT_IN = _commands(f"{TRIGONOMETRIC} exp log det dim max min sup inf lim")
-_OPERATORS = _table(
-    """tr tr Tr trace Trace   rank rank rk Rank   vec vec   diag diag Diag   sign sign sgn   Var Var var   Cov Cov cov
-    range range   ball ball   width width   support support   project project"""
-)
+
+# For each token that calls an operator, the operators that it may call.
+CALLS: dict[str, list[Operator]] = {}
+for _record in OPERATORS.values():
+    for _token in _record.tokens:
+        CALLS.setdefault(_token, []).append(_record)
+_OPERATORS = {
+    word: words[0]
+    for record in OPERATORS.values()
+    for words in [[word for word in record.spellings.split() if word[0] != "\\" and len(word) > 1]]
+    for word in words
+} | {word: word.replace(" ", "") for word in ("range", "argmin", "argmax", "arg min", "arg max")}
+# Those that take an operand with or without brackets, as opposed to letters such as \Gamma.
+FUNCTIONS = {token: records[0].op for token, records in CALLS.items() if len(token) > 1 and token not in GREEK}
+_BUILT_IN = {token for token in FUNCTIONS if "{" not in token} | _commands("dim max min sup inf lim arg")
 _SPELLINGS[r"\Prob"] = r"\mathbb P"
-_SPELLINGS |= {"\\" + word: rf"\operatorname{{{_OPERATORS[word]}}}" for word in ("tr", "Tr", "rank", "Var", "Cov")}
 _PHRASES = {"and": r"\land", "or": r"\lor", "for": r"\forall", "for some": r"\exists", "such that": ":", "s.t.": ":"}
 
-_OWN_WORDS = ("ball", "width", "support", "project", "expm", "logm", "probit")
-# Operators that take one operand, with or without brackets, and the nodes that they make.
-FUNCTIONS = {"\\" + word: word for word in f"{TRIGONOMETRIC} exp log det".split()}
-FUNCTIONS |= {rf"\operatorname{{{word}}}": word.lower() for word in ("tr", "rank", "vec", "diag", "sign", "Var", "Cov")}
-FUNCTIONS |= {rf"\operatorname{{{word}}}": word for word in _OWN_WORDS}
-CALLED_LETTERS = {r"\Gamma": "gamma", r"\psi": "digamma", r"\Phi": "Phi"}
+CALLED_LETTERS = frozenset(CALLS.keys() - FUNCTIONS.keys())
 SPECTRA = {r"\lambda": "eigenvalue", r"\sigma": "singular"}
 BIG_OPERATORS = {r"\sum": "sum", r"\prod": "prod", r"\sup": "sup", r"\inf": "inf", r"\max": "sup", r"\min": "inf"}
-RELATION_SIGNS = {"<": "lt", ">": "gt", "=": "eq"} | {
-    "\\" + op: op for op in re.split(" ", "le ge ne in notin subset supset succ succeq prec preceq sim to asymp")
+BIG_OPERATORS |= {rf"\operatorname{{{op}}}": op for op in ("argmin", "argmax")} | {
+    r"\bigcup": "union",
+    r"\bigcap": "intersection",
 }
-RELATION_SIGNS |= {r"\downarrow": "to", r"\uparrow": "to"}
-VAGUE_SIGNS = _commands("approx lesssim gtrsim ll gg propto simeq equiv cong subsetneq nleq ngeq")
+RELATION_SIGNS = {sign: op for (op, _), sign in SIGNS.items()} | {r"\downarrow": "to", r"\uparrow": "to"}
+RELATION_SIGNS[r"\perp"] = "independent"
+# What a mark over a sign adds to its relation.
+RELATION_TEXTS = {sign: text for (_, text), sign in SIGNS.items()}
+VAGUE_SIGNS = _commands("ll gg simeq equiv cong subsetneq nleq ngeq")
 CONNECTIVE_SIGNS = {r"\iff": "iff", r"\implies": "implies", r"\lor": "or", r"\land": "and"}
 PRODUCT_SIGNS = {r"\otimes": "kron", r"\odot": "hadamard"}
 SET_SIGNS = {r"\cup": "cup", r"\cap": "cap", r"\setminus": "setminus"}
@@ -73,29 +90,24 @@ _PARTNERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle",
 _PARTNERS[r"\lceil"] = r"\rceil"
 OPENERS, CLOSERS = frozenset(_PARTNERS), frozenset(_PARTNERS.values())
 _INFIX = frozenset({*RELATION_SIGNS, *VAGUE_SIGNS, *CONNECTIVE_SIGNS, *SET_SIGNS, *",;:/^_&", "\\\\"})
-_INFIX |= _commands("cdot times otimes odot mid mapsto choose over")
+_INFIX |= _commands("cdot times otimes odot circ mid mapsto choose over")
 PREFIXES = frozenset({*FUNCTIONS, *BIG_OPERATORS, r"\int", r"\lim", r"\dim", r"\mathbb E", r"\mathbb P"})
-
-# For each law, its other names and the numbers of parameters that it may be written with.
-LAWS = _table(
-    """normal n normal norm gaussian mvn   chi2 chi2 chisq   binomial bin binom binomial b   poisson poi pois poisson po
-    bernoulli ber bern bernoulli   exponential exp expo exponential   gamma gamma gam ga   beta beta   cauchy cauchy
-    uniform u unif uniform   geometric geo geom geometric   student t student   laplace lap laplace
-    rademacher rad rademacher   lognormal lognormal logn   pareto pareto   weibull weibull   logistic logistic
-    gumbel gumbel   rayleigh rayleigh   inversegamma inversegamma invgamma invgam   fisher f fisher"""
-)
-LAW_PARAMETERS = dict.fromkeys(LAWS.values(), 2) | {"rademacher": 0}
-LAW_PARAMETERS |= dict.fromkeys(("chi2", "poisson", "bernoulli", "exponential", "geometric", "student", "rayleigh"), 1)
 
 
 def is_number(text: str) -> bool:
     return "0" <= text[:1] <= "9"
 
 
+@cache
 def is_letter(text: str) -> bool:
     font, _, letter = text.partition(" ")
     plain = letter if font in FONTS else text
     return plain in GREEK or (len(plain) == 1 and plain.isascii() and plain.isalpha())
+
+
+def is_capital(name: str) -> bool:
+    """Whether the letter of a name, under its accents and its font, is a capital."""
+    return bool(re.match(r"(?:\\(?:wide[a-z]+|overline|math[a-z]+|vec|dot) ?)*\\?[A-Z]", name))
 
 
 def is_word(text: str) -> bool:
@@ -132,11 +144,15 @@ def worded(words: str, operator: bool) -> list[str]:
         return list(words)
     if is_letter(words) or (words.isdecimal() and words.isascii()):
         return [styled(r"\mathrm", words)]
+    if re.fullmatch("d ?[tuxyz]", words):
+        return ["d", words[-1]]
     if words[0] == "," and words[1:].strip()[:1] != ",":
         return [",", *worded(words[1:], operator)]
     if words in _PHRASES or re.match(r"for (all|every|each|any)\b", words):
         return [_PHRASES.get(words, r"\forall")]
-    if (command := _SPELLINGS.get("\\" + words, "\\" + words)) in _BUILT_IN or command == r"\mathbb P":
+    if (
+        command := _SPELLINGS.get(joined := "\\" + words.replace(" ", ""), joined)
+    ) in _BUILT_IN or command == r"\mathbb P":
         return [command]
     if operator or words in _OPERATORS:
         return [rf"\operatorname{{{_OPERATORS.get(words, words)}}}"]
@@ -145,6 +161,8 @@ def worded(words: str, operator: bool) -> list[str]:
 
 def respelled(raw: str) -> list[str]:
     """The tokens for one command or character. A raised or lowered character keeps `^` or `_` in front."""
+    if raw[1:] in _OPERATORS and raw[0] == "\\" and raw != r"\vec":
+        return worded(raw[1:], True)
     if raw in _SPELLINGS or raw.isascii() or len(raw) > 1:
         return [_SPELLINGS.get(raw, raw)]
     plain, title = unicodedata.normalize("NFKC", raw), unicodedata.name(raw, "")
@@ -239,5 +257,5 @@ def read_name(texts: Sequence[str], paired: Mapping[int, int], k: int, stop: int
 def _is_mark(raised: Sequence[str]) -> bool:
     """Whether a superscript belongs to the name, as in `f^*` and `W^{2,2}`."""
     if len(raised) == 1:
-        return raised[0] in ("*", r"\circ", r"\sharp") or raised[0].startswith(r"\text{")
+        return raised[0] in ("*", r"\circ", r"\sharp") or is_word(raised[0])
     return len(raised) == 3 and raised[1] == ","

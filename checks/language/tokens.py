@@ -3,47 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import groupby
 
 from checks.language import names
-from checks.language.names import ACCENTS, CLOSERS, OPENERS, ends_operand, is_number, starts_operand
+from checks.language.lexemes import THIN, WIDE, Token, lexemes
+from checks.language.names import ACCENTS, CLOSERS, OPENERS, is_letter, is_number
+from checks.language.pairing import brackets, double_bars, outside, pairs
 
-THIN, WIDE = 1, 2
+__all__ = ["THIN", "WIDE", "Token", "canonical", "outside", "pairs", "spelling", "tokenize"]
 
-
-@dataclass(frozen=True)
-class Token:
-    r"""`gap` is the explicit space before the token (0, THIN or WIDE); `side` is what `\left` or `\rvert` told."""
-
-    text: str
-    start: int
-    end: int
-    gap: int = field(default=0, compare=False, repr=False)
-    side: str = field(default="", compare=False, repr=False)
-
-
-_LEXEME = re.compile(
-    r"""(?P<skip>\s+|%[^\n]*|[&$]|\\[][()]|\\(?:label|tag|[hv]?phantom|color|textcolor|[hv]space)\*?\s*\{[^{}]*\}
-            |\\(?:left|right)\s*\.|\\(?:begin|end)\s*\{(?:aligned|align|split|gather|gathered|equation|multline)\*?\})
-      |\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}(?:(?<=\{array\})\s*\{[lcr| ]*\})?
-      |\\(?P<style>operatorname|mathrm|mathit|mathsf|text(?:rm|it|bf|sf|up|normal)?|mbox)\*?\s*\{(?P<words>[^{}]*)\}
-      |\{\s*\\(?P<old>rm|sf)\s+(?P<word>[A-Za-z]+)\s*\}
-      |\{\s*\\(?P<switch>cal|bf|Bbb)\s+(?P<letter>[A-Za-z01])\s*\}
-      |(?P<number>[0-9]+(?:(?:\\,|\{,\})[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)
-      |@[A-Za-z0-9.-]+;|\\\\(?:\[[0-9.]+[a-z]{2}\])?|\\[A-Za-z]+|\\.|\.\.\.|<=|>=|:=|=:|.""",
-    re.VERBOSE | re.DOTALL,
-)
 _ARITY = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1} | dict.fromkeys(ACCENTS, 1)
-_SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
-_IID = re.compile(r"(?:\\text|\\operatorname)?\{?(?:iid|ind|indep)\}?")
+_JOINED = {(r"\not", "="): r"\ne", (r"\not", r"\in"): r"\notin", (r"\perp", r"\perp"): r"\perp"}
+_JOINED |= {(r"\arg", "\\" + end): rf"\operatorname{{arg{end}}}" for end in ("min", "max")}
+# The sign that a mark makes of another, with the mark in lower case and without its fonts and stops.
+_MARKED = {(r"\sim", mark): r"\overset{ind}{\sim}" for mark in ("ind", "indep", "independent")}
+_MARKED |= {(r"\sim", "iid"): r"\overset{iid}{\sim}", ("=", "d"): r"\overset{d}{=}"}
+_MARKED |= {(r"\to", mark): rf"\xrightarrow{{{mark}}}" for mark in ("d", "p", "as")}
+_MARKED |= {(r"\to", mark): r"\xrightarrow{d}" for mark in ("l", "dist", "law")}
+# Marks that only say why a relation holds.
+_REASON = re.compile(r"|def|as|\\triangle|\\delta|\(.*\)|\\(?:eq)?ref.*|[0-9]+")
+_KNOWN = {*names.RELATION_SIGNS, *names.CONNECTIVE_SIGNS, *names.PREFIXES, *OPENERS, *CLOSERS, r"\cdot", r"\|", "\\\\"}
+_MAX_NESTING = 30
 
 
 def tokenize(latex: str) -> list[Token]:
     """Never fails: what is unknown becomes a token as it stands."""
-    return _transposes(_arguments(_double_bars(_merged(list(_lexemes(latex))))))
+    tokens = _plain_braces(_Merger(list(lexemes(latex))).merged())
+    return _transposes(_arguments(double_bars(_systems(tokens))))
 
 
 @cache
@@ -61,115 +49,162 @@ def canonical(name: str) -> str:
     return parts.whole if parts and parts.end == len(texts) else names.join(texts)
 
 
-def _lexemes(latex: str) -> Iterator[Token]:
-    gap, side, start, grids, stack = 0, "", None, 0, 0
-    for match in _LEXEME.finditer(latex):
-        raw = match[0]
-        if match["edge"]:
-            grids += 1 if match["edge"] == "begin" else -1
-        if raw == "{" and (stack or latex.endswith((r"\substack", r"\substack "), 0, match.start())):
-            stack += 1
-        stack -= raw == "}" and stack > 0
-        if (match["skip"] and not (raw == "&" and grids > 0)) or raw in names.IGNORED:
-            continue
-        if raw in (r"\quad", r"\qquad") or (raw.startswith("\\\\") and grids <= 0 and not stack):
-            gap = WIDE
-        elif raw in (r"\,", r"\;", r"\:", r"\>", "~", r"\enspace", r"\thinspace") or raw.rstrip() == "\\":
-            gap = max(gap, THIN)
-        elif _SIZE.fullmatch(raw):
-            side = (
-                "open" if raw == r"\left" or raw[-1] == "l" else "close" if raw == r"\right" or raw[-1] == "r" else ""
-            )
-            start = match.start()
-        else:
-            side = names.SIDES.get(raw, side)
-            angle = {("<", "open"): r"\langle", (">", "close"): r"\rangle"}.get((raw, side))
-            for text in [angle] if angle else _spelled(match, latex):
-                yield Token(text, match.start() if start is None else start, match.end(), gap, side)
-                gap = 0
-            side, start = "", None
+class _Merger:
+    """Joins what several lexemes spell: a font and its letter, a sign and its mark, a run of raised digits."""
 
+    def __init__(self, tokens: list[Token], depth: int = 0) -> None:
+        self.tokens, self.depth, self.at = tokens, depth, 0
 
-def _spelled(match: re.Match[str], latex: str) -> list[str]:
-    raw = match[0]
-    if match["edge"]:
-        return [f"\\{match['edge']}{{{match['environment']}}}"]
-    if match["switch"]:
-        return [names.styled(names.FONTS["\\" + match["switch"]], match["letter"])]
-    if match["number"]:
-        return [re.sub(r"\\,|\{,\}", "", "0" + raw if raw[0] == "." else raw)]
-    if match["style"] or match["old"]:
-        called = re.match(r"(?:\s|\\[!,]|\\left|\\[bB]igg?l?)*\(", latex[match.end() : match.end() + 20])
-        return names.worded(match["words"] or match["word"] or "", match["style"] == "operatorname" or bool(called))
-    return ["\\\\"] if raw.startswith("\\\\") else names.respelled(raw)
+    def merged(self) -> list[Token]:
+        result: list[Token] = []
+        while self.at < len(self.tokens) and self.depth < _MAX_NESTING:
+            token, start = self.tokens[self.at], self.at
+            self.at += 1
+            made = self._merge(token, result[-1].text if result else "")
+            if made is None:
+                self.at = start + 1
+                result.append(token)
+            elif made:
+                made[0] = replace(made[0], start=token.start, gap=token.gap)
+                result += [*made[:-1], replace(made[-1], end=self.tokens[self.at - 1].end)]
+        return result + self.tokens[self.at :]
 
+    def _peek(self, ahead: int = 0) -> str:
+        return self.tokens[self.at + ahead].text if self.at + ahead < len(self.tokens) else ""
 
-def _merged(tokens: list[Token]) -> list[Token]:
-    """Join what several lexemes spell: a font and its letter, a negated sign, a run of raised digits."""
-    texts = [token.text for token in tokens]
-    result: list[Token] = []
-    k = 0
-    while k < len(tokens):
-        text, size = _merge(texts, k)
-        token = replace(tokens[k], text=text, end=tokens[k + size - 1].end)
+    def _argument(self, ends: str = "{}") -> list[Token]:
+        start, depth = self.at, 0
+        for k in range(start, len(self.tokens)):
+            depth += (self.tokens[k].text == ends[0]) - (self.tokens[k].text == ends[1])
+            if depth <= 0:
+                self.at = k + 1
+                return _Merger(self.tokens[start + 1 : k], self.depth + 1).merged() if k > start else [self.tokens[k]]
+        return []
+
+    def _merge(self, token: Token, before: str) -> list[Token] | None:
+        text, after = token.text, self._peek()
+        if (text, after) in _JOINED:
+            self.at += 1
+            return [replace(token, text=_JOINED[text, after])]
+        if text in names.FONTS:
+            return _in_font(names.FONTS[text], self._argument(), before == r"\in") or None
+        if text in names.WRAPPERS and after == "{":
+            inner = self._argument()
+            if text.endswith("brace") and self._peek() in ("_", "^"):
+                self.at += 1
+                self._argument()
+            braced = before in ("_", "^") and len(inner) > 1
+            return _braced(inner) if braced else inner
+        if text == r"\mathop":
+            return []
+        if text in (r"\overset", r"\underset", r"\xrightarrow") or (text == r"\to" and after in ("_", "^")):
+            return self._marked(token)
+        if text in ACCENTS and text != r"\overline" and after == "{":
+            return _accented(token, self._argument())
+        if text == r"\iint" and after not in ("_", "^"):
+            return [replace(token, text=r"\int")] * 2
+        if text == "^" and after == "-" and is_number(self._peek(1)):  # nobody means a negative part times a number
+            self.at += 2
+            return [token, *_braced(self.tokens[self.at - 2 : self.at])]
         if text[0] in "^_" and len(text) > 1:
-            result += [replace(token, text=piece) for piece in (text[0], "{", *re.findall(r"[0-9]+|.", text[1:]), "}")]
-        else:
-            result.append(token)
-        k += size
-    return result
+            while self._peek()[:1] == text[0] and len(self._peek()) > 1:
+                text += self._peek()[1:]
+                self.at += 1
+            token = replace(token, end=self.tokens[self.at - 1].end)
+            return [replace(token, text=piece) for piece in (text[0], "{", *re.findall(r"[0-9]+|.", text[1:]), "}")]
+        return None
+
+    def _marked(self, token: Token) -> list[Token] | None:
+        self.at += token.text == r"\to"
+        if token.text == r"\xrightarrow" and self._peek() == "[":
+            self._argument("[]")
+        mark = self._argument()
+        signs = self._argument() if token.text.endswith("set") else [replace(token, text=r"\to")]
+        if len(signs) != 1:
+            return None
+        sign = signs[0].text
+        if sign not in names.RELATION_SIGNS and sign not in names.CONNECTIVE_SIGNS:
+            lowered = token.text == r"\underset" and mark
+            return [replace(token, text=sign), replace(mark[0], text="_"), *_braced(mark)] if lowered else None
+        words = "".join(each.text for each in mark)
+        plain = re.sub(r"\\(?:text|operatorname|math[a-z]+)|[{}. ]", "", words).lower()
+        if (sign, plain) in _MARKED:
+            return [replace(token, text=_MARKED[sign, plain])]
+        explained = _REASON.fullmatch(plain) and (sign != r"\to" or not plain)
+        return [replace(token, text=sign, note="" if explained else words)]
 
 
-def _merge(texts: list[str], k: int) -> tuple[str, int]:
-    text, after = texts[k], texts[k + 1 : k + 16]
-    if text in names.FONTS and after:
-        numbers = (
-            text == r"\mathbf" and texts[k - 1] == r"\in" and after[: 1 + (after[0] == "{")][-1] in ("R", "N", "Z")
-        )
-        font = r"\mathbb" if numbers else names.FONTS[text]
-        if after[0] == "{" and after[2:3] == ["}"] and (names.is_letter(after[1]) or after[1] in ("0", "1")):
-            return names.styled(font, after[1]), 4
-        if names.is_letter(after[0]) or after[0] in ("0", "1"):
-            return names.styled(font, after[0]), 2
-    if text == r"\not" and after[:1] in (["="], [r"\in"]):
-        return r"\ne" if after[0] == "=" else r"\notin", 2
-    if text == r"\overset":
-        for size, sign in enumerate(after):
-            label = "".join(after[:size]).replace(".", "").removesuffix("{")[1:-1].lower()
-            if (sign == r"\sim" and _IID.fullmatch(label)) or (sign == "=" and label in (r"\text{def}", "def")):
-                return sign, size + 2 + (after[size - 1] == "{")
-    if text[0] in "^_" and len(text) > 1:
-        size = 1
-        while k + size < len(texts) and texts[k + size][0] == text[0] and len(texts[k + size]) > 1:
-            size += 1
-        return text[0] + "".join(piece[1:] for piece in texts[k : k + size]), size
-    return text, 1
+def _braced(tokens: list[Token]) -> list[Token]:
+    first, last = tokens[0], tokens[-1]
+    return [Token("{", first.start, first.start), *tokens, Token("}", last.end, last.end)]
 
 
-def _double_bars(tokens: list[Token]) -> list[Token]:
-    """`||x||` is a norm, but `||x|-|y||` and `|x||y|` are absolute values."""
-    bars = [k for k, token in enumerate(tokens) if token.text == "|"]
-    doubled = {k for k, after in pairwise(bars) if after == k + 1}
-    second: set[int] = set()
-    unclosed: list[bool] = []
-    opened = -1
-    for place, k in enumerate(bars):
-        if k in second:
-            continue
-        depth, before = len(unclosed), tokens[k - 1].text
-        if depth and opened != k - 1 and (ends_operand(before) or (before == r"\cdot" and opened == k - 2)):
-            double = unclosed.pop() and k in doubled
-        else:
-            double = k in doubled and k + 1 not in doubled and place + 2 < len(bars) and bars[place + 2] in doubled
-            unclosed.append(double)
-        if double:
-            second.add(k + 1)
-        opened = k + double if len(unclosed) > depth else opened
+def _in_font(font: str, inner: list[Token], after_in: bool) -> list[Token]:
+    """A font reaches the letters of its argument, but not their scripts."""
+    texts = [token.text for token in inner]
+    if texts in (["R"], ["N"], ["Z"]) and font == r"\mathbf" and after_in:
+        font = r"\mathbb"
+    if len(inner) > 1 and font != r"\mathbf":  # letters side by side make a word
+        runs = [list(run) for _, run in groupby(inner, lambda token: token.text.isalpha() and len(token.text) == 1)]
+        inner = [token for run in runs for token in _as_word(run, len(runs) == 1 and font != r"\mathrm")]
+    scripted = next((k for k, token in enumerate(inner) if token.text in ("_", "^")), len(inner))
     return [
-        replace(token, text=r"\|", end=tokens[k + 1].end) if k + 1 in second else token
-        for k, token in enumerate(tokens)
-        if k not in second
+        replace(token, text=names.styled(font, token.text))
+        if k < scripted and (is_letter(token.text) or token.text in ("0", "1")) and " " not in token.text
+        else token
+        for k, token in enumerate(inner)
     ]
+
+
+def _as_word(run: list[Token], operator: bool) -> list[Token]:
+    if len(run) == 1 or not run[0].text.isalpha():
+        return run
+    texts = names.worded("".join(token.text for token in run), operator)
+    return [replace(run[0], text=text, end=run[-1].end) for text in texts]
+
+
+def _accented(accent: Token, inner: list[Token]) -> list[Token] | None:
+    r"""`\hat{\beta_1}` is `\hat\beta_1`, and `\vec1` is `\mathbf 1`."""
+    texts = [token.text for token in inner]
+    if accent.text == r"\vec" and len(texts) == 1 and texts[0][-1] in "01" and texts[0][:-1] in ("", r"\mathbf "):
+        return [replace(accent, text=r"\mathbf " + texts[0][-1])]
+    name = names.read_name(texts, brackets(texts), 0, len(texts)) if texts[1:2] == ["_"] else None
+    return [accent, *inner] if name and name.end == len(texts) else None
+
+
+def _plain_braces(tokens: list[Token]) -> list[Token]:
+    r"""Drop braces that are no argument and hold nothing, one sign or one name, as in `{}={}` and `{\hat x}_i`."""
+    texts = [token.text for token in tokens]
+    paired, dropped, arguments = brackets(texts), set(), set()
+    for k, text in enumerate(texts):
+        place = paired[k + 1] + 1 if text == r"\sqrt" and k + 1 in paired and texts[k + 1] == "[" else k + 1
+        unknown = text[0] == "\\" and not (is_letter(text) or names.is_word(text) or text in _KNOWN)
+        for _ in range(_ARITY.get(text, 2 if unknown else text in names.PREFIXES)):
+            arguments.add(place)
+            place = paired.get(place, place) + 1
+        if text != "{" or k not in paired:
+            continue
+        inner, after = texts[k + 1 : min(paired[k], k + 4)], texts[paired[k] + 1 : paired[k] + 2]
+        if not inner and k and texts[k - 1] in ("_", "^"):
+            dropped |= {k - 1, k, k + 1}
+        elif k not in arguments:
+            name = len(inner) == 2 and inner[0] in ACCENTS
+            single = len(inner) == 1 and not is_number(inner[0]) and inner[0] not in _ARITY
+            if name or single or not (inner or after in (["_"], ["^"])):
+                dropped |= {k, paired[k]}
+    return [token for k, token in enumerate(tokens) if k not in dropped]
+
+
+def _systems(tokens: list[Token]) -> list[Token]:
+    """An array after a brace that nothing closes lists cases."""
+    for k in reversed(range(len(tokens) - 1)):
+        if tokens[k].text == r"\{" and tokens[k + 1].text in (r"\begin{array}", r"\begin{matrix}"):
+            closer = tokens[k + 1].text.replace("begin", "end")
+            end = next((j for j in range(k, len(tokens)) if tokens[j].text == closer), None)
+            if end and [token.text for token in tokens[end + 1 : end + 2]] != [r"\}"]:
+                tokens[end] = replace(tokens[end], text=r"\end{cases}")
+                tokens[k : k + 2] = [replace(tokens[k], text=r"\begin{cases}", end=tokens[k + 1].end)]
+    return tokens
 
 
 def _arguments(tokens: list[Token]) -> list[Token]:
@@ -202,87 +237,11 @@ def _arguments(tokens: list[Token]) -> list[Token]:
 def _transposes(tokens: list[Token]) -> list[Token]:
     """A raised T is a transpose, except as a limit or a dimension. The parser takes it back on a number."""
     texts = [token.text for token in tokens]
-    opening = {end: start for start, end in _brackets(texts).items()}
+    opening = {end: start for start, end in brackets(texts).items()}
     for k, text in enumerate(texts):
         if text == "T" and k > 1 and texts[k - 1] == "^":
             owner = opening.get(k - 2, k - 2)
             owner = owner - 2 if owner > 1 and texts[owner - 1] == "_" else k - 2
-            if texts[owner] not in (r"\sum", r"\prod", r"\int", r"\max", r"\min", r"\mathbb R"):
+            if texts[owner] not in (*names.BIG_OPERATORS, r"\int", r"\mathbb R", r"\}"):
                 tokens[k] = replace(tokens[k], text=r"\top")
     return tokens
-
-
-def _brackets(texts: Sequence[str]) -> dict[int, int]:
-    found, unclosed = {}, []
-    for k, text in enumerate(texts):
-        if text in OPENERS or text.startswith(r"\begin{"):
-            unclosed.append(k)
-        elif unclosed and names.closes(texts[unclosed[-1]], text):
-            found[unclosed.pop()] = k
-    return found
-
-
-def pairs(tokens: Sequence[Token]) -> dict[int, int]:
-    """For the place of each opening bracket or bar, the place of its partner. A bar left over means "given"."""
-    found = _brackets([token.text for token in tokens])
-    levels: dict[tuple[int, str], list[int]] = {}
-    inside = [-1]
-    for k, token in enumerate(tokens):
-        if k in found:
-            inside.append(k)
-        elif found.get(inside[-1]) == k:
-            inside.pop()
-        elif token.text in ("|", r"\|") and not _evaluates(tokens, k, len(levels.get((inside[-1], "|"), ()))):
-            levels.setdefault((inside[-1], token.text), []).append(k)
-    for bars in levels.values():
-        # Bars that say which side they are on pair like brackets, and enclose the others.
-        groups: list[list[int]] = [[]]
-        for k in bars:
-            if tokens[k].side == "close" and len(groups) > 1:
-                first, *enclosed = groups.pop()
-                found |= {first: k} | _paired_bars(tokens, enclosed)
-            elif tokens[k].side == "open":
-                groups.append([k])
-            else:
-                groups[-1].append(k)
-        found |= _paired_bars(tokens, [k for group in groups for k in group])
-    return found
-
-
-def _evaluates(tokens: Sequence[Token], k: int, earlier: int) -> bool:
-    """Whether this is the bar of `f|_{x=0}`."""
-    return earlier % 2 == 0 and [token.text for token in tokens[k : k + 3]] == ["|", "_", "{"]
-
-
-def _paired_bars(tokens: Sequence[Token], bars: list[int]) -> dict[int, int]:
-    """A bar closes as early as it can, provided that the bars after it can still be paired."""
-    texts = {k: tokens[k].text if 0 <= k < len(tokens) else "," for bar in bars for k in range(bar - 2, bar + 3)}
-    dotted = {k for k in bars if texts[k + 1] == r"\cdot" and texts[k + 2] == texts[k]}
-    opens = [tokens[k].side != "close" and (starts_operand(texts[k + 1]) or k in dotted) for k in bars]
-    closes = [
-        tokens[k].side != "open" and (ends_operand(texts[k - 1]) or texts[k - 2] in ("^", "_") or k - 2 in dotted)
-        for k in bars
-    ]
-    # Bit d of depths[j] is set when the bars from j on can close d open ones.
-    depths, opening = [1] * (len(bars) + 1), 0
-    for j in reversed(range(len(bars))):
-        # Bars never enclose nothing, so a bar just after one that opens has to open too.
-        opening = (opening if texts[bars[j] + 1] == texts[bars[j]] else depths[j + 1]) * opens[j] >> 1
-        depths[j] = (opening | (depths[j + 1] << 1) * closes[j]) & (1 << 64) - 1
-    found: dict[int, int] = {}
-    unclosed: list[int] = []
-    for j, k in enumerate(bars):
-        depth, rest = len(unclosed), depths[j + 1]
-        must_open = opens[j] and rest >> depth + 1 & 1 and not (depth and rest >> depth - 1 & 1)
-        if depth and closes[j] and unclosed[-1] != k - 1 and not must_open:
-            found[unclosed.pop()] = k
-        elif depth or not (closes[j] and rest & 1):
-            unclosed.append(k)
-    return found
-
-
-def outside(paired: dict[int, int], start: int, stop: int) -> Iterator[int]:
-    """The places in a range that no bracket encloses, with those of the opening brackets."""
-    while start < stop:
-        yield start
-        start = paired.get(start, start) + 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from checks.language.laws import LAWS
 from checks.language.notation import BOOLEAN, REAL, SET, Type
 from checks.language.operators.kinds import SCALARS, VALUES, Types, always, array, of_values, require, sides, taking
 from checks.language.operators.record import Operator
@@ -22,7 +23,6 @@ from checks.language.operators.writing import (
 )
 from checks.language.tree import Node
 
-_LAWS = {"normal": r"\mathcal N", "chi2": r"\chi^2"}
 _HEADS = {"prob": r"\mathbb P", "expect": r"\mathbb E"}
 _HEADS |= {op: rf"\operatorname{{{op.title()}}}" for op in ("var", "cov", "corr")}
 
@@ -72,7 +72,7 @@ def _information(letter: str, separator: str) -> Form:
 def _law(w: Writer, tree: Node) -> Written:
     law, point = (tree.args[0], w.listed(tree.args[1:]) + ";") if tree.op == "pdf" else (tree, "")
     inside = point + w.listed(law.args)
-    return _LAWS.get(law.text, rf"\operatorname{{{law.text.title()}}}") + (f"({inside})" if inside else ""), ATOM
+    return LAWS[law.text].title + (f"({inside})" if inside else ""), ATOM
 
 
 def _density(w: Writer, tree: Node) -> Written:

@@ -1,228 +1,188 @@
-"""What stands in brackets: groups, tuples, intervals, sets, norms, matrices and cases; also number sets and laws."""
+"""What brackets and bars enclose: groups, tuples, intervals, norms, inner products, matrices and cases."""
 
 from __future__ import annotations
 
 import re
 
 from checks.language import names
-from checks.language.parser.cursor import Range
-from checks.language.parser.symbols import Symbols
-from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, num
+from checks.language.parser.arguments import CALLABLE, call
+from checks.language.parser.chances import angled_mean
+from checks.language.parser.cursor import Cursor
+from checks.language.parser.dots import has_dots, sliced
+from checks.language.parser.scripts import raised
+from checks.language.parser.sets import SUCH_THAT, as_set, builder, listed
+from checks.language.parser.source import BARS, IllFormed, Range
+from checks.language.tree import Node, sym
+from checks.language.typecheck import SCALARS
 
-DOMAINS = {r"\mathbb R": "R", r"\mathbb N": "N", r"\mathbb Z": "Z"}
-GIVEN = (":", r"\mid", "|")
-_GRIDS = ("pmatrix", "bmatrix", "matrix", "smallmatrix", "array", "vmatrix")
+_GRIDS = ("pmatrix", "bmatrix", "Bmatrix", "matrix", "smallmatrix", "array", "vmatrix")
+_ENCLOSURES = {"|": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+_NAMED_NORMS = {"": "", "2": "2", "F": "F", "Fr": "F", "Frob": "F", "op": "op"}
+_OTHER_NORMS = {"*": "nuclear", "tr": "nuclear", "nuc": "nuclear", "0": "nonzeros"}
+_DOTS = (r"\ldots", r"\vdots", r"\ddots")
 
 
-def is_proposition(tree: Node) -> bool:
-    return tree.op in RELATIONS or tree.op in CONNECTIVES or tree.op in ("forall", "exists")
+def group(c: Cursor) -> Node:
+    first = c.at
+    return call(c, _group(c, c.peek(), c.brackets(), first), first)
 
 
-class Brackets(Symbols):
-    def group(self) -> Node:
-        first, opener = self.at, self.peek()
-        inner = self.brackets()
-        ends = opener + self.texts[inner[1]]
-        if opener == "{" and len(halves := self.cut(inner, r"\choose", r"\over")) == 2:
-            op = "binom" if self.texts[halves[0][1]] == r"\choose" else "div"
-            return self.make(op, first, *(self.within(half, self.expression) for half in halves))
-        if opener == r"\{" and not self.find(inner, (r"\forall", r"\exists")) and self.find(inner, GIVEN):
-            return self._set_builder(inner, first)
-        if ends == r"\{\}" and inner[0] == inner[1]:
-            return self.make("set", first)
-        if self.find(inner, {*names.RELATION_SIGNS, r"\forall", r"\exists", r"\mapsto"}):
-            items = [self.within(inner, self.statement)]
-        else:
-            items = self.items(inner)
-        if len(items) == 1 and ends not in ("(]", "[)"):
-            return self.make(items[0].op, first, *items[0].args, text=items[0].text)
-        if opener == r"\{":
-            return self.listed(items, first)
-        if len(items) == 2 and ends in ("[]", "(]", "[)"):
-            return self.make("interval", first, *items, text=ends)
-        if ends not in ("()", "[]"):
-            self.fail("these brackets make neither a tuple nor an interval", first, self.at)
-        return self.make("tuple", first, *items)
+def _group(c: Cursor, opener: str, inner: Range, first: int) -> Node:
+    ends = opener + c.texts[inner[1]]
+    if opener == "{" and len(halves := c.cut(inner, r"\choose", r"\over")) == 2:
+        sides = [c.value(half) for half in halves]
+        if any(side.op == "tuple" or side.op == "slice" for side in sides):
+            c.fail("write a multinomial coefficient with factorials", first, c.at)
+        return c.make("binom" if c.texts[halves[0][1]] == r"\choose" else "div", first, *sides)
+    if opener == r"\{" and not c.find(inner, (r"\forall", r"\exists")) and c.find(inner, SUCH_THAT):
+        return builder(c, inner, first)
+    if ends == r"\{\}" and inner[0] == inner[1]:
+        return c.make("set", first)
+    if opener == r"\{" and c.texts[inner[0]] == r"\pm":
+        size = c.value((inner[0] + 1, inner[1]))
+        return c.make("set", first, c.make("neg", first, size), size)
+    stated = c.find(inner, {*names.RELATION_SIGNS, *BARS, r"\forall", r"\exists", r"\mapsto"})
+    items = [c.claim(inner)] if stated else c.items(inner)
+    if len(items) == 1 and ends in ("(]", "[)"):
+        raise IllFormed(f"`{opener}` is closed by `{ends[1]}`", c.span(first, c.at))
+    if len(items) == 1:
+        return c.make(items[0].op, first, *items[0].args, text=items[0].text)
+    if opener == r"\{":
+        return listed(c, items, first)
+    multiplied = c.at_factor() or (c.peek(), c.peek(1)) == ("^", r"\top") or c.peek() == "'"
+    if ends == "[]" and c.lenient and multiplied:
+        row = sliced(c, items, first)
+        whole = len(row) == 1 and has_dots(items)
+        return c.make("transpose", first, *row) if whole else c.make("matrix", first, c.make("tuple", first, *row))
+    if len(items) == 2 and ends in ("[]", "(]", "[)") and (ends != "[]" or not _may_be_pair(c, first)):
+        return c.make("interval", first, *items, text=ends)
+    if ends not in ("()", "[]", "{}" * c.lenient):
+        c.fail("these brackets make neither a tuple nor an interval", first, c.at)
+    if c.lenient and has_dots(items) and items[0].op != "num":
+        items = sliced(c, items, first)
+    return items[0] if len(items) == 1 else c.make("tuple", first, *items)
 
-    def listed(self, items: list[Node], first: int) -> Node:
-        r"""The set of these items; `1,2,\ldots,n` is a range of integers."""
-        if all(item.op != "dots" for item in items):
-            return self.make("set", first, *items)
-        last = self.make("const", first, text="inf") if items[-1].op == "dots" else items.pop()
-        shown = items[:-1]
-        steps = [item.text for item in shown]
-        consecutive = all(step.isdecimal() and int(step) == int(steps[0]) + k for k, step in enumerate(steps))
-        if not shown or any(item.op == "dots" for item in shown) or not (len(shown) == 1 or consecutive):
-            self.fail(r"dots can be read here only in a run of integers, such as 1,\ldots,n", first, self.at)
-        return self.integers(shown[0], last, first)
 
-    def integers(self, low: Node, high: Node, first: int) -> Node:
-        interval = self.make("interval", first, low, high, text="[)" if high.text == "inf" else "[]")
-        return self.make("cap", first, self.make("domain", first, text="Z"), interval)
+def _may_be_pair(c: Cursor, first: int) -> bool:
+    before = c.texts[first - 1] if first else ""
+    return before in (";", ",", "(", "=") and c.peek() not in (r"\times", "^") and bool(c.prefer((first, "pair")))
 
-    def as_set(self, tree: Node) -> Node:
-        r"""Read again where a set is wanted: `(a,b)` is an interval, `\{a\}` a singleton and `[n]` is 1 to n."""
-        first = self.place(tree)
-        whole = first in self.paired and self.span(first, self.paired[first] + 1) == tree.span
-        if tree.op == "tuple" and len(tree.args) == 2:
-            return Node("interval", tree.args, "()", tree.span)
-        if tree.op == "cup" and tree.args == (Node("domain", text="N"), node("set", num(0))):
-            return tree.args[0]
-        if tree.op == "pow" and (base := self.as_set(tree.args[0])) is not tree.args[0]:
-            return tree.with_args((base, tree.args[1]))
-        if whole and tree.op != "slot" and self.type(tree).kind != "set":
-            if self.texts[first] == r"\{":
-                return Node("set", (tree,), "", tree.span)
-            if self.texts[first] == "[":
-                return self.integers(self.number(1, first), tree, first)
-        return tree
 
-    def _set_builder(self, inner: Range, first: int) -> Node:
-        bar = self.find(inner, GIVEN)[0]
-        head = self.within((inner[0], bar), self.proposition)
-        symbol = head.args[0] if head.op == "in" else head
-        if symbol.op != "sym":
-            self.fail(r"a set is read in the form \{x\in S: condition\}", inner[0], bar)
-        with self.binding([symbol]):
-            conditions = conjuncts(self.within((bar + 1, inner[1]), self.statement))
-        conditions = [head, *conditions] if head.op == "in" else conditions
-        return self.make("setof", first, self.make("tuple", first, symbol), self.make("and", first, *conditions))
+def enclosed(c: Cursor) -> Node:
+    first, op = c.at, _ENCLOSURES[c.peek()]
+    inner = c.value(c.brackets())
+    if op == "abs":
+        if c.peek() == "_" and c.lenient:
+            c.fail("bars with a subscript cannot be read", first, c.at)
+        kind = "set" if inner.text.startswith(r"\mathcal") and not c.known(inner.text) else c.type(inner).kind
+        op = {"matrix": "det", "vector": "norm", "set": "card"}.get(kind, op)
+        if op == "norm" and c.prefer((first, "entries")):
+            c.fail("bars around a vector may be its norm or act on each entry", first, c.at)
+    return c.make(op, first, as_set(c, inner) if op == "card" else inner)
 
-    def enclosed(self, op: str) -> Node:
-        first = self.at
-        inner = self.within(self.brackets(), self.expression)
-        if op == "abs":
-            op = {"matrix": "det", "vector": "norm"}.get(self.type(inner).kind, op)
-        return self.make(op, first, inner)
 
-    def norm(self) -> Node:
-        first = self.at
-        inner = self.brackets()
-        lowered, power = self.scripts()
-        words = self.words(lowered)
-        name = r"\|\cdot\|" + names.script("_", words)
-        if self.words(inner) == [r"\cdot"]:
-            tree = self.make("sym", first, text=name)
-        else:
-            tree = self.within(inner, self.expression)
-            label = re.sub(r"\\(?:text|operatorname|ell[_^])|[{}]", "", "".join(words))
-            if name in self.notation:
-                tree = self.make("apply", first, self.make("sym", first, text=name), tree)
-            elif not lowered or label in ("2", "F", "op"):
-                tree = self.make("norm", first, tree, text=label)
-            elif self.type(weight := self.make("sym", lowered[0], text=names.join(words))).kind == "matrix":
-                tree = self.make(
-                    "sqrt", first, self.make("mul", first, self.make("transpose", first, tree), weight, tree)
-                )
-            elif self.find(lowered, ",") or any(word.startswith((r"\math", r"\text", "*")) for word in words):
-                self.fail(f"the norm `{name}` is not defined", *lowered)
-            else:
-                start = lowered[0] + 2 * (words[:2] in ([r"\ell", "_"], [r"\ell", "^"]))
-                tree = self.make("norm", first, tree, self.within((start, lowered[1]), self.expression))
-        return self.raised(tree, power, first) if power else tree
+def norm(c: Cursor) -> Node:
+    first, inner = c.at, c.brackets()
+    lowered, power = c.scripts()
+    name = r"\|\cdot\|" + names.script("_", c.words(lowered))
+    if c.words(inner) == [r"\cdot"]:
+        tree = c.symbol(name, first)
+    else:
+        body = c.value(inner)
+        tree = (name not in c.notation and _usual_norm(c, body, lowered, first)) or _named(c, name, first, body)
+    return raised(c, tree, power, first) if power else tree
 
-    def inner_product(self) -> Node:
-        first = self.at
-        sides = self.items(self.brackets())
-        if len(sides) != 2:
-            self.fail("an inner product takes two arguments", first, self.at)
-        if not self.accept("_"):
-            return self.make("inner", first, *sides)
-        words = self.words(self.argument())
-        name = r"\langle\cdot,\cdot\rangle" + names.script("_", words)
-        if name in self.notation:
-            return self.make("apply", first, self.make("sym", first, text=name), *sides)
-        if words != ["F"]:
-            self.fail(f"the inner product `{name}` is not defined", first, self.at)
-        return self.make("tr", first, self.make("mul", first, self.make("transpose", first, sides[0]), sides[1]))
 
-    def environment(self) -> Node:
-        first, kind = self.at, self.peek()[len(r"\begin{") : -1]
-        rows = [self.cut(row, "&") for row in self.cut(self.brackets(), "\\\\") if row[0] < row[1]]
-        if kind not in (*_GRIDS, "cases", "dcases") or not rows:
-            self.fail(f"the environment `{kind}` is empty or cannot be read", first)
-        if kind not in _GRIDS:
-            return self._cases(rows, first)
-        if len({len(row) for row in rows}) > 1:
-            self.fail("the rows of this matrix differ in length", first, self.at)
-        entries = [self.make("tuple", first, *(self.within(cell, self.expression) for cell in row)) for row in rows]
-        tree = self.make("matrix", first, *entries)
-        return self.make("det", first, tree) if kind == "vmatrix" else tree
+def _named(c: Cursor, name: str, first: int, *arguments: Node) -> Node:
+    if name not in c.notation and not c.lenient:
+        c.fail(f"`{name}` is not defined", first, c.at)
+    return c.make("apply", first, c.symbol(name, first), *arguments)
 
-    def _cases(self, rows: list[list[Range]], first: int) -> Node:
-        parts = []
-        for row in rows:
-            if len(row) != 2:
-                self.fail("each case is a value, then &, then a condition", row[0][0], row[-1][1])
-            value, (start, end) = ((a, b - (self.texts[b - 1] in (",", ".", ";") and b > a)) for a, b in row)
-            parts.append(self.within(value, self.expression))
-            if row is rows[-1] and re.match(r"\\text\{(otherwise|else)", self.texts[start]) and end == start + 1:
-                break
-            start += start < end and self.texts[start] in (r"\text{if}", r"\text{when}", r"\forall")
-            parts.append(self.within((start, end), self.statement))
-        return self.make("cases", first, *parts)
 
-    def domain(self) -> Node:
-        r"""`\mathbb R` and its kin, with a sign below or above and dimensions above."""
-        first, letter = self.at, DOMAINS[self.peek()]
-        self.at += 1
-        lowered, power = self.scripts()
-        if not lowered and self.words(power)[:1] in (["+"], ["*"], [">"], [r"\ge"]):
-            lowered, power = power, None
-        tree = self.make("domain", first, text=letter)
-        if lowered and not (letter == "N" and self.words(lowered) == ["0"]):
-            sign = self.words(lowered)
-            if sign[:1] in ([">"], [r"\ge"]):
-                low, strict = self.within((lowered[0] + 1, lowered[1]), self.expression), sign[0] == ">"
-            elif sign in (["+"], ["+", "+"]) or (sign == ["*"] and letter == "N"):
-                below = self.texts[lowered[0] - 1] == "_" or self.texts[lowered[0] - 2] == "_"
-                low, strict = self.number(0, first), not (letter == "R" and sign == ["+"] and below)
-            else:
-                self.fail(r"write the restriction as in \mathbb R_{>0} or \mathbb Z_{\ge0}", first, self.at)
-            ray = self.make(
-                "interval", first, low, self.make("const", first, text="inf"), text="()" if strict else "[)"
-            )
-            tree = ray if letter == "R" else self.make("cap", first, tree, ray)
-        if not power:
-            return tree
-        sizes = [self.within(size, self.expression) for size in self.cut(power, r"\times")]
-        if tree.op == "domain" and letter == "R":
-            return self.make("space", first, *sizes)
-        if len(sizes) > 1:
-            self.fail(r"only \mathbb R takes two dimensions; restrict the entries in a hypothesis", first, self.at)
-        return self.make("pow", first, tree, *sizes)
+def _usual_norm(c: Cursor, body: Node, lowered: Range | None, first: int) -> Node | None:
+    words = c.words(lowered)
+    label = re.sub(r"\\(?:text|operatorname|ell[_^]?)|[{}]", "", "".join(words))
+    kind = c.type(body).kind
+    if lowered and kind in SCALARS and (random := _of_variable(c, body, lowered, first)):
+        return random
+    if label in _NAMED_NORMS:
+        return c.make("norm", first, body, text=_NAMED_NORMS[label])
+    if label in _OTHER_NORMS and (label != "*" or kind == "matrix"):  # that of a vector is a dual norm
+        return c.make(_OTHER_NORMS[label], first, body)
+    if label == "TV" and body.op == "add" and len(body.args) == 2 and body.args[1].op == "neg":
+        return c.make("tv", first, body.args[0], body.args[1].args[0])
+    if not lowered or c.find(lowered, ",") or any(word.startswith((r"\math", r"\text", r"\op", "*")) for word in words):
+        return None
+    order = c.value((lowered[0] + 2 * (words[:2] in ([r"\ell", "_"], [r"\ell", "^"])), lowered[1]))
+    if c.type(order).kind == "matrix":
+        return c.make("sqrt", first, c.make("mul", first, c.make("transpose", first, body), order, body))
+    if (kind in CALLABLE and c.lenient) or (not order.free <= set("pqrs") and (c.lenient or words[0] == "L")):
+        return None
+    return c.make("norm", first, body, order)
 
-    def law(self) -> Node:
-        first, text = self.at, self.peek()
-        word = re.sub(r"\\(?:operatorname|text|math[a-z]+ )|[\\{}-]", "", text).lower()
-        if len(word) == 1 and names.is_letter(self.peek(1)):
-            while names.is_letter(self.peek(1)):
-                self.at += 1
-                word += self.peek().lower()
-        if text.startswith("@") or not text:
-            return self.factor()
-        self.at += 1
-        lowered, power = self.scripts()
-        law = names.LAWS.get(word + "".join(self.words(power)))
-        if law is None:
-            self.fail(f"unknown law; the laws are {', '.join(sorted(names.LAW_PARAMETERS))}", first, self.at)
-        parameters = self.items(lowered) if lowered and law != "normal" else []
-        if law == "uniform" and self.peek() == r"\{":
-            if "".join(self.words(self.brackets())).replace("+", "") not in ("-1,1", "1,-1", r"\pm1"):
-                self.fail("only the uniform laws on an interval and on the two signs can be read", first, self.at)
-            law = "rademacher"
-        if self.peek() in ("(", "["):
-            parameters += self.items(self.brackets())
-        if law == "uniform" and len(parameters) == 1 and parameters[0].op in ("interval", "tuple"):
-            parameters = list(parameters[0].args)
-        if word == "b" and len(parameters) == 1:
-            law = "bernoulli"
-        if len(parameters) != names.LAW_PARAMETERS[law]:
-            self.fail(f"the {law} law takes {names.LAW_PARAMETERS[law]} parameters", first, self.at)
-        # Authors who give these laws other parameters show it by the usual letters.
-        letters = [parameter.text for parameter in parameters]
-        if law == "gamma" and letters == ["k", r"\theta"]:
-            parameters[1] = self.make("div", first, self.number(1, first), parameters[1])
-        elif (law, letters[:1]) in (("pareto", [r"\alpha"]), ("weibull", ["k"])):
-            parameters.reverse()
-        return self.make("law", first, *parameters, text=law)
+
+def _of_variable(c: Cursor, body: Node, lowered: Range, first: int) -> Node | None:
+    r"""The norm `L^p` or `\psi_p` of a random number."""
+    letter, *rest = c.words(lowered)
+    random = any(c.type(sym(name)).random or (names.is_capital(name) and not c.known(name)) for name in body.free)
+    if not (letter == r"\psi" or (letter == "L" and random)) or rest[:1] not in (["_"], ["^"]) or "(" in rest:
+        return None
+    order = c.value((lowered[0] + 2, lowered[1]))
+    if letter != "L":
+        return c.make("orlicz", first, body, order)
+    return c.make("esssup", first, body) if order.text == "inf" else c.make("lpnorm", first, body, order)
+
+
+def angles(c: Cursor) -> Node:
+    first, inner = c.at, c.brackets()
+    parts = c.cut(inner, ",")
+    if len(parts) == 1 and (c.lenient or c.peek() == "_"):
+        return angled_mean(c, inner, first)
+    if len(parts) != 2:
+        c.fail("an inner product takes two arguments", first, c.at)
+    sides = c.items(inner)
+    words = c.words(c.argument()) if c.accept("_") else []
+    name = r"\langle\cdot,\cdot\rangle" + names.script("_", words)
+    if not words:
+        return c.make("inner", first, *sides)
+    if words != ["F"] or name in c.notation:
+        return _named(c, name, first, *sides)
+    return c.make("tr", first, c.make("mul", first, c.make("transpose", first, sides[0]), sides[1]))
+
+
+def environment(c: Cursor) -> Node:
+    first, kind = c.at, c.peek()[len(r"\begin{") : -1]
+    rows = [c.cut(row, "&") for row in c.cut(c.brackets(), "\\\\") if row[0] < row[1]]
+    if kind not in (*_GRIDS, "cases", "dcases") or not rows:
+        c.fail(f"the environment `{kind}` is empty or cannot be read", first)
+    if kind not in _GRIDS:
+        return _cases(c, rows, first)
+    if len({len(row) for row in rows}) > 1:
+        c.fail("the rows of this matrix differ in length", first, c.at)
+    cells = [
+        [c.make("dots", a) if c.texts[a] in _DOTS and b == a + 1 else c.value((a, b)) for a, b in row] for row in rows
+    ]
+    if any(map(has_dots, cells)):
+        line = [cell for row in cells for cell in row]
+        if min(len(cells), len(cells[0])) > 1 or len(line := sliced(c, line, first)) > 1:
+            c.fail("the dots in this matrix cannot be filled in", first, c.at)
+        return line[0] if len(cells) > 1 else c.make("transpose", first, *line)
+    tree = c.make("matrix", first, *(c.make("tuple", first, *row) for row in cells))
+    return c.make("det", first, tree) if kind == "vmatrix" else tree
+
+
+def _cases(c: Cursor, rows: list[list[Range]], first: int) -> Node:
+    parts = []
+    for row in rows:
+        cells = [(a, b - (c.texts[b - 1] in (",", ".", ";"))) for a, b in row if b > a]
+        if len(cells) == 3 and cells[1][1] - cells[1][0] == 1:  # "if" in a column of its own
+            del cells[1]
+        if len(cells) != 2:
+            c.fail("each case is a value, then &, then a condition", row[0][0], row[-1][1])
+        value, (start, end) = cells
+        parts.append(c.value(value))
+        if row is rows[-1] and re.match(r"\\text\{(otherwise|else|o\.?/?w)", c.texts[start]) and end == start + 1:
+            break
+        start += start < end and c.texts[start] in (r"\text{if}", r"\text{when}", r"\forall")
+        parts.append(c.claim((start, end)))
+    return c.make("cases", first, *parts)

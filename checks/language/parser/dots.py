@@ -2,10 +2,58 @@ r"""Fill in `x_1+\cdots+x_n`: the last item gives the pattern, and every item be
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from math import factorial, prod
 
+from checks.language.parser.cursor import Cursor
 from checks.language.tree import Node, node, num, rewrite, substitute
+
+
+def has_dots(items: list[Node]) -> bool:
+    return any(item.op == "dots" for item in items)
+
+
+def running(c: Cursor, items: list[Node], first: int) -> tuple[Node, Node, Node]:
+    """The arguments of a binder that runs over items with dots among them."""
+    index = c.fresh(first)
+    found = progression(items, index)
+    if found is None:
+        c.fail("the pattern of the dots is unclear; write a sum or a product", first, c.at)
+    low, high, item = (rewrite(part, lambda new: replace(new, span=new.span or index.span)) for part in found)
+    conditions = c.make("and", first, c.make("le", first, low, index), c.make("le", first, index, high))
+    return c.make("tuple", first, index), conditions, item
+
+
+def _around(items: list[Node]) -> tuple[int, int]:
+    """The range of the first run. Other items may stand beside one whose pattern is in its subscripts."""
+    dots = next(k for k, item in enumerate(items) if item.op == "dots")
+    if dots + 1 < len(items) and any(part.op == "index" for part in items[dots + 1].walk()):
+        for start in range(max(dots - 4, 0), dots):
+            if progression(items[start : dots + 2], Node("sym", text="@")):
+                return start, dots + 2
+    return 0, len(items)
+
+
+def joined(c: Cursor, op: str, items: list[Node], first: int) -> Node:
+    """The sum ("add") or the product ("mul") of the items, with dots filled in."""
+    while len(items) > 1 and has_dots(items):
+        start, end = _around(items)
+        run = c.make("sum" if op == "add" else "prod", first, *running(c, items[start:end], first))
+        items = [*items[:start], run, *items[end:]]
+    return items[0] if len(items) == 1 else c.make(op, first, *items)
+
+
+def sliced(c: Cursor, items: list[Node], first: int) -> list[Node]:
+    r"""The items with each run of components, such as `x_1,\ldots,x_k`, as a slice."""
+    while has_dots(items):
+        start, end = _around(items)
+        symbols, _, item = running(c, items[start:end], first)
+        if item.op != "index" or len(item.args) != 2 or symbols.args[0].text in item.args[0].free:
+            c.fail("dots can be read here only in a run of components", first, c.at)
+        run = c.make("slice", first, item.args[0], items[start].args[1], items[end - 1].args[1])
+        items = [*items[:start], run, *items[end:]]
+    return items
 
 
 def progression(items: list[Node], index: Node) -> tuple[Node, Node, Node] | None:

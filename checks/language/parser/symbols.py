@@ -2,185 +2,329 @@
 
 from __future__ import annotations
 
+import re
+
 from checks.language import names
 from checks.language.names import Name
-from checks.language.parser.cursor import Cursor, Range
-from checks.language.tree import Node
+from checks.language.parser.arguments import CALLABLE, applied, call
+from checks.language.parser.cursor import Cursor
+from checks.language.parser.scripts import component, raised
+from checks.language.parser.source import BARS, Range
+from checks.language.tree import Node, sym
+from checks.language.typecheck import ARRAYS
 
-ARRAYS = ("vector", "matrix")
+_FUNCTION_LETTERS = re.compile(r"(?:\\wide[a-z]+ ?)?(?:[fghFG]|\\(?:ell|phi|psi)|\\mathcal .)(?![a-z]).*")
+_IDENTITIES = ("I", r"\mathbf I")
 
 
-class Symbols(Cursor):
-    def name(self) -> Name:
-        """Step over a name."""
-        name = names.read_name(self.texts, self.paired, self.at, self.stop)
-        if name is None:
-            self.unexpected()
-        self.at = name.end
-        return name
-
-    def variable(self) -> Node:
-        first = self.at
-        return self.make("sym", first, text=self.name().whole) if self.peek() else self.unexpected()
-
-    def symbol(self) -> Node:
-        first = self.at
-        name = self.name()
-        power = None
-        whole = name.whole + names.script("^", self.words(self._raised())) if self.peek() == "^" else ""
-        if whole != name.whole and whole in self.notation:
-            self.at += 1
-            self.argument()
-            return self.call(self.make("sym", first, text=whole), first)
-        if self.peek() == "^" and not name.subscript:
-            lowered, power = self.scripts()
-            if lowered and self.words(lowered) not in (["+"], ["-"]):
-                name = name._replace(subscript=names.script("_", self.words(lowered)), lowered=lowered)
-            else:
-                self.at, power = name.end, None
-        tree, called = self.resolved(name, first)
-        if called and self.peek() == "(":
-            tree = self.make("apply", first, *tree.args, *self.items(self.brackets()))
-        kind = self.type(tree)
-        if kind.kind == "function" or kind.points:
-            if not power and self.peek() == "^" and self.words(self._raised()) != [r"\top"]:
-                self.at += 1
-                power = self.argument()
-            if power and self.texts[power[0]] == "(" and self.paired[power[0]] == power[1] - 1 and not kind.points:
-                order = self.within(power, self.expression)
-                tree, power = self.make("prime", first, tree, order), None
-            elif power and self.peek() == "(" and self.words(power) == ["-", "1"]:
-                self.fail("this may be an inverse function or a reciprocal; write a fraction", first, self.at)
-            tree = self.call(tree, first)
-        return self.raised(tree, power, first) if power else tree
-
-    def _raised(self) -> Range:
-        return names.argument(self.texts, self.paired, self.at + 1)[:2] if self.peek(1) else (0, 0)
-
-    def resolved(self, name: Name, first: int) -> tuple[Node, bool]:
-        """The tree for a name, and whether a parenthesis after it holds further arguments."""
-        if self.known(name.whole):
-            return self.make("sym", first, text=name.whole), False
-        if name.primes:
-            return self._primed(name, first), False
-        if not name.subscript:
-            if name.stem in ("I", r"\mathbf I"):
-                return self.make("identity", first), False
-            if name.stem in ("e", r"\pi"):
-                return self.make("const", first, text=name.stem.lstrip("\\")), False
-            return self.make("sym", first, text=name.stem), False
-        parts = self.cut(name.lowered, ",")
-        patterns = [(name.stem + r"_\cdot", parts)]
-        for part in parts if len(parts) > 1 else ():
-            words = [*self.texts[name.lowered[0] : part[0]], r"\cdot", *self.texts[part[1] : name.lowered[1]]]
-            patterns.insert(0, (name.stem + names.script("_", words), [part]))
-        for pattern, places in patterns:
-            if pattern in self.notation:
-                arguments = [self.within(place, self.expression) for place in places]
-                head = self.make("sym", first, text=pattern)
-                return self.make("apply", first, head, *arguments), self.notation[pattern].called
-        if name.stem in ("I", r"\mathbf I") and not self.known(name.stem):
-            return self.make("identity", first, self.within(name.lowered, self.expression)), False
-        pair = [word for word in self.words(name.lowered) if word != ","]
-        if name.stem == r"\delta" and not self.known(name.stem) and len(pair) == 2 and set(pair) <= set("ijkl"):
-            same = self.make("eq", first, *(self.make("sym", first, text=word) for word in pair))
-            return self.make("indicator", first, same), False
-        stem = self.make("sym", first, text=name.stem)
-        words = self.words(name.lowered)
-        label = any(names.is_word(word) or word in (r"\max", r"\min", r"\perp") for word in words)
-        if not label and (self.type(stem).kind in ARRAYS or any(word in self.bound for word in words)):
-            return self.component(stem, name.lowered, first), False
-        return self.make("sym", first, text=name.whole), False
-
-    def _primed(self, name: Name, first: int) -> Node:
-        plain, _ = self.resolved(name._replace(primes=0), first)
-        if plain.text in names.CALLED_LETTERS and not self.known(plain.text) and self.peek() == "(":
-            variable = self.make("sym", first, text="t")
-            body = self.make(names.CALLED_LETTERS[plain.text], first, variable)
-            plain = self.make("lambda", first, self.make("tuple", first, variable), body)
-        kind = self.type(plain).kind
-        if kind == "function":
-            return self.make("prime", first, plain, self.number(name.primes, first))
-        if name.primes == 1 and (kind == "matrix" or (kind == "vector" and self.peek() not in ("", "+", "-", ")"))):
-            return self.make("transpose", first, plain)
-        if kind in ARRAYS or plain.op in ("index", "apply"):
-            self.fail(
-                f"`{name.whole}` may be a transpose or another symbol; declare it or write ^\\top", first, self.at
-            )
-        return self.make("sym", first, text=name.whole)
-
-    def component(self, array: Node, lowered: Range, first: int) -> Node:
-        if len(ends := self.cut(lowered, ":")) == 2:
-            return self.make("slice", first, array, *(self.within(end, self.expression) for end in ends))
-        parts, words = self.cut(lowered, ","), self.words(lowered)
-        if words[:1] == ["("] and self.paired[lowered[0]] == lowered[1] - 1:
-            self.fail("order statistics cannot be read; for a component, drop the brackets", first, self.at)
-        kind = self.type(array).kind
-        if kind == "matrix" and len(words) == 1 and len(words[0]) == 2 and words[0].isdecimal():
-            return self.make("index", first, array, *(self.number(int(digit), first) for digit in words[0]))
-        if len(parts) == 1 and len(words) == 2:
-            letters = all(map(names.is_letter, words))
-            if (kind == "matrix" or (letters and kind != "vector")) and all(map(names.ends_operand, words)):
-                parts = [(k, k + 1) for k in range(*lowered)]
-        return self.make("index", first, array, *(self.within(part, self.expression) for part in parts))
-
-    def call(self, callee: Node, first: int) -> Node:
-        """The callee with the parenthesis at the cursor, if that holds its arguments."""
-        if self.peek() != "(":
-            return callee
-        kind = self.type(callee)
-        if kind.points:
-            point = names.read_name(self.texts, self.paired, self.at + 1, self.paired[self.at])
-            if not (point and point.stem == kind.points and point.subscript and point.end == self.paired[self.at]):
-                return callee
-            self.brackets()
-            # In `h(x_{ij})` the second index picks the coordinate that h depends on.
-            row = self.cut(point.lowered, ",")[0]
-            if row[1] - row[0] == 2 and all(map(names.is_letter, self.words(row))):
-                row = row[0], row[0] + 1
-            return self.make("index", first, callee, self.within(row, self.expression))
-        return self.applied(callee, first) if kind.kind == "function" else callee
-
-    def applied(self, callee: Node, first: int) -> Node:
-        """A call. A dot in the place of an argument leaves a function of that argument."""
-        parts = self.cut(self.brackets(), ",")
-        holes = [part for part in parts if self.words(part) == [r"\cdot"]]
-        if len(holes) > 1:
-            self.fail("only one argument may be left open", holes[1][0])
-        hole = self.fresh(first, "tuvw")
-        arguments = [hole if part in holes else self.within(part, self.proposition) for part in parts]
-        tree = self.make("apply", first, callee, *arguments)
-        return self.make("lambda", first, self.make("tuple", first, hole), tree) if holes else tree
-
-    def raised(self, base: Node, power: Range, first: int) -> Node:
-        words = self.words(power)
-        if words == [r"\top"]:
-            scalar = self.type(base).kind in ("real", "integer") and all(n.op != "transpose" for n in base.walk())
-            if not (scalar and "T" in self.source(*power) and base.op != "slot"):
-                return self.make("transpose", first, base)
-            exponent = self.make("sym", power[0], text="T")
-        elif words in (["-", r"\top"], ["-", "T"]) and self.type(base).kind == "matrix":
-            inverse = self.make("pow", first, base, self.make("neg", power[0], self.number(1, power[0])))
-            return self.make("transpose", first, inverse)
-        elif words in (["+"], ["-"]):
-            return self.part(base, words[0], first)
-        elif words[:1] == ["("] and self.paired[power[0]] == power[1] - 1 and len(words) == 3:
-            self.fail("this may be a power, a derivative or a label; declare the function or drop the brackets", *power)
+def symbol(c: Cursor) -> Node:
+    first = c.at
+    name, power = c.name(), None
+    if c.peek() == "^" and not name.subscript:
+        lowered, power = c.scripts()
+        if lowered and c.words(lowered) not in (["+"], ["-"]):
+            name = name._replace(subscript=names.script("_", c.words(lowered)), lowered=lowered)
         else:
-            exponent = self.within(power, self.expression)
-        if base.op == "const" and base.text == "e":
-            return self.spectral("exp", first, exponent)
-        return self.make("pow", first, base, exponent)
+            c.at, power = name.end, None
+    if marked := _marked(c, name, power, first):
+        return marked
+    tree, called = resolved(c, name, first)
+    if called and c.peek() == "(":
+        tree = applied(c, tree.args[0], first, before=tree.args[1:])
+    kind = c.type(tree)
+    if kind.kind in CALLABLE or kind.points:
+        if not power and c.peek() == "^" and c.words(_raised(c)) != [r"\top"]:
+            c.at += 1
+            power = c.argument()
+        if power and c.is_wrapped(power) and not kind.points:
+            if c.prefer((name.whole, "label")):
+                c.fail("this may be a derivative or a label", first, c.at)
+            tree, power = c.make("prime", first, tree, c.value(power)), None
+        elif c.peek() == "(" and c.words(power) == ["-", "1"] and not kind.points and not c.prefer((first, "1/f")):
+            tree, power = c.make("inverse", first, tree), None
+        elif c.peek() == "(" and c.words(power) == ["-", "1"] and kind.points:
+            c.fail("this may be an inverse function or a reciprocal; write a fraction", first, c.at)
+        tree = call(c, tree, first)
+    elif not called:
+        tree, power = _undeclared_call(c, tree, name, power, first)
+    return raised(c, tree, power, first) if power else tree
 
-    def spectral(self, op: str, first: int, *arguments: Node) -> Node:
-        """A function of a matrix is another node than that of a number, whose rules it does not obey."""
-        if op in ("exp", "log", "sqrt") and self.type(arguments[0]).kind == "matrix":
-            half = self.make("div", first, self.number(1, first), self.number(2, first))
-            return self.make("pow", first, *arguments, half) if op == "sqrt" else self.make(op + "m", first, *arguments)
-        return self.make(op, first, *arguments)
 
-    def part(self, base: Node, sign: str, first: int) -> Node:
-        """The positive or the negative part."""
-        if self.type(base).kind == "matrix":
-            self.fail("this may be a pseudoinverse or a positive part; write it out", first, self.at)
-        return self.make("pos", first, base if sign == "+" else self.make("neg", first, base))
+def _raised(c: Cursor) -> Range:
+    return names.argument(c.texts, c.paired, c.at + 1)[:2] if c.peek() == "^" and c.peek(1) else (0, 0)
+
+
+def _marked(c: Cursor, name: Name, power: Range | None, first: int) -> Node | None:
+    """A name whose superscript is no power: one declared whole, an iterate `x^{(t)}`, or a label."""
+    part = power or _raised(c)
+    words = c.words(part)
+    if not words:
+        return _signed(c, name, first)
+    mark, wrapped = names.script("^", words), c.is_wrapped(part)
+    whole = name.whole + mark
+    family = name.stem + (r"^{(\cdot)}" if wrapped else r"^\cdot")
+    if whole not in c.notation and family not in c.notation:
+        plain = c.notation.get(name.whole)
+        if name.stem == "e" or (wrapped and plain and plain.kind in CALLABLE):
+            return None
+        iterate = wrapped and (c.lenient or len(words) == 3) and not (words[1] == "-" or "/" in words)
+        if iterate and len(words) > 3 and c.prefer((name.stem, "power")):
+            return None
+        if not iterate and not (c.lenient and _is_label(c, name, words)):
+            return None
+    elif words == [r"\top"] and whole not in c.notation:
+        return None
+    if not power:
+        c.at += 1
+        c.argument()
+    if whole in c.notation or not (wrapped or family in c.notation) or (wrapped and _is_tag(c, words, family)):
+        return _undeclared_call(c, call(c, c.symbol(whole, first), first), name, None, first)[0]
+    tree = c.make("apply", first, c.symbol(family, first), *c.items((part[0] + wrapped, part[1] - wrapped)))
+    if name.primes:
+        c.fail("this prime may be a transpose or part of a name", first, c.at)
+    labelled = name.subscript and set(c.words(name.lowered)).isdisjoint((*c.context.bound, *"ijk"))
+    if labelled and c.type(tree).kind not in ARRAYS:
+        tree = tree.with_args((c.symbol(family + name.subscript, first), *tree.args[1:]))
+        name = name._replace(subscript="")
+    tree = call(c, component(c, tree, name.lowered, first) if name.subscript else tree, first)
+    if c.peek() == "(" and c.lenient and (c.is_name(c.inside()) or c.find(c.inside(), (",", ";", *BARS))):
+        c.fail("this may be a derivative, or a member of a family of functions", first, c.at)
+    return tree
+
+
+def _is_tag(c: Cursor, words: list[str], family: str) -> bool:
+    return family not in c.notation and any(map(names.is_word, words))
+
+
+def _is_label(c: Cursor, name: Name, words: list[str]) -> bool:
+    """Whether a superscript may be part of a name, as in `v^\\pi`, `b^{OLS}` and the next iterate `x^+`."""
+    if any(word in c.context.bound for word in words):
+        return False
+    spelled = len(words) > 1 and all(len(word) == 1 and word.isalpha() and not c.known(word) for word in words)
+    if words in ([r"\pi"], [r"\perp"]) or (spelled and (len(words) > 2 or "".join(words).isupper())):
+        return True
+    matrix = c.type(sym(name.whole)).kind == "matrix"
+    return words in (["+"], ["-"]) and not matrix and bool(c.prefer((name.whole, *words)))
+
+
+def _signed(c: Cursor, name: Name, first: int) -> Node | None:
+    """`w_+` is the positive part of w, or a name of its own."""
+    whole = name.whole + "_" + c.peek(1)
+    if c.peek() != "_" or c.peek(1) not in ("+", "-"):
+        return None
+    if whole not in c.notation and not (c.lenient and (c.peek(2) == "(" or not c.prefer(whole))):
+        return None
+    c.at += 2
+    return _undeclared_call(c, call(c, c.symbol(whole, first), first), name, None, first)[0]
+
+
+def _undeclared_call(c: Cursor, tree: Node, name: Name, power: Range | None, first: int) -> tuple[Node, Range | None]:
+    """A bracket after a name that is not declared a function, with what is left of the name's power."""
+    start = c.at
+    if c.lenient and not power and c.peek() == "^" and c.words(_raised(c)) != [r"\top"] and tree.op == "sym":
+        c.at += 1
+        after = c.argument()
+        needless = c.peek() == "(" and (c.is_name(c.inside()) or bool(c.find(c.inside(), (",", ";", *BARS))))
+        power, c.at = (after, c.at) if needless else (None, start)
+    worded = names.is_word(name.stem)
+    if c.peek() not in ("(", "[") or tree.op not in ("sym", "index", "const", "identity", "prime", "apply"):
+        return tree, power
+    if c.texts[c.at - 1] == ")" or not _is_called(c, tree, name, worded):
+        return tree, power
+    before: tuple[Node, ...] = ()
+    if tree.op == "index":
+        tree, before = c.symbol(name.stem + r"_\cdot", first), tree.args[1:]
+    elif tree.op == "apply":
+        tree, before = tree.args[0], tree.args[1:]
+    elif tree.op in ("const", "identity"):
+        tree = c.symbol(name.whole, first)
+    elif c.known(tree.text) and not c.find(c.inside(), BARS):
+        c.fail(f"`{tree.text}` is no function here", first, c.at)
+    if power and c.words(power) == ["-", "1"]:
+        tree, power = c.make("inverse", first, tree), None
+    elif power and not names.is_number(c.texts[power[0]]):
+        c.fail("this may be a power or a label", first, c.at)
+    return applied(c, tree, first, before=before), power
+
+
+def _is_called(c: Cursor, tree: Node, name: Name, worded: bool) -> bool:
+    inner, spaced = c.inside(), c.tokens[c.at].gap
+    if tree.op == "prime" or (c.peek() == "(" and c.find(inner, (*BARS, ";")) and not spaced):
+        return True
+    if not c.lenient or c.words(inner)[0:1] == [] or c.words(inner)[0].startswith(r"\begin"):
+        return worded and not c.known(name.whole)
+    if c.find(inner, (",", ";", *BARS)):
+        return not (spaced or c.texts[inner[1] + 1 : inner[1] + 3] == ["^", r"\top"]) or worded
+    # Brackets around one factor would be needless in a product.
+    needless = not c.find(inner, ("+", "-", "/")) and c.texts[inner[1] + 1 : inner[1] + 2] not in (["^"], ["!"], ["'"])
+    single = c.is_name(inner) or inner[1] - inner[0] == 1
+    if not worded and (c.peek() == "[" or spaced) and not single:
+        return False
+    if c.known(name.whole) or tree.op == "apply" or (tree.op == "index" and c.known(name.stem)):
+        return (single or (needless and c.type(tree).kind not in ARRAYS)) and bool(c.prefer((name.whole, "(")))
+    if worded or (single and not spaced and tree.op != "const"):
+        return True
+    if not needless and (tree.op != "sym" or _stands_alone(c, name)):
+        return False
+    likely = single or bool(_FUNCTION_LETTERS.fullmatch(name.whole)) or (needless and tree.op == "sym")
+    return likely != bool(c.prefer((name.whole, "(")))
+
+
+def _stands_alone(c: Cursor, name: Name) -> bool:
+    """Whether the formula also has the letter with no bracket after it."""
+    following = zip(c.texts, [*c.texts[1:], ""], strict=True)
+    return any(text == name.whole and after not in ("(", "[", "_", "'", "^") for text, after in following)
+
+
+def resolved(c: Cursor, name: Name, first: int) -> tuple[Node, bool]:
+    """The tree for a name, and whether a parenthesis after it holds further arguments."""
+    if c.known(name.whole):
+        return c.symbol(name.whole, first), False
+    if name.primes:
+        return _primed(c, name, first), False
+    if name.stem.endswith("}") and c.texts[first + 1] == "{" and c.texts[first] in names.ACCENTS:
+        return _accented_formula(c, name, first), False
+    if not name.subscript:
+        return _letter(c, name.stem, first), False
+    parts = c.cut(name.lowered, ",")
+    patterns = [(name.stem + r"_\cdot", parts)]
+    for part in parts if len(parts) > 1 else ():
+        words = [*c.texts[name.lowered[0] : part[0]], r"\cdot", *c.texts[part[1] : name.lowered[1]]]
+        patterns.insert(0, (name.stem + names.script("_", words), [part]))
+    for pattern, places in patterns:
+        if pattern in c.notation:
+            member = c.make("apply", first, c.symbol(pattern, first), *map(c.value, places))
+            return member, c.notation[pattern].called
+    if c.type(sym(name.stem)).kind == "density" and c.peek() == "(" and _is_parameter(c, name):
+        return c.make("apply", first, c.symbol(name.stem, first), *c.items(name.lowered)), True
+    return _usual(c, name, first) or _subscripted(c, name, first), False
+
+
+def _is_parameter(c: Cursor, name: Name) -> bool:
+    letter = c.texts[name.lowered[0]]
+    return letter in names.GREEK and not names.is_capital(letter)
+
+
+def _letter(c: Cursor, letter: str, first: int) -> Node:
+    if letter in _IDENTITIES:
+        return c.make("identity", first)
+    if letter == r"\pi" or (letter == "e" and (c.peek() == "^" or not c.prefer("e"))):
+        return c.make("const", first, text=letter.lstrip("\\"))
+    return c.symbol(letter, first)
+
+
+def _usual(c: Cursor, name: Name, first: int) -> Node | None:
+    """What a letter with a subscript means by convention."""
+    words = c.words(name.lowered)
+    if c.known(name.stem):
+        return None
+    if name.stem in _IDENTITIES and not any(map(names.is_word, words)) and words != ["0"]:
+        size, *others = map(c.value, c.cut(name.lowered, r"\times"))
+        if c.type(size).kind == "boolean":
+            return c.make("indicator", first, size)
+        return c.make("identity", first, size) if others in ([], [size]) else None
+    pair = [word for word in words if word != ","]
+    if name.stem == r"\delta" and len(pair) == 2 and set(pair) <= set("ijkl"):
+        return c.make("indicator", first, c.make("eq", first, *(c.symbol(word, first) for word in pair)))
+    if name.stem == "J" and c.is_name(name.lowered) and c.type(mapping := sym(names.join(words))).kind == "function":
+        return c.make("jacobian", first, c.symbol(mapping.text, first))
+    vector = name.stem.removeprefix(r"\overline").strip()
+    counted = not any(word in (*"ij0", r"\cdot", ",") or names.is_word(word) for word in words)
+    if vector != name.stem and counted and c.type(sym(vector)).kind == "vector":
+        return _mean(c, c.symbol(vector, first), c.value(name.lowered), first)
+    return None
+
+
+def _subscripted(c: Cursor, name: Name, first: int) -> Node:
+    stem, words = c.symbol(name.stem, first), c.words(name.lowered)
+    bound = any(word in c.context.bound for word in words)
+    if any(names.is_word(word) or word in (r"\max", r"\min", r"\perp", "*", *BARS) for word in words):
+        if bound and c.lenient and words[0] not in BARS and not c.find(name.lowered, BARS):
+            c.fail("this subscript is partly a label and partly an index", first, c.at)
+        return c.symbol(name.whole, first)
+    kind = c.type(stem).kind
+    if c.lenient and not bound and (words == ["0"] or (kind == "matrix" and _is_one_label(c, name))):
+        return c.symbol(name.whole, first)
+    if kind in ARRAYS or bound or _is_listed(c, name) or (c.is_wrapped(name.lowered) and not c.lenient):
+        return component(c, stem, name.lowered, first)
+    shifted = len(words) == 3 and words[1] in "+-" and names.is_number(words[2]) and words[0].isalpha()
+    if shifted:  # `a_{n+1}` cannot be a name that has nothing to do with `a_n`
+        return c.make("apply", first, c.symbol(name.stem + r"_\cdot", first), c.value(name.lowered))
+    return c.symbol(name.whole, first)
+
+
+def _is_one_label(c: Cursor, name: Name) -> bool:
+    words = c.words(name.lowered)
+    return len(words) == 1 and len(words[0]) != 2 and c.type(sym(words[0])).kind != "set"
+
+
+def _is_listed(c: Cursor, name: Name) -> bool:
+    r"""Whether the formula has `x_1` and dots, so that every subscript of x is an index."""
+    if r"\ldots" not in c.texts and r"\vdots" not in c.texts:
+        return False
+    found = (names.read_name(c.texts, c.paired, k, len(c.texts)) for k in range(len(c.texts)))
+    places = {other.subscript for other in found if other and other.stem == name.stem}
+    return "_1" in places and len(places) > 1 and (c.lenient or not c.known(name.stem))
+
+
+def _accented_formula(c: Cursor, name: Name, first: int) -> Node:
+    r"""`\overline{xy}` is the mean over the components. Under another accent, a formula is a name."""
+    inner = first + 2, c.paired[first + 1]
+    if c.texts[first] == r"\overline" and not c.is_name(inner) and name.whole == name.stem:
+        body = c.value(inner)
+        shapes = {kind.shape for each in body.free if (kind := c.type(sym(each))).kind == "vector"}
+        if len(shapes) != 1 or not (shape := shapes.pop()):
+            c.fail("a bar over a formula is read as a mean over vectors of one stated length", first, c.at)
+        return _mean(c, body, shape[0], first)
+    if any(word in c.context.bound for word in c.words((first, c.at))):
+        c.fail("an accent over a formula cannot be read", first, c.at)
+    return c.symbol(name.whole, first)
+
+
+def _mean(c: Cursor, body: Node, size: Node, first: int) -> Node:
+    index = c.fresh(first)
+
+    def entry(tree: Node) -> Node:
+        if tree.op in ("sum", "index", "norm", "inner", "transpose"):
+            c.fail("a bar over this formula is unclear; write out the mean", first, c.at)
+        if tree.op == "sym" and c.type(tree).kind == "vector":
+            return c.make("index", first, tree, index)
+        return c.make(tree.op, first, *map(entry, tree.args), text=tree.text)
+
+    limits = (c.make("le", first, *pair) for pair in ((c.number(1, first), index), (index, size)))
+    total = c.make("sum", first, c.make("tuple", first, index), c.make("and", first, *limits), entry(body))
+    return c.make("div", first, total, c.make(size.op, first, *size.args, text=size.text))
+
+
+def _primed(c: Cursor, name: Name, first: int) -> Node:
+    plain, _ = resolved(c, name._replace(primes=0), first)
+    usual = [record.op for record in names.CALLS.get(plain.text, ()) if 1 in record.arity]
+    if usual and not c.known(plain.text) and c.peek() == "(" and not c.prefer((plain.text, "usual")):
+        point = c.symbol("t", first)
+        plain = c.make("lambda", first, c.make("tuple", first, point), c.make(usual[0], first, point))
+    kind = c.type(plain).kind
+    if kind in CALLABLE or (c.lenient and _is_derivative(c, plain, name)):
+        return c.make("prime", first, plain, c.number(name.primes, first))
+    plain = c.symbol(name.stem, first) if plain.op == "const" else plain
+    if c.lenient and name.primes == 1:
+        # A row is followed by a factor, or follows the column that it multiplies.
+        likely = c.at_factor() or kind == "matrix" or (c.texts[max(first - 1, 0)] == name.stem and first > 0)
+        if likely and not c.prefer((name.whole, "'")):
+            return c.make("transpose", first, plain)
+        if not likely and kind in ARRAYS and c.prefer((name.whole, "row")):
+            return c.make("transpose", first, plain)
+    elif name.primes == 1 and (kind == "matrix" or (kind == "vector" and c.peek() not in ("", "+", "-", ")"))):
+        return c.make("transpose", first, plain)
+    other = c.symbol(name.stem + "'" * name.primes, first)
+    if plain.op == "index" and (c.lenient or c.known(other.text)):
+        return plain.with_args((other, *plain.args[1:]))
+    if (kind in ARRAYS and not c.lenient) or plain.op in ("index", "apply"):
+        c.fail(rf"`{name.whole}` may be a transpose or another symbol; declare it or write ^\top", first, c.at)
+    return c.symbol(name.whole, first)
+
+
+def _is_derivative(c: Cursor, plain: Node, name: Name) -> bool:
+    if c.peek() != "(" or plain.op != "sym" or c.known(plain.text):
+        return False
+    likely = c.is_name(c.inside()) or name.primes > 1 or bool(_FUNCTION_LETTERS.fullmatch(name.whole))
+    return likely != bool(c.prefer((name.whole, "derivative")))

@@ -1,0 +1,201 @@
+"""P, E, variances and indicators."""
+
+from __future__ import annotations
+
+from checks.language import names
+from checks.language.parser.arguments import barred, event, given
+from checks.language.parser.cursor import Cursor
+from checks.language.parser.dots import joined
+from checks.language.parser.scripts import postfix, raised
+from checks.language.parser.sets import as_event, as_set, is_event, is_proposition
+from checks.language.parser.source import BARS, BRACKETS, SIGNS, Range
+from checks.language.tree import Node, conjuncts, sym
+
+MOMENTS = {rf"\operatorname{{{op.title()}}}": op for op in ("var", "cov", "corr")}
+_LOGIC = {*names.RELATION_SIGNS, *names.CONNECTIVE_SIGNS, r"\forall", r"\exists", r"\neg"}
+_ON_SETS = {*names.SET_SIGNS, r"\bigcup", r"\bigcap"}
+_SQUARE = "this may be a power of the mean or the mean of a power; add brackets"
+
+
+def _bracket_after(c: Cursor) -> int:
+    """How far ahead a bracket opens, after the letter at the cursor and any subscript; else 0."""
+    lowered = c.peek(1) == "_" and c.peek(2)
+    ahead = names.argument(c.texts, c.paired, c.at + 2)[2] - c.at if lowered else 1
+    return ahead if c.peek(ahead) in BRACKETS else 0
+
+
+def at_expectation(c: Cursor) -> bool:
+    if c.peek() not in ("E", r"\mathbf E") or c.known(c.peek()):
+        return c.peek() == r"\mathbb E"
+    ahead = _bracket_after(c)
+    if ahead and (c.peek(ahead) == "[" or c.lenient):
+        return True
+    follows = c.peek(1) == "_" or (names.starts_operand(c.peek(1)) and c.peek(1) not in ("+", "-", "*"))
+    return follows and not c.lenient and any(kind.random for kind in c.notation.values())
+
+
+def at_event(c: Cursor, letters: tuple[str, ...] = ("P", r"\mathbf P")) -> bool:
+    """Whether one of the letters stands before brackets that hold an event."""
+    if c.peek() not in letters or not (ahead := _bracket_after(c)) or (ahead > 1 and "P" not in letters):
+        return False
+    inner = c.inside(ahead)
+    if c.find(inner, _LOGIC):
+        return True
+    if c.known(c.peek()):
+        return False
+    words = c.words(inner)
+    related = ahead == 1 and any(word in names.RELATION_SIGNS or word[0] == "@" for word in words)
+    if related or c.find(inner, _ON_SETS):
+        return True
+    kind = c.notation.get(words[0]) or c.notation.get(words[0] + r"_\cdot") if words else None
+    if kind:
+        return "boolean" in (kind.kind, kind.item and kind.item.kind)
+    return (
+        "P" in letters
+        and ahead == 1
+        and bool(words)
+        and words[0] in "ABCE"
+        and (c.lenient or bool(c.find(inner, BARS)))
+    )
+
+
+def _under(c: Cursor, tree: Node, lowered: Range | None, first: int) -> Node:
+    """Keep a subscript, unless it only lists all that is random."""
+    if not lowered:
+        return tree
+    stated = c.claim(lowered)
+    subscripts = list(stated.args) if stated.op == "tuple" else conjuncts(stated)
+    random = {name for name in tree.free if c.type(sym(name)).random}
+    if all(each.op == "sym" and c.type(each).random for each in subscripts) and random <= stated.free:
+        return tree
+    return c.make("under", first, tree, *subscripts)
+
+
+def _powered(c: Cursor, tree: Node, power: Range | None, first: int) -> Node:
+    if power and not names.is_number(c.texts[power[0]]) and c.texts[power[0]] not in (r"\frac", "-"):
+        c.fail("this superscript may be a power or a label", *power)
+    return raised(c, tree, power, first) if power else tree
+
+
+def probability(c: Cursor) -> Node:
+    first = c.at
+    c.at += 1
+    lowered, power = c.scripts()
+    if c.peek() not in BRACKETS:
+        if c.at_factor() or (not c.lenient and c.texts[first - 1] != r"\sim"):
+            c.fail("a probability needs its event in brackets", first)
+        c.at = first
+        return c.symbol(c.name().whole, first)
+    inner, *parameters = c.cut(c.brackets(), ";")
+    if parameters and any(c.find(part, SIGNS) for part in parameters):
+        inner, parameters = (inner[0], parameters[-1][1]), []
+    if (parameters and lowered) or len(parameters) > 1:
+        c.fail("the parameters of a probability are read in one place only", first, c.at)
+    body, conditions = barred(c, inner)
+    tree = c.make("prob", first, *given(c, [event(c, body)], conditions, first))
+    return _powered(c, _under(c, tree, parameters[0] if parameters else lowered, first), power, first)
+
+
+def expectation(c: Cursor) -> Node:
+    first = c.at
+    c.at += 1
+    lowered, power = c.scripts()
+    start, opener, conditions = c.at, c.peek(), list[Node]()
+    if opener in BRACKETS:
+        inner, conditions = barred(c, c.brackets())
+        if c.find(inner, (",", ";")):
+            c.fail("a mean takes one argument; write a restriction to an event as an indicator", first, c.at)
+        body = c.claim(inner)
+        if not conditions and _goes_on(c, body, opener, first):
+            body = _run(c, [postfix(c, body, start)], start)
+    else:
+        body = _run(c, [c.grammar.factor(c)], start)
+        while c.peek() in ("/", r"\cdot") and _covers_next(c, first):
+            sign = c.accept("/", r"\cdot")
+            body = c.make("div" if sign == "/" else "mul", start, body, c.grammar.factor(c))
+    tree = c.make("expect", first, *given(c, [body], conditions, first))
+    return _powered(c, _under(c, tree, lowered, first), power, first)
+
+
+def _goes_on(c: Cursor, body: Node, opener: str, first: int) -> bool:
+    r"""Whether the brackets after E are only those of its first factor, as in `\mathbb E(X-\mu)^2`."""
+    powered = c.peek() == "^" and c.peek(1) != r"\top"
+    if opener == "(" and c.peek() in ("^", "_", "(", "'") and body.op in ("add", "sum"):
+        return not c.prefer((first, "mean"))
+    if powered and (
+        (opener == "[" and body.op == "add" and c.peek(1) == "2") or (opener == "(" and body.op in ("mul", "div"))
+    ):
+        return bool(c.choose(_SQUARE, first, c.at))
+    return powered and body.op in ("add", "sum", "abs", "norm") and bool(c.prefer((first, "mean")))
+
+
+def _covers_next(c: Cursor, first: int) -> bool:
+    following = c.peek(2) if c.peek(1) in ("|", r"\|", "(", r"\sqrt") else c.peek(1)
+    if following in (r"\mathbb E", r"\mathbb P", *MOMENTS):
+        return False
+    if not c.type(sym(following)).random:
+        return following[:1].isupper() and bool(c.prefer((c.at, "mean")))
+    message = (
+        f"`{c.peek()}{c.peek(1)}` may be inside or outside the operand of `{c.written(first, c.at)}`; add brackets"
+    )
+    return not c.choose(message, first, c.at + 1)
+
+
+def _run(c: Cursor, factors: list[Node], first: int) -> Node:
+    """The factors under an expectation without brackets, up to the next E, P or variance."""
+    while c.at_factor() and not (at_expectation(c) or at_event(c) or c.peek() in (r"\mathbb P", *MOMENTS)):
+        if c.prefer((c.at, "mean")):
+            break
+        factors.append(c.grammar.factor(c))
+    return joined(c, "mul", factors, first)
+
+
+def moment(c: Cursor) -> Node:
+    """A variance, a covariance or a correlation."""
+    first, op = c.at, MOMENTS[c.peek()]
+    c.at += 1
+    lowered, power = c.scripts()
+    if c.peek() in BRACKETS:
+        inner, conditions = barred(c, c.brackets())
+        subjects = c.items(inner)
+    else:
+        subjects, conditions = [_run(c, [c.grammar.factor(c)], c.at)], []
+    op = "var" if (op, len(subjects)) == ("cov", 1) else op
+    if len(subjects) != (1 if op == "var" else 2):
+        c.fail(f"`{c.texts[first]}` takes {1 if op == 'var' else 2} argument(s)", first, c.at)
+    tree = c.make(op, first, *given(c, subjects, conditions, first))
+    return _powered(c, _under(c, tree, lowered, first), power, first)
+
+
+def angled_mean(c: Cursor, inner: Range, first: int) -> Node:
+    r"""`\langle x\rangle_q`, with the cursor after the closing bracket."""
+    lowered = c.argument() if c.accept("_") else None
+    return _under(c, c.make("expect", first, c.value(inner)), lowered, first)
+
+
+def at_indicator(c: Cursor) -> bool:
+    text = c.peek()
+    if text in (r"\mathbf 1", r"\mathbf 0") or (text in ("0", "1") and c.peek(1) == "_"):
+        return True
+    lowered = text == "I" and c.peek(1) == "_" and c.peek(2) == "{"
+    return at_event(c, ("I", "1", r"\mathbf I")) or (lowered and not SIGNS.isdisjoint(c.words(c.inside(2))))
+
+
+def indicator(c: Cursor) -> Node:
+    """The indicator of an event, or else an array of ones or zeros."""
+    first, text = c.at, c.peek()
+    bracketed = at_event(c, (text,))
+    c.at += 1
+    if bracketed:
+        return c.make("indicator", first, event(c, c.brackets()))
+    parts = [c.claim(part) for part in c.cut(c.argument(), r"\times")] if c.accept("_") else []
+    if len(parts) == 1 and text[-1] != "0":
+        named = parts[0].op == "sym" and parts[0].text in "ABCEFS" and not c.known(parts[0].text)
+        region = as_set(c, parts[0])
+        if c.peek() == "(" and not is_proposition(parts[0]) and (named or c.type(region).kind == "set"):
+            return c.make("indicator", first, c.make("in", first, c.value(c.brackets()), region))
+        if named or is_event(c, as_event(parts[0])):
+            return c.make("indicator", first, as_event(parts[0]))
+    if len(parts) == 1 and parts[0].op in ("mul", "tuple") and len(parts[0].args) == 2:
+        parts = list(parts[0].args) if parts[0].op == "tuple" or c.prefer((first, "sides")) else parts
+    return c.make("zeros" if text[-1] == "0" else "ones", first, *parts)

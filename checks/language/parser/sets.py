@@ -1,0 +1,118 @@
+"""Sets and events, which a reading often learns to be such only from where they stand."""
+
+from __future__ import annotations
+
+from checks.language.parser.cursor import Cursor
+from checks.language.parser.dots import has_dots
+from checks.language.parser.source import BARS, Range
+from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, num, sym
+
+DOMAINS = {r"\mathbb R": "R", r"\mathbb N": "N", r"\mathbb Z": "Z"}
+SUCH_THAT = (":", *BARS)
+_ON_EVENTS = {"cap": "and", "tuple": "and", "cup": "or", "complement": "not"}
+
+
+def is_proposition(tree: Node) -> bool:
+    return tree.op in PROPOSITIONS
+
+
+def is_event(c: Cursor, tree: Node) -> bool:
+    return is_proposition(tree) or c.type(tree).kind == "boolean"
+
+
+def as_event(tree: Node) -> Node:
+    """Read again where an event is wanted: the operations on sets are those of logic."""
+    op, args = tree.op, tree.args
+    if op in _ON_EVENTS or op in ("and", "or", "not"):
+        return Node(_ON_EVENTS.get(op, op), tuple(map(as_event, args)), tree.text, tree.span)
+    if op == "pow" and args[1] in (sym("c"), sym("C")):
+        return Node("not", (as_event(args[0]),), span=tree.span)
+    if op == "setminus":
+        return Node("and", (as_event(args[0]), Node("not", (as_event(args[1]),), span=args[1].span)), span=tree.span)
+    if op in ("union", "intersection"):
+        return Node("exists" if op == "union" else "forall", (*args[:2], as_event(args[2])), span=tree.span)
+    return as_event(args[0]) if op == "set" and len(args) == 1 else tree
+
+
+def as_set(c: Cursor, tree: Node) -> Node:
+    r"""Read again where a set is wanted: `(a,b)` is an interval, `\{a\}` a singleton and `[n]` is 1 to n."""
+    first = c.place(tree)
+    whole = first in c.paired and c.span(first, c.paired[first] + 1) == tree.span
+    if tree.op == "tuple" and len(tree.args) == 2:
+        return Node("interval", tree.args, "()", tree.span)
+    if tree.op == "tuple" and whole and c.texts[first] == "[":
+        return listed(c, list(tree.args), first)
+    if tree.op == "cup" and tree.args == (Node("domain", text="N"), node("set", num(0))):
+        return tree.args[0]
+    if tree.op == "pow" and (base := as_set(c, tree.args[0])) is not tree.args[0]:
+        return tree.with_args((base, tree.args[1]))
+    if tree.op == "mul" and all(c.texts[c.place(arg) - 1] == r"\times" for arg in tree.args[1:]):
+        return Node("cartesian", tuple(as_set(c, arg) for arg in tree.args), span=tree.span)
+    if whole and tree.op != "slot" and c.type(tree).kind != "set":
+        if c.texts[first] == r"\{":
+            return Node("set", (tree,), "", tree.span)
+        if c.texts[first] == "[":
+            return integers(c, c.number(1, first), tree, first)
+    return tree
+
+
+def listed(c: Cursor, items: list[Node], first: int) -> Node:
+    r"""The set of these items; `1,2,\ldots,n` is a range of integers."""
+    if not has_dots(items):
+        return c.make("set", first, *items)
+    last = c.make("const", first, text="inf") if items[-1].op == "dots" else items.pop()
+    shown = items[:-1]
+    steps = [item.text for item in shown]
+    consecutive = all(step.isdecimal() and int(step) == int(steps[0]) + k for k, step in enumerate(steps))
+    subscripted = any(item.op in ("index", "apply", "tuple") or "_1" in item.text for item in shown)
+    if not shown or has_dots(shown) or subscripted or not (len(shown) == 1 or consecutive):
+        c.fail(r"dots can be read here only in a run of integers, such as 1,\ldots,n", first, c.at)
+    return integers(c, shown[0], last, first)
+
+
+def integers(c: Cursor, low: Node, high: Node, first: int) -> Node:
+    interval = c.make("interval", first, low, high, text="[)" if high.text == "inf" else "[]")
+    return c.make("cap", first, c.make("domain", first, text="Z"), interval)
+
+
+def builder(c: Cursor, inner: Range, first: int) -> Node:
+    bar = c.find(inner, SUCH_THAT)[0]
+    head = c.within((inner[0], bar), c.grammar.proposition)
+    symbol = head.args[0] if head.op == "in" else head
+    if symbol.op != "sym" or c.find((bar, inner[1]), (r"\to",)):
+        c.fail(r"a set is read in the form \{x\in S: condition\}", inner[0], bar)
+    with c.binding([symbol]):
+        conditions = conjuncts(c.claim((bar + 1, inner[1])))
+    if head.op != "in" and not any(symbol.text in condition.free for condition in conditions):
+        c.fail(r"a set is read in the form \{x\in S: condition\}", inner[0], bar)
+    conditions = [head, *conditions] if head.op == "in" else conditions
+    return c.make("setof", first, c.make("tuple", first, symbol), c.make("and", first, *conditions))
+
+
+def domain(c: Cursor) -> Node:
+    r"""`\mathbb R` and its kin, with a sign below or above and dimensions above."""
+    first, letter = c.at, DOMAINS[c.peek()]
+    c.at += 1
+    lowered, power = c.scripts()
+    if not lowered and c.words(power)[:1] in (["+"], ["*"], [">"], [r"\ge"]):
+        lowered, power = power, None
+    tree = c.make("domain", first, text=letter)
+    if lowered and not (letter == "N" and c.words(lowered) == ["0"]):
+        sign = c.words(lowered)
+        if sign[:1] in ([">"], [r"\ge"]):
+            low, strict = c.value((lowered[0] + 1, lowered[1])), sign[0] == ">"
+        elif sign in (["+"], ["+", "+"]) or (sign == ["*"] and letter == "N"):
+            below = c.texts[lowered[0] - 1] == "_" or c.texts[lowered[0] - 2] == "_"
+            low, strict = c.number(0, first), not (letter == "R" and sign == ["+"] and below)
+        else:
+            c.fail(r"write the restriction as in \mathbb R_{>0} or \mathbb Z_{\ge0}", first, c.at)
+        ray = c.make("interval", first, low, c.make("const", first, text="inf"), text="()" if strict else "[)")
+        tree = ray if letter == "R" else c.make("cap", first, tree, ray)
+    if not power:
+        return tree
+    sizes = [c.value(size) for size in c.cut(power, r"\times")]
+    if tree.op == "domain" and letter == "R":
+        return c.make("space", first, *sizes)
+    if len(sizes) > 1:
+        c.fail(r"only \mathbb R takes two dimensions; restrict the entries in a hypothesis", first, c.at)
+    return c.make("pow", first, tree, *sizes)
