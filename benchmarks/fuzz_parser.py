@@ -10,15 +10,16 @@ import atheris
 
 with atheris.instrument_imports(include=["checks"]):
     from checks.errors import ReadError
-    from checks.language.notation import MATRIX, SET, VECTOR, Type, family, function
-    from checks.language.parser import is_relation, parse, split
+    from checks.language.notation import BOOLEAN, DENSITY, MATRIX, SET, VECTOR, Type, family, function
+    from checks.language.parser import is_relation, parse, readings, split
     from checks.language.printer import latex
     from checks.language.standalone import read_statement
     from checks.language.tokens import canonical
-    from checks.language.typecheck import type_of
+    from checks.language.typecheck import known_type, type_of
 
 NOTATION = {"v": VECTOR, "A": MATRIX, "S": SET, "f": function(), "h": Type("vector", points="x")}
 NOTATION |= {r"r_\cdot": family(), r"G_\cdot": family(called=True), r"\|\cdot\|_n": function()}
+NOTATION |= {"p": DENSITY, "C": BOOLEAN, "X": Type("real", random=True)}
 # Random bytes seldom spell a command, so each byte picks a piece. HYPOTHESIS parts a statement from a hypothesis.
 HYPOTHESIS = "##"
 PIECES = r"""x y n i j k d e T I P E v A S f h r G X 0 1 2 12 0.5 + - / ^ _ ' ! , : ; = < > ( ) [ ] { } | & * ## ## ##
@@ -29,7 +30,9 @@ PIECES = r"""x y n i j k d e T I P E v A S f h r G X 0 1 2 12 0.5 + - / ^ _ ' ! 
 \operatorname{op} \text{and} \text{otherwise} \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \overset ² − α
 \sum_{i=1}^n \sum_i \sum_{i<j} \sup_{x>0} \sup_{v\in{S}} \int_0^1 \,dx \lim_{x\to0} \frac{d}{dx} \frac12 x_i x_1 x_n
 v_i A_{ij} h(x_i) f(x) (x+y) (x>0) ^2 ^{-1} _+ \|v\| |x| [0,1] +\cdots+ ,\ldots, X\sim\mathcal{N}(0,1) f(x)= x>0
-x\in\mathbb{R}^n \mathbb{E}[X] \mathbb{P}(X>x) |_{x=0} \forall{i}: \{x\in{S}:x>0\}""".split()  # noqa: SIM905
+x\in\mathbb{R}^n \mathbb{E}[X] \mathbb{P}(X>x) |_{x=0} \forall{i}: \{x\in{S}:x>0\} p C H N B D O J c \nabla \perp \circ
+\arg\min \bigcap \pm \dagger \iint \underset \underbrace \xrightarrow \lesssim \mathrm \mathrm{KL} \mathrm{Gam} \vdots $
+\text{$x$} \operatorname* \mathbf \begin{array}{c} \end{array} ^{(t)} _{(1)} _{t+1} (x|y) (x;y) _0^1 ^c ^T 1,000 \gamma""".split()  # noqa: SIM905
 
 
 def examine(data: bytes) -> None:
@@ -41,6 +44,11 @@ def examine(data: bytes) -> None:
     assert all(0 <= start <= end <= len(statement) for start, end in split(statement))
     with suppress(ReadError):
         read_statement(statement, given)
+    for notation in ({}, NOTATION):
+        with suppress(ReadError):
+            for reading in readings(statement, notation):
+                latex(reading, notation)
+                known_type(reading, notation)
     try:
         tree = parse(statement, NOTATION)
         type_of(tree, NOTATION)

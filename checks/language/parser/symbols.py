@@ -182,7 +182,7 @@ def resolved(c: Cursor, name: Name, first: int) -> tuple[Node, bool]:
         return c.symbol(name.whole, first), False
     if name.primes:
         return _primed(c, name, first), False
-    if name.stem.endswith("}") and c.texts[first + 1] == "{" and c.texts[first] in names.ACCENTS:
+    if c.texts[first] in names.ACCENTS and c.texts[first + 1] == "{":
         return _accented_formula(c, name, first), False
     if not name.subscript:
         return _letter(c, name.stem, first), False
