@@ -32,7 +32,8 @@ PIECES = r"""x y n i j k d e T I P E v A S f h r G X 0 1 2 12 0.5 + - / ^ _ ' ! 
 v_i A_{ij} h(x_i) f(x) (x+y) (x>0) ^2 ^{-1} _+ \|v\| |x| [0,1] +\cdots+ ,\ldots, X\sim\mathcal{N}(0,1) f(x)= x>0
 x\in\mathbb{R}^n \mathbb{E}[X] \mathbb{P}(X>x) |_{x=0} \forall{i}: \{x\in{S}:x>0\} p C H N B D O J c \nabla \perp \circ
 \arg\min \bigcap \pm \dagger \iint \underset \underbrace \xrightarrow \lesssim \mathrm \mathrm{KL} \mathrm{Gam} \vdots $
-\text{$x$} \operatorname* \mathbf \begin{array}{c} \end{array} ^{(t)} _{(1)} _{t+1} (x|y) (x;y) _0^1 ^c ^T 1,000 \gamma""".split()  # noqa: SIM905
+\text{$x$} \operatorname* \mathbf \begin{array}{c} \end{array} ^{(t)} _{(1)} _{t+1} (x|y) (x;y) _0^1
+^c ^T 1,000 \gamma""".split()  # noqa: SIM905
 
 
 def examine(data: bytes) -> None:
