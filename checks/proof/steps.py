@@ -14,6 +14,7 @@ class Premise:
     name: str
     statement: Statement
     values: Mapping[str, Node] = field(default_factory=dict, hash=False)
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,14 @@ Step = Premise | Lemma | Choice
 
 @dataclass(frozen=True)
 class Proof:
-    """The outcome of an attempt. `chain` says what was shown and how, a line a step; `obstacle` says what was not."""
+    """The outcome of an attempt. `chain` says what was shown and how, a line a step; `obstacle` says what was not.
+
+    `cites` names the general facts that the prover picked by itself, and `assuming` lists the hypotheses that it added.
+    """
 
     proved: bool
     method: str = ""
     chain: tuple[str, ...] = ()
     obstacle: str = ""
+    cites: tuple[str, ...] = ()
+    assuming: tuple[str, ...] = ()

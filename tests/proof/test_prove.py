@@ -88,8 +88,8 @@ def test_a_mean_inside_a_lambda_does_not_capture_a_random_argument():
     assert not proved(stated("1=0", NORMAL), by(fact, f=r"y\mapsto\mathbb E[yX]"))
 
 
-def test_two_laws_do_not_become_one_symbol():
-    fact = stated(r"\mathbb E[XY]=0", NORMAL, NORMAL.replace("X", "Y"))
+def test_independent_symbols_do_not_become_one():
+    fact = stated(r"\mathbb E[XY]=0", NORMAL, NORMAL.replace("X", "Y"), r"X\perp Y")
     assert not proved(stated("1=0", NORMAL), by(fact, Y="X"))
 
 
@@ -98,13 +98,13 @@ def test_two_laws_do_not_become_one_symbol():
     [("P(X>1)=1", "X>1"), (r"\mathbb E[X^2]=0", "X=0"), (r"\mathbb E[X]=a", "a=X"), (r"P(X>0)\le P(X>1)", "X>1")],
 )
 def test_what_holds_for_one_outcome_says_nothing_of_all(conclusion, hypothesis):
-    assert not proved(stated(conclusion, hypothesis), Lemma(read(hypothesis)), Lemma(read(r"X\le0\lor X>1")))
+    assert not proved(stated(conclusion, hypothesis, NORMAL), Lemma(read(hypothesis)), Lemma(read(r"X\le0\lor X>1")))
 
 
 def test_a_fact_about_means_needs_its_hypothesis_for_every_outcome():
     markov = stated(r"P(X\ge a)\le\mathbb E[X]/a", r"X\ge0", "a>0")
-    assert proved(stated(r"P(Y^2\ge2)\le\mathbb E[Y^2]/2"), by(markov, X="Y^2", a="2"))
-    assert not proved(stated(r"P(Y\ge2)\le\mathbb E[Y]/2", "Y>0"), by(markov, X="Y", a="2"))
+    assert proved(stated(r"P(X^2\ge2)\le\mathbb E[X^2]/2", NORMAL), by(markov, X="X^2", a="2"))
+    assert not proved(stated(r"P(X\ge2)\le\mathbb E[X]/2", "X>0", NORMAL), by(markov, a="2"))
 
 
 def test_a_mean_has_to_be_finite():

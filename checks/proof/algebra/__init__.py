@@ -1,0 +1,1 @@
+"""Normal forms: polynomials in atoms, and linear combinations of words of matrices."""

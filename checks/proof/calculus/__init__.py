@@ -1,0 +1,1 @@
+"""Closed forms of integrals, limits and series."""

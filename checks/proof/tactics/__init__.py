@@ -1,0 +1,1 @@
+"""Ways to reduce a goal that z3 cannot reach."""
