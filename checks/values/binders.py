@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 
-from checks.language.tree import Node, conjuncts
-from checks.values.arrays import linear
+from checks.language.tree import Node, conjuncts, sym
+from checks.values.arrays import linear, spectra
 from checks.values.calculus.piecewise import telling_points
 from checks.values.calculus.series import LONGEST, long_product, long_sum
 from checks.values.evaluate import RULES, Environment, Value, evaluate, implication, judge, multiply, rule
@@ -94,6 +94,21 @@ def _summary(tree: Node, span: Range, env: Environment) -> Value | None:
     return sample.summary(tree.op, key, lambda value: evaluate(body, {**env, "~member": value}), mean)
 
 
+def _matrix_series(tree: Node, span: Range, env: Environment) -> Value | None:
+    """To infinity, of the powers of one matrix, between factors that stay the same."""
+    (name, *others), body = tree.bound, tree.args[2]
+    factors = body.args if body.op == "mul" else (body,)
+    moving = [factor for factor in factors if name in factor.free]
+    if tree.op != "sum" or others or len(moving) != 1 or _open_conditions(tree, 0, span) or not is_exact(span.low):
+        return None
+    if moving[0].op != "pow" or moving[0].args[1] != sym(name) or name in moving[0].args[0].free:
+        return None
+    if not is_infinite(span.high) or not linear.is_array(base := evaluate(moving[0].args[0], env)):
+        return None
+    series = multiply(spectra.matrix_power(base, span.low), spectra.geometric_series(base))
+    return reduce(multiply, [series if factor is moving[0] else evaluate(factor, env) for factor in factors])
+
+
 def _long(tree: Node, place: int, span: Range, env: Environment) -> Value | None:
     """With the index left variable. None says that adding the terms up is the only way left."""
     try:
@@ -129,6 +144,8 @@ def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
         return term * span.count if tree.op == "sum" else power(term, span.count)
     if (summary := _summary(tree, span, env)) is not None:
         return summary
+    if is_infinite(span.count) and (series := _matrix_series(tree, span, env)) is not None:
+        return series
     if not span.within(_SHORT) and (value := _long(tree, place, span, env)) is not None:
         return value
     terms = [_accumulate(tree, inner, place + 1) for inner in _members(tree, place, span, env)]

@@ -54,7 +54,6 @@ for _op, _function in _FUNCTIONS.items():
 # For each function that a term may hold, in its first argument. The last three are those of `special`.
 DERIVATIVES: dict[str, Callable[..., Number]] = {
     **{op: partial(_value, meanings.partial, op) for op in FUNCTIONS if OPERATORS[op].partials},
-    "digamma": lambda x: special.polygamma(x, 1),
     "polygamma": lambda x, order: special.polygamma(x, order + 1),
     "gamma_above": lambda x, shape: -special.gamma_density(x, shape),
     "beta_below": special.beta_density,

@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq
 
-from checks.values.functions import FUNCTIONS, binomial, exp, gamma, pi, power, sqrt
+from checks.values.functions import FUNCTIONS, binomial, exp, floor, gamma, pi, power, sqrt
 from checks.values.numbers import (
     GREATER,
     HALF,
     ONE,
     ZERO,
+    Imprecise,
     Number,
     Unknown,
     Varying,
@@ -21,6 +22,7 @@ from checks.values.numbers import (
     is_infinite,
     is_whole,
     is_zero,
+    midpoint,
     reciprocal,
     spend,
     whole,
@@ -47,7 +49,10 @@ def decreasing_series(first: Number, ratio: Callable[[int], Number]) -> Number:
     if term < negligible:
         return total.union(upper)
     # The next m terms fall no faster than the last of them does.
-    count = min(int(float(6 / (1 - step))) + 1, int(float(1 / (step - ball(ratio(j + 1)))) ** 0.5) + 1)
+    reaches = (6 / (1 - step), (1 / (step - ball(ratio(j + 1)))).sqrt())
+    if not reaches[0].is_finite():
+        raise Imprecise("a series falls too slowly to be bounded")
+    count = 1 + min(floor(midpoint(reach)) for reach in reaches if reach.is_finite())
     slowest = ball(ratio(j + count)).nonnegative_part()
     return between(total + term * (1 - slowest**count) / (1 - slowest), upper)
 

@@ -13,10 +13,13 @@ from checks.values.functions import log, power, sqrt
 from checks.values.judgement import OPEN, Judgement, order
 from checks.values.numbers import (
     HALF,
+    LESS,
     ZERO,
     Number,
+    Undefined,
     Unknown,
     ball,
+    compare,
     is_exact,
     is_infinite,
     maximum,
@@ -32,6 +35,7 @@ _LONGEST_POWER = 4096
 def _roots(matrix: Array) -> list[tuple[Number, int]]:
     """The distinct eigenvalues of a rational matrix with their multiplicities, exact where they are rational."""
     roots: list[tuple[Number, int]] = []
+    spend(8 + len(matrix) ** 3 // 4)
     for factor, count in fmpq_mat(matrix.tolist()).charpoly().factor()[1]:
         found = [] if factor.degree() == 1 else factor.complex_roots()
         if any(root.imag != 0 for root, _ in found):
@@ -75,6 +79,7 @@ def definite(difference: Any, *, strictly: bool) -> Judgement:
     matrix = as_square(difference)
     form = (matrix + matrix.T) * HALF
     if all_exact(form):
+        spend(len(form) ** 3 // 4)
         # The roots of a real-rooted polynomial are nonnegative just when its coefficients alternate.
         signed = [c * (-1) ** k for k, c in enumerate(reversed(fmpq_mat(form.tolist()).charpoly().coeffs()))]
         result = Judgement(all(c > 0 if strictly else c >= 0 for c in signed))
@@ -136,6 +141,21 @@ def matrix_power(matrix: Array, exponent: Number) -> Array:
         square = matmul(square, square) if k else square
         result = matmul(result, square) if bit == "1" else result
     return result
+
+
+def geometric_series(matrix: Array) -> Array:
+    """The sum of all its powers from the identity on."""
+    matrix = as_square(matrix)
+    if all_exact(matrix):
+        spend(8 + len(matrix) ** 3 // 4)
+        radius = maximum(*(abs(root) for root, _ in fmpq_mat(matrix.tolist()).charpoly().complex_roots()))
+        if not compare(radius, 1) & LESS:
+            raise Undefined("this series does not converge")
+    else:
+        radius = operator_norm(matrix)
+    if compare(radius, 1) != LESS:
+        raise Unknown("this series may not converge")
+    return linear.inverse(linear.identity(len(matrix)) - matrix)
 
 
 def apply(name: str, function: Callable[[Number], Number], value: Array) -> Array:

@@ -11,7 +11,10 @@ from checks.values.functions import log
 from checks.values.numbers import (
     LESS,
     Number,
+    between,
     compare,
+    maximum,
+    minimum,
     whole,
 )
 from checks.values.protocols import Differentiable, offers
@@ -41,7 +44,17 @@ def _derivative(tree: Node, env: Environment) -> Value:
     parts = [partial_derivative(place) for place in np.ndindex(point.shape)]
     if count != 1 or (point.ndim > 1 and linear.is_array(parts[0])):
         raise Unsupported("this derivative in a vector or a matrix has more than one reading")
-    return np.array(parts, dtype=object) if linear.is_array(parts[0]) else linear.array(parts).reshape(point.shape)
+    if not linear.is_array(parts[0]):
+        return linear.array(parts).reshape(point.shape)
+    jacobian = np.array(parts, dtype=object).T
+    if jacobian.shape != jacobian.shape[::-1] or body.op == "derivative":
+        return jacobian
+    return np.frompyfunc(_either, 2, 1)(jacobian, jacobian.T)
+
+
+def _either(entry: Number, mirrored: Number) -> Number:
+    """Authors lay out a square Jacobian in two ways, so each entry is known only to lie between two."""
+    return entry if entry is mirrored else between(minimum(entry, mirrored), maximum(entry, mirrored))
 
 
 @rule("log")
