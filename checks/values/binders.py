@@ -50,9 +50,10 @@ def _open_conditions(tree: Node, place: int, span: Range) -> list[Node]:
 
 def _members(tree: Node, place: int, span: Range, env: Environment) -> Iterator[Environment]:
     conditions = _open_conditions(tree, place, span)
+    name = tree.bound[place]
     for value in span if span.within(LONGEST) else span.sample():
         spend(_TERM)
-        inner = {**env, tree.bound[place]: value}
+        inner = {**env, name: value}
         if conditions and not (met := every(judge(condition, inner) for condition in conditions)).true:
             if met.false or not span.within(LONGEST):
                 continue

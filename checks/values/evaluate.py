@@ -13,6 +13,7 @@ from checks.language.tree import Node, num
 from checks.values.arrays import linear, spectra
 from checks.values.functions import FUNCTIONS, binomial, exp, pi, power
 from checks.values.judgement import ALLOWED, VACUOUS, Judgement, every, judgement, negation, order, some
+from checks.values.memory import COSTLY, recalled
 from checks.values.numbers import (
     GREATER,
     INFINITY,
@@ -56,6 +57,8 @@ def operation(op: str, function: Callable[..., Value]) -> None:
 
 def evaluate(tree: Node, env: Environment) -> Value:
     try:
+        if tree.op in COSTLY:
+            return recalled(RULES[tree.op], tree, env)
         return RULES[tree.op](tree, env)
     except Undefined as error:
         if len(error.args) == 1:

@@ -25,12 +25,12 @@ ANY_ORDER = LESS | EQUAL | GREATER
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 INFINITY = arb.pos_inf()
 
-_EXACT = frozenset({fmpq, int, fmpz, bool})
-_PLAIN = _EXACT | {arb}
+EXACT = frozenset({fmpq, int, fmpz, bool})
+_PLAIN = EXACT | {arb}
 
 _symbolic = ContextVar("symbolic", default=False)
 serial = itertools.count(1).__next__
-_work = [0, math.inf]  # spent, and allowed
+_work: list[Any] = [0, math.inf]  # spent, and allowed
 
 
 class Undefined(Exception):
@@ -82,7 +82,15 @@ def spend(units: int, *, limited: bool = True) -> int:
     _work[0] += units
     if limited and _work[0] > _work[1]:
         raise Unknown("this instance takes too much work")
-    return int(_work[0])
+    return _work[0]
+
+
+def spent() -> int:
+    return _work[0]
+
+
+def unspent() -> float:
+    return _work[1] - _work[0]
 
 
 @contextmanager
@@ -99,17 +107,17 @@ def is_symbolic() -> bool:
 
 
 def rational(value: int | float | str | Fraction | fmpq) -> fmpq:
-    if type(value) in _EXACT:
+    if type(value) in EXACT:
         return fmpq(value)
     return fmpq(*Fraction(value).as_integer_ratio())
 
 
 def is_exact(value: object) -> bool:
-    return type(value) in _EXACT
+    return type(value) in EXACT
 
 
 def is_whole(value: Number) -> bool:
-    return type(value) in _EXACT and value.denominator == 1
+    return type(value) in EXACT and value.denominator == 1
 
 
 def is_zero(value: object) -> bool:
@@ -139,13 +147,13 @@ def is_germ(value: Number) -> bool:
 
 def whole(value: Number) -> int:
     """The value as a Python integer."""
+    if is_whole(value):
+        return int(value.numerator)
     if isinstance(value, arb) and value.is_finite() and not value.contains_integer():
         raise Undefined(f"{show(value)} is not a whole number")
-    if not is_exact(value):
-        raise Unknown("a value that has to be a whole number is not known exactly")
-    if fmpq(value).q != 1:
+    if is_exact(value):
         raise Undefined(f"{value} is not a whole number")
-    return int(fmpq(value).p)
+    raise Unknown("a value that has to be a whole number is not known exactly")
 
 
 def ball(value: Number) -> arb:
@@ -359,7 +367,7 @@ def closed_form(expression: Any, enclosure: arb | None) -> Number:
 
 def compare(left: Number, right: Number) -> int:
     """Which of LESS, EQUAL and GREATER are possible."""
-    if type(left) in _EXACT and type(right) in _EXACT:
+    if type(left) in EXACT and type(right) in EXACT:
         return LESS if left < right else EQUAL if left == right else GREATER
     if type(left) in _PLAIN and type(right) in _PLAIN:
         return _compare_balls(arb(left), arb(right))

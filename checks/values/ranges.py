@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from itertools import cycle
 
 import numpy as np
@@ -54,7 +54,7 @@ class Range:
     sampled: bool = False
     used: frozenset[Node] = frozenset()
 
-    @property
+    @cached_property
     def count(self) -> Number:
         if self.members is not None:
             return INFINITY if self.sampled else rational(len(self.members))
@@ -165,8 +165,21 @@ def _is_of_numbers(region: Node) -> bool:
     return region.op == "interval" or (region.op in _OPERATIONS and any(map(_is_of_numbers, region.args)))
 
 
+@lru_cache(1024)
+def _run(binder: Node) -> tuple[Node, Node] | None:
+    r"""The limits of `\sum_{i=a}^b`, which most sums are."""
+    links, symbols = binder.args[1].args, binder.args[0].args
+    if binder.op in ("sum", "prod") and [link.op for link in links] == ["le", "le"]:
+        low, high = links[0].args[0], links[1].args[1]
+        if links[0].args[1:] == links[1].args[:1] == symbols and symbols[0].text not in low.free | high.free:
+            return low, high
+    return None
+
+
 def range_of(binder: Node, place: int, env: Environment) -> Range:
     """The range of one of the bound symbols, given the values of those before it."""
+    if (run := _run(binder)) and is_whole(low := evaluate(run[0], env)) and is_whole(high := evaluate(run[1], env)):
+        return Range(rational(low), rational(high), used=frozenset(binder.args[1].args))
     name, unset = binder.bound[place], frozenset(binder.bound[place:])
     conditions = conjuncts(binder.args[1])
     env = {key: value for key, value in env.items() if key not in unset} if unset & env.keys() else env

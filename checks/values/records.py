@@ -4,15 +4,17 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from checks.language import meanings
-from checks.language.operators import OPERATORS
+from checks.language.operators import OPERATORS, probability
 from checks.language.tree import Node, node, sym
 from checks.values import special
 from checks.values.arrays import linear
-from checks.values.evaluate import Value, evaluate, judge, operation
+from checks.values.evaluate import Environment, Value, evaluate, judge, operation, rule
 from checks.values.functions import FUNCTIONS, gamma
 from checks.values.numbers import Imprecise, Number, Undefined, is_number
 
 _ARGUMENTS = "xyz"
+_DEFINED = {op for op, record in OPERATORS.items() if record.definition}
+_OF_VARIABLES = {record.op for record in probability.RECORDS}
 
 
 @cache
@@ -38,8 +40,14 @@ def _within_domain(op: str, function: Callable[..., Value], *arguments: Value) -
     return linear.entrywise(function, *arguments) if len(arguments) == 1 else function(*arguments)
 
 
+@rule(*_DEFINED & _OF_VARIABLES)
+def _written_out(tree: Node, env: Environment) -> Value:
+    """Their arguments are random, so they have no values to put in."""
+    return evaluate(meanings.written_out(tree) or tree, env)
+
+
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
-    **{op: partial(_value, meanings.written_out, op) for op, record in OPERATORS.items() if record.definition},
+    **{op: partial(_value, meanings.written_out, op) for op in _DEFINED - _OF_VARIABLES},
     "polygamma": lambda order, x: special.polygamma(x, order),
     "gamma_above": lambda shape, x: gamma(shape) * special.gamma_above(x, shape),
     # By its definition it would cancel near zero. It has the domain of the upper one.

@@ -15,6 +15,7 @@ from checks.values.functions import absolute, power, sqrt
 from checks.values.judgement import Judgement, every, negation, order
 from checks.values.numbers import (
     EQUAL,
+    EXACT,
     ONE,
     ZERO,
     Imprecise,
@@ -40,6 +41,7 @@ from checks.values.protocols import HasInnerProduct, Normed, Sized, Transposable
 
 Array = Any
 LARGEST_MATRIX = 256
+_FEW_PRODUCTS = 20  # beyond this it pays to hand a product to flint
 
 
 class Row(np.ndarray):
@@ -85,7 +87,7 @@ def as_square(value: Any) -> Array:
 
 
 def all_exact(matrix: Array) -> bool:
-    return all(map(is_exact, matrix.flat))
+    return EXACT.issuperset(map(type, matrix.flat))
 
 
 def identity(size: int) -> Array:
@@ -141,8 +143,9 @@ def multiply(left: Any, right: Any) -> Any:
 def matmul(left: Array, right: Array) -> Array:
     """Not by numpy's own, which frees an object twice if adding two entries raises, as a spent allowance does."""
     spend(left.size * (right.shape[1] if right.ndim == 2 else 1) // 8)
-    if right.ndim == 2 and left.size * right.shape[1] > 64 and all_exact(left) and all_exact(right):
-        return _from_flint(_flint(left) * _flint(right))
+    if left.size * (right.shape[1] if right.ndim == 2 else 1) > _FEW_PRODUCTS and all_exact(left) and all_exact(right):
+        result = _from_flint(_rational(left) * _rational(as_matrix(right)))
+        return result if right.ndim == 2 else result[:, 0]
     return combined(operator.mul, left[:, :, None] if right.ndim == 2 else left, right).sum(axis=1)
 
 
@@ -170,10 +173,13 @@ def _characteristic(matrix: Array) -> tuple[Number, Array]:
 
 def _flint(matrix: Array) -> Any:
     """The same matrix in flint, unless its entries carry more than a rational or a ball does."""
-    values = matrix.ravel().tolist()
-    if all(map(is_exact, values)):
-        return fmpq_mat(*matrix.shape, values)
-    return arb_mat(*matrix.shape, values) if all(map(is_plain, values)) else None
+    if all_exact(matrix):
+        return _rational(matrix)
+    return arb_mat(matrix.tolist()) if all(map(is_plain, matrix.flat)) else None
+
+
+def _rational(matrix: Array) -> fmpq_mat:
+    return fmpq_mat(*matrix.shape, matrix.ravel().tolist())
 
 
 def _from_flint(matrix: Any) -> Array:
@@ -186,11 +192,13 @@ def trace(value: Any) -> Number:
 
 def determinant(value: Any) -> Number:
     fast = _flint(matrix := as_square(value))
+    spend(matrix.size // 2)
     return _characteristic(matrix)[0] if fast is None else fast.det()
 
 
 def inverse(value: Any) -> Array:
     fast = _flint(matrix := as_square(value))
+    spend(matrix.size)
     if fast is None:
         size, adjugate = _characteristic(matrix)
         return adjugate * reciprocal(size)
@@ -252,7 +260,7 @@ def norm(vector: Any, p: Number = None) -> Any:
     """The norm of all the entries, Euclidean unless `p` is given."""
     if offers(vector, Normed):
         return vector.norm() if p is None else combined(vector.norm, p)
-    if p is None:
+    if p is None or (is_exact(p) and p == 2):
         return sqrt(squared_norm(vector))
     sizes = [absolute(entry) for entry in as_matrix(vector).flat]
     if is_infinite(p):

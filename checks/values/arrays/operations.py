@@ -148,12 +148,14 @@ def _filled(level: Number, *sizes: Number) -> Value:
 
 
 def position(index: Number, size: int) -> int:
-    if not 1 <= whole(index) <= size:
+    if not 1 <= (place := whole(index)) <= size:
         raise Undefined(f"index {index} is outside 1 to {size}")
-    return whole(index) - 1
+    return place - 1
 
 
 def _component(value: Value, *indices: Number) -> Value:
+    if type(value) is np.ndarray and value.ndim == len(indices):
+        return value[tuple(map(position, indices, value.shape))]
     if isinstance(value, Constant):
         return value.level
     if isinstance(value, Sample):
