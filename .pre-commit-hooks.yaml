@@ -1,9 +1,8 @@
 - id: lemmacheck
   name: lemmacheck
   description: Prove, support or refute the formulas in mathematical notes
-  entry: lemmacheck check
+  entry: lemmacheck check --allow-empty
   language: python
-  # Narrow this to your notes: a run with nothing to check fails.
   files: (?i)\.(md|markdown|qmd|rmd|tex|html?)$
   exclude: (?i)(^|/)(readme|changelog|contributing|license)\.md$
   # One call fills every core by itself.

@@ -1,24 +1,14 @@
 """The commands `check` and `claim` as Python calls."""
 
 import os
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any
 
-from checks.checking.check import check_documents, check_statement
-from checks.checking.plan import bundled_documents
-from checks.documents.model import Document
-from checks.documents.read import read_document
+from checks.checking.check import check_statement
 from checks.errors import InputError
+from checks.inputs import FileName, check_inputs, read_inputs
 from checks.options import Options
 from checks.results import Entry, Result
-
-FileName = str | os.PathLike[str]
-
-
-def read_documents(paths: Sequence[FileName], options: Options) -> list[Document]:
-    """The bundled statements, if there are no paths."""
-    return [read_document(path) for path in dict.fromkeys(map(Path, paths))] or bundled_documents(options)
 
 
 def _several(values: FileName | Iterable[FileName]) -> tuple[str, ...]:
@@ -39,12 +29,13 @@ def _options(**settings: Any) -> Options:
 def check(
     *paths: FileName, only: str | Iterable[str] = (), catalogues: FileName | Iterable[FileName] = (), **settings: Any
 ) -> Result:
-    """Check documents, by default the bundled statements. `settings` are effort, seed, cache, jobs and scheduler.
+    """Check files and folders, by default the bundled statements.
 
+    `settings` are effort, seed, strict, allow_empty, cache, jobs and scheduler.
     Raises InputError where the command line would exit with status 2.
     """
     options = _options(only=_several(only), catalogues=_several(catalogues), **settings)
-    return check_documents(read_documents(paths, options), options).result
+    return check_inputs(read_inputs(paths, options), options).result
 
 
 def claim(statement: str, given: str | Iterable[str] = (), **settings: Any) -> Entry:

@@ -13,8 +13,8 @@ _STATUS = """exit status:
   0  every claim is proved or supported
   1  something is refuted
   2  bad usage or unusable input
-  3  nothing is refuted, but something is undecided or missing"""
-_NOTES = "Markdown, Quarto, LaTeX, HTML or plain text (default: the bundled statements)"
+  3  nothing is refuted, but something is undecided or missing, or with --strict suspect"""
+_NOTES = "Markdown, Quarto, LaTeX, HTML or plain text, or a folder of them (default: the bundled statements)"
 # No argument of a process can hold this character, so it can mark those that only look like options.
 _SHIELD = "\0"
 
@@ -74,6 +74,7 @@ def _add_options(command: argparse.ArgumentParser, formats: Sequence[str], *, on
     )
     group.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on the Dask cluster at this address")
     group = command.add_argument_group("output")
+    group.add_argument("--strict", action="store_true", help="exit with 3 if something is suspect")
     if formats:
         group.add_argument("--format", choices=formats, default="text", help="(default: text)")
         group.add_argument("-v", "--verbose", action="store_true", help="list passing claims and every finding")
@@ -96,12 +97,13 @@ def _parser() -> argparse.ArgumentParser:
         name: str, summary: str, formats: Sequence[str] = FORMATS, *, only: bool = True, search: bool = True
     ) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", **style)
-        added.set_defaults(only=[], effort="normal", seed=0, verbose=False)
+        added.set_defaults(only=[], effort="normal", seed=0, verbose=False, changed_only=False, allow_empty=False)
         _add_options(added, formats, only=only, search=search)
         return added
 
     check = command("check", "check the formulas in documents")
     check.add_argument("notes", nargs="*", metavar="NOTES", help=_NOTES)
+    check.add_argument("--allow-empty", action="store_true", help="exit with 0 if there is nothing to check")
 
     claim = command("claim", "check one statement", only=False)
     claim.add_argument("statement", type=_latex, metavar="STATEMENT", help="a relation in LaTeX")
@@ -111,6 +113,7 @@ def _parser() -> argparse.ArgumentParser:
 
     review = command("review", "judge a proposed correction", (*FORMATS, "markdown"))
     review.add_argument("notes", nargs="+", metavar="NOTES", help="OLD and NEW, or one file with --base or --replace")
+    review.add_argument("--changed-only", action="store_true", help="leave old errors out of the exit status")
     source = review.add_mutually_exclusive_group()
     source.add_argument("--base", metavar="GIT_REF", help="compare the file with its text at this revision")
     source.add_argument(

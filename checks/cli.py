@@ -20,7 +20,7 @@ def _terminate(number: int, _: FrameType | None) -> None:
 
 def _complain(message: str) -> None:
     with suppress(OSError):
-        print(printable(message), file=sys.stderr)
+        print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -56,5 +56,5 @@ def main() -> int:
 
         if os.environ.get("LEMMACHECK_DEBUG"):
             raise
-        _complain(f"lemmacheck: internal error, {described(error)}; set LEMMACHECK_DEBUG=1 for a traceback to report")
+        _complain(f"lemmacheck: {described(error)}")
         return 2

@@ -8,14 +8,18 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from checks.documents.model import Document
-from checks.errors import InputError
+from checks.errors import InputError, NothingToCheck
 from checks.files import write_atomically
 from checks.options import Options
-from checks.output import text
-from checks.output.terminal import emit, progress_bar, wants_colour
+from checks.output import tally, text
+from checks.output.terminal import Watcher, emit, wants_colour
 from checks.results import Result
+
+if TYPE_CHECKING:
+    from checks.inputs import Inputs
 
 
 @dataclass(frozen=True)
@@ -36,21 +40,23 @@ def _protect(output: str | None, inputs: Iterable[str | Path]) -> None:
 
 def _guarded(documents: Sequence[Document], arguments: Namespace) -> Sequence[Document]:
     """Which files a document includes is known only once it is read."""
-    places = (piece.place for document in documents for block in document.blocks for piece in block.pieces)
-    _protect(arguments.output, {place.file for place in places})
+    _protect(arguments.output, {name for document in documents for name in (document.file, *document.included)})
     return documents
 
 
-def _documents(arguments: Namespace, options: Options) -> Sequence[Document]:
-    from checks.api import read_documents
+def _inputs(arguments: Namespace, options: Options) -> "Inputs":
+    from checks.inputs import read_inputs
 
-    return _guarded(read_documents(arguments.notes, options), arguments)
+    inputs = read_inputs(arguments.notes, options)
+    _guarded(inputs.documents, arguments)
+    _protect(arguments.output, [entry.file for entry in inputs.refused])
+    return inputs
 
 
 def _check(arguments: Namespace, options: Options) -> _Answer:
-    from checks.checking.check import check_documents
+    from checks.inputs import check_inputs
 
-    return _Answer(check_documents(_documents(arguments, options), options).result)
+    return _Answer(check_inputs(_inputs(arguments, options), options).result)
 
 
 def _claim(arguments: Namespace, options: Options) -> _Answer:
@@ -60,10 +66,10 @@ def _claim(arguments: Namespace, options: Options) -> _Answer:
 
 
 def _explain(arguments: Namespace, options: Options) -> _Answer:
-    from checks.checking.check import check_documents
+    from checks.inputs import check_inputs
     from checks.output.explain import lines
 
-    run = check_documents(_documents(arguments, options), replace(options, only=(arguments.id,)))
+    run = check_inputs(_inputs(arguments, options), replace(options, only=(arguments.id,)))
     return _Answer(run.result, lines(run))
 
 
@@ -88,20 +94,22 @@ def _audit(arguments: Namespace, options: Options) -> _Answer:
     from checks.audit.audit import audit
     from checks.output.audit import lines
 
-    result = audit(_documents(arguments, options), options)
+    inputs = _inputs(arguments, options)
+    result = audit(inputs.documents, options)
+    result.claims += inputs.refused
     return _Answer(result, lines(result))
 
 
 def _report(arguments: Namespace, options: Options) -> _Answer:
-    from checks.checking.check import check_documents
+    from checks.inputs import check_inputs
     from checks.output.html.page import render
 
-    documents, audited = _documents(arguments, options), None
-    run = check_documents(documents, options)
+    inputs, audited = _inputs(arguments, options), None
+    run = check_inputs(inputs, options)
     if arguments.audit:
         from checks.audit.audit import audit
 
-        audited = audit(documents, options)
+        audited = audit([plan.document for plan in run.plans], options)
     return _Answer(run.result, page=render(run, audited))
 
 
@@ -128,6 +136,7 @@ def _formatted(answer: _Answer, arguments: Namespace) -> str:
         case "github":
             from checks.output import github
 
+            github.write_job_summary(result)
             return github.render(result)
         case "markdown":
             from checks.output import markdown
@@ -158,7 +167,8 @@ def carry_out(arguments: Namespace) -> int:
     if arguments.output is not None:
         _check_output(arguments)
     # Whatever a catalogue prints must not end up inside the JSON.
-    with progress_bar() as progress, redirect_stdout(sys.stderr):
+    live = arguments.command in ("check", "report") and getattr(arguments, "format", "text") == "text"
+    with Watcher() as watcher, redirect_stdout(sys.stderr):
         options = Options(
             only=tuple(arguments.only),
             effort=arguments.effort,
@@ -167,9 +177,18 @@ def carry_out(arguments: Namespace) -> int:
             jobs=arguments.jobs,
             catalogues=tuple(arguments.catalogue),
             scheduler=arguments.scheduler,
-            progress=progress,
+            strict=arguments.strict,
+            changed_only=arguments.changed_only,
+            allow_empty=arguments.allow_empty,
+            progress=watcher.progress,
+            found=(lambda entry: watcher.found(list(text.diagnostic(entry)))) if live else None,
         )
-        answer = _COMMANDS[arguments.command](arguments, options)
+        try:
+            answer = _COMMANDS[arguments.command](arguments, options)
+        except NothingToCheck as nothing:
+            obstacles = text.unfollowed(nothing.result.findings) if nothing.result else ()
+            raise InputError(text.joined([str(nothing), *obstacles]).rstrip()) from None
+    answer.result.strict = arguments.strict
     content = answer.page or _formatted(answer, arguments)
     if arguments.output is None:
         emit(content)
@@ -179,5 +198,5 @@ def carry_out(arguments: Namespace) -> int:
     except OSError as error:
         raise InputError(f"{arguments.output}: cannot be written: {error.strerror}") from None
     if Path(arguments.output).is_file():
-        emit(text.joined([text.summary(answer.result)], colour=wants_colour(sys.stdout)))
+        emit(text.joined([tally.summary(answer.result)], colour=wants_colour(sys.stdout)))
     return answer.result.status

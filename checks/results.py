@@ -77,13 +77,17 @@ class Finding:
 
 @dataclass
 class Result:
-    """`extra` holds the further top-level fields of one command, such as the constants of an audit."""
+    """`extra` holds the further top-level fields of one command, such as the constants of an audit.
+
+    In a `strict` run a suspect counts as undecided. That belongs to the run, and is not saved.
+    """
 
     seed: int = 0
     effort: str = "normal"
     claims: list[Entry] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
+    strict: bool = False
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -93,8 +97,9 @@ class Result:
     def status(self) -> int:
         """The exit status."""
         counts = self.counts
-        return 1 if counts["refuted"] else 3 if counts["undecided"] or counts["missing"] else 0
+        suspect = self.strict and any(finding.kind == "suspect" for finding in self.findings)
+        return 1 if counts["refuted"] else 3 if counts["undecided"] or counts["missing"] or suspect else 0
 
     def as_json(self) -> dict[str, Any]:
-        fields = asdict(self)
-        return {"schema": SCHEMA, **{name: value for name, value in fields.items() if name != "extra"}, **self.extra}
+        saved = {name: value for name, value in asdict(self).items() if name not in ("extra", "strict")}
+        return {"schema": SCHEMA, **saved, **self.extra}

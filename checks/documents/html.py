@@ -10,6 +10,7 @@ from checks.documents.macros import DEFINITION
 from checks.documents.model import Style
 from checks.documents.nesting import KINDS
 from checks.documents.numbering import REFERENCE, THEOREMS, Numbering
+from checks.documents.projects import apply_settings, define_all
 from checks.documents.sources import Sources
 from checks.documents.text import DIRECTIVE, EMPTY, Cursor, Text
 
@@ -88,10 +89,7 @@ class HtmlReader:
         if not (match := FRONT_MATTER.match(text.chars)):
             return 0
         matter = text.group(match, 1)
-        cursor = Cursor(matter)
-        while definition := re.compile(DEFINITION).search(matter.chars, cursor.at):
-            cursor.at = definition.end()
-            self.expander.macros.define(definition[0], cursor)
+        apply_settings(matter, self.sources, self.expander.macros)
         if title := TITLE.search(matter.chars):
             words = matter.group(title, 2).strip()
             self.out.start_heading(1)
@@ -200,6 +198,8 @@ class HtmlReader:
             self._formula(content.group(annotation, 1), "block" in tag)
         elif name == "math":
             self.out.math(content, "block" in tag, RENDERED)
+        elif name == "script" and "MathJax" in content.chars:
+            define_all(content.sub(re.compile(DEFINITION)), self.expander.macros)
         elif name == "title":
             self.out.title = " ".join(_decode(content).chars.split())
         elif name in ("pre", "code"):

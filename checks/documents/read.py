@@ -8,6 +8,7 @@ from checks.documents.latex import LatexReader
 from checks.documents.markdown import MarkdownReader
 from checks.documents.model import Document
 from checks.documents.numbering import Numbering
+from checks.documents.projects import apply_project
 from checks.documents.sources import Sources, load
 
 LATEX = (".tex", ".ltx", ".latex")
@@ -36,4 +37,7 @@ def _read(text: str, path: Path, numbering: Numbering) -> Builder:
         return LatexReader(sources, numbering).read(content)
     if suffix in HTML:
         return HtmlReader(sources, numbering).read(content)
-    return MarkdownReader(sources, numbering, plain=suffix not in MARKDOWN).read(content)
+    reader = MarkdownReader(sources, numbering, plain=suffix not in MARKDOWN)
+    if content and suffix in MARKDOWN:
+        apply_project(content, sources, reader.expander.macros)
+    return reader.read(content)

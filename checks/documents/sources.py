@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 from checks.documents.model import Place
@@ -14,6 +15,7 @@ from checks.errors import InputError
 MAX_SIZE = 4_000_000
 MAX_FILES = 1000
 MAX_NESTING = 30
+PROJECT = ("_quarto.yml", "_quarto.yaml")
 
 CONTROL = re.compile(r"[\x00-\x03]")
 # What decoding leaves of a byte that is not UTF-8. It does no harm in a comment.
@@ -90,21 +92,31 @@ class Sources:
     def error(self, text: Text, message: str) -> InputError:
         return InputError(f"{self.place(text.starts[0])}: {message}")
 
+    @cached_property
+    def folders(self) -> list[Path]:
+        """From the document's folder up to that of its git repository or, with none, of its Quarto project."""
+        folder = Path(os.path.realpath(self._reading[0].parent))
+        above = [folder, *folder.parents]
+        marks = (".git", *PROJECT)
+        top = next((k for mark in marks for k, each in enumerate(above) if os.path.exists(each / mark)), 0)
+        return above[: top + 1]
+
+    def allows(self, path: Path) -> bool:
+        """Paths are compared with their links resolved, and before any look at whether they exist."""
+        real, root = Path(os.path.realpath(path)), self.folders[-1]
+        return real.is_relative_to(root) and ".git" not in real.relative_to(root).parts
+
     def find(self, name: str, suffix: str, command: Text) -> Path | None:
         """The file that `command` names, beside the document or else beside the file being read."""
         self._searches += 1
         if self._searches > MAX_FILES:
             raise self.error(command, f"included files and packages are over the limit of {MAX_FILES:,}. Merge some.")
-        # Paths are compared with their links resolved, and before any look at whether they exist.
-        folder = Path(os.path.realpath(self._reading[0].parent))
-        root = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
         for reader in (self._reading[0], self._reading[-1]):
             for path in (reader.parent / (name + suffix), reader.parent / name):
-                real = Path(os.path.realpath(path))
-                if not real.is_relative_to(root) or ".git" in real.relative_to(root).parts:
-                    cause = f"{name} is outside the working files of {root}, so it is not read. Move it inside."
-                    raise self.error(command, cause)
-                if os.path.isfile(real):
+                if not self.allows(path):
+                    cause = f"{name} is outside the working files of {self.folders[-1]}, so it is not read."
+                    raise self.error(command, f"{cause} Move it inside.")
+                if os.path.isfile(path):
                     return path
         return None
 

@@ -9,7 +9,8 @@ from checks.results import Result
 
 def _constant(row: dict[str, Any]) -> str:
     refuted = "no value tried is refuted" if row["refuted_at"] is None else f"refuted at {row['refuted_at']:.4g}"
-    return f"{row['claim']}: stated {row['stated']:.6g}, holds at {row['holds_at']:.4g}, {refuted}"
+    where = f", in {' '.join(row['marked'].split())}" if row.get("marked") else ""
+    return f"{row['claim']}: stated {row['stated']:.6g}, holds at {row['holds_at']:.4g}, {refuted}{where}"
 
 
 def _hypothesis(row: dict[str, Any]) -> str:

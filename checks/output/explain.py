@@ -6,7 +6,7 @@ from checks.catalogue.claims import Claim
 from checks.catalogue.compile import Unreadable
 from checks.checking.check import Run
 from checks.checking.plan import Plan
-from checks.output import text
+from checks.output import tally, text
 from checks.results import Entry
 
 
@@ -17,13 +17,18 @@ def _section(title: str, body: Iterator[str] | list[str]) -> Iterator[str]:
 
 def _evidence(entry: Entry) -> Iterator[str]:
     if entry.tried:
-        yield f"{text.counted(entry.tried, 'instance')} tried, of which {entry.met} met the hypotheses"
+        yield f"{tally.counted(entry.tried, 'instance')} tried, of which {entry.met} met the hypotheses"
     for role, found in (("counterexample", entry.witness), ("example", entry.example), ("tightest", entry.tightest)):
         if found:
             yield f"{role}, from the model {found['model']}" + (f", in {found['link']}" if found["link"] else "")
     # Under any other verdict the diagnosis has given the values.
     if entry.verdict == "proved" and entry.tightest and not entry.example:
         yield f"  {text.instance(entry.tightest, certified=False)}"
+
+
+def _scope(entry: Entry) -> Iterator[str]:
+    for part in tally.scope_of(entry):
+        yield f"{part['text']}  ({' at '.join(filter(None, [part['origin'], part.get('place')]))})"
 
 
 def _foundations(claim: Claim) -> list[Claim]:
@@ -62,7 +67,8 @@ def _explained(entry: Entry, claim: Claim | None, plan: Plan) -> Iterator[str]:
     yield text.heading(entry)
     yield from text.indented(text.diagnosis(entry))
     yield from _section("Read as", [entry.reading] if entry.reading else [])
-    yield from _section("Definitions and hypotheses", entry.hypotheses)
+    yield from _section("In force, and where each part comes from", _scope(entry))
+    yield from _section("Definitions and hypotheses", [] if tally.scope_of(entry) else entry.hypotheses)
     yield from _section("Evidence", _evidence(entry))
     yield from _section("Proof", [f"{k}. {step}" for k, step in enumerate(entry.chain, 1)])
     if claim:
@@ -75,5 +81,6 @@ def lines(run: Run) -> Iterator[str]:
         for case in plan.cases:
             if any(case.entry is entry for entry in run.result.claims):
                 yield from _explained(case.entry, case.claim, plan)
+    yield from text.suspects(run.result.findings)
     yield from text.findings(run.result.findings)
-    yield text.summary(run.result)
+    yield tally.summary(run.result)

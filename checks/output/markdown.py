@@ -1,13 +1,15 @@
-"""A review as a comment for a pull request. Whatever comes from the document stands in code, and so stays text."""
+"""A result for a pull request or a job summary. Whatever comes from a document stands in code, and so stays text."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from checks.output import review, text
+from checks.output import review, tally, text
 from checks.output.terminal import printable
-from checks.results import VERDICTS, Result
+from checks.results import Result
 
-_HEADLINES = {0: "the new text passes", 1: "the new text has an error", 3: "the new text cannot be fully judged"}
+_HEADLINES = {0: "passes", 1: "has an error", 3: "cannot be fully judged"}
+# GitHub refuses a comment of over 65,536 characters.
+_COMMENT_BYTES = 60_000
 
 
 def _fence(content: str, least: int) -> str:
@@ -24,18 +26,34 @@ def _block(lines: Iterable[str], language: str = "text") -> Iterator[str]:
         yield f"{_fence(content, 3)}{language}\n{content}\n{_fence(content, 3)}"
 
 
-def render(result: Result) -> str:
-    parts = [f"### lemmacheck: {_HEADLINES[result.status]}"]
-    for entry in sorted(result.claims, key=lambda entry: VERDICTS.index(entry.verdict)):
-        failing = entry.verdict not in text.PASSING
-        if entry.change or failing:
-            said = review.judgement(entry) if entry.change else f"unchanged, and {entry.verdict}"
-            parts.append(f"**{_code(entry.id)}** at {_code(text.place(entry))}: {said}.")
-            parts += _block((f"{sign} {line}" for sign, line in review.differences(entry) if entry.change), "diff")
-            parts += _block(text.diagnosis(entry) if failing else ())
-    if not any(entry.change for entry in result.claims):
-        parts.append("No claim has changed.")
-    parts += _block(review.consequences(result))
+def _parts(result: Result, reviewed: bool) -> Iterator[str]:
+    for group in tally.alike(result.claims):
+        entry = group[0]
+        notable = tally.standing(entry) not in tally.PASSING
+        if entry.change or notable:
+            said = review.judgement(entry) if entry.change else "unchanged, and " * reviewed + entry.verdict
+            names, title = ", ".join(_code(each.id) for each in group), f" in {_code(entry.title)}" * bool(entry.title)
+            yield f"**{names}** at {_code(text.place(entry))}{title}: {said}."
+            yield from _block((f"{sign} {line}" for sign, line in review.differences(entry) if entry.change), "diff")
+            yield from _block(text.diagnosis(entry) if notable else ())
+    if reviewed:
+        yield from ["No claim has changed."] * (not any(entry.change for entry in result.claims))
+        yield from _block(review.consequences(result))
     if result.findings:
-        parts += ["New findings:", *_block(text.findings(result.findings, verbose=False))]
-    return "\n\n".join([*parts, text.summary(result)]) + "\n"
+        yield "New findings:" if reviewed else "Findings:"
+        for finding in result.findings:
+            yield from _block(text.suspects([finding]))
+        yield from _block(text.findings(result.findings, verbose=False))
+
+
+def render(result: Result, room: int = _COMMENT_BYTES) -> str:
+    reviewed = "removed" in result.extra
+    suspected = not result.status and tally.of_kind(result.findings, "suspect")
+    headline = "has a probable slip" if suspected else _HEADLINES[result.status]
+    parts = [f"### lemmacheck: the {'new ' * reviewed}text {headline}"]
+    for part in _parts(result, reviewed):
+        if (room := room - len(part.encode(errors="backslashreplace")) - 2) < 0:
+            parts.append("There is no room here for the rest. `--format text` prints it all.")
+            break
+        parts.append(part)
+    return "\n\n".join([*parts, tally.summary(result)]) + "\n"

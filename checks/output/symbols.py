@@ -1,37 +1,123 @@
-r"""Simple LaTeX as Unicode, such as δₙ for `\delta_n`. What is not simple stays as it is."""
+r"""LaTeX as Unicode for a terminal, such as δₙ for `\delta_n`. What has no plain form stays as it is."""
 
 import re
 import unicodedata
 
 from checks.language.names import GREEK
 
-_SIGNS = {r"\|": "‖", r"\cdot": "·", r"\infty": "∞", r"\ell": "ℓ", r"\langle": "⟨", r"\rangle": "⟩", r"\top": "⊤"}
-_SIGNS |= {r"\perp": "⊥", r"\{": "{", r"\}": "}"}
-_ACCENTS = {"widehat": "\u0302", "widetilde": "\u0303", "overline": "\u0304"}
+_SIGNS = dict(
+    re.findall(
+        r"(\S+) (\S+)",
+        r"""\| ‖ \lVert ‖ \rVert ‖ \Vert ‖ \lvert | \rvert | \vert | \cdot · \infty ∞ \ell ℓ \langle ⟨ \rangle ⟩ \top ⊤
+        \perp ⊥ \{ { \} } \times × \pm ± \ldots … \dots … \cdots … \sum Σ \prod Π \int ∫ \nabla ∇ \partial ∂ \cap ∩
+        \cup ∪ \emptyset ∅ \varnothing ∅ \forall ∀ \exists ∃ \lfloor ⌊ \rfloor ⌋ \lceil ⌈ \rceil ⌉ \circ ∘ \star *
+        \ast * \prime ' \neg ¬ \lnot ¬ \setminus ∖ \otimes ⊗ \% % \colon : + + - -""",
+    )
+)
+_RELATIONS = dict(
+    re.findall(
+        r"(\S+) (\S+)",
+        r"""= = < < > > \le ≤ \leq ≤ \ge ≥ \geq ≥ \ne ≠ \neq ≠ \approx ≈ \sim ~ \in ∈ \notin ∉ \subset ⊂ \subseteq ⊆
+        \to → \mapsto ↦ \implies ⇒ \iff ⇔ \mid | \preceq ⪯ \succeq ⪰ \succ ≻ \prec ≺ \land ∧ \lor ∨ \lesssim ≲
+        \asymp ≍ \propto ∝ \nleq ≰ \ngeq ≱""",
+    )
+)
+_ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "overline": "\u0304", "dot": "\u0307"}
 _SCRIPTS = {
     "_": dict(zip("0123456789+-aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
-    "^": dict(zip("0123456789+-in*⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿ*ᵀ", strict=True)),
+    "^": dict(zip("0123456789+-in*⊤'", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿ*ᵀ'", strict=True)),
 }
+_FONT = re.compile(r"math(?:cal|bf|bb|rm|sf|it|scr)|boldsymbol|operatorname\*?|boxed")
+_SILENT = re.compile(r"left|right|middle|[bB]igg?[lr]?|displaystyle|textstyle|limits|!")
+_SPACE = re.compile(r"[,;: ]|q?quad")
+_WORD = re.compile("log|ln|exp|(?:arc)?(?:sin|cos|tan)h?|max|min|sup|inf|lim|det|dim|ker|Pr")
+_TOKEN = re.compile(r"\\text\{[^{}]*+\}|\\(?:begin|end)\{\w+\}|\\operatorname\*|\\[a-zA-Z]+|\\.|\S")
+_ATOM = re.compile(r"√?(?:[0-9.]+|[^\W\d][\u0300-\u036f]?)[₀-ₜᵢ-ᵥⱼ⁰-ⁿ¹²³*]*|\([^()]*\)|‖[^‖]*‖[₀-ₜ²]*")
+_ROWS = {"pmatrix": "(, ;)", "bmatrix": "[, ;]", "cases": "{, ;}"}
+_LONGEST = 2000
 
 
-def _letter(match: re.Match[str]) -> str:
-    command = match[1]
-    if command in _SIGNS or command not in GREEK:
-        return _SIGNS.get(command, match[0])
-    word = command[1:].removeprefix("var")
-    size = "CAPITAL" if word[0].isupper() else "SMALL"
-    return unicodedata.lookup(f"GREEK {size} LETTER {word.upper().replace('LAMBDA', 'LAMDA')}")
+class _NoPlainForm(Exception):
+    pass
 
 
-def _script(match: re.Match[str]) -> str:
-    table, script = _SCRIPTS[match[1]], match[2] or match[3]
-    return "".join(table[c] for c in script) if all(c in table for c in script) else match[0]
+def _wrapped(text: str) -> str:
+    return text if _ATOM.fullmatch(text) else f"({text})"
+
+
+class _Writer:
+    def __init__(self, latex: str) -> None:
+        self.tokens = _TOKEN.findall(latex)[::-1]
+
+    def until(self, closer: str = "") -> str:
+        parts: list[str] = []
+        while self.tokens and self.tokens[-1] != closer:
+            fraction = self.tokens[-1].endswith("frac")
+            part = self.next()
+            # Written on one line, a fraction could take in the factor before or after it.
+            before = parts and parts[-1][-1:] not in " +-([{"
+            after = self.tokens and not re.fullmatch(r"[-+,)\]}&]|\\\\|\\(?:right|end.*|text.*)", self.tokens[-1])
+            parts.append(
+                f"({part})" if fraction and (before or (after and self.tokens[-1] not in _RELATIONS)) else part
+            )
+        del self.tokens[-1:]
+        return "".join(parts)
+
+    def next(self) -> str:
+        if not self.tokens:
+            raise _NoPlainForm
+        token = self.tokens.pop()
+        if token == "{":
+            return self.until("}")
+        if token in _SCRIPTS:
+            table, script = _SCRIPTS[token], self.next().replace(" ", "")
+            plain = script if len(script) == 1 else f"({script})"
+            return "".join(table[c] for c in script) if all(c in table for c in script) else token + plain
+        if token in _RELATIONS:
+            return f" {_RELATIONS[token]} "
+        if token in _SIGNS or token[0] != "\\":
+            return ", " if token in ",&" else _SIGNS.get(token, token)
+        return self.command(token[1:])
+
+    def command(self, name: str) -> str:
+        if f"\\{name}" in GREEK:
+            word = name.removeprefix("var")
+            size = "CAPITAL" if word[0].isupper() else "SMALL"
+            return unicodedata.lookup(f"GREEK {size} LETTER {word.upper().replace('LAMBDA', 'LAMDA')}")
+        if name.startswith("text{"):
+            return name[5:-1]
+        if name.startswith("begin{") and (marks := _ROWS.get(name[6:-1])):
+            return marks[0] + self.until(rf"\end{name[5:]}") + marks[-1]
+        if name in ("frac", "tfrac", "dfrac"):
+            above = self.next()
+            return f"{_wrapped(above) if re.search('.[-+/ ]', above) else above}/{_wrapped(self.next())}"
+        if name == "binom":
+            return f"C({self.next()}, {self.next()})"
+        if name == "sqrt" and self.tokens[-1:] != ["["]:
+            return f"√{_wrapped(self.next())}" + " " * bool(self.tokens and self.tokens[-1].isalnum())
+        if (accent := _ACCENTS.get(name.removeprefix("wide"))) and len(letter := self.next()) == 1:
+            return letter + accent
+        if _FONT.fullmatch(name):
+            return f"[{self.next()}]" if name == "boxed" else self.next()
+        if _WORD.fullmatch(name):
+            return f" {name}" + " " * (self.tokens[-1:] not in (["("], ["_"], ["^"], [r"\left"]))
+        if _SILENT.fullmatch(name):
+            del self.tokens[len(self.tokens) - (self.tokens[-1:] == ["."]) :]
+            return ""
+        if name == "\\" or _SPACE.fullmatch(name):
+            return "; " if name == "\\" else " "
+        raise _NoPlainForm
 
 
 def readable(latex: str) -> str:
-    text = re.sub(r"\\math(?:cal|bf|bb|rm|sf) (\w)", r"\1", latex.removesuffix(r"_\cdot"))
-    text = re.sub(r"\\(?:operatorname|mathrm|text)\{(\w+)\}", r"\1", text)
-    text = re.sub(r"(\\[A-Za-z]+|\\.) ?", _letter, text)
-    text = re.sub(rf"\\({'|'.join(_ACCENTS)}) ?(?:\{{(\w)\}}|(\w))", lambda m: (m[2] or m[3]) + _ACCENTS[m[1]], text)
-    text = re.sub(r"([_^])(?:\{([^{}]+)\}|([^{\\]))", _script, text)
-    return latex if "\\" in text else text
+    if len(latex) > _LONGEST or latex.count("{") > 100:
+        return latex
+    try:
+        return re.sub(r"(?<=[(\[{]) ", "", " ".join(_Writer(latex.removesuffix(r"_\cdot")).until().split()))
+    except (_NoPlainForm, RecursionError):
+        return latex
+
+
+def readable_prose(text: str) -> str:
+    """Words with `$..$` in them."""
+    return re.sub(r"\$([^$]+)\$", lambda match: readable(match[1]), text)

@@ -4,9 +4,9 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from typing import Any, TextIO
 
 from checks.errors import InputError
@@ -43,24 +43,41 @@ def wants_colour(stream: TextIO | None) -> bool:
     return _is_terminal(stream) and not os.environ.get("NO_COLOR")
 
 
-@contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """A function to tell how many tasks are done, and of how many; or None if standard error is no terminal."""
-    start = time.monotonic()
+class Watcher(ExitStack):
+    """Shows on standard error how a long run is going, and what it has refuted so far.
 
-    @cache
-    def bar() -> Any:
+    On a terminal all that gives way to the result. Anywhere else a refutation gets one line, and progress none.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._start = time.monotonic()
+        self._lines: list[str] = []
+
+    @cached_property
+    def _live(self) -> Any:
         from rich.console import Console
-        from rich.progress import Progress
+        from rich.live import Live
 
         # Refreshing by itself would take a thread, and workers are forked.
-        progress = Progress(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
-        progress.add_task("checking")
-        return stack.enter_context(progress)
+        console = Console(stderr=True)
+        return self.enter_context(Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False))
 
-    def show(done: int, total: int) -> None:
-        if time.monotonic() - start >= _PATIENCE:
-            bar().update(bar().task_ids[0], completed=done, total=total, refresh=True)
+    def found(self, diagnostic: Sequence[str]) -> None:
+        self._lines += map(printable, diagnostic if _is_terminal(sys.stderr) else [f"found: {diagnostic[0]}"])
 
-    with ExitStack() as stack:
-        yield show if _is_terminal(sys.stderr) else None
+    def progress(self, done: int, total: int) -> None:
+        if time.monotonic() - self._start < _PATIENCE:
+            return
+        if _is_terminal(sys.stderr):
+            from rich.console import Group
+            from rich.progress import Progress
+            from rich.text import Text
+
+            bar = Progress(*Progress.get_default_columns()[:3])
+            bar.add_task("checking", completed=done, total=total)
+            self._live.update(Group(bar, *map(Text, self._lines)), refresh=True)
+        elif self._lines and done < total:
+            with suppress(OSError):
+                print(*self._lines, sep="\n", file=sys.stderr, flush=True)
+            self._lines = []

@@ -3,38 +3,32 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from checks.output.symbols import readable
+from checks.output.symbols import readable, readable_prose
+from checks.output.tally import PASSING, alike, causes, counted, of_kind, standing, summary
 from checks.output.terminal import printable
-from checks.results import VERDICTS, Entry, Finding, Result
+from checks.output.witness import CERTIFICATES, FAMILY, worked
+from checks.results import Entry, Finding, Result
 
 if TYPE_CHECKING:
     from checks.search.witness import Instance
 
-PASSING = ("proved", "supported")
-_CERTIFICATES = {
-    "exact": "exact",
-    "enclosure": "interval enclosure",
-    "confidence": "confidence bound",
-    "family": "proved in the limit",
-}
 _WIDTH = 110
+_WRAP: dict[str, Any] = {"width": _WIDTH, "subsequent_indent": "  ", "break_on_hyphens": False}
 # Beyond this many findings of a kind that comes in floods, the rest are only counted.
 _SHOWN, _FLOODS = 3, ("unchecked", "gap", "assumed")
-_COLOURS = {"refuted": "1;31", "internal-error": "1;31", "undecided": "1;33", "missing": "1;33"}
+_CAUSES = 6
+_COLOURS = {"refuted": "1;31", "suspect": "1;35", "internal-error": "1;31", "undecided": "1;33", "missing": "1;33"}
 _COLOURS |= dict.fromkeys(PASSING, "32") | dict.fromkeys((*_FLOODS, "slack", "unstated-hypothesis"), "36")
 _WORDS = "|".join(_COLOURS)
 
 
 def place(item: Entry | Finding) -> str:
     return f"{item.file}:{item.line}:{item.column}" if item.file else ""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def indented(lines: Iterable[str]) -> Iterator[str]:
@@ -45,8 +39,15 @@ def _flat(latex: str) -> str:
     return printable(" ".join(latex.split()))
 
 
-def heading(entry: Entry) -> str:
-    return f"{place(entry)} {entry.verdict} {entry.id}" if entry.file else entry.verdict
+def _titled(words: str, title: str) -> str:
+    return f"{words} ({readable_prose(title)})" if title else words
+
+
+def heading(*entries: Entry) -> str:
+    """Several entries have the same place and verdict."""
+    entry, ids = entries[0], ", ".join(entry.id for entry in entries)
+    verdict = entry.verdict + " with an added hypothesis" * (standing(entry) == "assuming")
+    return _titled(f"{place(entry)} {verdict} {ids}", entry.title) if entry.file else verdict
 
 
 def instance(found: Instance, *, certified: bool = True) -> str:
@@ -58,7 +59,7 @@ def instance(found: Instance, *, certified: bool = True) -> str:
         parts.append(f"the left side is {sides[0]}, the right side {sides[1]}")
     elif sides:
         parts.append(f"the {'value is' if len(sides) == 1 else 'values are'} {', '.join(sides)}")
-    certificate = f" ({_CERTIFICATES[found['kind']]})" if certified else ""
+    certificate = f" ({CERTIFICATES[found['kind']]})" if certified else ""
     return (": ".join(parts) or f"on {found['model']}") + certificate
 
 
@@ -74,9 +75,22 @@ def _folded(line: str) -> Iterator[str]:
 
 
 def counterexample(witness: Instance, opening: str = "") -> Iterator[str]:
-    yield from _folded(opening + instance(witness))
+    if parts := list(worked(witness)):
+        yield from filter(None, [opening.strip()])
+        for words, texts in parts:
+            yield from _folded(f"{words} {', '.join(map(readable_prose, texts))}")
+        yield f"certified: {CERTIFICATES[witness['kind']]}"
+    else:
+        yield from _folded(opening + instance(witness))
     if witness["kind"] == "family":
-        yield "t grows through the whole numbers, and no constant works for all of them"
+        yield FAMILY
+
+
+def _suggestion(repair: dict[str, Any] | None, formula: str) -> Iterator[str]:
+    if repair:
+        yield f"suggested: {repair['formula']} ({repair['verdict']})"
+        if (replaced := _flat(repair.get("replaces", ""))) not in _flat(formula):
+            yield f"  in place of {replaced}"
 
 
 def _marked(formula: str, link: str) -> Iterator[str]:
@@ -121,53 +135,83 @@ def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
         yield from _folded(f"example {instance(entry.example)}")
     elif entry.tightest and entry.verdict in ("supported", "undecided"):
         yield from _folded("tightest " * (entry.verdict == "supported") + instance(entry.tightest, certified=False))
-    if repair := entry.repair:
-        yield f"suggested: {repair['formula']} ({repair['verdict']})"
-        if (replaced := _flat(repair.get("replaces", ""))) not in _flat(entry.formula):
-            yield f"  in place of {replaced}"
+    if entry.verdict in PASSING:
+        yield from (f"assuming, beyond the text: {hypothesis}" for hypothesis in entry.assuming)
+    yield from _suggestion(entry.repair, entry.formula)
     if entry.breaks:
         yield f"no longer follows: {', '.join(entry.breaks)}"
 
 
-def diagnostic(entry: Entry) -> Iterator[str]:
+def diagnostic(*entries: Entry) -> Iterator[str]:
     """A standalone statement has no place to look it up, so its reading is always shown."""
-    yield heading(entry)
-    yield from indented(diagnosis(entry, read=not entry.file))
+    yield heading(*entries)
+    yield from indented(diagnosis(entries[0], read=not entries[0].file))
 
 
 def remark(finding: Finding) -> Iterator[str]:
+    if _flat(finding.formula) not in _flat(finding.message) or finding.kind == "suspect":
+        yield from _marked(finding.formula, finding.witness["link"] if finding.witness else "")
     yield _flat(finding.message)
     if finding.witness:
         yield from counterexample(finding.witness, "without it, it fails " * (finding.kind == "unstated-hypothesis"))
+    yield from _suggestion(finding.repair, finding.formula)
+    if finding.unlock:
+        yield f"to check it: {finding.unlock}"
+
+
+def _noted(finding: Finding) -> Iterator[str]:
+    yield _titled(" ".join(filter(None, [place(finding), finding.kind, finding.claim])), finding.title)
+    yield from indented(remark(finding))
+
+
+def suspects(listed: Sequence[Finding]) -> Iterator[str]:
+    for finding in of_kind(listed, "suspect"):
+        yield from (*_noted(finding), "")
+
+
+def unfollowed(listed: Sequence[Finding], *, verbose: bool = False) -> Iterator[str]:
+    """What was not followed, by cause."""
+    groups = causes(listed)
+    shown = len(groups) if verbose or len(groups) <= _CAUSES + 1 else _CAUSES
+    yield from ["not followed:"] * bool(groups)
+    for words, unlock, members in groups[:shown]:
+        yield f"{len(members):5}  {words}"
+        if verbose:
+            yield from (f"{'':7}{line}" for finding in members for line in _noted(finding))
+        else:
+            example = f"{'such as ' * (len(members) > 1)}{place(members[0])}  {_flat(members[0].formula)}"
+            yield f"{'':7}{example[: _WIDTH - 10]}{'...' * (len(example) > _WIDTH - 10)}"
+            yield from [f"{'':7}to check it: {unlock}"] * bool(unlock)
+    if rest := groups[shown:]:
+        yield f"{sum(len(each.findings) for each in rest):5}  for {len(rest)} other causes; --verbose lists them"
+    yield from [""] * bool(groups)
 
 
 def findings(listed: Sequence[Finding], *, verbose: bool = True) -> Iterator[str]:
-    totals = Counter(finding.kind for finding in listed)
-    for kind, total in totals.items():
-        alike = [finding for finding in listed if finding.kind == kind]
+    """All but the suspects."""
+    single = [each for each in listed if each.kind != "suspect" and not (each.cause and each.kind == "unchecked")]
+    for kind, total in Counter(finding.kind for finding in single).items():
         shown = _SHOWN if kind in _FLOODS and total > _SHOWN + 1 and not verbose else total
-        for finding in alike[:shown]:
-            yield " ".join(filter(None, [place(finding), kind, finding.claim]))
-            yield from indented(remark(finding))
+        for finding in of_kind(single, kind)[:shown]:
+            yield from _noted(finding)
         if total > shown:
             yield f"... and {total - shown} more of the kind {kind}; --verbose lists them"
         yield ""
-
-
-def summary(result: Result) -> str:
-    counts = result.counts
-    verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
-    remarks = f"; {counted(len(result.findings), 'finding')}" if result.findings else ""
-    return counted(len(result.claims), "claim") + (f": {verdicts}" if verdicts else "") + remarks
+    yield from unfollowed(listed, verbose=verbose)
 
 
 def lines(result: Result, extra: Iterable[str] = (), *, verbose: bool = False) -> Iterator[str]:
     """`extra` are a command's own lines, which stand before the summary."""
-    for entry in sorted(result.claims, key=lambda entry: VERDICTS.index(entry.verdict)):
-        if verbose or entry.verdict not in PASSING or not entry.file:
-            yield from diagnostic(entry)
-            yield ""
+    groups = [g for g in alike(result.claims) if verbose or g[0].verdict not in PASSING or not g[0].file]
+    refuted = sum(group[0].verdict == "refuted" for group in groups)
+    yield from (line for group in groups[:refuted] for line in (*diagnostic(*group), ""))
+    yield from suspects(result.findings)
+    yield from (line for group in groups[refuted:] for line in (*diagnostic(*group), ""))
     yield from findings(result.findings, verbose=verbose)
+    added = [entry.id for entry in result.claims if standing(entry) == "assuming" and entry.file and not verbose]
+    if added:
+        yield from textwrap.wrap(f"with an added hypothesis, which --verbose shows: {', '.join(added)}", **_WRAP)
+        yield ""
     if own := list(extra):
         yield from own
         yield ""
@@ -178,9 +222,9 @@ def _painted(line: str) -> str:
     def paint(match: re.Match[str]) -> str:
         return f"{match[1]}\x1b[{_COLOURS.get(match[2], '1;31')}m{match[2]}\x1b[0m"
 
-    if re.match(r"\d+ claims?: ", line):
-        return re.sub(rf"( )({_WORDS})", paint, line)
-    return re.sub(rf"^(\S.*?:\d+:\d+ || +(?=\^))({_WORDS}|\^+$)(?= |$)", paint, line)
+    if re.match(r"\d+ (?:claim|assertion)s?: ", line):
+        return re.sub(rf"(?<!\b0)( )({_WORDS})(?! with)", paint, line)
+    return re.sub(rf"^(\S.*?:\d+:\d+ || +(?=\^))({_WORDS}|\^+$)(?! with an)(?= |$)", paint, line)
 
 
 def joined(lines: Iterable[str], *, colour: bool = False) -> str:

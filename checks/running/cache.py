@@ -10,7 +10,6 @@ from pathlib import Path
 import platformdirs
 
 from checks.files import write_atomically
-from checks.running import fingerprints
 from checks.running.tasks import Outcome
 
 # Keys spread evenly over 256 folders, so bounding the one just written to bounds the cache, at 128 MB.
@@ -33,7 +32,7 @@ def _trim(folder: Path) -> None:
 
 
 def _path(key: str) -> Path:
-    name = hashlib.sha256((fingerprints.of_libraries() + key).encode()).hexdigest()
+    name = hashlib.sha256(key.encode()).hexdigest()
     return Path(
         os.environ.get("LEMMACHECK_CACHE") or platformdirs.user_cache_dir("lemmacheck"), name[:2], f"{name}.json"
     )

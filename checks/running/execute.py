@@ -1,14 +1,15 @@
 """Running a batch of tasks."""
 
 import os
-from collections.abc import Generator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
 
 from checks.options import Options
-from checks.running import cache
+from checks.running import cache, fingerprints
 from checks.running.keys import keys
-from checks.running.tasks import Outcome, Prove, Task
+from checks.running.tasks import LIBRARIES, Outcome, Prove, Task
 
 
 def _cores() -> int:
@@ -27,17 +28,44 @@ def _run(tasks: Mapping[str, Task], options: Options) -> Generator[tuple[str, Ou
     return run_locally(ordered, options.jobs or _cores())
 
 
-def execute(tasks: Sequence[Task], options: Options) -> list[Outcome]:
-    """The outcomes in order. A task that crashed or was stopped gives {"failure": why}, which is not saved."""
-    names = keys(tasks)
-    distinct = dict(zip(names, tasks, strict=True))
-    done = {key: saved for key in distinct if options.cache and (saved := cache.load(key)) is not None}
-    if pending := {key: task for key, task in distinct.items() if key not in done}:
+def _libraries(options: Options) -> str:
+    """An outcome depends on the libraries of the machine that computed it."""
+    if not options.scheduler:
+        return fingerprints.of_libraries()
+    from checks.running.cluster import libraries_on
+
+    return libraries_on(options.scheduler)
+
+
+def execute(
+    tasks: Sequence[Task], options: Options, told: Callable[[int, Outcome], None] | None = None
+) -> list[Outcome]:
+    """The outcomes in order. A task that crashed or was stopped gives {"failure": why}, which is not saved.
+
+    As soon as an outcome is known, it is `told` with the index of its task.
+    """
+    names, indices = keys(tasks), defaultdict(list)
+    for index, key in enumerate(names):
+        indices[key].append(index)
+    done: dict[str, Outcome] = {}
+
+    def note(key: str, outcome: Outcome) -> None:
+        done[key] = outcome
+        for index in indices[key] if told else ():
+            assert told
+            told(index, deepcopy(outcome))
+
+    libraries = _libraries(options) if options.cache and tasks else ""
+    for key in indices if libraries else ():
+        if (saved := cache.load(libraries + key)) is not None:
+            note(key, saved)
+    if pending := {key: tasks[found[0]] for key, found in indices.items() if key not in done}:
         with closing(_run(pending, options)) as outcomes:
             for count, (key, outcome) in enumerate(outcomes, 1):
-                done[key] = outcome
+                computed_with = outcome.pop(LIBRARIES, libraries)
+                note(key, outcome)
                 if options.cache and "failure" not in outcome:
-                    cache.save(key, outcome)
+                    cache.save(computed_with + key, outcome)
                 if options.progress:
                     options.progress(count, len(pending))
     return [deepcopy(done[key]) for key in names]

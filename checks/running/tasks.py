@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from checks.search.model import Model
 
 Outcome = dict[str, Any]
+# The field in which another machine names the libraries that it computed an outcome with.
+LIBRARIES = "~libraries"
 
 
 @dataclass(frozen=True)

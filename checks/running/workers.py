@@ -33,7 +33,7 @@ def _answer(task: Task) -> str:
     except InputError as error:
         why = str(error)
     except Exception as error:
-        why = f"it raised {described(error)}"
+        why = described(error)
     return json.dumps({"failure": why})
 
 

@@ -1,4 +1,4 @@
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -81,6 +81,9 @@ def test_failures_come_first_and_floods_are_counted():
         (r"\widehat\beta", "β̂"),
         (r"\ell", "ℓ"),
         ("K_d", "K_d"),
+        (r"\frac{a+1}{2b}\le\frac12x^{2}", "(a+1)/(2b) ≤ (1/2)x²"),
+        (r"e^{-t}\sqrt{d K}", "e^(-t)√(dK)"),
+        (r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", "(1, 2; 3, 4)"),
         (r"\underline\alpha", r"\underline\alpha"),
     ],
 )
@@ -110,6 +113,58 @@ def test_github(monkeypatch, tmp_path):
         "::warning file=x%2Cy%3Az.md,line=4,col=1,title=gap b::so",
         "2 claims: 1 undecided, 1 proved; 1 finding",
     ]
+
+
+def read_notes(strict=False):
+    repair = {"formula": "a<b<2c", "verdict": "proved"}
+    suspect = Finding("suspect", None, "it fails", "n.md", 9, 1, WITNESS, repair, "a<b<c", "Lemma 2")
+    lost = [Finding("unchecked", None, "why", "n.md", k, 1, formula="f=g", cause="rare") for k in range(2)]
+    lost += [replace(lost[0], cause="common", unlock="lemmacheck: assume x>0")] * 300
+    claims = [Entry("line-1", "proved", "n.md"), Entry("line-2", "proved", "n.md", assuming=["n>1"])]
+    return Result(claims=claims, findings=[*lost, suspect], strict=strict)
+
+
+def test_suspects_and_causes():
+    output = text.joined(text.lines(read_notes()))
+    assert output.startswith("n.md:9:1 suspect (Lemma 2)\n  a<b<c\n    ^^^\n  it fails\n  at δₙ = 1")
+    assert "suggested: a<b<2c" in output and len(output.splitlines()) < 20
+    assert output.index("300  common") < output.index("lemmacheck: assume x>0") < output.index("2  rare")
+    assert output.endswith(
+        "305 assertions: 2 hold (1 proved, 1 proved with an added hypothesis), 0 refuted, 1 suspect, 302 not followed\n"
+    )
+
+
+@pytest.mark.parametrize(("strict", "status", "level"), [(False, 0, "::warning"), (True, 3, "::error")])
+def test_a_suspect_fails_only_a_strict_run(strict, status, level):
+    result = read_notes(strict)
+    assert result.status == status
+    assert [line.split()[0] for line in github.render(result).splitlines()] == [level, *["::notice"] * 3, "305"]
+    root = ElementTree.fromstring(junit.render(result))
+    assert (root.get("errors"), root.get("skipped")) == (("1", "0") if strict else ("0", "1"))
+    assert root.find(".//property").get("value") == "n>1"
+
+
+def test_claims_lost_at_one_place_are_shown_once():
+    lost = [Entry(name, "missing", "n.md", 4, 1, message="gone") for name in "ab"]
+    assert shown(*lost).startswith("n.md:4:1 missing a, b\n  gone\n\n2 claims")
+
+
+def test_a_worked_example():
+    steps = [("take", r"$\delta_n=\frac12$"), ("take", "$t=4$"), ("left", r"$\delta_n\sqrt{t}=1$"), ("right", "$0$")]
+    witness = WITNESS | {"worked": [{"role": role, "text": words} for role, words in steps]}
+    assert "  take δₙ = 1/2, t = 4\n  left side δₙ√t = 1\n  right side 0\n" in shown(refuted(witness=witness))
+
+
+def test_github_from_a_folder_of_the_repository(monkeypatch, tmp_path):
+    for name in (".git", "notes"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / "notes")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    result = Result(claims=[*(Entry(str(k), "undecided", "n.md", k) for k in range(12)), refuted()])
+    assert github.render(result).startswith("::error file=notes/notes.md,line=3,col=7,title=refuted young")
+    github.write_job_summary(result)
+    summary = (tmp_path / "summary").read_text("utf-8")
+    assert summary.startswith("### lemmacheck: the text has an error") and "`11`" in summary
 
 
 def test_a_document_cannot_start_a_workflow_command():

@@ -1,28 +1,31 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
 from running import toy
 
 ROOT = Path(__file__).parents[2]
-PLUGIN = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["entry-points"]["pytest11"]["lemmacheck"]
-TOY = ["--lemmacheck", "notes.md", "--lemmacheck-catalogue=none", "--lemmacheck-catalogue=toy.py"]
+TOY = ["--lemmacheck=notes.md", "--lemmacheck-catalogue=none", "--lemmacheck-catalogue=toy.py"]
 # Each process that hands tasks to workers leaves a line.
 SPY = """
 from checks.running import workers
-run = workers.run_locally
+run = workers.__dict__.setdefault("unspied", workers.run_locally)
 workers.run_locally = lambda tasks, jobs: print(len(tasks), file=open("batches", "a"), flush=True) or run(tasks, jobs)
 """
 
 
 def run_pytest(*arguments):
+    """With the plugin under its installed name, in a project that has a package `checks` of its own."""
+    shutil.copy(ROOT / "checks" / "pytest_plugin.py", "pytest_lemmacheck.py")
+    Path("checks").mkdir()
+    Path("checks/__init__.py").write_text("MINE = True")
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    command = [sys.executable, "-m", "pytest", "-p", PLUGIN, *arguments]
+    command = [sys.executable, "-m", "pytest", "-p", "pytest_lemmacheck", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     return done.returncode, done.stdout + done.stderr
 
@@ -30,7 +33,7 @@ def run_pytest(*arguments):
 @pytest.fixture
 def project(folder):
     toy.write(folder, r"y\ge2x", r"y\ge3x")
-    Path("conftest.py").write_text(SPY)
+    Path("toy.py").write_text(toy.CATALOGUE + SPY)
 
 
 @pytest.mark.usefixtures("project")
@@ -61,7 +64,7 @@ def test_a_document_with_nothing_to_check_is_a_usage_error():
 
 @pytest.mark.usefixtures("folder")
 def test_the_plugin_is_inactive_unless_asked():
-    Path("test_own.py").write_text("import sys\ndef test_light(): assert 'checks.language' not in sys.modules")
+    Path("test_own.py").write_text("import checks\ndef test_mine(): assert checks.MINE")
     status, output = run_pytest()
     assert status == 0 and "1 passed" in output
 

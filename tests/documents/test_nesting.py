@@ -180,6 +180,21 @@ def test_assume_and_alias():
     ]
 
 
+@pytest.mark.parametrize(
+    ("settings", "file"),
+    [
+        ("format:\n  html:\n    include-before-body: [tex/m.tex]", "% \\def\\R{no}\n\\newcommand{\\R}{\\mathbb R}"),
+        ("include-in-header:\n  - file: tex/m.tex", r'MathJax = {tex: {macros: {n: ["#1", 1], R: "\\mathbb R"}}}'),
+        ("include-in-header:\n  text: |\n    \\newcommand{\\R}{\\mathbb R}", ""),
+    ],
+)
+def test_macros_of_a_quarto_project(tmp_path, settings, file):
+    for name, content in {"_quarto.yml": settings, "tex/m.tex": file, "part/n.qmd": r"$\R$"}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    assert [formula.latex for formula in read_document(tmp_path / "part/n.qmd").formulas()] == [r"\mathbb R"]
+
+
 def test_a_stray_byte_in_a_comment_is_harmless(tmp_path):
     (tmp_path / "n.tex").write_bytes(b"% H\xf6lder\n\\[a % caf\xe9\n=b\\]")
     (formula,) = read_document(tmp_path / "n.tex").formulas()

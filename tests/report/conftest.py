@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 from report import sample
 
-from checks.api import read_documents
-from checks.checking.check import check_documents
+from checks.inputs import check_inputs, read_inputs
 from checks.options import Options
 
 
@@ -22,6 +21,6 @@ def checked(growth, tmp_path, monkeypatch):
         for name, text in files.items():
             Path(name).write_text(text)
         options = Options(effort="quick", jobs=1, catalogues=("none", *[growth] * catalogue), **settings)
-        return check_documents(read_documents(list(files), options), options)
+        return check_inputs(read_inputs(list(files), options), options)
 
     return check

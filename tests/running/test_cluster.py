@@ -11,18 +11,20 @@ from running.faults import Fault, Square, Stall, eventually, gone, stalled
 
 from checks.errors import InputError
 from checks.options import Options
-from checks.running import cluster, fingerprints
+from checks.running import cache, cluster, fingerprints
 from checks.running.execute import execute
+from checks.running.keys import keys
 
 pytestmark = pytest.mark.usefixtures("folder")
+LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+LOCAL |= {"silence_logs": logging.CRITICAL}
 
 
 @pytest.fixture(scope="module")
 def address():
     from distributed import LocalCluster
 
-    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=logging.CRITICAL, **local) as started:
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as started:
         yield started.scheduler_address
 
 
@@ -50,6 +52,27 @@ def test_workers_with_other_code_are_refused(address, monkeypatch):
     monkeypatch.setattr(fingerprints, "of_engine", lambda: "another version")
     with pytest.raises(InputError, match="another version"):
         execute([Square(1)], Options(scheduler=address))
+
+
+def test_outcomes_are_kept_under_the_libraries_that_computed_them(address, monkeypatch):
+    real = cluster.libraries_on(address)
+    execute([Square(3)], Options(scheduler=address))
+    monkeypatch.setattr(fingerprints, "of_libraries", lambda: "those of the client")
+    (key,) = keys([Square(3)])
+    assert cache.load(real + key) == {"square": 9}
+    assert cache.load("those of the client" + key) is None
+
+
+def test_a_lost_scheduler_is_no_verdict(folder, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    with LocalCluster(n_workers=0, **LOCAL) as lost, ThreadPoolExecutor(1) as thread:
+        running = thread.submit(execute, [Square(1), Square(2)], Options(scheduler=lost.scheduler_address))
+        assert eventually(lambda: lost.scheduler.tasks)
+        lost.close()
+        with pytest.raises(InputError, match="scheduler was lost"):
+            running.result(60)
 
 
 def test_no_scheduler_answers(lemmacheck, monkeypatch):

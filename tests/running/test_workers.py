@@ -44,7 +44,7 @@ def test_outcomes_keep_their_order_and_duplicates_run_once(jobs):
         ("spins", "time limit"),
         ("crashes", "crashed (Killed"),
         ("exits", "crashed (exit status 7)"),
-        ("raises", "ZeroDivisionError at faults.py"),
+        ("raises", "internal error at faults.py"),
         pytest.param("swells", "out of memory", marks=linux),
     ],
 )
