@@ -9,12 +9,15 @@ from functools import partial
 
 from checks.errors import ReadError
 from checks.language import names
+from checks.language.characterising import characterised
 from checks.language.declarations import limits, unquantified
 from checks.language.definitions import about, directional
 from checks.language.hypotheses import closed, components, implied, plain
 from checks.language.notation import REAL, Notation, Type
 from checks.language.printer import latex
-from checks.language.ranging import with_ranges
+from checks.language.ranging import RANGING, with_domains, with_ranges
+from checks.language.rates import with_rates
+from checks.language.sequences import quantified
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
@@ -25,6 +28,7 @@ def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[
     """The statement, and those of its hypotheses that went unsaid. Nothing is implied about `inherited` symbols."""
     types = _types_in(gathered, inherited)
     conclusion, *hypotheses = (_with_moments(tree, types) for tree in (gathered.conclusion, *gathered.hypotheses))
+    conclusion, hypotheses = characterised(*with_rates(conclusion, hypotheses, types), types)
     conclusion = checked(directional(conclusion, hypotheses, types), types)
     if conclusion.op == "in" and conclusion.args[1].op == "interval" and (ends := plain(conclusion, types)):
         conclusion = replace(conjunction(ends), span=conclusion.span)
@@ -33,16 +37,18 @@ def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[
     hypotheses = [
         part for hypothesis in hypotheses if _binds(hypothesis, constants) for part in plain(hypothesis, types)
     ]
+    hypotheses = quantified(conclusion, hypotheses, types, inherited)
     conclusion, hypotheses = closed(*with_ranges(conclusion, hypotheses, types, inherited), types, inherited)
     unsaid = [fact for fact in implied(conclusion, hypotheses, types, inherited) if fact not in hypotheses]
     unsaid = [fact for fact in unsaid if _binds(fact, constants)]
     conclusion, *hypotheses = (
         rewrite(tree, partial(_with_spaces, types)) for tree in (conclusion, *hypotheses, *unsaid)
     )
-    _refuse_unknowns(conclusion, types, inherited)
+    defined = {each.args[0].text for each in hypotheses if each.op == "eq"}
+    _refuse_unknowns(conclusion, types, inherited, defined)
     for hypothesis in hypotheses:
         try:
-            _refuse_unknowns(hypothesis, types, inherited)
+            _refuse_unknowns(hypothesis, types, inherited, defined)
         except ReadError:
             with about(latex(hypothesis)):
                 raise
@@ -133,21 +139,29 @@ def _binds(hypothesis: Node, constants: Sequence[str]) -> bool:
 
 def _with_spaces(types: Notation, tree: Node) -> Node:
     """Say over which space a bound vector or matrix ranges, where only its use shows it."""
-    if tree.op not in ("sup", "inf", "forall", "exists"):
+    if tree.op not in RANGING:
         return tree
+    tree = with_domains(tree, types)
     placed = {link.args[0].text for link in conjuncts(tree.args[1]) if link.op == "in"}
     shapes = {name: types[name].shape for name in tree.bound if name in types and name not in placed}
     spaces = [node("in", sym(name), node("space", *shape)) for name, shape in shapes.items() if shape]
     return tree.with_args((tree.args[0], tree.args[1].with_args((*spaces, *tree.args[1].args)), tree.args[2]))
 
 
-def _refuse_unknowns(tree: Node, types: Notation, inherited: Notation) -> None:
+def _unbarred(name: str) -> str:
+    """The family that a barred symbol may be the mean of."""
+    return name.removeprefix(r"\overline").strip().partition("_")[0] + r"_\cdot"
+
+
+def _refuse_unknowns(tree: Node, types: Notation, inherited: Notation, defined: set[str]) -> None:
     """Taking these for plain real numbers would check something other than what is meant."""
     for part in tree.walk():
         span = part.span or (0, 0)
         if part.op == "sym" and part.text in tree.free - inherited.keys():
             if part.text[-2:] in ("_i", "_j") and types.get(part.text, REAL).kind in ARRAYS:
-                raise ReadError("a list of vectors cannot be read; make them the rows of a matrix", span)
+                raise ReadError("this list of vectors cannot be read; make them the rows of a matrix", span)
+            if part.text.startswith(r"\overline") and _unbarred(part.text) in types and part.text not in defined:
+                raise ReadError(f"`{part.text}` may be a mean of several terms; define it in a hypothesis", span)
             if part.text not in types and types.get(part.text.removesuffix("^*"), REAL).kind == "matrix":
                 raise ReadError(rf"`{part.text}` is not declared; for the transpose write ^\top", span)
             if names.is_word(part.text):

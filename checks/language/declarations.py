@@ -12,7 +12,7 @@ from checks.language.notation import INTEGER, REAL, SET, VECTOR, Notation, Type,
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
-from checks.language.usage import add_arrays, is_random
+from checks.language.usage import COUNT_LETTERS, add_arrays, is_random
 
 GENERIC_INDICES = ("i", "j")
 _RANGING = ("sup", "inf", "forall", "exists", "limit", "argmin", "argmax")
@@ -61,6 +61,9 @@ def infer(hypotheses: Sequence[Node], conclusion: Sequence[Node], notation: Nota
         elif link.op == "maps" and link.args[0].op == "sym":
             item = member_type(link.args[2]) or REAL
             types[link.args[0].text] = function(item if item.kind in ARRAYS else REAL)
+        elif link.op == "in" and link.args[1].op == "space" and link.args[0].op == "apply":
+            if types.get(name := link.args[0].args[0].text, REAL).kind in ("family", "function"):
+                types[name] = replace(types[name], item=member_type(link.args[1]))
     size = _usual_size(trees, types)
     for link in links:
         if link.op in MATRIX_ORDERS:
@@ -93,7 +96,8 @@ def complete(trees: Sequence[Node], types: dict[str, Type], inherited: Notation)
             types[name] = replace(kind, item=Type("vector", (size,)))
     places = [place for tree in trees for part in tree.walk() if part.op == "index" for place in part.args[1:]]
     indices = {name for place in places for name in place.free if name in GENERIC_INDICES}
-    sizes = [side for name, kind in types.items() if name not in inherited for side in kind.shape]
+    own = [kind for name, kind in types.items() if name not in inherited]
+    sizes = [side for kind in own for side in (*kind.shape, *(kind.item or REAL).shape)]
     for name in [*(name for side in sizes for name in side.free), *(name for tree in trees for name in _counts(tree))]:
         if name not in types and name not in indices:
             types[name] = INTEGER
@@ -112,9 +116,11 @@ def _refine(types: dict[str, Type], name: str, kind: Type) -> None:
 
 def _usual_size(trees: Sequence[Node], types: Notation) -> Node:
     """The only dimension in sight, or else n."""
-    sizes = {side for kind in types.values() for side in kind.shape if side != UNKNOWN}
+    sizes = {side for kind in types.values() for side in (*kind.shape, *(kind.item or REAL).shape) if side != UNKNOWN}
     sizes |= {part.args[0] for tree in trees for part in tree.walk() if part.op == "identity" and part.args}
-    return sizes.pop() if len(sizes) == 1 else sym("n")
+    sizes |= {part.args[1].args[0] for tree in trees for part in tree.walk() if part.op == "maps" and part.args[1].op == "space"}
+    listed = any(kind.kind == "family" and kind.item == VECTOR for kind in types.values())
+    return sizes.pop() if len(sizes) == 1 else sym("d" if listed else "n")
 
 
 def limits(binder: Node, name: str) -> tuple[list[Node], list[Node]]:
@@ -193,6 +199,10 @@ def _counts(tree: Node) -> Iterator[str]:
             places = part.args
         elif part.op in ("index", "slice", "prime"):
             places = part.args[1:]
+        elif part.op == "apply" and part.args[0].text.endswith((r"_\cdot", r"^{(\cdot)}")):
+            places = part.args[1:]
+        elif part.op in ("sup", "inf") and part.text and set(part.bound) <= set("ijk"):
+            places = [high for high in limits(part, part.bound[0])[1] if high.free <= COUNT_LETTERS]
         elif part.op == "derivative":
             places = part.args[2:]
         elif part.op == "binom":

@@ -95,7 +95,8 @@ def definition(tree: Node, types: Notation) -> tuple[str, Node] | None:
     left, right = tree.args
     if left.op == "apply" and all(arg.op == "sym" for arg in left.args) and left.args[0].text in types:
         value = node("lambda", node("tuple", *left.args[1:]), right)
-        return None if right.free.isdisjoint(value.bound) else (left.args[0].text, value)
+        recursive = types[left.args[0].text].kind == "family" and left.args[0].text in right.free
+        return None if recursive or right.free.isdisjoint(value.bound) else (left.args[0].text, value)
     if left.op == "sym" and is_random(right, types) and left.text not in right.free:
         return left.text, right
     if left.op == "pow" and left.args[0].op == "sym" and left.args[1] == num(2) and is_random(right, types):
@@ -116,7 +117,7 @@ def means(types: Notation) -> dict[str, Node]:
     return found
 
 
-def _unused(letters: str, trees: Sequence[Node], types: Notation) -> Node:
+def unused(letters: str, trees: Sequence[Node], types: Notation) -> Node:
     taken = {part.text for tree in trees for part in tree.walk()} | types.keys()
     candidates = (letter + "'" * primes for primes in count() for letter in letters)
     return sym(next(name for name in candidates if name not in taken))
@@ -128,7 +129,7 @@ def jointly(trees: list[Node], types: dict[str, Type]) -> list[Node]:
         subject = trees[k].args[0] if trees[k].op == "sim" else trees[k]
         subject = subject.args[0] if subject.op == "transpose" else subject
         if subject.op == "tuple" and all(part.op == "sym" for part in subject.args):
-            vector = _unused("ZWV", trees, types)
+            vector = unused("ZWV", trees, types)
             types[vector.text] = Type("vector", (num(len(subject.args)),), random=True)
             trees[k] = trees[k].with_args((vector, trees[k].args[1]))
             parts = {part.text: node("index", vector, num(place)) for place, part in enumerate(subject.args, 1)}
@@ -147,7 +148,7 @@ def directional(conclusion: Node, hypotheses: Sequence[Node], types: dict[str, T
     if any(types.get(name, REAL).random for name in body.free):
         return conclusion  # the variable may be a parameter of a law, which a substitution would not reach
     trees = [conclusion, *hypotheses]
-    direction, step = _unused("hvu" if kind.kind == "vector" else "HVU", trees, types), _unused("ts", trees, types)
+    direction, step = unused("hvu" if kind.kind == "vector" else "HVU", trees, types), unused("ts", trees, types)
     types[direction.text] = kind
     moved = substitute(body, {variable.text: node("add", variable, node("mul", step, direction))})
     slope = node("apply", node("prime", node("lambda", node("tuple", step), moved), order), num(0))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from checks.language.declarations import GENERIC_INDICES, limits, unquantified
 from checks.language.laws import LAWS, Role
@@ -36,7 +36,7 @@ def opened(conclusion: Node, hypotheses: list[Node], source: str) -> tuple[Node,
 def _is_range(link: Node) -> bool:
     sides = link.args[:1] if link.op == "in" else link.args
     simple = all(side.op in ("sym", "index") or not side.free for side in sides)
-    return link.op in (*ORDERS, "ne", "in", "sim") and simple and bool(link.free)
+    return link.op in (*ORDERS, "ne", "in", "sim", "to") and simple and bool(link.free)
 
 
 def plain(hypothesis: Node, types: Notation) -> list[Node]:
@@ -149,14 +149,24 @@ def _valid(law: Node, constrained: frozenset[str], capped: frozenset[str], types
             yield node("succeq" if covariance else _SIGNS[role], parameter, num(0))
 
 
+def _orders(hypotheses: Sequence[Node]) -> list[tuple[Node, ...]]:
+    """The smaller and the larger side of each inequality."""
+    return [tree.args[:: 1 if tree.op in ("lt", "le") else -1] for tree in hypotheses if tree.op in ORDERS]
+
+
+def bounded_below(hypotheses: Sequence[Node]) -> frozenset[str]:
+    """The symbols that are said to exceed a number."""
+    pairs = _orders(hypotheses)
+    return frozenset(name for low, high in pairs if not low.free for name in high.free if len(high.free) == 1)
+
+
 def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited: Notation) -> Iterator[Node]:
     """What the reading takes for granted, as hypotheses that the user gets to see."""
     trees = [conclusion, *hypotheses]
     free = frozenset().union(*(tree.free for tree in trees)) - inherited.keys()
     placed = {tree.args[0].text for tree in hypotheses if tree.op in ("in", "eq", "sim")}
-    orders = [tree.args[:: 1 if tree.op in ("lt", "le") else -1] for tree in hypotheses if tree.op in ORDERS]
-    limited = frozenset(name for low, high in orders if not low.free for name in high.free if len(high.free) == 1)
-    capped = frozenset(low.text for low, high in orders if not high.free)
+    limited = bounded_below(hypotheses)
+    capped = frozenset(low.text for low, high in _orders(hypotheses) if not high.free)
     arrays = {name: types[name] for name in sorted(free) if name in types and types[name].kind in ARRAYS}
     sizes = [side for kind in arrays.values() for side in kind.shape if side.op == "sym" and side.text not in inherited]
     for name, kind in arrays.items():

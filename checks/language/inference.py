@@ -15,6 +15,7 @@ from checks.language.definitions import defined, definition, means
 from checks.language.hypotheses import opened
 from checks.language.notation import REAL, VECTOR, Notation, Type, family, function
 from checks.language.phrases import merged
+from checks.language.sequences import families
 from checks.language.tokens import canonical, spelling
 from checks.language.tree import RELATIONS, Node, conjuncts, substitute, sym
 from checks.language.typecheck import type_of
@@ -90,7 +91,7 @@ class _Inference:
             if clause.description is None:
                 continue
             subjects = [name for item in prose.items(clause.subjects) for name in _leading_name(item)]
-            for name in subjects:
+            for name in (name for name in subjects if name.stem + r"_\cdot" not in types or not name.subscript):
                 run = name.subscript and (name.subscript[1:] in "ij" or types.get(name.stem, REAL).kind == "vector")
                 old = types.get(name.stem if run else name.whole)
                 if run and (kind := clause.description.kind(guessing=guessing)) and kind.kind != "function":
@@ -108,9 +109,12 @@ class _Inference:
         types: dict[str, Type] = {}
         for text in self.texts:
             types |= {self.aliases.get(name, (name,))[0]: kind for name, kind in listed_vectors(text).items()}
+        sequences = families(self.hypotheses, self.assertions)
+        types = {name: kind for name, kind in types.items() if name + r"_\cdot" not in sequences}
+        types |= {name: kind for name, kind in sequences.items() if name.removesuffix(r"_\cdot") not in self.known}
         bare = {name.stem for text in self.texts for name, _ in names_in(text) if not name.subscript}
         taken = bare | types.keys() | self.aliases.keys()
-        types |= {name: kind for text in self.hypotheses for name, kind in defined(text, taken).items()}
+        types = {name: kind for text in self.hypotheses for name, kind in defined(text, taken).items()} | types
         # A barred letter that a hypothesis defines is not the mean.
         heads = [head for text in self.hypotheses for head in islice(names_in(text), 1)]
         types |= {name.whole: REAL for name, after in heads if after == "=" and name.stem.startswith(r"\overline")}

@@ -24,7 +24,7 @@ _WORDS = re.compile(r"\\(?:text(?:rm|it|up|normal)?|mbox)\s*\{((?:[^{}]|\{[^{}]*
 _SPACE = re.compile(r"\\[,;:! ]|\\q?quad|~")
 _VERB = r"(?:is|are|be|has|have|forms?|minimi[sz]es|maximi[sz]es)\b"
 _SOME = re.compile(r"[\s,]*for (?:some|an?) ([a-z ]*constants?)\s*")
-_ASIDE = re.compile(r"[\s,]*(?:where|if|when(?:ever)?|provided(?: that)?)\s*")
+_ASIDE = re.compile(r"[\s,]*(?:where|if|as|when(?:ever)?|provided(?: that)?)\s*")
 # The end of one clause's phrase: before another subject and its verb, or before a formula that stands alone.
 _NEXT = re.compile(rf"(?:,|\b(?:and|with|such that|where)\b)[\s,]*(?=\$([^$]*)\$\s*({_VERB})?)")
 _CONNECTIVES = (r"\implies", r"\iff", r"\land", r"\lor")

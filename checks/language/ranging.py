@@ -3,14 +3,49 @@ r"""Hypotheses about a symbol that the conclusion binds: with `x>0`, `\inf_x` ru
 from __future__ import annotations
 
 from checks.errors import ReadError
-from checks.language.notation import REAL, Notation
-from checks.language.tree import ORDERS, Node, conjuncts, rewrite
+from checks.language.notation import INTEGER, REAL, Notation
+from checks.language.declarations import limits
+from checks.language.tree import ORDERS, Node, conjuncts, node, rewrite, sym
+from checks.language.usage import COUNT_LETTERS
 
 RANGING = frozenset({"sup", "inf", "forall", "exists", "argmin", "argmax"})
+_INDEX_LETTERS = frozenset({*"ijklmn", r"\ell"})
+_LEVEL_LETTERS = frozenset("tsrdKN")
 
 
 def ranging_symbols(tree: Node) -> set[str]:
     return {name for part in tree.walk() if part.op in RANGING for name in part.bound}
+
+
+def wholeness(binder: Node, name: str, types: Notation) -> tuple[bool, bool]:
+    """Whether a bound number is whole, and whether that is sure. Its letter, its limits and the operator have a say."""
+    stated = any(link.op in ("in", "eq") and link.args[0] == sym(name) for link in conjuncts(binder.args[1]))
+    places = [part.args[1:] for part in binder.walk() if part.op == "index" or part.args[:1] and _is_family(part)]
+    if stated or name in types or any(name in place.free for each in places for place in each):
+        return not stated and types.get(name, INTEGER) == INTEGER, True
+    lows, highs = limits(binder, name)
+    sizes = {each for high in highs for each in high.free}
+    score = 1 if name in _INDEX_LETTERS else -1 if name in _LEVEL_LETTERS else -2
+    score += 0 if not sizes else 1 if all(each in COUNT_LETTERS or types.get(each) == INTEGER for each in sizes) else -1
+    score -= bool(highs) and binder.op in ("sup", "inf") and not binder.text
+    score -= 2 * any(end.op == "div" and not end.free for end in (*lows, *highs))
+    return score > 0, score not in (0, 1)
+
+
+def _is_family(call: Node) -> bool:
+    return call.op == "apply" and r"\cdot" in call.args[0].text
+
+
+def with_domains(tree: Node, types: Notation) -> Node:
+    """Say whether a bound number is whole, wherever its letter alone would say otherwise."""
+    if tree.op not in RANGING:
+        return tree
+    found = {name: wholeness(tree, name, types)[0] for name in tree.bound if types.get(name, REAL) in (REAL, INTEGER)}
+    stated = {link.args[0].text for link in conjuncts(tree.args[1]) if link.op in ("in", "eq")}
+    subscripts = {place.text for part in tree.walk() if part.op == "index" for place in part.args[1:]}
+    unusual = [name for name, whole in found.items() if whole != (name in _INDEX_LETTERS)]
+    domains = (node("in", sym(name), node("domain", text="RZ"[found[name]])) for name in unusual if name not in {*stated, *subscripts})
+    return tree.with_args((tree.args[0], tree.args[1].with_args((*domains, *tree.args[1].args)), tree.args[2]))
 
 
 def with_ranges(

@@ -14,6 +14,7 @@ from checks.language.notation import Notation
 from checks.language.parser.cursor import MAX_LENGTH, limited_tokens
 from checks.language.printer import latex
 from checks.language.prose import unplaced
+from checks.language.rates import with_rates
 from checks.language.scope import Closure, Origin, Scope
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
@@ -47,7 +48,7 @@ def read_closure(statement: str, given: Sequence[str], notation: Notation | None
         with about(text):
             hypotheses += map(unplaced, conjuncts(checked(read(text, types, aliases), types)))
     conclusion, *hypotheses = jointly([conclusion, *hypotheses], types)
-    conclusion, hypotheses = opened(conclusion, hypotheses, statement)
+    conclusion, hypotheses = with_rates(*opened(conclusion, hypotheses, statement), types)
     scope = Scope().declare(types).declare({name: types[name] for name in guessed}, Origin("guessed"))
     for hypothesis, name, value in list(_definitions(conclusion, hypotheses, types, inherited)):
         if name in scope.definitions:

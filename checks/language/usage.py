@@ -12,13 +12,14 @@ from checks.language import names
 from checks.language.notation import BOOLEAN, MATRIX, REAL, VECTOR, Notation, Type, function
 from checks.language.parser import parse
 from checks.language.tokens import pairs, tokenize
-from checks.language.tree import CONNECTIVES, MATRIX_ORDERS, Node, node, num, sym
+from checks.language.tree import CONNECTIVES, MATRIX_ORDERS, RELATIONS, Node, node, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, known_type, member_type
 from checks.language.vocabulary import NAMED
 from checks.language.writing import Writer
 
 AVERAGES = frozenset({"prob", "expect", "var", "cov", "corr", "entropy", "information"})
 FUNCTION_LETTERS = frozenset({"f", "g", "F", "G", "H", r"\Theta", r"\Omega", r"\phi", r"\zeta", r"\Psi"})
+COUNT_LETTERS = frozenset("nmkdNT")
 # Before a vector, these are more often numbers than matrices.
 SCALE_LETTERS = frozenset("CKLNRT")
 # Of the letters under a mean, those of the first row that has any are the random ones.
@@ -277,6 +278,13 @@ def lawless(trees: Sequence[Node], conclusions: Sequence[Node], types: Notation,
                 elif plain and rank == 1 and name not in outside:
                     found.setdefault(name, False)
     return found
+
+
+def only_averaged(tree: Node, types: Notation) -> set[str]:
+    """The symbols that stand under a mean and nowhere else, and are not the level in an event."""
+    terms = list(_averaged(tree))
+    levels = {side.text for term in terms if term.op in RELATIONS for side in term.args if side.op == "sym"}
+    return (set[str]().union(*(_values(term, types) for term in terms)) & tree.free) - _values(tree, types) - levels
 
 
 def events(trees: Sequence[Node], types: Notation) -> dict[str, Type]:

@@ -1,0 +1,165 @@
+"""The other plausible readings of a statement, where the one that we took rests on a guess.
+
+A pass has to survive each more general reading, and a refutation each more special one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from checks.errors import ReadError
+from checks.language import usage
+from checks.language.characterising import arbitrary_points, for_all
+from checks.language.hypotheses import bounded_below
+from checks.language.laws.formulas import rivals as conventions
+from checks.language.notation import REAL
+from checks.language.printer import latex
+from checks.language.ranging import RANGING, wholeness
+from checks.language.standalone import read_closure, read_statement
+from checks.language.statement import Statement
+from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, rewrite, sym
+
+_ANY_FUNCTION = frozenset({"f", "g", "h", "F", "G", "u", "v", r"\ell"})
+_MAY_BE_RANDOM = frozenset({*"ABFNRxyzw", r"\epsilon", r"\xi", r"\zeta"})
+
+
+@dataclass(frozen=True)
+class Rival:
+    """`question` asks what would settle the matter. A reading with no `statement` cannot be checked.
+
+    It casts doubt on a `refutation`, on a `passing` verdict, or on both. With `whole`, it does so only if the witness
+    has one of those symbols at a value that is no count, and with `growing`, only if its family moves one of those.
+    """
+
+    question: str
+    statement: Statement | None = None
+    refutation: bool = False
+    passing: bool = False
+    whole: tuple[str, ...] = ()
+    growing: tuple[str, ...] = ()
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+class _Guesses:
+    def __init__(self, text: str, given: Sequence[str]) -> None:
+        closure = read_closure(text, given)
+        self.text, self.given, self.read = text, given, closure.statement
+        self.guessed = {fact.name for fact in closure.guesses if fact.role == "type"}
+        self.types, self.hypotheses = self.read.notation, self.read.hypotheses
+        self.trees = [self.read.conclusion, *self.hypotheses]
+
+    def _with(self, question: str, *added: str, **doubts: bool | tuple[str, ...]) -> Iterator[Rival]:
+        """A reading that is ill-formed is not plausible."""
+        with suppress(ReadError):
+            if (other := read_statement(self.text, [*self.given, *added])) != self.read:
+                yield Rival(question, other, **doubts)  # type: ignore[arg-type]
+
+    def counts(self) -> Iterator[Rival]:
+        fractions = [link.args if link.op[0] == "l" else link.args[::-1] for link in self.hypotheses if link.op in ORDERS]
+        told = {low.text for low, high in fractions if high == num(1)} | {*self.read.constants, *self.types}
+        told |= {link.args[0].text for link in self.hypotheses if link.op == "eq"}
+        if names := sorted((self.read.free & usage.COUNT_LETTERS) - told):
+            starts = [rf"{name}\ge1" for name in names if name not in bounded_below(self.hypotheses)]
+            question = rf"is {_listed(names)} whole? Add `{names[0]}\in\mathbb N` or `{names[0]}\in\mathbb R`"
+            added = (rf"{name}\in\mathbb Z" for name in names)
+            yield from self._with(question, *added, *starts, refutation=True, whole=tuple(names))
+
+    def ranges(self) -> Iterator[Rival]:
+        binders = (part for part in self.read.conclusion.walk() if part.op in RANGING)
+        found = {name: wholeness(part, name, self.types) for part in binders for name in part.bound}
+        for name, (whole, sure) in found.items():
+            if not sure and name not in self.read.conclusion.free:
+                question = rf"does `{name}` run over whole numbers? Add `{name}\in\mathbb Z` or `{name}\in\mathbb R`"
+                yield from self._with(question, rf"{name}\in\mathbb {'ZR'[whole]}", refutation=True, passing=True)
+
+    def matrices(self) -> Iterator[Rival]:
+        mentioned = frozenset().union(*(each.free for each in self.hypotheses))
+        for name in sorted({name for name, _ in usage.beside_arrays(self.trees, self.types)} - mentioned - {"N"}):
+            question = rf"is `{name}` a number? Add `{name}\in\mathbb R`, or `{name}\text{{ is a matrix}}`"
+            yield from self._with(question, rf"{name}\text{{ is a matrix}}", passing=True)
+
+    def functions(self) -> Iterator[Rival]:
+        for name in sorted(self.guessed & self.read.free):
+            if self.types[name].kind == "function" and usage.letter(name) not in _ANY_FUNCTION:
+                question = rf"is `{name}` any function? Define it, or add `{name}\text{{ is a function}}`"
+                yield Rival(question, refutation=True)
+
+    def points(self) -> Iterator[Rival]:
+        found = {each: points for each in self.hypotheses if (points := arbitrary_points(each, self.types))}
+        if found:
+            first, points = next(iter(found.items()))
+            question = rf"is `{latex(first)}` meant at all points? Then put `\forall {','.join(sorted(points))}:` first"
+            general = [latex(for_all(each, points), self.types) for each, points in found.items()]
+            yield from self._with(f"{question}; if not, mark the point, as in x_0", *general, refutation=True)
+
+    def randomness(self) -> Iterator[Rival]:
+        stated = {name: kind for name, kind in self.types.items() if name not in self.guessed}
+        for name, sure in usage.lawless(self.trees, self.trees[:1], stated, set()).items():
+            if not sure and name in self.guessed:
+                yield from self._with(_is_random(name), rf"{name}\text{{ is fixed}}", refutation=True)
+        said = "".join(self.given)
+        for name in sorted(usage.only_averaged(self.read.conclusion, self.types) - self.types.keys()):
+            likely = usage.letter(name) in _MAY_BE_RANDOM or name.startswith(r"\widehat")
+            if likely and all(name not in each.free for each in self.hypotheses) and rf"{name}\text" not in said:
+                yield from self._with(_is_random(name), rf"{name}\text{{ is random}}", passing=True)
+
+    def copies(self) -> Iterator[Rival]:
+        laws = {each.args[0].text: each for each in self.hypotheses if each.op == "sim" and each.args[0].op == "sym"}
+        mentioned = frozenset().union(*(each.free for each in self.hypotheses))
+        random = sorted(name for name in self.read.free if self.types.get(name, REAL).random)
+        for name in (name for name in random if name not in mentioned):
+            kin = [other for other in random if other != name and usage.letter(other) == usage.letter(name)]
+            if model := next((other for other in kin if other in laws or name == other + "'"), ""):
+                copy = rf"{name}\text{{ is an independent copy of }}{model}"
+                lawful = [latex(node("sim", sym(name), laws[model].args[1]))] if model in laws else []
+                added = [*lawful, rf"{name},{model}\text{{ are independent}}"] if lawful else [copy]
+                question = rf"what is `{name}`? Add `{'` and `'.join(added)}`, or `{name}\text{{ is random}}`"
+                yield from self._with(question, *added, refutation=True) if name in self.guessed else ()
+
+    def laws(self) -> Iterator[Rival]:
+        written = {part for tree in self.trees for part in tree.walk() if part.op == "law"}
+        for law in sorted(written, key=repr):
+            if law.text != "exponential" or law.args[0].text in (r"\theta", r"\beta", r"\mu"):
+                for words, other in conventions(law):
+                    conclusion, *hypotheses = (_replaced(tree, law, other) for tree in self.trees)
+                    question = f"is `{latex(law)}` given by {words}? Then write `{latex(other)}`"
+                    yield Rival(question, replace(self.read, conclusion=conclusion, hypotheses=tuple(hypotheses)), True)
+
+    def constants(self) -> Iterator[Rival]:
+        """A constant cannot depend on what its own side of the bound shows, but it may on anything else."""
+        texts = "".join([self.text, *self.given])
+        if not self.read.constants or any(word in texts for word in ("universal", "absolute", "sim", r"\asymp")):
+            return
+        links = [link for link in conjuncts(self.read.conclusion) if link.op in MIRRORED]
+        sides = [side for link in links for side in link.args if not side.free.isdisjoint(self.read.constants)]
+        shown = frozenset().union(*(rewrite(side, _without_exponent).free for side in sides))
+        numbers = {name for name in self.read.free if self.types.get(name, REAL).kind in ("real", "integer")}
+        numbers = {name for name in numbers if not self.types.get(name, REAL).random} - set(self.read.constants)
+        if (shown - set(self.read.constants) or len(numbers) > 1) and (hidden := sorted(numbers - shown)):
+            question = f"may the constant depend on {_listed(hidden)}? If not, call it a universal constant"
+            yield Rival(question, refutation=True, growing=tuple(hidden))
+
+
+def _is_random(name: str) -> str:
+    return rf"is `{name}` random? Add `{name}\text{{ is random}}` or `{name}\text{{ is fixed}}`"
+
+
+def _replaced(tree: Node, old: Node, new: Node) -> Node:
+    return rewrite(tree, lambda part: new if part == old else part)
+
+
+def _without_exponent(tree: Node) -> Node:
+    """The p of a p-th power is a parameter, where the n of a geometric rate is the variable."""
+    return tree.args[0] if tree.op == "pow" and tree.args[1].free.isdisjoint({*usage.COUNT_LETTERS, "t"}) else tree
+
+
+def rivals(statement: str, given: Sequence[str]) -> list[Rival]:
+    """Raises ReadError if the statement itself cannot be read."""
+    guesses = _Guesses(statement, given)
+    kinds = (guesses.functions, guesses.constants, guesses.counts, guesses.ranges, guesses.matrices, guesses.points)
+    return [rival for kind in (*kinds, guesses.randomness, guesses.copies, guesses.laws) for rival in kind()]

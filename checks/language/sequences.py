@@ -1,0 +1,111 @@
+"""Sequences and lists of vectors: which letters they are, and that a hypothesis on a general term is on every term."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from checks.language import names
+from checks.language.notation import REAL, VECTOR, Notation, Type, family
+from checks.language.tokens import pairs, tokenize
+from checks.language.tree import BINDERS, Node, conjuncts, node, num, sym
+
+_SUBSCRIPT = re.compile(r"_\{?([ijkmnstNT])([+-][0-9])?\}?")
+_GENERAL = frozenset("ijknst")
+
+
+def _subscripted(text: str) -> Iterator[tuple[names.Name, list[str], list[str]]]:
+    """Each name, with the tokens before and after it."""
+    tokens = tokenize(text)
+    words, paired = [token.text for token in tokens], pairs(tokens)
+    for k in range(len(words)):
+        name = names.read_name(words, paired, k, len(words))
+        if name and not (k and words[k - 1] in (*names.ACCENTS, "_", "^")):
+            yield name, words[max(k - 3, 0) : k], words[name.end : name.end + 3]
+
+
+def _is_vector(before: list[str], after: list[str]) -> bool:
+    """Whether a term between these tokens has to be a vector."""
+    around = before[-1:] in ([r"\|"], [r"\langle"]) and after[:1] in ([r"\|"], ["-"], [","])
+    return around or before[:1] == [r"\nabla"] or after[:2] == ["^", r"\top"] or after == [r"\in", r"\mathbb R", "^"]
+
+
+def families(hypotheses: Sequence[str], assertions: Sequence[str]) -> dict[str, Type]:
+    """The letters whose subscripts count terms and not components: they follow a recursion, or each term is a vector.
+
+    The other letters with the same subscript then go along. Random ones are left to their laws.
+    """
+    uses = [(text in hypotheses, *use) for text in (*hypotheses, *assertions) for use in _subscripted(text)]
+    bare = {name.stem for _, name, _, _ in uses if not name.subscript}
+    random = {name.stem for _, name, _, after in uses if r"\sim" in after[:1] or name.stem[-1] in "UVWXYZ"}
+    found: dict[str, Type] = {}
+    letters, others = set[str](), list[tuple[str, str]]()
+    for assumed, name, before, after in uses:
+        if (match := _SUBSCRIPT.fullmatch(name.subscript)) and name.stem not in random and after[:1] != ["("]:
+            leads = not before and after[:1] == ["="] and match[1] not in "ij"
+            recursive = assumed and match[2] and (leads or (name.stem not in bare and match[1] not in "ij"))
+            lower = not name.stem[-1].isupper() and name.stem[0] != "\\" or name.stem in (r"\theta", r"\beta", r"\xi")
+            vector = lower and _is_vector(before, after) and (name.stem not in bare or match[1] in "tk")
+            if vector or recursive:
+                found[name.stem] = family(VECTOR) if vector else found.get(name.stem, family())
+                letters.add(match[1])
+            elif name.stem not in bare and not name.stem.startswith(r"\overline"):
+                others.append((name.stem, match[1]))
+    letters |= {"i", "j"} if letters & {"n", "m", "N"} and any(kind.item != REAL for kind in found.values()) else set()
+    found = {stem: family() for stem, letter in others if letter in letters and names.is_letter(stem)} | found
+    return {stem + r"_\cdot": kind for stem, kind in found.items() if stem not in ("I", r"\delta")[: len(found) > 1]}
+
+
+def terms(tree: Node, types: Notation) -> Iterator[Node]:
+    """The members of families, of one index each."""
+    for part in tree.walk():
+        if part.op == "apply" and len(part.args) == 2 and types.get(part.args[0].text, REAL).kind == "family":
+            yield part
+
+
+def offset(index: Node) -> tuple[str, int] | None:
+    """`t+1` is ("t", 1), and `2` is ("", 2)."""
+    if index.op == "sym" or (index.op == "num" and index.text.isdecimal()):
+        return (index.text, 0) if index.op == "sym" else ("", int(index.text))
+    if index.op == "neg" and (inner := offset(index.args[0])) and not inner[0]:
+        return "", -inner[1]
+    if index.op == "add" and len(index.args) == 2 and (first := offset(index.args[0])):
+        return (first[0], first[1] + second[1]) if (second := offset(index.args[1])) and not second[0] else None
+    return None
+
+
+def _start(trees: Sequence[Node], types: Notation) -> int:
+    """0 if the formulas have a term or a sum that starts there, and otherwise 1."""
+    places = [offset(term.args[1]) for tree in trees for term in terms(tree, types)]
+    sums = [part for tree in trees for part in tree.walk() if part.op in BINDERS and any(terms(part, types))]
+    lows = [link.args[0] for part in sums for link in conjuncts(part.args[1]) if link.op == "le"]
+    return 0 if ("", 0) in places or num(0) in lows else 1
+
+
+def _lowest(tree: Node, name: str, start: int, types: Notation) -> Node:
+    """The range of a symbol in which no term comes before the first, and no denominator is zero for its sake."""
+    shifts = [place[1] for term in terms(tree, types) if (place := offset(term.args[1])) and place[0] == name]
+    divisors = [part.args[1] for part in tree.walk() if part.op == "div" and name in part.args[1].free]
+    vanishing = any(all(inner.op != "add" for inner in each.walk()) for each in divisors)
+    return node("ge", sym(name), num(max(start - min([0, *shifts]), int(vanishing))))
+
+
+def quantified(conclusion: Node, hypotheses: Sequence[Node], types: Notation, inherited: Notation) -> list[Node]:
+    """The hypotheses, each on all the terms that it can be on, and then the ranges of the conclusion's indices."""
+    types = {name: kind for name, kind in types.items() if name not in inherited}
+    if not any(kind.kind == "family" for kind in types.values()):
+        return list(hypotheses)
+    start = _start([conclusion, *hypotheses], types)
+
+    def indices(tree: Node) -> list[str]:
+        return sorted({name for term in terms(tree, types) for name in term.args[1].free} & tree.free)
+
+    def general(tree: Node) -> Node:
+        limits = {name for part in tree.walk() if part.op in ("sum", "prod") for name in part.args[1].free & tree.free}
+        if not (own := [name for name in indices(tree) if name in _GENERAL - limits]):
+            return tree
+        whole = [node("in", sym(name), node("domain", text="Z")) for name in own]
+        ranges = [_lowest(tree, name, start, types) for name in own]
+        return node("forall", node("tuple", *map(sym, own)), node("and", *whole, *ranges), tree)
+
+    return [*map(general, hypotheses), *(_lowest(conclusion, name, start, types) for name in indices(conclusion))]
