@@ -44,11 +44,14 @@ def weigh_guesses(cases: Sequence[Case], options: Options) -> None:
     doubts = [
         (case.entry, rival)
         for case in cases
-        if case.entry.verdict in ("proved", "supported", "refuted") and case.entry.source.keys() == {"statement", "given"}
+        if case.entry.verdict in ("proved", "supported", "refuted")
+        and case.entry.source.keys() == {"statement", "given"}
         for rival in rivals(case.entry.source["statement"], case.entry.source["given"])
         if _threatens(rival, case.entry)
     ]
-    searches = [Search(Problem(rival.statement), options.seed, options.effort) for _, rival in doubts if rival.statement]
+    searches = [
+        Search(Problem(rival.statement), options.seed, options.effort) for _, rival in doubts if rival.statement
+    ]
     outcomes = iter(execute(searches, options) if searches else ())
     for entry, rival in doubts:
         outcome = next(outcomes) if rival.statement else {}

@@ -102,7 +102,9 @@ def for_all(hypothesis: Node, points: set[str]) -> Node:
 
 
 def _assumed(conclusion: Node, hypotheses: Sequence[Node], types: Notation) -> Iterator[Node]:
-    tied = conclusion.free.union(*(each.free for each in hypotheses if each.op != "in" and not arbitrary_points(each, types)))
+    tied = conclusion.free.union(
+        *(each.free for each in hypotheses if each.op != "in" and not arbitrary_points(each, types))
+    )
     for hypothesis in hypotheses:
         points = arbitrary_points(hypothesis, types)
         hypothesis = for_all(hypothesis, points) if points.isdisjoint(tied) else hypothesis

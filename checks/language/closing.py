@@ -21,7 +21,7 @@ from checks.language.sequences import quantified
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
-from checks.language.usage import AVERAGES, is_random
+from checks.language.usage import AVERAGES, averaged_family, is_random
 
 
 def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[Node]]:
@@ -130,9 +130,15 @@ def _constants(conclusion: Node, hypotheses: Sequence[Node]) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(chosen) if name in present)
 
 
+def _is_term(tree: Node) -> bool:
+    return tree.op == "apply" and r"\cdot" in tree.args[0].text
+
+
 def _binds(hypothesis: Node, constants: Sequence[str]) -> bool:
     """Whether a hypothesis says more than the types and the list of constants do."""
     if hypothesis.op == "property" and hypothesis.text in ("constant", "some constant", "deterministic"):
+        return False
+    if all(link.op == "in" and link.args[1].op == "space" and _is_term(link.args[0]) for link in unquantified(hypothesis)):
         return False
     return not (_is_sign(hypothesis) and hypothesis.free <= set(constants))
 
@@ -148,11 +154,6 @@ def _with_spaces(types: Notation, tree: Node) -> Node:
     return tree.with_args((tree.args[0], tree.args[1].with_args((*spaces, *tree.args[1].args)), tree.args[2]))
 
 
-def _unbarred(name: str) -> str:
-    """The family that a barred symbol may be the mean of."""
-    return name.removeprefix(r"\overline").strip().partition("_")[0] + r"_\cdot"
-
-
 def _refuse_unknowns(tree: Node, types: Notation, inherited: Notation, defined: set[str]) -> None:
     """Taking these for plain real numbers would check something other than what is meant."""
     for part in tree.walk():
@@ -160,7 +161,7 @@ def _refuse_unknowns(tree: Node, types: Notation, inherited: Notation, defined: 
         if part.op == "sym" and part.text in tree.free - inherited.keys():
             if part.text[-2:] in ("_i", "_j") and types.get(part.text, REAL).kind in ARRAYS:
                 raise ReadError("this list of vectors cannot be read; make them the rows of a matrix", span)
-            if part.text.startswith(r"\overline") and _unbarred(part.text) in types and part.text not in defined:
+            if averaged_family(part.text) in types and part.text not in defined:
                 raise ReadError(f"`{part.text}` may be a mean of several terms; define it in a hypothesis", span)
             if part.text not in types and types.get(part.text.removesuffix("^*"), REAL).kind == "matrix":
                 raise ReadError(rf"`{part.text}` is not declared; for the transpose write ^\top", span)

@@ -118,7 +118,12 @@ def _usual_size(trees: Sequence[Node], types: Notation) -> Node:
     """The only dimension in sight, or else n."""
     sizes = {side for kind in types.values() for side in (*kind.shape, *(kind.item or REAL).shape) if side != UNKNOWN}
     sizes |= {part.args[0] for tree in trees for part in tree.walk() if part.op == "identity" and part.args}
-    sizes |= {part.args[1].args[0] for tree in trees for part in tree.walk() if part.op == "maps" and part.args[1].op == "space"}
+    sizes |= {
+        part.args[1].args[0]
+        for tree in trees
+        for part in tree.walk()
+        if part.op == "maps" and part.args[1].op == "space"
+    }
     listed = any(kind.kind == "family" and kind.item == VECTOR for kind in types.values())
     return sizes.pop() if len(sizes) == 1 else sym("d" if listed else "n")
 

@@ -17,33 +17,13 @@ from checks.language.tree import Node, node, num, substitute, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
 from checks.language.usage import is_random
 
-_USUAL = {
-    r"\operatorname{erf}": r"(x)=2\Phi(\sqrt2x)-1",
-    r"\operatorname{erfc}": r"(x)=2\Phi(-\sqrt2x)",
-    r"\operatorname{logit}": r"(x)=\log\frac x{1-x}",
-    r"\operatorname{sigmoid}": r"(x)=\frac1{1+\exp(-x)}",
-    r"\operatorname{softplus}": r"(x)=\log(1+\exp(x))",
-    r"\operatorname{sech}": r"(x)=\frac1{\cosh x}",
-    r"\operatorname{arctanh}": r"(x)=\frac12\log\frac{1+x}{1-x}",
-    r"\operatorname{artanh}": r"(x)=\frac12\log\frac{1+x}{1-x}",
-    r"\operatorname{arcsinh}": r"(x)=\log(x+\sqrt{x^2+1})",
-    r"\operatorname{arsinh}": r"(x)=\log(x+\sqrt{x^2+1})",
-    r"\phi": r"(x)=\frac{\exp(-x^2/2)}{\sqrt{2\pi}}",
-    "B": r"(x,y)=\frac{\Gamma(x)\Gamma(y)}{\Gamma(x+y)}",
-}
-
 
 def usual(formulas: Sequence[str], taken: Notation) -> list[str]:
-    """The definitions of the standard functions that the formulas call and leave undefined."""
+    """Beside a normal law or its distribution function, an undefined phi is the normal density."""
     mentions = [(name.stem, after) for formula in formulas for name, after in names_in(formula)]
     gaussian = any(stem in (r"\Phi", r"\mathcal N") for stem, _ in mentions)
-    return [
-        name + rest
-        for name, rest in _USUAL.items()
-        if name not in taken
-        and {after for stem, after in mentions if stem == name} == {"("}
-        and (name != r"\phi" or gaussian)
-    ]
+    called = r"\phi" not in taken and {after for stem, after in mentions if stem == r"\phi"} == {"("}
+    return [r"\phi(x)=\frac{\exp(-x^2/2)}{\sqrt{2\pi}}"] * (gaussian and called)
 
 
 def owners(formulas: Sequence[str]) -> dict[str, tuple[str, Type]]:
@@ -108,10 +88,13 @@ def means(types: Notation) -> dict[str, Node]:
     """A bar over a vector is its mean, unless declared otherwise."""
     found: dict[str, Node] = {}
     for name, kind in types.items():
-        if kind.kind == "vector" and kind.shape and "_" not in name:
-            index, size, barred = sym("i"), kind.shape[0], names.join([r"\overline", name])
+        listed = kind.kind == "family" and name.endswith(r"_\cdot") and "n" in types
+        if listed or (kind.kind == "vector" and kind.shape and "_" not in name):
+            index, size = sym("i"), sym("n") if listed else kind.shape[0]
+            barred = names.join([r"\overline", name.removesuffix(r"_\cdot")])
             conditions = node("and", node("le", num(1), index), node("le", index, size))
-            total = node("sum", node("tuple", index), conditions, node("index", sym(name), index))
+            member = node("apply" if listed else "index", sym(name), index)
+            total = node("sum", node("tuple", index), conditions, member)
             spellings = [barred, *[f"{barred}_{size.text}"] * (size.op == "sym")]
             found |= {each: node("div", total, size) for each in spellings if each not in types}
     return found

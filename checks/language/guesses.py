@@ -60,7 +60,9 @@ class _Guesses:
                 yield Rival(question, other, **doubts)  # type: ignore[arg-type]
 
     def counts(self) -> Iterator[Rival]:
-        fractions = [link.args if link.op[0] == "l" else link.args[::-1] for link in self.hypotheses if link.op in ORDERS]
+        fractions = [
+            link.args if link.op[0] == "l" else link.args[::-1] for link in self.hypotheses if link.op in ORDERS
+        ]
         told = {low.text for low, high in fractions if high == num(1)} | {*self.read.constants, *self.types}
         told |= {link.args[0].text for link in self.hypotheses if link.op == "eq"}
         if names := sorted((self.read.free & usage.COUNT_LETTERS) - told):
@@ -88,6 +90,16 @@ class _Guesses:
             if self.types[name].kind == "function" and usage.letter(name) not in _ANY_FUNCTION:
                 question = rf"is `{name}` any function? Define it, or add `{name}\text{{ is a function}}`"
                 yield Rival(question, refutation=True)
+        for name in sorted(name for name in self.read.free if self.types.get(name, REAL).kind == "family"):
+            letter = usage.letter(name)
+            if (
+                letter.islower()
+                and self.types.get(letter.upper(), REAL).kind == "matrix"
+                and self.types[name].item != REAL
+            ):
+                yield Rival(
+                    f"are the `{letter}_i` rows or columns of `{letter.upper()}`? Write them so", refutation=True
+                )
 
     def points(self) -> Iterator[Rival]:
         found = {each: points for each in self.hypotheses if (points := arbitrary_points(each, self.types))}

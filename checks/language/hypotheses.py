@@ -168,7 +168,8 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
     limited = bounded_below(hypotheses)
     capped = frozenset(low.text for low, high in _orders(hypotheses) if not high.free)
     arrays = {name: types[name] for name in sorted(free) if name in types and types[name].kind in ARRAYS}
-    sizes = [side for kind in arrays.values() for side in kind.shape if side.op == "sym" and side.text not in inherited]
+    shapes = [(types[name].item or types[name]).shape or types[name].shape for name in sorted(free & types.keys())]
+    sizes = [side for shape in shapes for side in shape if side.op == "sym" and side.text not in inherited]
     for name, kind in arrays.items():
         if name not in placed and kind.shape and not kind.random:
             yield node("in", sym(name), node("space", *kind.shape))

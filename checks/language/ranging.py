@@ -44,7 +44,11 @@ def with_domains(tree: Node, types: Notation) -> Node:
     stated = {link.args[0].text for link in conjuncts(tree.args[1]) if link.op in ("in", "eq")}
     subscripts = {place.text for part in tree.walk() if part.op == "index" for place in part.args[1:]}
     unusual = [name for name, whole in found.items() if whole != (name in _INDEX_LETTERS)]
-    domains = (node("in", sym(name), node("domain", text="RZ"[found[name]])) for name in unusual if name not in {*stated, *subscripts})
+    domains = (
+        node("in", sym(name), node("domain", text="RZ"[found[name]]))
+        for name in unusual
+        if name not in {*stated, *subscripts}
+    )
     return tree.with_args((tree.args[0], tree.args[1].with_args((*domains, *tree.args[1].args)), tree.args[2]))
 
 

@@ -62,10 +62,16 @@ def _is_linear(tree: Node, term: Node) -> bool:
     return tree is term or (linear and _is_linear(tree.args[parts[0]], term))
 
 
+def _at(tree: Node, term: Node, value: Node) -> Node:
+    return rewrite(tree, lambda part: value if part == term else part)
+
+
 def _falls(name: str, tree: Node) -> bool:
     """Whether the symbol stands in a denominator or in a negative power."""
     below = [part.args[1] for part in tree.walk() if part.op == "div"]
-    below += [part for part in tree.walk() if part.op in ("pow", "exp") and any(n.op == "neg" for n in part.args[-1].walk())]
+    below += [
+        part for part in tree.walk() if part.op in ("pow", "exp") and any(n.op == "neg" for n in part.args[-1].walk())
+    ]
     return any(name in part.free for part in below)
 
 
@@ -112,14 +118,15 @@ class _Rates:
         left, right = link.args if _growths(link.args[1]) else link.args[::-1]
         if len(_growths(link)) > 1 or link.op not in ("eq", "in", *ORDERS) or not _is_linear(right, term):
             _fail("an order of growth is read as one term or factor on one side of a relation", link)
+        rest = [each for each in right.args if each not in (term, node("neg", term))] if right.op == "add" else []
+        unit = None
         if right is term:
-            gap, unit = left, None
+            gap = left
+        elif 0 < len(rest) < len(right.args):
+            gap = node("add", left, node("neg", node("add", *rest) if len(rest) > 1 else rest[0]))
         else:
-            zero, one = (rewrite(right, lambda part, k=k: num(k) if part == term else part) for k in (0, 1))  # type: ignore[misc]
-            if right.op == "add" and (rest := [each for each in right.args if each not in (term, node("neg", term))]):
-                zero = node("add", *rest) if len(rest) < len(right.args) else zero
-            gap = node("add", left, node("neg", zero))
-            unit = None if zero.op == "add" and len(zero.args) < len(right.args) else node("add", one, node("neg", zero))
+            zero, one = (_at(right, term, num(k)) for k in (0, 1))
+            gap, unit = node("add", left, node("neg", zero)), node("add", one, node("neg", zero))
         above = (link.op[0] == "l") == (right is link.args[1])
         one_sided = link.op in ORDERS and term.op in ("bigO", "littleo")
         size = node("pos", gap if above else node("neg", gap)) if one_sided else self._size(gap)

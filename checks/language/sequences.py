@@ -9,6 +9,7 @@ from checks.language import names
 from checks.language.notation import REAL, VECTOR, Notation, Type, family
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, Node, conjuncts, node, num, sym
+from checks.language.usage import is_capital
 
 _SUBSCRIPT = re.compile(r"_\{?([ijkmnstNT])([+-][0-9])?\}?")
 _GENERAL = frozenset("ijknst")
@@ -44,8 +45,9 @@ def families(hypotheses: Sequence[str], assertions: Sequence[str]) -> dict[str, 
         if (match := _SUBSCRIPT.fullmatch(name.subscript)) and name.stem not in random and after[:1] != ["("]:
             leads = not before and after[:1] == ["="] and match[1] not in "ij"
             recursive = assumed and match[2] and (leads or (name.stem not in bare and match[1] not in "ij"))
-            lower = not name.stem[-1].isupper() and name.stem[0] != "\\" or name.stem in (r"\theta", r"\beta", r"\xi")
-            vector = lower and _is_vector(before, after) and (name.stem not in bare or match[1] in "tk")
+            vector = (
+                not is_capital(name.stem) and _is_vector(before, after) and (name.stem not in bare or match[1] in "tk")
+            )
             if vector or recursive:
                 found[name.stem] = family(VECTOR) if vector else found.get(name.stem, family())
                 letters.add(match[1])
@@ -53,7 +55,7 @@ def families(hypotheses: Sequence[str], assertions: Sequence[str]) -> dict[str, 
                 others.append((name.stem, match[1]))
     letters |= {"i", "j"} if letters & {"n", "m", "N"} and any(kind.item != REAL for kind in found.values()) else set()
     found = {stem: family() for stem, letter in others if letter in letters and names.is_letter(stem)} | found
-    return {stem + r"_\cdot": kind for stem, kind in found.items() if stem not in ("I", r"\delta")[: len(found) > 1]}
+    return {stem + r"_\cdot": kind for stem, kind in found.items() if stem not in ("I", "e")}
 
 
 def terms(tree: Node, types: Notation) -> Iterator[Node]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from checks.errors import ReadError
+from checks.language import names
 from checks.language.closing import checked
 from checks.language.definitions import about, defined, definition, jointly, owners, usual
 from checks.language.hypotheses import opened
@@ -18,7 +19,7 @@ from checks.language.rates import with_rates
 from checks.language.scope import Closure, Origin, Scope
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
-from checks.language.tree import Node, conjuncts
+from checks.language.tree import Node, conjuncts, node
 from checks.language.writing import Writer
 
 MAX_HYPOTHESES = 100
@@ -85,6 +86,11 @@ def _definitions(
     """
     laws = {name: tree for tree in hypotheses if (name := _subject_of_law(tree))}
     found = {tree: pair for tree in hypotheses if (pair := definition(tree, types)) and pair[0] not in laws}
+    for tree in (tree for tree in hypotheses if tree.op == "eq" and tree.args[0].op == "apply" and tree not in found):
+        head, *points = tree.args[0].args
+        elsewhere = conclusion.free.union(tree.args[1].free, *(each.free for each in hypotheses if each is not tree))
+        if all(names.is_letter(each.text) and each.text not in elsewhere for each in points) and head.op == "sym":
+            found[tree] = head.text, node("lambda", node("tuple", *points), tree.args[1])  # a constant function
     plain = {
         tree: (tree.args[0].text, tree.args[1])
         for tree in hypotheses

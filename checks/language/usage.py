@@ -12,13 +12,13 @@ from checks.language import names
 from checks.language.notation import BOOLEAN, MATRIX, REAL, VECTOR, Notation, Type, function
 from checks.language.parser import parse
 from checks.language.tokens import pairs, tokenize
-from checks.language.tree import CONNECTIVES, MATRIX_ORDERS, RELATIONS, Node, node, num, sym
+from checks.language.tree import CONNECTIVES, MATRIX_ORDERS, ORDERS, RELATIONS, Node, node, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, known_type, member_type
 from checks.language.vocabulary import NAMED
 from checks.language.writing import Writer
 
 AVERAGES = frozenset({"prob", "expect", "var", "cov", "corr", "entropy", "information"})
-FUNCTION_LETTERS = frozenset({"f", "g", "F", "G", "H", r"\Theta", r"\Omega", r"\phi", r"\zeta", r"\Psi"})
+FUNCTION_LETTERS = frozenset({"f", "g", "F", "G", "H", r"\phi", r"\Psi"})
 COUNT_LETTERS = frozenset("nmkdNT")
 # Before a vector, these are more often numbers than matrices.
 SCALE_LETTERS = frozenset("CKLNRT")
@@ -203,20 +203,41 @@ def _fitted(name: str, kind: Type, trees: Sequence[Node], types: Notation) -> Ty
 
 
 def add_arrays(trees: Sequence[Node], types: dict[str, Type]) -> None:
-    """One symbol at a time, since each shows more about the next. A random number may turn out a random vector."""
+    """One symbol at a time, since each shows more about the next."""
+
+    known = dict.fromkeys((name for tree in trees for name in _numbers(tree)), REAL) | types
 
     def candidates() -> Iterator[tuple[str, Type]]:
-        yield from _arguments(trees, types)
-        yield from (pair for tree in trees for pair in _forced(tree, types))
-        for name, inside in beside_arrays(trees, types):
+        yield from _arguments(trees, known)
+        yield from (pair for tree in trees for pair in _forced(tree, known))
+        for name, inside in beside_arrays(trees, known):
             if inside or letter(name) not in SCALE_LETTERS:
                 yield name, MATRIX
 
     def is_news(name: str, kind: Type) -> bool:
-        return name not in types or (kind.kind == "family" and types[name].item == REAL)
+        if name not in known:
+            return averaged_family(name) not in known
+        return kind.kind == known[name].kind == "family" and known[name].item == REAL
 
     while found := next((pair for pair in candidates() if is_news(*pair)), None):
-        types[found[0]] = _fitted(*found, trees, types)
+        types[found[0]] = known[found[0]] = _fitted(*found, trees, known)
+
+
+def averaged_family(name: str) -> str:
+    """The family that a barred symbol may be the mean of."""
+    barred = name.startswith(r"\overline")
+    return name.removeprefix(r"\overline").strip().partition("_")[0] + r"_\cdot" if barred else ""
+
+
+def _numbers(tree: Node) -> Iterator[str]:
+    """The letters that stand where an array would make no sense."""
+    for part in tree.walk():
+        places = part.args if part.op in ORDERS else part.args[1:] if part.op == "div" else ()
+        if part.op == "property" and part.text in NAMED and NAMED[part.text].positive:
+            places = part.args[1:]
+        elif part.op == "mul" and len(part.args) == 2 and part.args[1].op == "identity":
+            places = part.args[:1]
+        yield from (place.text for place in places if place.op == "sym")
 
 
 def is_random(tree: Node, types: Notation) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from checks.language.statement import Statement
 from checks.search.maker import Maker
 from checks.search.model import Model
-from checks.search.strategies import functions, points
+from checks.search.strategies import functions, points, sequences
 
 # Of two makers that name one symbol, the earlier has it.
-MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [points.offer, functions.offer]
+MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [points.offer, functions.offer, sequences.offer]
 
 MODELS: list[Callable[[Statement], Iterable[Model]]] = []

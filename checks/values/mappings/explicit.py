@@ -39,7 +39,7 @@ class Explicit(Closure):
 
 
 def lowered(number: int) -> str:
-    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    return str(number).translate(str.maketrans("-0123456789", "₋₀₁₂₃₄₅₆₇₈₉"))
 
 
 def raised(base: str, exponent: int) -> str:
