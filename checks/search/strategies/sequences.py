@@ -1,0 +1,298 @@
+"""Sequences and lists of vectors: recursions unrolled, and tables that repeat for those that follow no rule.
+
+A hypothesis on all terms is granted only where it holds for all: by construction, over a period, or by induction.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from flint import fmpq
+
+from checks.language.notation import REAL, Type
+from checks.language.sequences import offset, terms
+from checks.language.statement import Statement
+from checks.language.tree import BINDERS, MIRRORED, ORDERS, Node, conjuncts, node, sym
+from checks.search.maker import Maker, Values
+from checks.search.scalars import interval, listed
+from checks.search.spaces import Real, Several, Space
+from checks.search.strategies.points import is_subgradient
+from checks.search.strategies.sizes import LARGEST, sides
+from checks.values.arrays import linear
+from checks.values.evaluate import Environment, Value, evaluate, judge
+from checks.values.functions import absolute, ceil, power
+from checks.values.judgement import order
+from checks.values.mappings.ridges import reflection
+from checks.values.mappings.sequences import Cycle, Recursion
+from checks.values.numbers import (
+    INFINITY,
+    ONE,
+    Bracket,
+    Number,
+    Undefined,
+    Unknown,
+    Unsupported,
+    at_most,
+    is_number,
+    is_zero,
+    reciprocal,
+)
+from checks.values.terms import Variable, coefficients, replaced
+
+_PERIOD = 4
+# How far an index goes: in a list, in a recursion of arrays or through functions, and in one of numbers.
+_REACH = {"list": _PERIOD, "costly": 12, "cheap": 60}
+_TERM = sym("this term")
+
+
+@dataclass(frozen=True)
+class _Law:
+    """A hypothesis on every term: `relation`, at each whole value of `index` from `low` on."""
+
+    hypothesis: Node
+    index: str
+    low: int
+    relation: Node
+
+    @staticmethod
+    def of(hypothesis: Node) -> _Law | None:
+        if hypothesis.op != "forall" or len(hypothesis.bound) != 1:
+            return None
+        index, relation = sym(hypothesis.bound[0]), hypothesis.args[2]
+        links = [_facing(link, index) for link in conjuncts(hypothesis.args[1])]
+        lows = [(offset(link.args[1]), link.op) for link in links if link.op in ("ge", "gt") and link.args[0] == index]
+        low = max((place[1] + (op == "gt") for place, op in lows if place and not place[0]), default=0)
+        return _Law(hypothesis, index.text, low, relation)
+
+    def at(self, place: Number, env: Environment) -> Environment:
+        return {**env, self.index: fmpq(place) if isinstance(place, int) else place}
+
+
+def _facing(relation: Node, left: Node) -> Node:
+    turned = relation.op in (*ORDERS, "eq") and relation.args[1] == left
+    return node(MIRRORED.get(relation.op, relation.op), *relation.args[::-1]) if turned else relation
+
+
+@dataclass(frozen=True)
+class _Rule:
+    """The term `shift` places after the law's index stands alone on the left of `relation`."""
+
+    law: _Law
+    shift: int
+    relation: Node
+
+
+class _Sequences(Maker):
+    def __init__(self, statement: Statement, names: Sequence[str]) -> None:
+        self.names, self.types, self.closed = tuple(names), statement.notation, bool(statement.constants)
+        links = [link for each in statement.hypotheses for link in conjuncts(each) if link.free & {*names}]
+        self.laws = [law for link in links if (law := _Law.of(link))]
+        self.rules: dict[str, _Rule] = {}
+        for law in sorted(self.laws, key=lambda law: law.relation.op != "eq"):
+            self.rules = dict(list(self._rules_in(law))[:1]) | self.rules
+        self.starts = {link.args[0]: link.args[1] for link in links if self._is_start(link)}
+        self.ranges = {name: [law for law in self.laws if self._alone(law) == name] for name in names}
+        built = [rule.law for rule in self.rules.values()]
+        self.granted = tuple(law.hypothesis for law in built)
+        self.others = [law for law in self.laws if law not in built]
+        shapes = [side for name in names for side in self._item(name).shape]
+        read = [*(law.hypothesis for law in self.laws), *self.starts.values(), *shapes]
+        self.needs = frozenset().union(*(tree.free for tree in read)) - {*names}
+        costly = shapes or any(self.types[name].kind == "function" for name in self.needs & self.types.keys())
+        reach = _REACH["list" if not self.rules else "costly" if costly else "cheap"]
+        counts = {name for tree in (statement.conclusion, *links) for name in self._counts(tree) & tree.free}
+        self.needs -= counts - {name for law in self.laws for name in law.relation.free - {law.index}}
+        self.caps = {} if self.closed and self.rules else dict.fromkeys(counts, reach)
+        self.caps = {**self.caps, **{name: LARGEST for side in shapes for name in side.free}}
+
+    def _item(self, name: str) -> Type:
+        return self.types[name].item or REAL
+
+    def _terms(self, tree: Node, name: str = "") -> list[Node]:
+        return [term for term in terms(tree, self.types) if term.args[0].text in ((name,) if name else self.names)]
+
+    def _counts(self, tree: Node) -> set[str]:
+        """The symbols that say how many terms are needed."""
+        ranges = [part.args[1] for part in tree.walk() if part.op in BINDERS and self._terms(part)]
+        places = [term.args[1] for term in self._terms(tree)]
+        found = {name for part in (*places, *(each for each in ranges if each.op == "and")) for name in part.free}
+        return {name for name in found if name in self.types and self.types[name].kind == "integer"}
+
+    def _is_start(self, link: Node) -> bool:
+        fixed = link.op == "eq" and link.args[0] in self._terms(link) and not link.args[0].args[1].free
+        return fixed and link.args[0].args[0].text not in link.args[1].free
+
+    def _rules_in(self, law: _Law) -> Iterator[tuple[str, _Rule]]:
+        """A term that is given by earlier ones of its own sequence, or by other sequences."""
+        for term in (side for side in law.relation.args if side in self._terms(law.relation)):
+            name, relation, place = term.args[0].text, _facing(law.relation, term), offset(term.args[1])
+            if name in self.rules or not place or place[0] != law.index or relation.args[0] != term:
+                continue
+            earlier = [offset(each.args[1]) for each in self._terms(relation.args[1], name)]
+            ordered = all(each and (each[1] < place[1] or not each[0]) for each in earlier)
+            bound = relation.op in ("le", "ge") and self._terms(relation.args[1]) and not self._item(name).shape
+            if ordered and (relation.op == "eq" or bound or is_subgradient(relation)):
+                yield name, _Rule(law, place[1], relation)
+
+    def _alone(self, law: _Law) -> str:
+        """The sequence whose terms the law confines one by one, the same way at every place."""
+        found = set(self._terms(law.relation))
+        plain = len(found) == 1 and law.index not in replaced(law.relation, *found, _TERM).free
+        return next(iter(found)).args[0].text if plain else ""
+
+    def _conditions(self, name: str) -> list[Node]:
+        return [replaced(law.relation, self._terms(law.relation)[0], _TERM) for law in self.ranges[name]]
+
+    def _range(self, name: str, values: Values) -> Space:
+        x, env, conditions = Variable(), {}, self._conditions(name)
+        if self._item(name).shape:
+            return Real(decades=1.5)
+        with suppress(Undefined, Unknown):
+            env = values.of(conditions)
+        return listed(conditions, _TERM, env) or replace(interval(conditions, {**env, _TERM.text: x}, x), decades=2)
+
+    def parameters(self) -> Mapping[str, Callable[[Values], Space]]:
+        def table(name: str, entry: Callable[[Values], Space], values: Values) -> Space:
+            count = 1 if self.closed else 2 if name in self.rules else _PERIOD
+            return Several(count, Several(math.prod(sides(self._item(name), values)), entry(values)))
+
+        spaces: dict[str, Callable[[Values], Space]] = {}
+        for name in self.names:
+            spaces[f"{name} terms"] = partial(table, name, partial(self._range, name))
+            if name in self.rules and self.rules[name].relation.op != "eq":
+                spaces[f"{name} slack"] = partial(table, name, lambda _: Real(0, 1, decades=2))
+        return spaces
+
+    def _table(self, name: str, values: Values) -> list[Value]:
+        shape, rows = sides(self._item(name), values), values.point[f"{name} terms"]
+        entries = [linear.array(row).reshape(shape) if shape else row[0] for row in rows]
+        for condition in self._conditions(name) if len(shape) == 1 else ():
+            size, radius = condition.args[:: -1 if condition.op in ("ge", "gt") else 1]
+            if size.op == "norm" and size.args[0] == _TERM:
+                limit = evaluate(radius, values.of([radius]))
+                entries = [_fitted(each, size, limit, exactly=condition.op == "eq") for each in entries]
+        return entries
+
+    def _step(self, name: str, env: Environment, values: Values, place: int) -> Value:
+        rule = self.rules[name]
+        value = evaluate(rule.relation.args[1], rule.law.at(place - rule.shift, env))
+        if rule.relation.op == "eq":
+            return value
+        slack = (table := values.point[f"{name} slack"])[place % len(table)]
+        if rule.relation.op == "in":
+            return value.between(slack)
+        return value + slack[0] * absolute(value) * (1 if rule.relation.op == "ge" else -1)
+
+    def _early(self, name: str, table: Cycle, env: Environment, place: int) -> Value:
+        fixed = (
+            value
+            for term, value in self.starts.items()
+            if (term.args[0].text, offset(term.args[1])) == (name, ("", place))
+        )
+        if (tree := next(fixed, None)) is None:
+            return table(place)
+        value = evaluate(tree, env)
+        return table(place) * 0 if is_zero(value) else value
+
+    def _closed_form(self, name: str, env: Environment, index: Number) -> Value:
+        """Of x -> ax + b on a line, which is all that can be followed to infinity."""
+        rule, x, sequence = self.rules[name], Variable(), env[name]
+        start = sequence(sequence.first - 1)
+        before = [
+            term
+            for term in self._terms(rule.relation.args[1])
+            if offset(term.args[1]) == (rule.law.index, rule.shift - 1)
+        ]
+        body = replaced(rule.relation.args[1], before[0], _TERM) if before else rule.relation
+        if rule.law.index in body.free or not is_number(linear.scalar(start)):
+            raise (Unknown if rule.law.index not in body.free else Unsupported)("this recursion has no closed form")
+        found = coefficients(linear.scalar(evaluate(body, {**env, _TERM.text: start * 0 + x})), x)
+        if found is None or len(found) > 2:
+            raise Unknown("this recursion has no closed form")
+        (shift, factor), steps = (*found, 0)[:2], index - (sequence.first - 1)
+        if is_zero(factor - 1):
+            return start + shift * steps
+        rest = shift * reciprocal(1 - factor)
+        return (start - rest) * power(factor, steps) + rest
+
+    def build(self, values: Values) -> Environment:
+        env = values.of(sym(name) for name in sorted(self.needs))
+        for name in self.names:
+            letter = name.partition("_")[0].partition("^")[0]
+            env[name] = table = Cycle(letter, self._table(name, values))
+            early = partial(self._early, name, table, env)
+            if rule := self.rules.get(name):
+                env[name] = Recursion(letter, early, rule.law.low + rule.shift, partial(self._step, name, env, values))
+                env[name].far = partial(self._closed_form, name, env) if self.closed else None
+        for law in self.others:
+            with suppress(Undefined, Unknown):
+                values.granted += [law.hypothesis] * (self._periodic(law, env) or self._inductive(law, env, values))
+        for name in self.names:
+            if isinstance(env[name], Cycle):
+                env[name].seen.clear()
+        return {name: env[name] for name in self.names}
+
+    def _periodic(self, law: _Law, env: Environment) -> bool:
+        found, rest = self._terms(law.relation), law.relation
+        for term in found:
+            rest = replaced(rest, term, _TERM)
+        tables = all(term.args[0].text not in self.rules and offset(term.args[1]) for term in found)
+        places = range(law.low, law.low + _PERIOD)
+        return tables and law.index not in rest.free and all(judge(law.relation, law.at(k, env)).true for k in places)
+
+    def _inductive(self, law: _Law, env: Environment, values: Values) -> bool:
+        """Whether a sequence of numbers starts within a range, and its rule keeps it there, by interval arithmetic."""
+        rule = self.rules.get(name := self._alone(law))
+        if not rule or self._item(name).shape or rule.relation.op == "in":
+            return False
+        first = env[name].first
+        early = range(min(law.low, first - 1), first)
+        conditions = self._conditions(name)
+        if not all(judge(each, {**env, _TERM.text: env[name](k)}).true for each in conditions for k in early):
+            return False
+        body, inner = rule.relation.args[1], {**env, rule.law.index: Bracket(fmpq(rule.law.low), INFINITY)}
+        for k, term in enumerate(set(self._terms(body))):
+            other, place = term.args[0].text, offset(term.args[1])
+            if (other != name and other in self.rules) or not place or (other == name and place[1] < rule.shift - 1):
+                return False
+            body, inner[f"term {k}"] = replaced(body, term, sym(f"term {k}")), self._hull(other, env, values)
+        value = evaluate(body, inner)
+        if rule.relation.op != "eq":
+            slack = Bracket(*(extreme(row[0] for row in values.point[f"{name} slack"]) for extreme in (min, max)))
+            if not at_most(0, value):
+                return False
+            value = value * (1 + slack if rule.relation.op == "ge" else 1 - slack)
+        return all(judge(each, {**env, _TERM.text: value}).true for each in conditions)
+
+    def _hull(self, name: str, env: Environment, values: Values) -> Number:
+        """An interval that holds all terms, if the hypotheses on them do hold."""
+        if name not in self.rules:
+            entries = linear.entries(env[name].entries)
+            if self._item(name).shape:
+                raise Unknown("no interval holds a vector")
+            return Bracket(min(entries), max(entries))
+        space = self._range(name, values)
+        if not isinstance(space, Real):
+            raise Unknown("no interval holds this sequence")
+        return Bracket(-INFINITY if space.low is None else space.low, INFINITY if space.high is None else space.high)
+
+
+def _fitted(vector: Value, size: Node, radius: Number, *, exactly: bool) -> Value:
+    """Shortened until its norm is within the radius, or turned into a point at just that distance."""
+    if exactly:
+        return linear.array(reflection(list(vector))[0]) * radius * (ONE if vector[0] >= 0 else -ONE)
+    length = evaluate(size, {_TERM.text: vector})
+    return vector if order("le", length, radius).true else vector * (4 * radius * reciprocal(ceil(4 * length)))
+
+
+def offer(statement: Statement) -> Iterator[Maker]:
+    kinds = {name: statement.notation[name] for name in sorted(statement.free & statement.notation.keys())}
+    names = [name for name, kind in kinds.items() if kind.kind == "family" and not (kind.random or kind.called)]
+    if names := [
+        name for name in names if (item := kinds[name].item) and item.kind in ("real", "integer", "vector", "matrix")
+    ]:
+        yield _Sequences(statement, names)
