@@ -138,7 +138,9 @@ def _binds(hypothesis: Node, constants: Sequence[str]) -> bool:
     """Whether a hypothesis says more than the types and the list of constants do."""
     if hypothesis.op == "property" and hypothesis.text in ("constant", "some constant", "deterministic"):
         return False
-    if all(link.op == "in" and link.args[1].op == "space" and _is_term(link.args[0]) for link in unquantified(hypothesis)):
+    if all(
+        link.op == "in" and link.args[1].op == "space" and _is_term(link.args[0]) for link in unquantified(hypothesis)
+    ):
         return False
     return not (_is_sign(hypothesis) and hypothesis.free <= set(constants))
 

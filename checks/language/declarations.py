@@ -61,9 +61,9 @@ def infer(hypotheses: Sequence[Node], conclusion: Sequence[Node], notation: Nota
         elif link.op == "maps" and link.args[0].op == "sym":
             item = member_type(link.args[2]) or REAL
             types[link.args[0].text] = function(item if item.kind in ARRAYS else REAL)
-        elif link.op == "in" and link.args[1].op == "space" and link.args[0].op == "apply":
-            if types.get(name := link.args[0].args[0].text, REAL).kind in ("family", "function"):
-                types[name] = replace(types[name], item=member_type(link.args[1]))
+        elif link.op == "in" and (link.args[0].op, link.args[1].op) == ("apply", "space"):
+            name = link.args[0].args[0].text
+            types |= {name: replace(types[name], item=member_type(link.args[1]))} if name in types else {}
     size = _usual_size(trees, types)
     for link in links:
         if link.op in MATRIX_ORDERS:
@@ -202,9 +202,9 @@ def _counts(tree: Node) -> Iterator[str]:
             places = [side for link in conjuncts(part.args[1]) if link.op != "in" for side in link.args]
         elif part.op in ("space", "identity", "ones", "zeros", "factorial"):
             places = part.args
-        elif part.op in ("index", "slice", "prime"):
-            places = part.args[1:]
-        elif part.op == "apply" and part.args[0].text.endswith((r"_\cdot", r"^{(\cdot)}")):
+        elif part.op in ("index", "slice", "prime") or (
+            part.op == "apply" and part.args[0].text.endswith((r"_\cdot", r"^{(\cdot)}"))
+        ):
             places = part.args[1:]
         elif part.op in ("sup", "inf") and part.text and set(part.bound) <= set("ijk"):
             places = [high for high in limits(part, part.bound[0])[1] if high.free <= COUNT_LETTERS]

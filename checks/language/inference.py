@@ -150,19 +150,16 @@ class _Inference:
             with suppress(ReadError):
                 if name not in self.known and body.op == "lambda":
                     inferred[name] = replace(types[name], item=replace(type_of(body.args[1], types), random=False))
-        for part in (part for tree in (*hypotheses, *conclusions) for part in tree.walk() if part.op == "apply"):
-            head = part.args[0].args[0] if part.args[0].op in _OF_FUNCTIONS else part.args[0]
-            if head.op == "sym" and r"\cdot" in head.text and not head.text.startswith(r"\|"):
-                inferred.setdefault(head.text, family())
-            elif head.op == "sym" and head is not part.args[0]:
-                inferred.setdefault(head.text, function())
-        return inferred
+        parts = (part for tree in (*hypotheses, *conclusions) for part in tree.walk() if part.op in _OF_FUNCTIONS)
+        return {part.args[0].text: function() for part in parts if part.args[0].op == "sym"} | inferred
 
     def _used(self, hypotheses: Sequence[Node], conclusions: Sequence[Node], types: dict[str, Type]) -> None:
         """Add what only use shows, a kind of evidence at a time: the formulas may then read otherwise."""
         before, trees = dict(types), [*hypotheses, *conclusions]
         self._described(types, guessing=True)
         types |= usage.events(trees, types) | dict(self.known)
+        heads = (part.args[0].text for tree in trees for part in tree.walk() if part.op == "apply")
+        types |= {name: family() for name in heads if name.endswith((r"_\cdot", r"^{(\cdot)}")) and name not in types}
         if types == before:
             fixed = {*self.known, *(name for tree in hypotheses for name in _not_random(tree))}
             for name in usage.lawless(trees, conclusions, types, fixed):

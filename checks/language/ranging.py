@@ -3,8 +3,8 @@ r"""Hypotheses about a symbol that the conclusion binds: with `x>0`, `\inf_x` ru
 from __future__ import annotations
 
 from checks.errors import ReadError
-from checks.language.notation import INTEGER, REAL, Notation
 from checks.language.declarations import limits
+from checks.language.notation import INTEGER, REAL, Notation
 from checks.language.tree import ORDERS, Node, conjuncts, node, rewrite, sym
 from checks.language.usage import COUNT_LETTERS
 
@@ -20,7 +20,7 @@ def ranging_symbols(tree: Node) -> set[str]:
 def wholeness(binder: Node, name: str, types: Notation) -> tuple[bool, bool]:
     """Whether a bound number is whole, and whether that is sure. Its letter, its limits and the operator have a say."""
     stated = any(link.op in ("in", "eq") and link.args[0] == sym(name) for link in conjuncts(binder.args[1]))
-    places = [part.args[1:] for part in binder.walk() if part.op == "index" or part.args[:1] and _is_family(part)]
+    places = [part.args[1:] for part in binder.walk() if part.op == "index" or (part.args[:1] and _is_family(part))]
     if stated or name in types or any(name in place.free for each in places for place in each):
         return not stated and types.get(name, INTEGER) == INTEGER, True
     lows, highs = limits(binder, name)

@@ -12,6 +12,8 @@ from checks.language.tree import BINDERS, Node, conjuncts, node, num, sym
 from checks.language.usage import is_capital
 
 _SUBSCRIPT = re.compile(r"_\{?([ijkmnstNT])([+-][0-9])?\}?")
+# An index that is shifted, summed over, or the end of a list.
+_RUNNING = re.compile(r"_\{([a-zA-Z])(?:[-+=]|\\in)|\\sum_([a-z])|\\ldots,[^_]+_([a-zA-Z])")
 _GENERAL = frozenset("ijknst")
 
 
@@ -39,22 +41,23 @@ def families(hypotheses: Sequence[str], assertions: Sequence[str]) -> dict[str, 
     uses = [(text in hypotheses, *use) for text in (*hypotheses, *assertions) for use in _subscripted(text)]
     bare = {name.stem for _, name, _, _ in uses if not name.subscript}
     random = {name.stem for _, name, _, after in uses if r"\sim" in after[:1] or name.stem[-1] in "UVWXYZ"}
+    spelled = "".join(token.text for text in (*hypotheses, *assertions) for token in tokenize(text))
+    running = {"i", "j", *("".join(groups) for groups in _RUNNING.findall(spelled))}
     found: dict[str, Type] = {}
     letters, others = set[str](), list[tuple[str, str]]()
     for assumed, name, before, after in uses:
-        if (match := _SUBSCRIPT.fullmatch(name.subscript)) and name.stem not in random and after[:1] != ["("]:
-            leads = not before and after[:1] == ["="] and match[1] not in "ij"
-            recursive = assumed and match[2] and (leads or (name.stem not in bare and match[1] not in "ij"))
-            vector = (
-                not is_capital(name.stem) and _is_vector(before, after) and (name.stem not in bare or match[1] in "tk")
-            )
+        match = _SUBSCRIPT.fullmatch(name.subscript)
+        if match and match[1] in running and name.stem not in random and after[:1] != ["("]:
+            leads = not before and after[:1] == ["="]
+            recursive = assumed and match[2] and match[1] not in "ij" and (leads or name.stem not in bare)
+            own = name.stem not in bare or match[1] in "tk"
+            vector = own and not is_capital(name.stem) and _is_vector(before, after)
             if vector or recursive:
                 found[name.stem] = family(VECTOR) if vector else found.get(name.stem, family())
-                letters.add(match[1])
-            elif name.stem not in bare and not name.stem.startswith(r"\overline"):
+                letters |= {match[1], *("ij" if vector and match[1] in "nmN" else "")}
+            elif name.stem not in bare and names.is_letter(name.stem):
                 others.append((name.stem, match[1]))
-    letters |= {"i", "j"} if letters & {"n", "m", "N"} and any(kind.item != REAL for kind in found.values()) else set()
-    found = {stem: family() for stem, letter in others if letter in letters and names.is_letter(stem)} | found
+    found = {stem: family() for stem, letter in others if letter in letters} | found
     return {stem + r"_\cdot": kind for stem, kind in found.items() if stem not in ("I", "e")}
 
 

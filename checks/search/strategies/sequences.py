@@ -141,7 +141,7 @@ class _Sequences(Maker):
     def _alone(self, law: _Law) -> str:
         """The sequence whose terms the law confines one by one, the same way at every place."""
         found = set(self._terms(law.relation))
-        plain = len(found) == 1 and law.index not in replaced(law.relation, *found, _TERM).free
+        plain = len(found) == 1 and law.index not in replaced(law.relation, next(iter(found)), _TERM).free
         return next(iter(found)).args[0].text if plain else ""
 
     def _conditions(self, name: str) -> list[Node]:
