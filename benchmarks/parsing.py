@@ -20,7 +20,7 @@ from checks.language import names
 from checks.language.parser import IllFormed, readings, split
 from checks.language.parser.opaque import is_prose
 from checks.language.parser.source import SIGNS
-from checks.language.tokens import outside, pairs, tokenize
+from checks.language.tokens import WIDE, Token, outside, pairs, tokenize
 
 OUTCOMES = ("interpreted", "partly opaque", "not parsed", "ill-formed")
 _BREAKS = {",", ";", ":", ".", r"\forall", r"\exists", r"\implies", r"\iff"}
@@ -34,11 +34,11 @@ def relations(latex: str) -> Iterator[list[str]]:
         marks = [
             k
             for k in outside(pairs(tokens), 0, len(tokens))
-            if tokens[k].text in SIGNS | _BREAKS or is_prose(tokens[k].text) or "and" in _source(text, tokens[k])
+            if tokens[k].text in SIGNS | _BREAKS or is_prose(tokens[k].text) or _is_and(text, tokens[k])
             if not k or tokens[k - 1].text not in ("^", "_")
         ]
         edges = [(0, 0), *((tokens[k].start, tokens[k].end) for k in marks), (len(text), len(text))]
-        sides = [text[a[1] : b[0]] for a, b in pairwise(edges)]
+        sides = [text[a[1] : b[0]].removesuffix("$}") for a, b in pairwise(edges)]
         for k, left, right in zip(marks, sides, sides[1:], strict=False):
             if names.RELATION_SIGNS.get(tokens[k].text) == "sim":
                 yield [rf"{left if tokenize(left) else 'X'}\sim {right}"]
@@ -46,8 +46,9 @@ def relations(latex: str) -> Iterator[list[str]]:
                 yield [side for side in (left, right) if tokenize(side)]
 
 
-def _source(text: str, token) -> str:
-    return text[token.start : token.end] if token.text == r"\land" else ""
+def _is_and(text: str, token: Token) -> bool:
+    """Between numbers these signs are a minimum and a maximum, but not as words or after a wide space."""
+    return token.text in (r"\land", r"\lor") and (token.gap == WIDE or text.startswith(r"\text", token.start))
 
 
 def outcome(side: str) -> tuple[int, str]:

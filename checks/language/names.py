@@ -82,7 +82,7 @@ RELATION_SIGNS = {sign: op for (op, _), sign in SIGNS.items()} | {r"\downarrow":
 RELATION_SIGNS[r"\perp"] = "independent"
 # What a mark over a sign adds to its relation.
 RELATION_TEXTS = {sign: text for (_, text), sign in SIGNS.items()}
-VAGUE_SIGNS = _commands("ll gg simeq equiv cong subsetneq nleq ngeq")
+VAGUE_SIGNS = _commands("ll gg simeq equiv cong subsetneq nleq ngeq not nsubseteq")
 CONNECTIVE_SIGNS = {r"\iff": "iff", r"\implies": "implies", r"\lor": "or", r"\land": "and"}
 PRODUCT_SIGNS = {r"\otimes": "kron", r"\odot": "hadamard"}
 SET_SIGNS = {r"\cup": "cup", r"\cap": "cap", r"\setminus": "setminus"}

@@ -101,6 +101,10 @@ class _Merger:
             return self._marked(token)
         if text in ACCENTS and text != r"\overline" and after == "{":
             return _accented(token, self._argument())
+        if text == r"\ldots":
+            return self._dots(token, before)
+        if text in (r"\cup", r"\cap") and after == "_":
+            return [replace(token, text=r"\big" + text[1:])]
         if text == r"\iint" and after not in ("_", "^"):
             return [replace(token, text=r"\int")] * 2
         if text == "^" and after == "-" and is_number(self._peek(1)):  # nobody means a negative part times a number
@@ -113,6 +117,17 @@ class _Merger:
             token = replace(token, end=self.tokens[self.at - 1].end)
             return [replace(token, text=piece) for piece in (text[0], "{", *re.findall(r"[0-9]+|.", text[1:]), "}")]
         return None
+
+    def _dots(self, token: Token, before: str) -> list[Token]:
+        """A comma or a sign on one side of the dots stands for both."""
+        while self._peek() in (r"\ldots", "."):
+            self.at += 1
+        after, signs = self._peek(), (",", "+", "-")
+        if before in signs and names.starts_operand(after) and after not in signs and not names.is_word(after):
+            return [token, replace(token, text=before, start=token.end)]
+        if after in signs and before and names.ends_operand(before) and not (is_number(before) and "." in before):
+            return [replace(token, text=after, end=token.start), token]
+        return [token]
 
     def _marked(self, token: Token) -> list[Token] | None:
         self.at += token.text == r"\to"
@@ -192,6 +207,8 @@ def _plain_braces(tokens: list[Token]) -> list[Token]:
             single = len(inner) == 1 and not is_number(inner[0]) and inner[0] not in _ARITY
             if name or single or not (inner or after in (["_"], ["^"])):
                 dropped |= {k, paired[k]}
+                if single:
+                    tokens[k + 1] = replace(tokens[k + 1], start=tokens[k].start, end=tokens[k + 2].end)
     return [token for k, token in enumerate(tokens) if k not in dropped]
 
 

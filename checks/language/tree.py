@@ -39,6 +39,7 @@ Binders: the first argument is a tuple of the bound symbols
                `\sum_{i=1}^n` has the conditions le(1, i), le(i, n), and `\sum_i` has none, which means every
                index of what i subscripts, or every value in a support. `\max_i` and `\min_i` are sup and inf with the
                text "attained".
+    array      of the same form, fills in the dots of a column, of a matrix (two symbols), or of a row (text "row")
     setof(symbols, and(conditions...)), lambda(symbols, body)
     integral(symbols, body), integral(symbols, body, set), integral(symbols, body, lower, upper)
     limit(symbols, body, point) with the text "", "+" or "-"
@@ -84,7 +85,7 @@ RELATIONS = ORDERS | MATRIX_ORDERS | {"eq", "ne", "in", "notin", "subset", "sups
 RELATIONS |= {"lesssim", "gtrsim", "propto", "approx", "eqlaw", "converges"}
 CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 BINDERS = frozenset({"sum", "prod", "sup", "inf", "forall", "exists", "setof", "lambda", "integral", "limit"})
-BINDERS |= {"argmin", "argmax", "union", "intersection"}
+BINDERS |= {"argmin", "argmax", "union", "intersection", "array"}
 PROPOSITIONS = RELATIONS | CONNECTIVES | {"forall", "exists", "independent", "maps", "property"}
 MIRRORED = {"lt": "gt", "le": "ge", "succ": "prec", "succeq": "preceq", "subset": "supset", "lesssim": "gtrsim"}
 MIRRORED |= {right: left for left, right in MIRRORED.items()}
@@ -118,7 +119,7 @@ class Node:
     def with_args(self, args: Iterable[Node]) -> Node:
         return Node(self.op, tuple(args), self.text, self.span)
 
-    @property
+    @cached_property
     def bound(self) -> tuple[str, ...]:
         return tuple(symbol.text for symbol in self.args[0].args) if self.op in BINDERS else ()
 

@@ -69,7 +69,7 @@ def _described(kind: Type) -> str:
 
 def bound_types(tree: Node, notation: Notation) -> dict[str, Type]:
     """The types of the symbols that a binder binds."""
-    if tree.op in ("sum", "prod", "union", "intersection"):
+    if tree.op in ("sum", "prod", "union", "intersection", "array"):
         found = dict.fromkeys(tree.bound, INTEGER)
     elif tree.op == "integral":
         declared = {name: notation.get(name, REAL) for name in tree.bound}

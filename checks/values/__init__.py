@@ -1,7 +1,7 @@
 """Evaluating trees with exact, enclosed and symbolic numbers. Importing the package registers every operation."""
 
 from checks.values import binders, records
-from checks.values.arrays import operations, selections
+from checks.values.arrays import dotted, operations, selections
 from checks.values.calculus import derivatives, limits, rules
 from checks.values.mappings import rules as mappings
 from checks.values.optima import rules as extrema
@@ -12,6 +12,7 @@ __all__ = [
     "binders",
     "chance",
     "derivatives",
+    "dotted",
     "extrema",
     "limits",
     "mappings",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from checks.language.notation import BOOLEAN, REAL, SET, Type, function
-from checks.language.operators.kinds import ARRAYS, SCALARS, VALUES, Types, require
+from checks.language.operators.kinds import ARRAYS, ONE, SCALARS, UNKNOWN, VALUES, Types, array, require, sides
 from checks.language.operators.record import Operator
 from checks.language.operators.writing import (
     ATOM,
@@ -18,7 +18,7 @@ from checks.language.operators.writing import (
     glue,
     script,
 )
-from checks.language.tree import Node
+from checks.language.tree import Node, substitute
 
 _SIGNS = {"union": r"\bigcup", "intersection": r"\bigcap", "argmin": r"\arg\min", "argmax": r"\arg\max"}
 _BODIES: dict[str, tuple[tuple[str, ...], str]] = dict.fromkeys(("forall", "exists"), (("boolean",), "a proposition"))
@@ -45,6 +45,32 @@ def _analytic(tree: Node, types: Types) -> Type:
     return REAL if types[1].kind == "integer" or types[1].random else types[1]
 
 
+def _tabulated(tree: Node, types: Types) -> Type:
+    require(tree.args[2:], types[2:], (*SCALARS, *ARRAYS), "a number or a block")
+    counts = [high if low == ONE else UNKNOWN for low, high in _ends(tree)]
+    across = (ONE, *counts) if tree.text == "row" else (*counts, ONE)[:2]
+    pairs = zip(across, sides(types[2]), strict=True)
+    return array(*(side if count == ONE else count if side == ONE else UNKNOWN for count, side in pairs))
+
+
+def _ends(tree: Node) -> list[tuple[Node, Node]]:
+    links = tree.args[1].args
+    return [(low.args[0], high.args[1]) for low, high in zip(links[::2], links[1::2], strict=True)]
+
+
+def _dotted(w: Writer, tree: Node) -> Written:
+    def entry(*values: Node) -> str:
+        return w.at(substitute(tree.args[2], dict(zip(tree.bound, values, strict=True))), SUM)
+
+    first, *second = _ends(tree)
+    if second:
+        rows = (r"&\ldots&".join(entry(i, j) for j in second[0]) for i in first)
+        grid = r"\\ \vdots&\ddots&\vdots\\ ".join(rows)
+    else:
+        grid = (r"&\ldots&" if tree.text == "row" else r"\\ \vdots\\ ").join(map(entry, first))
+    return rf"\begin{{pmatrix}}{grid}\end{{pmatrix}}", ATOM
+
+
 def _lambda(w: Writer, tree: Node) -> Written:
     symbols = w.listed(tree.args[0].args)
     head = symbols if len(tree.bound) == 1 else f"({symbols})"
@@ -52,10 +78,9 @@ def _lambda(w: Writer, tree: Node) -> Written:
 
 
 def _integral(w: Writer, tree: Node) -> Written:
-    symbols, body, *ends = tree.args
+    _, body, *ends = tree.args
     limits = "".join(script(sign, w.at(end, SUM)) for sign, end in zip("_^", ends, strict=False))
-    sign = "\\" + "i" * len(symbols.args) + "nt"
-    return glue(sign, limits, " ", w.at(body, OPEN), *(rf"\,d{name}" for name in tree.bound)), PRODUCT
+    return glue(r"\int", limits, " ", w.at(body, OPEN), *(rf"\,d{name}" for name in tree.bound)), PRODUCT
 
 
 def _limit(w: Writer, tree: Node) -> Written:
@@ -97,6 +122,7 @@ def _big(w: Writer, tree: Node) -> Written:
 RECORDS = [
     *(Operator(op, rule=_ranging, form=_big) for op in ("sum", "prod", "sup", "inf", *_SIGNS)),
     *(Operator(op, rule=_ranging, form=_quantifier) for op in ("forall", "exists")),
+    Operator("array", rule=_tabulated, form=_dotted),
     Operator("setof", rule=_ranging, form=_set_builder),
     Operator("lambda", rule=lambda tree, types: function(types[1]), form=_lambda),
     Operator("integral", rule=_analytic, form=_integral),

@@ -87,7 +87,7 @@ _SPECIAL = [
         "polygamma",
         form=_polygamma,
         arity=(2,),
-        domain=r"x\in\mathbb N\land y>0",
+        domain=r"x\in\mathbb N\land(y>0\lor y\notin\mathbb Z)",
         partials=("", r"\psi^{(x+1)}(y)"),
         library="polygamma",
     ),

@@ -34,7 +34,7 @@ def conditions(c: Cursor, part: Range) -> list[Node]:
 
 def barred(c: Cursor, inner: Range) -> tuple[Range, list[Node]]:
     """The range before the bar, and the conditions after it."""
-    body, *rest = c.cut(inner, *BARS)
+    body, *rest = c.cut(inner, *BARS, r"\|")
     if len(rest) > 1 or (rest and (body[0] == body[1] or rest[0][0] == rest[0][1])):
         c.at, c.stop = rest[-1][0] - 1, inner[1]
         c.unexpected()

@@ -48,7 +48,9 @@ def _segments(c: Cursor) -> list[Range]:
     """The terms from the cursor to the end of the expression, each with its sign."""
     ends = c.find((c.at, c.stop), ENDS)
     stop = min([c.stop, *ends, *(k for k in c.context.differentials if k >= c.at)])
-    signs = [k for k in c.find((c.at, stop), ("+", "-")) if k > c.at and names.ends_operand(c.texts[k - 1])]
+    signs = [
+        k for k in c.find((c.at, stop), ("+", "-", r"\pm", r"\mp")) if k > c.at and names.ends_operand(c.texts[k - 1])
+    ]
     return list(zip([c.at, *signs], [*signs, stop], strict=True))
 
 

@@ -8,9 +8,10 @@ from checks.language import names
 from checks.language.parser.arguments import CALLABLE, call
 from checks.language.parser.chances import angled_mean
 from checks.language.parser.cursor import Cursor
-from checks.language.parser.dots import has_dots, sliced
+from checks.language.parser.dots import has_dots, joined, sliced, tabulated
+from checks.language.parser.ranges import builder
 from checks.language.parser.scripts import raised
-from checks.language.parser.sets import SUCH_THAT, as_set, builder, listed
+from checks.language.parser.sets import SUCH_THAT, as_set, listed
 from checks.language.parser.source import BARS, IllFormed, Range
 from checks.language.tree import Node, sym
 from checks.language.typecheck import SCALARS
@@ -30,10 +31,9 @@ def group(c: Cursor) -> Node:
 def _group(c: Cursor, opener: str, inner: Range, first: int) -> Node:
     ends = opener + c.texts[inner[1]]
     if opener == "{" and len(halves := c.cut(inner, r"\choose", r"\over")) == 2:
-        sides = [c.value(half) for half in halves]
-        if any(side.op == "tuple" or side.op == "slice" for side in sides):
-            c.fail("write a multinomial coefficient with factorials", first, c.at)
-        return c.make("binom" if c.texts[halves[0][1]] == r"\choose" else "div", first, *sides)
+        if c.texts[halves[0][1]] == r"\choose":
+            return coefficient(c, *halves, first)
+        return c.make("div", first, *map(c.value, halves))
     if opener == r"\{" and not c.find(inner, (r"\forall", r"\exists")) and c.find(inner, SUCH_THAT):
         return builder(c, inner, first)
     if ends == r"\{\}" and inner[0] == inner[1]:
@@ -51,9 +51,7 @@ def _group(c: Cursor, opener: str, inner: Range, first: int) -> Node:
         return listed(c, items, first)
     multiplied = c.at_factor() or (c.peek(), c.peek(1)) == ("^", r"\top") or c.peek() == "'"
     if ends == "[]" and c.lenient and multiplied:
-        row = sliced(c, items, first)
-        whole = len(row) == 1 and has_dots(items)
-        return c.make("transpose", first, *row) if whole else c.make("matrix", first, c.make("tuple", first, *row))
+        return _row(c, items, first)
     if len(items) == 2 and ends in ("[]", "(]", "[)") and (ends != "[]" or not _may_be_pair(c, first)):
         return c.make("interval", first, *items, text=ends)
     if ends not in ("()", "[]", "{}" * c.lenient):
@@ -63,6 +61,15 @@ def _group(c: Cursor, opener: str, inner: Range, first: int) -> Node:
     return items[0] if len(items) == 1 else c.make("tuple", first, *items)
 
 
+def coefficient(c: Cursor, top: Range, bottom: Range, first: int) -> Node:
+    """A binomial coefficient, or a multinomial one written out."""
+    parts = c.items((bottom[0] + 1, bottom[1] - 1) if c.is_wrapped(bottom, "{") else bottom)
+    if len(parts) == 1:
+        return c.make("binom", first, c.value(top), *parts)
+    above, *below = (part if part.op == "dots" else c.make("factorial", first, part) for part in (c.value(top), *parts))
+    return c.make("div", first, above, joined(c, "mul", below, first))
+
+
 def _may_be_pair(c: Cursor, first: int) -> bool:
     before = c.texts[first - 1] if first else ""
     return before in (";", ",", "(", "=") and c.peek() not in (r"\times", "^") and bool(c.prefer((first, "pair")))
@@ -70,11 +77,13 @@ def _may_be_pair(c: Cursor, first: int) -> bool:
 
 def enclosed(c: Cursor) -> Node:
     first, op = c.at, _ENCLOSURES[c.peek()]
-    inner = c.value(c.brackets())
+    part = c.brackets()
+    inner = c.claim(part) if c.find(part, names.SET_SIGNS) else c.value(part)
     if op == "abs":
         if c.peek() == "_" and c.lenient:
             c.fail("bars with a subscript cannot be read", first, c.at)
         kind = "set" if inner.text.startswith(r"\mathcal") and not c.known(inner.text) else c.type(inner).kind
+        kind = "set" if inner.op in names.SET_SIGNS.values() else kind
         op = {"matrix": "det", "vector": "norm", "set": "card"}.get(kind, op)
         if op == "norm" and c.prefer((first, "entries")):
             c.fail("bars around a vector may be its norm or act on each entry", first, c.at)
@@ -86,7 +95,9 @@ def norm(c: Cursor) -> Node:
     lowered, power = c.scripts()
     name = r"\|\cdot\|" + names.script("_", c.words(lowered))
     if c.words(inner) == [r"\cdot"]:
-        tree = c.symbol(name, first)
+        point = c.fresh(first, "vuw")
+        usual = name not in c.notation and _usual_norm(c, point, lowered, first)
+        tree = c.make("lambda", first, c.make("tuple", first, point), usual) if usual else c.symbol(name, first)
     else:
         body = c.value(inner)
         tree = (name not in c.notation and _usual_norm(c, body, lowered, first)) or _named(c, name, first, body)
@@ -157,18 +168,34 @@ def environment(c: Cursor) -> Node:
         c.fail(f"the environment `{kind}` is empty or cannot be read", first)
     if kind not in _GRIDS:
         return _cases(c, rows, first)
-    if len({len(row) for row in rows}) > 1:
+    tree = _grid(c, rows, first)
+    return c.make("det", first, tree) if kind == "vmatrix" else tree
+
+
+def _grid(c: Cursor, rows: list[list[Range]], first: int) -> Node:
+    # Rules above and below a row only show that its entries are columns.
+    rows = [row for row in rows if not all(c.words(cell) in ([], ["|"], [r"\vrule"]) for cell in row)]
+    if len({len(row) for row in rows}) != 1:
         c.fail("the rows of this matrix differ in length", first, c.at)
     cells = [
         [c.make("dots", a) if c.texts[a] in _DOTS and b == a + 1 else c.value((a, b)) for a, b in row] for row in rows
     ]
-    if any(map(has_dots, cells)):
-        line = [cell for row in cells for cell in row]
-        if min(len(cells), len(cells[0])) > 1 or len(line := sliced(c, line, first)) > 1:
-            c.fail("the dots in this matrix cannot be filled in", first, c.at)
-        return line[0] if len(cells) > 1 else c.make("transpose", first, *line)
-    tree = c.make("matrix", first, *(c.make("tuple", first, *row) for row in cells))
-    return c.make("det", first, tree) if kind == "vmatrix" else tree
+    if any(map(has_dots, cells)) and min(len(cells), len(cells[0])) > 1:
+        return tabulated(c, cells, first)
+    if len(cells) == 1:
+        return _row(c, cells[0], first)
+    cells = [[cell] for cell in sliced(c, [row[0] for row in cells], first)] if len(cells[0]) == 1 else cells
+    if len(cells) == 1:
+        return cells[0][0]
+    return c.make("matrix", first, *(c.make("tuple", first, *row) for row in cells))
+
+
+def _row(c: Cursor, items: list[Node], first: int) -> Node:
+    def turned(run: Node) -> Node:
+        return c.make("array", first, *run.args, text="row") if run.op == "array" else c.make("transpose", first, run)
+
+    row = [item if item in items else turned(item) for item in sliced(c, items, first)]
+    return row[0] if len(row) == 1 < len(items) else c.make("matrix", first, c.make("tuple", first, *row))
 
 
 def _cases(c: Cursor, rows: list[list[Range]], first: int) -> Node:

@@ -1,89 +1,17 @@
-"""Integrals, derivatives and fractions, which may turn out to be derivatives."""
+"""Derivatives, and fractions, which may turn out to be derivatives."""
 
 from __future__ import annotations
 
+import re
+
 from checks.language import names
 from checks.language.parser.arguments import CALLABLE, applied
-from checks.language.parser.cursor import Cursor, variable
-from checks.language.parser.sets import as_set, is_proposition
+from checks.language.parser.cursor import Cursor
 from checks.language.parser.source import BARS, BRACKETS, Range
 from checks.language.parser.symbols import resolved
-from checks.language.tokens import outside
-from checks.language.tree import Node, conjuncts, num, sym
+from checks.language.tokens import canonical
+from checks.language.tree import Node, num, sym
 from checks.language.typecheck import ARRAYS
-
-
-def integral(c: Cursor) -> Node:
-    first = c.at
-    c.at += 1
-    lowered, upper = c.scripts()
-    if upper and not lowered:
-        c.fail("an integral needs both limits, or a set", first, c.at)
-    found = differential(c)
-    if found is None:
-        limits = _limits(c, lowered, upper, None, first)
-        body = c.grammar.term(c)
-        if c.lenient and ("d" in body.free or any(part.op in ("apply", "density", "pdf") for part in body.walk())):
-            c.fail("the variable of this integral is unclear", first, c.at)
-        return c.make("apply", first, c.symbol(r"\int", first), body, *limits)
-    place, end = found
-    symbol = c.within((place + 1, end), variable)
-    limits, start = _limits(c, lowered, upper, symbol, first), c.at
-    with c.binding([symbol]), c.under(c.context._replace(differentials={**c.context.differentials, place: end})):
-        if place in outside(c.paired, start, place + 1) and place > start:
-            body, c.at = c.value((start, place)), end
-        else:
-            body = c.grammar.term(c)
-    measure = symbol.text in (r"\mu", r"\nu", r"\lambda") or names.is_capital(symbol.text)
-    if symbol.text not in body.free and c.type(body).kind in CALLABLE and not (measure and c.lenient):
-        return c.make("apply", first, c.symbol(r"\int", first), body, *limits)
-    several = "d" in body.free and c.texts[place - 2] == "d" and not c.tokens[place - 1].gap
-    if several or (symbol.text not in body.free and (len(limits) < 2 or measure) and body.free):
-        c.fail("an integral is read in one variable, which its integrand has to show", first, c.at)
-    return c.make("integral", first, c.make("tuple", first, symbol), body, *limits)
-
-
-def _limits(c: Cursor, lowered: Range | None, upper: Range | None, symbol: Node | None, first: int) -> list[Node]:
-    """Both ends, a set, or nothing."""
-    limits = [c.within(part, c.grammar.proposition) for part in (lowered, upper) if part]
-    limits = [end.args[1] if end.op == "eq" and end.args[0] == symbol else end for end in limits]
-    if len(limits) != 1 or limits[0] == symbol:
-        return limits if len(limits) == 2 else []
-    region, infinity = as_set(c, limits[0]), c.make("const", first, text="inf")
-    if region.op == "in" and region.args[0] == symbol:
-        region = region.args[1]
-    elif is_proposition(region) and symbol:
-        region = c.make("setof", first, c.make("tuple", first, symbol), c.make("and", first, *conjuncts(region)))
-    if (region.op, region.text) == ("domain", "R"):
-        return [c.make("neg", first, infinity), infinity]
-    if region.op in ("num", "neg") or is_proposition(region):
-        c.fail("an integral needs both limits, or a set", first, c.at)
-    return list(region.args) if region.op == "interval" else [region]
-
-
-def differential(c: Cursor) -> Range | None:
-    """The range of this integral's `dx`, which may end the numerator of a fraction."""
-    inner, found = 0, []
-    for k in outside(c.paired, c.at, c.stop):
-        if c.texts[k] in names.RELATION_SIGNS:
-            break
-        inner += c.texts[k] == r"\int"
-        numerator = c.texts[k] == "{" and c.texts[k - 1] == r"\frac" and c.texts[k + 1] != r"\partial"
-        place = c.paired[k] - 2 if numerator else k
-        if c.texts[place] != "d" or c.texts[place - 1] in ("^", "_") or place in c.context.differentials:
-            continue
-        name = names.read_name(c.texts, c.paired, place + 1, c.stop)
-        after = c.texts[name.end] if name and name.end < c.stop else ""
-        if not name or after == "^" or (numerator and c.texts[c.paired[k] + 2 : c.paired[k] + 3] == ["d"]):
-            continue
-        if after == "(" and not inner and c.is_name((name.end + 1, c.paired[name.end])):
-            c.fail("an integral against a measure cannot be read; write its density", place, c.paired[name.end] + 1)
-        # In `\int d\,x\,dx` the first d is a factor; in `\int dx\,x` it is not.
-        if not inner and not (names.is_letter(after) or after == "("):
-            return place, name.end
-        found += [] if inner else [(place, name.end)]
-        inner = max(inner - 1, 0)
-    return found[0] if found else None
 
 
 def fraction(c: Cursor) -> Node:
@@ -129,7 +57,9 @@ def _derivative(c: Cursor, top: Range, bottom: Range, first: int) -> Node:
     squared = total == num(1) and counts == ["2"] and steps[0][0].op == "sym"
     if not (summed or squared or [k for _, k in steps] == [total]):
         c.fail("the orders above and below the line differ", first, c.at)
-    if above and c.type(body).kind in CALLABLE and len(steps) == 1 and not squared:
+    undeclared = c.lenient and c.texts[top[0]] == "d" and body.op == "sym" and not c.known(body.text)
+    pointed = undeclared and c.peek() == "(" and not c.find(c.inside(), "+-")
+    if above and (pointed or c.type(body).kind in CALLABLE) and len(steps) == 1 and not squared:
         if c.peek() == "(":
             return _at_point(c, c.make("prime", first, body, total), steps[0][0], first)
         body = c.make("apply", first, body, steps[0][0])
@@ -168,14 +98,7 @@ def _operand(c: Cursor, step: Node, first: int) -> Node:
 
 def _differentiated(c: Cursor, body: Node, steps: list[tuple[Node, Node]], first: int) -> Node:
     for step, k in reversed(steps):
-        name = (step if step.op == "sym" else step.args[0]).text
-        # In `\partial f(\hat x)/\partial x` the derivative comes first, and then the point.
-        if (
-            name not in body.free
-            and any(part.op in ("apply", "density", "opaque") for part in body.walk())
-            and c.lenient
-        ):
-            c.fail(f"write out how this depends on `{name}`", first, c.at)
+        step = _as_used(c, step, body, first) if c.lenient else step
         if step.op == "sym":
             body = c.make("derivative", first, body, step, k)
         elif k.text not in ("1", "2"):
@@ -186,46 +109,79 @@ def _differentiated(c: Cursor, body: Node, steps: list[tuple[Node, Node]], first
     return body
 
 
+def _as_used(c: Cursor, step: Node, body: Node, first: int) -> Node:
+    r"""The variable as the body has it: `\partial f(\hat x)/\partial x` is taken at that point, `x_j` in a vector x."""
+    name = (step if step.op == "sym" else step.args[0]).text
+    if name in body.free or not any(part.op in ("apply", "density", "opaque", "under") for part in body.walk()):
+        return step
+    points = body.free & {canonical(rf"\hat {name}"), canonical(f"{name}^*")}
+    if len(points) == 1 and step.op == "sym":
+        return c.symbol(min(points), first)
+    if (match := re.fullmatch(r"(.+)_([ijk])", name)) and match[1] in body.free:
+        return c.make("index", first, c.symbol(match[1], first), c.symbol(match[2], first))
+    c.fail(f"write out how this depends on `{name}`", first, c.at)
+
+
 def gradient(c: Cursor) -> Node:
-    r"""`\nabla` or `\partial`, before a function or, with its variable below, before a term."""
+    r"""`\nabla` or `\partial`, before a function or before a term."""
     first, nabla = c.at, c.peek() == r"\nabla"
     c.at += 1
     lowered, power = c.scripts()
     if power and (c.words(power) != ["2"] or not (nabla or lowered)):
         c.fail("only first and second derivatives can be read in this form", *power)
-    if not lowered:
-        op = "subdifferential" if not nabla else "hessian" if power else "gradient"
-        derived = c.make(op, first, _function(c, first))
+    op = "subdifferential" if not nabla else "hessian" if power else "gradient"
+    if not lowered and (function := _function(c)):
+        derived = c.make(op, first, function)
         return applied(c, derived, first) if c.peek() == "(" else derived
-    step, start = c.within(lowered, _variable), c.at
-    if not nabla and step.text in ("i", "j", "k"):
-        c.fail(r"write a partial derivative as in \frac{\partial}{\partial x_i}", first, c.at)
-    with c.binding([step] if step.op == "sym" else []):
-        called = c.type(sym(c.peek())).kind in CALLABLE or (
-            c.peek(1) == "(" and names.is_letter(c.peek()) and c.lenient
+    step, start = c.within(lowered, _variable) if lowered else None, c.at
+    if step and (step.text in ("i", "j", "k") or c.type(step).kind == "integer"):
+        function = _function(c) if not power else None
+        if function is None or c.peek() != "(":
+            c.fail(r"write a partial derivative as in \frac{\partial}{\partial x_i}", first, c.at)
+        return c.make("index", first, applied(c, c.make("gradient", first, function), first), step)
+    with c.binding([step] if step and step.op == "sym" else []):
+        name = names.read_name(c.texts, c.paired, c.at, c.stop)
+        called = name and (c.type(sym(name.whole)).kind in CALLABLE or (c.peek(name.end - c.at) == "(" and c.lenient))
+        body = c.grammar.factor(c) if called or not step else _operand(c, step, first)
+    transposed = body.op == "transpose" and called and nabla
+    body = body.args[0] if transposed else body
+    if not (nabla or step or any(part.op in ("abs", "norm", "max", "pos") for part in body.walk())):
+        c.fail(r"`\partial` is read before a function, or with its variable below", first, c.at)
+    step = step or _parameter(c, body, first)
+    body = c.make("apply", start, body, step) if c.type(body).kind in CALLABLE else body
+    at_point = body.op == "apply" and len(body.args) == 2 and step.op == "sym" and step.text not in body.free
+    if not (nabla or lowered):
+        tree = c.make(
+            "apply", first, c.make(op, first, c.make("lambda", first, c.make("tuple", first, step), body)), step
         )
-        body = c.grammar.factor(c) if called else _operand(c, step, first)
-    if c.type(body).kind in CALLABLE:
-        body = c.make("apply", start, body, step)
-    if body.op == "apply" and len(body.args) == 2 and step.op == "sym" and step.text not in body.free:
-        derived = c.make("hessian" if power else "gradient", first, body.args[0])
-        if body.args[0].op == "sym" and r"\cdot" not in body.args[0].text:
-            return c.make("apply", first, derived, body.args[1])
-    return _differentiated(c, body, [(step, c.number(1, first))] * (2 if power else 1), first)
+    elif at_point and nabla and body.args[0].op == "sym" and r"\cdot" not in body.args[0].text:
+        tree = c.make("apply", first, c.make(op, first, body.args[0]), body.args[1])
+    else:
+        tree = _differentiated(c, body, [(step, c.number(1, first))] * (2 if power else 1), first)
+    return c.make("transpose", first, tree) if transposed else tree
 
 
-def _function(c: Cursor, first: int) -> Node:
-    """The function that a gradient with no subscript is taken of."""
+def _parameter(c: Cursor, body: Node, first: int) -> Node:
+    """The variable of a gradient that names none: the only symbol, or in notes the only Greek one."""
+    called = {part.args[0].text for part in body.walk() if part.op in ("apply", "density")}
+    free = sorted(name for name in body.free - called if name not in c.context.bound and not names.is_word(name))
+    greek = [name for name in free if re.search(r"\\(?:theta|eta|beta)(?![a-z])", name)] if c.lenient else []
+    if len(found := free if len(free) == 1 else greek) != 1 or any(part.op == "opaque" for part in body.walk()):
+        c.fail(r"name the variable, as in \nabla_x", first)
+    return c.symbol(found[0], first)
+
+
+def _function(c: Cursor) -> Node | None:
+    """The function of one argument that stands at the cursor, if one does."""
     start = c.at
-    if c.peek() == "(" and c.type(tree := c.value(c.inside())).kind in CALLABLE:
-        c.brackets()
-        return tree
-    name = names.read_name(c.texts, c.paired, c.at, c.stop)
-    if name and name.stem not in names.PREFIXES:
+    if c.peek() == "(" and all(c.type(sym(word)).kind in CALLABLE or word in "+-" for word in c.words(c.inside())):
+        return c.value(c.brackets())
+    if name := names.read_name(c.texts, c.paired, c.at, c.stop):
         c.at = name.end
         tree, _ = resolved(c, name, start)
         several = c.peek() == "(" and c.find(c.inside(), (",", ";", *BARS))
-        undeclared = tree.op == "sym" and not c.known(tree.text) and c.peek() == "("
-        if (undeclared or c.type(tree).kind in CALLABLE) and not several:
+        undeclared = tree.op == "sym" and not c.known(tree.text) and (c.peek() == "(" or not c.at_factor())
+        if (undeclared or c.type(tree).kind in CALLABLE) and not several and name.stem not in names.PREFIXES:
             return tree
-    c.fail(r"name the variable, as in \nabla_x", first)
+    c.at = start
+    return None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from checks.language import names
 from checks.language.operators.calculus import GROWTH
 from checks.language.parser.arguments import applied
@@ -10,7 +12,7 @@ from checks.language.parser.cursor import Cursor
 from checks.language.parser.dots import joined, sliced
 from checks.language.parser.scripts import raised, spectral
 from checks.language.parser.source import BARS, BRACKETS, Range
-from checks.language.tree import Node
+from checks.language.tree import Node, sym
 
 _GROWTH = {sign: op for op, sign in GROWTH.items()} | {r"\mathcal O": "bigO", r"\mathcal o": "littleo"}
 _EXTREMES = {r"\max": "max", r"\min": "min", r"\text{max}": "max", r"\text{min}": "min"}
@@ -34,7 +36,9 @@ def at_function(c: Cursor) -> bool:
     inner = c.inside() if bracketed else (0, 0)
     c.at = start
     if worded:
-        return operand and not lowered and (text in names.CALLS or not (bracketed or c.lenient))
+        counts = [count for record in names.CALLS.get(text, ()) for count in record.arity]
+        fits = not (c.lenient and bracketed) or len(c.cut(inner, ",", ";")) in counts or text == r"\operatorname{diag}"
+        return operand and not lowered and fits and (text in names.CALLS or not (bracketed or c.lenient))
     if lowered or not bracketed or c.texts[inner[0] - 1] != "(" or c.words(power) == [r"\top"] or c.find(inner, BARS):
         return False
     count = len(c.cut(inner, ",", ";"))
@@ -148,6 +152,37 @@ def growth(c: Cursor) -> Node:
     c.at += 1
     lowered, _ = c.scripts()
     return c.make(op, first, c.value(c.brackets()), text="p" if lowered else "")
+
+
+def at_projection(c: Cursor) -> bool:
+    r"""Whether this is `\Pi_C(x)` for a declared set, or `\operatorname{prox}_{tf}(x)` for a declared function."""
+    name = names.read_name(c.texts, c.paired, c.at, c.stop) if c.peek(1) == "_" else None
+    if not name or not name.subscript or c.peek(name.end - c.at) != "(":
+        return False
+    word = re.sub(r"\\(?:operatorname|text|mathcal )|[{}]", "", name.stem)
+    if any(c.known(each) for each in (name.whole, name.stem, name.stem + r"_\cdot")):
+        return False
+    if word.lower() == "prox":
+        return c.type(sym(c.texts[name.lowered[1] - 1])).kind == "function"
+    return word in (r"\Pi", "P", "proj", "Proj") and c.type(sym(names.join(c.words(name.lowered)))).kind == "set"
+
+
+def projection(c: Cursor) -> Node:
+    first, name = c.at, c.name()
+    point = c.value(c.brackets())
+    if "rox" not in name.stem:
+        return c.make("project", first, c.value(name.lowered), point)
+    start, end = name.lowered
+    other, two = c.fresh(first, "uvwz"), c.number(2, first)
+    weight = [c.value((start, end - 1))] if end - start > 1 else []
+    penalty = joined(c, "mul", [*weight, c.make("apply", first, c.symbol(c.texts[end - 1], first), other)], first)
+    kind = c.type(point)
+    gap = c.make(
+        "norm" if kind.kind == "vector" else "abs", first, c.make("add", first, other, c.make("neg", first, point))
+    )
+    cost = c.make("add", first, penalty, c.make("div", first, c.make("pow", first, gap, two), two))
+    space = [c.make("in", first, other, c.make("space", first, *kind.shape))] if kind.shape else []
+    return c.make("argmin", first, c.make("tuple", first, other), c.make("and", first, *space), cost)
 
 
 def at_eigenvalue(c: Cursor) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checks.language import names
 from checks.language.parser.arguments import barred, event, given
-from checks.language.parser.cursor import Cursor
+from checks.language.parser.cursor import Cursor, variable
 from checks.language.parser.dots import joined
 from checks.language.parser.scripts import postfix, raised
 from checks.language.parser.sets import as_event, as_set, is_event, is_proposition
@@ -29,7 +29,7 @@ def at_expectation(c: Cursor) -> bool:
         return c.peek() == r"\mathbb E"
     ahead = _bracket_after(c)
     if ahead and (c.peek(ahead) == "[" or c.lenient):
-        return True
+        return not c.find(c.cut(c.inside(ahead), *BARS)[0], ",")
     follows = c.peek(1) == "_" or (names.starts_operand(c.peek(1)) and c.peek(1) not in ("+", "-", "*"))
     return follows and not c.lenient and any(kind.random for kind in c.notation.values())
 
@@ -71,10 +71,15 @@ def _under(c: Cursor, tree: Node, lowered: Range | None, first: int) -> Node:
     return c.make("under", first, tree, *subscripts)
 
 
-def _powered(c: Cursor, tree: Node, power: Range | None, first: int) -> Node:
-    if power and not names.is_number(c.texts[power[0]]) and c.texts[power[0]] not in (r"\frac", "-"):
+def _scripted(c: Cursor, tree: Node, lowered: Range | None, power: Range | None, first: int) -> Node:
+    """A superscript that is no number tells the law, as a subscript does."""
+    if not power or names.is_number(c.texts[power[0]]) or c.texts[power[0]] in (r"\frac", "-"):
+        tree = _under(c, tree, lowered, first)
+        return raised(c, tree, power, first) if power else tree
+    if c.texts[power[0]] not in (r"\pi", r"\theta", r"\mu", r"\mathbb Q", "Q") or not c.is_name(power):
         c.fail("this superscript may be a power or a label", *power)
-    return raised(c, tree, power, first) if power else tree
+    labels = (c.within(part, variable) if c.is_name(part) else c.claim(part) for part in (lowered, power) if part)
+    return c.make("under", first, tree, *labels)
 
 
 def probability(c: Cursor) -> Node:
@@ -93,7 +98,7 @@ def probability(c: Cursor) -> Node:
         c.fail("the parameters of a probability are read in one place only", first, c.at)
     body, conditions = barred(c, inner)
     tree = c.make("prob", first, *given(c, [event(c, body)], conditions, first))
-    return _powered(c, _under(c, tree, parameters[0] if parameters else lowered, first), power, first)
+    return _scripted(c, tree, parameters[0] if parameters else lowered, power, first)
 
 
 def expectation(c: Cursor) -> Node:
@@ -114,7 +119,7 @@ def expectation(c: Cursor) -> Node:
             sign = c.accept("/", r"\cdot")
             body = c.make("div" if sign == "/" else "mul", start, body, c.grammar.factor(c))
     tree = c.make("expect", first, *given(c, [body], conditions, first))
-    return _powered(c, _under(c, tree, lowered, first), power, first)
+    return _scripted(c, tree, lowered, power, first)
 
 
 def _goes_on(c: Cursor, body: Node, opener: str, first: int) -> bool:
@@ -164,7 +169,7 @@ def moment(c: Cursor) -> Node:
     if len(subjects) != (1 if op == "var" else 2):
         c.fail(f"`{c.texts[first]}` takes {1 if op == 'var' else 2} argument(s)", first, c.at)
     tree = c.make(op, first, *given(c, subjects, conditions, first))
-    return _powered(c, _under(c, tree, lowered, first), power, first)
+    return _scripted(c, tree, lowered, power, first)
 
 
 def angled_mean(c: Cursor, inner: Range, first: int) -> Node:

@@ -22,7 +22,7 @@ MAX_NODES = 10_000
 
 T = TypeVar("T")
 Rule = Callable[["Cursor"], Node]
-_NOT_FACTORS = ("+", "-", "*", r"\forall", r"\exists", r"\neg")
+_NOT_FACTORS = ("+", "-", r"\pm", r"\mp", "*", r"\forall", r"\exists", r"\neg")
 
 
 class Grammar(NamedTuple):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from checks.language import names
-from checks.language.parser import binders, brackets, calculus, calls, chances, laws, sets
+from checks.language.parser import binders, brackets, calculus, calls, chances, integrals, laws, sets
 from checks.language.parser.cursor import Cursor, Rule
-from checks.language.parser.opaque import is_prose, or_opaque
+from checks.language.parser.opaque import at_arguments, is_prose, or_opaque
 from checks.language.parser.scripts import postfix, spectral
 from checks.language.parser.symbols import symbol
 from checks.language.tree import Node
@@ -21,7 +21,10 @@ def factor(c: Cursor) -> Node:
 
 def _factor(c: Cursor) -> Node:
     first = c.at
-    return postfix(c, _primary(c), first)
+    tree = postfix(c, _primary(c), first)
+    if c.lenient and tree.op != "num" and at_arguments(c):
+        c.fail("this is called, but is no function that we know", first, c.at)
+    return tree
 
 
 def _primary(c: Cursor) -> Node:
@@ -76,8 +79,7 @@ def _root(c: Cursor) -> Node:
 def _binomial(c: Cursor) -> Node:
     first = c.at
     c.at += 1
-    parts = c.argument(), c.argument()
-    return c.make("binom", first, *map(c.value, parts))
+    return brackets.coefficient(c, c.argument(), c.argument(), first)
 
 
 _RULES: dict[str, Rule] = {
@@ -91,13 +93,14 @@ _RULES: dict[str, Rule] = {
     r"\langle": brackets.angles,
     r"\mathbb P": chances.probability,
     r"\frac": calculus.fraction,
-    r"\int": calculus.integral,
+    **dict.fromkeys((r"\int", r"\iint"), integrals.integral),
     r"\lim": binders.limit,
     r"\sqrt": _root,
     r"\binom": _binomial,
 }
 # Letters and words that have a usual meaning in some places.
 _CONVENTIONS = (
+    (calls.at_projection, calls.projection),
     (chances.at_event, chances.probability),
     (chances.at_expectation, chances.expectation),
     (calls.at_eigenvalue, calls.eigenvalue),

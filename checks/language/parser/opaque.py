@@ -7,8 +7,8 @@ from contextlib import suppress
 from checks.errors import ReadError
 from checks.language import names
 from checks.language.parser.binders import product_end
-from checks.language.parser.calculus import differential
 from checks.language.parser.cursor import Cursor, Rule
+from checks.language.parser.integrals import differential
 from checks.language.parser.source import BRACKETS, IllFormed
 from checks.language.tree import Node
 
@@ -63,6 +63,8 @@ def _skip(c: Cursor) -> None:
     elif text in _PREFIXES:
         c.at += 1
         c.scripts()
+        called = names.read_name(c.texts, c.paired, c.at, c.stop) if text in (r"\nabla", r"\partial") else None
+        c.at = called.end if called and c.peek(called.end - c.at) == "(" else c.at
         c.at = c.inside()[1] + 1 if c.peek() in BRACKETS else product_end(c)
     elif names.read_name(c.texts, c.paired, c.at, c.stop) and not is_prose(text):
         c.name()
@@ -74,6 +76,18 @@ def _skip(c: Cursor) -> None:
     while c.peek() in ("^", "_", "'", "!"):
         if c.accept("^", "_", "'", "!") in ("^", "_"):
             c.argument()
+    if at_arguments(c):
+        c.brackets()
+
+
+def at_arguments(c: Cursor) -> bool:
+    """Whether a list in parentheses follows at once, which no product would have."""
+    return (
+        c.peek() == "("
+        and not c.tokens[c.at].gap
+        and bool(c.find(c.inside(), ","))
+        and c.peek(c.paired[c.at] + 1 - c.at) != "^"
+    )
 
 
 def _reach(c: Cursor, *, integral: bool) -> int:

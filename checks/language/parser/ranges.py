@@ -37,6 +37,27 @@ def bindings(c: Cursor, lowered: Range, upper: Range | None = None, *, counted: 
     return c.make("tuple", first, *symbols), c.make("and", first, *conditions)
 
 
+def builder(c: Cursor, inner: Range, first: int) -> Node:
+    r"""`\{x\in S: condition\}`, or the values of a term, as in `\{f(x):x\in S\}`."""
+    bar = c.find(inner, SUCH_THAT)[0]
+    head, rest = (inner[0], bar), (bar + 1, inner[1])
+    member, *region = c.cut(head, r"\in")
+    if c.find(inner, (r"\to",)) or c.find(head, ("=",)):
+        c.fail(r"a set is read in the forms \{x\in S: condition\} and \{f(x):x\in S\}", *head)
+    if c.is_name(member):
+        symbol = c.within(member, variable)
+        with c.binding([symbol]):
+            conditions = [link for part in (head, rest)[not region :] for link in conjuncts(c.claim(part))]
+        if region or any(symbol.text in link.free for link in conditions):
+            return c.make("setof", first, c.make("tuple", first, symbol), c.make("and", first, *conditions))
+    symbols, limits = bindings(c, rest)
+    with c.binding(symbols.args):
+        value = c.claim(head)
+    if is_proposition(value) or not value.free.issuperset(symbol.text for symbol in symbols.args):
+        c.fail("it is unclear which symbols this set runs over", first, c.at)
+    return c.make("union", first, symbols, limits, c.make("set", first, value))
+
+
 def _up_to(c: Cursor, symbols: list[Node], conditions: list[Node], upper: Range, first: int) -> list[Node]:
     r"""With an upper limit, a symbol that has no lower one counts from 1, as in `\sum_{i<j}^n`."""
     top = c.value(upper)

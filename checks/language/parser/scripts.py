@@ -116,7 +116,8 @@ def component(c: Cursor, array: Node, lowered: Range, first: int) -> Node:
     if c.is_wrapped(lowered):
         return c.make("order", first, array, c.value(lowered))
     parts, words, kind = c.cut(lowered, ","), c.words(lowered), c.type(array).kind
-    if kind == "matrix" and len(words) == 1 and len(words[0]) == 2 and words[0].isdecimal():
+    dotted = kind != "vector" and r"\ldots" in c.texts
+    if (kind == "matrix" or dotted) and len(words) == 1 and len(words[0]) == 2 and words[0].isdecimal():
         return c.make("index", first, array, *(c.number(int(digit), first) for digit in words[0]))
     if len(parts) == 1 < len(words) and _side_by_side(c, words, kind):
         parts = [(k, k + 1) for k in range(*lowered)]
@@ -151,6 +152,8 @@ def raised(c: Cursor, base: Node, power: Range, first: int) -> Node:
     elif words in (["-", r"\top"], ["-", "T"]) and (c.type(base).kind == "matrix" or words[1] != "T"):
         inverse = c.make("pow", first, base, c.make("neg", power[0], c.number(1, power[0])))
         return c.make("transpose", first, inverse)
+    elif words == [r"\odot", "2"]:
+        return c.make("hadamard", first, base, base)
     elif words == [r"\dagger"] or (words == ["+"] and _is_matrix(c, base)):
         return c.make("pinv", first, base)
     elif words in (["+"], ["-"]):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from checks.language.parser.cursor import Cursor
-from checks.language.parser.dots import has_dots
-from checks.language.parser.source import BARS, Range
-from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, num, sym
+from checks.language.parser.dots import has_dots, running
+from checks.language.parser.source import BARS
+from checks.language.tree import PROPOSITIONS, Node, node, num, sym
 
 DOMAINS = {r"\mathbb R": "R", r"\mathbb N": "N", r"\mathbb Z": "Z"}
 SUCH_THAT = (":", *BARS)
@@ -60,12 +60,14 @@ def listed(c: Cursor, items: list[Node], first: int) -> Node:
     r"""The set of these items; `1,2,\ldots,n` is a range of integers."""
     if not has_dots(items):
         return c.make("set", first, *items)
+    if items[0].op in ("index", "apply", "tuple"):
+        symbols, limits, item = running(c, items, first)
+        return c.make("union", first, symbols, limits, c.make("set", first, item))
     last = c.make("const", first, text="inf") if items[-1].op == "dots" else items.pop()
     shown = items[:-1]
     steps = [item.text for item in shown]
     consecutive = all(step.isdecimal() and int(step) == int(steps[0]) + k for k, step in enumerate(steps))
-    subscripted = any(item.op in ("index", "apply", "tuple") or "_1" in item.text for item in shown)
-    if not shown or has_dots(shown) or subscripted or not (len(shown) == 1 or consecutive):
+    if not shown or has_dots(shown) or not (len(shown) == 1 or consecutive):
         c.fail(r"dots can be read here only in a run of integers, such as 1,\ldots,n", first, c.at)
     return integers(c, shown[0], last, first)
 
@@ -73,20 +75,6 @@ def listed(c: Cursor, items: list[Node], first: int) -> Node:
 def integers(c: Cursor, low: Node, high: Node, first: int) -> Node:
     interval = c.make("interval", first, low, high, text="[)" if high.text == "inf" else "[]")
     return c.make("cap", first, c.make("domain", first, text="Z"), interval)
-
-
-def builder(c: Cursor, inner: Range, first: int) -> Node:
-    bar = c.find(inner, SUCH_THAT)[0]
-    head = c.within((inner[0], bar), c.grammar.proposition)
-    symbol = head.args[0] if head.op == "in" else head
-    if symbol.op != "sym" or c.find((bar, inner[1]), (r"\to",)):
-        c.fail(r"a set is read in the form \{x\in S: condition\}", inner[0], bar)
-    with c.binding([symbol]):
-        conditions = conjuncts(c.claim((bar + 1, inner[1])))
-    if head.op != "in" and not any(symbol.text in condition.free for condition in conditions):
-        c.fail(r"a set is read in the form \{x\in S: condition\}", inner[0], bar)
-    conditions = [head, *conditions] if head.op == "in" else conditions
-    return c.make("setof", first, c.make("tuple", first, symbol), c.make("and", first, *conditions))
 
 
 def domain(c: Cursor) -> Node:

@@ -50,7 +50,13 @@ def _prepared(latex: str) -> tuple[list[Token], list[str], dict[int, int]]:
     if unclosed or unopened:
         token = tokens[k := min(unclosed + unopened)]
         # `]0,1[` is an interval to some, and `\right.` leaves a bracket open on purpose.
-        meant = {texts[k] for k in unclosed + unopened} == {"[", "]"} or r"\right." in latex or r"\left." in latex
+        # TeX itself would refuse braces that do not match, so these come from the way that a formula was cut.
+        meant = (
+            token.text in "{}"
+            or {texts[k] for k in unclosed + unopened} == {"[", "]"}
+            or r"\right." in latex
+            or r"\left." in latex
+        )
         message = f"`{token.text}` is never closed" if k in unclosed else f"`{token.text}` closes nothing"
         raise (ReadError if meant else IllFormed)(message, (token.start, token.end))
     return tokens, texts, paired

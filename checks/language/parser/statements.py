@@ -7,6 +7,7 @@ from itertools import pairwise
 from checks.language import names
 from checks.language.parser.arguments import barred, given, terms
 from checks.language.parser.cursor import Cursor, Rule, variable
+from checks.language.parser.dots import has_dots, joined
 from checks.language.parser.laws import lawful
 from checks.language.parser.lists import distributed
 from checks.language.parser.ranges import bindings
@@ -124,6 +125,8 @@ def _listed(c: Cursor) -> Node:
         return items[0]
     if not any(map(is_proposition, items)):
         return c.make("tuple", first, *items)
+    if has_dots(items) and all(item.op == "dots" or is_proposition(item) for item in items) and items[-1].op != "dots":
+        return joined(c, "and", items, first)
     if all(map(is_proposition, items)) or not all(is_event(c, item) for item in items):
         items = distributed(c, items, spaced, first)
     return items[0] if len(items) == 1 else c.make("and", first, *items)

@@ -40,7 +40,7 @@ def symbol(c: Cursor) -> Node:
             if c.prefer((name.whole, "label")):
                 c.fail("this may be a derivative or a label", first, c.at)
             tree, power = c.make("prime", first, tree, c.value(power)), None
-        elif c.peek() == "(" and c.words(power) == ["-", "1"] and not kind.points and not c.prefer((first, "1/f")):
+        elif c.words(power) == ["-", "1"] and not kind.points and _is_inverse(c, kind.kind, first):
             tree, power = c.make("inverse", first, tree), None
         elif c.peek() == "(" and c.words(power) == ["-", "1"] and kind.points:
             c.fail("this may be an inverse function or a reciprocal; write a fraction", first, c.at)
@@ -48,6 +48,11 @@ def symbol(c: Cursor) -> Node:
     elif not called:
         tree, power = _undeclared_call(c, tree, name, power, first)
     return raised(c, tree, power, first) if power else tree
+
+
+def _is_inverse(c: Cursor, kind: str, first: int) -> bool:
+    """Whether `f^{-1}` is the inverse function, as opposed to the reciprocal."""
+    return (kind == "function" or c.peek() == "(") and not c.prefer((first, "1/f"))
 
 
 def _raised(c: Cursor) -> Range:
@@ -142,9 +147,21 @@ def _undeclared_call(c: Cursor, tree: Node, name: Name, power: Range | None, fir
         c.fail(f"`{tree.text}` is no function here", first, c.at)
     if power and c.words(power) == ["-", "1"]:
         tree, power = c.make("inverse", first, tree), None
-    elif power and not names.is_number(c.texts[power[0]]):
-        c.fail("this may be a power or a label", first, c.at)
+    elif power and not names.is_number(c.texts[power[0]]) and _labels_function(c, tree, power):
+        if set(c.words(power)).isdisjoint(c.context.bound):
+            tree = c.symbol(tree.text + names.script("^", c.words(power)), first)
+        else:
+            tree, before = c.symbol(tree.text + r"^\cdot", first), (*before, c.value(power))
+        power = None
     return applied(c, tree, first, before=before), power
+
+
+def _labels_function(c: Cursor, callee: Node, power: Range) -> bool:
+    r"""`v^\pi(s)` is most likely a function of its own, and `f^n(x)` a power."""
+    counted = c.texts[power[0]] in (*"kmnpqrs", "-", r"\frac")
+    if not counted and c.texts[power[0]] not in (r"\alpha", r"\beta", r"\gamma", r"\lambda", *"abt"):
+        return True
+    return counted == bool(c.prefer((callee.text, *c.words(power))))
 
 
 def _is_called(c: Cursor, tree: Node, name: Name, worded: bool) -> bool:
@@ -264,7 +281,8 @@ def _is_listed(c: Cursor, name: Name) -> bool:
         return False
     found = (names.read_name(c.texts, c.paired, k, len(c.texts)) for k in range(len(c.texts)))
     places = {other.subscript for other in found if other and other.stem == name.stem}
-    return "_1" in places and len(places) > 1 and (c.lenient or not c.known(name.stem))
+    started = any(re.search(r"(?<![-+])1[)}]*$|^_\{1", place) for place in places)
+    return started and len(places) > 1 and (c.lenient or not c.known(name.stem))
 
 
 def _accented_formula(c: Cursor, name: Name, first: int) -> Node:

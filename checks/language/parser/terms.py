@@ -17,11 +17,14 @@ def expression(c: Cursor) -> Node:
     first = c.at
     terms: list[Node] = []
     loose: set[str] = set()
-    while not terms or c.peek() in ("+", "-"):
-        start, sign = c.at, c.accept("+", "-")
+    signs = ("+", "-", r"\pm", r"\mp") if c.lenient else ("+", "-")
+    while not terms or c.peek() in signs:
+        start, sign = c.at, c.accept(*signs)
         item = term(c)
-        if sign == "-" and item.op == "dots":
-            c.fail("the pattern of the dots is unclear; write a sum", first, c.at)
+        if sign in (r"\pm", r"\mp"):
+            item = c.make("mul", start, c.make("opaque", start, text=r"(\pm1)"), item)
+            sign = "-" if sign == r"\mp" else ""
+        sign = "" if item.op == "dots" else sign
         if c.peek() == "|" and c.peek(1) == "_":
             terms, item = _barred(c, terms, c.make("neg", start, item) if sign == "-" else item, first, start)
             sign = ""
