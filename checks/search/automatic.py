@@ -26,9 +26,6 @@ from checks.values.arrays import linear
 from checks.values.calculus.piecewise import crossings
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
 from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, ball, is_exact, precision, rational, whole
-from checks.values.probability.chance import law_key
-from checks.values.probability.independent import Independent
-from checks.values.probability.joint import member_law, random_value
 from checks.values.terms import Variable, replaced
 
 _LARGEST = {"matrix": 4, "vector": 6}
@@ -43,6 +40,7 @@ class _Builder:
 
     def __init__(self, statement: Statement, makers: Sequence[Maker], *, long: bool = False) -> None:
         self.long, self.steps = long, {step.name: step for step in plan(statement, makers)}
+        self.checks = [maker.check for maker in makers]
         together = {maker: partial(_made, maker) for maker in makers}
         self.makers = {
             name: together[step.maker] if step.maker else partial(self._alone, step)
@@ -66,12 +64,12 @@ class _Builder:
         for step in self.steps.values():
             if step.maker:
                 self.parameters |= {name: self._read(space) for name, space in step.maker.parameters().items()}
-            elif not (step.formula or step.law):
+            elif not step.formula:
                 (self._array if step in arrays else self._scalar)(step)
 
     def _cap(self, step: Step) -> int:
-        if self.long and step.law and member_law(step.law) and step.kind.kind == "vector":
-            return 10**12
+        if self.long and step.maker and step.kind.kind == "vector" and step.name in step.maker.lengths:
+            return step.maker.lengths[step.name]
         return (_LONG if self.long else _LARGEST)[step.kind.kind]
 
     def _sources(self, tree: Node) -> set[str]:
@@ -201,8 +199,6 @@ class _Builder:
             values.granted.append(step.granted)
         if step.formula:
             return evaluate(step.formula, values.of([step.formula]))
-        if step.law:
-            return random_value(step.law, step.kind.shape, values.of([step.law, *step.kind.shape], but=step.name))
         if step.name in self.shapes:
             return self._array_value(step, values)
         if equation := equation_of(step):
@@ -251,8 +247,9 @@ class _Builder:
     def build(self, **point: Any) -> Environment:
         values = Values(self.makers, point)
         env = values.of(map(sym, self.steps))
-        source = Independent({name: (step.law, step.kind.shape) for name, step in self.steps.items() if step.law})
-        return {**env, **{law_key(name): source for name in source.laws}, GRANTED: values.granted}
+        for check in self.checks:
+            check(env)
+        return {**env, GRANTED: values.granted}
 
 
 def _made(maker: Maker, values: Values) -> Environment:
@@ -281,7 +278,7 @@ def automatic_models(statement: Statement) -> list[Model]:
     offered = [maker for offer in MAKERS for maker in offer(statement)]
     usual = _apart([maker for maker in offered if not maker.model])
     small = _Builder(statement, usual)
-    plain = not any(step.law or step.maker or step.kind.kind in ARRAYS for step in small.steps.values())
+    plain = not any(step.maker or step.kind.kind in ARRAYS for step in small.steps.values())
     models = [Model("free values", small.parameters, small.build, weight=2.5 if plain else 4.0)]
     matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
     ops = {part.op for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}

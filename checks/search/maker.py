@@ -49,7 +49,8 @@ class Maker:
 
     The symbols that it needs are drawn before it. Others that share a hypothesis with its symbols are drawn after it,
     within that hypothesis, or defined by it. `granted` lists the hypotheses, one relation each, that it always meets;
-    the others are judged on each instance. `caps` limits the whole numbers of those names.
+    the others are judged on each instance. It `requires` further conditions of the other symbols, which are drawn
+    within them. `caps` limits the whole numbers of those names, and `lengths` its own vectors in large dimensions.
 
     With no `model` it serves in every model. Otherwise it adds a model of that name and `weight`, in which it takes
     the place of any other maker of its symbols. Large dimensions are tried only if every maker allows `large` ones.
@@ -58,6 +59,8 @@ class Maker:
     names: tuple[str, ...] = ()
     needs: frozenset[str] = frozenset()
     granted: tuple[Node, ...] = ()
+    requires: tuple[Node, ...] = ()
+    lengths: Mapping[str, int] = {}
     caps: Mapping[str, int] = {}
     model: str = ""
     weight: float = 1.0
@@ -70,3 +73,6 @@ class Maker:
     def build(self, values: Values) -> Environment:
         """A value for each of `names`, and any further entries that they rely on."""
         raise NotImplementedError
+
+    def check(self, env: Environment) -> None:
+        """Once every symbol has its value, raise Undefined if something that it granted does not hold after all."""

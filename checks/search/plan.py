@@ -1,18 +1,18 @@
 """The order in which a statement's symbols get their values, and the hypotheses that bear on each."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
-from checks.language.notation import REAL, Type
+from checks.language.declarations import unquantified
+from checks.language.notation import INTEGER, REAL, Type
 from checks.language.statement import Statement
-from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, substitute, sym
+from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, substitute, sym
 from checks.search.algebra import residual, solved
 from checks.search.maker import Maker
 from checks.values.evaluate import evaluate
 from checks.values.numbers import Undefined, Unknown, is_exact
-from checks.values.probability.laws import requirements
 
 ARRAYS = ("vector", "matrix")
 _MOST_CONDITIONS = 40
@@ -21,13 +21,12 @@ _RATIONAL = frozenset({"num", "sym", "add", "neg", "mul", "div"})
 
 @dataclass
 class Step:
-    """A symbol is defined by a `formula`, has a `law` or a `maker`, or else is drawn subject to its `conditions`."""
+    """A symbol is defined by a `formula`, has a `maker`, or else is drawn subject to its `conditions`."""
 
     name: str
     kind: Type
     conditions: list[Node] = field(default_factory=list)
     formula: Node | None = None
-    law: Node | None = None
     granted: Node | None = None
     maker: Maker | None = None
 
@@ -44,27 +43,15 @@ class Step:
         return [(each, bound) for each, bound in bounds if any(part.op not in _RATIONAL for part in bound.walk())]
 
 
-def _subject(hypothesis: Node) -> tuple[str, Node] | None:
-    """The random symbol that a hypothesis gives a law, also entry by entry."""
-    relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
-    if relation.op != "sim":
-        return None
-    subject = relation.args[0]
-    subject = subject.args[0] if subject.op == "index" and hypothesis.op == "forall" else subject
-    return (subject.text, hypothesis) if subject.op == "sym" else None
-
-
-def _law_conditions(hypothesis: Node, statement: Statement) -> Iterator[Node]:
-    """What a law takes for granted about its parameters."""
-    if hypothesis.op == "forall":
-        found = _law_conditions(hypothesis.args[2], statement)
-        yield from (
-            hypothesis.with_args((*hypothesis.args[:2], c)) if c.free & {*hypothesis.bound} else c for c in found
-        )
-    elif hypothesis.args[0].op == "sym" and statement.notation.get(hypothesis.args[0].text, REAL).kind in ARRAYS:
-        yield node("succeq", hypothesis.args[1].args[-1], num(0))
-    else:
-        yield from requirements(hypothesis.args[1])
+def _made_whole(conditions: Sequence[Node], kinds: Mapping[str, Type]) -> Iterator[tuple[str, Type]]:
+    """The symbols that these make whole numbers, or arrays of them."""
+    for link in (link for condition in conditions for link in unquantified(condition)):
+        if link.op == "in" and link.args[1] == node("domain", text="Z"):
+            subject = link.args[0]
+            if subject.op == "sym" and subject.text in kinds:
+                yield subject.text, INTEGER
+            elif subject.op == "index" and (name := subject.args[0].text) in kinds:
+                yield name, replace(kinds[name], item=INTEGER)
 
 
 def _slope_sign(slope: Node) -> int:
@@ -91,13 +78,19 @@ class _Planner:
         self.makers = {name: maker for maker in makers for name in maker.names}
         links = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
         self.pending = [link for link in links if not any(link in maker.granted for maker in makers)]
+        required = [each for maker in makers for each in maker.requires]
+        self.pending += [each for each in required if each not in self.pending]
         self.needed = frozenset().union(*(maker.needs for maker in makers))
+        equations = [link.free for link in self.pending if link.op == "eq" and link.free.isdisjoint(self.makers)]
+        for _ in equations:
+            self.needed = self.needed.union(*(names for names in equations if names & self.needed))
         trees = [*links, statement.conclusion, *map(sym, sorted(self.needed | self.makers.keys()))]
         found = [part.text for tree in trees for part in tree.walk() if part.op == "sym" and part.text in tree.free]
         self.kinds = {name: statement.notation.get(name, REAL) for name in found if name not in statement.constants}
         sides = [side for kind in self.kinds.values() for side in kind.shape]
         self.sizes = sorted({name for side in sides for name in side.free})
         self.kinds = {name: statement.notation.get(name, REAL) for name in self.sizes} | self.kinds
+        self.kinds |= dict(_made_whole(required, self.kinds))
         self.derived: dict[str, Step] = {}
 
     def _rank(self, name: str) -> tuple[int, int]:
@@ -114,7 +107,7 @@ class _Planner:
             and any(name in h.free and h.free & self.makers.keys() for h in self.pending)
         ):
             stage = 7
-        return 5 if kind.random else stage, len(self._smaller(name))
+        return stage, len(self._smaller(name))
 
     def _depth(self, maker: Maker) -> int:
         """The length of the longest chain of makers that it rests on."""
@@ -149,12 +142,6 @@ class _Planner:
 
     def steps(self) -> list[Step]:
         order = sorted(self.kinds, key=self._rank)
-        for name, hypothesis in filter(None, map(_subject, list(self.pending))):
-            if name in order and name not in self.makers:
-                order.remove(name)
-                self.derived[name] = Step(name, self.kinds[name], law=hypothesis, granted=hypothesis)
-                self.pending.remove(hypothesis)
-                self.pending += _law_conditions(hypothesis, self.statement)
         stated = list(self.pending)
         for k in range(len(stated)):
             unmade = [name for name in order if name not in self.makers]

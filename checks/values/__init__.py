@@ -5,7 +5,7 @@ from checks.values.arrays import dotted, operations, selections
 from checks.values.calculus import derivatives, limits, rules
 from checks.values.mappings import rules as mappings
 from checks.values.optima import rules as extrema
-from checks.values.probability import chance
+from checks.values.probability import rules as chance
 from checks.values.sets import rules as set_operations
 
 __all__ = [

@@ -36,6 +36,7 @@ from checks.values.terms import Variable, replaced
 # Up to here a sum is added term by term, which keeps it exact.
 _SHORT = 64
 _TERM = 12
+_MEMBER = Node("sym", text="the member")
 
 
 def _open_conditions(tree: Node, place: int, span: Range) -> list[Node]:
@@ -87,12 +88,12 @@ def _summary(tree: Node, span: Range, env: Environment) -> Value | None:
     if name is None:
         return None
     sample, member = env[name], Node("index", (Node("sym", text=name), tree.args[0].args[0]))
-    body = replaced(tree.args[2], member, Node("sym", text="~member"))
-    in_part = not (is_zero(span.low - 1) and is_zero(span.count - sample.size)) or _open_conditions(tree, 0, span)
+    body = replaced(tree.args[2], member, _MEMBER)
+    in_part = not (is_zero(span.low - 1) and sample.has_size(span.count)) or _open_conditions(tree, 0, span)
     if in_part or len(tree.bound) > 1 or body.free & {name, *tree.bound}:
         raise Unknown("only a summary of a whole sample has a known law")
     key = tree.op, body, *(repr(env[other]) for other in sorted(body.free & env.keys()))
-    return sample.summary(tree.op, key, lambda value: evaluate(body, {**env, "~member": value}), mean)
+    return sample.summary(tree.op, key, lambda value: evaluate(body, {**env, _MEMBER.text: value}), mean)
 
 
 def _matrix_series(tree: Node, span: Range, env: Environment) -> Value | None:

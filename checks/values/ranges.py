@@ -29,7 +29,7 @@ from checks.values.numbers import (
     rational,
     whole,
 )
-from checks.values.probability.chance import law_key
+from checks.values.probability.chance import law_parameters
 from checks.values.probability.quantities import Constant
 from checks.values.protocols import Counted, Repeating, Sized
 from checks.values.sets.regions import as_region
@@ -114,7 +114,7 @@ def _extent(name: str, trees: Sequence[Node], env: Environment) -> Number | None
 
 def is_idle(name: str, tree: Node, env: Environment) -> bool:
     """Whether the value is the same whatever the symbol is."""
-    if any(name in getattr(env.get(law_key(other)), "parameters", ()) for other in tree.free):
+    if any(name in law_parameters(other, env) for other in tree.free):
         return False
     if name not in tree.free:
         return True

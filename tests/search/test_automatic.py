@@ -42,7 +42,7 @@ def searched(text, given, **options):
         (r"\det(A)#\det(B)", r"\ge", ">", [SQUARE, r"A\succeq B", r"B\succ0"]),
         (r"(A+B)^2=A^2+#AB+B^2", "2", "", [SQUARE, "AB=BA"]),
         (r"\mathbb P(|X|\le t)\ge1-2e^{-#t^2}", "0.5", "0.501", [r"X\sim N(0,1)", "t>0"]),
-        (r"X+Y\sim\operatorname{Poisson}(#)", "a+b", "ab", [r"X\sim Poisson(a)", r"Y\sim Poisson(b)", "a,b>0"]),
+        (r"X+Y\sim\operatorname{Poisson}(#)", "a+b", "ab", [r"X\sim Poisson(a)", r"Y\sim Poisson(b)", r"X\perp Y"]),
         (r"\int_0^\infty x^ae^{-x}\,dx=\Gamma(#)", "a+1", "a+2", ["a>-1"]),
     ],
 )

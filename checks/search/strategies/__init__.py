@@ -6,8 +6,16 @@ from checks.language.statement import Statement
 from checks.search.maker import Maker
 from checks.search.model import Model
 from checks.search.strategies import functions, points, sequences
+from checks.search.strategies.probability import densities, validity, variables
 
 # Of two makers that name one symbol, the earlier has it.
-MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [points.offer, functions.offer, sequences.offer]
+MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [
+    variables.offer,
+    densities.offer,
+    validity.offer,
+    points.offer,
+    functions.offer,
+    sequences.offer,
+]
 
 MODELS: list[Callable[[Statement], Iterable[Model]]] = []

@@ -1,16 +1,20 @@
-"""P, E and Var, which hand their argument to the law of the random symbols in it.
+"""P, E, Var and their kin, which hand their argument to the law of the random symbols in it.
 
 A random symbol's law sits in the environment under `law_key(name)`, apart from any value that the symbol has:
 one statement may speak of a particular outcome g and of a mean over all of them.
 """
 
+from collections.abc import Sequence
 from typing import Protocol
 
+from checks.language.meanings import as_quotient
 from checks.language.tree import Node, node, num
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate, indicator, rule
-from checks.values.functions import power
-from checks.values.numbers import Number, Undefined, is_infinite
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
+from checks.values.functions import power, sqrt
+from checks.values.keys import Key
+from checks.values.numbers import Number, Undefined, Unknown, is_infinite, is_zero, reciprocal
+from checks.values.probability.world import World
 
 
 class Source(Protocol):
@@ -21,49 +25,100 @@ class Source(Protocol):
     def expectation(self, body: Node, env: Environment) -> Value: ...
 
 
-def law_key(name: str) -> str:
-    return f"~{name}"
+def law_key(name: str) -> Key[Source]:
+    return Key(name)
 
 
-def _source(tree: Node, env: Environment) -> Source | None:
-    return next((env[law_key(name)] for name in sorted(tree.free) if law_key(name) in env), None)
+def source_of(tree: Node, env: Environment) -> Source | None:
+    return next(filter(None, (law_key(name).of(env) for name in sorted(tree.free))), None)
 
 
-@rule("prob")
-def _probability(tree: Node, env: Environment) -> Value:
-    source = _source(tree, env)
-    return source.probability(tree.args[0], env) if source else indicator(tree, env)
+def world_of(tree: Node, env: Environment) -> World:
+    """For what only a joint law of all the symbols can answer."""
+    if not isinstance(source := source_of(tree, env) or World(()), World):
+        raise Unsupported("this needs more than the chances and means of these variables")
+    return source
 
 
-@rule("expect")
-def _expectation(tree: Node, env: Environment) -> Value:
-    source = _source(tree, env)
-    return source.expectation(tree.args[0], env) if source else evaluate(tree.args[0], env)
+def law_parameters(name: str, env: Environment) -> frozenset[str]:
+    """The symbols that a random one depends on through its law."""
+    return source.parameters if isinstance(source := law_key(name).of(env), World) else frozenset()
+
+
+def with_laws(values: Environment, conclusion: Node, env: Environment) -> dict[str, Value]:
+    """What a witness shows: the laws that no hypothesis gives, and a variable's value only where it matters."""
+    worlds = dict.fromkeys(value for value in env.values() if isinstance(value, World))
+    hidden = {name for world in worlds for name in world.owners.keys() - world.varying(conclusion)}
+    laws = {f"law of {name}": text for world in worlds for name, text in world.described().items()}
+    return laws | {name: value for name, value in values.items() if name not in hidden}
+
+
+def parted(tree: Node, *, several: bool = False) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+    """The arguments before the bar, and the conditions after it."""
+    if tree.args[0].op != "given":
+        return tree.args, ()
+    term, *conditions = tree.args[0].args
+    return term.args if several and term.op == "tuple" else (term,), tuple(conditions)
+
+
+def given(op: str, term: Node, conditions: Sequence[Node]) -> Node:
+    return node(op, node("given", term, *conditions) if conditions else term)
+
+
+@rule("prob", "expect")
+def _average(tree: Node, env: Environment) -> Value:
+    (inner,), conditions = parted(tree)
+    source, body = source_of(tree, env), Node("indicator", (inner,)) if tree.op == "prob" else inner
+    if isinstance(source, World):
+        return source.expectation(body, env, conditions)
+    if conditions and (quotient := as_quotient(tree)):
+        return evaluate(quotient, env)
+    if source is None:
+        return evaluate(body, env)
+    if conditions:
+        raise Unsupported("these variables can be conditioned on an event only")
+    return source.probability(inner, env) if tree.op == "prob" else source.expectation(body, env)
 
 
 @rule("var")
 def _variance(tree: Node, env: Environment) -> Value:
-    (body,) = tree.args
-    if linear.is_array(mean := evaluate(node("expect", body), env)):
-        return _covariance(node("cov", body), env)
+    (body,), conditions = parted(tree)
+    if linear.is_array(mean := evaluate(given("expect", body, conditions), env)):
+        return _between(body, body, conditions, env)
     if is_infinite(mean):
         raise Undefined("the variance of a variable with an infinite mean")
-    return evaluate(node("expect", node("pow", body, num(2))), env) - power(mean, 2)
+    return linear.add(evaluate(given("expect", node("pow", body, num(2)), conditions), env), -power(mean, 2))
+
+
+def _between(left: Node, right: Node, conditions: Sequence[Node], env: Environment) -> Value:
+    right = node("transpose", right)
+    of_means = node("mul", given("expect", left, conditions), given("expect", right, conditions))
+    return evaluate(node("add", given("expect", node("mul", left, right), conditions), node("neg", of_means)), env)
 
 
 @rule("cov")
 def _covariance(tree: Node, env: Environment) -> Value:
-    left, right = tree.args[0], node("transpose", tree.args[-1])
-    of_means = node("mul", node("expect", left), node("expect", right))
-    return evaluate(node("add", node("expect", node("mul", left, right)), node("neg", of_means)), env)
+    terms, conditions = parted(tree, several=True)
+    return _between(terms[0], terms[-1], conditions, env)
 
 
-@rule("sim")
-def _has_law(tree: Node, env: Environment) -> Value:
-    """A model gives a random symbol its law by construction. Of anything else, only its source can tell."""
-    subject, law = tree.args
-    source = _source(subject, env)
-    if source is not None and hasattr(source, "has_law"):
-        return source.has_law(subject, law, env)
-    plain = subject.op == "sym" or (subject.op in ("index", "apply") and subject.args[0].op == "sym")
-    return (source is not None and plain) or None
+@rule("corr")
+def _correlation(tree: Node, env: Environment) -> Value:
+    terms, conditions = parted(tree, several=True)
+    variances = [linear.scalar(evaluate(given("var", term, conditions), env)) for term in (terms[0], terms[-1])]
+    if any(map(linear.is_array, variances)):
+        raise Unsupported("a correlation is taken of numbers only")
+    if any(map(is_zero, variances)):
+        raise Unknown("a constant has no correlation")
+    return linear.scalar(_covariance(tree, env)) * reciprocal(sqrt(variances[0] * variances[1]))
+
+
+@rule("mass")
+def _mass(tree: Node, env: Environment) -> Value:
+    (levels,), conditions = parted(tree)
+    world = world_of(tree, env)
+    if not conditions:
+        return world.likelihood([levels], env)
+    if is_zero(marginal := world.likelihood(conditions, env)):
+        raise Unknown("a condition has no chance")
+    return world.likelihood([*conditions, levels], env) * reciprocal(marginal)

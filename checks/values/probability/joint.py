@@ -6,11 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from flint import fmpq
 
-from checks.language.tree import Node, node, num
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.calculus.power_series import Jet
+from checks.values.evaluate import Value
 from checks.values.functions import absolute, power, sqrt
 from checks.values.numbers import (
     HALF,
@@ -20,21 +19,13 @@ from checks.values.numbers import (
     Unknown,
     at_most,
     is_exact,
-    is_number,
     is_zero,
     reciprocal,
-    whole,
 )
-from checks.values.probability.laws import Binomial, Gamma, Largest, Law, Normal, draw, normal_vector
+from checks.values.probability.laws import Binomial, Gamma, Largest, Law, Normal, listed_values, random_variables
 from checks.values.terms import STEPS, Polynomial, Term, Variable, coefficients, expand
 
-WRITTEN_OUT = 6
 _NO_LAW = "the law of this combination is not known"
-
-
-def random_variables(value: Value) -> list[Variable]:
-    found = [each for each in value.variables if each.law] if isinstance(value, Term) else []
-    return sorted(found, key=lambda each: each.serial)
 
 
 def _same(a: Number, b: Number) -> bool:
@@ -128,16 +119,21 @@ class Sample:
     def __str__(self) -> str:
         return f"a sample of size {self.size}"
 
+    def has_size(self, count: Value) -> bool:
+        gap = count - self.size
+        return is_zero(gap) or (isinstance(gap, Jet) and not gap.terms)
+
     def summary(self, op: str, key: object, body: Callable[[Value], Value], mean: Callable[[Value], Number]) -> Value:
         """The sum, or the largest or least, of the body over the members."""
         if key not in self.summaries:
             member = self.member()
             value = body(member)
-            if random_variables(value) != random_variables(member) or not isinstance(value, Term):
+            if not random_variables(value) and op != "prod":
+                return value * self.size if op == "sum" else value
+            if random_variables(value) != random_variables(member):
                 raise Unknown(_NO_LAW)
             if op == "sum":
-                result = Binomial(self.size, mean(value)).variable() if value.op in STEPS else None
-                result = result or combined(expand(value), self.size)
+                result = self._sum(value, mean)
             elif op == "prod":
                 raise Unknown(_NO_LAW)
             else:
@@ -147,6 +143,15 @@ class Sample:
             self.summaries[key] = result
         return self.summaries[key]
 
+    def _sum(self, value: Term, mean: Callable[[Value], Number]) -> Value:
+        if value.op in STEPS:
+            return Binomial(self.size, mean(value)).variable()
+        x, *others = random_variables(value)
+        if not others and len(values := listed_values(x.law) or ()) == 2:  # any function of two values is a line
+            first, second = (value.at({x: each}) for each in values)
+            return self.size * first + (second - first) * Binomial(self.size, x.law.density(values[1])).variable()
+        return combined(expand(value), self.size)
+
     def norm(self, p: Number = None) -> Value:
         if p is not None:
             raise Unknown(_NO_LAW)
@@ -154,6 +159,10 @@ class Sample:
 
     def _largest(self, value: Term) -> Value:
         (x,) = random_variables(value)
+        if len(values := listed_values(x.law) or ()) == 2:
+            ends = [(value.at({x: each}), x.law.density(each)) for each in values]
+            (low, chance), (high, _) = ends if at_most(ends[0][0], ends[1][0]) else ends[::-1]
+            return high + (low - high) * Binomial(ONE, power(chance, self.size)).variable()
         factors = coefficients(value.args[0] if value.op == "abs" else value, x)
         if x.law.discrete or factors is None or len(factors) != 2:
             raise Unknown(_NO_LAW)
@@ -161,41 +170,3 @@ class Sample:
             raise Unknown(_NO_LAW)
         sign = 0 if value.op == "abs" else -1 if at_most(factors[1], 0) else 1
         return factors[0] + absolute(factors[1]) * Largest(x.law, self.size, sign).variable()
-
-
-def member_law(hypothesis: Node) -> Node | None:
-    """The one law of all the entries, if the hypothesis makes them independent."""
-    if hypothesis.op == "forall":
-        law = hypothesis.args[2].args[1]
-        return law if law.free.isdisjoint(hypothesis.bound) else None
-    law = hypothesis.args[1]
-    if law.text != "normal" or (law.args[0].op != "zeros" and law.args[0] != num(0)):
-        return None
-    *scale, unit = law.args[1].args if law.args[1].op == "mul" else (law.args[1],)
-    return law.with_args((num(0), node("mul", num(1), *scale))) if unit.op == "identity" else None
-
-
-def random_value(hypothesis: Node, shape: tuple[Node, ...], env: Environment) -> Value:
-    """The value of the symbol to which the hypothesis gives a law, as a whole or entry by entry."""
-    relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
-    subject, law = relation.args
-    sizes = [whole(evaluate(side, env)) for side in shape]
-    if not sizes:
-        return draw(law, env)
-    each = member_law(hypothesis)
-    if each and sizes[0] > WRITTEN_OUT and len(sizes) == 1 and all(is_number(env[name]) for name in each.free):
-        return Sample(fmpq(sizes[0]), lambda: draw(each, env))
-    if hypothesis.op != "forall":
-        if law.text != "normal" or len(sizes) > 1:
-            raise Unknown("only a normal law is known for a whole vector")
-        if sizes[0] > 4 * WRITTEN_OUT:
-            raise Unknown("this random vector is too long to write out")
-        return normal_vector(law, env, sizes[0])
-    if max(sizes) > 4 * WRITTEN_OUT:
-        raise Unknown("this random vector is too long to write out")
-    result = np.empty(sizes, dtype=object)
-    for place in np.ndindex(*sizes):
-        result[place] = draw(
-            law, {**env, **{i.text: fmpq(k + 1) for i, k in zip(subject.args[1:], place, strict=True)}}
-        )
-    return result

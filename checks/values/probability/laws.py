@@ -1,41 +1,37 @@
-"""The named laws. Each is a function of a few basic ones, whose masses and moments are known in closed form."""
+"""The basic laws, whose masses and moments are known in closed form. Most named laws are functions of them."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
-import numpy as np
 from flint import fmpq
 
-from checks.language.tree import Node, node, num
-from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate
-from checks.values.functions import absolute, binomial, exp, gamma, log, normal_cdf, power, sqrt
-from checks.values.judgement import ALLOWED
+from checks.values.evaluate import Value
+from checks.values.functions import absolute, binomial, exp, gamma, normal_cdf, power, sqrt
 from checks.values.numbers import (
     EQUAL,
     GREATER,
     HALF,
     INFINITY,
+    LESS,
     ONE,
     ZERO,
     Number,
-    Undefined,
     Unknown,
-    Varying,
     at_most,
     compare,
     is_exact,
-    is_germ,
     is_infinite,
     is_zero,
     maximum,
     minimum,
     reciprocal,
-    whole,
+    serial,
 )
 from checks.values.special import (
     beta,
@@ -48,6 +44,25 @@ from checks.values.special import (
 )
 from checks.values.terms import Term, Variable, step
 
+_FEW_VALUES = 12
+_held = ContextVar("held", default=0)
+
+
+@contextmanager
+def holding() -> Iterator[None]:
+    """Take the variables made so far for constants, as a mean inside another does with those of the outer one."""
+    token = _held.set(serial())
+    try:
+        yield
+    finally:
+        _held.reset(token)
+
+
+def random_variables(value: Value) -> list[Variable]:
+    held = _held.get()
+    found = [each for each in value.variables if each.law and each.serial > held] if isinstance(value, Term) else []
+    return sorted(found, key=lambda each: each.serial)
+
 
 class Law:
     """`below(x)` is P(X <= x) and `above(x)` is P(X > x), for x from `low` up to, but short of, `high`.
@@ -57,7 +72,7 @@ class Law:
 
     low: Any = -INFINITY
     high: Any = INFINITY
-    discrete: ClassVar[bool] = False
+    discrete: Any = False
 
     def density(self, x: Value) -> Value:
         raise NotImplementedError
@@ -85,9 +100,17 @@ class Law:
         return self.generating(exp(t))
 
     @property
+    def parameters(self) -> list[Value]:
+        return list(vars(self).values())
+
+    @property
     def is_random(self) -> bool:
         """Whether a parameter is itself random."""
-        return any(x.law for value in vars(self).values() if isinstance(value, Term) for x in value.variables)
+        return any(map(random_variables, self.parameters))
+
+    def mirrored(self, x: Value) -> Value | None:
+        """The falling function of x that keeps this law, if there is a plain one."""
+        return None
 
     def variable(self) -> Variable:
         return Variable(self.low, self.high, self)
@@ -102,6 +125,9 @@ class Normal(Law):
     """Centred, with the variance `size`."""
 
     size: Number
+
+    def mirrored(self, x: Value) -> Value:
+        return -x
 
     def density(self, x: Value) -> Value:
         return exp(-power(x, 2) * reciprocal(2 * self.size)) * normal_density(ZERO) * power(self.size, -HALF)
@@ -156,6 +182,9 @@ class Beta(Law):
     b: Number
     low, high = ZERO, ONE
 
+    def mirrored(self, x: Value) -> Value | None:
+        return 1 - x if is_zero(self.a - self.b) else None
+
     def density(self, x: Value) -> Value:
         return beta_density(x, self.a, self.b)
 
@@ -173,6 +202,9 @@ class Beta(Law):
 
 
 class _Symmetric(Law):
+    def mirrored(self, x: Value) -> Value:
+        return -x
+
     def far(self, x: Value) -> Value:
         """P(X > x) for x >= 0."""
         raise NotImplementedError
@@ -218,6 +250,9 @@ class Binomial(_Counting):
     size: Number
     p: Number
     high = property(lambda self: self.size)
+
+    def mirrored(self, x: Value) -> Value | None:
+        return self.size - x if is_zero(self.p - HALF) else None
 
     def density(self, x: Value) -> Value:
         return binomial(self.size, x) * power(self.p, x) * power(1 - self.p, self.size - x)
@@ -308,92 +343,48 @@ class Largest(Law):
         return 1 - self.below(x)
 
 
+@dataclass(frozen=True)
+class Ranked(Law):
+    """The `rank`-th smallest of `count` independent copies of a variable with a density."""
+
+    base: Law
+    rank: Number
+    count: Number
+    low = property(lambda self: self.base.low)
+    high = property(lambda self: self.base.high)
+
+    def density(self, x: Value) -> Value:
+        below, above = power(self.base.below(x), self.rank - 1), power(self.base.above(x), self.count - self.rank)
+        return self.rank * binomial(self.count, self.rank) * below * above * self.base.density(x)
+
+    def below(self, x: Value) -> Value:
+        return beta_below(self.base.below(x), self.rank, self.count - self.rank + 1)
+
+    def above(self, x: Value) -> Value:
+        return beta_below(self.base.above(x), self.count - self.rank + 1, self.rank)
+
+
+def listed_values(law: Law) -> list[fmpq] | None:
+    """All the values, if they are few."""
+    if law.discrete and is_exact(law.low) and is_exact(law.high) and law.high - law.low <= _FEW_VALUES:
+        return [fmpq(k) for k in range(int(law.low), int(law.high) + 1)]
+    return None
+
+
+def within(x: Value, low: Number, high: Number, ends: str = "()") -> Value:
+    """The indicator of an interval. At an open end a density has no value that a witness could rest on."""
+    result = ONE
+    for end, side, is_open in ((low, 1, ends[0] == "("), (high, -1, ends[1] == ")")):
+        if not is_infinite(end):
+            sign = compare(gap := side * (x - end), 0)
+            if sign == EQUAL and is_open:
+                raise Unknown("a density is taken where it jumps")
+            if sign == LESS or (sign == LESS | EQUAL and is_open):
+                return ZERO
+            result *= step("ge", gap) if sign & LESS else ONE
+    return result
+
+
 def clipped(law: Law, x: Value) -> Value:
     x = x if is_infinite(law.low) else maximum(x, law.low)
     return x if is_infinite(law.high) else minimum(x, law.high)
-
-
-def _unless(value: Number, special: Number, law: Law, then: Number = ZERO) -> Value:
-    """A constant where a parameter makes the law degenerate."""
-    return then if compare(value, special) == EQUAL else law.variable()
-
-
-def _binomial(n: Number, p: Number) -> Value:
-    return n * p if is_zero(n) or is_zero(p) or is_zero(1 - p) else Binomial(n, p).variable()
-
-
-def _exponential() -> Variable:
-    return Gamma(ONE).variable()
-
-
-def _odds(a: Number, b: Number) -> Value:
-    u = Beta(a, b).variable()
-    return u * reciprocal(1 - u)
-
-
-# For each law, what its parameters have to be ("+" positive, "0" nonnegative, "p" a probability, "n" a count), and
-# a variable that has it.
-NAMED: dict[str, tuple[str, Callable[..., Value]]] = {
-    "normal": (".0", lambda mean, variance: mean + _unless(variance, ZERO, Normal(variance))),
-    "lognormal": (".+", lambda mean, variance: exp(mean + Normal(variance).variable())),
-    "chi2": ("+", lambda freedom: 2 * Gamma(freedom * HALF).variable()),
-    "gamma": ("++", lambda shape, rate: Gamma(shape).variable() * reciprocal(rate)),
-    "inversegamma": ("++", lambda shape, scale: scale * reciprocal(Gamma(shape).variable())),
-    "exponential": ("+", lambda rate: _exponential() * reciprocal(rate)),
-    "beta": ("++", lambda a, b: Beta(a, b).variable()),
-    "uniform": ("..", lambda a, b: a + (b - a) * Beta(ONE, ONE).variable()),
-    "fisher": ("++", lambda m, n: n * reciprocal(m) * _odds(m * HALF, n * HALF)),
-    "student": ("+", lambda freedom: Student(freedom).variable()),
-    "cauchy": (".+", lambda centre, scale: centre + scale * Student(ONE).variable()),
-    "laplace": (".+", lambda centre, scale: centre + scale * Laplace().variable()),
-    "logistic": (".+", lambda centre, scale: centre + scale * log(_odds(ONE, ONE))),
-    "gumbel": (".+", lambda centre, scale: centre - scale * log(_exponential())),
-    "pareto": ("++", lambda least, shape: least * exp(_exponential() * reciprocal(shape))),
-    "weibull": ("++", lambda scale, shape: scale * power(_exponential(), reciprocal(shape))),
-    "rayleigh": ("+", lambda scale: scale * sqrt(2 * _exponential())),
-    "bernoulli": ("p", lambda p: _binomial(ONE, p)),
-    "rademacher": ("", lambda: 2 * _binomial(ONE, HALF) - 1),
-    "binomial": ("np", _binomial),
-    "poisson": ("0", lambda mean: _unless(mean, ZERO, Poisson(mean))),
-    "geometric": ("q", lambda p: 1 + _unless(p, ONE, Failures(ONE, p))),
-}
-_NEEDS = {"+": ("gt",), "0": ("ge",), "n": ("ge",), "p": ("ge", "le"), "q": ("gt", "le"), ".": ()}
-
-
-def requirements(law: Node) -> Iterator[Node]:
-    for need, parameter in zip(NAMED[law.text][0], law.args, strict=True):
-        yield from (node(relation, parameter, num(int(relation == "le"))) for relation in _NEEDS[need])
-    if law.text == "uniform":
-        yield node("lt", *law.args)
-
-
-def draw(law: Node, env: Environment) -> Value:
-    """A new variable with this law, independent of all others."""
-    values = [linear.scalar(evaluate(parameter, env)) for parameter in law.args]
-    for each in requirements(law):
-        left, right = (linear.scalar(evaluate(side, env)) for side in each.args)
-        possible, allowed = compare(left, right), ALLOWED[each.op]
-        if not possible & allowed:
-            raise Undefined(f"the {law.text} law has no such parameters")
-        if possible & ~allowed & ~(EQUAL if isinstance(left, Term) else 0):
-            raise Unknown(f"the parameters of the {law.text} law may be out of range")
-    if law.text == "binomial" and not (is_germ(values[0]) or isinstance(values[0], Varying)):
-        whole(values[0])
-    return NAMED[law.text][1](*values)
-
-
-def normal_vector(law: Node, env: Environment, size: int) -> Value:
-    """From the factors L D L^T, which are rational where a square root would not be."""
-    mean, covariance = (evaluate(parameter, env) for parameter in law.args)
-    rest = linear.add(np.full((size, size), ZERO), covariance)
-    result = linear.add(np.full(size, ZERO), mean)
-    if not linear.is_symmetric(rest):
-        raise Undefined("a covariance matrix is not symmetric")
-    for k in range(size):
-        pivot, column = rest[k, k], rest[:, k]
-        if compare(pivot, 0) == GREATER:
-            result = result + column * (Normal(pivot).variable() * reciprocal(pivot))
-            rest = rest - np.outer(column, column) * reciprocal(pivot)
-        elif not all(map(is_zero, column[k:])):
-            raise Undefined("a covariance matrix is not positive semidefinite")
-    return result

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from flint import fmpq
-
 from checks.values.calculus import power_series
 from checks.values.calculus.closed_integrals import scaled, total
 from checks.values.calculus.piecewise import cut, has_kinks, kinks, smoothed, sole_kink
@@ -16,25 +14,25 @@ from checks.values.evaluate import Value
 from checks.values.functions import absolute, exp, log, power
 from checks.values.numbers import (
     ANY_ORDER,
+    EQUAL,
     GREATER,
     LESS,
     ONE,
     ZERO,
     Number,
+    Undefined,
     Unknown,
     at_most,
     compare,
-    is_exact,
     is_infinite,
+    is_whole,
     is_zero,
     spend,
 )
-from checks.values.probability.joint import merged, random_variables
-from checks.values.probability.laws import Law, clipped
+from checks.values.probability.joint import merged
+from checks.values.probability.laws import Law, clipped, listed_values, random_variables
 from checks.values.special import interval_mass
-from checks.values.terms import Term, Variable, assembled, at, coefficients, depends, expand, step
-
-_FEW_VALUES = 12
+from checks.values.terms import STEPS, Term, Variable, assembled, at, coefficients, depends, expand, step
 
 
 def _mass(law: Law, low: Number, high: Number) -> Number:
@@ -96,18 +94,15 @@ def _generated_mean(value: Value, x: Variable) -> Value:
     return total(parts)
 
 
-def _has_few_values(law: Law) -> bool:
-    return law.discrete and is_exact(law.high) and law.high <= _FEW_VALUES
-
-
 def _conditioned(value: Term, x: Variable) -> Value:
-    spend(20 * int(x.law.high + 1))
-    return total([x.law.density(fmpq(k)) * at(value, x, fmpq(k)) for k in range(int(x.law.high) + 1)])
+    values = listed_values(x.law) or []
+    spend(20 * len(values))
+    return total([mass * at(value, x, k) for k in values if not is_zero(mass := x.law.density(k))])
 
 
 def _discrete_mean(value: Term, x: Variable) -> Value:
     law = x.law
-    if _has_few_values(law):
+    if listed_values(law):
         return _conditioned(value, x)
     with suppress(Unknown):
         return _generated_mean(value, x)
@@ -139,6 +134,14 @@ def _groups(factors: tuple[Value, ...]) -> list[Value]:
     return [product for _, product in groups]
 
 
+def _keeps_its_sign(value: Value) -> bool:
+    if isinstance(value, Term) and value.op in ("mul", "pow"):
+        return all(map(_keeps_its_sign, value.args[: None if value.op == "mul" else 1])) or (
+            value.op == "pow" and is_whole(value.args[1]) and int(value.args[1]) % 2 == 0
+        )
+    return compare(value, 0) != ANY_ORDER
+
+
 def _contenders(term: Value) -> list[Value]:
     """What a nested maximum is taken over."""
     return [each for arg in term.args for each in _contenders(arg)] if getattr(term, "op", "") == "max" else [term]
@@ -158,6 +161,11 @@ def _opened(atom: Term) -> Value | None:
             if atom.op == "log":
                 return sum(map(log, base.args), ZERO)
             return None if random_variables(inner) else math.prod(power(factor, inner) for factor in base.args)
+    if atom.op in STEPS and getattr(inner, "op", "") == "mul" and any(map(_may_vanish, inner.args)):
+        first = next(filter(_may_vanish, inner.args))
+        rest = math.prod((factor for factor in inner.args if factor is not first), start=ONE)
+        signed = step("gt", first) * step(atom.op, rest) + step("gt", -first) * step(atom.op, -rest)
+        return signed + (ZERO if atom.op == "gt" else step("eq", first))
     if atom.op in ("gt", "ge"):
         varying = [(monomial, c) for monomial, c in expand(inner).items() if monomial]
         if len(varying) == 1 and len(varying[0][0]) == 1 and varying[0][0][0][1] == 1:
@@ -179,11 +187,25 @@ def _by_winner(value: Term, top: Term) -> Value:
     return total(parts)
 
 
+def _may_vanish(value: Value) -> bool:
+    """Whether it may be zero with a positive chance."""
+    if not isinstance(value, Term) or not compare(value, 0) & EQUAL:
+        return False
+    flat = (*STEPS, "max", "abs", "floor", "sign")
+    if value.op in ("mul", "pow", "abs"):
+        return any(map(_may_vanish, value.args))
+    return any(
+        part.op in flat or (isinstance(part, Variable) and part.law and part.law.discrete) for part in value.walk()
+    )
+
+
 def _integrated_out(value: Term, x: Variable) -> Value:
     """The mean over x given the others, if the term is a polynomial in x on each side of one kink."""
     if not has_kinks(value, x):
         return _single_mean(value, x)
     edge, slope, left, right = sole_kink(value, x)
+    if _may_vanish(slope):
+        raise Unknown("the joint law of these variables is not known")
     if x.law.discrete or (jump := coefficients(left - right, x)) is None:
         raise Unknown("the joint law of these variables is not known")
     edge = clipped(x.law, edge)
@@ -204,14 +226,16 @@ def mean(value: Value) -> Value:
         return _single_mean(value, variables[0])
     spend(20)
     origins = [each.origin for each in variables if each.origin]
-    if len(set(origins)) < len(origins):
+    if len(set(origins)) < len(origins) or any(isinstance(o, frozenset) and o & value.variables for o in origins):
         raise Unknown("the joint law of two summaries of one sample is not known")
     if value.op == "add":
         return total([mean(part) for part in value.args])
     if value.op == "mul" and len(groups := _groups(value.args)) > 1:
         means = [mean(group) for group in groups]
         infinite = next((each for each in means if is_infinite(each)), ONE)
-        if is_infinite(infinite) and any(compare(group, 0) == ANY_ORDER for group in groups):
+        if is_infinite(infinite) and not all(map(_keeps_its_sign, groups)):
+            if any(isinstance(group, Variable) and compare(group, 0) == ANY_ORDER for group in groups):
+                raise Undefined("this mean is infinite in both directions")
             raise Unknown("a product has a factor with an infinite mean")
         return scaled(math.prod((each for each in means if each is not infinite), start=ONE), infinite)
     polynomial = expand(value)
@@ -226,7 +250,7 @@ def mean(value: Value) -> Value:
     for atom in shared:
         if (opened := _opened(atom)) is not None:
             return mean(value.at({v: v for v in atom.variables}, {atom: opened}))
-    if few := next((x for x in variables if _has_few_values(x.law)), None):
+    if few := next((x for x in variables if listed_values(x.law)), None):
         return mean(_conditioned(value, few))
     if tops := [part for part in value.walk() if part.op == "max" and len(_contenders(part)) > 2]:
         return _by_winner(value, tops[-1])

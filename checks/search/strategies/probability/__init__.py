@@ -1,0 +1,1 @@
+"""Instances of random variables, their joint laws, and densities."""

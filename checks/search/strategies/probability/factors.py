@@ -1,0 +1,281 @@
+"""One independent part of a finite probability space: its parameters, and the table that they give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+from flint import fmpq
+
+from checks.language.notation import REAL, Notation
+from checks.language.tree import ORDERS, Node, rewrite, sym
+from checks.search.maker import Values
+from checks.search.scalars import interval, listed, whole_numbers
+from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
+from checks.search.strategies.probability.demands import body_of
+from checks.search.strategies.probability.fitting import Fitting
+from checks.values.arrays import linear
+from checks.values.evaluate import Value, evaluate
+from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, whole
+from checks.values.probability.tables import Table, stacked
+from checks.values.terms import Variable
+
+Parameters = dict[str, Space | Callable[[Values], Space]]
+MASS = Positive(decades=6)
+WIDTH = Choice((ONE, ONE, HALF, fmpq(1, 4), fmpq(3)))
+_LEVELS = Choice(tuple(map(fmpq, (0, 1, 0, 1, -1, 2))))
+_TRUTH = Choice((0, 1))
+_PATTERNS = Choice(("free",) * 4 + ("one at a time", "equal"))
+_LARGEST_SIDE = 12
+_MOST_MASSES = 17
+
+
+@dataclass(frozen=True)
+class Traits:
+    """The symbols that have a density, take few values so that they tie, or are tried in special ways."""
+
+    spread: frozenset[str] = frozenset()
+    tied: frozenset[str] = frozenset()
+    symmetric: frozenset[str] = frozenset()
+    mirrored: frozenset[str] = frozenset()
+    exchangeable: Sequence[Sequence[str]] = ()
+    on_grid: bool = False
+
+
+def localised(hypothesis: Node, runs: Sequence[str]) -> Node | None:
+    """A hypothesis on one component of some runs, with each run's name for that component."""
+    body = hypothesis.args[2] if hypothesis.op == "forall" and len(hypothesis.bound) == 1 else hypothesis
+    uses = [part for part in body.walk() if part.op == "index" and part.args[0].text in runs]
+    count = sum(part.op == "sym" and part.text in runs for part in body.walk())
+    if len(uses) != count or len({use.args[1] for use in uses}) > 1:
+        return None
+
+    def plain(part: Node) -> Node:
+        return (
+            (part.with_args((part.args[0], *part.args[2:])) if part.args[2:] else part.args[0])
+            if part in uses
+            else part
+        )
+
+    return rewrite(body, plain)
+
+
+@dataclass
+class Factor:
+    """The symbols `names` on outcomes of their own. If they are runs of that `length`, it is one component of each,
+    and the others are `identical` copies or else have tables of their own.
+
+    With no `most` outcomes, the symbols are functions on the outcomes of all the other factors.
+    """
+
+    names: list[str]
+    types: Notation
+    traits: Traits
+    length: Node | None = None
+    identical: bool = False
+    most: int = 0
+    hypotheses: list[Node] = field(default_factory=list)
+
+    @property
+    def _is_several(self) -> bool:
+        return self.length is not None and not self.identical
+
+    @property
+    def _on_grid(self) -> bool:
+        return self.traits.on_grid and self.most > 0 and not self._is_several and not any(map(self._sides, self.names))
+
+    def _sides(self, name: str) -> tuple[Node, ...]:
+        return self.types[name].shape[self.length is not None :]
+
+    def _local(self, name: str | None = None) -> Iterator[tuple[Node, Node]]:
+        """Each hypothesis, and its form in this table's own terms, which with a name are that symbol's entries."""
+        runs = [name] if name and self.types[name].shape else self.names if self.length is not None else []
+        for hypothesis in self.hypotheses:
+            if not runs or hypothesis.free.isdisjoint(runs):
+                yield hypothesis, hypothesis
+            elif local := localised(hypothesis, runs):
+                yield hypothesis, local
+
+    def _others(self, trees: Iterable[Node]) -> list[str]:
+        """Their symbols that are not random."""
+        return [name for tree in trees for name in tree.free if not self.types.get(name, REAL).random]
+
+    def _space(self, name: str, values: Values) -> Space:
+        """Of one entry, within the bounds that are stated for it alone."""
+        kind = self.types[name]
+        if "boolean" in (kind.kind, (kind.item or kind).kind):
+            return _TRUTH
+        others = [each for each in self.types if self.types[each].random and each != name]
+        own = [
+            local
+            for hypothesis, local in self._local(name)
+            if name in local.free and local.free.isdisjoint([*others, *hypothesis.bound])
+            if local.op in (*ORDERS, "in")
+            and not any(part.op in ("expect", "prob", "var", "proxy") for part in local.walk())
+        ]
+        x, env = Variable(real=True), {}
+        with suppress(Undefined, Unknown):
+            env = values.of(map(sym, self._others(own)))
+        space = replace(interval([each for each in own if each.op != "in"], {**env, name: x}, x), decades=3)
+        domains = {each.args[1].text for each in own if each.op == "in" and each.args[1].op == "domain"} - {"R"}
+        if "N" in domains and space.low is None:
+            space = replace(space, low=ZERO, ends="[" + space.ends[1])
+        if found := listed(own, sym(name), env):
+            return found
+        if domains or "integer" in (kind.kind, (kind.item or kind).kind):
+            counts = whole_numbers(space)
+            return replace(counts, reach=8) if isinstance(counts, Integer) else counts
+        if name in self.traits.tied and name not in self.traits.spread:
+            inside = tuple(level for level in _LEVELS.options if level in space)
+            return Choice(inside if len(set(inside)) > 1 else (space.middle, *map(space.some, range(3))))
+        return space
+
+    def _shape(self, name: str, values: Values) -> tuple[int, ...]:
+        sides = [*([self.length] if self.length and self._is_several else []), *self._sides(name)]
+        return tuple(size_of(side, values) for side in sides)
+
+    def _count(self, values: Values) -> int:
+        """How many outcomes have masses, or for a function on the others, after how many its values repeat."""
+        count = values.point.get(f"{self.names[0]} outcomes", 7)
+        return min(count ** len(self.names), _MOST_MASSES) if self._on_grid else count
+
+    def _outcomes(self, values: Values) -> Space:
+        if self._on_grid:
+            return Integer(2, 3 if len(self.names) < 3 else 2)
+        copies = size_of(self.length, values, 10**15) if self.length else 1
+        return Integer(2, self.most if copies < 3 else 3 if copies < 4 else 2)
+
+    def _masses(self, values: Values) -> Space:
+        masses = Several(self._count(values), MASS)
+        return Several(size_of(self.length, values), masses) if self.length and self._is_several else masses
+
+    def _values(self, name: str, values: Values) -> Space:
+        space = self._space(name, values)
+        for size in reversed(self._shape(name, values)):
+            space = Several(size, space)
+        return Choice(tuple(map(fmpq, (1, 1, 0, 2, -1, -3)))) if self._on_grid else Several(self._count(values), space)
+
+    def parameters(self) -> Parameters:
+        first, found = self.names[0], Parameters()
+        if self.most:
+            found |= {f"{first} outcomes": self._outcomes, f"{first} masses": self._masses}
+            if self.traits.mirrored.intersection(self.names):
+                found[f"{first} signs"] = Choice(("as drawn", "both"))
+            if any(len(self._sides(name)) == 1 for name in self.names):
+                found[f"{first} pattern"] = _PATTERNS
+        return found | {f"{name} values": partial(self._values, name) for name in self.names}
+
+    def _entry(self, name: str, raw: Value) -> Value:
+        kind = self.types[name]
+        convert = bool if "boolean" in (kind.kind, (kind.item or kind).kind) else fmpq
+        return linear.entrywise(convert, stacked(raw) if isinstance(raw, list) else raw)
+
+    def _grid(self, values: Values, width: fmpq) -> tuple[list[dict[str, Value]], fmpq]:
+        """Every combination of a few levels, which are the centres of adjacent cells if there is a density."""
+        count, levels = values.point[f"{self.names[0]} outcomes"], []
+        spaces = [self._space(name, values) for name in self.names]
+        bounded = [each for each in spaces if type(each) is Real and None not in (each.low, each.high)]
+        width = min([width, *((each.high - each.low) / count for each in bounded)])
+        for name, space in zip(self.names, spaces, strict=True):
+            if type(space) is not Real or name not in self.traits.spread:
+                found = space.options if isinstance(space, Choice) else [space.fit(space.some(0) + k) for k in range(3)]
+                levels.append([self._entry(name, each) for each in dict.fromkeys(found)][:count])
+                continue
+            start = values.point[f"{name} values"] * width
+            if space.low is not None or space.high is not None:
+                start = space.low + width / 2 if space.low is not None else space.high - (count - HALF) * width
+            levels.append([start + k * width for k in range(count)])
+        return [dict(zip(self.names, cell, strict=True)) for cell in product(*levels)], width
+
+    def _drawn(self, values: Values, component: int) -> Table:
+        point, first, width = values.point, self.names[0], values.point.get("width of cells", ONE)
+        masses = point[f"{first} masses"][component] if self._is_several else point[f"{first} masses"]
+        if self._on_grid:
+            cells, width = self._grid(values, width)
+        else:
+            columns = [point[f"{name} values"] for name in self.names]
+            cells = [
+                {
+                    name: self._entry(name, raw[component] if self._is_several else raw)
+                    for name, raw in zip(self.names, row, strict=True)
+                }
+                for row in zip(*columns, strict=True)
+            ]
+        rows = [(masses[k % len(masses)], cell) for k, cell in enumerate(cells)]
+        if (pattern := point.get(f"{first} pattern", "free")) != "free":
+            rows = _patterned(rows, pattern)
+        signed = self.traits.symmetric | (self.traits.mirrored if point.get(f"{first} signs") == "both" else set())
+        if group := signed.intersection(self.names):
+            rows += [(mass, cell | {name: -cell[name] for name in group}) for mass, cell in rows]
+        for group in (each for each in self.traits.exchangeable if set(each) <= set(self.names)):
+            rows = [(mass, turned) for mass, cell in rows for turned in _rotations(cell, group)]
+        return Table(rows, self.traits.spread.intersection(self.names), width).reweighted(mass for mass, _ in rows)
+
+    def _fitted(self, table: Table, values: Values, component: int) -> Table:
+        pairs = list(self._local())
+        env = values.of(map(sym, self._others(hypothesis for hypothesis, _ in pairs)))
+        env |= {i: fmpq(component + 1) for h, local in pairs if local is not h for i in h.bound}
+        free = [name for name in self.names if type(self._space(name, values)) is Real or self._may_move(name)]
+        return (
+            Fitting(table, env, free, reweighing=self.most > 0).fitted([local for _, local in pairs])
+            if pairs
+            else table
+        )
+
+    def _may_move(self, name: str) -> bool:
+        """Whether it was given few values only so that they tie."""
+        discrete = self.types[name].kind != "real" or any(
+            body_of(h).op == "in" for h in self.hypotheses if name in h.free
+        )
+        return name in self.traits.tied and not discrete
+
+    def tables(self, values: Values) -> list[Table]:
+        """One for each component that has its own."""
+        count = size_of(self.length, values) if self.length and self._is_several else 1
+        return [self._fitted(self._drawn(values, k), values, k) for k in range(count)]
+
+    def extended(self, table: Table, values: Values) -> Table:
+        """The table of all the other factors, with these symbols as further columns."""
+        rows = [row for row in table.rows for _ in range(2 if len(table.rows) < 10 else 1)]
+        table = replace(table, rows=rows, spread=table.spread | self.traits.spread.intersection(self.names))
+        table = table.reweighted(mass for mass, _ in rows)
+        for name in self.names:
+            raw = values.point[f"{name} values"]
+            table = table.with_column(name, (self._entry(name, raw[k % len(raw)]) for k in range(len(rows))))
+        return self._fitted(table, values, 0)
+
+
+def size_of(side: Node, values: Values, largest: int = _LARGEST_SIDE) -> int:
+    try:
+        return min(max(whole(evaluate(side, values.of([side]))), 1), largest)
+    except (Undefined, Unknown):
+        return 1
+
+
+def _patterned(rows: list[tuple[fmpq, dict[str, Value]]], pattern: str) -> list[tuple[fmpq, dict[str, Value]]]:
+    """With the components of each vector equal, or with just one of them other than zero."""
+    vectors = {name: value for name, value in rows[0][1].items() if linear.is_array(value) and value.ndim == 1}
+    if pattern == "equal":
+        return [
+            (mass, cell | {name: stacked([cell[name][0]] * len(cell[name])) for name in vectors}) for mass, cell in rows
+        ]
+
+    def axis(value: Value, k: int) -> Value:
+        truths = isinstance(value[0], bool)
+        return stacked([j == k if truths else (value[0] or ONE) * (j == k) for j in range(len(value))])
+
+    count = max(map(len, vectors.values()))
+    return [(ONE, rows[k % len(rows)][1] | {name: axis(v, k) for name, v in vectors.items()}) for k in range(count)]
+
+
+def _rotations(cell: Mapping[str, Value], group: Sequence[str]) -> list[dict[str, Value]]:
+    """Outcomes that, with equal masses, give some symbols one law, or the components of a single vector."""
+    if len(group) == 1:
+        return [{**cell, group[0]: np.roll(cell[group[0]], k, axis=0)} for k in range(len(cell[group[0]]))]
+    return [
+        {**cell, **{name: cell[group[(j + k) % len(group)]] for j, name in enumerate(group)}} for k in range(len(group))
+    ]

@@ -1,0 +1,321 @@
+"""The maker of all the random symbols of a statement, and the further models in which their joint law differs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+
+from flint import fmpq
+
+from checks.language.laws import LAWS
+from checks.language.laws.arguments import exposed
+from checks.language.laws.formulas import support
+from checks.language.notation import REAL
+from checks.language.statement import Statement
+from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, num, sym
+from checks.search.maker import Maker, Values
+from checks.search.spaces import Choice, Integer, Positive, Real
+from checks.search.strategies.probability.demands import for_one
+from checks.search.strategies.probability.factors import Parameters
+from checks.search.strategies.probability.finite import Finite, pins
+from checks.search.strategies.probability.independence import Freedom, split_of, together
+from checks.search.strategies.probability.validity import conditions_of
+from checks.values.arrays import linear
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.numbers import (
+    HALF,
+    ONE,
+    ZERO,
+    Undefined,
+    is_infinite,
+    is_zero,
+    minimum,
+    whole,
+)
+from checks.values.probability.blocks import WRITTEN_OUT, Block, Chosen, Named, components, member_law
+from checks.values.probability.chance import law_key
+from checks.values.probability.couplings import Coupling, Pool, Ties, Tilt
+from checks.values.probability.laws import random_variables
+from checks.values.probability.world import World, unstated
+from checks.values.terms import Term
+
+_OUTCOME = "the outcome"
+_TIES = {
+    "together": (ONE, ZERO),
+    "oppositely": (ZERO, ONE),
+    "together or oppositely": (HALF, HALF),
+    "together or independently": (HALF, ZERO),
+    "oppositely or independently": (ZERO, HALF),
+}
+_TILTS = {"large together": (1, False), "large apart": (-1, False), "far together": (1, True), "far apart": (-1, True)}
+# Places in a cell or on the line at which nothing special happens.
+_GENERIC = tuple(fmpq(k, 7) for k in (4, 2, 6, 1, 5, 3))
+_CHOSEN = {"logistic": (Real(decades=1), Positive(decades=1)), "pareto": (Choice((ONE,)), Positive(decades=1))}
+
+
+def _named(statement: Statement) -> dict[str, Named]:
+    found: dict[str, Named] = {}
+    for hypothesis in (link for each in statement.hypotheses for link in conjuncts(each)):
+        relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
+        if relation.op == "sim" and components(relation.args[1]):
+            subject = relation.args[0].args[0] if relation.args[0].op == "given" else relation.args[0]
+            subject = subject.args[0] if subject.op == "index" and hypothesis.op == "forall" else subject
+            if subject.op == "sym" and subject.text not in found:
+                found[subject.text] = Named(subject.text, hypothesis, statement.notation.get(subject.text, REAL).shape)
+    return found
+
+
+class Variables(Maker):
+    """Symbols with named laws are independent here, which is one joint law that they can have.
+
+    `chosen` gives some lawless numbers a family of laws in place of a table. `options` are those of `Finite`.
+    """
+
+    def __init__(self, statement: Statement, chosen: Mapping[str, str] = {}, **options: Value) -> None:
+        self.statement, self.named, self.chosen = statement, _named(statement), chosen
+        self.links = [link for each in statement.hypotheses for link in conjuncts(each)]
+        typed = {name for name in statement.free if statement.notation.get(name, REAL).random}
+        self.random = frozenset(typed | self.named.keys())
+        self.types = {name: statement.notation.get(name, REAL) for name in statement.free}
+        self.types |= {name: replace(self.types[name], random=True) for name in self.random}
+        self.lawless = self.random.difference(self.named, chosen)
+        self.splits = [split for link in self.links if (split := split_of(link, self.random, self.types))]
+        implied = [each for block in self.named.values() for each in conditions_of(block.hypothesis, self.types)]
+        needs = {name for block in self.named.values() for name in block.parameters} - self.random
+        others = [link for link in self.links if all(link != block.hypothesis for block in self.named.values())]
+        trees = [statement.conclusion, *others, *(each for each in implied if each.free & self.random <= self.lawless)]
+        self.finite = Finite(trees, self.types, self.lawless, self.splits, needs, **options)
+        self.sure = [link for link in others if exposed(link, self.random)]
+        self.levels = self._levels(self.finite.demands.needs)
+        self.needs = frozenset(self.finite.demands.needs.union(*(t.free for t in self.levels.values())) - self.random)
+        self.names = (*sorted(self.random), *self.levels)
+        plain = [each for each in implied if each.free.isdisjoint(self.random)]
+        self.requires = (*plain, *self.finite.demands.left, *self._possible())
+        laws = [block.hypothesis for block in self.named.values()]
+        self.granted = (*laws, *self._independences(), *self.finite.granted, *self.finite.assured, *self.sure)
+        self.granted += tuple(each for each in others if _is_full_law(each) and each.free <= chosen.keys())
+        self.large = not self.lawless and not self.exposed
+        self.lengths = {name: 10**12 for name, block in self.named.items() if member_law(block.hypothesis)}
+        self.caps = {name: 4 for each in self.lawless for side in self.types[each].shape for name in side.free}
+
+    @cached_property
+    def exposed(self) -> frozenset[str]:
+        return exposed(self.statement.conclusion, self.random)
+
+    @cached_property
+    def freedom(self) -> Freedom:
+        world = World(list(self.named.values()))
+        ancestors = {
+            name: self.random.intersection(n for block in world.lineage(frozenset({name})) for n in block.parameters)
+            for name in self.random
+        }
+        runs = {name for name, block in self.named.items() if block.is_run}
+        runs |= {name for name in self.lawless if self.types[name].shape}
+        return Freedom(self.splits, ancestors, frozenset(runs))
+
+    def _independences(self) -> Iterator[Node]:
+        """Those that the blocks have by construction. Given its random parameters, a law is independent of all else."""
+        for split in self.splits:
+            whole_vectors = any(name in self.named and not self.named[name].is_run for name in split.runs)
+            descends = any(self.freedom.ancestors[name] & split.names for name in split.names)
+            laws = {self.named[name].law if name in self.named else None for name in split.names}
+            varied = any(
+                self.named[name].is_run and not member_law(self.named[name].hypothesis)
+                for name in split.names & self.named.keys()
+            )
+            unlike = split.alike and (len(laws) > 1 or varied or split.names & self.chosen.keys())
+            if not (whole_vectors or descends or unlike or (split.conditional and split.names & self.lawless)):
+                yield split.hypothesis
+
+    def _levels(self, needs: set[str]) -> dict[str, Node]:
+        """The symbols that stand for a value of a lawless term, and that term."""
+        defined = {link.args[0].text for link in self.links if link.op == "eq"} | {*self.statement.constants}
+        defined |= {name for name, kind in self.types.items() if kind.kind == "integer"}
+        found: dict[str, Node] = {}
+        for tree in (self.statement.conclusion, *self.links):
+            for _, term, level in pins(tree):
+                open_ = level.op == "sym" and level.text in tree.free - self.random - needs - defined
+                varying = exposed(term, self.random)
+                if open_ and term.free <= tree.free and varying and varying <= self.lawless:
+                    found.setdefault(level.text, term)
+        return {name: term for name, term in found.items() if term.free.isdisjoint(found)}
+
+    def _conditions(self) -> list[tuple[Node, ...]]:
+        """Those of the conclusion that do not move with a bound symbol."""
+        conclusion = self.statement.conclusion
+        found = [part.args[1:] for part in conclusion.walk() if part.op == "given" and part.free & self.random]
+        bound = {name for part in conclusion.walk() for name in part.bound}
+        events = [
+            tuple(each for each in part if each.op in RELATIONS | CONNECTIVES or self._is_event(each)) for part in found
+        ]
+        return [part for part in dict.fromkeys(events) if part and node("tuple", *part).free.isdisjoint(bound)]
+
+    def _is_event(self, tree: Node) -> bool:
+        return tree.op == "sym" and self.types.get(tree.text, REAL).kind == "boolean"
+
+    def _possible(self) -> Iterator[Node]:
+        """A variable with a named law is given only at a value that it can take."""
+        for link in (link for part in self._conditions() for each in part for link in conjuncts(each)):
+            block = self.named.get(link.args[0].text) if link.op == "eq" else None
+            if block and not block.shape and block.law.op == "law" and not LAWS[block.law.text].types:
+                found = conjuncts(support(block.law, link.args[1]))
+                yield from (each for each in found if each.free.isdisjoint(self.random))
+
+    def parameters(self) -> Parameters:
+        found = self.finite.parameters()
+        for name, family in self.chosen.items():
+            found |= {f"{name} parameter {k}": space for k, space in enumerate(_CHOSEN[family], 1)}
+        if self.exposed or self.levels:
+            found[_OUTCOME] = Integer(0, 11)
+        return found | {f"{name} outcome": Choice((0, 0, 0, 1, 2, 3)) for name in self.levels}
+
+    def coupling(self, values: Values) -> Coupling | None:
+        return None
+
+    def _chosen(self, name: str, values: Values) -> Block:
+        numbers = [values.point[f"{name} parameter {k}"] for k in (1, 2)]
+        law = node("law", *(num(Fraction(int(x.p), int(x.q))) for x in numbers), text=self.chosen[name])
+        return Chosen(name, node("sim", sym(name), law))
+
+    def build(self, values: Values) -> Environment:
+        if self.exposed and _is_mixed(self.statement.conclusion, self.random):
+            raise Unsupported(
+                "a relation between random variables may hold at one outcome or almost surely; use P(...)=1"
+            )
+        blocks = [*self.finite.blocks(values), *self.named.values(), *(self._chosen(n, values) for n in self.chosen)]
+        world = World(blocks, self.coupling(values))
+        env = values.of(map(sym, self.needs)) | {law_key(name): world for name in self.random}
+        made = {law_key(name): world for name in self.random}
+        for block in world.lineage(self.random):  # for the shapes, which a sum over components reads
+            scope = node("tuple", *(node("index", sym(name), num(1)) for name in block.names))
+            shapes = next(iter(block.outcomes(scope, env, Pool())))[1]
+            env, made = env | shapes, made | shapes
+        if self.exposed:
+            made |= _outcome(world, node("tuple", *map(sym, self.exposed)), env, values.point[_OUTCOME])
+        for name, term in self.levels.items():
+            place = values.point[_OUTCOME] + values.point[f"{name} outcome"]
+            everything = node("tuple", *self.levels.values())
+            made[name] = evaluate(term, env | _outcome(world, everything, env, place))
+        return made
+
+    def check(self, env: Environment) -> None:
+        (world,) = {law_key(name).of(env) for name in self.random}
+        assert isinstance(world, World)
+        for hypothesis in (for_one(each, self.finite.copies, self.random) for each in self.finite.assured):
+            if not judge(hypothesis, env).holds:
+                raise Undefined("a hypothesis on the moments is not met")
+        for hypothesis in (for_one(each, self.finite.copies, self.random) for each in self.sure):
+            if not is_zero(world.probability(hypothesis, env) - 1):
+                raise Undefined("a hypothesis does not hold at every outcome")
+        for conditions in self._conditions():
+            if is_zero(world.likelihood(conditions, env)):
+                raise Undefined("a condition has no chance")
+
+
+def _is_full_law(hypothesis: Node) -> bool:
+    return hypothesis.op == "property" and hypothesis.text in ("of positive density", "continuous")
+
+
+def _is_mixed(tree: Node, random: frozenset[str]) -> bool:
+    """Whether a connective joins a claim about an outcome with one about a law."""
+    if tree.op not in CONNECTIVES and tree.op != "forall":
+        return False
+    parts = [part for part in tree.args if part.free & random]
+    mixed = tree.op not in ("and", "forall") and len({bool(exposed(part, random)) for part in parts}) > 1
+    return mixed or any(_is_mixed(part, random) for part in parts)
+
+
+def _outcome(world: World, scope: Node, env: Environment, place: int) -> dict[str, Value]:
+    """The symbols of the scope at one outcome, which has a positive mass or is in no way special."""
+    outcomes = world.outcomes(scope, env, listed=True)
+    weight, inner = outcomes[place % len(outcomes)]
+    found = {name: inner[name] for name in scope.free & world.owners.keys()}
+    drawn = linear.entries([weight, *(inner.get(name) for name in world.owners if inner[name] is not env[name])])
+    points: dict[Value, Value] = {}
+
+    def fixed(value: Value) -> Value:
+        return value.at(points) if isinstance(value, Term) else value
+
+    for k, x in enumerate(sorted({x for value in drawn for x in random_variables(value)}, key=lambda x: x.serial)):
+        low, high, share = fixed(x.law.low), fixed(x.law.high), _GENERIC[(place + k * (place // 2 + 1)) % len(_GENERIC)]
+        if x.law.discrete:
+            points[x] = minimum(low + (place + k) % 4, high)
+        elif is_infinite(high):
+            points[x] = (share * 4 - 2 + fmpq(place % 2, 11)) if is_infinite(low) else low + 3 * share
+        else:
+            points[x] = low + (high - low) * share
+    if is_zero(fixed(weight)):
+        raise Undefined("this outcome has no chance")
+    return {name: linear.entrywise(fixed, value) for name, value in found.items()}
+
+
+class Dependent(Variables):
+    """Symbols with named laws that are not said to be independent, and here are not. `free` lists such sets."""
+
+    model, weight = "dependent variables", 1.0
+
+    def __init__(self, statement: Statement, free: Sequence[tuple[str, ...]]) -> None:
+        super().__init__(statement)
+        self.free = [each for each in free if self.named.keys() >= set(each)]
+        self.beyond = frozenset(name for each in free if each not in self.free for name in each)
+
+    def parameters(self) -> Parameters:
+        ways = [(k, way) for k, each in enumerate(self.free) for way in (*(_TIES if len(each) == 2 else ()), *_TILTS)]
+        options = tuple(f"{', '.join(dict.fromkeys(self.free[k]))} ({k + 1}) {way}" for k, way in ways)
+        tied = tuple(option for option, (_, way) in zip(options, ways, strict=True) if way in list(_TIES)[:3])
+        own = {"dependence": Choice(options + tied or ("",)), "level": Choice((ZERO, ONE, HALF, fmpq(3, 2)))}
+        return super().parameters() | own
+
+    def coupling(self, values: Values) -> Coupling:
+        if self.beyond:
+            raise Unsupported(unstated(self.beyond))
+        number, _, way = values.point["dependence"].rpartition("(")[2].partition(") ")
+        names = self.free[int(number) - 1]
+        if len(set(names)) == 1:
+            size = whole(evaluate(side := self.types[names[0]].shape[0], values.of([side])))
+            if size < len(names):
+                raise Undefined("there are too few components to couple")
+            way = "together" if size > WRITTEN_OUT and len(names) == 2 else way
+        if way in _TILTS:
+            members = tuple((name, names[:k].count(name)) for k, name in enumerate(names))
+            return Tilt(members, values.point["level"], *_TILTS[way])
+        cluster = self.freedom.cluster(names, sorted(self.named)) if way == "together" else frozenset(names)
+        return Ties(cluster, frozenset(filter(self.freedom.loose, cluster)), *_TIES[way])
+
+
+def _renamed(maker: Variables, model: str, weight: float) -> Variables:
+    maker.model, maker.weight = model, weight
+    return maker
+
+
+def offer(statement: Statement) -> Iterator[Maker]:
+    full = [each for each in statement.hypotheses if each.op == "property" and each.text == "of positive density"]
+    usual = Variables(statement, {name: "logistic" for each in full for name in each.free} if full else {})
+    if not usual.random:
+        return
+    yield usual
+    plain = [link for link in usual.links if link not in usual.granted or link in usual.sure]
+    terms = together([statement.conclusion, *plain], usual.random)
+    pairs, triples = (usual.freedom.sets(terms, size) for size in (2, 3))
+    triples = [each for each in triples if not set(combinations(each, 2)) <= set(pairs)]  # or else pairs will do
+    if free := [each for each in (*pairs, *triples) if not usual.lawless.issuperset(each)]:
+        yield Dependent(statement, free)
+    said = frozenset().union(*(split.names for split in usual.splits if not split.conditional))
+    for names in [each for each in triples if (usual.lawless & said).issuperset(each)][:1]:
+        yield _renamed(Variables(statement, parity=names), "pairwise independence", 1.0)
+    sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
+    others = [kind for name, kind in usual.types.items() if name not in usual.finite.runs]
+    if sizes and not (
+        usual.finite.rest or usual.exposed or any(sizes & side.free for kind in others for side in kind.shape)
+    ):
+        long = _renamed(Variables(statement, long=True), "long samples", 1.0)
+        long.caps = {**long.caps, **dict.fromkeys(sizes, 10**5)}
+        yield long
+    scalars = [name for name in usual.lawless if usual.types[name].kind == "real"]
+    if scalars and any(
+        part.text == "inf" and part.op == "const" for link in conjuncts(statement.conclusion) for part in link.args
+    ):
+        yield _renamed(Variables(statement, dict.fromkeys(sorted(scalars), "pareto")), "heavy tails", 0.5)

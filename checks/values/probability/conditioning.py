@@ -1,0 +1,84 @@
+"""The density of terms at given levels, which is what conditioning on them weighs each outcome by."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from checks.values.arrays import linear
+from checks.values.calculus.piecewise import crossings
+from checks.values.calculus.power_series import derivative
+from checks.values.evaluate import Value
+from checks.values.functions import absolute
+from checks.values.numbers import EQUAL, ONE, ZERO, Undefined, Unknown, compare, is_number, is_zero, reciprocal
+from checks.values.probability.laws import random_variables, within
+from checks.values.probability.tables import same
+from checks.values.terms import Term, Variable, at, coefficients, step
+
+
+@dataclass(frozen=True)
+class Branch:
+    """One way for the terms to be at their levels: the variables that this fixes, in order, and its weight."""
+
+    weight: Value = ONE
+    fixed: tuple[tuple[Variable, Value], ...] = ()
+
+    def of(self, value: Value) -> Value:
+        for x, point in self.fixed:
+            value = linear.entrywise(lambda entry, x=x, point=point: at(entry, x, point), value)  # type: ignore[misc]
+        return value
+
+
+def _roots(gap: Term, x: Variable) -> list[tuple[Value, Value]]:
+    """Where it is zero as a function of x, with its slopes there."""
+    if (factors := coefficients(gap, x)) is not None and len(factors) == 2:
+        return [(-factors[0] * reciprocal(factors[1]), factors[1])]
+    if gap.variables != {x}:
+        raise Unknown("the density of this term is not known")
+    roots: list[Value] = []
+    for point in crossings(gap, x):
+        try:
+            vanishes = compare(at(gap, x, point), 0) & EQUAL
+        except Undefined:
+            continue
+        if vanishes and not any(same([point], [other]) for other in roots):
+            roots.append(point)
+    return [(root, derivative(lambda u: at(gap, x, u), root, 1)) for root in roots]
+
+
+def _solved(branch: Branch, gap: Term, taken: set[Variable]) -> list[Branch]:
+    for x in reversed(random_variables(gap)):
+        if x.law.discrete or x in taken:
+            continue
+        try:
+            roots = _roots(gap, x)
+        except Unknown:
+            continue
+        found = []
+        for root, slope in roots:
+            if is_zero(slope):
+                raise Unknown("a density is taken where it has a pole")
+            if not is_zero(inside := within(root, x.law.low, x.law.high)):
+                weight = inside * x.law.density(root) * reciprocal(absolute(slope)) * at(branch.weight, x, root)
+                found.append(Branch(weight, (*branch.fixed, (x, root))))
+        return found
+    raise Unknown("the density of this term is not known")
+
+
+def _is_continuous(value: Value) -> bool:
+    return not all(x.law.discrete for x in random_variables(value))
+
+
+def branches(pins: Sequence[tuple[Value, Value]], parents: set[Variable], start: Branch) -> Iterator[Branch]:
+    """Each pin is a value and its level. `parents` are variables in the parameters of laws, which cannot be fixed."""
+    if not pins:
+        yield start
+        return
+    value, level = map(start.of, pins[0])
+    if is_number(value) and is_number(level):
+        found = [start] * same([value], [level])
+    elif not _is_continuous(gap := value - level):
+        chance = step("eq", gap) if isinstance(gap, Term) else ONE if same([gap], [ZERO]) else ZERO
+        found = [replace(start, weight=start.weight * chance)]
+    else:
+        found = _solved(start, gap, parents)
+    for branch in found:
+        yield from branches(pins[1:], parents, branch)
