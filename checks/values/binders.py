@@ -9,7 +9,7 @@ from checks.language.tree import Node, conjuncts, sym
 from checks.values.arrays import linear, spectra
 from checks.values.calculus.piecewise import telling_points
 from checks.values.calculus.series import LONGEST, long_product, long_sum
-from checks.values.evaluate import RULES, Environment, Value, evaluate, implication, judge, multiply, rule
+from checks.values.evaluate import RULES, Closure, Environment, Value, evaluate, implication, judge, multiply, rule
 from checks.values.functions import power
 from checks.values.judgement import VACUOUS, Judgement, every, negation
 from checks.values.numbers import (
@@ -174,7 +174,7 @@ def candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Value
 
 def _telling_points(tree: Node, span: Range, env: Environment) -> list[Value]:
     """For the last bound symbol, a point from each stretch on which the body and the conditions keep their truth."""
-    if not all(is_number(value) for value in linear.entries(env.get(name) for name in tree.free)):
+    if not all(is_number(v) or isinstance(v, Closure) for v in linear.entries(env.get(name) for name in tree.free)):
         raise Unknown("only a formula in numbers is solved for its variable")
     x = Variable(real=not span.integers)
     inner = {**env, tree.bound[-1]: x}

@@ -15,7 +15,7 @@ from typing import Any
 from flint import fmpq
 
 from checks.language.tree import Node
-from checks.values.arrays import linear
+from checks.values.arrays import linear, spectra
 from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, indicator, rule
 from checks.values.functions import binomial, log, power
 from checks.values.judgement import order
@@ -221,6 +221,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "pow": power,
     "max": maximum,
     "binom": binomial,
+    "singular": lambda k, rows, *entries: spectra.singular_values(linear.array(entries).reshape(rows, -1))[k],
 }
 
 Monomial = tuple[tuple[Term, int], ...]

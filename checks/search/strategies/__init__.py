@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from checks.language.statement import Statement
 from checks.search.maker import Maker
 from checks.search.model import Model
-from checks.search.strategies import functions, points, sequences
+from checks.search.strategies import fits, functions, points, sequences, sets
 from checks.search.strategies.probability import densities, validity, variables
 
 # Of two makers that name one symbol, the earlier has it.
@@ -13,6 +13,8 @@ MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [
     variables.offer,
     densities.offer,
     validity.offer,
+    sets.offer,
+    fits.offer,
     points.offer,
     functions.offer,
     sequences.offer,

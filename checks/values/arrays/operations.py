@@ -25,8 +25,6 @@ from checks.values.numbers import (
     is_infinite,
     is_number,
     is_zero,
-    maximum,
-    minimum,
     whole,
 )
 from checks.values.probability.joint import Sample
@@ -267,7 +265,7 @@ def _spectrum(tree: Node, env: Environment) -> Number:
         raise Unknown("authors differ on the least singular value of a wide matrix")
     if place:
         return values[::-1][position(place[0], len(values))]
-    return (maximum if tree.text == "max" else minimum)(*values)
+    return spectra.extreme(values, largest=tree.text == "max")
 
 
 RULES.update(dict.fromkeys(MATRIX_ORDERS, _matrix_order))

@@ -18,12 +18,14 @@ from checks.values.numbers import (
     Number,
     Undefined,
     Unknown,
+    Varying,
     ball,
     compare,
     is_exact,
     is_infinite,
     maximum,
     midpoint,
+    minimum,
     reciprocal,
     spend,
     whole,
@@ -61,14 +63,27 @@ def eigenvalues(value: Any) -> list[Number]:
 
 
 def singular_values(value: Any) -> list[Number]:
+    """In increasing order. Those of a random matrix stay terms in its entries."""
     matrix = as_matrix(value)
+    if min(matrix.shape) == 1:
+        return [linear.norm(matrix)]
+    varying = next((entry for entry in matrix.flat if isinstance(entry, Varying)), None)
+    if varying is not None:
+        kept = [varying.kept("singular", k, len(matrix), *matrix.flat) for k in range(min(matrix.shape))]
+        if kept[0] is not None:
+            return kept
     gram = matmul(matrix, matrix.T) if matrix.shape[0] <= matrix.shape[1] else matmul(matrix.T, matrix)
     return [sqrt(maximum(square, ZERO)) for square in eigenvalues(gram)]
 
 
+def extreme(values: list[Number], *, largest: bool) -> Number:
+    """Of eigenvalues or singular values. Balls that overlap may be out of order."""
+    return values[-largest] if isinstance(values[0], Varying) else (maximum if largest else minimum)(*values)
+
+
 def operator_norm(value: Any, p: Number = None) -> Number:
     if p is None or (is_exact(p) and p == 2):
-        return maximum(*singular_values(value))
+        return extreme(singular_values(value), largest=True)
     if not (is_infinite(p) or (is_exact(p) and p == 1)):
         raise Unknown("this operator norm has no closed form")
     return maximum(*(linear.norm(line, 1) for line in (value if is_infinite(p) else value.T)))

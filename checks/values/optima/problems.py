@@ -308,6 +308,10 @@ def _over_hull(tree: Node, hull: Hull, env: Environment, side: int) -> Optimum:
 
 def _solved(tree: Node, env: Environment, side: int) -> Optimum:
     if (hull := _hull(tree, env)) is not None:
+        if interval := hull.as_interval():
+            t = Variable(real=True)
+            value = linear.scalar(evaluate(tree.args[2], {**env, tree.bound[0]: t}))
+            return over_reals(linear.multiply(side * ONE, value), interval.indicator(t), t)
         return _over_hull(tree, hull, env, side)
     sizes = shapes(tree, env)
     if sizes == [()]:

@@ -59,6 +59,8 @@ def _extremum_of(tree: Node) -> Node:
 
 def optimiser(tree: Node, env: Environment) -> tuple[Value, bool]:
     """One point of an argmin or an argmax, and whether it is known to be the only one."""
+    if (point := _by_its_objects(tree, env)) is not None:
+        return point, True
     if _is_listed(tree, env):
         best, members = evaluate(_extremum_of(tree), env), instances(tree, env)
         orders = [compare(linear.scalar(evaluate(tree.args[2], member)), best) for member in members]
@@ -77,8 +79,6 @@ def optimiser(tree: Node, env: Environment) -> tuple[Value, bool]:
 
 @rule("argmin", "argmax")
 def _optimiser(tree: Node, env: Environment) -> Value:
-    if (found := _by_its_objects(tree, env)) is not None:
-        return found
     point, unique = optimiser(tree, env)
     if not unique:
         raise Unknown("several points may attain this extremum")

@@ -8,12 +8,17 @@ from itertools import combinations
 
 from flint import fmpq
 
+from checks.language.tree import node, sym
 from checks.values.arrays import linear
 from checks.values.evaluate import Value
-from checks.values.numbers import HALF, ZERO, Number, Undefined, is_number
+from checks.values.judgement import Judgement
+from checks.values.numbers import HALF, ZERO, Number, Undefined, is_number, maximum, minimum
 from checks.values.optima.programs import least
 from checks.values.sets.regions import Finite, Region
+from checks.values.sets.written import Written
 from checks.values.terms import Variable
+
+_INTERVAL = node("interval", sym("a"), sym("b"), text="[]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +26,20 @@ class Hull(Region):
     corners: tuple[Value, ...]
 
     def __str__(self) -> str:
+        if self._ends:
+            return "[{}, {}]".format(*map(linear.describe, self._ends))
         return f"the convex hull of {Finite(self.corners)}"
+
+    @property
+    def _ends(self) -> tuple[Number, Number] | None:
+        """Of a hull of numbers, which is an interval."""
+        return (minimum(*self.corners), maximum(*self.corners)) if self.corners and is_number(self.corners[0]) else None
+
+    def as_interval(self) -> Written | None:
+        return self._ends and Written(_INTERVAL, dict(zip("ab", self._ends, strict=True)))
+
+    def indicator(self, point: Value) -> Value:
+        return (self.as_interval() or Region()).indicator(point)
 
     def mixture(self) -> tuple[Value, list[Variable]]:
         """A general member, in weights that have to be nonnegative and to add up to one."""
@@ -37,7 +55,9 @@ class Hull(Region):
         assert found is not None
         return sum((corner * w for corner, w in zip(self.corners, found, strict=True)), ZERO)
 
-    def contains(self, point: Value) -> bool | None:
+    def contains(self, point: Value) -> Judgement | bool | None:
+        if interval := self.as_interval():
+            return interval.contains(point)
         if Finite(self.corners).contains(point).true or not self.corners:
             return bool(self.corners)
         same = linear.relate_entries("eq", self.project(point), point)
@@ -46,6 +66,9 @@ class Hull(Region):
     def points(self) -> Iterable[Value]:
         middles = [(a + b) * HALF for a, b in combinations(self.corners, 2)]
         return [*self.corners, *middles, *([sum(self.corners, ZERO) * fmpq(1, len(self.corners))] if middles else [])]
+
+    def includes(self, other: Region) -> Judgement:
+        return super().includes(Finite(other.corners) if isinstance(other, Hull) else other)
 
     def has(self, quality: str) -> bool | None:
         return quality in ("convex", "closed", "bounded", "compact") or None

@@ -216,6 +216,12 @@ class Intersection(Region):
     def universe(self) -> Sequence[Value] | None:
         return self.left.universe() or self.right.universe()
 
+    def has(self, quality: str) -> bool | None:
+        inherited = quality in ("convex", "closed") and all(
+            judgement(part.has(quality)).true for part in (self.left, self.right)
+        )
+        return inherited or None
+
     def indicator(self, point: Value) -> Value:
         return self.left.indicator(point) * self.right.indicator(point)
 
