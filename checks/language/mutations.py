@@ -14,7 +14,17 @@ from checks.language.tree import BINDERS, MIRRORED, ORDERS, Node, node, num, sym
 Path = tuple[int, ...]
 _STRICTNESS = {"lt": "le", "le": "lt", "gt": "ge", "ge": "gt", "succ": "succeq", "succeq": "succ"}
 _TWINS = {"min": "max", "max": "min", "floor": "ceil", "ceil": "floor", "sup": "inf", "inf": "sup"}
-_WRAPPERS = ("sqrt", "abs", "pos", "log", "transpose")
+_TWINS |= {"argmin": "argmax", "argmax": "argmin", "cap": "cup", "cup": "cap", "union": "intersection"}
+_TWINS["intersection"] = "union"
+_WRAPPERS = ("sqrt", "abs", "pos", "log", "transpose", "complement")
+# The arguments of these after the first are indices, sizes or orders.
+_SUBSCRIPTED = {"index", "slice", "order", "prime", "derivative", "identity", "ones", "zeros", "space", "norm"}
+_SUBSCRIPTED |= {"subvector", "columns", "submatrix", "eigenvalue", "singular", "lpnorm", "orlicz"}
+# No constant factor matters in these.
+_RATES = {"lesssim", "gtrsim", "asymp", "propto", "bigO", "littleo", "Theta", "Omega"}
+# Nothing is changed in the first argument of these, or in any argument of the others.
+_HEADED = {*BINDERS, "apply", "density"}
+_SEALED = {"opaque", "property", "independent", "maps"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +38,7 @@ class Mutation:
 
 @dataclass(frozen=True)
 class Site:
-    """A node, and what it is to its parent: an `exponent`, an `index`, a `limit` of a binder, or a plain `term`."""
+    """A node, and its role: an `exponent`, an `index`, a `limit` of a binder, a part of a `rate`, or a plain `term`."""
 
     path: Path
     node: Node
@@ -41,15 +51,18 @@ def _role(parent: Node, k: int, inherited: str) -> str:
         return "exponent"
     if parent.op in BINDERS and k != (1 if parent.op in ("integral", "limit", "lambda") else 2):
         return "limit"
-    subscript = parent.op in ("index", "slice", "prime", "derivative", "identity", "ones", "zeros", "space", "norm")
-    named = parent.op == "apply" and parent.args[0].text.endswith(r"_\cdot")
-    return "index" if (subscript or named) and k else inherited
+    if parent.op == "under" and k:
+        return "limit"
+    if parent.op in _RATES or (parent.op == "exp" and inherited == "rate"):
+        return "term" if parent.op == "exp" else "rate"
+    named = parent.op == "apply" and parent.args[0].text.endswith((r"_\cdot", r"^{(\cdot)}"))
+    return "index" if (parent.op in _SUBSCRIPTED or named) and k else inherited
 
 
 def sites(tree: Node, path: Path = (), role: str = "term", parent: Node | None = None) -> Iterator[Site]:
     yield Site(path, tree, role, parent)
-    for k, arg in enumerate(tree.args):
-        if k or tree.op not in (*BINDERS, "apply"):
+    for k, arg in enumerate(() if tree.op in _SEALED else tree.args):
+        if k or tree.op not in _HEADED:
             yield from sites(arg, (*path, k), _role(tree, k, role), tree)
 
 
@@ -163,9 +176,27 @@ def _local_slips(site: Site) -> Iterator[tuple[str, Node]]:
         if k or arg.op == "neg":
             yield "sign", here.with_args((*here.args[:k], _negated(arg), *here.args[k + 1 :]))
     for k in range(len(here.args)) if here.op == "mul" else (1,) if here.op == "div" and value_of(here) is None else ():
-        yield "dropped factor", _without(here, k)
-    if here.op in _WRAPPERS or (here.op == "pow" and site.role == "term"):
+        if site.role != "rate" or here.args[k].free:
+            yield "dropped factor", _without(here, k)
+    if here.op in _WRAPPERS or (here.op == "pow" and site.role in ("term", "rate")):
         yield "exponent" if here.op in ("sqrt", "pow") else "dropped factor", here.args[0]
+    yield from _slips_in_probability(site)
+
+
+def _slips_in_probability(site: Site) -> Iterator[tuple[str, Node]]:
+    here, holder = site.node, site.parent.op if site.parent else ""
+    if here.op == "kl" or (here.op == "given" and len(here.args) == 2 and holder in ("prob", "entropy")):
+        yield "direction", here.with_args(here.args[::-1])
+    if here.op == "density" and here.args[2].args:
+        head, of, given, parameters = here.args
+        yield "direction", here.with_args((head, given, of, parameters))
+        yield "dropped term", here.with_args((head, of, node("tuple"), parameters))
+    if here.op == "given" and here.args[0].op != "tuple":
+        yield "dropped term", here.args[0]
+    if holder in ("prob", "given") and here.op == "not":
+        yield "sign", here.args[0]
+    if holder == "prob" and here.op in ("and", "or") and not here.text:
+        yield "direction", replace(here, op="or" if here.op == "and" else "and")
 
 
 def slips(tree: Node) -> Iterator[Mutation]:
@@ -213,6 +244,8 @@ def _is_whole_term(site: Site) -> bool:
 
 def _insertions(site: Site, letters: list[Node]) -> Iterator[tuple[str, Node]]:
     here, parent = site.node, site.parent
+    if parent is not None and parent.op in ("gradient", "hessian", "jacobian", "subdifferential", "inverse"):
+        return
     if here.op == "sym" or (here.text == "0" and site.role == "term"):
         yield from (("symbol", letter) for letter in letters if letter != here)
     if site.role in ("limit", "index") or (parent is not None and parent.op == "pow" and site.path[-1] == 1):

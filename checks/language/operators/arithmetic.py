@@ -133,11 +133,11 @@ def _cases(w: Writer, tree: Node) -> Written:
 
 
 def _opaque(w: Writer, tree: Node) -> Written:
-    def part(match: re.Match[str]) -> str:
-        text = w.at(tree.args[int(match[1]) - 1], ATOM)
-        return text if len(text) == 1 and not tree.text[match.start() - 1].isalpha() else f"{{{text}}}"
-
-    return re.sub(r"#(\d+);", part, tree.text), OPEN
+    pieces = re.split(r"#(\d+);", tree.text)
+    for k in range(1, len(pieces), 2):
+        text = w.at(tree.args[int(pieces[k]) - 1], ATOM)
+        pieces[k] = f"{{{text}}}" if pieces[k - 1].endswith(("^", "_")) and len(text) > 1 else text
+    return glue(*pieces), OPEN
 
 
 RECORDS = [

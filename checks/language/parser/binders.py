@@ -34,6 +34,8 @@ def big_operator(c: Cursor) -> Node:
         return _of_list(c, op, attained, first)
     start = c.at
     body = _body(c, symbols.args, greedy=op in ("argmin", "argmax"))
+    if c.lenient and op not in _COUNTED and body.free.isdisjoint(symbol.text for symbol in symbols.args):
+        c.fail("write out how this depends on what the subscript names", first, c.at)
     if op in ("union", "intersection"):
         tree = c.make(op, first, symbols, conditions, body if is_event(c, body) else as_set(c, body))
         return as_event(tree) if is_event(c, body) else tree

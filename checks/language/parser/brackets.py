@@ -8,7 +8,7 @@ from checks.language import names
 from checks.language.parser.arguments import CALLABLE, call
 from checks.language.parser.chances import angled_mean
 from checks.language.parser.cursor import Cursor
-from checks.language.parser.dots import has_dots, joined, sliced, tabulated
+from checks.language.parser.dots import has_dots, joined, progression, sliced, tabulated
 from checks.language.parser.ranges import builder
 from checks.language.parser.scripts import raised
 from checks.language.parser.sets import SUCH_THAT, as_set, listed
@@ -32,7 +32,7 @@ def _group(c: Cursor, opener: str, inner: Range, first: int) -> Node:
     ends = opener + c.texts[inner[1]]
     if opener == "{" and len(halves := c.cut(inner, r"\choose", r"\over")) == 2:
         if c.texts[halves[0][1]] == r"\choose":
-            return coefficient(c, *halves, first)
+            return coefficient(c, halves[0], halves[1], first)
         return c.make("div", first, *map(c.value, halves))
     if opener == r"\{" and not c.find(inner, (r"\forall", r"\exists")) and c.find(inner, SUCH_THAT):
         return builder(c, inner, first)
@@ -45,6 +45,8 @@ def _group(c: Cursor, opener: str, inner: Range, first: int) -> Node:
     items = [c.claim(inner)] if stated else c.items(inner)
     if len(items) == 1 and ends in ("(]", "[)"):
         raise IllFormed(f"`{opener}` is closed by `{ends[1]}`", c.span(first, c.at))
+    if len(items) == 1 and c.lenient and opener == "[" and _may_be_row(c, items[0], inner):
+        c.fail("this may be a product or a row; put commas between the entries of a row", first, c.at)
     if len(items) == 1:
         return c.make(items[0].op, first, *items[0].args, text=items[0].text)
     if opener == r"\{":
@@ -56,9 +58,15 @@ def _group(c: Cursor, opener: str, inner: Range, first: int) -> Node:
         return c.make("interval", first, *items, text=ends)
     if ends not in ("()", "[]", "{}" * c.lenient):
         c.fail("these brackets make neither a tuple nor an interval", first, c.at)
-    if c.lenient and has_dots(items) and items[0].op != "num":
+    # The list that a symbol is defined as stays as it was written, for a catalogue to count.
+    defining = c.texts[first - 1] == "=" and not c.peek() and not c.lenient
+    if has_dots(items) and not defining and (c.lenient or progression(items, c.fresh(first))):
         items = sliced(c, items, first)
-    return items[0] if len(items) == 1 else c.make("tuple", first, *items)
+    # A list is a column already, and authors transpose it to say so, unless it multiplies what follows.
+    if (c.peek(), c.peek(1)) == ("^", r"\top") or c.peek() == "'":
+        after, c.at = c.at, c.at + 1 + (c.peek() == "^")
+        c.at = after if c.at_factor() != bool(c.prefer((first, "column"))) else c.at
+    return c.make(items[0].op, first, *items[0].args) if len(items) == 1 else c.make("tuple", first, *items)
 
 
 def coefficient(c: Cursor, top: Range, bottom: Range, first: int) -> Node:
@@ -70,9 +78,16 @@ def coefficient(c: Cursor, top: Range, bottom: Range, first: int) -> Node:
     return c.make("div", first, above, joined(c, "mul", below, first))
 
 
+def _may_be_row(c: Cursor, item: Node, inner: Range) -> bool:
+    if item.op == "prod" and c.find(inner, (r"\ldots",)):
+        return True
+    spaced = item.op == "mul" and all(c.tokens[c.place(factor)].gap for factor in item.args[1:])
+    return spaced and bool(c.prefer((inner, "row"))) != (c.peek(1) == r"\top")
+
+
 def _may_be_pair(c: Cursor, first: int) -> bool:
     before = c.texts[first - 1] if first else ""
-    return before in (";", ",", "(", "=") and c.peek() not in (r"\times", "^") and bool(c.prefer((first, "pair")))
+    return before in ("", ";", ",", "(", "=") and c.peek() not in (r"\times", "^") and bool(c.prefer((first, "pair")))
 
 
 def enclosed(c: Cursor) -> Node:

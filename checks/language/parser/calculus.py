@@ -112,14 +112,19 @@ def _differentiated(c: Cursor, body: Node, steps: list[tuple[Node, Node]], first
 def _as_used(c: Cursor, step: Node, body: Node, first: int) -> Node:
     r"""The variable as the body has it: `\partial f(\hat x)/\partial x` is taken at that point, `x_j` in a vector x."""
     name = (step if step.op == "sym" else step.args[0]).text
-    if name in body.free or not any(part.op in ("apply", "density", "opaque", "under") for part in body.walk()):
+    if name in body.free:
         return step
     points = body.free & {canonical(rf"\hat {name}"), canonical(f"{name}^*")}
     if len(points) == 1 and step.op == "sym":
         return c.symbol(min(points), first)
-    if (match := re.fullmatch(r"(.+)_([ijk])", name)) and match[1] in body.free:
-        return c.make("index", first, c.symbol(match[1], first), c.symbol(match[2], first))
-    c.fail(f"write out how this depends on `{name}`", first, c.at)
+    stem, _, place = name.partition("_")
+    if len(place) == 1 and stem in body.free:
+        index = c.number(int(place), first) if place.isdecimal() else c.symbol(place, first)
+        return c.make("index", first, c.symbol(stem, first), index)
+    hidden = any(part.op in ("apply", "density", "opaque", "under") for part in body.walk())
+    if hidden or any(other.partition("_")[0] == stem for other in body.free):
+        c.fail(f"write out how this depends on `{name}`", first, c.at)
+    return step
 
 
 def gradient(c: Cursor) -> Node:

@@ -67,6 +67,8 @@ def function(c: Cursor) -> Node:
     if names.CALLS[text][0].op == "diag" and len(arguments) > 1:
         entries = sliced(c, arguments, first)
         arguments = entries if len(entries) == 1 else [c.make("tuple", first, *entries)]
+    if c.lenient and names.CALLS[text][0].op == "diag" and any(name[-2:] in ("_i", "_j") for name in arguments[0].free):
+        c.fail("write this diagonal as a vector, or list its entries", first, c.at)
     record = next((each for each in names.CALLS[text] if len(arguments) in each.arity), None)
     if record is None:
         c.fail(f"`{text}` takes {names.CALLS[text][0].arity[0]} argument(s)", first, c.at)
@@ -74,7 +76,7 @@ def function(c: Cursor) -> Node:
     if c.words(power) == ["-", "1"] and record.inverse:
         op, power = record.inverse, None
     elif power and c.is_wrapped(power) and op == "digamma":
-        op, power, arguments = "polygamma", None, [c.value(power), *arguments]
+        op, arguments, power = "polygamma", [c.value(power), *arguments], None
     if bracketed and _reaches_in(c, op, arguments[0], first):
         sign, start = c.accept("^", "!"), c.place(arguments[0])
         arguments = [
@@ -143,6 +145,8 @@ def _unclear(c: Cursor, first: int, rest: str) -> int:
 
 
 def at_growth(c: Cursor) -> bool:
+    if c.lenient and c.peek() == r"\widetilde" and c.peek(1) in _GROWTH and c.peek(2) == "(":
+        c.fail("an order up to logarithms has no exact meaning")
     marked = c.peek(1) == "_" and c.peek(2) in ("p", "P", r"\mathbb P")
     return c.peek() in _GROWTH and not c.known(c.peek()) and c.peek(1 + 2 * marked) == "("
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from checks.language import names
 from checks.language.parser.arguments import barred, event, given
 from checks.language.parser.cursor import Cursor, variable
-from checks.language.parser.dots import joined
+from checks.language.parser.dots import joined, sliced
 from checks.language.parser.scripts import postfix, raised
 from checks.language.parser.sets import as_event, as_set, is_event, is_proposition
 from checks.language.parser.source import BARS, BRACKETS, SIGNS, Range
@@ -31,6 +31,9 @@ def at_expectation(c: Cursor) -> bool:
     if ahead and (c.peek(ahead) == "[" or c.lenient):
         return not c.find(c.cut(c.inside(ahead), *BARS)[0], ",")
     follows = c.peek(1) == "_" or (names.starts_operand(c.peek(1)) and c.peek(1) not in ("+", "-", "*"))
+    if follows and c.lenient and c.peek(1) != "_":
+        likely = c.peek() != "E" or c.peek(1) in ("|", r"\|", *names.PREFIXES)
+        return likely != bool(c.prefer(c.peek()))
     return follows and not c.lenient and any(kind.random for kind in c.notation.values())
 
 
@@ -64,7 +67,7 @@ def _under(c: Cursor, tree: Node, lowered: Range | None, first: int) -> Node:
     if not lowered:
         return tree
     stated = c.claim(lowered)
-    subscripts = list(stated.args) if stated.op == "tuple" else conjuncts(stated)
+    subscripts = sliced(c, list(stated.args), first) if stated.op == "tuple" else conjuncts(stated)
     random = {name for name in tree.free if c.type(sym(name)).random}
     if all(each.op == "sym" and c.type(each).random for each in subscripts) and random <= stated.free:
         return tree

@@ -5,7 +5,7 @@ from __future__ import annotations
 from checks.language import names
 from checks.language.parser import binders, brackets, calculus, calls, chances, integrals, laws, sets
 from checks.language.parser.cursor import Cursor, Rule
-from checks.language.parser.opaque import at_arguments, is_prose, or_opaque
+from checks.language.parser.opaque import at_arguments, at_prose, or_opaque
 from checks.language.parser.scripts import postfix, spectral
 from checks.language.parser.symbols import symbol
 from checks.language.tree import Node
@@ -45,7 +45,7 @@ def _primary(c: Cursor) -> Node:
     if names.is_word(text) and not c.known(text) and not text.startswith(r"\text{const"):
         named = names.read_name(c.texts, c.paired, c.at, c.stop)
         declared = named is not None and c.known(named.whole)
-        if not declared and (is_prose(text) if c.lenient else text.startswith(r"\text{")):
+        if not declared and (at_prose(c) if c.lenient else text.startswith(r"\text{")):
             c.fail(f"the words `{text.partition('{')[2][:-1]}` cannot be read as mathematics")
     return symbol(c)
 

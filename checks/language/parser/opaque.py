@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 from checks.errors import ReadError
@@ -66,7 +67,7 @@ def _skip(c: Cursor) -> None:
         called = names.read_name(c.texts, c.paired, c.at, c.stop) if text in (r"\nabla", r"\partial") else None
         c.at = called.end if called and c.peek(called.end - c.at) == "(" else c.at
         c.at = c.inside()[1] + 1 if c.peek() in BRACKETS else product_end(c)
-    elif names.read_name(c.texts, c.paired, c.at, c.stop) and not is_prose(text):
+    elif names.read_name(c.texts, c.paired, c.at, c.stop) and not at_prose(c):
         c.name()
         c.scripts()
         if c.peek() in ("(", "[") and not c.tokens[c.at].gap:
@@ -81,13 +82,11 @@ def _skip(c: Cursor) -> None:
 
 
 def at_arguments(c: Cursor) -> bool:
-    """Whether a list in parentheses follows at once, which no product would have."""
-    return (
-        c.peek() == "("
-        and not c.tokens[c.at].gap
-        and bool(c.find(c.inside(), ","))
-        and c.peek(c.paired[c.at] + 1 - c.at) != "^"
-    )
+    """Whether parentheses follow at once that a product would not have: around a list, or maybe around one name."""
+    if c.peek() != "(" or c.tokens[c.at].gap or c.peek(c.inside()[1] + 1 - c.at) == "^":
+        return False
+    single = c.texts[c.at - 1] == ")" and c.is_name(c.inside())
+    return bool(c.find(c.inside(), ",") or (single and c.prefer((c.at, "called"))))
 
 
 def _reach(c: Cursor, *, integral: bool) -> int:
@@ -100,6 +99,13 @@ def _reach(c: Cursor, *, integral: bool) -> int:
     if integral and "d" in c.texts[end : c.stop] and "d" not in c.texts[c.at : end]:
         c.fail("the end of this integral is unclear")
     return end
+
+
+def at_prose(c: Cursor) -> bool:
+    """A word in lower case with a space beside it is part of a sentence too."""
+    text = c.peek()
+    spaced = text.startswith(r"\text{") and text[6:-1].islower() and re.search(r"\{\s|\s\}", c.written(c.at))
+    return is_prose(text) or bool(spaced)
 
 
 def is_prose(text: str) -> bool:

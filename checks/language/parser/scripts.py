@@ -145,9 +145,7 @@ def raised(c: Cursor, base: Node, power: Range, first: int) -> Node:
     words = c.words(power)
     if words == [r"\top"]:
         if not _is_exponent(c, base, power, first):
-            # A list in parentheses is a column already, and authors transpose it to say so.
-            listed = base.op == "tuple" and c.lenient and not c.prefer((first, "column"))
-            return base if listed else c.make("transpose", first, _plain(base))
+            return c.make("transpose", first, _plain(base))
         exponent = c.symbol("T", power[0])
     elif words in (["-", r"\top"], ["-", "T"]) and (c.type(base).kind == "matrix" or words[1] != "T"):
         inverse = c.make("pow", first, base, c.make("neg", power[0], c.number(1, power[0])))

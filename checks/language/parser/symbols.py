@@ -13,19 +13,27 @@ from checks.language.parser.source import BARS, Range
 from checks.language.tree import Node, sym
 from checks.language.typecheck import ARRAYS
 
-_FUNCTION_LETTERS = re.compile(r"(?:\\wide[a-z]+ ?)?(?:[fghFG]|\\(?:ell|phi|psi)|\\mathcal .)(?![a-z]).*")
+_FUNCTION_LETTERS = re.compile(r"(?:\\wide[a-z]+ ?)?(?:[fghFG]|\\(?:ell|phi|psi|Pi)|\\mathcal .)(?![a-z]).*")
 _IDENTITIES = ("I", r"\mathbf I")
 
 
 def symbol(c: Cursor) -> Node:
     first = c.at
     name, power = c.name(), None
+    if c.lenient and name.whole == r"\Delta" and _is_increment(c):
+        other = c.name()
+        name = other._replace(stem=names.join([r"\Delta", other.stem]))
     if c.peek() == "^" and not name.subscript:
         lowered, power = c.scripts()
         if lowered and c.words(lowered) not in (["+"], ["-"]):
             name = name._replace(subscript=names.script("_", c.words(lowered)), lowered=lowered)
         else:
             c.at, power = name.end, None
+    if c.lenient and name.stem == "D" and not c.known(name.whole):
+        after = _raised(c)[1] or c.at
+        after += c.texts[after : after + 1] == ["}"]
+        if after < c.stop and not c.tokens[after].gap and c.texts[after] in ("f", "g", "h", r"\phi"):
+            c.fail("this may be a derivative or a product", first, c.at)
     if marked := _marked(c, name, power, first):
         return marked
     tree, called = resolved(c, name, first)
@@ -48,6 +56,12 @@ def symbol(c: Cursor) -> Node:
     elif not called:
         tree, power = _undeclared_call(c, tree, name, power, first)
     return raised(c, tree, power, first) if power else tree
+
+
+def _is_increment(c: Cursor) -> bool:
+    r"""Whether the `\Delta` just passed makes one name with the letter after it."""
+    joined = names.is_letter(c.peek()) and not c.tokens[c.at].gap and not c.known(r"\Delta")
+    return joined and not c.prefer(r"\Delta")
 
 
 def _is_inverse(c: Cursor, kind: str, first: int) -> bool:
@@ -106,7 +120,8 @@ def _is_label(c: Cursor, name: Name, words: list[str]) -> bool:
     if any(word in c.context.bound for word in words):
         return False
     spelled = len(words) > 1 and all(len(word) == 1 and word.isalpha() and not c.known(word) for word in words)
-    if words in ([r"\pi"], [r"\perp"]) or (spelled and (len(words) > 2 or "".join(words).isupper())):
+    policy = words[0] == r"\pi" and words[1:2] in ([], ["_"], ["'"], ["^"])
+    if policy or words == [r"\perp"] or (spelled and (len(words) > 2 or "".join(words).isupper())):
         return True
     matrix = c.type(sym(name.whole)).kind == "matrix"
     return words in (["+"], ["-"]) and not matrix and bool(c.prefer((name.whole, *words)))
@@ -143,7 +158,7 @@ def _undeclared_call(c: Cursor, tree: Node, name: Name, power: Range | None, fir
         tree, before = tree.args[0], tree.args[1:]
     elif tree.op in ("const", "identity"):
         tree = c.symbol(name.whole, first)
-    elif c.known(tree.text) and not c.find(c.inside(), BARS):
+    elif tree.text in c.notation and not c.find(c.inside(), BARS):
         c.fail(f"`{tree.text}` is no function here", first, c.at)
     if power and c.words(power) == ["-", "1"]:
         tree, power = c.make("inverse", first, tree), None
@@ -173,18 +188,27 @@ def _is_called(c: Cursor, tree: Node, name: Name, worded: bool) -> bool:
     if c.find(inner, (",", ";", *BARS)):
         return not (spaced or c.texts[inner[1] + 1 : inner[1] + 3] == ["^", r"\top"]) or worded
     # Brackets around one factor would be needless in a product.
-    needless = not c.find(inner, ("+", "-", "/")) and c.texts[inner[1] + 1 : inner[1] + 2] not in (["^"], ["!"], ["'"])
+    needless = not c.find((inner[0] + 1, inner[1]), ("+", "-", "/")) and c.texts[inner[1] + 1 : inner[1] + 2] not in (
+        ["^"],
+        ["!"],
+        ["'"],
+    )
     single = c.is_name(inner) or inner[1] - inner[0] == 1
-    if not worded and (c.peek() == "[" or spaced) and not single:
+    if not worded and (spaced or (c.peek() == "[" and not needless)) and not single:
         return False
-    if c.known(name.whole) or tree.op == "apply" or (tree.op == "index" and c.known(name.stem)):
+    if name.whole in c.notation or tree.op == "apply" or (tree.op == "index" and c.known(name.stem)):
         return (single or (needless and c.type(tree).kind not in ARRAYS)) and bool(c.prefer((name.whole, "(")))
-    if worded or (single and not spaced and tree.op != "const"):
+    if worded or (tree.op != "const" and not spaced and (single or _is_called_elsewhere(c, name))):
         return True
     if not needless and (tree.op != "sym" or _stands_alone(c, name)):
         return False
     likely = single or bool(_FUNCTION_LETTERS.fullmatch(name.whole)) or (needless and tree.op == "sym")
     return likely != bool(c.prefer((name.whole, "(")))
+
+
+def _is_called_elsewhere(c: Cursor, name: Name) -> bool:
+    places = (k + 1 for k, text in enumerate(c.texts[:-1]) if text == name.whole and c.texts[k + 1] == "(")
+    return any(c.is_name((k + 1, c.paired[k])) for k in places) and not _stands_alone(c, name)
 
 
 def _stands_alone(c: Cursor, name: Name) -> bool:
@@ -225,9 +249,14 @@ def _is_parameter(c: Cursor, name: Name) -> bool:
 def _letter(c: Cursor, letter: str, first: int) -> Node:
     if letter in _IDENTITIES:
         return c.make("identity", first)
-    if letter == r"\pi" or (letter == "e" and (c.peek() == "^" or not c.prefer("e"))):
+    if letter == r"\pi" or (letter == "e" and (c.peek() == "^" or _is_eulers(c, first))):
         return c.make("const", first, text=letter.lstrip("\\"))
     return c.symbol(letter, first)
+
+
+def _is_eulers(c: Cursor, first: int) -> bool:
+    """Whether an e with no exponent is the constant. In notes it is as often an error or a vector."""
+    return (c.lenient and c.texts[first - 1] in ("'", r"\top")) == bool(c.prefer("e"))
 
 
 def _usual(c: Cursor, name: Name, first: int) -> Node | None:
@@ -262,7 +291,8 @@ def _subscripted(c: Cursor, name: Name, first: int) -> Node:
     kind = c.type(stem).kind
     if c.lenient and not bound and (words == ["0"] or (kind == "matrix" and _is_one_label(c, name))):
         return c.symbol(name.whole, first)
-    if kind in ARRAYS or bound or _is_listed(c, name) or (c.is_wrapped(name.lowered) and not c.lenient):
+    ranged = len(c.cut(name.lowered, ":")) == 2 and not c.known(name.stem)
+    if kind in ARRAYS or bound or ranged or _is_listed(c, name) or (c.is_wrapped(name.lowered) and not c.lenient):
         return component(c, stem, name.lowered, first)
     shifted = len(words) == 3 and words[1] in "+-" and names.is_number(words[2]) and words[0].isalpha()
     if shifted:  # `a_{n+1}` cannot be a name that has nothing to do with `a_n`
