@@ -7,14 +7,13 @@ import re
 from checks.language import names
 from checks.language.names import Name
 from checks.language.parser.arguments import CALLABLE, applied, call
+from checks.language.parser.callees import is_derivative, superscript, undeclared_call
+from checks.language.parser.conventions import accented_formula, plain_letter, usual_meaning
 from checks.language.parser.cursor import Cursor
 from checks.language.parser.scripts import component, raised
 from checks.language.parser.source import BARS, Range
 from checks.language.tree import Node, sym
 from checks.language.typecheck import ARRAYS
-
-_FUNCTION_LETTERS = re.compile(r"(?:\\wide[a-z]+ ?)?(?:[fghFG]|\\(?:ell|phi|psi|Pi)|\\mathcal .)(?![a-z]).*")
-_IDENTITIES = ("I", r"\mathbf I")
 
 
 def symbol(c: Cursor) -> Node:
@@ -30,7 +29,7 @@ def symbol(c: Cursor) -> Node:
         else:
             c.at, power = name.end, None
     if c.lenient and name.stem == "D" and not c.known(name.whole):
-        after = _raised(c)[1] or c.at
+        after = superscript(c)[1] or c.at
         after += c.texts[after : after + 1] == ["}"]
         if after < c.stop and not c.tokens[after].gap and c.texts[after] in ("f", "g", "h", r"\phi"):
             c.fail("this may be a derivative or a product", first, c.at)
@@ -41,7 +40,7 @@ def symbol(c: Cursor) -> Node:
         tree = applied(c, tree.args[0], first, before=tree.args[1:])
     kind = c.type(tree)
     if kind.kind in CALLABLE or kind.points:
-        if not power and c.peek() == "^" and c.words(_raised(c)) != [r"\top"]:
+        if not power and c.peek() == "^" and c.words(superscript(c)) != [r"\top"]:
             c.at += 1
             power = c.argument()
         if power and c.is_wrapped(power) and not kind.points:
@@ -54,7 +53,7 @@ def symbol(c: Cursor) -> Node:
             c.fail("this may be an inverse function or a reciprocal; write a fraction", first, c.at)
         tree = call(c, tree, first)
     elif not called:
-        tree, power = _undeclared_call(c, tree, name, power, first)
+        tree, power = undeclared_call(c, tree, name, power, first)
     return raised(c, tree, power, first) if power else tree
 
 
@@ -69,13 +68,9 @@ def _is_inverse(c: Cursor, kind: str, first: int) -> bool:
     return (kind == "function" or c.peek() == "(") and not c.prefer((first, "1/f"))
 
 
-def _raised(c: Cursor) -> Range:
-    return names.argument(c.texts, c.paired, c.at + 1)[:2] if c.peek() == "^" and c.peek(1) else (0, 0)
-
-
 def _marked(c: Cursor, name: Name, power: Range | None, first: int) -> Node | None:
     """A name whose superscript is no power: one declared whole, an iterate `x^{(t)}`, or a label."""
-    part = power or _raised(c)
+    part = power or superscript(c)
     words = c.words(part)
     if not words:
         return _signed(c, name, first)
@@ -97,7 +92,7 @@ def _marked(c: Cursor, name: Name, power: Range | None, first: int) -> Node | No
         c.at += 1
         c.argument()
     if whole in c.notation or not (wrapped or family in c.notation) or (wrapped and _is_tag(c, words, family)):
-        return _undeclared_call(c, call(c, c.symbol(whole, first), first), name, None, first)[0]
+        return undeclared_call(c, call(c, c.symbol(whole, first), first), name, None, first)[0]
     tree = c.make("apply", first, c.symbol(family, first), *c.items((part[0] + wrapped, part[1] - wrapped)))
     if name.primes:
         c.fail("this prime may be a transpose or part of a name", first, c.at)
@@ -135,86 +130,7 @@ def _signed(c: Cursor, name: Name, first: int) -> Node | None:
     if whole not in c.notation and not (c.lenient and (c.peek(2) == "(" or not c.prefer(whole))):
         return None
     c.at += 2
-    return _undeclared_call(c, call(c, c.symbol(whole, first), first), name, None, first)[0]
-
-
-def _undeclared_call(c: Cursor, tree: Node, name: Name, power: Range | None, first: int) -> tuple[Node, Range | None]:
-    """A bracket after a name that is not declared a function, with what is left of the name's power."""
-    start = c.at
-    if c.lenient and not power and c.peek() == "^" and c.words(_raised(c)) != [r"\top"] and tree.op == "sym":
-        c.at += 1
-        after = c.argument()
-        needless = c.peek() == "(" and (c.is_name(c.inside()) or bool(c.find(c.inside(), (",", ";", *BARS))))
-        power, c.at = (after, c.at) if needless else (None, start)
-    worded = names.is_word(name.stem)
-    if c.peek() not in ("(", "[") or tree.op not in ("sym", "index", "const", "identity", "prime", "apply"):
-        return tree, power
-    if c.texts[c.at - 1] == ")" or not _is_called(c, tree, name, worded):
-        return tree, power
-    before: tuple[Node, ...] = ()
-    if tree.op == "index":
-        tree, before = c.symbol(name.stem + r"_\cdot", first), tree.args[1:]
-    elif tree.op == "apply":
-        tree, before = tree.args[0], tree.args[1:]
-    elif tree.op in ("const", "identity"):
-        tree = c.symbol(name.whole, first)
-    elif tree.text in c.notation and not c.find(c.inside(), BARS):
-        c.fail(f"`{tree.text}` is no function here", first, c.at)
-    if power and c.words(power) == ["-", "1"]:
-        tree, power = c.make("inverse", first, tree), None
-    elif power and not names.is_number(c.texts[power[0]]) and _labels_function(c, tree, power):
-        if set(c.words(power)).isdisjoint(c.context.bound):
-            tree = c.symbol(tree.text + names.script("^", c.words(power)), first)
-        else:
-            tree, before = c.symbol(tree.text + r"^\cdot", first), (*before, c.value(power))
-        power = None
-    return applied(c, tree, first, before=before), power
-
-
-def _labels_function(c: Cursor, callee: Node, power: Range) -> bool:
-    r"""`v^\pi(s)` is most likely a function of its own, and `f^n(x)` a power."""
-    counted = c.texts[power[0]] in (*"kmnpqrs", "-", r"\frac")
-    if not counted and c.texts[power[0]] not in (r"\alpha", r"\beta", r"\gamma", r"\lambda", *"abt"):
-        return True
-    return counted == bool(c.prefer((callee.text, *c.words(power))))
-
-
-def _is_called(c: Cursor, tree: Node, name: Name, worded: bool) -> bool:
-    inner, spaced = c.inside(), c.tokens[c.at].gap
-    if tree.op == "prime" or (c.peek() == "(" and c.find(inner, (*BARS, ";")) and not spaced):
-        return True
-    if not c.lenient or c.words(inner)[0:1] == [] or c.words(inner)[0].startswith(r"\begin"):
-        return worded and not c.known(name.whole)
-    if c.find(inner, (",", ";", *BARS)):
-        return not (spaced or c.texts[inner[1] + 1 : inner[1] + 3] == ["^", r"\top"]) or worded
-    # Brackets around one factor would be needless in a product.
-    needless = not c.find((inner[0] + 1, inner[1]), ("+", "-", "/")) and c.texts[inner[1] + 1 : inner[1] + 2] not in (
-        ["^"],
-        ["!"],
-        ["'"],
-    )
-    single = c.is_name(inner) or inner[1] - inner[0] == 1
-    if not worded and (spaced or (c.peek() == "[" and not needless)) and not single:
-        return False
-    if name.whole in c.notation or tree.op == "apply" or (tree.op == "index" and c.known(name.stem)):
-        return (single or (needless and c.type(tree).kind not in ARRAYS)) and bool(c.prefer((name.whole, "(")))
-    if worded or (tree.op != "const" and not spaced and (single or _is_called_elsewhere(c, name))):
-        return True
-    if not needless and (tree.op != "sym" or _stands_alone(c, name)):
-        return False
-    likely = single or bool(_FUNCTION_LETTERS.fullmatch(name.whole)) or (needless and tree.op == "sym")
-    return likely != bool(c.prefer((name.whole, "(")))
-
-
-def _is_called_elsewhere(c: Cursor, name: Name) -> bool:
-    places = (k + 1 for k, text in enumerate(c.texts[:-1]) if text == name.whole and c.texts[k + 1] == "(")
-    return any(c.is_name((k + 1, c.paired[k])) for k in places) and not _stands_alone(c, name)
-
-
-def _stands_alone(c: Cursor, name: Name) -> bool:
-    """Whether the formula also has the letter with no bracket after it."""
-    following = zip(c.texts, [*c.texts[1:], ""], strict=True)
-    return any(text == name.whole and after not in ("(", "[", "_", "'", "^") for text, after in following)
+    return undeclared_call(c, call(c, c.symbol(whole, first), first), name, None, first)[0]
 
 
 def resolved(c: Cursor, name: Name, first: int) -> tuple[Node, bool]:
@@ -224,9 +140,9 @@ def resolved(c: Cursor, name: Name, first: int) -> tuple[Node, bool]:
     if name.primes:
         return _primed(c, name, first), False
     if c.texts[first] in names.ACCENTS and c.texts[first + 1] == "{":
-        return _accented_formula(c, name, first), False
+        return accented_formula(c, name, first), False
     if not name.subscript:
-        return _letter(c, name.stem, first), False
+        return plain_letter(c, name.stem, first), False
     parts = c.cut(name.lowered, ",")
     patterns = [(name.stem + r"_\cdot", parts)]
     for part in parts if len(parts) > 1 else ():
@@ -238,47 +154,12 @@ def resolved(c: Cursor, name: Name, first: int) -> tuple[Node, bool]:
             return member, c.notation[pattern].called
     if c.type(sym(name.stem)).kind == "density" and c.peek() == "(" and _is_parameter(c, name):
         return c.make("apply", first, c.symbol(name.stem, first), *c.items(name.lowered)), True
-    return _usual(c, name, first) or _subscripted(c, name, first), False
+    return usual_meaning(c, name, first) or _subscripted(c, name, first), False
 
 
 def _is_parameter(c: Cursor, name: Name) -> bool:
     letter = c.texts[name.lowered[0]]
     return letter in names.GREEK and not names.is_capital(letter)
-
-
-def _letter(c: Cursor, letter: str, first: int) -> Node:
-    if letter in _IDENTITIES:
-        return c.make("identity", first)
-    if letter == r"\pi" or (letter == "e" and (c.peek() == "^" or _is_eulers(c, first))):
-        return c.make("const", first, text=letter.lstrip("\\"))
-    return c.symbol(letter, first)
-
-
-def _is_eulers(c: Cursor, first: int) -> bool:
-    """Whether an e with no exponent is the constant. In notes it is as often an error or a vector."""
-    return (c.lenient and c.texts[first - 1] in ("'", r"\top")) == bool(c.prefer("e"))
-
-
-def _usual(c: Cursor, name: Name, first: int) -> Node | None:
-    """What a letter with a subscript means by convention."""
-    words = c.words(name.lowered)
-    if c.known(name.stem):
-        return None
-    if name.stem in _IDENTITIES and not any(map(names.is_word, words)) and words != ["0"]:
-        size, *others = map(c.value, c.cut(name.lowered, r"\times"))
-        if c.type(size).kind == "boolean":
-            return c.make("indicator", first, size)
-        return c.make("identity", first, size) if others in ([], [size]) else None
-    pair = [word for word in words if word != ","]
-    if name.stem == r"\delta" and len(pair) == 2 and set(pair) <= set("ijkl"):
-        return c.make("indicator", first, c.make("eq", first, *(c.symbol(word, first) for word in pair)))
-    if name.stem == "J" and c.is_name(name.lowered) and c.type(mapping := sym(names.join(words))).kind == "function":
-        return c.make("jacobian", first, c.symbol(mapping.text, first))
-    vector = name.stem.removeprefix(r"\overline").strip()
-    counted = not any(word in (*"ij0", r"\cdot", ",") or names.is_word(word) for word in words)
-    if vector != name.stem and counted and c.type(sym(vector)).kind == "vector":
-        return _mean(c, c.symbol(vector, first), c.value(name.lowered), first)
-    return None
 
 
 def _subscripted(c: Cursor, name: Name, first: int) -> Node:
@@ -315,35 +196,6 @@ def _is_listed(c: Cursor, name: Name) -> bool:
     return started and len(places) > 1 and (c.lenient or not c.known(name.stem))
 
 
-def _accented_formula(c: Cursor, name: Name, first: int) -> Node:
-    r"""`\overline{xy}` is the mean over the components. Under another accent, a formula is a name."""
-    inner = first + 2, c.paired[first + 1]
-    if c.texts[first] == r"\overline" and not c.is_name(inner) and name.whole == name.stem:
-        body = c.value(inner)
-        shapes = {kind.shape for each in body.free if (kind := c.type(sym(each))).kind == "vector"}
-        if len(shapes) != 1 or not (shape := shapes.pop()):
-            c.fail("a bar over a formula is read as a mean over vectors of one stated length", first, c.at)
-        return _mean(c, body, shape[0], first)
-    if any(word in c.context.bound for word in c.words((first, c.at))):
-        c.fail("an accent over a formula cannot be read", first, c.at)
-    return c.symbol(name.whole, first)
-
-
-def _mean(c: Cursor, body: Node, size: Node, first: int) -> Node:
-    index = c.fresh(first)
-
-    def entry(tree: Node) -> Node:
-        if tree.op in ("sum", "index", "norm", "inner", "transpose"):
-            c.fail("a bar over this formula is unclear; write out the mean", first, c.at)
-        if tree.op == "sym" and c.type(tree).kind == "vector":
-            return c.make("index", first, tree, index)
-        return c.make(tree.op, first, *map(entry, tree.args), text=tree.text)
-
-    limits = (c.make("le", first, *pair) for pair in ((c.number(1, first), index), (index, size)))
-    total = c.make("sum", first, c.make("tuple", first, index), c.make("and", first, *limits), entry(body))
-    return c.make("div", first, total, c.make(size.op, first, *size.args, text=size.text))
-
-
 def _primed(c: Cursor, name: Name, first: int) -> Node:
     plain, _ = resolved(c, name._replace(primes=0), first)
     usual = [record.op for record in names.CALLS.get(plain.text, ()) if 1 in record.arity]
@@ -351,7 +203,7 @@ def _primed(c: Cursor, name: Name, first: int) -> Node:
         point = c.symbol("t", first)
         plain = c.make("lambda", first, c.make("tuple", first, point), c.make(usual[0], first, point))
     kind = c.type(plain).kind
-    if kind in CALLABLE or (c.lenient and _is_derivative(c, plain, name)):
+    if kind in CALLABLE or (c.lenient and is_derivative(c, plain, name)):
         return c.make("prime", first, plain, c.number(name.primes, first))
     plain = c.symbol(name.stem, first) if plain.op == "const" else plain
     if c.lenient and name.primes == 1:
@@ -369,10 +221,3 @@ def _primed(c: Cursor, name: Name, first: int) -> Node:
     if (kind in ARRAYS and not c.lenient) or plain.op in ("index", "apply"):
         c.fail(rf"`{name.whole}` may be a transpose or another symbol; declare it or write ^\top", first, c.at)
     return c.symbol(name.whole, first)
-
-
-def _is_derivative(c: Cursor, plain: Node, name: Name) -> bool:
-    if c.peek() != "(" or plain.op != "sym" or c.known(plain.text):
-        return False
-    likely = c.is_name(c.inside()) or name.primes > 1 or bool(_FUNCTION_LETTERS.fullmatch(name.whole))
-    return likely != bool(c.prefer((name.whole, "derivative")))
