@@ -27,7 +27,7 @@ def judge_link(link: Node, env: Environment) -> Judgement:
             return replace(result, link=link, sides=tuple(map(OneMinus, result.sides)))
     result = judge(link, env)
     if not result.certain and link.op in ORDERS and len(sides := [*filter(None, map(_complement, link.args))]) == 2:
-        with suppress(Unknown, TypeError):  # not every source can take the opposite of an event
+        with suppress(Unknown):  # not every source can take the opposite of an event
             result = judge(node(MIRRORED[link.op], *sides), env)
             return replace(result, link=link, sides=tuple(map(OneMinus, result.sides)))
     return result

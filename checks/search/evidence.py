@@ -6,11 +6,16 @@ from typing import Literal
 
 from checks.language.printer import latex
 from checks.language.statement import Statement
-from checks.language.tree import conjuncts
+from checks.language.tree import Node, conjuncts
 from checks.search.model import Model, Point
 from checks.search.trial import Trial
 from checks.search.witness import Instance, record
 from checks.values.judgement import OPEN
+
+# A statement is not supported if more than this share of its instances could not be judged.
+_MOST = 0.6
+# Or this share, if it says that something is finite: what cannot be computed is just what is likely to diverge.
+_FEW, _INFINITY = 0.1, Node("const", text="inf")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Tally:
     undefined: tuple[Model, Point, Trial] | None = None
     doubt: tuple[str, Instance] | None = None
     suspected: Instance | None = None
+    surveyed: list[tuple[Model, Point, Trial]] = field(default_factory=list)
     tightest: tuple[float, Model, Point, Trial, int] | None = None
 
     def add(self, model: Model, point: Point, trial: Trial) -> None:
@@ -58,8 +64,24 @@ class Tally:
                     if self.tightest is None or link.margin < self.tightest[0]:
                         self.tightest = (link.margin, model, point, trial, k)
 
-    def suspect(self, instance: Instance) -> None:
-        self.suspected = self.suspected or instance
+    def survey(self, model: Model, point: Point, trial: Trial) -> None:
+        """Keep a drawn instance of moderate values, on which it should be possible to judge the statement."""
+        if trial.status not in ("unmet", "undefined"):
+            self.surveyed.append((model, point, trial))
+
+    def _mostly_blank(self, link: int) -> tuple[Model, Point, Trial] | None:
+        """An instance on which the link could not be judged, if that is so of most.
+
+        A model that was written for the statement has to be able to compute most of its own instances, too.
+        """
+        blank = [each for each in self.surveyed if not each[2].links or each[2].links[link].holds is None]
+        sides = conjuncts(self.statement.conclusion)[link].args
+        if len(blank) > (_FEW if _INFINITY in sides else _MOST) * len(self.surveyed):
+            return blank[0]
+        met = Counter(model.name for model, _, trial in self.surveyed if trial.links)
+        unknown = [each for each in blank if each[2].links and each[2].links[link] is OPEN and not each[0].automatic]
+        counts = Counter(model.name for model, _, _ in unknown)
+        return next((each for each in unknown if counts[each[0].name] > max(_MOST * met[each[0].name], 4)), None)
 
     def _undecided(self, message: str, instance: Instance | None = None, *, inconclusive: bool = True) -> Evidence:
         return Evidence("undecided", message, self.tried, self.met, tightest=instance, inconclusive=inconclusive)
@@ -89,6 +111,9 @@ class Tally:
         for k, link in enumerate(conjuncts(self.statement.conclusion)):
             if not self.tested[k]:
                 return self._undecided(f"{latex(link)} was trivial, or could not be told, on every instance")
+            if blank := self._mostly_blank(k):
+                message = f"{latex(link)} could be judged in special cases only, and not on this instance"
+                return self._undecided(message, record(self.statement, *blank, OPEN))
         assert self.tightest is not None
         _, model, point, trial, k = self.tightest
         tightest = record(self.statement, model, point, trial, trial.links[k])

@@ -9,7 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from checks.search.model import Model, Point
-from checks.search.spaces import Space
+from checks.search.spaces import Space, approximate
 from checks.values.numbers import rational
 
 Direction = dict[tuple[str, int], float]
@@ -37,7 +37,9 @@ def replaced(model: Model, point: Point, name: str, value: Any) -> Point:
     before = dict(model.spaces(point))
 
     def choose(other: str, space: Space) -> Any:
-        return value if other == name else point[other] if space == before[other] else space.fit(point[other])
+        if other == name:
+            return value
+        return point[other] if space == before[other] else space.refit(point[other])
 
     return model.assemble(choose)
 
@@ -104,7 +106,7 @@ def shrink(model: Model, point: Point, fails: Callable[[Point], bool], budget: i
     while improved:
         improved = False
         for name in model.parameters:
-            for value in dict(model.spaces(point))[name].simpler(point[name]):
+            for value in dict(model.spaces(point))[name].simpler(approximate(point[name])):
                 if (budget := budget - 1) < 0:
                     return point
                 if fails(candidate := replaced(model, point, name, value)):

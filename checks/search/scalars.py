@@ -53,7 +53,7 @@ def interval(conditions: Sequence[Node], env: Environment, x: Variable) -> Real:
     """`env` has the variable in the place of the number. A condition that cannot be solved is left to rejection."""
     space = Real(ends="()")
     for condition in conditions:
-        with suppress(Undefined, Unknown, TypeError):
+        with suppress(Undefined, Unknown):
             event = evaluate(Node("indicator", (condition,)), env)
             if not isinstance(event, Term) or event.variables != {x} or not (hull := _hull(event, x)):
                 continue
@@ -68,14 +68,18 @@ def interval(conditions: Sequence[Node], env: Environment, x: Variable) -> Real:
     return space
 
 
-def whole_numbers(space: Real, cap: int | None = None) -> Space:
-    """The integers in an interval. A `cap` keeps a dimension small, unless the interval starts beyond it."""
+def whole_numbers(space: Real, cap: int | None = None, far: int = 0) -> Space:
+    """The integers in an interval. A `cap` keeps a dimension small, unless the interval starts beyond it.
+
+    Where the sides draw closer as it grows, the dimension is followed up to `far`.
+    """
     low = None if space.low is None else int(space.low.floor()) + (space.low.q != 1 or space.ends[0] == "(")
     high = None if space.high is None else int(space.high.ceil()) - (space.high.q != 1 or space.ends[1] == ")")
     if cap is not None:
         low = max(low or 1, 1)
         top = max(cap, low + 2)
-        return Integer(low, max(low, top if high is None else min(high, top)))
+        far = far if high is None else min(far, high)
+        return Integer(low, max(low, top if high is None else min(high, top)), far=far if far > top else 0)
     if low is None or low < -3:
         return Whole(low, high if None in (low, high) else max(low or 0, high or 0), decades=4)
     return Integer(low, None if high is None else max(low, high))

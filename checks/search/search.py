@@ -1,4 +1,4 @@
-"""The search for a counterexample. Hypothesis draws, targets and shrinks; a descent and rounding finish."""
+"""The search for a counterexample. Hypothesis draws, targets and shrinks; a descent and a few probes finish."""
 
 import bisect
 import math
@@ -11,54 +11,26 @@ from typing import Any
 
 from checks.language.statement import Statement
 from checks.language.tree import conjuncts
+from checks.search.certify import certify as certify
 from checks.search.engine import Enough, aim, hunt
 from checks.search.evidence import Evidence, Tally
-from checks.search.families import certify_family, search_families
+from checks.search.examiner import Examiner, Found
+from checks.search.families import search_families
 from checks.search.model import Model, Point
-from checks.search.optimise import descend, shrink, tidied
-from checks.search.trial import GRANTED, SEARCH_BITS, Trial, settle, try_point
-from checks.search.witness import Instance, record
+from checks.search.optimise import descend, tidied
+from checks.search.probes import at_named_numbers, follow_dimensions, follow_numbers, named_numbers
+from checks.search.ties import solve_for_equality
+from checks.search.trial import SEARCH_BITS, Trial, hypotheses_to_judge, try_point
 from checks.values.evaluate import judge
 from checks.values.judgement import OPEN, Judgement
-from checks.values.numbers import (
-    Undefined,
-    Unknown,
-    allowance,
-    bounds,
-    is_germ,
-    is_number,
-    is_zero,
-    log_size,
-    precision,
-    spend,
-)
-from checks.values.probability.sampling import fresh_draws
+from checks.values.numbers import Undefined, Unknown, bounds, is_germ, is_number, is_zero, log_size, precision
 
 # How much work each effort buys, in multiples of the normal one.
 EFFORTS = {"brief": 0.06, "quick": 0.3, "normal": 1.0, "deep": 8.0}
-_DRAWS, _STARTS, _STEPS = 160, 2, 110
-# Each attempt to certify may go through sympy, and spends a share of the false-alarm budget.
-_CERTIFICATIONS = 8
-# In the units of `spend`, for a model of weight one. Only long sums, integrals and the like come near it.
-_WORK = 350_000
+_DRAWS, _STARTS, _STEPS, _SHAPES = 160, 2, 110, 40
 # Sizes of the logarithm of a side that part one regime from the next.
 _REGIMES = (3, 100, 10**4, 10**7)
-
-
-class _Found(Exception):
-    def __init__(self, witness: Instance) -> None:
-        self.witness = witness
-
-
-def certify(statement: Statement, model: Model, point: Point) -> Instance | None:
-    """The witness at these parameters, if it is certain that the hypotheses hold there and the conclusion fails."""
-    if statement.constants:
-        return certify_family(statement, model, point)
-    with fresh_draws() as sampled:
-        trial = settle(statement, model, point)
-    if not trial.refutes or trial.failure is None:
-        return None
-    return record(statement, model, point, trial, trial.failure, "confidence" if sampled else None)
+_STRICT = ("lt", "gt", "ne")
 
 
 def _regime(link: Judgement) -> int:
@@ -76,11 +48,11 @@ def _spread(ranked: list[Any]) -> list[Any]:
 def _shortfall(statement: Statement, trial: Trial) -> float:
     """How far an instance is from meeting the hypotheses: one for each that it misses, and more by its margin."""
     total = 0.0
-    for hypothesis in (each for each in statement.hypotheses if each not in trial.env.get(GRANTED, ())):
+    for hypothesis in hypotheses_to_judge(statement, trial.env):
         try:
             with precision(SEARCH_BITS):
                 met = judge(hypothesis, trial.env)
-        except (Undefined, Unknown, TypeError, AttributeError, ValueError, IndexError):
+        except (Undefined, Unknown):
             met = OPEN
         total += 0 if met.holds else 1 + min(abs(met.margin), 5)
     return total or math.inf
@@ -88,149 +60,73 @@ def _shortfall(statement: Statement, trial: Trial) -> float:
 
 @dataclass
 class _Search:
-    statement: Statement
-    model: Model
-    tally: Tally
-    certifications: int = 0
-    work: float = 0
-    costs: list[int] = field(default_factory=list)
-    seen: dict[str, tuple[Point, Trial]] = field(default_factory=dict)
-    points: list[Point] = field(default_factory=list)
+    """The stages of one model's search. `drawn` has Hypothesis's instances, and others that meet the hypotheses."""
 
-    def _budget(self, effort: float) -> float:
-        return _WORK * effort * min(max(self.model.weight, 0.5), 2)
+    examiner: Examiner
+    effort: float
+    rng: Random
+    drawn: dict[str, tuple[Point, Trial]] = field(default_factory=dict)
+    ends: dict[int, list[Point]] = field(default_factory=dict)
 
-    def _try(self, point: Point) -> Trial:
-        """A few instances may cost far more than the usual one, but not so much that they use up the budget."""
-        usual = self.costs[len(self.costs) // 2] if self.costs else 0
-        before = spend(0, limited=False)
-        with allowance(max(self.work / (12 if self.costs else 3), 5 * usual, 2000)):
-            trial = try_point(self.statement, self.model, point)
-            if trial.blurred or trial.vague:
-                trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
-        cost = spend(0, limited=False) - before
-        self.work -= cost
-        if trial.status == "judged" and any(link.holds is not None for link in trial.links):
-            bisect.insort(self.costs, cost)
-        return trial
+    def __post_init__(self) -> None:
+        self.statement, self.model = self.examiner.statement, self.examiner.model
+        self.links = conjuncts(self.statement.conclusion)
 
     def _examine(self, point: Point) -> bool:
         """Whether the instance refutes. Otherwise Hypothesis learns how near it came."""
-        if self.work < 0:
+        if self.examiner.work < 0:
             raise Enough
-        if (key := repr(point)) not in self.seen:
-            self.seen[key] = point, self._count(point)
-            if not self.seen[key][1].refutes:
-                self._follow(*self.seen[key])
-        trial = self.seen[key][1]
+        if (key := repr(point)) not in self.drawn:
+            self.drawn[key] = point, (trial := self.examiner.count(point))
+            if self.model.is_moderate(point):
+                self.examiner.tally.survey(self.model, point, trial)
+            if not trial.refutes:
+                self.examiner.follow(point, trial)
+        trial = self.drawn[key][1]
         aim(min((margin for k in range(len(trial.links)) if (margin := trial.margin(k))), default=math.inf))
-        return trial.refutes and self.certifications < 2 * _CERTIFICATIONS
+        return trial.refutes and self.examiner.will_follow(trial)
 
-    def _refutes(self, point: Point) -> bool:
-        return self._try(point).refutes
+    def draw(self) -> None:
+        examiner, count = self.examiner, math.ceil(_DRAWS * self.effort * self.model.weight)
+        examiner.work = examiner.budget(self.effort)
+        seed = self.rng.getrandbits(64)
+        for point in hunt(self.model.strategy(), self._examine, lambda p: examiner.attempt(p).refutes, count, seed):
+            examiner.follow(point, try_point(self.statement, self.model, point, 4 * SEARCH_BITS))
+        misses = [(point, trial) for point, trial in self.drawn.values() if trial.status == "unmet"]
+        if len(misses) > 0.9 * len(self.drawn):
+            misses.sort(key=lambda miss: _shortfall(self.statement, miss[1]))
+            for point, _ in misses[: math.ceil(2 * _STARTS * self.effort)]:
+                self._descend(point, self._approach, round(_STEPS * min(self.model.weight, 1)))
 
-    def draw(self, effort: float, rng: Random) -> list[tuple[Point, Trial]]:
-        self.work, count = self._budget(effort), math.ceil(_DRAWS * effort * self.model.weight)
-        for point in hunt(self.model.strategy(), self._examine, self._refutes, count, rng.getrandbits(64)):
-            self._follow(point, try_point(self.statement, self.model, point, 4 * SEARCH_BITS))
-        drawn = list(self.seen.values())
-        self.points = [point for point, _ in drawn]
-        self._require_values([(p, trial) for p, trial in drawn if trial.status == "judged" and self._moderate(p)])
-        misses = [
-            (_shortfall(self.statement, trial), k) for k, (_, trial) in enumerate(drawn) if trial.status == "unmet"
-        ]
-        if len(misses) > 0.9 * len(drawn):
-            for _, k in sorted(misses)[: math.ceil(2 * _STARTS * effort)]:
-                descend(
-                    self.model,
-                    drawn[k][0],
-                    partial(self._approach, drawn),
-                    round(_STEPS * min(self.model.weight, 1)),
-                    self.points,
-                    rng,
-                )
-        return drawn
+    def _descend(self, start: Point, margin: Callable[[Point], float], steps: int) -> Point:
+        return descend(self.model, start, margin, steps, [point for point, _ in self.drawn.values()], self.rng)
 
-    def _require_values(self, plain: list[tuple[Point, Trial]]) -> None:
-        """A side that has a value only in special cases, as where a parameter is zero, has not been tested.
-
-        This concerns models made from hypotheses alone: a catalogue's are special cases by design.
-        """
-        blank = [(point, trial) for point, trial in plain if any(link is OPEN for link in trial.links)]
-        if len(blank) > 0.6 * len(plain) and GRANTED in blank[0][1].env and self.model.weight > 1:
-            point, trial = blank[0]
-            message = "it could be computed in special cases only, and not on this instance"
-            self.tally.doubt = self.tally.doubt or (message, record(self.statement, self.model, point, trial, OPEN))
-
-    def _approach(self, drawn: list[tuple[Point, Trial]], point: Point) -> float:
+    def _approach(self, point: Point) -> float:
         """Leads a descent to where the hypotheses hold, and keeps the instances that it finds there."""
-        if self.work < 0:
+        if self.examiner.work < 0:
             return math.inf
-        if (trial := self.visit(point)).status == "judged":
-            drawn.append((point, trial))
+        if (trial := self.examiner.visit(point)).status == "judged":
+            self.drawn[repr(point)] = point, trial
             return 0.0
         return _shortfall(self.statement, trial)
 
-    def visit(self, point: Point) -> Trial:
-        self._follow(point, trial := self._count(point))
-        return trial
-
-    def _count(self, point: Point) -> Trial:
-        trial = self._try(point)
-        if trial.status == "undefined" and not self.tally.undefined:
-            point = self._shrink(point, lambda p: try_point(self.statement, self.model, p).status == "undefined")
-            trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
-        self.tally.add(self.model, point, trial)
-        return trial
-
-    def _follow(self, point: Point, trial: Trial) -> None:
-        if trial.failure is not None and self.certifications < _CERTIFICATIONS * (1 + trial.refutes):
-            self.certifications += 1
-            self._pursue(point, trial)
-
-    def _shrink(self, point: Point, fails: Callable[[Point], bool]) -> Point:
-        with allowance(_WORK):
-            return shrink(self.model, point, fails)
-
-    def _fails(self, point: Point, *, clearly: bool) -> bool:
-        trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
-        return trial.failure is not None and (trial.failure.certain or not clearly)
-
-    def _pursue(self, point: Point, trial: Trial) -> None:
-        assert trial.failure is not None
-        plain = self._shrink(point, partial(self._fails, clearly=trial.failure.certain))
-        if witness := certify(self.statement, self.model, plain):
-            raise _Found(witness)
-        if trial.refutes:
-            clear = self._shrink(point, lambda p: try_point(self.statement, self.model, p).refutes)
-            for candidate in (clear, point):
-                if witness := certify(self.statement, self.model, candidate):
-                    raise _Found(witness)
-        last = try_point(self.statement, self.model, plain, 16 * SEARCH_BITS)
-        # Far out, sides that differ can agree to any precision. At plain values they would not.
-        if last.failure is not None and (last.failure.certain or self._moderate(plain)):
-            self.tally.suspect(record(self.statement, self.model, plain, last, last.failure))
-
-    def _moderate(self, point: Point) -> bool:
-        coordinates = [c for name, space in self.model.spaces(point) for c in space.encode(point[name])]
-        return all(math.isinf(c) or abs(c) < 11 for c in coordinates) and all(
-            abs(value) < 20 for value in point.values() if not isinstance(value, list | str)
-        )
-
     def _margin(self, link: int, regime: int | None, point: Point) -> float:
-        if self.work < 0:
+        if self.examiner.work < 0:
             return math.inf
-        trial = self.visit(point)
+        trial = self.examiner.visit(point)
         margin = trial.margin(link) or math.inf
         return margin if margin == math.inf or regime in (None, _regime(trial.links[link])) else math.inf
 
-    def _starts(self, drawn: list[tuple[Point, Trial]], link: int, effort: float) -> list[tuple[Point, int | None]]:
+    def _ranked(self, link: int) -> list[tuple[Point, Trial]]:
+        tested = (entry for entry in self.drawn.values() if entry[1].margin(link) != math.inf)
+        return sorted(tested, key=lambda entry: entry[1].margin(link))
+
+    def _starts(self, link: int) -> list[tuple[Point, int | None]]:
         """The tightest instances, moderate ones, and for a heavy model the tightest of each regime, to stay in it."""
         # An equality that held exactly on every draw offers no slope to follow.
-        sloped = [(point, trial) for point, trial in drawn if trial.margin(link) not in (0, math.inf)]
-        sloped.sort(key=lambda entry: entry[1].margin(link))
-        count = math.ceil(_STARTS * effort / min(effort, 3))
-        moderate = [point for point, _ in sloped if self._moderate(point)]
+        sloped = [(point, trial) for point, trial in self._ranked(link) if trial.margin(link)]
+        count = math.ceil(_STARTS * self.effort / min(self.effort, 3))
+        moderate = [point for point, _ in sloped if self.model.is_moderate(point)]
         spread = [moderate[len(moderate) * j // (2 * count)] for j in range(count if moderate else 0)]
         free = [
             point for pair in zip_longest((point for point, _ in sloped[:count]), spread) for point in pair if point
@@ -240,40 +136,80 @@ class _Search:
             regimes.setdefault(regime := _regime(trial.links[link]), []).append((point, regime))
         turns = zip_longest(*(_spread(regimes[regime]) for regime in sorted(regimes, key=abs)))
         confined = [start for turn in turns for start in turn if start]
-        extra = max(0, round(2 * count * (self.model.weight - 1) * min(effort, 1)))
+        extra = max(0, round(2 * count * (self.model.weight - 1) * min(self.effort, 1)))
         return [*((point, None) for point in free[:count]), *confined[:extra]]
 
-    def _descend(self, link: int, regime: int | None, start: Point, work: float, steps: int, rng: Random) -> Point:
-        self.work = max(self.work, 0) + work
-        best = descend(self.model, start, partial(self._margin, link, regime), steps, self.points, rng)
-        if conjuncts(self.statement.conclusion)[link].op in ("lt", "gt", "ne"):
+    def _push(self, link: int, regime: int | None, start: Point, work: float) -> Point:
+        self.examiner.work = max(self.examiner.work, 0) + work
+        steps = round(_STEPS * min(self.model.weight, 1) * min(self.effort, 3))
+        best = self._descend(start, partial(self._margin, link, regime), steps)
+        if self.links[link].op in _STRICT:
             for point in tidied(self.model, best):
                 self._margin(link, None, point)
+        self.ends.setdefault(link, []).append(best)
         return best
 
-    def push(self, drawn: list[tuple[Point, Trial]], effort: float, rng: Random) -> None:
-        links, steps = conjuncts(self.statement.conclusion), round(_STEPS * min(self.model.weight, 1) * min(effort, 3))
-        for k in range(len(links)):
-            starts, self.work = self._starts(drawn, k, effort), 0
-            share = self._budget(effort) / (len(links) * (len(starts) + 1))
-            ends = [(self._descend(k, regime, start, share, steps, rng), regime) for start, regime in starts]
+    def push(self) -> None:
+        for k in range(len(self.links)):
+            starts, self.examiner.work = self._starts(k), 0
+            share = self.examiner.budget(self.effort) / (len(self.links) * (len(starts) + 1))
+            ends = [(self._push(k, regime, start, share), regime) for start, regime in starts]
             # The best far out has its shape right, and may only have to go further than its regime allowed.
-            far = [(self._try(point).margin(k), n) for n, (point, regime) in enumerate(ends) if abs(regime or 0) > 1]
-            for _, n in sorted(far)[:_STARTS]:
-                self._descend(k, None, ends[n][0], share, steps, rng)
+            far = [point for point, regime in ends if abs(regime or 0) > 1]
+            for point in sorted(far, key=lambda each: self.examiner.attempt(each).margin(k))[:_STARTS]:
+                self._push(k, None, point, share)
+
+    def _telling(self, link: int) -> list[Point]:
+        """The tightest instance of moderate values, one from the middle of them, and the end of the best descent."""
+        ranked = [point for point, _ in self._ranked(link)]
+        moderate = [point for point in ranked if self.model.is_moderate(point)] or ranked
+        pushed = sorted(self.ends.get(link, ()), key=lambda point: self.examiner.attempt(point).margin(link))
+        found = [*moderate[:1], *moderate[len(moderate) // 2 :][:1], *pushed[:1]]
+        return list({repr(point): point for point in found}.values())
+
+    def sharpen(self) -> None:
+        """Sides that agree to working precision may part at a higher one."""
+        self.examiner.work = self.examiner.budget(self.effort) / 2
+        tied = [point for point, trial in self.drawn.values() if trial.tied and self.model.is_moderate(point)]
+        for point in tied[:1] + tied[len(tied) // 2 :][: len(tied) > 1]:
+            if not self.statement.free:
+                self.examiner.confirm(point)
+            elif (trial := self.examiner.attempt(point, 16 * SEARCH_BITS)).refutes:
+                self.examiner.follow(point, trial)
+
+    def probe(self) -> None:
+        examiner, numbers = self.examiner, named_numbers(self.statement)
+        examiner.work = examiner.budget(self.effort) / 2
+        judged = [point for point, trial in self.drawn.values() if trial.links]
+        for start in self._telling(len(self.links) - 1)[1:2] or judged[:1]:
+            for point in at_named_numbers(self.model, start, numbers):
+                if examiner.work > 0:
+                    examiner.visit(point)
+        for k, link in enumerate(self.links):
+            examiner.work, starts = examiner.budget(self.effort) / len(self.links), self._telling(k)
+            for point in starts:
+                follow_numbers(examiner, point, k)
+            for point in starts if link.op in _STRICT else ():
+                solve_for_equality(examiner, point, k)
+            # Only a large constant can hide growth from the dimensions that are drawn.
+            if numbers:
+                examiner.work = examiner.budget(self.effort) / len(self.links)
+                follow_dimensions(examiner, [*starts, *judged[:_SHAPES]], k)
 
 
 def _search(statement: Statement, models: Sequence[Model], seed: int, effort: str) -> Evidence:
     if statement.constants:
         return search_families(statement, models, round(_DRAWS * EFFORTS[effort]), seed)
     tally = Tally(statement)
-    searches = [(_Search(statement, model, tally), Random(f"{seed} {model.name}")) for model in models]
+    searches = [
+        _Search(Examiner(statement, model, tally), EFFORTS[effort], Random(f"{seed} {model.name}")) for model in models
+    ]
+    stages = (_Search.draw, _Search.sharpen, _Search.push, _Search.probe)
     try:
-        drawn = [each.draw(EFFORTS[effort], rng) for each, rng in searches]
-        for (each, rng), trials in zip(searches, drawn, strict=True):
-            if effort != "brief":
-                each.push(trials, EFFORTS[effort], rng)
-    except _Found as found:
+        for stage in stages[:1] if effort == "brief" else stages:
+            for each in searches:
+                stage(each)
+    except Found as found:
         return tally.refuted(found.witness)
     return tally.conclude()
 

@@ -11,13 +11,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq
 
+from checks.language.parser import parse
 from checks.search.choices import Draw, integer, pick, strategy_of
-from checks.values.numbers import HALF, ONE, ZERO, rational
+from checks.values.evaluate import evaluate
+from checks.values.numbers import HALF, ONE, ZERO, Number, ball, midpoint, precision, rational
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -26,6 +28,7 @@ _ROUND = [fmpq(*pair) for pair in ((1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (1, 4
 _GROWTH = (0, 0, 0, 0, 1, 1, -1, -1, 2, -2, 3, -3, 4, -4, 8, -8)
 # Hypothesis draws evenly up to this far from zero. So many of those choices go to the ends of a range, zero and one.
 _CHOICES, _CORNERS = 255, 36
+_UNLIMITED = 10**12
 _DIGITS = {1: (1, 1, 2, 2, 3, 4, 5), 2: (1, 2, 3, 4, 5, 6, 8), 3: (1, 2, 5), 4: (1, 3), 5: (1, 3), 6: (1,), 8: (1,)}
 _OFFSETS = (ZERO,) * 10 + tuple(fmpq(digit, 10**k) for k in sorted(_DIGITS, reverse=True) for digit in _DIGITS[k])
 
@@ -36,6 +39,31 @@ class Growing:
 
     offset: fmpq
     exponent: int
+
+
+@dataclass(frozen=True)
+class Closed:
+    """A number that is not rational, or is too long to write out, by its LaTeX."""
+
+    latex: str
+
+    @property
+    def value(self) -> Number:
+        """At the current precision."""
+        return evaluate(parse(self.latex, {}), {})
+
+    @cached_property
+    def near(self) -> fmpq:
+        """A rational that takes its place in a range."""
+        with precision(256):
+            size, extreme = abs(value := ball(self.value)), arb(10) ** 300
+            if 1 / extreme < size < extreme:
+                return rounded(midpoint(value), 60)
+        return fmpq(10) ** (300 if size > 1 else -300) * (1 if value > 0 else -1)
+
+
+def approximate(value: Any) -> Any:
+    return value.near if isinstance(value, Closed) else value
 
 
 class Space:
@@ -61,11 +89,17 @@ class Space:
         """The value, or one like it if it lies outside, as it may after an earlier parameter has changed."""
         raise NotImplementedError
 
+    def refit(self, value: Any) -> Any:
+        """As `fit`, for a value that may also be a closed form or vary along a family."""
+        if isinstance(value, Growing | Closed) and self.admits(value):
+            return value
+        return self.some(0) if isinstance(value, Growing) else self.fit(approximate(value))
+
     def admits(self, value: Any) -> bool:
         """Whether a saved value belongs here."""
         if isinstance(value, Growing):
             return value.exponent in _GROWTH and value == self.growing(value.exponent)
-        return bool(self.fit(value) == value)
+        return bool(self.fit(approximate(value)) == approximate(value))
 
     def growing(self, exponent: int) -> Growing | None:
         """The value that goes like t^exponent, if the range has room for one."""
@@ -198,7 +232,7 @@ class Real(Space):
             yield from (Growing(value.offset, e) for e in (1, -1, 2, -2, 4, -4) if 0 < e / value.exponent < 1)
             return
         plain = sorted({ZERO, -ONE, -fmpq(2), *_ROUND}, key=lambda v: (_plainness(v), v))
-        nearby = [rounded(rounded(value, 1) * fmpq(10) ** k, 1) for k in (-4, 4, -1, 1)]
+        nearby = [rounded(rounded(value, 1) * fmpq(10) ** k, 1) for k in (-16, 16, -4, 4, -1, 1)]
         for candidate in (*plain, *nearby, *(rounded(value, digits) for digits in (1, 2, 3, 4, 6, 8))):
             if candidate in self and _plainness(candidate) < _plainness(value):
                 yield candidate
@@ -253,7 +287,8 @@ class Near(Real):
 
     def simpler(self, value: Any) -> Iterator[fmpq]:
         yield from super().simpler(value)
-        closer = (self.centre + rounded(value - self.centre, digits) for digits in (1, 2, 4))
+        offsets = [rounded(value - self.centre, digits) for digits in (1, 2, 4)]
+        closer = (self.centre + offset for offset in (offsets[0] * 1000, offsets[0] * 10, *offsets))
         yield from (each for each in closer if each in self and _plainness(each) < _plainness(value))
 
 
@@ -299,11 +334,15 @@ class Whole(Real):
 
 @dataclass(frozen=True)
 class Integer(Space):
-    """From `low` to `high`. With no `high`, draws go up to `reach` above `low`, and families to infinity."""
+    """From `low` to `high`. With no `high`, draws go up to `reach` above `low`, and families to infinity.
+
+    A dimension that is too costly to draw beyond `high` may still be followed up to `far`.
+    """
 
     low: int = 1
     high: int | None = None
-    reach: int = 10**12
+    reach: int = _UNLIMITED
+    far: int = 0
 
     @property
     def top(self) -> int:
@@ -335,7 +374,12 @@ class Integer(Space):
         return Growing(rational(self.low if self.low > 1 else 0), abs(exponent))
 
     def fit(self, value: int) -> int:
-        return max(self.low, min(self.top, value))
+        return max(self.low, min(self.top, int(value)))
+
+    def admits(self, value: Any) -> bool:
+        if not isinstance(value, int):
+            return isinstance(value, Growing) and super().admits(value)
+        return self.low <= value and (value <= max(self.top, self.far) or self.top - self.low >= _UNLIMITED - 1)
 
     def encode(self, value: int) -> list[float]:
         return [math.log(value - self.low + 1)]
@@ -349,9 +393,11 @@ class Integer(Space):
             yield from (Growing(value.offset, e) for e in (1, 2, 4) if e < value.exponent)
             return
         smaller = {*range(self.low, self.low + 5), *(m * 10**k for k in range(1, 15) for m in (1, 2, 5))}
+        smaller |= {v + (value - v) % 2 for v in smaller if v < 1000} | {value // 10**k for k in (1, 4, 16)}
+        smaller |= {value * k // 100 for k in (60, 80, 90, 95, 98)} if self.far else set()
         yield from sorted(v for v in smaller if self.low <= v < value)
         tidy = (int(rounded(value, digits).floor()) for digits in (1, 2, 3))
-        yield from (v for v in tidy if self.fit(v) == v and len(str(v).rstrip("0")) < len(str(value).rstrip("0")))
+        yield from (v for v in tidy if self.admits(v) and len(str(v).rstrip("0")) < len(str(value).rstrip("0")))
 
 
 @dataclass(frozen=True)

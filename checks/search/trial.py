@@ -1,7 +1,7 @@
 """Trying a statement on one instance."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -12,14 +12,15 @@ from checks.language.tree import Node, conjuncts
 from checks.search.complements import judge_link
 from checks.search.model import Model, Point
 from checks.search.spaces import Growing
-from checks.values.evaluate import Environment, Unsupported, judge
+from checks.values.evaluate import Environment, judge
 from checks.values.functions import power
 from checks.values.judgement import OPEN, Judgement, every
-from checks.values.numbers import Imprecise, Number, Undefined, Unknown, bounds, precision, symbolically
+from checks.values.keys import Key
+from checks.values.numbers import Imprecise, Number, Undefined, Unknown, Unsupported, bounds, precision
 
 SEARCH_BITS = 128
 # Under this key a model lists the hypotheses that hold by construction, such as y = e^x, which balls cannot confirm.
-GRANTED = "~granted"
+GRANTED = Key[Container[Node]]("granted")
 
 Status = Literal["judged", "unmet", "undefined", "unknown", "imprecise", "unsupported"]
 
@@ -50,6 +51,11 @@ class Trial:
         return self.status == "imprecise" or (self.status == "judged" and self.failure is not None and not self.refutes)
 
     @property
+    def tied(self) -> bool:
+        """Whether a link holds only in that its sides agree to working precision."""
+        return any(link.holds and not (link.certain or link.sampled) for link in self.links)
+
+    @property
     def vague(self) -> bool:
         """Whether rounding, and not a model's bounds, may be what leaves a link open."""
         return any(
@@ -64,14 +70,17 @@ class Trial:
         return self.links[link].margin if self.links and not self.links[link].trivial else math.inf
 
 
+def hypotheses_to_judge(statement: Statement, env: Environment) -> list[Node]:
+    granted = GRANTED.of(env) or ()
+    return [hypothesis for hypothesis in statement.hypotheses if hypothesis not in granted]
+
+
 def attempt(statement: Statement, model: Model, point: Point, fixed: Mapping[str, Number] | None = None) -> Trial:
     """Evaluate at the current precision. `fixed` holds the values of unspecified constants."""
     met, env = OPEN, {}
     try:
-        env = {**model.build(**point), **(fixed or {})}
-        met = every(
-            judge(hypothesis, env) for hypothesis in statement.hypotheses if hypothesis not in env.get(GRANTED, ())
-        )
+        env = {**model.environment(point), **(fixed or {})}
+        met = every(judge(hypothesis, env) for hypothesis in hypotheses_to_judge(statement, env))
         if not met.holds:
             return Trial("unmet" if met.holds is False else "unknown", met, env=env)
         return Trial("judged", met, tuple(_judge_links(statement.conclusion, env)), env)
@@ -87,9 +96,6 @@ def attempt(statement: Statement, model: Model, point: Point, fixed: Mapping[str
             else "unknown"
         )
         return Trial(status, met, env=env, trouble=str(error))
-    except (TypeError, AttributeError, ValueError, IndexError) as error:
-        # An edited formula can combine a model's objects in a way that they do not provide for.
-        return Trial("unsupported", met, env=env, trouble=f"its values do not combine as written ({error})")
 
 
 def _judge_links(conclusion: Node, env: Environment) -> Iterator[Judgement]:
@@ -106,16 +112,6 @@ def _judge_links(conclusion: Node, env: Environment) -> Iterator[Judgement]:
 def try_point(statement: Statement, model: Model, point: Point, bits: int = SEARCH_BITS) -> Trial:
     with precision(bits):
         return attempt(statement, model, point)
-
-
-def settle(statement: Statement, model: Model, point: Point) -> Trial:
-    """Raise the precision, and at last keep closed forms, until the outcome is beyond doubt or all is tried."""
-    for bits in (SEARCH_BITS, 4 * SEARCH_BITS, 16 * SEARCH_BITS):
-        if not (trial := try_point(statement, model, point, bits)).blurred:
-            return trial
-    with symbolically():
-        exact = try_point(statement, model, point)
-    return exact if exact.status in ("judged", "unmet", "undefined") else trial
 
 
 def along(point: Point, t: Number) -> Point:

@@ -1,6 +1,6 @@
 """Instances as JSON: the parameters that rebuild one, and its values as a person would check them."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from flint import fmpq
 
@@ -9,11 +9,13 @@ from checks.language.statement import Statement
 from checks.language.tree import RELATIONS
 from checks.search.complements import OneMinus
 from checks.search.model import Model, Point
-from checks.search.spaces import Growing
+from checks.search.showing import worth_showing, written
+from checks.search.spaces import Closed, Growing
 from checks.search.trial import Trial
-from checks.values.arrays.linear import describe
+from checks.values.arrays.linear import is_array
 from checks.values.judgement import Judgement
-from checks.values.numbers import Symbolic, ball, is_exact, is_number, show
+from checks.values.numbers import Symbolic, is_exact, is_number
+from checks.values.probability.chance import with_laws
 
 Kind = Literal["exact", "enclosure", "confidence", "family"]
 
@@ -28,11 +30,14 @@ class Instance(TypedDict):
     link: str
     span: list[int] | None
     sides: list[str]
+    worked: NotRequired[list[dict[str, str]]]
 
 
 def _saved(value: Any) -> Any:
     if isinstance(value, Growing):
         return {"offset": str(value.offset), "exponent": value.exponent}
+    if isinstance(value, Closed):
+        return {"closed": value.latex}
     if isinstance(value, list):
         return [_saved(entry) for entry in value]
     return {"rational": str(value)} if isinstance(value, fmpq) else value
@@ -43,6 +48,8 @@ def _loaded(value: Any) -> Any:
         return [_loaded(entry) for entry in value]
     if isinstance(value, dict) and "rational" in value:
         return fmpq(value["rational"])
+    if isinstance(value, dict) and "closed" in value:
+        return Closed(value["closed"])
     if isinstance(value, dict):
         return Growing(fmpq(value["offset"]), int(value["exponent"]))
     return value
@@ -57,27 +64,19 @@ def load_point(model: Model, instance: Instance) -> Point:
     return point
 
 
-def _written(value: Any, digits: int) -> str:
-    if isinstance(value, OneMinus):
-        return f"1 - {_written(value.value, digits)}"
-    if isinstance(value, Symbolic) and value.ball is not None:
-        return " ≈ ".join(dict.fromkeys([show(value, digits), show(ball(value), digits)]))
-    return describe(value, digits)
-
-
 def _sides(judgement: Judgement) -> list[str]:
     """With enough digits to tell them apart."""
     for digits in (6, 12, 24, 48):
-        sides = [_written(side, digits) for side in judgement.sides]
+        sides = [written(side, digits) for side in judgement.sides]
         if len(set(sides)) == len(sides):
             return sides
-    return [_written(side, 6) for side in judgement.sides]
+    return [written(side, 6) for side in judgement.sides]
 
 
 def _exact(value: Any) -> bool:
     if isinstance(value, OneMinus):
         return _exact(value.value)
-    if hasattr(value, "flat"):
+    if is_array(value):
         return all(map(_exact, value.flat))
     return not is_number(value) or is_exact(value) or isinstance(value, Symbolic)
 
@@ -85,7 +84,8 @@ def _exact(value: Any) -> bool:
 def record(
     statement: Statement, model: Model, point: Point, trial: Trial, deciding: Judgement, kind: Kind | None = None
 ) -> Instance:
-    shown = {name: value for name, value in trial.env.items() if name in statement.free and _worth_showing(value)}
+    shown = {name: value for name, value in trial.env.items() if name in statement.free and worth_showing(value)}
+    shown = with_laws(shown, statement.conclusion, trial.env)
     link = deciding.link
     span = None
     if link and link.op in RELATIONS and link.span:
@@ -94,15 +94,8 @@ def record(
         "kind": kind or ("exact" if all(map(_exact, deciding.sides)) else "enclosure"),
         "model": model.name,
         "parameters": {name: _saved(value) for name, value in point.items()},
-        "values": {name: _written(value, 6) for name, value in (*shown.items(), *deciding.at)},
+        "values": {name: written(value, 6) for name, value in (*shown.items(), *deciding.at)},
         "link": latex(link) if link else "",
         "span": span,
         "sides": _sides(deciding),
     }
-
-
-def _worth_showing(value: Any) -> bool:
-    """Numbers, arrays, and objects that describe themselves; not a model's functions."""
-    if any(hasattr(entry, "variables") for entry in getattr(value, "flat", [value])):
-        return False  # a random variable has no value
-    return is_number(value) or type(value).__str__ is not object.__str__

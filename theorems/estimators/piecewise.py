@@ -3,11 +3,12 @@
 import operator
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from flint import fmpq, fmpq_poly
 
+from checks.search.showing import polynomial, typeset
 from theorems.estimators.rationals import entries, rational, vector
 
 
@@ -128,7 +129,25 @@ class Piecewise:
         return hash((self.interval, self.integral()))
 
     def __repr__(self) -> str:
-        return "; ".join(f"{piece} on [{a}, {b}]" for a, b, piece in self.cells())
+        return "; ".join(map(" on ".join, self._written(str)))
+
+    def __str__(self) -> str:
+        return f"x ↦ {self!r}"
+
+    def formula(self) -> tuple[str, str]:
+        """The LaTeX of its argument and of its value."""
+        if len(pieces := self._written(typeset)) == 1:
+            return "x", pieces[0][0]
+        return "x", r"\begin{cases}" + r"\\".join(map(r"&x\in".join, pieces)) + r"\end{cases}"
+
+    def runs(self) -> list[tuple[fmpq, fmpq_poly]]:
+        """Where each polynomial takes over from a different one."""
+        return [(next(cells)[0], piece) for piece, cells in groupby(self.cells(), key=lambda cell: cell[2])]
+
+    def _written(self, write: Callable[[fmpq], Any]) -> list[tuple[str, str]]:
+        starts, pieces = zip(*self.runs(), strict=True)
+        runs = zip(pieces, starts, [*starts[1:], self.breaks[-1]], strict=True)
+        return [(polynomial(piece.coeffs(), "x", write), f"[{write(a)}, {write(b)}]") for piece, a, b in runs]
 
     @property
     def interval(self) -> tuple[fmpq, fmpq]:

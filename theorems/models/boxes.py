@@ -14,6 +14,7 @@ from checks.values.evaluate import Unsupported, Value
 from checks.values.judgement import Judgement
 from checks.values.numbers import HALF, ONE, ZERO, Number, is_number
 from checks.values.sets import Finite, Region
+from theorems.models.building import vector_of
 from theorems.models.qualities import COARSE, shape_on_sample
 
 
@@ -65,10 +66,11 @@ class Interval:
 
 
 Box = tuple[Interval, ...]
+_SYMBOLS = str.maketrans({"∪": r"\cup", "×": r"\times", "∞": r"\infty", "{": r"\{", "}": r"\}"})
 
 
 def _inside(point: Array, box: Box) -> bool:
-    return all(t in side for t, side in zip(point, box, strict=True))
+    return all(t in side for t, side in zip(vector_of(point, len(box)), box, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,9 @@ class Boxes(Region):
 
     def __str__(self) -> str:
         return " ∪ ".join(" × ".join(map(str, box)) for box in self.boxes)
+
+    def latex(self) -> str:
+        return str(self).translate(_SYMBOLS)
 
     def contains(self, point: Value) -> bool:
         return any(_inside(point, box) for box in self.boxes)
@@ -107,6 +112,7 @@ class Boxes(Region):
         )
 
     def __add__(self, shift: Value) -> Boxes:
+        shift = vector_of(shift, len(self.boxes[0]))
         return Boxes(
             tuple(tuple(side + Interval(t, t) for side, t in zip(box, shift, strict=True)) for box in self.boxes)
         )
@@ -125,6 +131,7 @@ class Boxes(Region):
 
     def nearest_points(self, target: Array) -> Listed:
         """The closure of each box has just one point nearest to the target. The best of those count, if they belong."""
+        target = vector_of(target, len(self.boxes[0]))
         candidates = [array([side.clamp(t) for side, t in zip(box, target, strict=True)]) for box in self.boxes]
         least = min(squared_norm(point - target) for point in candidates)
         return Listed(tuple(p for p in candidates if squared_norm(p - target) == least and self.contains(p)))

@@ -6,13 +6,27 @@ from typing import Any
 
 from checks.language.tree import Node
 from checks.search.model import Model, Point
+from checks.search.showing import typeset, written
 from checks.search.spaces import Space
 from checks.search.trial import GRANTED
-from checks.values.arrays.linear import Array, describe
+from checks.values.arrays.linear import Array, is_array
 from checks.values.evaluate import Environment, Value
-from checks.values.numbers import Number, Undefined, is_exact, rational, whole
+from checks.values.numbers import Number, Undefined, Unsupported, is_exact, rational, whole
 
 Parameters = Mapping[str, Space | Callable[[Point], Space]]
+
+
+def of_kind(value: Value, *kinds: type) -> Any:
+    """An edited formula can hand a model's operator something that it was not made for."""
+    if not isinstance(value, kinds):
+        raise Unsupported("an operator is applied to a value of another kind")
+    return value
+
+
+def vector_of(value: Value, size: int | None = None) -> Array:
+    if not (is_array(value) and value.ndim == 1 and size in (None, len(value))):
+        raise Unsupported("a vector is expected, of the right length")
+    return value
 
 
 class _Universal:
@@ -51,13 +65,16 @@ class Members:
     members: Sequence[Value] | Array
 
     def __str__(self) -> str:
-        return describe(self.members)
+        return written(self.members)
+
+    def latex(self) -> str | None:
+        return typeset(list(self.members))
 
     @property
     def count(self) -> int:
         return len(self.members)
 
     def __call__(self, index: Number) -> Value:
-        if not 1 <= index <= self.count:
+        if not 1 <= whole(index) <= self.count:
             raise Undefined(f"index {index} is outside 1 to {self.count}")
         return self.members[whole(index) - 1]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from checks.search.model import Model
-from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several
-from checks.values.arrays.linear import Array, array, describe, identity
+from checks.search.showing import written
+from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, rounded
+from checks.values.arrays.linear import Array, array, identity
 from checks.values.evaluate import Environment, Value
 from checks.values.functions import absolute, log, power, sqrt
 from checks.values.numbers import (
@@ -18,8 +19,11 @@ from checks.values.numbers import (
     Number,
     Unknown,
     compare,
+    is_exact,
+    is_germ,
     is_number,
     maximum,
+    midpoint,
     rational,
     whole,
 )
@@ -28,7 +32,7 @@ from checks.values.probability.quantities import Gaussian, Quantity, VectorByLaw
 from checks.values.sets import Region
 from theorems.models.building import Members, Parameters
 from theorems.models.error_classes import SMALL, Family, Setting, balls, constants, intercepts, shells, subspaces, tubes
-from theorems.models.shapes import Points, Segment, Subspace
+from theorems.models.shapes import Ball, Points, Segment, Subspace
 
 PART = r"\operatorname{part}"
 
@@ -42,7 +46,7 @@ class Copies:
     identical = True
 
     def __str__(self) -> str:
-        return f"{describe(self.member)}, for every j"
+        return f"{written(self.member)}, for every j"
 
     def __call__(self, _: Number) -> Value:
         return self.member
@@ -162,8 +166,15 @@ def _orthogonal(setting: Setting, d: Number, **others: Number) -> Environment:
     return {**setting.environment(), **_copies(setting, d, **others), **classes}
 
 
-# Each is small against the noise, so that only their number lets the fit absorb it. A square n keeps the
-# radius rational, without which the fit and the sum of its parts are not seen to be one variable.
+def _ball(n: Number, sigma: Number, size: Number) -> Setting:
+    """Only with a rational radius are the fit and the sum of its parts seen to be one variable."""
+    radius = size * sqrt(n)
+    radius = radius if is_exact(radius) or is_germ(radius) else rounded(midpoint(radius), 12)
+    return Setting(n, sigma, Ball(n, radius), radius)
+
+
+_balls = replace(balls, make=_ball)
+# Each is small against the noise, so that only their number lets the fit absorb it.
 _thin_balls = Family(
     "thin balls",
     {"root": Integer(32), "sigma": Positive(2), "share": Real(0, HALF**3, "()", 4)},
@@ -187,10 +198,12 @@ single_components = [
     ),
 ]
 repeated_components = [
-    family.model({"d": Integer(reach=10**7), **_RADII, **_CONFIDENCE}, _copies) for family in (subspaces, balls)
+    family.model({"d": Integer(reach=10**7), **_RADII, **_CONFIDENCE}, _copies) for family in (subspaces, _balls)
 ] + [_thin_balls.model({"d": Integer(1000, reach=10**7), **_TIGHT}, _copies)]
 orthogonal_components = [
-    subspaces.weighted(0.4, "orthogonal subspaces").model({"d": Integer(1, 12), **_RADII, **_CONFIDENCE}, _orthogonal),
+    subspaces.weighted(0.4, "orthogonal subspaces").model(
+        {"d": Integer(1, 12, far=384), **_RADII, **_CONFIDENCE}, _orthogonal
+    ),
     subspaces.weighted(0.3, "one subspace").model({"d": Integer(1, 1), **_RADII, **_CONFIDENCE}, _copies),
     intercepts.model({"d": Integer(1, 1), **_TIGHT}, _copies),
     _spaces("many wide subspaces", 1000, 0.05).model({"d": Choice((48,)), **_TIGHT}, _orthogonal),

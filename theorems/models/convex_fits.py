@@ -9,16 +9,17 @@ from itertools import combinations
 from typing import Any
 
 from checks.search.model import Model, Point
+from checks.search.showing import polynomial, typeset, written
 from checks.search.spaces import Choice, Integer, Several, Space
-from checks.values.arrays.linear import Array, array, describe, identity, inner, squared_norm
-from checks.values.evaluate import Environment, Value
+from checks.values.arrays.linear import Array, array, identity, inner, squared_norm
+from checks.values.evaluate import Environment, Unsupported, Value
 from checks.values.functions import sqrt
 from checks.values.judgement import Judgement, judgement, order
 from checks.values.numbers import HALF, ONE, ZERO, Number, rational
 from checks.values.sets import Region
 from theorems.estimators.convex import ConvexInterpolant, FarkasCertificate, convex_interpolation
 from theorems.models.boxes import Boxes, Interval
-from theorems.models.building import Members, Parameters
+from theorems.models.building import Members, Parameters, of_kind, vector_of
 from theorems.models.qualities import COARSE, WORDS, coarse, on_sample, shape_on_sample
 
 # How the value at a midpoint compares with the mean of the values at the ends.
@@ -26,7 +27,7 @@ _CHORDS = {"convex": "le", "concave": "ge", "affine": "eq", "linear": "eq"}
 
 
 def _around(point: Array, step: Number) -> Iterator[Array]:
-    return (point + axis * (side * step) for axis in identity(len(point)) for side in (1, -1))
+    return (point + axis * (side * step) for axis in identity(len(vector_of(point))) for side in (1, -1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +38,19 @@ class Bowl:
     slopes: Array
 
     def __str__(self) -> str:
-        return f"{self.curvature} |x|^2 + the largest <s, x> for s in {describe(self.slopes)}"
+        return "x ↦ " + self._written(written, "‖x‖", "⟨{}, x⟩", "max({})")
+
+    def formula(self) -> tuple[str, str]:
+        return "x", self._written(typeset, r"\|x\|", r"\langle {},x\rangle", r"\max({})")
+
+    def _written(self, write: Callable[[Value], Any], norm: str, product: str, largest: str) -> str:
+        first, *others = dict.fromkeys(product.format(write(slope)) if any(slope) else "0" for slope in self.slopes)
+        planes = largest.format(", ".join([first, *others])) if others else first
+        parts = (polynomial([0, 0, self.curvature], norm, write), planes)
+        return " + ".join(part for part in parts if part != "0") or "0"
 
     def __call__(self, x: Array) -> Number:
+        x = vector_of(x, self.slopes.shape[1])
         return self.curvature * squared_norm(x) + max(inner(slope, x) for slope in self.slopes)
 
     def has(self, quality: str) -> bool | None:
@@ -54,7 +65,7 @@ class Bowl:
 
     def supported_at(self, x: Array, domain: Boxes) -> Judgement:
         """A Farkas certificate on x and its neighbours shows that no plane fits beneath."""
-        points = [x, *filter(domain.contains, _around(x, HALF**4))]
+        points = [x, *filter(of_kind(domain, Boxes).contains, _around(x, HALF**4))]
         outcome = convex_interpolation([list(point) for point in points], [self(point) for point in points])
         return on_sample([judgement(not (isinstance(outcome, FarkasCertificate) and outcome.index == 0))])
 
@@ -63,16 +74,19 @@ class NegativeRoot:
     """Convex on the half-line, and infinitely steep at its end."""
 
     def __str__(self) -> str:
-        return "-sqrt(x)"
+        return "x ↦ -√x"
+
+    def formula(self) -> tuple[str, str]:
+        return "x", r"-\sqrt x"
 
     def __call__(self, x: Array) -> Number:
-        return -sqrt(x[0])
+        return -sqrt(vector_of(x)[0])
 
     def has(self, quality: str) -> bool | None:
         return quality in ("convex", "finite", "continuous") or None
 
     def subgradients(self, x: Array) -> list[Array]:
-        return [array([-HALF / sqrt(x[0])])] if x[0] > 0 else []
+        return [array([-HALF / sqrt(x[0])])] if vector_of(x)[0] > 0 else []
 
     def supported_at(self, x: Array, domain: Boxes) -> bool:
         """A slope z at zero would need z <= -1/sqrt(y) for all small y."""
@@ -130,7 +144,7 @@ class ConvexValues(Region):
     design: Array
 
     def __str__(self) -> str:
-        return f"the values of convex functions at {describe(self.design)}"
+        return f"the values of convex functions at {written(self.design)}"
 
     def certificate(self, values: Array) -> ConvexInterpolant | FarkasCertificate:
         return convex_interpolation(self.design, values)
@@ -169,6 +183,8 @@ def _shape(design: Array, quality: str, subject: Any) -> Judgement | bool | None
     """A function given by a formula is tested on chords between the design points and points far beyond them."""
     if isinstance(subject, Region):
         return subject.has(quality)
+    if isinstance(subject, Members) or not callable(subject):
+        raise Unsupported("only a set or a function has a shape")
     ends = [(point, subject(point)) for point in (*design[:3], *_around(design[0], 8 * ONE))][:5]
     chords = combinations(ends, 2)
     return on_sample(order(_CHORDS[quality], subject((u + v) * HALF), (a + b) * HALF) for (u, a), (v, b) in chords)

@@ -6,11 +6,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any
 
 from flint import fmpq_poly
 
+from checks.search.showing import typeset, written
 from checks.values.arrays.linear import is_array
 from checks.values.evaluate import Unsupported, Value
 from checks.values.functions import power, sqrt
@@ -21,12 +22,12 @@ from checks.values.numbers import (
     Arithmetic,
     Number,
     Undefined,
+    Unknown,
     is_exact,
     is_infinite,
     is_number,
     is_whole,
     rational,
-    show,
 )
 from checks.values.terms import step
 from theorems.estimators.piecewise import Piecewise
@@ -44,19 +45,28 @@ class Curve(Arithmetic):
 
     @cached_property
     def _runs(self) -> list[tuple[Number, fmpq_poly]]:
-        """Where each polynomial takes over from a different one."""
-        return [(next(cells)[0], piece) for piece, cells in groupby(self.graph.cells(), key=lambda cell: cell[2])]
+        return self.graph.runs()
 
     def __str__(self) -> str:
-        ends = [*(a for a, _ in self._runs[1:]), self.graph.interval[1]]
-        return "; ".join(f"{piece} on [{a}, {b}]" for (a, piece), b in zip(self._runs, ends, strict=True))
+        return str(self.graph)
+
+    def formula(self) -> tuple[str, str]:
+        return self.graph.formula()
+
+    def _inside(self, *points: Value) -> tuple[Number, ...]:
+        if not all(map(is_exact, points)):
+            raise Unknown("a spline is known at rationals only")
+        low, high = self.graph.interval
+        if not all(low <= point <= high for point in points):
+            raise Undefined(f"a function on [{low}, {high}] is taken outside it")
+        return points
 
     def __call__(self, point: Value) -> Value:
         """The letter of the design also serves for a general point, and then this is the function itself."""
         if is_array(point):
             return self
         if is_number(point):
-            return self.graph(point)
+            return self.graph(*self._inside(point))
         if self.impulses:
             raise Undefined("a derivative that is not a function is integrated")
         changes = [(step("ge", point - a), new - old) for (_, old), (a, new) in pairwise(self._runs)]
@@ -80,6 +90,8 @@ class Curve(Arithmetic):
         return Magnitude(self)
 
     def power(self, exponent: Number) -> Curve:
+        if not (is_whole(exponent) and exponent >= 0):
+            raise Unsupported("this power of a spline is no spline")
         return self._joined(exponent, Piecewise.__pow__)
 
     def derivative(self, times: int) -> Curve:
@@ -90,7 +102,7 @@ class Curve(Arithmetic):
     def integral(self, *limits: Number) -> Number:
         if self.impulses:
             raise Undefined("a derivative that is not a function is integrated")
-        return self.graph.integral(*limits)
+        return self.graph.integral(*self._inside(*limits))
 
     def inner(self, other: Curve) -> Number:
         return (self * other).integral()
@@ -98,13 +110,19 @@ class Curve(Arithmetic):
     def norm(self, p: Number = None) -> Number:
         if p is None or p == 2:
             return sqrt(self.inner(self))
-        if is_infinite(p):
+        if is_infinite(p) and self.graph.degree() <= 2:
             return self.graph.sup_norm()
         raise Unsupported("this norm of a spline is not computed")
 
     def on(self, start: Number, end: Number) -> Curve:
+        start, end = self._inside(start, end)
+        if start >= end:
+            raise Undefined("a function is restricted to no interval")
         cells = list(self.graph.cells(start, end))
         return Curve(Piecewise([start, *(b for _, b, _ in cells)], [piece for _, _, piece in cells]), self.impulses)
+
+    def jump(self, point: Number) -> Number:
+        return self.graph.jump(*self._inside(point))
 
     def has(self, quality: str) -> bool | None:
         """To be cubic, say, is to be a single polynomial of at most that degree."""
@@ -148,7 +166,10 @@ class Spike:
     exponent: Number = ONE
 
     def __str__(self) -> str:
-        return f"(1 - t/w)^3 up to w = {show(self.width)}, and zero beyond"
+        return f"x ↦ (1 - x/w)^3 up to w = {written(self.width)}, and zero beyond"
+
+    def formula(self) -> tuple[str, str]:
+        return "x", rf"\left(1-\frac x{{{typeset(self.width)}}}\right)_+^3"
 
     def __call__(self, point: Number) -> Number:
         if not order("ge", point, self.width).true:

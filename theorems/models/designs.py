@@ -13,6 +13,7 @@ from typing import Any
 
 from checks.language.tree import Node
 from checks.search.model import Model
+from checks.search.showing import written
 from checks.search.spaces import Choice, Integer, Positive, Real, Several
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Array, array
@@ -33,7 +34,7 @@ from checks.values.numbers import (
 from checks.values.probability.chance import law_key
 from checks.values.probability.chi import Chi
 from checks.values.probability.quantities import Constant, Gaussian, Quantity, RandomVector
-from theorems.models.building import Parameters, exact_model
+from theorems.models.building import Parameters, exact_model, of_kind
 from theorems.models.covering import covering_number
 from theorems.models.error_classes import SMALL, vector
 from theorems.models.shapes import Segment, Subspace
@@ -117,11 +118,6 @@ class ColumnSpace(Subspace):
             return radius * self.project(direction).norm()
         return super().width(direction, radius, two_sided=two_sided)
 
-    def relate(self, relation: str, other: Value) -> Judgement:
-        if relation != "eq" or not (other is self or other.has("bounded")):
-            raise Unsupported("these sets cannot be compared")
-        return judgement(True if other is self else None if is_zero(self.dimension) else False)
-
 
 @dataclass(frozen=True, eq=False)
 class Design(Arithmetic):
@@ -131,7 +127,7 @@ class Design(Arithmetic):
     space: ColumnSpace
 
     def __str__(self) -> str:
-        return f"a matrix of rank {linear.describe(self.space.dimension)}"
+        return f"a matrix of rank {written(self.space.dimension)}"
 
     def __mul__(self, coefficients: Value) -> Value:
         if not isinstance(coefficients, Constant) or not is_zero(coefficients.level):
@@ -147,9 +143,9 @@ def _regression(design: Value, space: ColumnSpace, n: Number, d: Number, sigma: 
         "X": design,
         r"\Phi": design,
         r"\mathcal F^*": space,
-        r"\operatorname{range}": lambda matrix: space if matrix is design else ColumnSpace(linear.rank(matrix), matrix),
-        r"\dim": lambda subspace: subspace.dimension,
-        r"\Pi_\cdot": lambda subspace: subspace.projector,
+        r"\operatorname{range}": lambda matrix: space if matrix is design else ColumnSpace.spanned(matrix),
+        r"\dim": lambda subspace: of_kind(subspace, Subspace).dimension,
+        r"\Pi_\cdot": lambda subspace: of_kind(subspace, ColumnSpace).projector,
         "N": covering_number,
     }
 
@@ -168,7 +164,7 @@ def _bounded(n: Number, sigma: Number, bound: Number) -> dict[str, Value]:
 def _written(n: Number, d: Number, rows: Any, sigma: Number, truth: Any, g: Any) -> dict[str, Value]:
     matrix = array(rows)
     law = Normal("g", n, centre=g * 0, factor=linear.identity(int(n)))
-    space = ColumnSpace(linear.rank(matrix), matrix)
+    space = ColumnSpace.spanned(matrix)
     values = {r"\beta^*": truth, "g": g, law_key("g"): law, "A": space.projector}
     return _regression(matrix, space, n, d, sigma) | values
 
@@ -275,7 +271,7 @@ chi_squares = _family("chi-square laws", {"r": Integer(reach=10**7)}, lambda r: 
 
 def _posterior_risk(prior: Array, sigma: Number) -> Number:
     """The squared bias and the variance of the posterior mean, which is linear in the data."""
-    unit = linear.identity(len(prior))
+    unit = linear.identity(len(prior := linear.as_square(prior)))
     gain = prior @ linear.inverse(prior + unit * sigma * sigma)
     return linear.trace((unit - gain) @ prior @ (unit - gain).T) + sigma * sigma * linear.squared_norm(gain)
 

@@ -17,7 +17,7 @@ from checks.values.arrays.linear import Array, array, inner, norm, squared_norm
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import power
 from checks.values.judgement import Judgement, every, order
-from checks.values.numbers import HALF, ONE, ZERO, Number, is_number, is_zero, maximum, rational, whole
+from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, is_number, is_zero, maximum, rational, whole
 from checks.values.probability.chance import law_key
 from checks.values.sets import EuclideanBall, Intersection, Region, member
 from checks.values.terms import Variable, expand
@@ -158,6 +158,8 @@ _BASIS = _walsh(ATOMS, ATOMS)
 
 
 def _basis(j: Number, atom: Number) -> Number:
+    if not (1 <= whole(j) <= ATOMS and 0 <= whole(atom) < ATOMS):
+        raise Undefined(f"there are {ATOMS} basis functions, on as many points")
     return _BASIS[whole(atom), whole(j) - 1]
 
 
@@ -206,6 +208,9 @@ class _Basis:
     def __call__(self, j: Number) -> Number:
         return _basis(j, self.atom)
 
+    def extremum(self, tree: Node, env: Environment) -> Number | None:
+        return _least_over_ball(tree, env) if tree.op == "inf" else None
+
 
 class _SquareIntegrable(Region):
     def __str__(self) -> str:
@@ -220,7 +225,7 @@ def _expansion(
 ) -> Environment:
     truth = array([*_of_length(length, pole), *(reach * entry for entry in tail)])
     name, outcomes = r"\phi_\cdot", [_Basis(atom, len(truth)) for atom in range(ATOMS)]
-    population = {name: outcomes[0], law_key(name): Uniform(name, outcomes), "~inf": _least_over_ball}
+    population = {name: outcomes[0], law_key(name): Uniform(name, outcomes)}
     population |= {"P": "the uniform law on eight points", "L^2": lambda _: _SquareIntegrable()}
     return {"T": rational(T), r"\beta^*": truth, r"\beta": array(fit), **population}
 

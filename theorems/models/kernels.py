@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from flint import fmpq_poly
 
 from checks.search.model import Model
+from checks.search.showing import polynomial, typeset
 from checks.search.spaces import Choice, Integer, Several
 from checks.values.arrays.linear import Array, array
 from checks.values.evaluate import Environment, Unsupported, Value
@@ -24,18 +25,27 @@ from theorems.models.building import Members
 from theorems.models.qualities import PENALTY, STEP, WORDS, coarse
 
 
+def _exactly(value: Value) -> Number:
+    if not is_exact(value):
+        raise Unsupported("a kernel's functions are known at rationals only")
+    return value
+
+
 @dataclass(frozen=True)
 class Kernel:
     weights: tuple[Number, ...]
 
     def __str__(self) -> str:
-        return " + ".join(f"{c} (st)^{k}" for k, c in enumerate(self.weights))
+        return f"(s, t) ↦ {polynomial(self.weights, '(st)')}"
+
+    def formula(self) -> tuple[str, str]:
+        return "s,t", polynomial(self.weights, "(st)", typeset)
 
     def __call__(self, s: Number, t: Number) -> Number:
         return self.section(s)(t)
 
     def section(self, s: Number) -> Element:
-        return Element(self, fmpq_poly([c * s**k for k, c in enumerate(self.weights)]))
+        return Element(self, fmpq_poly([c * _exactly(s) ** k for k, c in enumerate(self.weights)]))
 
     def element(self, function: Callable[[Number], Number] | Number) -> Element:
         """A function given by a formula, found from one more value than there are weights. A number is a constant."""
@@ -54,16 +64,19 @@ class Element(Arithmetic):
     polynomial: fmpq_poly
 
     def __str__(self) -> str:
-        return self.polynomial.str(var="t")
+        return f"t ↦ {polynomial(self.polynomial.coeffs(), 't')}"
+
+    def formula(self) -> tuple[str, str]:
+        return "t", polynomial(self.polynomial.coeffs(), "t", typeset)
 
     def __call__(self, t: Number) -> Number:
-        return self.polynomial(t)
+        return self.polynomial(_exactly(t))
 
     def __add__(self, other: Value) -> Element:
         return Element(self.kernel, self.polynomial + self.kernel.element(other).polynomial)
 
     def __mul__(self, factor: Value) -> Element:
-        return Element(self.kernel, self.polynomial * factor)
+        return Element(self.kernel, self.polynomial * _exactly(factor))
 
     def inner(self, other: Value) -> Number:
         theirs = self.kernel.element(other).polynomial

@@ -37,6 +37,23 @@ class Between:
 
 
 @dataclass(frozen=True)
+class Padded:
+    """The root of X^2 + padding^2."""
+
+    law: Law
+    padding: Number
+
+    def tail(self, level: Number) -> Number:
+        return ONE if at_most(level, self.padding) else self.law.tail(sqrt(power(level, 2) - power(self.padding, 2)))
+
+    def moment(self, exponent: Number) -> Number:
+        if exponent not in (1, 2):
+            raise Unknown("this moment has no known bound")
+        square = self.law.moment(2 * ONE) + power(self.padding, 2)
+        return square if exponent == 2 else between(self.padding, sqrt(square))
+
+
+@dataclass(frozen=True)
 class Capped:
     """min(X, cap), or, with a `jump`, the cap where X exceeds the jump and zero elsewhere."""
 

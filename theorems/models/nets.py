@@ -6,8 +6,9 @@ from functools import cache
 from itertools import count, product
 
 from checks.search.model import Model, Point
+from checks.search.showing import written
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
-from checks.values.arrays.linear import array, describe
+from checks.values.arrays.linear import array
 from checks.values.evaluate import Environment, Unsupported, Value
 from checks.values.functions import power, sqrt
 from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, at_most, rational
@@ -131,7 +132,7 @@ class Comb:
     unit: Number
 
     def __str__(self) -> str:
-        return f"the points {describe(self.unit)} (i a_s + b_k - b_1) for (i, s, k) in {describe(self.members)}"
+        return f"the points {written(self.unit)} (i a_s + b_k - b_1) for (i, s, k) in {written(self.members)}"
 
     def _centres(self, radius: Number) -> tuple[Tip, ...]:
         if at_most(radius, 0):
@@ -178,7 +179,7 @@ class Orthogonal(Region):
     length: Number
 
     def __str__(self) -> str:
-        return f"{describe(self.count)} orthogonal vectors of length {describe(self.length)}"
+        return f"{written(self.count)} orthogonal vectors of length {written(self.length)}"
 
     def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
         if not (isinstance(direction, Gaussian) and radius is None and two_sided):

@@ -11,13 +11,15 @@ from checks.values.evaluate import Environment
 from checks.values.numbers import ZERO, Number, rational
 from theorems.estimators.rationals import null_vector, solve
 from theorems.models.boxes import Boxes, Hyperbola, Listed, box_parameters, union
-from theorems.models.building import Members, extended
+from theorems.models.building import Members, extended, of_kind, vector_of
 from theorems.models.qualities import COARSE, WORDS, coarse
 from theorems.models.shapes import Subspace
 
 
 def _nearest_points(region: Boxes | Subspace, target: Array) -> Listed:
-    return region.nearest_points(target) if isinstance(region, Boxes) else Listed((region.nearest(target),))
+    if isinstance(region, Boxes):
+        return region.nearest_points(target)
+    return Listed((of_kind(region, Subspace).nearest(vector_of(target)),))
 
 
 _DIMENSION = Choice((1, 2, 2))

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import Protocol, runtime_checkable
 
 from checks.search.model import Point
 from checks.search.spaces import Choice, Several, Space
 from checks.values.evaluate import Environment, Value
 from checks.values.judgement import Judgement, every
 from checks.values.numbers import HALF, rational
+from checks.values.protocols import required
 from checks.values.sets import Region, member
 from theorems.notation import PREDICATES
 
@@ -25,8 +26,13 @@ def coarse(size: str) -> Callable[[Point], Space]:
     return lambda point: Several(point[size], COARSE)
 
 
-def _has(quality: str, subject: Any) -> Judgement | bool | None:
-    return subject.has(quality)
+@runtime_checkable
+class _Qualified(Protocol):
+    def has(self, quality: str) -> Judgement | bool | None: ...
+
+
+def _has(quality: str, subject: Value) -> Judgement | bool | None:
+    return required(subject, _Qualified, "a property").has(quality)
 
 
 WORDS: Environment = {rf"\operatorname{{{name}}}": partial(_has, name) for name in PREDICATES}

@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
+from checks.search.showing import written
 from checks.values.arrays import linear
-from checks.values.arrays.linear import Array, describe, inner, squared_norm
+from checks.values.arrays.linear import Array, inner, squared_norm
 from checks.values.evaluate import Value, relate
 from checks.values.functions import absolute, power, sqrt
-from checks.values.judgement import Judgement, every, order, some
+from checks.values.judgement import Judgement, every, judgement, order, some
 from checks.values.numbers import (
     HALF,
     ONE,
@@ -24,6 +25,7 @@ from checks.values.numbers import (
     Unknown,
     at_most,
     is_exact,
+    is_zero,
     maximum,
     minimum,
     reciprocal,
@@ -31,7 +33,7 @@ from checks.values.numbers import (
 from checks.values.probability.chi import Chi
 from checks.values.probability.quantities import Constant, Gaussian, Quantity, RandomVector, Translated, VectorByLaw
 from checks.values.sets import Region
-from theorems.models.laws import Between, Capped, HalfNormalMaximum, NormalPlusChi
+from theorems.models.laws import Between, Capped, HalfNormalMaximum, NormalPlusChi, Padded
 
 CONVEX = frozenset({"convex", "closed", "star-shaped", "contains-zero", "nonempty"})
 BODY = CONVEX | {"symmetric", "compact", "bounded"}
@@ -46,6 +48,14 @@ class Shape(Region):
     def has(self, quality: str) -> Judgement | bool | None:
         return quality in self.qualities if quality in QUALITIES else None
 
+    def relate(self, relation: str, other: Value) -> Judgement:
+        """A shape need not list its points, so its qualities come first."""
+        if relation not in ("eq", "ne") or not isinstance(other, Shape):
+            return super().relate(relation, other)
+        if other is self or {self.has("bounded"), other.has("bounded")} == {True, False}:
+            return judgement((other is self) == (relation == "eq"))
+        raise Unknown("these two classes cannot be compared")
+
     def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
         if radius is None:
             raise Unknown("a supremum needs a radius")
@@ -58,6 +68,10 @@ class Shape(Region):
         return self.width_law(radius) * absolute(direction.scale)
 
     def project(self, point: Value) -> Value:
+        if isinstance(point, Gaussian) and is_zero(point.scale):
+            if not judgement(self.has("contains-zero")).true:
+                raise Unknown("the member nearest to zero is not known")
+            return RandomVector(ZERO)
         if isinstance(point, Gaussian):
             return RandomVector(self.length_law(absolute(point.scale)))
         return self.nearest(point)
@@ -92,13 +106,16 @@ class Subspace(Shape):
     columns: Array = None
     qualities = CONVEX | {"symmetric"}
 
-    @staticmethod
-    def spanned(matrix: Array) -> Subspace:
-        return Subspace(linear.rank(matrix), matrix)
+    @classmethod
+    def spanned(cls, matrix: Array) -> Self:
+        return cls(linear.rank(matrix), linear.as_matrix(matrix))
 
     def __str__(self) -> str:
-        span = "" if self.columns is None else f", spanned by {describe(list(self.columns.T))}"
-        return f"a subspace of dimension {describe(self.dimension)}{span}"
+        span = "" if self.columns is None else f", spanned by {written(list(self.columns.T))}"
+        return f"a subspace of dimension {written(self.dimension)}{span}"
+
+    def has(self, quality: str) -> Judgement | bool | None:
+        return is_zero(self.dimension) if quality in ("bounded", "compact", "finite") else super().has(quality)
 
     @cached_property
     def _basis(self) -> list[Array]:
@@ -119,7 +136,7 @@ class Subspace(Shape):
         return relate("eq", self.nearest(point), point)
 
     def points(self) -> Iterator[Array]:
-        return (point for column in self.columns.T for point in _multiples(column))
+        return (point for column in (() if self.columns is None else self.columns.T) for point in _multiples(column))
 
     def supremum(self, direction: Array, radius: Number) -> Number:
         return radius * linear.norm(self.nearest(direction))
@@ -150,7 +167,7 @@ class Segment(Shape):
     high: Number
 
     def __str__(self) -> str:
-        return f"the multiples of {describe(self.direction)} from {describe(self.low)} to {describe(self.high)}"
+        return f"the multiples of {written(self.direction)} from {written(self.low)} to {written(self.high)}"
 
     def has(self, quality: str) -> Judgement | bool | None:
         if quality in ("star-shaped", "contains-zero"):
@@ -207,7 +224,7 @@ class Ball(Shape):
     radius: Number
 
     def __str__(self) -> str:
-        return f"the ball of Euclidean radius {describe(self.radius)}"
+        return f"the ball of Euclidean radius {written(self.radius)}"
 
     def contains(self, point: Value) -> Judgement:
         return order("le", squared_norm(point), power(self.radius, 2))
@@ -237,7 +254,7 @@ class Star(Shape):
     length: Number
 
     def __str__(self) -> str:
-        return f"the first {describe(self.arms)} axes, each from -{describe(self.length)} to {describe(self.length)}"
+        return f"the first {written(self.arms)} axes, each from -{written(self.length)} to {written(self.length)}"
 
     def has(self, quality: str) -> Judgement | bool | None:
         return order("eq", self.arms, 1) if quality == "convex" else super().has(quality)
@@ -283,7 +300,7 @@ class Points(Shape):
     members: tuple[Value, ...]
 
     def __str__(self) -> str:
-        return "{" + ", ".join(map(describe, self.members)) + "}"
+        return "{" + ", ".join(map(written, self.members)) + "}"
 
     def has(self, quality: str) -> Judgement | bool | None:
         first = self.members[0]
@@ -330,7 +347,7 @@ class PuncturedShell(Shape):
     qualities = BODY - {"convex", "star-shaped"}
 
     def __str__(self) -> str:
-        return f"zero and the sphere of Euclidean radius {describe(self.radius)}"
+        return f"zero and the sphere of Euclidean radius {written(self.radius)}"
 
     def contains(self, point: Value) -> Judgement:
         return some([_is_zero(point), order("eq", squared_norm(point), power(self.radius, 2))])
@@ -352,7 +369,7 @@ class Cone(Shape):
     qualities = CONVEX
 
     def __str__(self) -> str:
-        return f"a circular cone of half-angle arcsin({describe(self.sine)})"
+        return f"a circular cone of half-angle arcsin({written(self.sine)})"
 
     def contains(self, point: Value) -> bool | None:
         return (isinstance(point, Constant) and _is_zero(point).true) or None
@@ -383,7 +400,7 @@ class Tube(Shape):
     qualities = CONVEX | {"symmetric"}
 
     def __str__(self) -> str:
-        return f"a line thickened by a ball of Euclidean radius {describe(self.thickness)}"
+        return f"a line thickened by a ball of Euclidean radius {written(self.thickness)}"
 
     contains = Cone.contains
 
@@ -393,3 +410,7 @@ class Tube(Shape):
         sine = self.thickness / radius
         lower, upper = (NormalPlusChi(along, sine, self.dimension - 1, True) for along in (sqrt(1 - sine * sine), ONE))
         return Quantity.of(Between(lower, upper), radius)
+
+    def length_law(self, scale: Number) -> Value:
+        """The fit is the noise along the line, with at most the thickness across it."""
+        return Quantity.of(Between(Chi(1), Padded(Chi(1), self.thickness / scale)), scale)

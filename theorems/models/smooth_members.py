@@ -1,8 +1,9 @@
 """Models of the smooth class: its members and their codes, and the whole class at a scale or on a design."""
 
 from checks.search.model import Point
+from checks.search.showing import polynomial, typeset, written
 from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
-from checks.values.arrays.linear import array, describe, norm
+from checks.values.arrays.linear import array, norm
 from checks.values.evaluate import Environment, Value
 from checks.values.functions import log, power, sqrt
 from checks.values.numbers import HALF, INFINITY, ONE, ZERO, Number, between, maximum, minimum, rational
@@ -18,7 +19,7 @@ from theorems.models.smoothness import SmoothClass, on_interval
 UNIT = on_interval(ONE)
 # Unspecified constants may depend on the bound C, so it stays fixed along a family.
 BOUND = Positive(2.5, fixed=True)
-_SIGNED = Real(-1, 1, decades=1)
+_SIGNED = Real(-1, 1, decades=1, fixed=True)
 
 
 def _curvatures(point: Point) -> Space:
@@ -93,7 +94,14 @@ class Parabola:
         self.derivatives = (*derivatives, ZERO, ZERO)[:3]
 
     def __str__(self) -> str:
-        return "{} + ({}) x + ({}) x^2/2".format(*map(describe, self.derivatives))
+        return f"x ↦ {polynomial(self._coefficients, 'x', written)}"
+
+    def formula(self) -> tuple[str, str]:
+        return "x", polynomial(self._coefficients, "x", typeset)
+
+    @property
+    def _coefficients(self) -> tuple[Number, ...]:
+        return (*self.derivatives[:2], self.derivatives[2] * HALF)
 
     def __call__(self, x: Number) -> Number:
         a, b, c = self.derivatives

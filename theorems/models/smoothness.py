@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Protocol, runtime_checkable
 
 from flint import fmpq
 
 from checks.language.tree import ORDERS, conjuncts
-from checks.values.arrays.linear import describe
+from checks.search.showing import written
 from checks.values.calculus.piecewise import crossings
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, floor, log, pi, power, sqrt
@@ -28,12 +29,14 @@ from checks.values.numbers import (
     Number,
     Undefined,
     Unknown,
+    Varying,
     at_most,
     between,
     bounds,
     compare,
     is_exact,
     is_infinite,
+    is_number,
     is_zero,
     maximum,
     minimum,
@@ -41,6 +44,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.chi import Chi
 from checks.values.probability.quantities import Constant, Quantity
+from checks.values.protocols import required
 from checks.values.sets import Region, Written, member
 from checks.values.terms import Variable, at
 from theorems.models.shapes import QUALITIES, Segment, Shape, Subspace
@@ -54,21 +58,33 @@ class Profile:
 
     sizes: tuple[Value, ...]
 
+    def __str__(self) -> str:
+        return f"a function with the sup norms {written(self.sizes)}, its own and those of its derivatives"
+
     def derivative(self, order: int = 1) -> Profile:
+        if order >= len(self.sizes):
+            raise Unsupported("a member need not have a derivative of this order")
         return Profile(self.sizes[order:])
 
     def sup_norm(self) -> Value:
         return self.sizes[0]
 
 
+@runtime_checkable
+class _Smooth(Protocol):
+    def derivative(self, order: int = 1) -> Value: ...
+
+    def sup_norm(self) -> Value: ...
+
+
 def sup_norm(f: Value) -> Value:
-    return f.sup_norm()
+    return required(f, _Smooth, "a sup norm").sup_norm()
 
 
 # Every function here has a continuous slope, whose Lipschitz constant is then the sup norm of the second derivative.
 SEMINORMS: Environment = {
     r"\|\cdot\|_\infty": sup_norm,
-    r"\operatorname{Lip}": lambda f: f.derivative().sup_norm(),
+    r"\operatorname{Lip}": lambda f: sup_norm(required(f, _Smooth, "a Lipschitz constant").derivative()),
     r"\operatorname{smooth}": lambda _: True,
 }
 
@@ -85,7 +101,8 @@ def _limit(members: Written, order: int) -> Number:
         if condition.op not in ORDERS:
             raise Unsupported("this class is not given by upper bounds")
         small, large = [evaluate(side, env) for side in condition.args][:: 1 if condition.op[0] == "l" else -1]
-        if not at_most(at(small - large, size, ZERO), 0):
+        numbers = all(is_number(side) or isinstance(side, Varying) for side in (small, large))
+        if not (numbers and at_most(at(small - large, size, ZERO), 0)):
             raise Unsupported("this class is not given by upper bounds")
         if roots := [root for root in crossings(small - large, size) if at_most(0, root)]:
             limit = minimum(limit, maximum(*roots))
@@ -99,7 +116,7 @@ class Logarithmic(Arithmetic):
     logarithm: Number
 
     def __str__(self) -> str:
-        return f"exp({describe(self.logarithm)})"
+        return f"exp({written(self.logarithm)})"
 
     def __mul__(self, factor: Number) -> Logarithmic:
         return Logarithmic(self.logarithm + log(factor))
@@ -229,7 +246,7 @@ class Sites(Shape):
     side: Number
 
     def __str__(self) -> str:
-        return f"the class about the truth zero, with the design split evenly among {describe(self.dimension)} sites"
+        return f"the class about the truth zero, with the design split evenly among {written(self.dimension)} sites"
 
     def contains(self, point: Value) -> bool | None:
         return Subspace(self.dimension).contains(point)  # type: ignore[return-value]

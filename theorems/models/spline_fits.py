@@ -14,12 +14,13 @@ from flint import fmpq_poly
 
 from checks.search.model import Model, Point
 from checks.search.spaces import Choice, Real, Several, Space
-from checks.values.arrays.linear import Array, array
+from checks.values.arrays.linear import Array, array, entries
 from checks.values.evaluate import Environment
-from checks.values.numbers import HALF, ONE, ZERO, Number, Unknown, is_exact, rational
+from checks.values.numbers import HALF, ONE, ZERO, Number, Unknown, Unsupported, is_exact, rational
 from theorems.estimators.piecewise import Piecewise
 from theorems.estimators.rationals import Vector, dot
 from theorems.estimators.splines import SplineSpace, affine_fit, roughness
+from theorems.models.building import of_kind
 from theorems.models.curves import IDENTITY, Curve, Spike
 from theorems.models.limits import eventually, limit
 from theorems.models.qualities import COARSE, PENALTY, STEP, WORDS, coarse
@@ -45,6 +46,8 @@ class Data:
     y: Vector
 
     def argmin(self, objective: Callable[[Curve], Number]) -> Curve:
+        if not callable(objective):
+            raise Unsupported("an objective is a function")
         values = [objective(probe) for probe in _PROBES]
         terms = _terms(self)
         (a, _), (b, c) = terms[:2]
@@ -77,15 +80,15 @@ def _terms(data: Data) -> list[tuple[Number, Number]]:
 
 
 def _continuous(subject: Curve | Array) -> bool:
-    return all(curve.has("continuous") for curve in getattr(subject, "flat", [subject]))
+    return all(of_kind(curve, Curve).has("continuous") for curve in entries([subject]))
 
 
 OPERATORS: Environment = {
     **WORDS,
-    r"\int": lambda integrand, *limits: integrand.integral(*limits),
+    r"\int": lambda integrand, *limits: of_kind(integrand, Curve, Spike).integral(*limits),
     r"\operatorname{continuous}": _continuous,
-    r"\operatorname{restrict}": Curve.on,
-    r"\operatorname{jump}": lambda curve, t: curve.graph.jump(t),
+    r"\operatorname{restrict}": lambda curve, *ends: of_kind(curve, Curve).on(*ends),
+    r"\operatorname{jump}": lambda curve, t: of_kind(curve, Curve).jump(t),
     r"\operatorname{line}": lambda x, y: Curve(affine_fit(list(x), list(y))),
     r"\operatorname{limit}": limit,
     r"\operatorname{eventually}": eventually,

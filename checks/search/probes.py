@@ -1,0 +1,155 @@
+"""Places that draws and slopes do not reach: the numbers that a statement names, and the far end of a range."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+from flint import fmpq
+
+from checks.language.statement import Statement
+from checks.language.tree import ORDERS, Node, conjuncts
+from checks.search.examiner import Examiner
+from checks.search.model import Model, Point
+from checks.search.optimise import replaced
+from checks.search.spaces import Closed, Integer, Real, Space, Whole
+from checks.search.trial import Trial
+from checks.search.witness import record
+from checks.values.evaluate import evaluate
+from checks.values.judgement import Judgement
+from checks.values.numbers import Undefined, Unknown, allowance, ball, is_exact, is_number
+
+_ARITHMETIC = frozenset({"num", "add", "neg", "mul", "div", "pow"})
+_MOST_NUMBERS = 6
+# The powers of ten at which a number is tried on its way to an end of its range. The last are too long to write out.
+_DECADES, _TOWERS = (24, 60, 250), ("10^{5}", "10^{60}")
+
+
+def _constants(tree: Node) -> Iterator[fmpq]:
+    if all(part.op in _ARITHMETIC for part in tree.walk()):
+        with suppress(Undefined, Unknown), allowance(1000):
+            if is_exact(value := evaluate(tree, {})) and fmpq(value).height_bits() < 1000:
+                yield abs(fmpq(value))
+                return
+    for arg in tree.args:
+        yield from _constants(arg)
+
+
+def named_numbers(statement: Statement) -> list[fmpq]:
+    """The least plain first, and without those that are drawn often anyway."""
+    found = {value for tree in (statement.conclusion, *statement.hypotheses) for value in _constants(tree)}
+    unusual = [value for value in found if value.p + value.q > 3]
+    return sorted(unusual, key=lambda value: (-value.p - value.q, value))[:_MOST_NUMBERS]
+
+
+def at_named_numbers(model: Model, point: Point, numbers: Sequence[fmpq]) -> Iterator[Point]:
+    """Each scalar in turn at each number. A count is also put next to it, as it may enter as n - 1 or n + 1."""
+    for name, space in model.spaces(point):
+        for number in numbers:
+            if isinstance(space, Integer) and number.q == 1:
+                values = [int(number) + step for step in (0, 1, -1)]
+            else:
+                values = [number, -number] if isinstance(space, Real) else []
+            for value in filter(space.admits, values):
+                yield from _resized(model, point, {name: value})
+
+
+def _resized(model: Model, point: Point, values: Point) -> Iterator[Point]:
+    """With these values, and again with each count that depends on them keeping its place in its range."""
+    before = dict(model.spaces(point))
+
+    def choose(name: str, space: Space) -> object:
+        old = before[name]
+        if name in values and space.admits(values[name]):
+            return values[name]
+        if space == old:
+            return point[name]
+        if follow and isinstance(space, Integer) and isinstance(old, Integer) and space.high and old.high:
+            return space.fit(point[name] * space.high // old.high)
+        return space.fit(point[name])
+
+    made = []
+    for follow in (True, False):  # noqa: B007
+        if (resized := model.assemble(choose)) not in made:
+            made.append(resized)
+            yield resized
+
+
+def _ways_out(space: Space, towers: Sequence[str]) -> Iterator[list[object]]:
+    """Values that run towards each end which the range does not reach."""
+    if isinstance(space, Integer) and space.admits(10 ** _DECADES[-1]):
+        yield [10**decades for decades in _DECADES]
+    elif isinstance(space, Real):
+        for end, sign in ((space.high, 1), (space.low, -1)):
+            minus = "-" * (sign < 0)
+            if end is None:
+                beyond = [Closed(f"{minus}10^{{{tower}}}") for tower in towers if not isinstance(space, Whole)]
+                yield [*(sign * fmpq(10) ** decades for decades in _DECADES), *beyond]
+            elif not space.admits(fmpq(end)) and space.admits(end - sign * fmpq(10) ** -_DECADES[0]):
+                beyond = [Closed(f"{'-' * (sign > 0)}10^{{-{tower}}}") for tower in towers if end == 0]
+                yield [*(end - sign * fmpq(10) ** -decades for decades in _DECADES), *beyond]
+
+
+def follow_numbers(examiner: Examiner, point: Point, link: int) -> None:
+    """Send each scalar out along its range, for as long as that brings the sides closer and they have not met."""
+    for name, space in examiner.model.spaces(point):
+        for values in _ways_out(space, _TOWERS if examiner.takes_closed_forms(name) else ()):
+            last = math.inf
+            for value in values:
+                if examiner.work < 0:
+                    return
+                margin = math.inf
+                with suppress(OverflowError):  # the floats that steer some computations end long before
+                    margin = examiner.visit(replaced(examiner.model, point, name, value)).margin(link)
+                if not 1e-9 < margin < last * (1 - 1e-9):
+                    break
+                last = margin
+
+
+def _share(link: Judgement, relation: str) -> float | None:
+    """The part of its bound that the smaller side takes up."""
+    if len(link.sides) != 2 or not all(map(is_number, link.sides)) or link.holds is None:
+        return None
+    small, large = (ball(side).mid() for side in link.sides[:: 1 if relation[0] == "l" else -1])
+    return float(small / large) if large > 0 else float(large / small) if large < 0 else None
+
+
+def _keeps_growing(trials: Sequence[Trial], link: int, relation: str) -> bool:
+    """Whether each doubling adds as much as the one before, as a logarithm does, so that it must reach its bound."""
+    shares = [share for trial in trials if trial.links and (share := _share(trial.links[link], relation)) is not None]
+    gains = [after - before for before, after in pairwise(shares)]
+    steady = all(0 < 0.97 * before <= after for before, after in pairwise(gains))
+    return len(shares) == len(trials) > 2 and steady and gains[-1] > 1e-9 * abs(shares[-1])
+
+
+def _climb(examiner: Examiner, ladder: Sequence[Point], link: int) -> None:
+    """Go up for as long as the sides draw closer."""
+    relation = conjuncts(examiner.statement.conclusion)[link].op
+    trials: list[Trial] = []
+    for rung in ladder:
+        if examiner.work < 0 or not (trial := examiner.visit(rung)).links or trial.links[link].holds is None:
+            break
+        if trials and not 1e-12 < trial.margin(link) < trials[-1].margin(link):
+            return
+        trials.append(trial)
+    if relation in ORDERS and _keeps_growing(trials[-4:], link, relation) and not examiner.tally.doubt:
+        message = "its sides draw steadily closer as the dimension grows, and seem to cross beyond our reach"
+        last = trials[-1]
+        instance = record(examiner.statement, examiner.model, ladder[len(trials) - 1], last, last.links[link])
+        examiner.tally.doubt = message, instance
+
+
+def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) -> None:
+    """Double each dimension, and all at once, past the sizes that are drawn, in the shapes that do best at those."""
+    model = examiner.model
+    spaces = model.spaces(points[0]) if points else ()
+    limits = {name: (space.top, space.far) for name, space in spaces if isinstance(space, Integer) and space.far}
+    for names in [*([name] for name in limits), *([list(limits)] * (len(limits) > 1))]:
+        top, far = min(limits[name] for name in names)
+        first, *later = [far // 2**k for k in reversed(range(max(3, (far // top).bit_length())))]
+        shapes = {repr(each): each for point in points for each in _resized(model, point, dict.fromkeys(names, first))}
+        margins = {key: examiner.visit(shape).margin(link) for key, shape in shapes.items() if examiner.work > 0}
+        for start in (shapes[key] for key in sorted(margins, key=margins.__getitem__)[:2]):
+            ways = [list(_resized(model, start, dict.fromkeys(names, size))) for size in later]
+            for way in range(len(ways[-1])):
+                _climb(examiner, [start, *(rungs[way % len(rungs)] for rungs in ways)], link)

@@ -1,0 +1,139 @@
+"""Values as a person would write them down: in plain text, and in LaTeX."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from flint import fmpq
+
+from checks.search.complements import OneMinus
+from checks.values.arrays.linear import Row, describe, is_array
+from checks.values.numbers import Bracket, Number, Symbolic, ball, is_exact, is_number, show
+from checks.values.protocols import Random, offers
+
+# Arrays with a longer side are abridged.
+_LONGEST = 8
+_WORDS = {"sqrt": "√", "pi": "π", "E": "e", "oo": "∞", "gamma": "Γ", "Abs": "abs", "EulerGamma": "γ"}
+
+
+@runtime_checkable
+class Typeset(Protocol):
+    def latex(self) -> str | None:
+        """What stands to the right of "symbol ="."""
+
+
+@runtime_checkable
+class Formula(Protocol):
+    def formula(self) -> tuple[str, str]:
+        """The LaTeX of a function's arguments, and of its value at them."""
+
+
+def polynomial(coefficients: Sequence[Number], variable: str, write: Callable[[Number], Any] = show) -> str:
+    """From the constant coefficient up."""
+    text = ""
+    for k, coefficient in reversed(list(enumerate(coefficients))):
+        if (size := write(coefficient)) == "0":
+            continue
+        sign, size = (" - ", size[1:]) if size.startswith("-") and " " not in size else (" + ", size)
+        term = variable if k == 1 else f"{variable}^{k}" if k < 10 else f"{variable}^{{{k}}}"
+        factor = "" if size == "1" else f"({size})" if "/" in size or " " in size else size
+        text += sign + (factor + term if k else size)
+    return ("-" if text.startswith(" - ") else "") + (text[3:] or "0")
+
+
+def _without_code(text: str) -> str:
+    text = re.sub(r"[A-Za-z]+", lambda word: _WORDS.get(word[0], word[0]), text)
+    return re.sub(r"√\((\w+)\)", r"√\1", text).replace("*", "·")
+
+
+def _abridged(line: Sequence[Any], write: Callable[[Any], str], dots: str) -> list[str]:
+    """Long runs of one entry, or else the middle, give way to dots."""
+    entries = [write(entry) for entry in line]
+    if len(entries) <= _LONGEST:
+        return entries
+    runs = [list(run) for _, run in groupby(entries)]
+    if len(runs) > 3:
+        return [*entries[:4], dots, entries[-1]]
+    return [entry for run in runs for entry in (run if len(run) < 4 else (run[0], dots, run[0]))]
+
+
+def _run_lengths(vector: Any) -> str:
+    lengths = [len(list(run)) for _, run in groupby(map(describe, vector))]
+    return f", in runs of {' and '.join(map(str, lengths))}" if len(vector) > _LONGEST and 1 < len(lengths) <= 3 else ""
+
+
+def written(value: Any, digits: int = 6) -> str:
+    if isinstance(value, OneMinus):
+        return f"1 - ({inner})" if "≈" in (inner := written(value.value, digits)) else f"1 - {inner}"
+    if isinstance(value, Symbolic | Bracket):
+        forms = [value, ball(value)] if isinstance(value, Symbolic) and value.ball is not None else [value]
+        return " ≈ ".join(dict.fromkeys(_without_code(show(form, digits)) for form in forms))
+    if is_array(value) or isinstance(value, list | tuple):
+        entries = ", ".join(_abridged(value, lambda entry: written(entry, digits), "…"))
+        return f"({entries})" + (_run_lengths(value) if all(map(is_number, value)) else "")
+    return describe(value, digits)
+
+
+def _typeset_number(value: Number, digits: int) -> str:
+    if isinstance(value, Bracket):
+        return f"[{_typeset_number(value.lower, digits)},{_typeset_number(value.upper, digits)}]"
+    if isinstance(value, Symbolic):
+        import sympy
+
+        short = value.ball is None or len(str(value.expression)) < 40
+        return sympy.latex(value.expression) if short else _typeset_number(value.ball, digits)
+    text = show(value, digits)
+    if is_exact(value) and "/" in text:
+        return rf"{'-' * (value < 0)}\frac{{{abs(fmpq(value).p)}}}{{{fmpq(value).q}}}"
+    text = re.sub(r"e\+?(-?)0*(\d+)", r"\\cdot10^{\1\2}", text.replace("∞", r"\infty").replace("exp", r"\exp"))
+    return re.sub(r"(?<![\d.])1\\cdot", "", text) if not text.isalpha() else rf"\text{{{text}}}"
+
+
+def _typeset_array(value: Any, digits: int) -> str:
+    def entry(each: Any) -> str:
+        return typeset(each, digits) or rf"\text{{{each}}}"
+
+    if value.ndim == 1 or isinstance(value, Row):
+        return "(" + ",".join(_abridged(list(value.flat), entry, r"\ldots")) + ")"
+    rows, columns = ([*range(3), None, side - 1] if side > _LONGEST else range(side) for side in value.shape)
+    lines = [
+        "&".join(r"\vdots" if i is None else r"\cdots" if j is None else entry(value[i, j]) for j in columns)
+        for i in rows
+    ]
+    return r"\begin{pmatrix}" + r"\\".join(lines) + r"\end{pmatrix}"
+
+
+def typeset(value: Any, digits: int = 6) -> str | None:
+    """In LaTeX, or None for an object that only words describe."""
+    if isinstance(value, OneMinus):
+        return f"1-{typeset(value.value, digits)}"
+    if is_number(value):
+        return _typeset_number(value, digits)
+    if isinstance(value, list | tuple) or is_array(value):
+        array = value if is_array(value) else np.fromiter(value, dtype=object)
+        return _typeset_array(array, digits) if all(map(worth_showing, array.flat)) else None
+    if offers(value, Formula):
+        arguments, body = value.formula()
+        return rf"{f'({arguments})' if ',' in arguments else arguments}\mapsto {body}"
+    return value.latex() if offers(value, Typeset) else None
+
+
+def worth_showing(value: Any) -> bool:
+    """Numbers, arrays, and objects that describe themselves; not a model's functions, nor what is random."""
+    if is_array(value):
+        return all(map(worth_showing, value.flat))
+    if isinstance(value, Random):
+        return False
+    return is_number(value) or type(value).__str__ is not object.__str__
+
+
+def shown(symbol: str, value: Any) -> str | None:
+    """Prose with $LaTeX$ that introduces the symbol, or None if it has no value to show."""
+    if offers(value, Formula):
+        return "${}({})={}$".format(symbol, *value.formula())
+    if (formula := typeset(value)) is not None:
+        runs = _run_lengths(value) if is_array(value) and value.ndim == 1 else ""
+        return f"${symbol}={formula}${runs}"
+    return f"${symbol}$ {value}" if worth_showing(value) else None

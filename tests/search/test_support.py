@@ -1,0 +1,114 @@
+"""Support has to be earned: by following growth, solving for equality, and computing most instances."""
+
+import pytest
+from flint import fmpq
+
+from checks.language.notation import function
+from checks.language.parser import parse
+from checks.language.standalone import read_statement
+from checks.language.statement import Statement
+from checks.search.automatic import automatic_models
+from checks.search.model import Model
+from checks.search.search import search
+from checks.search.spaces import Integer, Real
+from checks.values.numbers import Unknown, between
+
+
+def searched(text, *given):
+    statement = read_statement(text, given)
+    return search(statement, automatic_models(statement), effort="quick")
+
+
+def over(formula, *models, effort="quick"):
+    return search(Statement(parse(formula, {})), models, effort=effort)
+
+
+@pytest.mark.parametrize(
+    ("false", "true", "given"),
+    [
+        (r"\log x\le100", r"\log x\le100x", ["x>0"]),
+        (r"\log\log x\le100", r"\arctan x\le100", ["x>1"]),
+        (r"\log x\ge-1000", r"x\log x\ge-1000", ["x>0"]),
+        (r"\sum_{k=1}^n1/k\le100", r"\sum_{k=1}^n1/k^2\le100", [r"n\in\mathbb N"]),
+        (r"x\mathbf 1\{x\ne37.3\}=x", r"x\mathbf 1\{x\ne-37.3\}=x", ["x>0"]),
+        (r"\sum_{k=0}^{100}x^k/k!=e^x", r"\sum_{k=0}^\infty x^k/k!=e^x", ["0<x<1"]),
+    ],
+)
+def test_far_ends_named_numbers_and_last_digits(false, true, given):
+    assert searched(false, *given).verdict == "refuted"
+    assert searched(true, *given).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "point"),
+    [(r"x+2/x>2\sqrt2", "√2"), (r"\log x<x/e", "e"), (r"x^2\ne x+1", "1/2 + √5/2"), (r"|\sin x|<1", "π")],
+)
+def test_points_of_equality_are_solved_for(text, point):
+    assert point in searched(text, "x>0").witness["values"]["x"]
+
+
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [(r"x+2/x>2\sqrt2", r"0<x\ne\sqrt2"), (r"\sin x<x", "x>0"), (r"\tanh x<1", "x>0"), (r"(\cos x-x)^2>0", "x>1")],
+)
+def test_equality_outside_the_hypotheses_does_no_harm(text, given):
+    assert searched(text, given).verdict == "supported"
+
+
+def test_equality_at_a_number_with_no_name_is_suspected():
+    evidence = searched(r"(\cos x-x)^2>0")
+    assert (evidence.verdict, evidence.suspected, evidence.inconclusive) == ("undecided", True, False)
+    assert evidence.tightest["values"]["x"] == "0.739085"
+
+
+SIZES = Model("sizes", {"n": Integer(1, 10, far=640)}, lambda n: {"n": fmpq(n)})
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [(r"\sqrt n\le13", "refuted"), (r"\log n\le13", "undecided"), (r"n/(n+1)\le13", "supported")],
+)
+def test_a_dimension_is_followed(formula, verdict):
+    assert over(formula, SIZES).verdict == verdict
+
+
+def known_up_to(limit, otherwise):
+    def f(x):
+        if x <= limit:
+            return x
+        if otherwise is None:
+            raise Unknown("too hard")
+        return otherwise
+
+    return Model(f"known up to {limit}", {"x": Real(0, 1)}, lambda x: {"x": x, "f": f})
+
+
+def judged(formula, *models):
+    return search(Statement(parse(formula, {"f": function()})), models, effort="quick")
+
+
+@pytest.mark.parametrize("otherwise", [None, between(fmpq(0), fmpq(5))])
+def test_a_statement_that_is_mostly_not_computed_does_not_pass(otherwise):
+    evidence = judged(r"f(x)\le2", known_up_to(0, otherwise))
+    assert (evidence.verdict, evidence.inconclusive) == ("undecided", True)
+    assert "special cases" in evidence.message
+    assert judged(r"f(x)\le2", known_up_to(fmpq(9, 10), otherwise)).verdict == "supported"
+
+
+def test_a_model_that_computes_it_does_not_excuse_one_that_cannot():
+    assert judged(r"f(x)\le2", known_up_to(1, None), known_up_to(0, None)).verdict == "undecided"
+
+
+def test_finiteness_has_to_be_computed_nearly_always():
+    assert judged(r"f(x)<\infty", known_up_to(fmpq(2, 3), None)).verdict == "undecided"
+
+
+def test_an_example_that_was_only_sampled_does_not_pass():
+    assert searched(r"\exists C>0:\forall n\ge1:\ \sum_{k=1}^n1/k\le C").verdict != "supported"
+
+
+def test_a_brief_search_is_brief_unless_it_tests_nothing():
+    numbers = Model("numbers", {"x": Real()}, dict)
+    assert over(r"x^2\ge0", numbers, effort="brief").tried < 15
+    narrow = Statement(parse("x>0", {}), (parse("|x-300|<1", {}),))
+    assert search(narrow, [numbers], effort="brief").verdict == "supported"
