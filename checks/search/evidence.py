@@ -14,6 +14,8 @@ from checks.values.judgement import OPEN
 
 # A statement is not supported if more than this share of its instances could not be judged.
 _MOST = 0.6
+# Or this share of those of one model that was written for it could not be computed at all.
+_MANY = 0.4
 # Or this share, if it says that something is finite: what cannot be computed is just what is likely to diverge.
 _FEW, _INFINITY = 0.1, Node("const", text="inf")
 
@@ -66,14 +68,12 @@ class Tally:
 
     def survey(self, model: Model, point: Point, trial: Trial) -> None:
         """Keep a drawn instance of moderate values, on which it should be possible to judge the statement."""
-        if trial.status not in ("unmet", "undefined"):
+        on_the_edge = trial.met.holds is None and bool(trial.met.sides)  # of a hypothesis
+        if trial.status not in ("unmet", "undefined") and not on_the_edge:
             self.surveyed.append((model, point, trial))
 
     def _mostly_blank(self, link: int) -> tuple[Model, Point, Trial] | None:
-        """An instance on which the link could not be judged, if that is so of most.
-
-        A model that was written for the statement has to be able to compute most of its own instances, too.
-        """
+        """An instance on which the link could not be judged, if that is so of too many."""
         blank = [each for each in self.surveyed if not each[2].links or each[2].links[link].holds is None]
         sides = conjuncts(self.statement.conclusion)[link].args
         if len(blank) > (_FEW if _INFINITY in sides else _MOST) * len(self.surveyed):
@@ -81,7 +81,7 @@ class Tally:
         met = Counter(model.name for model, _, trial in self.surveyed if trial.links)
         unknown = [each for each in blank if each[2].links and each[2].links[link] is OPEN and not each[0].automatic]
         counts = Counter(model.name for model, _, _ in unknown)
-        return next((each for each in unknown if counts[each[0].name] > max(_MOST * met[each[0].name], 4)), None)
+        return next((each for each in unknown if counts[each[0].name] > max(_MANY * met[each[0].name], 4)), None)
 
     def _undecided(self, message: str, instance: Instance | None = None, *, inconclusive: bool = True) -> Evidence:
         return Evidence("undecided", message, self.tried, self.met, tightest=instance, inconclusive=inconclusive)

@@ -179,7 +179,7 @@ class _Search:
 
     def probe(self) -> None:
         examiner, numbers = self.examiner, named_numbers(self.statement)
-        examiner.work = examiner.budget(self.effort) / 2
+        examiner.work, tightest = examiner.budget(self.effort) / 2, examiner.tally.tightest
         judged = [point for point, trial in self.drawn.values() if trial.links]
         for start in self._telling(len(self.links) - 1)[1:2] or judged[:1]:
             for point in at_named_numbers(self.model, start, numbers):
@@ -195,6 +195,8 @@ class _Search:
             if numbers:
                 examiner.work = examiner.budget(self.effort) / len(self.links)
                 follow_dimensions(examiner, [*starts, *judged[:_SHAPES]], k)
+        # Sides of 10^250 are always close in their logarithms, which tells a reader nothing.
+        examiner.tally.tightest = tightest or examiner.tally.tightest
 
 
 def _search(statement: Statement, models: Sequence[Model], seed: int, effort: str) -> Evidence:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from checks.values.functions import exp, log, pi, power, sqrt
 from checks.values.numbers import (
+    HALF,
     ONE,
     ZERO,
     Number,
@@ -51,6 +52,21 @@ class Padded:
             raise Unknown("this moment has no known bound")
         square = self.law.moment(2 * ONE) + power(self.padding, 2)
         return square if exponent == 2 else between(self.padding, sqrt(square))
+
+
+@dataclass(frozen=True)
+class Halved:
+    """X or zero, by the toss of a coin."""
+
+    law: Law
+
+    def tail(self, level: Number) -> Number:
+        return self.law.tail(level) * HALF
+
+    def moment(self, exponent: Number) -> Number:
+        if exponent <= 0:
+            raise Unknown("this moment has no known bound")
+        return self.law.moment(exponent) * HALF
 
 
 @dataclass(frozen=True)

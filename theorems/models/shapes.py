@@ -33,7 +33,7 @@ from checks.values.numbers import (
 from checks.values.probability.chi import Chi
 from checks.values.probability.quantities import Constant, Gaussian, Quantity, RandomVector, Translated, VectorByLaw
 from checks.values.sets import Region
-from theorems.models.laws import Between, Capped, HalfNormalMaximum, NormalPlusChi, Padded
+from theorems.models.laws import Between, Capped, HalfNormalMaximum, Halved, NormalPlusChi, Padded
 
 CONVEX = frozenset({"convex", "closed", "star-shaped", "contains-zero", "nonempty"})
 BODY = CONVEX | {"symmetric", "compact", "bounded"}
@@ -209,6 +209,8 @@ class Segment(Shape):
         return Quantity.of(Chi(1), maximum(high, -low) * linear.norm(self.direction))
 
     def length_law(self, scale: Number) -> Value:
+        if is_zero(self.low) and order("gt", self.high, 0).true:
+            return Quantity.of(Halved(Capped(Chi(1), self.high * linear.norm(self.direction) / scale)), scale)
         if not every([order("lt", self.low, 0), order("gt", self.high, 0)]).true:
             return super().length_law(scale)
         ends = (minimum(-self.low, self.high), maximum(-self.low, self.high))
