@@ -14,12 +14,12 @@ from flint import fmpq
 
 from checks.language.statement import Statement
 from checks.language.tree import Node, sym
-from checks.search.maker import ANY_SIZE, Maker, Values
+from checks.search.maker import ANY_SIZE, ENDLESS, Maker, Values
 from checks.search.model import Model, Point
 from checks.search.plan import ARRAYS, Step, equation_of, plan
 from checks.search.scalars import interval, listed, whole_numbers
 from checks.search.shapes import Shape
-from checks.search.spaces import Choice, Entries, Integer, Near, Real, Scale, Several, Space, rounded
+from checks.search.spaces import Choice, Entries, Growing, Integer, Near, Real, Scale, Several, Space, rounded
 from checks.search.strategies import MAKERS, MODELS
 from checks.search.trial import GRANTED, SEARCH_BITS
 from checks.values.arrays import linear
@@ -59,6 +59,8 @@ class _Builder:
                     self.caps = dict.fromkeys(part.free, _LARGEST["vector"]) | self.caps
         for maker in makers:
             self.caps |= maker.caps
+        if statement.constants:
+            self.caps |= {name: None for name, cap in self.caps.items() if cap == ENDLESS}
         if any(len(step.kind.shape) != 1 + (step.kind.kind == "matrix") and not step.formula for step in arrays):
             self.parameters[ANY_SIZE] = Integer(1, _LARGEST["matrix"])
         for step in self.steps.values():
@@ -117,14 +119,16 @@ class _Builder:
             if anchor == _ALONE or not isinstance(plain, Real):
                 return plain
             centre = plain.middle if anchor == "middle" else point[anchor]
-            return Near(plain.low, plain.high, plain.ends, centre=centre) if centre in plain else plain
+            near = not isinstance(centre, Growing) and centre in plain
+            return Near(plain.low, plain.high, plain.ends, centre=centre) if near else plain
 
         self.parameters[step.name] = space
 
     def _scalar_space(self, step: Step, values: Values) -> Space:
         x, env = Variable(), {}
-        with suppress(Undefined, Unknown):
-            env = values.of(step.conditions, but=step.name)
+        for condition in step.conditions:
+            with suppress(Undefined, Unknown):
+                env |= values.of([condition], but=step.name)
         space = interval(step.conditions, {**env, step.name: x}, x)
         fitted = whole_numbers(space, self.caps.get(step.name)) if step.kind.kind == "integer" else space
         return listed(step.conditions, sym(step.name), env) or fitted
@@ -206,6 +210,8 @@ class _Builder:
         if step.name not in values.point:
             raise Unsupported(f"{step.name} is a {step.kind.kind}, and only numbers and arrays can be drawn")
         value = values.point[step.name]
+        if isinstance(value, Growing):
+            raise Unknown("a range does not follow a parameter along a family")
         if not is_exact(value):
             return value
         for condition, bound in step.irrational_ends:

@@ -9,6 +9,8 @@ from checks.values.evaluate import Environment, Value
 
 # The parameter that gives every side of an array whose shape is not stated.
 ANY_SIZE = "size of arrays"
+# As a cap on a length, it lets that grow along a family.
+ENDLESS = 10**12
 
 
 class Values(Mapping[str, Value]):

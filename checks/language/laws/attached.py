@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 
 from checks.errors import ReadError
 from checks.language.laws.arguments import axis, lowered
-from checks.language.notation import REAL, Notation, Type
+from checks.language.laws.events import with_algebras, with_events
+from checks.language.notation import DENSITY, REAL, SET, Notation, Type
 from checks.language.parser import parse
-from checks.language.tree import ORDERS, Node, conjunction, node, num, rewrite, substitute, sym
+from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
 
 _SUBSCRIPTED = re.compile(r"([fpFMG])_\{?(.+?)\}?")
 _ROLES = {"f": "density", "p": "", "F": "distribution", "M": "moments", "G": "generating"}
 _STATED = {"density of": "density", "mass function of": "mass", "distribution function of": "distribution"}
+_HELD = {f"with {words.removesuffix(' of')}": role for words, role in _STATED.items()}
 _USUALLY_RANDOM = frozenset("XYZUVW")
 # What is said of a density or a distribution function that a positive density on the whole line has.
 _OF_A_FULL_LAW = frozenset({"continuous", "increasing", "strictly increasing", "differentiable", "invertible"})
@@ -78,9 +80,23 @@ def subjects(name: str, types: Notation) -> frozenset[str]:
 def _stated(hypothesis: Node) -> tuple[str, _Function] | None:
     if hypothesis.op == "property" and hypothesis.text in _STATED and hypothesis.args[0].args[0].op == "sym":
         return hypothesis.args[0].args[0].text, _Function(_STATED[hypothesis.text], _terms(hypothesis.args[1]))
-    if hypothesis.op == "sim" and hypothesis.args[1].op == "sym" and hypothesis.args[0].op in ("sym", "tuple"):
+    if hypothesis.op == "property" and (role := _HELD.get(hypothesis.text)) and hypothesis.args[1].op == "sym":
+        return hypothesis.args[1].text, _Function(role, _terms(hypothesis.args[0].args[0]))
+    if hypothesis.op == "sim" and hypothesis.args[1].op == "sym" and hypothesis.args[0].op in ("sym", "tuple", "index"):
         return hypothesis.args[1].text, _Function("", _terms(hypothesis.args[0]))
     return None
+
+
+def _marked(hypothesis: Node, types: Notation) -> list[Node]:
+    """A law with no name for each component of a run is one for the first, which the others share."""
+    relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
+    member = relation.args[0] if relation.op == "sim" and relation.args[1].op == "sym" else relation
+    shape = types.get(member.args[0].text, REAL).shape if member.op == "index" and member is not relation else ()
+    if not shape or member.args[1].op != "sym":
+        return [hypothesis]
+    run, first = node("slice", member.args[0], num(1), shape[0]), node("index", member.args[0], num(1))
+    alike = _property("iid" if relation.text else "identically distributed", run)
+    return [alike, relation.with_args((first, relation.args[1]))]
 
 
 def _property(words: str, *terms: Node) -> Node:
@@ -150,8 +166,8 @@ def _unit(trees: Sequence[Node]) -> str:
     return "" if all(informative(each) or each == num(0) or each.text == "inf" for each in terms) else "either"
 
 
-def attached(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
-    """A conclusion and its hypotheses with such functions written out, and the symbols that they show to be random."""
+def _with_functions(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
+    trees = [trees[0], *(link for tree in trees[1:] for link in _marked(tree, types))]
     free = node("tuple", *trees).free
     functions = {name: found for name in free if (found := _subscripted(name, types))}
     random = {each: replace(types.get(each, REAL), random=True) for name in functions for each in subjects(name, types)}
@@ -193,3 +209,41 @@ def attached(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[s
     wholes = {name: function.whole() for name, function in functions.items()}
     once = [rewrite(tree, rule) for tree in (conclusion, *hypotheses)]
     return [substitute(rewrite(tree, rule) if functions else tree, wholes) for tree in once], random
+
+
+def _with_densities(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
+    """A letter that is a conditional density once is a density throughout, and a law that is given a name is that."""
+    parts = [part for tree in trees for part in tree.walk()]
+    letters = {part.args[0].text for part in parts if part.op == "density" and part.args[0].op == "sym"}
+    named = {
+        tree: tree.args for tree in trees[1:] if tree.op == "eq" and [arg.op for arg in tree.args] == ["sym", "law"]
+    }
+    ranges = [part.args[2] for part in parts if part.op == "integral" and len(part.args) == 3]
+    ranges += [
+        link.args[1] for part in parts if part.op == "sum" for link in conjuncts(part.args[1]) if link.op == "in"
+    ]
+
+    def rule(part: Node) -> Node:
+        if part.op == "apply" and part.args[0].text in letters and part.args[0].op == "sym":
+            empty = node("tuple")
+            return Node("density", (part.args[0], node("tuple", *part.args[1:]), empty, empty), span=part.span)
+        if part.op == "under" and [arg.op for arg in part.args] == ["expect", "density"]:
+            weighted = node("mul", part.args[0].args[0], part.args[1])
+            plain = all(arg.op == "sym" for arg in part.args[1].args[1].args) and weighted.args[0].op != "given"
+            return Node("integral", (part.args[1].args[1], weighted), span=part.span) if plain else part
+        return part
+
+    laws = {symbol.text: law for symbol, law in named.values()}
+    found = dict.fromkeys(letters, DENSITY) | {
+        each.text: SET for each in ranges if each.op == "sym" and each.text not in types
+    }
+    return [substitute(rewrite(tree, rule), laws) for tree in trees if tree not in named], found
+
+
+def attached(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
+    """A conclusion and its hypotheses in terms of their random symbols, and the types that this shows."""
+    result, found = list(trees), dict[str, Type]()
+    for stage in (with_events, with_algebras, _with_densities, _with_functions):
+        result, more = stage(result, {**types, **found})
+        found |= more
+    return result, found

@@ -4,6 +4,7 @@ from checks.language.notation import Type, function
 from checks.language.vocabulary.word import Word
 
 RANDOM = Type("real", random=True)
+EVENT = Type("boolean", random=True)
 DENSITY = Type("density")
 _DENSITY = "(joint |marginal )?(probability )?(densit(y|ies)( functions?)?|pdfs?)"
 _MASS = "(joint |marginal )?(probability )?(mass functions?|pmfs?)"
@@ -14,7 +15,7 @@ WORDS = [
     Word("random( variables?)?|rvs?", RANDOM),
     Word("random vectors?", Type("vector", random=True)),
     Word("random matri(x|ces)", Type("matrix", random=True)),
-    Word("events?", Type("boolean", random=True)),
+    Word("events?", EVENT),
     Word("(mutually |jointly )?independent(ly)?", RANDOM, "independent", joint=True),
     Word("independent of #", RANDOM, "independent", joint=True, parameter=RANDOM),
     Word("pairwise independent", RANDOM, "pairwise independent", joint=True),
@@ -24,6 +25,10 @@ WORDS = [
     Word("(pairwise )?uncorrelated", RANDOM, "uncorrelated", joint=True),
     Word("markov chain", RANDOM, "markov chain", joint=True),
     Word("discrete", RANDOM, "discrete"),
+    Word("(absolutely )?continuous", RANDOM, "continuous"),
+    Word("(pairwise )?disjoint|mutually exclusive", EVENT, "disjoint", joint=True),
+    Word("partition( of the sample space)?", EVENT, "partition", joint=True),
+    Word("# measurable|measurable with respect to #", RANDOM, "measurable"),
     Word("bounded", RANDOM, "bounded"),
     Word("symmetric", RANDOM, "symmetric"),
     Word("bounded by #", RANDOM, means=r"|x|\le y"),
@@ -38,6 +43,9 @@ WORDS = [
     Word("rademacher", RANDOM, means=r"x\sim\mathrm{Rademacher}"),
     Word(f"(# )?sub ?gaussian{_PARAMETER}", RANDOM, "sub-gaussian", positive=True),
     Word(f"(# )?sub ?exponential{_PARAMETER}", RANDOM, "sub-exponential", positive=True),
+    Word(f"{_DENSITY} #", RANDOM, "with density", parameter=DENSITY),
+    Word(f"{_MASS} #", RANDOM, "with mass function", parameter=DENSITY),
+    Word(f"{_DISTRIBUTION} #", RANDOM, "with distribution function", parameter=function()),
     Word(_DENSITY, DENSITY, "density"),
     Word(f"{_DENSITY} of #", DENSITY, "density of", parameter=RANDOM),
     Word(_MASS, DENSITY, "mass function"),

@@ -12,7 +12,7 @@ from typing import Any
 from flint import fmpq
 
 from checks.values.evaluate import Value
-from checks.values.functions import absolute, binomial, exp, gamma, normal_cdf, power, sqrt
+from checks.values.functions import absolute, binomial, exp, gamma, log, normal_cdf, power, sqrt
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -24,8 +24,10 @@ from checks.values.numbers import (
     Number,
     Unknown,
     at_most,
+    between,
     compare,
     is_exact,
+    is_germ,
     is_infinite,
     is_zero,
     maximum,
@@ -322,6 +324,19 @@ class Largest(Law):
     @property
     def high(self) -> Number:
         return self.base.high if self.sign >= 0 else -self.base.low
+
+    def moment(self, k: int) -> Number | None:
+        """Only along a family, where no integral can be taken and the order of the mean is what counts."""
+        if not is_germ(self.count) or k == 0:
+            return ONE if is_germ(self.count) else None
+        if k == 1 and isinstance(self.base, Normal):
+            lower, upper = log(self.count) * fmpq(45, 100), 2 * log(self.count * (2 - abs(self.sign)))
+            return between(sqrt(lower * self.base.size), sqrt(upper * self.base.size))
+        if k == 1 and self.base == Gamma(ONE):
+            return between(log(self.count), log(self.count) + 1) if self.sign > 0 else -reciprocal(self.count)
+        if k == 1 and self.base == Beta(ONE, ONE):
+            return (self.count if self.sign > 0 else -ONE) * reciprocal(self.count + 1)
+        raise Unknown("this moment of a maximum is not known along a family")
 
     def _one(self, x: Value) -> Value:
         return (

@@ -239,7 +239,7 @@ class World:
         known: dict[Hashable, Value] = {}
         result = []
         for weight, inner in self.outcomes(node("tuple", *terms), env, listed=True):
-            keys = [(term, fingerprint([inner[name] for name in sorted(term.free)])) for term in terms]
+            keys = [(term, fingerprint([inner.get(name) for name in sorted(term.free)])) for term in terms]
             for key in (key for key in keys if key not in known):
                 known[key] = (occurs if key[0].op in PROPOSITIONS else evaluate)(key[0], inner)
             result.append((weight, [known[key] for key in keys]))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import product
+from itertools import accumulate, product
 
 import numpy as np
 from flint import fmpq
@@ -21,7 +22,7 @@ from checks.search.strategies.probability.fitting import Fitting
 from checks.values.arrays import linear
 from checks.values.evaluate import Value, evaluate
 from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, whole
-from checks.values.probability.tables import Table, stacked
+from checks.values.probability.tables import Row, Table, stacked
 from checks.values.terms import Variable
 
 Parameters = dict[str, Space | Callable[[Values], Space]]
@@ -32,6 +33,7 @@ _TRUTH = Choice((0, 1))
 _PATTERNS = Choice(("free",) * 4 + ("one at a time", "equal"))
 _LARGEST_SIDE = 12
 _MOST_MASSES = 17
+_DEEPEST = 4
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Traits:
     mirrored: frozenset[str] = frozenset()
     exchangeable: Sequence[Sequence[str]] = ()
     on_grid: bool = False
+    adapted: frozenset[str] = frozenset()
+    levels: Mapping[str, Sequence[fmpq]] = field(default_factory=dict)
 
 
 def localised(hypothesis: Node, runs: Sequence[str]) -> Node | None:
@@ -130,7 +134,8 @@ class Factor:
             counts = whole_numbers(space)
             return replace(counts, reach=8) if isinstance(counts, Integer) else counts
         if name in self.traits.tied and name not in self.traits.spread:
-            inside = tuple(level for level in _LEVELS.options if level in space)
+            named = [*self.traits.levels.get(name, ())] * 6
+            inside = tuple(level for level in (*named, *_LEVELS.options) if level in space)
             return Choice(inside if len(set(inside)) > 1 else (space.middle, *map(space.some, range(3))))
         return space
 
@@ -146,7 +151,7 @@ class Factor:
     def _outcomes(self, values: Values) -> Space:
         if self._on_grid:
             return Integer(2, 3 if len(self.names) < 3 else 2)
-        copies = size_of(self.length, values, 10**15) if self.length else 1
+        copies = size_of(self.length, values) if self.length else 1
         return Integer(2, self.most if copies < 3 else 3 if copies < 4 else 2)
 
     def _masses(self, values: Values) -> Space:
@@ -165,7 +170,9 @@ class Factor:
             found |= {f"{first} outcomes": self._outcomes, f"{first} masses": self._masses}
             if self.traits.mirrored.intersection(self.names):
                 found[f"{first} signs"] = Choice(("as drawn", "both"))
-            if any(len(self._sides(name)) == 1 for name in self.names):
+            if self.traits.adapted.intersection(self.names) and self.length is None:
+                found[f"{first} pattern"] = Choice(("tree",))
+            elif any(len(self._sides(name)) == 1 for name in self.names):
                 found[f"{first} pattern"] = _PATTERNS
         return found | {f"{name} values": partial(self._values, name) for name in self.names}
 
@@ -249,16 +256,18 @@ class Factor:
         return self._fitted(table, values, 0)
 
 
-def size_of(side: Node, values: Values, largest: int = _LARGEST_SIDE) -> int:
+def size_of(side: Node, values: Values) -> int:
     try:
-        return min(max(whole(evaluate(side, values.of([side]))), 1), largest)
+        return min(max(whole(evaluate(side, values.of([side]))), 1), _LARGEST_SIDE)
     except (Undefined, Unknown):
-        return 1
+        return _LARGEST_SIDE
 
 
 def _patterned(rows: list[tuple[fmpq, dict[str, Value]]], pattern: str) -> list[tuple[fmpq, dict[str, Value]]]:
     """With the components of each vector equal, or with just one of them other than zero."""
     vectors = {name: value for name, value in rows[0][1].items() if linear.is_array(value) and value.ndim == 1}
+    if pattern == "tree":
+        return list(_branching(rows, vectors))
     if pattern == "equal":
         return [
             (mass, cell | {name: stacked([cell[name][0]] * len(cell[name])) for name in vectors}) for mass, cell in rows
@@ -270,6 +279,21 @@ def _patterned(rows: list[tuple[fmpq, dict[str, Value]]], pattern: str) -> list[
 
     count = max(map(len, vectors.values()))
     return [(ONE, rows[k % len(rows)][1] | {name: axis(v, k) for name, v in vectors.items()}) for k in range(count)]
+
+
+def _branching(rows: Sequence[Row], vectors: Mapping[str, Value]) -> Iterator[Row]:
+    """Paths down a binary tree. A step takes its weight, and the next component of each vector, from a row."""
+    for path in product((0, 1), repeat=min(max(map(len, vectors.values()), default=1), _DEEPEST)):
+        places = list(accumulate(path, lambda place, turn: 2 * place + 2 + turn))
+        steps, others = ([rows[(place ^ flip) % len(rows)] for place in places] for flip in (0, 1))
+        mass = math.prod(step[0] / (step[0] + other[0]) for step, other in zip(steps, others, strict=True))
+        yield (
+            mass,
+            steps[0][1]
+            | {
+                name: stacked([steps[j % len(steps)][1][name][j] for j in range(len(v))]) for name, v in vectors.items()
+            },
+        )
 
 
 def _rotations(cell: Mapping[str, Value], group: Sequence[str]) -> list[dict[str, Value]]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+from flint import fmpq
+
 from checks.language.laws.arguments import exposed
 from checks.language.notation import Notation
 from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, substitute, sym
@@ -15,7 +17,7 @@ from checks.search.spaces import Choice
 from checks.search.strategies.probability.demands import Demands, body_of
 from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits
 from checks.search.strategies.probability.independence import Split
-from checks.values.evaluate import Value
+from checks.values.evaluate import Value, evaluate
 from checks.values.numbers import ZERO
 from checks.values.probability.blocks import Block, Copies
 from checks.values.probability.tables import Table, joined, same, stacked
@@ -50,9 +52,24 @@ def _traits(trees: Sequence[Node], lawless: frozenset[str], alike: Sequence[Sequ
         elif part.op in ("entropy", "information", "independent", "eqlaw"):
             tied |= part.free if part.op != "independent" or part not in trees[1:] else set()
     tied |= {name for tree in trees for _, term, _ in pins(tree) for name in exposed(term, lawless)}
+    levels: dict[str, list[fmpq]] = {}
+    for _, term, level in (pin for tree in trees for pin in pins(tree)):
+        if not level.free and all(part.op in ("num", "neg") for part in level.walk()):
+            levels.setdefault((term.args[0] if term.op == "index" else term).text, []).append(evaluate(level, {}))
+    pasts = [each for part in parts if part.op == "given" for each in part.args[1:] if each.op in ("slice", "index")]
+    adapted = lawless & node("tuple", *pasts).free
     masses = any(part.op == "mass" for part in parts)
     mirrored = said("sub-gaussian", "sub-exponential")
-    return Traits(lawless & spread - said("discrete"), lawless & tied, said("symmetric"), mirrored, alike, masses)
+    return Traits(
+        lawless & spread - said("discrete"),
+        lawless & tied - adapted,
+        said("symmetric"),
+        mirrored,
+        alike,
+        masses,
+        adapted,
+        levels,
+    )
 
 
 class Finite:
@@ -98,7 +115,8 @@ class Finite:
         terms = relation.args[0].args if relation.op == "property" and relation.text in BUILT_IN else ()
         plain = relation.text == "continuous" or all(term.op in ("sym", "index", "slice") for term in terms)
         random = {name for name in relation.free if name in self.types and self.types[name].random}
-        sure = relation.text not in ("symmetric", "identically distributed")  # fitting may undo these
+        copied = relation.text == "identically distributed" and len(random) == 1 and random <= self.copies
+        sure = copied or relation.text not in ("symmetric", "identically distributed")  # fitting may undo these
         return bool(terms) and plain and sure and bool(random) and random <= self.lawless
 
     def _sizes(self) -> set[str]:

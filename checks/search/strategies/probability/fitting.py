@@ -29,6 +29,7 @@ from checks.values.numbers import (
     is_exact,
     is_zero,
     midpoint,
+    whole,
 )
 from checks.values.probability.chance import law_key
 from checks.values.probability.comparisons import members
@@ -57,6 +58,13 @@ def _is_linear(tree: Node, name: str) -> bool:
         return part.args[0] if hidden else part
 
     return name in tree.free and is_affine(rewrite(tree, plain), name)
+
+
+def _next_member(equation: Node) -> Node | None:
+    """The component whose mean the equation gives, if that is given other components of its vector."""
+    mean = equation.args[0]
+    member, *past = mean.args[0].args if mean.op == "expect" and mean.args[0].op == "given" else (mean,)
+    return member if member.op == "index" and any(member.args[0].text in each.free for each in past) else None
 
 
 def _nearest(
@@ -152,6 +160,13 @@ class Fitting:
         ease = [1 / mass for mass, _ in self.table.rows for _ in range(column.size // len(column))]
         self.table = table(_nearest(list(column.flat), lambda point: self._errors(equations, table(point)), ease))
 
+    def _step(self, member: Node, equation: Node, env: Environment) -> None:
+        """Shift a component by what its mean, given the past, exceeds the other side by."""
+        inner, name = self._env(self.table, env), member.args[0].text
+        unit = linear.identity(len(inner[name]))[whole(evaluate(member.args[1], inner)) - 1]
+        column = [row[name] - unit * evaluate(residual(equation), {**inner, **row}) for _, row in self.table.rows]
+        self.table = self.table.with_column(name, column)
+
     def _reweigh(self, equations: Sequence[tuple[Node, Environment]]) -> None:
         """Means and chances are affine in masses that add up to one."""
         masses = [mass for mass, _ in self.table.rows]
@@ -211,6 +226,9 @@ class Fitting:
                 sides, *conditions = relation.args[0].args
                 groups = [sorted(side.free & names) for side in sides.args]
                 self.table = decoupled(self.table, groups, node("tuple", *conditions).free & names)
+            elif relation.op == "eq" and (member := _next_member(relation)) and member.args[0].text in own:
+                self._step(member, relation, env)
+                linears.setdefault(member.args[0].text, [])
             elif relation.op == "eq" and averaged:
                 if solvable := [name for name in own if _is_linear(residual(relation), name)]:
                     linears.setdefault(solvable[-1], []).append((relation, env))
@@ -222,7 +240,7 @@ class Fitting:
                 self._sift(relation, env)
         if weighings:
             self._reweigh(weighings)
-        for name in (name for name in self.movable if name in linears):
+        for name in (name for name in self.movable if linears.get(name)):
             self._move(name, linears[name])
         for name, equation in scalings:
             self._stretch(name, equation, centred=name in linears or "var" in {side.op for side in equation[0].args})

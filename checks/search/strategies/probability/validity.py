@@ -70,6 +70,8 @@ def _of_densities(tree: Node, types: Notation) -> Iterator[Node]:
     """A condition on a bound symbol is kept only if that is an index, and is then for every index."""
     if tree.op == "pdf":
         yield from _at_point(*tree.args, types)
+    elif tree.op == "order" and tree.args[1].op == "sym":
+        yield node("in", tree.args[1], _INTEGERS)
     elif tree.op in ("kl", "tv", "hellinger", "entropy", "converges"):
         for law in (arg for arg in tree.args if arg.op == "law"):
             yield from _valid(law, of_arrays=any(type_of(each, types).kind in ARRAYS for each in law.args))

@@ -16,7 +16,7 @@ from checks.language.laws.formulas import support
 from checks.language.notation import REAL
 from checks.language.statement import Statement
 from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, num, sym
-from checks.search.maker import Maker, Values
+from checks.search.maker import ENDLESS, Maker, Values
 from checks.search.spaces import Choice, Integer, Positive, Real
 from checks.search.strategies.probability.demands import for_one
 from checks.search.strategies.probability.factors import Parameters
@@ -98,7 +98,7 @@ class Variables(Maker):
         self.granted = (*laws, *self._independences(), *self.finite.granted, *self.finite.assured, *self.sure)
         self.granted += tuple(each for each in others if _is_full_law(each) and each.free <= chosen.keys())
         self.large = not self.lawless and not self.exposed
-        self.lengths = {name: 10**12 for name, block in self.named.items() if member_law(block.hypothesis)}
+        self.lengths = {name: ENDLESS for name, block in self.named.items() if member_law(block.hypothesis)}
         self.caps = {name: 4 for each in self.lawless for side in self.types[each].shape for name in side.free}
 
     @cached_property
@@ -187,12 +187,12 @@ class Variables(Maker):
             )
         blocks = [*self.finite.blocks(values), *self.named.values(), *(self._chosen(n, values) for n in self.chosen)]
         world = World(blocks, self.coupling(values))
-        env = values.of(map(sym, self.needs)) | {law_key(name): world for name in self.random}
-        made = {law_key(name): world for name in self.random}
+        made = values.of(map(sym, self.needs)) | {law_key(name): world for name in self.random}
         for block in world.lineage(self.random):  # for the shapes, which a sum over components reads
             scope = node("tuple", *(node("index", sym(name), num(1)) for name in block.names))
-            shapes = next(iter(block.outcomes(scope, env, Pool())))[1]
-            env, made = env | shapes, made | shapes
+            shapes = next(iter(block.outcomes(scope, made, Pool())))[1]
+            made |= shapes
+        env = dict(made)
         if self.exposed:
             made |= _outcome(world, node("tuple", *map(sym, self.exposed)), env, values.point[_OUTCOME])
         for name, term in self.levels.items():
@@ -312,7 +312,7 @@ def offer(statement: Statement) -> Iterator[Maker]:
         usual.finite.rest or usual.exposed or any(sizes & side.free for kind in others for side in kind.shape)
     ):
         long = _renamed(Variables(statement, long=True), "long samples", 1.0)
-        long.caps = {**long.caps, **dict.fromkeys(sizes, 10**5)}
+        long.caps = {**long.caps, **dict.fromkeys(sizes, ENDLESS)}
         yield long
     scalars = [name for name in usual.lawless if usual.types[name].kind == "real"]
     if scalars and any(
