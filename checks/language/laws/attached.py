@@ -211,10 +211,28 @@ def _with_functions(trees: Sequence[Node], types: Notation) -> tuple[list[Node],
     return [substitute(rewrite(tree, rule) if functions else tree, wholes) for tree in once], random
 
 
-def _with_densities(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
-    """A letter that is a conditional density once is a density throughout, and a law that is given a name is that."""
+def _density_letters(trees: Sequence[Node], types: Notation) -> set[str]:
+    """Those with a bar, under a divergence or with several numbers of arguments; and a p, or else an f, of which
+    nothing is said and that is summed or integrated over the values of a random symbol."""
     parts = [part for tree in trees for part in tree.walk()]
-    letters = {part.args[0].text for part in parts if part.op == "density" and part.args[0].op == "sym"}
+    calls = [part for part in parts if part.op == "apply" and part.args[0].op == "sym"]
+    laws = [arg for part in parts if part.op in ("kl", "tv", "hellinger") for arg in part.args]
+    laws += [arg for part in parts if part.op == "under" for arg in part.args[1:]]
+    found = {part.args[0].text for part in parts if part.op == "density" or (part in calls and part in laws)}
+    found |= {name for name in "pqf" if len({len(part.args) for part in calls if part.args[0].text == name}) > 1}
+    values = {lowered(name) for name in trees[0].free if types.get(name, REAL).random}
+    running = {name for part in parts if part.op in ("sum", "integral") for name in part.bound}
+    for name in (name for name in "pf" if name in trees[0].free and all(name not in tree.free for tree in trees[1:])):
+        arguments = {arg.text for part in calls if part.args[0].text == name for arg in part.args[1:]}
+        if arguments & running and arguments <= values:
+            return found | {name}
+    return found - {""}
+
+
+def _with_densities(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
+    """A letter that is a density once is one throughout, and a law that is given a name is that."""
+    parts = [part for tree in trees for part in tree.walk()]
+    letters = _density_letters(trees, types)
     named = {
         tree: tree.args for tree in trees[1:] if tree.op == "eq" and [arg.op for arg in tree.args] == ["sym", "law"]
     }

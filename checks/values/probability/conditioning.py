@@ -8,18 +8,33 @@ from checks.values.calculus.piecewise import crossings
 from checks.values.calculus.power_series import derivative
 from checks.values.evaluate import Value
 from checks.values.functions import absolute
-from checks.values.numbers import EQUAL, ONE, ZERO, Undefined, Unknown, compare, is_number, is_zero, reciprocal
+from checks.values.numbers import (
+    EQUAL,
+    ONE,
+    ZERO,
+    Undefined,
+    Unknown,
+    compare,
+    is_number,
+    is_whole,
+    is_zero,
+    reciprocal,
+)
 from checks.values.probability.laws import random_variables, within
 from checks.values.probability.tables import same
-from checks.values.terms import Term, Variable, at, coefficients, step
+from checks.values.terms import Term, Variable, at, coefficients, expand, step
 
 
 @dataclass(frozen=True)
 class Branch:
-    """One way for the terms to be at their levels: the variables that this fixes, in order, and its weight."""
+    """One way for the terms to be at their levels: the variables that this fixes, in turn, and its weight.
+
+    That is a density in `order` dimensions.
+    """
 
     weight: Value = ONE
     fixed: tuple[tuple[Variable, Value], ...] = ()
+    order: int = 0
 
     def of(self, value: Value) -> Value:
         for x, point in self.fixed:
@@ -58,9 +73,23 @@ def _solved(branch: Branch, gap: Term, taken: set[Variable]) -> list[Branch]:
                 raise Unknown("a density is taken where it has a pole")
             if not is_zero(inside := within(root, x.law.low, x.law.high)):
                 weight = inside * x.law.density(root) * reciprocal(absolute(slope)) * at(branch.weight, x, root)
-                found.append(Branch(weight, (*branch.fixed, (x, root))))
+                found.append(Branch(weight, (*branch.fixed, (x, root)), branch.order + 1))
         return found
     raise Unknown("the density of this term is not known")
+
+
+def _counted(branch: Branch, gap: Value, taken: set[Variable]) -> Branch:
+    """A sum of several counts at a whole level fixes one of them, which leaves a finite sum."""
+    if not isinstance(gap, Term):
+        return replace(branch, weight=branch.weight if same([gap], [ZERO]) else ZERO)
+    variables, terms = random_variables(gap), expand(gap)
+    plain = all(monomial in ((), *(((x, 1),) for x in variables)) and is_whole(c) for monomial, c in terms.items())
+    for x in reversed(variables if plain and len(variables) > 1 else ()):
+        if x not in taken and abs(slope := terms.get(((x, 1),), ZERO)) == 1:
+            root = -slope * at(gap, x, ZERO)
+            weight = within(root, x.law.low, x.law.high, "[]") * x.law.density(root) * at(branch.weight, x, root)
+            return Branch(weight, (*branch.fixed, (x, root)), branch.order)
+    return replace(branch, weight=branch.weight * step("eq", gap))
 
 
 def _is_continuous(value: Value) -> bool:
@@ -76,8 +105,7 @@ def branches(pins: Sequence[tuple[Value, Value]], parents: set[Variable], start:
     if is_number(value) and is_number(level):
         found = [start] * same([value], [level])
     elif not _is_continuous(gap := value - level):
-        chance = step("eq", gap) if isinstance(gap, Term) else ONE if same([gap], [ZERO]) else ZERO
-        found = [replace(start, weight=start.weight * chance)]
+        found = [_counted(start, gap, parents)]
     else:
         found = _solved(start, gap, parents)
     for branch in found:

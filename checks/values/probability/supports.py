@@ -36,7 +36,7 @@ from checks.values.probability.chance import source_of
 from checks.values.probability.densities import Density
 from checks.values.probability.tables import Table, gathered
 from checks.values.probability.world import World
-from checks.values.sets import Region
+from checks.values.sets import Finite, Region
 from checks.values.terms import Term, Variable
 
 Cell = tuple[Number, Number]
@@ -50,6 +50,10 @@ class Everything(Region):
 
     def contains(self, point: Value) -> bool:
         return True
+
+
+class Atoms(Finite, Everything):
+    """The same, where they are few and known."""
 
 
 @dataclass
@@ -92,12 +96,12 @@ class Support:
 
 
 @cache
-def _uses(tree: Node, name: str) -> tuple[Node, ...]:
+def uses(tree: Node, name: str) -> tuple[Node, ...]:
     """The densities and chances in which the symbol stands."""
     if name not in tree.free:
         return ()
     own = (tree,) * (tree.op in ("density", "apply", "pdf", "mass", "prob", "given"))
-    return own + tuple(use for arg in tree.args for use in _uses(arg, name))
+    return own + tuple(use for arg in tree.args for use in uses(arg, name))
 
 
 def _levels(event: Node, x: Node) -> Iterator[Node]:
@@ -111,7 +115,7 @@ def _levels(event: Node, x: Node) -> Iterator[Node]:
 
 def support_of(body: Node, name: str, env: Environment) -> Support:
     found, x = Support(), sym(name)
-    for use in _uses(body, name):
+    for use in uses(body, name):
         head = env.get(use.args[0].text) if use.args[0].op == "sym" else None
         if use.op == "pdf" and use.args[1] == x and "x" not in LAWS[use.args[0].text].types:
             found.laws.append(use.args[0])
@@ -212,6 +216,6 @@ def _integral(tree: Node, env: Environment) -> Value | None:
 
 def over_support(tree: Node, env: Environment) -> Value | None:
     """A sum with no lower limit, or an integral, in an argument of a density or a level of a variable."""
-    if not tree.bound or not _uses(tree.args[2 if tree.op == "sum" else 1], tree.bound[0]):
+    if not tree.bound or not uses(tree.args[2 if tree.op == "sum" else 1], tree.bound[0]):
         return None
     return _sum(tree, env) if tree.op == "sum" else _integral(tree, env)

@@ -167,7 +167,7 @@ class World:
                 for branch in self._branches(pins, inner, weight) if pins else [Branch(weight)]:
                     if is_zero(branch.weight):
                         continue
-                    orders.add(len(branch.fixed))
+                    orders.add(branch.order)
                     if body is not _NOTHING:
                         value = occurs(body.args[0], inner) if body.op == "indicator" else evaluate(body, inner)
                         tops.append(_weighted(branch.weight, branch.of(value)))

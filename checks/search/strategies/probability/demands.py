@@ -69,6 +69,10 @@ class Demands:
     def _equation(self, hypothesis: Node, counts: Counter[str]) -> None:
         single = for_one(hypothesis, self.copies, self.random)
         relation = body_of(single)
+        for side, other in (relation.args, relation.args[::-1]):
+            if side.op == "pow" and _symbol(side) and other.op == "var":  # a deviation, as in a named law
+                positive = node("gt", side.args[0], num(0))
+                self.left.append(_like(single, positive) if side.args[0].op == "index" else positive)
         for side in relation.args:
             fits = (side.op == "index") == (single.op == "forall") and not exposed(relation, self.random)
             if fits and counts[name := _symbol(side)] == 1 and name not in {"", *self.random, *self.needs}:

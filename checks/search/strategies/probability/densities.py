@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -17,14 +16,12 @@ from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Integer, Several, Space
 from checks.search.strategies.probability.factors import MASS, WIDTH, Parameters, size_of
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment
+from checks.values.evaluate import Environment, Value
 from checks.values.numbers import ONE
 from checks.values.probability.densities import Density
-from checks.values.probability.supports import Everything
 from checks.values.probability.tables import Table
 
 _SAID = ("density", "mass function", "positive", "nonnegative", "bounded")
-_SAMPLE_SPACE = re.compile(r"\\math(cal|scr|bb) [A-Z]|\\(Theta|Omega|Xi|Lambda)")
 _MOST_MASSES, _MOST_AXES = 17, 6
 _ANCHORS = Several(5, Choice(tuple(map(fmpq, (0, 1, -1, 2)))))
 
@@ -49,15 +46,10 @@ class Densities(Maker):
         fixed = {link.args[0].text for link in links if link.op == "eq"} | {*statement.constants}
         self.points = sorted(name for name in running & statement.free - fixed if not self.types.get(name, REAL).random)
         binders = [part for part in self.parts if part.op in ("sum", "integral") and running.intersection(part.bound)]
-        regions = [
-            region for part in binders for region in ([part.args[-1]] if part.op == "integral" else _sets(part.args[1]))
-        ]
-        regions += [link.args[1] for link in links if link.op == "in" and link.args[0].text in running]
-        self.spaces = sorted({each.text for each in regions if each.op == "sym" and _SAMPLE_SPACE.fullmatch(each.text)})
         atoms = any(part.op == "sum" for part in binders) or any(link.text == "mass function" for link in own)
         self.dense = any(part.op == "integral" for part in binders) or (bool(said) and not atoms)
         self.wide = self.dense and not atoms
-        self.names = (*letters, *self.points, *self.spaces)
+        self.names = (*letters, *self.points)
         self.needs = frozenset(
             n for name in self.points for side in self.types.get(name, REAL).shape for n in side.free
         )
@@ -115,7 +107,7 @@ class Densities(Maker):
 
     def build(self, values: Values) -> Environment:
         point = values.point
-        width, made = point.get("width of densities", ONE), dict.fromkeys(self.spaces, Everything())
+        width, made = point.get("width of densities", ONE), dict[str, Value]()
         for name in self.letters:
             masses = point[f"{self.letters[0] if point.get('densities') == 'equal' else name} masses"]
             cells = product([width * (k + 1) for k in range(point["cells"])], repeat=len(self.axes[name]))
@@ -128,10 +120,6 @@ class Densities(Maker):
             cell = point[f"{name} cell"]
             made[name] = (linear.array(cell) if isinstance(cell, list) else cell) * width
         return made
-
-
-def _sets(conditions: Node) -> list[Node]:
-    return [each.args[1] for each in conjuncts(conditions) if each.op == "in"]
 
 
 def offer(statement: Statement) -> Iterator[Maker]:

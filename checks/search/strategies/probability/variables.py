@@ -22,6 +22,7 @@ from checks.search.strategies.probability.demands import for_one
 from checks.search.strategies.probability.factors import Parameters
 from checks.search.strategies.probability.finite import Finite, pins
 from checks.search.strategies.probability.independence import Freedom, split_of, together
+from checks.search.strategies.probability.ranges import says_range
 from checks.search.strategies.probability.validity import conditions_of
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
@@ -76,7 +77,7 @@ class Variables(Maker):
 
     def __init__(self, statement: Statement, chosen: Mapping[str, str] = {}, **options: Value) -> None:
         self.statement, self.named, self.chosen = statement, _named(statement), chosen
-        self.links = [link for each in statement.hypotheses for link in conjuncts(each)]
+        self.links = [link for each in statement.hypotheses for link in conjuncts(each) if not says_range(link)]
         typed = {name for name in statement.free if statement.notation.get(name, REAL).random}
         self.random = frozenset(typed | self.named.keys())
         self.types = {name: statement.notation.get(name, REAL) for name in statement.free}
