@@ -30,6 +30,8 @@ from checks.values.terms import Variable, replaced
 
 _LARGEST = {"matrix": 4, "vector": 6}
 _LONG = {"matrix": 10, "vector": 150}
+# How far a dimension with such a cap is followed.
+_FAR = {_LONG["matrix"]: 24, _LONG["vector"]: 4800}
 # These cost too much on large matrices.
 _COSTLY = frozenset({"derivative", "prime", "limit", "integral", "sim", "kron", "sup", "inf", "expm", "logm"})
 _ALONE = "nothing"
@@ -73,6 +75,9 @@ class _Builder:
         if self.long and step.maker and step.kind.kind == "vector" and step.name in step.maker.lengths:
             return step.maker.lengths[step.name]
         return (_LONG if self.long else _LARGEST)[step.kind.kind]
+
+    def _far(self, cap: int | None) -> int:
+        return _FAR.get(cap, 0) if self.long and cap else 0
 
     def _sources(self, tree: Node) -> set[str]:
         formulas = {name: self.steps[name].formula for name in tree.free if name in self.steps}
@@ -130,7 +135,8 @@ class _Builder:
             with suppress(Undefined, Unknown):
                 env |= values.of([condition], but=step.name)
         space = interval(step.conditions, {**env, step.name: x}, x)
-        fitted = whole_numbers(space, self.caps.get(step.name)) if step.kind.kind == "integer" else space
+        cap = self.caps.get(step.name)
+        fitted = whole_numbers(space, cap, self._far(cap)) if step.kind.kind == "integer" else space
         return listed(step.conditions, sym(step.name), env) or fitted
 
     def _array(self, step: Step) -> None:
@@ -162,7 +168,7 @@ class _Builder:
         sides: list[Node | None] = [*step.kind.shape, None, None][: 1 + (step.kind.kind == "matrix")]
         with suppress(Undefined, Unknown):
             sizes = [whole(evaluate(side, values)) if side else values.point[ANY_SIZE] for side in sides]
-            if all(0 < size <= 4 * self._cap(step) for size in sizes):
+            if all(0 < size <= 4 * max(self._cap(step), self._far(self._cap(step))) for size in sizes):
                 return tuple(sizes)
         return (1,) * len(sides)
 
@@ -298,4 +304,5 @@ def automatic_models(statement: Statement) -> list[Model]:
         own = [maker for maker in offered if maker.model == name]
         further = _Builder(statement, _apart([*own, *usual]))
         models.append(Model(name, further.parameters, further.build, own[0].weight))
-    return models + [model for offer in MODELS for model in offer(statement)]
+    models += [model for offer in MODELS for model in offer(statement)]
+    return [replace(model, automatic=True) for model in models]

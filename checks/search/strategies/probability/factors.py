@@ -46,6 +46,7 @@ class Traits:
     mirrored: frozenset[str] = frozenset()
     exchangeable: Sequence[Sequence[str]] = ()
     on_grid: bool = False
+    endless: bool = False
     adapted: frozenset[str] = frozenset()
     levels: Mapping[str, Sequence[fmpq]] = field(default_factory=dict)
 
@@ -151,7 +152,7 @@ class Factor:
     def _outcomes(self, values: Values) -> Space:
         if self._on_grid:
             return Integer(2, 3 if len(self.names) < 3 else 2)
-        copies = size_of(self.length, values) if self.length else 1
+        copies = (_LARGEST_SIDE if self.traits.endless else size_of(self.length, values)) if self.length else 1
         return Integer(2, self.most if copies < 3 else 3 if copies < 4 else 2)
 
     def _masses(self, values: Values) -> Space:
