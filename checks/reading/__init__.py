@@ -1,0 +1,5 @@
+"""Reading notes that have no catalogue: from a document to the links that it asserts, and what became of each."""
+
+
+def wordset(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -1,0 +1,252 @@
+"""Testing a relation in the settings that its context allows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import combinations, product
+
+import numpy as np
+
+from checks.language.tree import Node, node
+from checks.reading.context import EQUATIONS, Context, mentions
+from checks.reading.facts import Fact, Setting, Types, slots
+from checks.reading.links import Link
+from checks.reading.screen.compare import Gap, admitted, gap, pinned, pushed
+from checks.reading.screen.deck import Deal
+from checks.reading.screen.world import INTEGRAL, JOINT, KINK, Drawn, Unknown, World
+from checks.reading.traits import infer_types
+
+HYPOTHESES = ("law", "mean", "variance", "lower", "upper", "trait")
+_NEAR_PREMISES = 4
+
+
+@dataclass(frozen=True)
+class Case:
+    """A relation in one setting. It is `restated` if one side is what an earlier equation gave for the link's own."""
+
+    relation: Node
+    setting: Setting
+    restated: Fact | None = None
+    premises: tuple[Fact, ...] = ()
+
+
+@dataclass
+class Support:
+    """Why a relation holds. It is only known for `positive` values if it fails on others."""
+
+    case: Case
+    seen: set[object]
+    instances: int
+    positive: bool = False
+    conditions: Sequence[Fact] = field(default_factory=tuple)
+
+
+class Worlds:
+    """The batches of one run. Links that share a setting share what has been computed in it."""
+
+    def __init__(self, seed: int) -> None:
+        self.first, self.second = Deal(10, 0.5, 0, seed=seed), Deal(10, 0.5, 1, seed=seed)
+        self.wide, self.signed = Deal(40, 1.3, 2, seed=seed), Deal(40, 0.9, 3, signed=True, seed=seed)
+        self.of = lru_cache(60)(self._world)
+
+    def _world(self, setting: Setting, deal: Deal, premises: tuple[Fact, ...] = ()) -> World | None:
+        if not premises:
+            return World(setting, deal)
+        return pinned(self.of(setting, deal, ()), [fact.body for fact in premises])  # type: ignore[arg-type]
+
+    def gap(self, case: Case, deal: Deal, work: int = 6000) -> Gap:
+        if (world := self.of(case.setting, deal, case.premises)) is None:
+            raise Unknown("an earlier relation cannot be met")
+        return gap(world, case.relation, work)
+
+
+class Bench:
+    """For one link. `trouble` is why its plainest setting gave no value, if it gave none."""
+
+    def __init__(self, link: Link, worlds: Worlds) -> None:
+        self.link, self.worlds = link, worlds
+        self.trouble: Unknown | None = None
+
+    @cached_property
+    def context(self) -> Context:
+        """A theorem's conclusion is judged at the end of its proof."""
+        return self.link.later if self.link.is_stated else self.link.context
+
+    @cached_property
+    def _ahead(self) -> Context:
+        step = self.link.step
+        return self.link.later.keeping(lambda fact: fact.step > step and not fact.derived).under(self.context)
+
+    def types(self) -> Iterator[Types]:
+        """Those of the section, then those that the chain alone shows, since a letter may be used in two ways."""
+        yield self.link.section.types
+        local = infer_types(self.link.parsed.relations, replace(self.link.section.declared, sides={}))
+        used = frozenset().union(*map(slots, self.link.parsed.relations))
+        if any(local.shapes.get(name) != self.link.section.types.shapes.get(name) for name in used):
+            yield local
+
+    def settings(self, trees: Sequence[Node], types: Types) -> Iterator[Setting]:
+        """With more and more of the context."""
+        named, all_, given = mentions(*trees), (*HYPOTHESES, *EQUATIONS), list[tuple[Fact, ...]]()
+        ladder = [
+            lambda: self.context.bearing(named, HYPOTHESES),
+            lambda: self.context.bearing(named, (*HYPOTHESES, "definition")),
+            lambda: self.context.bearing(named, all_),
+            lambda: self.context.bearing(named, all_, first=True),
+            lambda: self._ahead.bearing(named, all_),
+            lambda: self.context.bearing(named, ("trait",)),
+        ]
+        for step in ladder:
+            if (facts := step()) not in given:
+                given.append(facts)
+                yield Setting(types, facts)
+
+    def pairs(self, left: Sequence[Node], right: Sequence[Node]) -> Iterator[tuple[Node, Node, Fact | None]]:
+        yield from ((a, b, None) for a, b in list(product(left, right))[:5])
+        for fact in self.restatements(left[0]):
+            yield from ((fact.body, b, fact) for b in right[:2])
+        for fact in self.restatements(right[0]):
+            yield from ((a, fact.body, fact) for a in left[:2])
+
+    def restatements(self, head: Node) -> list[Fact]:
+        return [fact for fact in self.context.equations(head) if fact.head == head][:5]
+
+    def cases(self, op: str, left: Sequence[Node], right: Sequence[Node]) -> Iterator[Case]:
+        for types in self.types():
+            for a, b, fact in self.pairs(left, right):
+                for setting in self.settings((a, b), types):
+                    yield from self._variants(Case(node(op, a, b), setting, fact))
+
+    def _variants(self, case: Case) -> Iterator[Case]:
+        try:
+            seen = self.worlds.gap(case, self.worlds.first).seen
+        except Unknown as error:
+            self.trouble = self.trouble or error
+            return
+        yield case
+        if JOINT in seen and self.link.independent:
+            yield replace(case, setting=replace(case.setting, independent=True))
+        if INTEGRAL in seen:
+            yield replace(case, setting=replace(case.setting, formal=True))
+
+    def premises(self, relation: Node) -> list[Fact]:
+        """The relations said last that share symbols with this one, and those that its sentence refers to."""
+        named = slots(relation)
+        found = [fact for fact in reversed(self.context.relations) if len(slots(fact.body) & named) > 0]
+        cited = [fact for fact in found if not set(fact.labels).isdisjoint(self.link.labels)]
+        return list(dict.fromkeys([*cited, *found[:_NEAR_PREMISES]]))
+
+    def following(self, op: str, left: Node, right: Node) -> Iterator[Case]:
+        """The cases in which one or two earlier relations are tight."""
+        relation, types = node(op, left, right), self.link.section.types
+        premises = [fact for fact in self.premises(relation) if op != "eq" or fact.body.op == "eq"]
+        for chosen in (*((fact,) for fact in premises), *combinations(premises[:3], 2)):
+            trees = [relation, *(fact.body for fact in chosen)]
+            for k, setting in enumerate(self.settings(trees, types)):
+                if k == 2:
+                    break
+                if self._may_follow(case := Case(relation, setting, premises=chosen)):
+                    yield case
+
+    def drawn(self, case: Case) -> list[set[str]]:
+        """For each side, the names of the numbers that it rests on. Raises Unknown."""
+        world = self.worlds.of(case.setting, self.worlds.first, ())
+        assert world is not None
+        return [
+            {each.key[0] for each in world.measure(side)[1] if isinstance(each, Drawn)} for side in case.relation.args
+        ]
+
+    def _may_follow(self, case: Case) -> bool:
+        """Whatever only one side rests on has to be tied by a premise, and no premise may bring in much else."""
+        with suppress(Unknown):
+            left, right = self.drawn(case)
+            tied = [self.drawn(Case(fact.body, case.setting)) for fact in case.premises]
+            whole = [a | b for a, b in tied]
+            covered = len((left ^ right).difference(*whole)) <= (len(tied) == 1)
+            needless = len(tied) > 1 and any(
+                (left ^ right) <= each and len(a ^ b) > 1 + len(left ^ right)
+                for each, (a, b) in zip(whole, tied, strict=True)
+            )
+            foreign = (
+                set().union(*(a ^ b for a, b in tied))
+                - left
+                - right
+                - (set.intersection(*whole) if len(tied) > 1 else set())
+            )
+            return (
+                covered
+                and not needless
+                and len(foreign) <= (len(tied) == 1)
+                and all(each & (left | right) for each in whole)
+            )
+        return False
+
+    def conditions(self, relation: Node, *, derived: bool = False) -> list[Fact]:
+        named = slots(relation)
+        found = [
+            fact for fact in self.context.relations if fact.body.op != "eq" and (derived or fact.kind == "condition")
+        ]
+        return [fact for fact in found if slots(fact.body) & named][-6:]
+
+    def agrees(self, case: Case) -> Support | None:
+        """Whether the sides are equal on two batches, where the conditions hold."""
+        count, seen = 0, set[object]()
+        with suppress(Unknown):
+            for deal in (self.worlds.first, self.worlds.second):
+                found = self.worlds.gap(case, deal)
+                if found.valid.sum() < 2 and not case.premises:
+                    found = self.worlds.gap(case, deal := deal._replace(size=60, spread=1.2))
+                valid = found.valid
+                if KINK in found.seen and not found.tied[valid].all():
+                    valid = valid & self._admitted(case, deal, self.conditions(case.relation))
+                if not found.tied[valid].all() or (valid.sum() < 2 and not count):
+                    return None
+                count, seen = count + int(valid.sum()), seen | found.seen
+            return Support(case, seen, count) if count >= 3 else None
+        return None
+
+    def _admitted(self, case: Case, deal: Deal, conditions: Sequence[Fact]) -> np.ndarray:
+        world = self.worlds.of(case.setting, deal, ())
+        assert world is not None
+        return admitted(world, [fact.body for fact in conditions])
+
+    def slacks(self, case: Case, deal: Deal, conditions: Sequence[Fact]) -> np.ndarray:
+        """Those of the instances that meet the conditions and have values."""
+        slack = self.worlds.gap(replace(case, premises=()), deal).slack(case.relation.op)
+        return slack[np.isfinite(slack) & self._admitted(case, deal, conditions)]
+
+    def bounds(self, case: Case, conditions: Sequence[Fact], *, thorough: bool = True) -> Support | None:
+        """Whether an inequality holds on every batch, and after a descent."""
+        count, worlds = 0, self.worlds
+        with suppress(Unknown):
+            for deal in (worlds.first, worlds.second, worlds.wide):
+                slack = self.slacks(case, deal, conditions)
+                if (slack < 0).any():
+                    return None
+                count += len(slack)
+            world = worlds.of(case.setting, worlds.second, ())
+            bodies = [fact.body for fact in conditions]
+            if count < 12 or (thorough and world and pushed(world, case.relation, bodies) < 0):
+                return None
+            positive = bool((self.slacks(case, worlds.signed, conditions) < 0).any())
+            return Support(case, worlds.gap(replace(case, premises=()), worlds.first).seen, count, positive, conditions)
+        return None
+
+    def follows(self, case: Case) -> Support | None:
+        """Whether it is tight where its premises are, and, for an inequality, holds where they hold."""
+        with suppress(Unknown):
+            loose = [self.worlds.gap(Case(fact.body, case.setting), self.worlds.first) for fact in case.premises]
+            if any(each.tied[each.valid].all() for each in loose) or not (tight := self.agrees(case)):
+                return None
+            orders = [fact for fact in case.premises if fact.body.op != "eq"]
+            if case.relation.op == "eq" or not orders:
+                return tight
+            if len(orders) == len(case.premises):
+                slack = np.concatenate(
+                    [self.slacks(case, deal, orders) for deal in (self.worlds.first, self.worlds.wide)]
+                )
+                return tight if len(slack) > 2 and (slack >= 0).all() else None
+        return None

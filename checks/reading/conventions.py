@@ -1,0 +1,66 @@
+"""Definitions that go unsaid: a bar is a mean, and the blocks of a symmetric matrix mirror each other."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from checks.language.printer import latex
+from checks.language.tree import Node, conjuncts, node, num, sym
+from checks.reading.facts import Types, slot
+from checks.reading.learning import Learned
+
+_BAR = re.compile(r"\\overline ?(\\?[A-Za-z]+|\\mathbf .)(?:_n)?")
+_LOWER_BLOCK = re.compile(r"(.+)_\{21\}")
+
+
+def _ranges(parts: Sequence[Node]) -> dict[str, tuple[Node, list[Node]]]:
+    """For each symbol with members that are summed over: such a member, and the sums around it from the outside in."""
+    found: dict[str, tuple[Node, list[Node]]] = {}
+
+    def visit(tree: Node, sums: list[Node]) -> None:
+        if tree.op == "index" and tree.args[0].op == "sym":
+            own = [each for place in tree.args[1:] for each in sums if each.bound == (place.text,)]
+            if len(own) == len(tree.args) - 1 and all(len(conjuncts(each.args[1])) == 2 for each in own):
+                found.setdefault(tree.args[0].text, (tree, own))
+        for arg in tree.args:
+            visit(arg, [*sums, tree] if tree.op in ("sum", "prod") else sums)
+
+    for part in parts:
+        visit(part, [])
+    return found
+
+
+def _mean(member: Node, sums: Sequence[Node]) -> Node:
+    def total(term: Node) -> Node:
+        for each in reversed(sums):
+            term = node("sum", *each.args[:2], term)
+        return term
+
+    return node("div", total(member), total(num(1)))
+
+
+def conventions(trees: Sequence[Node], types: Types) -> Iterator[tuple[Learned, str]]:
+    """Each with its text."""
+    ranges, heads = (
+        _ranges(trees),
+        {slot(part): part for tree in trees for part in tree.walk() if part.op in ("sym", "index")},
+    )
+    for name, head in heads.items():
+        if (bar := _BAR.fullmatch(name.rstrip("_"))) and (bar[1] in ranges or bar[1] in types.shapes):
+            i = sym("i")
+            member, sums = ranges.get(
+                bar[1], (node("index", sym(bar[1]), i), [node("sum", node("tuple", i), node("and"))])
+            )
+            if (kept := len(head.args[1:])) < len(sums):
+                head = node("index", head.args[0], *member.args[1 : kept + 1]) if kept else head
+                yield (
+                    ("definition", head, _mean(member, sums[kept:])),
+                    rf"{latex(head)}\text{{ is the mean of }}{latex(member)}",
+                )
+        elif (
+            (block := _LOWER_BLOCK.fullmatch(name))
+            and (other := block[1] + "_{12}") in heads
+            and block[1] in (r"\Sigma", r"\Lambda", r"\sigma")
+        ):
+            yield ("definition", head, node("transpose", sym(other))), rf"{name}={other}^\top"

@@ -1,0 +1,58 @@
+"""All that the outcome of a link depends on, so that an edit elsewhere leaves it in the cache."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from hashlib import sha256
+
+from checks.language.tree import Node
+from checks.reading.context import mentions, subjects
+from checks.reading.facts import Fact, slots
+from checks.reading.links import Link
+
+
+def reached(link: Link) -> list[Fact]:
+    """The facts, hidden or later ones too, that its chain and the relations before it lead to."""
+    trees = [tree for side in link.parsed.sides for tree in side.readings]
+    named = frozenset().union(*map(slots, trees))
+    found = dict.fromkeys(
+        fact
+        for context in (link.context, link.later)
+        for fact in context.relations
+        if not named.isdisjoint(fact.mentions)
+    )
+    pending = sorted(subjects(mentions(*trees, *(fact.body for fact in found))), key=_spelled)
+    visited = set(pending)
+    for subject in pending:
+        for fact in (*link.context.about.get(subject, ()), *link.later.about.get(subject, ())):
+            if fact not in found:
+                found[fact] = None
+                new = sorted(set(subjects(fact.mentions)) - visited, key=_spelled)
+                visited.update(new)
+                pending += new
+    return list(found)
+
+
+@lru_cache(maxsize=50_000)
+def _spelled(subject: str | Node) -> str:
+    return subject if isinstance(subject, str) else sha256(repr(subject).encode()).hexdigest()[:24]
+
+
+def footprint(link: Link) -> str:
+    """It changes when the link's text or its scope does, and not when the link only moves."""
+    section, facts = link.section, reached(link)
+    names = {name for side in link.parsed.sides for tree in side.readings for name in slots(tree)}
+    names |= {name for fact in facts for name in fact.mentions | slots(fact.head) if isinstance(name, str)}
+    last = link.context.relations[-1:]
+    flags = link.independent, link.is_stated, link.is_case, link.is_probable, link.is_understood
+    parts: list[object] = [link.k, link.role, link.parsed.signs, link.parsed.chain.formula.display, flags]
+    parts += [(side.text, [_spelled(tree) for tree in side.readings]) for side in link.parsed.sides]
+    for fact in facts:
+        said = fact.kind, _spelled(fact.head), _spelled(fact.body), fact.text, fact.origin, fact.derived
+        when = fact.unit == link.unit, max(-9, min(fact.step - link.step, 1)), fact in last, link.context.has(fact)
+        parts.append((said, when, set(fact.labels).isdisjoint(link.labels)))
+    types, declared = section.types, section.declared
+    for name in sorted(names):
+        kind = types.shapes.get(name), sorted(types.traits.get(name, ())), declared.sides.get(name)
+        parts.append((name, kind, name in section.once))
+    return sha256(repr((parts, types.wholes)).encode()).hexdigest()

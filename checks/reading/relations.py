@@ -1,0 +1,153 @@
+"""The relations of a sentence as trees: those between the sides of its chains, and those that it puts in words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from checks.documents.model import Place
+from checks.errors import ReadError
+from checks.language import names
+from checks.language.parser import parse
+from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, rewrite, substitute, sym
+from checks.reading.clauses import Chain
+from checks.reading.descriptions import Said
+from checks.reading.facts import slot
+from checks.reading.terms import Usage
+
+LAW_SIGNS = ("sim", "iid", "ind")
+_SUBJECT = r"Z\sim "
+_MATRIX_WORDS = {
+    "definite": "positive (semi.?)?definite|covariance matri|precision matri|correlation matri|\\bpsd\\b",
+    "symmetric": "symmetric",
+    "orthogonal": "ortho(gonal|normal)(?! proj)|unitary",
+    "idempotent": "idempotent|project(ion|or)",
+    "diagonal": "diagonal matri|^diagonal",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The spans in its `readings` point into `text`, which starts at `start` in the formula. Or it has `trouble`."""
+
+    chain: Chain
+    text: str
+    start: int
+    readings: tuple[Node, ...] = ()
+    trouble: ReadError | None = None
+
+    @property
+    def tree(self) -> Node:
+        return self.readings[0]
+
+    @property
+    def written(self) -> str:
+        return self.text.removeprefix(_SUBJECT)
+
+    def place(self, offset: int = 0) -> Place:
+        return self.chain.formula.locate(self.start + max(offset, len(self.text) - len(self.written)))
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """A chain with its sides read. A listed one has a single side, which is the whole of it."""
+
+    chain: Chain
+    sides: tuple[Side, ...]
+    signs: tuple[str, ...]
+
+    @cached_property
+    def relations(self) -> list[Node]:
+        """By the likeliest reading."""
+        if not self.signs:
+            return [part for side in self.sides[:1] for tree in side.readings[:1] for part in _asserted(tree)]
+        pairs = zip(self.signs, pairwise(self.sides), strict=True)
+        return [
+            relation(sign, left.tree, right.tree) for sign, (left, right) in pairs if left.readings and right.readings
+        ]
+
+
+def _asserted(tree: Node) -> Iterator[Node]:
+    for part in conjuncts(tree):
+        if part.op == "forall":
+            yield from _asserted(part.args[2])
+        elif part.op in PROPOSITIONS:
+            yield part
+
+
+def relation(sign: str, left: Node, right: Node) -> Node:
+    op = "sim" if sign in LAW_SIGNS else "eq" if sign in ("define", "demand") else sign
+    return node(op, left, right, text=sign if sign in LAW_SIGNS[1:] else "")
+
+
+def _side(chain: Chain, text: str, start: int, usage: Usage, *, law: bool = False) -> Side:
+    if law:
+        text, start = _SUBJECT + text, start - len(_SUBJECT)
+    try:
+        if chain.formula.fault or not text.strip():
+            raise ReadError(chain.formula.fault or "a side is missing")
+        found = usage.read(text)
+    except ReadError as error:
+        return Side(chain, text, start, trouble=error)
+    return Side(chain, text, start, tuple(tree.args[1] if law and tree.op == "sim" else tree for tree in found))
+
+
+def parsed(chain: Chain, usage: Usage) -> Parsed:
+    if chain.listed or ("to" in chain.signs[:1] and ":" in chain.side(0)):
+        return Parsed(chain, (_side(chain, chain.text(), chain.spans[0][0], usage),), ())
+    sides = [
+        _side(chain, chain.side(k), start, usage, law=k > 0 and chain.signs[k - 1] in LAW_SIGNS)
+        for k, (start, _) in enumerate(chain.spans)
+    ]
+    if chain.after:
+        sides[0] = _side(chain.after, chain.after.side(-1), chain.after.spans[-1][0], usage)
+    return Parsed(chain, tuple(sides), chain.signs)
+
+
+def subjects(chain: Chain, usage: Usage) -> list[Node]:
+    r"""The symbols that a phrase is about. `X_1,\ldots,X_n` is about every member, and `f:X\to Y` about f."""
+    items = [item for item in re.split(r",(?![^(){}]*[)}])", chain.side(0).partition(":")[0]) if item.strip()]
+    if any("dots" in item or "..." in item for item in items):
+        stem = re.match(r"\s*(.+?)_", items[0])
+        items = [stem[1] + "_i"] if stem else []
+    found = []
+    for item in items:
+        with suppress(ReadError):
+            tree = usage.read(item)[0]
+            tree = node("index", sym(tree.text[:-2]), sym("i")) if tree.text.endswith("_i") else tree
+            found += [tree.args[0] if tree.op in ("apply", "density") else tree] if slot(tree) else []
+    return found
+
+
+def worded(said: Said, usage: Usage) -> Iterator[Node]:
+    """What a phrase says of each subject: relations, and `property` nodes with a trait for their text."""
+    size = re.search(r"\$([^$]+)\\times([^$]+)\$|\$([^$]+)\$\s*-\s*dimensional", said.words)
+    kind = said.description.kind()
+    for subject in (subject for chain in said.subjects for subject in subjects(chain, usage)):
+        traits = [name for name, words in _MATRIX_WORDS.items() if re.search(words, said.words)]
+        if kind and re.search(r"matri|vector|variable|scalar|function|densit|event", said.words):
+            traits += [kind.kind] + ["random"] * kind.random
+        with suppress(ReadError):
+            if size and kind and kind.kind in ("vector", "matrix"):
+                yield node("in", subject, node("space", *(parse(side) for side in size.groups() if side)))
+        for trait in said.description.traits:
+            word = trait.word(kind)
+            with suppress(ReadError):
+                parameters = [usage.read(each)[0] for each in trait.parameters]
+                if word.name:
+                    yield node("property", subject, *parameters, text=word.name)
+                    traits += ["random"] * bool(word.subject and word.subject.random and len(trait.words) == 1)
+                elif word.means and not (word.subject and word.subject.kind in ("matrix", "vector")):
+                    letters = dict(zip("xyz", [subject, *parameters], strict=False))
+                    meaning = rewrite(parse(word.means), lambda part: Node(part.op, part.args, part.text))
+                    yield from _asserted(substitute(meaning, letters))
+        yield from (node("property", subject, text=trait) for trait in traits)
+
+
+def is_name(tree: Node) -> bool:
+    """Whether the term is named by a word, such as MSE, rather than by a letter."""
+    return names.is_word(slot(tree))

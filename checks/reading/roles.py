@@ -1,0 +1,108 @@
+"""What a sentence does with each of its formulas, told by the nearest cue before it."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from checks.reading import wordset
+
+# A formula that is `used` is quoted to be applied; a `void` one is wished for, denied or under test.
+Role = Literal["asserted", "defined", "supposed", "used", "void"]
+MARK = re.compile(r"§(\d+)")
+
+_CUES: dict[Role, str] = {
+    "void": r"want(?:s|ed)?|wish|would like|goal is|suffices|need(?:s|ed)? to|remains to|whether|unless"
+    r"|contradict\w+|not (?:true|hold|the case|have|imply|necessarily|always|guarantee\w*|satisf\w+)"
+    r"|false|fails?|cannot|never|wrong\w*|incorrect\w*|instead of|rather than|tempt\w+|(?:null"
+    r"|alternative) hypothes[ie]s|hypothesis|versus|vs|against|might|hope\w*|conjecture\w*|misconception"
+    r"|naively|prove or disprove|neither|nor|or|only if",
+    "defined": r"defin(?:e[sd]?|ing|ition)|denot(?:e[sd]?|ing)|write|writing|call(?:ed)?|abbreviat\w+|where|here"
+    r"|introduc\w+|put(?:ting)?|referred to as|notation",
+    "supposed": r"let(?:ting)?|suppos\w+|assum\w+|if|given(?! by| as| in)|consider(?:ing)?|when(?:ever)?|for|with"
+    r"|provided|such that|s\.t|subject to|satisf\w+|under|fix|choos\w+|pick\w*|set(?:ting)?|tak(?:e|ing)"
+    r"|case|event|as long as|solv(?:e|es|ing)|solutions? (?:of|to)|constraints?|conditions?|requir\w+|at"
+    r"|until|equating|imagine|restrict\w*",
+    "used": r"us(?:e|ing)|plugging(?: in)?|substitut\w+|applying|inserting|by|from|via",
+    "asserted": r"then|thus|hence|therefore|so(?: that)?|consequently|gives?|giving|yield\w*|impl(?:y|ies|ying)|iff"
+    r"|(?:we|one|you) (?:\w+ ){0,2}(?:ha(?:ve|s)|gets?|obtains?|finds?|sees?|knows?|conclude|arrive"
+    r"|deduce|derive|compute|calculate|show|note|observe|bound|rewrite|claim)|follows|becomes?"
+    r"|(?:re)?written|expressed|rearrang\w+|simplif\w+|reduces|not(?:e|ing|ice)|observ(?:e|ing)"
+    r"|recall\w*|since|because|holds|shows?|showing|proves?|equals?|equal to|given (?:by|as)|leads?"
+    r"|leading|results? in|means|equivalent(?:ly)?|i\.e|that is|in particular|moreover|furthermore"
+    r"|finally|fact|states?|says|is|are|reads|clearly|indeed",
+}
+_CUE = re.compile("|".join(rf"\b(?P<{role}>{words})\b" for role, words in _CUES.items()), re.IGNORECASE)
+# These govern a formula only from close by, since they also stand in ordinary phrases: "with the density, we ...".
+_NEAR = re.compile(r"for|with|at|by|from|via|under|given|or|nor|case|event|set|is|are|here", re.IGNORECASE)
+# What stands in a clause that one of these opens keeps its role, whatever verb comes next.
+_OPENS = re.compile(r"let|suppos|assum|if|when|provided|defin|denot|where|want|wish|whether|unless", re.IGNORECASE)
+_WEAK = re.compile(r"is|are|holds|(?:we|one) .*|equals?|equal to|given .*|written|expressed", re.IGNORECASE)
+_CLAUSE_END = re.compile(r",(?!\s*(?:and\s+)?§)|[;:]")
+_DENIAL = re.compile(r"\s*(?:is|are|does|do|would|need)(?: be)? (?:not|n't|false|wrong|incorrect)|\s*(?:fails|cannot)")
+_CHANCE = re.compile(
+    r"with (?:high |overwhelming )?probability|w\.(?:h\.)?p\b|on the event|on this event", re.IGNORECASE
+)
+_CASE = re.compile(
+    r"\b(?:if|when(?:ever)?|case|otherwise|similarly|instead|under|example|special|either)\b", re.IGNORECASE
+)
+_LEADING = wordset(
+    """a again algebra all also an and any apply arbitrary are be because becomes both bound by calculation can
+    cancel cancelling claim collecting completing computation consequently corollary define definition
+    differentiating direct dividing each every expand expanding fact finally first fix follows for from get
+    gives giving have hence holds identity if implies indeed inequality integrating is it lemma let multiplying
+    next note now number numbers observe obtain out proof proposition put real rearranging recall right second
+    set shows side sides simplifying since so square sum summing suppose term terms that the then theorem
+    therefore this thus to we where which with write yields"""
+)
+
+
+def role_at(sentence: str, mark: re.Match[str], *, displayed: bool) -> Role:
+    """`sentence` has a numbered § in place of each formula."""
+    before = sentence[: mark.start()]
+    if _DENIAL.match(sentence, mark.end()):
+        return "void"
+    role: Role = "asserted"
+    opened = -1
+    for cue in _CUE.finditer(before):
+        between = before[cue.end() :]
+        leads = cue[0] == "Given" or (cue[0] == "For" and not _CLAUSE_END.search(between))
+        if _NEAR.fullmatch(cue[0]) and not leads and len(MARK.sub("", between).replace("and", "").split()) > 3:
+            continue
+        if (
+            _WEAK.fullmatch(cue[0])
+            and opened >= 0
+            and not _CLAUSE_END.search(before, opened, cue.start())
+            and (not re.search(r"§\d+\s*,?\s*$", before[: cue.start()]) or not cue[0].lower().startswith(("we", "one")))
+        ):
+            continue
+        role = next(name for name in _CUES if cue[name])
+        opened = cue.end() if _OPENS.match(cue[0]) else -1
+        ended = bool(re.search(r"[\w§]\s*[,:](?:\s*§\d+)*\s*$", between))
+        if (
+            ended
+            and displayed
+            and role in ("supposed", "used")
+            and not re.match(r"let|suppos|assum|consid|such|satisf", cue[0].lower())
+        ):
+            role = "asserted"  # "For any x, DISPLAY": the condition is over
+    return role
+
+
+def supposes(sentence: str) -> bool:
+    return any(cue["supposed"] or cue["void"] for cue in _CUE.finditer(sentence) if not _NEAR.fullmatch(cue[0]))
+
+
+def is_plain(sentence: str, phrases: Sequence[str]) -> bool:
+    """Whether it has no words but those of the phrases, and those that only lead from one formula to the next."""
+    known = {word for phrase in phrases for word in re.findall(r"[a-z]+", phrase.lower())}
+    return all(word in known or word in _LEADING for word in re.findall(r"[a-z]+", sentence.lower()))
+
+
+def is_probable(sentence: str) -> bool:
+    """Whether the sentence asserts something only on an event."""
+    return bool(_CHANCE.search(sentence))
+
+
+def is_case(sentence: str) -> bool:
+    """Whether the sentence may speak of another situation than the one before it."""
+    return bool(_CASE.search(sentence))

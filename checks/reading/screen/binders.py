@@ -1,0 +1,163 @@
+"""Sums, products, extrema and quantifiers. Where the range is not known, a few generic members stand for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+import numpy as np
+
+from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, sym
+from checks.reading.facts import slot
+from checks.reading.screen.algebra import truth
+from checks.reading.screen.deck import Floats
+from checks.reading.screen.symbols import ordinary, sizes
+from checks.reading.screen.tables import points
+from checks.reading.screen.world import KINK, NUMERIC, STAND_IN, At, Misshapen, Unknown, World, number, rule, whole
+
+_COMBINE = {"sum": np.add, "prod": np.multiply, "sup": np.fmax, "inf": np.fmin, "forall": np.fmin, "exists": np.fmax}
+_EMPTY = {"sum": 0.0, "prod": 1.0, "sup": np.nan, "inf": np.nan, "forall": 1.0, "exists": 0.0}
+_LONGEST, _SERIES = 40, 160
+
+
+def _limits(name: str, conditions: Sequence[Node], later: Sequence[str]) -> dict[str, tuple[Node, bool]]:
+    """The bounds above ("l") and below ("g"), each with whether it is strict."""
+    found: dict[str, tuple[Node, bool]] = {}
+    for each in conditions:
+        if each.op == "in" and each.args[0] == sym(name):
+            for part in each.args[1].walk():
+                if part.op == "interval":
+                    found |= {side: (end, False) for side, end in zip("gl", part.args, strict=True)}
+        for subject, op, other in _both_ways(each):
+            if subject == sym(name) and other.free.isdisjoint(later):
+                found[op[0]] = other, op[1] == "t"
+            elif subject == sym(name) and other.op == "sym":
+                rest = [condition for condition in conditions if condition is not each]
+                found = {side: end for side, end in _limits(other.text, rest, later).items() if side == op[0]} | found
+    return found
+
+
+def _both_ways(condition: Node) -> list[tuple[Node, str, Node]]:
+    if condition.op not in ORDERS:
+        return []
+    left, right = condition.args
+    return [(left, condition.op, right), (right, MIRRORED[condition.op], left)]
+
+
+def _extent(world: World, name: str, body: Node) -> int | None:
+    """How many members the index picks from, if it subscripts anything."""
+    uses = [
+        (part, k) for part in body.walk() if part.op == "index" for k, at in enumerate(part.args[1:]) if name in at.free
+    ]
+    for use, axis in uses:
+        if (array := slot(use.args[0])) in world.types.shapes and axis < 2:
+            return sizes(world, array)[axis]
+    if not uses:
+        return None
+    return whole(world.value(sym("n"), world.root)) if "n" in world.types.wholes else 3
+
+
+def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object, Floats]]:
+    """The values of one bound symbol, each after a label that tells it from the others."""
+    name, conditions = tree.bound[k], conjuncts(tree.args[1])
+    for each in conditions:
+        if (
+            each.op == "in"
+            and each.args[0] == sym(name)
+            and each.args[1].op == "set"
+            and all(member.op != "dots" for member in each.args[1].args)
+        ):
+            yield from ((member, world.value(member, at)) for member in each.args[1].args)
+            return
+    ends, extent = _limits(name, conditions, tree.bound[k:]), _extent(world, name, tree.args[2])
+    counted = tree.op in ("sum", "prod") or extent is not None or name in world.types.wholes
+    low, high = (world.value(ends[side][0], at) if side in ends else None for side in "gl")
+    if counted and (extent is not None or (low is not None and high is not None)):
+        first = 1 if low is None else whole(np.ceil(low)) + ends["g"][1]
+        if high is not None and np.isinf(high).all():
+            world.seen.add(STAND_IN)
+            high = number(5)
+        last = extent or 0 if high is None else whole(np.floor(high)) - (ends["l"][1] and bool((high % 1 == 0).all()))
+        if last - first > _LONGEST:
+            raise Unknown("it takes too much work")
+        yield from ((index, number(index)) for index in range(first, last + 1))
+    elif tree.op in ("sum", "prod"):
+        yield from ((("point", j), point) for j, point in enumerate(points(world, (name,), at)))
+    else:
+        world.seen.add(STAND_IN)
+        # The symbol's own value is a member, so that a supremum bounds its term.
+        for copy in ("", " 1", " 2"):
+            value = ordinary(world, (name,), copy)
+            yield copy, np.clip(value, -np.inf if low is None else low, np.inf if high is None else high)
+
+
+def _terms(world: World, tree: Node, k: int, at: At) -> Iterator[Floats]:
+    if k < len(tree.bound):
+        for label, member in _members(world, tree, k, at):
+            yield from _terms(world, tree, k + 1, at.given({(tree.bound[k],): member}, (tree.bound[k], label)))
+        return
+    value = (truth if tree.op in ("forall", "exists") else World.value)(world, tree.args[2], at)
+    for condition in conjuncts(tree.args[1]):
+        if _filters(tree, condition):
+            with world.watching(quietly=True) as seen:
+                value = np.where(truth(world, condition, at) > 0, value, _EMPTY[tree.op])
+            world.seen |= seen - {KINK}
+    yield value
+
+
+def _filters(tree: Node, condition: Node) -> bool:
+    """Whether the condition has to be tested. A set that indices run through selects some; any other is the range."""
+    if condition.op in ("in", "notin"):
+        indexes = any(part.op == "index" and not part.free.isdisjoint(tree.bound) for part in tree.args[2].walk())
+        return indexes and condition.args[1].op not in ("domain", "cap", "space")
+    simple = all(side.op == "sym" or side.free.isdisjoint(tree.bound) for side in condition.args)
+    return condition.op in (*ORDERS, "ne", "eq") and (tree.op in ("sum", "prod") or (simple and len(tree.bound) > 1))
+
+
+def _series(world: World, tree: Node, at: At) -> Floats | None:
+    """An infinite sum whose terms die out."""
+    name, ends = tree.bound[0], _limits(tree.bound[0], conjuncts(tree.args[1]), tree.bound)
+    if "g" not in ends or ("l" in ends and ends["l"][0].text != "inf") or _extent(world, name, tree.args[2]):
+        return None
+    first = world.value(ends["g"][0], at) + ends["g"][1]
+    try:
+        terms = world.value(tree.args[2], at.given({(name,): first + at.along(range(_SERIES))}, axis=True))
+    except Unknown:
+        terms = number(np.nan)
+    terms = terms * at.along(np.ones(_SERIES))
+    terms[_SERIES // 2 :] = np.nan_to_num(terms[_SERIES // 2 :], nan=0.0)
+    total = terms.sum(axis=0)
+    settled = np.abs(terms[_SERIES // 2 - 10 :]).max(axis=0) < 1e-8 * np.abs(total)
+    if settled.mean() > 0.2:
+        world.seen.add(NUMERIC)
+        return np.where(settled, total, np.nan)
+    world.seen.add(STAND_IN)
+    steps = (at.given({(name,): first + step}) for step in range(4))
+    return reduce(np.add, (world.value(tree.args[2], inner) for inner in steps))
+
+
+@rule(*_COMBINE)
+def _binder(world: World, tree: Node, at: At) -> Floats:
+    with world.watching(quietly=True) as seen:
+        result = _series(world, tree, at) if tree.op == "sum" and len(tree.bound) == 1 else None
+        if result is None:
+            terms = list(_terms(world, tree, 0, at)) or [number(_EMPTY[tree.op])]
+            if len({term.shape[-2:] for term in terms}) > 1:
+                raise Misshapen("the terms of a sum differ in shape")
+            result = reduce(_COMBINE[tree.op], terms)
+    world.seen |= seen - {(name,) for name in tree.bound}
+    if tree.op not in ("sum", "prod"):
+        world.seen.add(KINK)
+    return result
+
+
+@rule("argmin", "argmax")
+def _optimiser(world: World, tree: Node, at: At) -> Floats:
+    """The best of a few generic members, which a monotone change of the objective does not alter."""
+    world.seen.add(STAND_IN)
+    name, sign = tree.bound[0], 1 if tree.op == "argmax" else -1
+    members = [ordinary(world, (name,), f" {k}") for k in range(6)]
+    scores = at.stacked([sign * world.value(tree.args[2], at.given({(name,): member})) for member in members])
+    if scores.shape[-2:] != (1, 1):
+        raise Misshapen("an objective is an array")
+    return np.sum(at.stacked(members) * (scores == np.max(scores, axis=0)), axis=0)

@@ -1,0 +1,112 @@
+"""Calls of functions: those that the document defines, and arbitrary ones with the properties that it states."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from checks.language.tree import Node, node, num, sym
+from checks.reading.facts import slot
+from checks.reading.screen import densities
+from checks.reading.screen.algebra import transposed
+from checks.reading.screen.deck import Floats
+from checks.reading.screen.symbols import key_of, sizes
+from checks.reading.screen.world import STAND_IN, At, Key, Unknown, World, is_scalar, rule
+
+_POINT = sym("the argument")
+
+
+def _parameters(head: Node) -> list[Node]:
+    return [part for group in head.args[1:] for part in group.args] if head.op == "density" else list(head.args[1:])
+
+
+def _defined(world: World, tree: Node, at: At) -> Floats | None:
+    fact, arguments = world.facts.get(("definition", slot(tree))), _parameters(tree)
+    if fact is None or len(parameters := _parameters(fact.head)) != len(arguments):
+        return None
+    world.seen.add(fact)
+    values: dict[Key | Node, Floats] = {}
+    for parameter, argument in zip(parameters, arguments, strict=True):
+        if parameter != argument:
+            root = parameter.op == "pow"  # as in L(\mu,\sigma^2)
+            value = world.value(argument, at)
+            values[((parameter.args[0] if root else parameter).text,)] = np.sqrt(value) if root else value
+    with world.watching(quietly=True) as seen:
+        result = world.value(fact.body, at.given(values, tree) if values else at)
+    world.seen |= seen - values.keys()
+    return result
+
+
+def _curved(world: World, name: str, point: Floats) -> Floats | None:
+    """A convex, concave, smooth or strongly convex function: a quadratic, often with the extreme curvatures allowed."""
+    least, most = (world.fact(kind, name + "''") for kind in ("lower", "upper"))
+    concave, size = world.has(name, "concave"), point.shape[-2]
+    if not (least or most or concave or world.has(name, "convex")) or point.shape[-1] > 1:
+        return None
+    share = np.clip(1.6 * expit(2 * world.drawn((name + " curvature",), size)) - 0.3, 0, 1)
+    low = world.value(least.body, world.root) if least else 0.0
+    high = world.value(most.body, world.root) if most else low + 3
+    if not least and not concave and not world.has(name, "convex"):
+        low = -high
+    axes = np.linalg.qr(world.fixed(name, "axes", rows=size, columns=size))[0]
+    offset = transposed(axes) @ (point - world.drawn((name + " centre",), size))
+    value = np.sum((low + (high - low) * share) * offset**2, axis=-2, keepdims=True) / 2
+    return np.where(high >= low, (-value if concave else value) + world.drawn((name + " level",)), np.nan)
+
+
+def arbitrary(world: World, callee: Node, arguments: Sequence[Floats], at: At) -> Floats:
+    key = key_of(world, callee, at)
+    name = repr(callee) if key is None else " ".join(map(str, key))
+    if len(arguments) == 1 and (value := _curved(world, name, arguments[0])) is not None:
+        return value
+    if name.startswith((r"\operatorname", r"\text", r"\|", r"\int")):
+        world.seen.add(STAND_IN)
+    # A function that a binder ranges over differs with the member that stands for it.
+    member = [at.values[key]] if key and key in at.values else []
+    world.seen.add((name + "()",))
+    return world.generic(name, [*arguments, *member], *sizes(world, slot(callee) + "()"))
+
+
+@rule("apply", "density")
+def _call(world: World, tree: Node, at: At) -> Floats:
+    callee, *arguments = tree.args
+    if (value := _defined(world, tree, at)) is not None or (value := densities.known(world, tree, at)) is not None:
+        return value
+    if callee.op == "lambda" and len(callee.bound) == len(arguments):
+        values = {(name,): world.value(each, at) for name, each in zip(callee.bound, arguments, strict=True)}
+        return world.value(callee.args[1], at.given(dict(values.items())))
+    if callee.op in ("prime", "gradient", "jacobian", "hessian") and len(arguments) == 1:
+        order = callee.args[1] if callee.op == "prime" else num(1 + (callee.op == "hessian"))
+        # A name for each depth, so that the derivative of a derivative has a variable of its own.
+        point = sym(_POINT.text + "'" * at.depth)
+        inner = at.given({(point.text,): world.value(arguments[0], at)}, ("point", arguments[0]))
+        return world.value(node("derivative", node("apply", callee.args[0], point), point, order), inner)
+    if callee.op == "inverse" and len(arguments) == 1:
+        return _inverted(world, callee.args[0], arguments[0], at)
+    if callee.op == "compose":
+        return world.value(node("apply", callee.args[0], node("apply", callee.args[1], *arguments)), at)
+    return arbitrary(world, callee, [world.value(each, at) for each in _parameters(tree)], at)
+
+
+def _inverted(world: World, function: Node, argument: Node, at: At) -> Floats:
+    """By the secant method if the function is defined, and else a stand-in."""
+    if argument.op == "apply" and argument.args[0] == function and len(argument.args) == 2:
+        return world.value(argument.args[1], at)
+    target, call = world.value(argument, at), node("apply", function, _POINT)
+    if ("definition", slot(call)) not in world.facts or not is_scalar(target):
+        world.seen.add(STAND_IN)
+        return world.generic(f"inverse of {function}", [target])
+
+    def miss(point: Floats) -> Floats:
+        if not is_scalar(value := world.value(call, at.given({(_POINT.text,): point}))):
+            raise Unknown("a function of arrays is inverted")
+        return value - target
+
+    old, new = np.full_like(target, 0.5), np.full_like(target, 0.6)
+    before = miss(old)
+    for _ in range(12):
+        now = miss(new)
+        old, new, before = new, np.where(now == before, new, new - now * (new - old) / (now - before)), now
+    return np.where(np.abs(before) < 1e-11 * (1 + np.abs(target)), new, np.nan)

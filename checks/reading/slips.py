@@ -1,0 +1,172 @@
+"""The small changes that may undo a slip in one side of a link."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from checks.language.mutations import Site, numeral, sites, value_of
+from checks.language.tree import BINDERS, Node, node, num, sym
+from checks.reading import wordset
+from checks.reading.facts import slot
+
+_HOLDERS = frozenset({"add", "neg", "exp", "log", "sqrt", "sum", "integral", "expect", "law", "tuple", "gamma"})
+_TWINS = {
+    "sum": "prod",
+    "prod": "sum",
+    "sup": "inf",
+    "inf": "sup",
+    "min": "max",
+    "max": "min",
+    "sin": "cos",
+    "cos": "sin",
+}
+_WRAPPERS = ("sqrt", "log", "exp", "transpose")
+KINDS = wordset("sign constant exponent quotient operator transpose order factor term symbol variable")
+_FACTORS = [Fraction(2), Fraction(1, 2)]
+
+
+@dataclass(frozen=True)
+class Change:
+    """Put `new` for `old`: at `path`, or wherever it stands if there is none. The `kind` is a word for users."""
+
+    kind: str
+    old: Node
+    new: Node
+    path: tuple[int, ...] | None
+
+    def applied(self, tree: Node) -> Node:
+        return _everywhere(tree, self.old, self.new) if self.path is None else _at(tree, self.path, self.new)
+
+
+def _at(tree: Node, path: Sequence[int], new: Node) -> Node:
+    if not path:
+        return new
+    return tree.with_args((*tree.args[: path[0]], _at(tree.args[path[0]], path[1:], new), *tree.args[path[0] + 1 :]))
+
+
+def _everywhere(tree: Node, old: Node, new: Node) -> Node:
+    if tree == old:
+        return new
+    return (
+        tree.with_args(_everywhere(arg, old, new) for arg in tree.args) if old.free <= tree.free or tree.bound else tree
+    )
+
+
+def _negated(tree: Node) -> Node:
+    return tree.args[0] if tree.op == "neg" else node("neg", tree)
+
+
+def _without(tree: Node, k: int) -> Node:
+    rest = tree.args[:k] + tree.args[k + 1 :]
+    return rest[0] if len(rest) == 1 else tree.with_args(rest)
+
+
+def _is_term(site: Site) -> bool:
+    holder = site.parent is None or site.parent.op in _HOLDERS or (site.parent.op == "pow" and site.path[-1] == 1)
+    return holder and site.role == "term" and site.node.op not in ("neg", "tuple", "law", "and")
+
+
+def _structural(site: Site) -> Iterator[tuple[str, Node]]:
+    here, parent = site.node, site.parent
+    inside = parent.op if parent else ""
+    for k, arg in enumerate(here.args) if here.op == "add" else ():
+        yield "sign", here.with_args((*here.args[:k], _negated(arg), *here.args[k + 1 :]))
+    if (here.op == "neg" or _is_term(site)) and inside not in ("add", "neg"):
+        yield "sign", _negated(here)
+    if here.op == "add" and not _is_term(site):
+        yield "sign", _negated(here)
+    if (value := value_of(here)) is not None and not (parent and value_of(parent) is not None):
+        others = {
+            value + 1,
+            value - 1,
+            value * 2,
+            value / 2,
+            value * 4,
+            value / 4,
+            value**2,
+            1 / (value or Fraction(1)),
+        }
+        kind = "exponent" if site.role == "exponent" else "constant"
+        yield from ((kind, numeral(other)) for other in sorted(others - {value}) if other or site.role != "term")
+    elif _is_term(site):
+        yield from (("constant", node("mul", numeral(factor), here)) for factor in _FACTORS)
+    if here.op in ("sym", "index", "norm", "add", "abs", "apply", "expect") and site.role == "term" and inside != "pow":
+        yield from (("exponent", node("pow", here, power)) for power in (num(2), num(-1), numeral(Fraction(1, 2))))
+    if here.op == "pow":
+        yield "exponent", here.args[0]
+    if here.op == "sym" and (site.role == "limit" or here.text in "nNkmdpt"):
+        yield from (("constant", node("add", here, num(step))) for step in (1, -1))
+    if here.op == "div":
+        yield "quotient", node("div", *here.args[::-1])
+    if here.op in _TWINS:
+        yield "operator", Node(_TWINS[here.op], here.args, here.text)
+    if here.op in _WRAPPERS:
+        yield "transpose" if here.op == "transpose" else "exponent" if here.op == "sqrt" else "operator", here.args[0]
+    if here.op in ("density", "div", "gamma") and site.role == "term" and inside != "log":
+        yield "operator", node("log", here)
+    if here.op == "given" and len(here.args) == 2:
+        yield "order", here.with_args(here.args[::-1])
+
+
+def _of_factors(site: Site, factors: Sequence[Node], arrays: frozenset[str]) -> Iterator[tuple[str, Node]]:
+    here = site.node
+    for k in range(len(here.args)) if here.op in ("mul", "add") else (1,) if here.op == "div" else ():
+        yield "term" if here.op == "add" else "factor", _without(here, k)
+    if _is_term(site):
+        for factor in factors:
+            yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))
+    if slot(here) in arrays and not (site.parent and site.parent.op == "transpose"):
+        yield "transpose", node("transpose", here)
+    for k in range(1, len(here.args)) if here.op == "mul" and not arrays.isdisjoint(here.free) else ():
+        yield "order", here.with_args((*here.args[: k - 1], here.args[k], here.args[k - 1], *here.args[k + 1 :]))
+        for name in sorted(arrays):
+            for factor in (sym(name), node("pow", sym(name), num(-1))):
+                yield "factor", here.with_args((*here.args[:k], factor, *here.args[k:]))
+
+
+def _leaves(tree: Node) -> Iterator[Node]:
+    for site in sites(tree):
+        if site.node.op in ("sym", "index") and not (site.parent and site.parent.op == "index" and not site.path[-1]):
+            yield site.node
+
+
+def letter(tree: Node) -> str:
+    """A symbol without its accents and subscripts."""
+    return re.sub(r"\\(?:wide\w+|overline) ?|[_^'].*", "", slot(tree))
+
+
+def changes(side: Node, others: Sequence[Node], arrays: frozenset[str]) -> Iterator[Change]:
+    """The likeliest first. Large parts that the side shares with the `others` are left alone."""
+    shared = {part for other in others for part in other.walk() if sum(1 for _ in part.walk()) > 7}
+    found: list[Site] = []
+    for site in sites(side):
+        above = next((each for each in reversed(found) if each.path == site.path[:-1]), None)
+        if site.parent is None or (above and above.node not in shared):
+            found.append(site)
+    leaves = list(dict.fromkeys(leaf for tree in (side, *others) for leaf in _leaves(tree)))[:14]
+    factors = [leaf for leaf in leaves if leaf.op == "sym" and leaf.text not in arrays and leaf.text not in "ij"][:6]
+    counts = Counter(site.node for site in found)
+    for site in found:
+        for kind, new in _structural(site):
+            yield Change(kind, site.node, new, site.path)
+            if counts[site.node] > 1 and site.node.op != "num":
+                yield Change(kind, site.node, new, None)
+        counts[site.node] = 0
+    for site in found:
+        yield from (Change(kind, site.node, new, site.path) for kind, new in _of_factors(site, factors, arrays))
+    repeated = Counter(site.node for site in found)
+    for site in found:
+        stem = site.parent is not None and site.parent.op == "index" and not site.path[-1]
+        for leaf in leaves if site.node.op in ("sym", "index") and not stem else ():
+            if leaf != site.node:
+                yield Change("symbol", site.node, leaf, site.path)
+                yield from [Change("symbol", site.node, leaf, None)] * (repeated[site.node] > 1)
+        repeated[site.node] = 0
+        if site.node.op in BINDERS and len(site.node.bound) == 1:
+            for leaf in (leaf for leaf in leaves if leaf.op == "sym" and leaf.text in site.node.free):
+                new = site.node.with_args((node("tuple", leaf), *site.node.args[1:]))
+                yield Change("variable", site.node, new, site.path)
