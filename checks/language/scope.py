@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 
 from checks.language.closing import finished
 from checks.language.definitions import means
+from checks.language.laws.attached import attached, subjects
 from checks.language.normal import defined_name, solve_definition
 from checks.language.notation import REAL, Notation, Type
 from checks.language.ranging import ranging_symbols
@@ -171,8 +172,13 @@ class Scope:
 
         Nothing is implied about the symbols that are `given` by a model.
         """
-        gathered = self._with_means.gather(conclusion, own, about=ranging_symbols(conclusion))
-        statement, implied = finished(gathered.statement, given or {})
+        about = {each for tree in (conclusion, *own) for name in tree.free for each in subjects(name, self.notation)}
+        gathered = self._with_means.gather(conclusion, own, about=[*ranging_symbols(conclusion), *sorted(about)])
+        trees, random = attached([gathered.statement.conclusion, *gathered.statement.hypotheses], self.notation)
+        conclusion, *hypotheses = map(self.written_out, trees) if random else trees
+        statement, implied = finished(
+            Statement(conclusion, tuple(hypotheses), {**self.notation, **random}), given or {}
+        )
         added = (Fact("hypothesis", "", tree, Origin("implied")) for tree in implied)
         return Closure(statement, (*gathered.facts, *added))
 
