@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from checks.errors import ReadError
 from checks.language.definitions import unused
 from checks.language.hypotheses import plain
 from checks.language.notation import REAL, Notation, Type, function
@@ -33,8 +34,23 @@ _FORMULAS = {
         r"f''(x)\ge c",
         r"\nabla^2f(x)\succeq cI",
     ),
-    "smooth": (r"\|\nabla f(x)-\nabla f(y)\|\le c\|x-y\|", r"|f''(x)|\le c", r"|f'(x)-f'(y)|\le c|x-y|"),
+    "smooth": (
+        r"\|\nabla f(x)-\nabla f(y)\|\le c\|x-y\|",
+        r"|f''(x)|\le c",
+        r"|f'(x)-f'(y)|\le c|x-y|",
+        r"\|\nabla^2f(x)\|\le c",
+    ),
     "lipschitz": (r"\|f(x)-f(y)\|\le c\|x-y\|", r"\|\nabla f(x)\|\le c", r"|f'(x)|\le c"),
+    "curved at most": (
+        r"f(y)\le f(x)+\langle\nabla f(x),y-x\rangle+\frac c2\|y-x\|^2",
+        r"f''(x)\le c",
+        r"\nabla^2f(x)\preceq cI",
+    ),
+    "lipschitz hessian": (
+        r"\|\nabla^2f(x)-\nabla^2f(y)\|\le c\|x-y\|",
+        r"|f''(x)-f''(y)|\le c|x-y|",
+        r"|f'''(x)|\le c",
+    ),
     "nonexpansive": (r"\|f(x)-f(y)\|\le\|x-y\|",),
     "nondecreasing": (r"(f(x)-f(y))(x-y)\ge0", r"f'(x)\ge0"),
     "nonincreasing": (r"(f(x)-f(y))(x-y)\le0", r"f'(x)\le0"),
@@ -48,6 +64,17 @@ _FORMULAS = {
 }
 # Authors differ on whether these are strict, so no more is asked of a conclusion than the weaker meaning.
 _WEAKER = {"increasing": "nondecreasing", "decreasing": "nonincreasing"}
+# What a property of a first or second derivative says of the function.
+_OF_DERIVATIVES = {
+    (1, "lipschitz"): "smooth",
+    (1, "bounded"): "lipschitz",
+    (1, "continuous"): "differentiable",
+    **dict.fromkeys(((1, "nondecreasing"), (1, "increasing"), (2, "nonnegative")), "convex"),
+    **dict.fromkeys(((1, "nonincreasing"), (1, "decreasing")), "concave"),
+    (2, "lipschitz"): "lipschitz hessian",
+    (2, "bounded"): "smooth",
+    (2, "continuous"): "twice differentiable",
+}
 _POINTS = frozenset("xyzuvwst") | {r"\theta"}
 
 
@@ -58,14 +85,42 @@ def _template(latex: str) -> Node:
 
 def _bare(tree: Node) -> Node:
     """One spelling for sizes, and for inequalities."""
-    if tree.op == "abs" or (tree.op == "norm" and tree.text == "2"):
+    if tree.op == "abs" or (tree.op == "norm" and tree.text in ("2", "op")):
         return node("norm", *tree.args)
+    if tree.op == "mul" and len(tree.args) == 2 and tree.args[0].op == "transpose":
+        return node("inner", tree.args[0].args[0], tree.args[1])
+    if tree.op == "identity":
+        return node("identity")
     return node(MIRRORED[tree.op], *tree.args[::-1]) if tree.op in ("ge", "gt", "succeq") else tree
+
+
+def _is_difference(tree: Node) -> bool:
+    return tree.op == "add" and len(tree.args) == 2 and tree.args[1].op == "neg"
+
+
+def _properties(subject: Node, quality: str, parameters: Sequence[Node], order: int) -> list[Node]:
+    """The property, and that the derivatives exist by which it was stated."""
+    words = [(quality, parameters), *[("twice " * (order > 1) + "differentiable", [])] * bool(order)]
+    return [node("property", node("tuple", subject), *rest, text=word) for word, rest in words]
+
+
+def _of_function(hypothesis: Node) -> list[Node]:
+    subject = hypothesis.args[0].args[0] if hypothesis.op == "property" else hypothesis
+    order = {"gradient": 1, "hessian": 2, "prime": 1 + (subject.args[-1:] == (num(2),))}.get(subject.op, 0)
+    known = subject.op != "prime" or subject.args[1] == num(order)
+    quality = _OF_DERIVATIVES.get((order, hypothesis.text))
+    return _properties(subject.args[0], quality, hypothesis.args[1:], order) if known and quality else [hypothesis]
 
 
 def _matches(pattern: Node, tree: Node, found: dict[str, Node]) -> bool:
     if pattern.op == "sym":
         return (pattern.text == "c" or tree.op == "sym") and found.setdefault(pattern.text, tree) == tree
+    if pattern.op == tree.op == "norm" and len(tree.args) == 1 and _is_difference(inside := tree.args[0]):
+        turned = node("add", inside.args[1].args[0], node("neg", inside.args[0]))
+        for each in (inside, turned):
+            if _matches(pattern.args[0], each, attempt := dict(found)):
+                found |= attempt
+                return True
     same = (pattern.op, pattern.text, len(pattern.args)) == (tree.op, tree.text, len(tree.args))
     return same and all(_matches(*pair, found) for pair in zip(pattern.args, tree.args, strict=True))
 
@@ -84,8 +139,7 @@ def _named(hypothesis: Node, types: Notation) -> list[Node]:
             fixed = all(each.free.isdisjoint({*points, subject.text}) for each in bound)
             if points == sorted(hypothesis.bound) and fixed and types.get(subject.text, REAL).kind == "function":
                 order = 2 if "''" in latex or "^2f" in latex else "'" in latex or r"\nabla" in latex
-                words = [(quality, bound), *[("twice " * (order == 2) + "differentiable", [])] * bool(order)]
-                return [node("property", node("tuple", subject), *rest, text=word) for word, rest in words]
+                return _properties(subject, quality, bound, order)
     return [hypothesis]
 
 
@@ -101,6 +155,13 @@ def for_all(hypothesis: Node, points: set[str]) -> Node:
     return node("forall", node("tuple", *map(sym, sorted(points))), node("and"), hypothesis) if points else hypothesis
 
 
+def _sole_function(trees: Sequence[Node], types: Notation) -> Node:
+    functions = {name for tree in trees for name in tree.free if types.get(name, REAL).kind == "function"}
+    if len(functions) != 1:
+        raise ReadError(r"say of which function it is the optimum, as in x^*\text{ is a minimiser of }f")
+    return sym(functions.pop())
+
+
 def _assumed(conclusion: Node, hypotheses: Sequence[Node], types: Notation) -> Iterator[Node]:
     tied = conclusion.free.union(
         *(each.free for each in hypotheses if each.op != "in" and not arbitrary_points(each, types))
@@ -108,7 +169,12 @@ def _assumed(conclusion: Node, hypotheses: Sequence[Node], types: Notation) -> I
     for hypothesis in hypotheses:
         points = arbitrary_points(hypothesis, types)
         hypothesis = for_all(hypothesis, points) if points.isdisjoint(tied) else hypothesis
-        yield from _named(hypothesis, types) if hypothesis.op == "forall" else [hypothesis]
+        if hypothesis.op == "forall":
+            yield from (each for part in plain(hypothesis, types) for each in _named(part, types))
+        elif hypothesis.op == "property" and hypothesis.text.endswith("miser of") and len(hypothesis.args) == 1:
+            yield hypothesis.with_args((*hypothesis.args, _sole_function([conclusion, *hypotheses], types)))
+        else:
+            yield from _of_function(hypothesis)
     domains = {each.args[0]: each.args[1] for each in hypotheses if each.op == "maps" and each.args[1].op == "interval"}
     for call in (part for part in conclusion.walk() if part.op == "apply" and part.args[0] in domains):
         if call.args[1].op == "sym" and call.args[1].text in conclusion.free:

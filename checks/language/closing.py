@@ -21,13 +21,14 @@ from checks.language.sequences import quantified
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
-from checks.language.usage import AVERAGES, averaged_family, is_random
+from checks.language.usage import AVERAGES, averaged_family, is_random, is_term
 
 
 def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[Node]]:
     """The statement, and those of its hypotheses that went unsaid. Nothing is implied about `inherited` symbols."""
     types = _types_in(gathered, inherited)
     conclusion, *hypotheses = (_with_moments(tree, types) for tree in (gathered.conclusion, *gathered.hypotheses))
+    hypotheses = [part for hypothesis in hypotheses for part in _surely(hypothesis)]
     conclusion, hypotheses = characterised(*with_rates(conclusion, hypotheses, types), types)
     conclusion = checked(directional(conclusion, hypotheses, types), types)
     if conclusion.op == "in" and conclusion.args[1].op == "interval" and (ends := plain(conclusion, types)):
@@ -82,10 +83,18 @@ def _with_moments(tree: Node, types: Notation) -> Node:
     if tree.op == "norm" and (tree.text == "2" or tree.args[1:]) and type_of(tree.args[0], types).kind in SCALARS:
         order = (*tree.args, num(2))[1]
         if order.text == "inf":
-            raise ReadError(r"an essential supremum cannot be read; state a bound, as in |X|\le b", tree.span or (0, 0))
+            return Node("esssup", (_with_moments(tree.args[0], types),), span=tree.span)
         moment = node("expect", node("pow", node("abs", _with_moments(tree.args[0], types)), order))
         return Node("pow", (moment, node("div", num(1), order)), span=tree.span)
     return tree.with_args(_with_moments(arg, types) for arg in tree.args)
+
+
+def _surely(hypothesis: Node) -> list[Node]:
+    """A hypothesis on random symbols holds almost surely, whether it says so or not."""
+    certain = hypothesis.op == "ge" and hypothesis.args[0].op == "prob" and hypothesis.args[1] == num(1)
+    return (
+        conjuncts(hypothesis.args[0].args[0]) if certain and hypothesis.args[0].args[0].op != "given" else [hypothesis]
+    )
 
 
 def _independence(hypothesis: Node, types: Notation) -> list[Node]:
@@ -130,16 +139,14 @@ def _constants(conclusion: Node, hypotheses: Sequence[Node]) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(chosen) if name in present)
 
 
-def _is_term(tree: Node) -> bool:
-    return tree.op == "apply" and r"\cdot" in tree.args[0].text
-
-
 def _binds(hypothesis: Node, constants: Sequence[str]) -> bool:
     """Whether a hypothesis says more than the types and the list of constants do."""
+    if hypothesis.op == "maps" and hypothesis.args[0].op == "lambda":
+        return False
     if hypothesis.op == "property" and hypothesis.text in ("constant", "some constant", "deterministic"):
         return False
     if all(
-        link.op == "in" and link.args[1].op == "space" and _is_term(link.args[0]) for link in unquantified(hypothesis)
+        link.op == "in" and link.args[1].op == "space" and is_term(link.args[0]) for link in unquantified(hypothesis)
     ):
         return False
     return not (_is_sign(hypothesis) and hypothesis.free <= set(constants))

@@ -12,7 +12,7 @@ from checks.language.notation import INTEGER, REAL, SET, VECTOR, Notation, Type,
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
-from checks.language.usage import COUNT_LETTERS, add_arrays, is_random
+from checks.language.usage import COUNT_LETTERS, add_arrays, is_random, is_term
 
 GENERIC_INDICES = ("i", "j")
 _RANGING = ("sup", "inf", "forall", "exists", "limit", "argmin", "argmax")
@@ -202,12 +202,12 @@ def _counts(tree: Node) -> Iterator[str]:
             places = [side for link in conjuncts(part.args[1]) if link.op != "in" for side in link.args]
         elif part.op in ("space", "identity", "ones", "zeros", "factorial"):
             places = part.args
-        elif part.op in ("index", "slice", "prime") or (
-            part.op == "apply" and part.args[0].text.endswith((r"_\cdot", r"^{(\cdot)}"))
-        ):
+        elif part.op in ("index", "slice", "prime") or is_term(part):
             places = part.args[1:]
-        elif part.op in ("sup", "inf") and part.text and set(part.bound) <= set("ijk"):
-            places = [high for high in limits(part, part.bound[0])[1] if high.free <= COUNT_LETTERS]
+        elif part.op in ("sup", "inf") and part.text:
+            subscripts = {place.text for each in part.walk() if is_term(each) for place in each.args[1:]}
+            counted = set(part.bound) <= {*"ijk", *subscripts}
+            places = [high for high in limits(part, part.bound[0])[1] if counted and high.free <= COUNT_LETTERS]
         elif part.op == "derivative":
             places = part.args[2:]
         elif part.op == "binom":

@@ -19,11 +19,17 @@ from checks.language.usage import is_random
 
 
 def usual(formulas: Sequence[str], taken: Notation) -> list[str]:
-    """Beside a normal law or its distribution function, an undefined phi is the normal density."""
+    """Beside a normal law an undefined phi is its density, and beside a function f, an undefined f^* is its infimum."""
     mentions = [(name.stem, after) for formula in formulas for name, after in names_in(formula)]
     gaussian = any(stem in (r"\Phi", r"\mathcal N") for stem, _ in mentions)
     called = r"\phi" not in taken and {after for stem, after in mentions if stem == r"\phi"} == {"("}
-    return [r"\phi(x)=\frac{\exp(-x^2/2)}{\sqrt{2\pi}}"] * (gaussian and called)
+    found = [r"\phi(x)=\frac{\exp(-x^2/2)}{\sqrt{2\pi}}"] * (gaussian and called)
+    for letter in "fF":
+        afters = {after for stem, after in mentions if stem == f"{letter}^*"}
+        said = any(stem == f"{letter}^*" for text in formulas[1:] for stem in (name.stem for name, _ in names_in(text)))
+        if afters and "(" not in afters and not said and (letter, "(") in mentions and f"{letter}^*" not in taken:
+            found.append(rf"{letter}^*=\inf_\zeta {letter}(\zeta)")
+    return found
 
 
 def owners(formulas: Sequence[str]) -> dict[str, tuple[str, Type]]:
@@ -76,7 +82,8 @@ def definition(tree: Node, types: Notation) -> tuple[str, Node] | None:
     if left.op == "apply" and all(arg.op == "sym" for arg in left.args) and left.args[0].text in types:
         value = node("lambda", node("tuple", *left.args[1:]), right)
         recursive = types[left.args[0].text].kind == "family" and left.args[0].text in right.free
-        return None if recursive or right.free.isdisjoint(value.bound) else (left.args[0].text, value)
+        particular = len(left.args) == 2 and left.args[1].text.endswith(("^*", "_*", "_0"))
+        return None if recursive or particular or right.free.isdisjoint(value.bound) else (left.args[0].text, value)
     if left.op == "sym" and is_random(right, types) and left.text not in right.free:
         return left.text, right
     if left.op == "pow" and left.args[0].op == "sym" and left.args[1] == num(2) and is_random(right, types):

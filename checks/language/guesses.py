@@ -109,6 +109,15 @@ class _Guesses:
             general = [latex(for_all(each, points), self.types) for each, points in found.items()]
             yield from self._with(f"{question}; if not, mark the point, as in x_0", *general, refutation=True)
 
+    def optima(self) -> Iterator[Rival]:
+        functions = [name for name in sorted(self.read.free) if self.types.get(name, REAL).kind == "function"]
+        tied = {name for each in self.hypotheses if each.op in ("eq", "property") for name in each.free}
+        for name in sorted(
+            name for name in self.read.free - tied if name.endswith(("^*", "_*")) and name not in functions
+        ):
+            for added in (rf"{name}\text{{ is a minimiser of }}{function}" for function in functions[:1]):
+                yield from self._with(f"what is `{name}`? Add `{added}`, or take its star away", added, refutation=True)
+
     def randomness(self) -> Iterator[Rival]:
         stated = {name: kind for name, kind in self.types.items() if name not in self.guessed}
         for name, sure in usage.lawless(self.trees, self.trees[:1], stated, set()).items():
@@ -136,7 +145,8 @@ class _Guesses:
     def laws(self) -> Iterator[Rival]:
         written = {part for tree in self.trees for part in tree.walk() if part.op == "law"}
         for law in sorted(written, key=repr):
-            if law.text != "exponential" or law.args[0].text in (r"\theta", r"\beta", r"\mu"):
+            scaled = law.args[-1:] == (node("div", num(1), sym(r"\theta")),)
+            if not scaled and (law.text != "exponential" or law.args[0].text in (r"\theta", r"\beta", r"\mu")):
                 for words, other in conventions(law):
                     conclusion, *hypotheses = (_replaced(tree, law, other) for tree in self.trees)
                     question = f"is `{latex(law)}` given by {words}? Then write `{latex(other)}`"
@@ -174,4 +184,6 @@ def rivals(statement: str, given: Sequence[str]) -> list[Rival]:
     """Raises ReadError if the statement itself cannot be read."""
     guesses = _Guesses(statement, given)
     kinds = (guesses.functions, guesses.constants, guesses.counts, guesses.ranges, guesses.matrices, guesses.points)
-    return [rival for kind in (*kinds, guesses.randomness, guesses.copies, guesses.laws) for rival in kind()]
+    return [
+        rival for kind in (*kinds, guesses.optima, guesses.randomness, guesses.copies, guesses.laws) for rival in kind()
+    ]

@@ -24,6 +24,7 @@ from checks.language.writing import Writer
 Aliases = Mapping[str, tuple[str, Type]]
 
 _ROUNDS = 14
+_NEXT_ITERATE = re.compile(r"\s*([a-z]\^(?:\+|\{\+\}))\s*:?=(?!\s*\\max)")
 _RAISED_T = re.compile(r"\^\s*(?:T|\{\s*T\s*\})")
 
 
@@ -91,6 +92,10 @@ class _Inference:
             if clause.description is None:
                 continue
             subjects = [name for item in prose.items(clause.subjects) for name in _leading_name(item)]
+            types |= {
+                name.stem + name.subscript: function() for name in subjects if name.primes and _is_of_function(clause)
+            }
+            subjects = [name for name in subjects if not (name.primes and _is_of_function(clause))]
             for name in (name for name in subjects if name.stem + r"_\cdot" not in types or not name.subscript):
                 run = name.subscript and (name.subscript[1:] in "ij" or types.get(name.stem, REAL).kind == "vector")
                 old = types.get(name.stem if run else name.whole)
@@ -111,16 +116,26 @@ class _Inference:
             types |= {self.aliases.get(name, (name,))[0]: kind for name, kind in listed_vectors(text).items()}
         sequences = families(self.hypotheses, self.assertions)
         types = {name: kind for name, kind in types.items() if name + r"_\cdot" not in sequences}
-        types |= {name: kind for name, kind in sequences.items() if name.removesuffix(r"_\cdot") not in self.known}
+        own = {
+            name.partition("_")[0]
+            for text in self.hypotheses
+            for name in defined(text, set())
+            if "_" in name and r"\cdot" not in name
+        }
+        own |= {name.partition("_")[0] for name in self.known}
+        types |= {name: kind for name, kind in sequences.items() if name.removesuffix(r"_\cdot") not in own}
         bare = {name.stem for text in self.texts for name, _ in names_in(text) if not name.subscript}
         taken = bare | types.keys() | self.aliases.keys()
         types = {name: kind for text in self.hypotheses for name, kind in defined(text, taken).items()} | types
         # A barred letter that a hypothesis defines is not the mean.
         heads = [head for text in self.hypotheses for head in islice(names_in(text), 1)]
         types |= {name.whole: REAL for name, after in heads if after == "=" and name.stem.startswith(r"\overline")}
+        # The next iterate is no positive part.
+        types |= {canonical(match[1]): REAL for text in self.hypotheses if (match := _NEXT_ITERATE.match(text))}
         self._described(types, guessing=False)
         formulas = [part for text in self.texts for part in _formulas(text)]
         calls = {name: kind for name, kind in usage.called(formulas).items() if name not in {*types, *self.known}}
+        calls = {name: kind for name, kind in calls.items() if name.partition("_")[0] + r"_\cdot" not in types}
         self.guessed |= calls.keys()
         return types | calls | dict(self.known)
 
@@ -158,8 +173,8 @@ class _Inference:
         before, trees = dict(types), [*hypotheses, *conclusions]
         self._described(types, guessing=True)
         types |= usage.events(trees, types) | dict(self.known)
-        heads = (part.args[0].text for tree in trees for part in tree.walk() if part.op == "apply")
-        types |= {name: family() for name in heads if name.endswith((r"_\cdot", r"^{(\cdot)}")) and name not in types}
+        heads = (part.args[0].text for tree in trees for part in tree.walk() if usage.is_term(part))
+        types |= {name: family() for name in heads if name not in types}
         if types == before:
             fixed = {*self.known, *(name for tree in hypotheses for name in _not_random(tree))}
             for name in usage.lawless(trees, conclusions, types, fixed):
@@ -170,6 +185,12 @@ class _Inference:
 
 
 _OF_FUNCTIONS = ("gradient", "hessian", "jacobian", "subdifferential", "inverse")
+
+
+def _is_of_function(clause: prose.Clause) -> bool:
+    """Then a prime on its subject is a derivative."""
+    traits = clause.description.traits if clause.description else ()
+    return usage.letter(clause.subjects) in "fgh" or any(trait.words[0].subject == function() for trait in traits)
 
 
 def _leading_name(item: str) -> Iterator[names.Name]:

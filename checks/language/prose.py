@@ -12,6 +12,7 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from checks.errors import ReadError
+from checks.language import names
 from checks.language.notation import REAL, Notation, Type
 from checks.language.parser import is_relation, parse
 from checks.language.phrases import Description, Trait, described
@@ -27,6 +28,8 @@ _SOME = re.compile(r"[\s,]*for (?:some|an?) ([a-z ]*constants?)\s*")
 _ASIDE = re.compile(r"[\s,]*(?:where|if|as|when(?:ever)?|provided(?: that)?)\s*")
 # The end of one clause's phrase: before another subject and its verb, or before a formula that stands alone.
 _NEXT = re.compile(rf"(?:,|\b(?:and|with|such that|where)\b)[\s,]*(?=\$([^$]*)\$\s*({_VERB})?)")
+_CHANCE = re.compile(r"[\s,]*(?:holds )?(?:[Ww]ith prob(?:ability|\.)|w\.p\.)\s*(at least|at most|)\s*")
+_SURELY = re.compile(r"[\s,]*(?:holds )?(?:almost surely|a\.\s?s\.?|with probability (?:one|1))[\s.]*")
 _CONNECTIVES = (r"\implies", r"\iff", r"\land", r"\lor")
 
 
@@ -40,11 +43,15 @@ class Clause:
 
 @dataclass(frozen=True)
 class Sentence:
-    """`skeleton` has the slot `@k;` for the clauses at place k. The `asides` are conditions on all of it."""
+    """`skeleton` has the slot `@k;` for the clauses at place k. The `asides` are conditions on all of it.
+
+    With a `chance`, such as ("ge", "1-p"), it is an event whose probability stands so to that formula.
+    """
 
     skeleton: str
     parts: tuple[tuple[Clause, ...], ...] = ()
     asides: tuple[Sentence, ...] = ()
+    chance: tuple[str, str] | None = None
 
     def clauses(self) -> Iterator[Clause]:
         yield from (clause for part in self.parts for clause in part)
@@ -124,6 +131,18 @@ def _part(latex: str) -> tuple[Clause, ...]:
     return tuple(_clauses(_trimmed(subjects), _phrase(latex[opening.start() :])))
 
 
+def _likely(latex: str, words: re.Match[str], relation: str) -> Sentence:
+    """The event stands before the words, or after the level that follows them."""
+    after = [(start, end, text) for start, end, text in _top_level(latex) if start >= words.end()]
+    signed = bool(after) and after[0][2] in (r"\ge", r"\le", ">", "<")
+    relation = names.RELATION_SIGNS[after[0][2]] if signed else relation
+    first, event, last = after[0][1] if signed else words.end(), latex[: words.start()], len(latex)
+    if not _trimmed(event):
+        last, end = next(((start, end) for start, end, text in after if text in (",", ":")), (last, last))
+        event = " " * end + latex[end:]
+    return replace(sentence(event), chance=(relation, latex[first:last]))
+
+
 @cache
 def sentence(latex: str) -> Sentence:
     if not _WORDS.search(latex):
@@ -135,6 +154,11 @@ def sentence(latex: str) -> Sentence:
             return replace(sentence(head), asides=(sentence(named),))
         if _ASIDE.fullmatch(_said(match)) and head.strip():
             return replace(sentence(head), asides=(sentence(tail),))
+    for match in _words(latex):
+        if _SURELY.fullmatch(_said(match)) and not _trimmed(latex[match.end() :]):
+            return replace(sentence(latex[: match.start()]), chance=("ge", "1"))
+        if words := _CHANCE.fullmatch(_said(match)):
+            return _likely(latex, match, {"at least": "ge", "at most": "le"}.get(words[1], "eq"))
     signs = [(start, end) for start, end, text in _top_level(latex) if text in _CONNECTIVES]
     cuts = [(start, end) for start, end in signs if not _WORDS.match(latex, start)]
     skeleton, parts = latex, list[tuple[Clause, ...]]()
@@ -162,6 +186,8 @@ def _read(whole: Sentence, notation: Notation) -> Node:
 
     tree = parse(whole.skeleton, notation)
     tree = rewrite(tree, filled) if whole.parts else tree
+    if whole.chance:
+        tree = Node(whole.chance[0], (node("prob", tree), unplaced(parse(whole.chance[1], notation))), span=tree.span)
     for aside in whole.asides:
         tree = Node("implies", (unplaced(_read(aside, notation)), tree), span=tree.span)
     return tree
@@ -201,6 +227,8 @@ def _subjects(terms: Sequence[Node], notation: Notation) -> list[Node]:
         return list(terms)
     found: list[Node] = []
     named = [term for term in terms if term.op != "dots"]
+    if all(term.op == "apply" for term in named):
+        return list(dict.fromkeys(node("apply", term.args[0], sym("i")) for term in named))
     for array, members in groupby(named, lambda term: term.args[0] if term.op == "index" else None):
         run = list(members)
         if array is None:

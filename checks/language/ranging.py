@@ -6,7 +6,7 @@ from checks.errors import ReadError
 from checks.language.declarations import limits
 from checks.language.notation import INTEGER, REAL, Notation
 from checks.language.tree import ORDERS, Node, conjuncts, node, rewrite, sym
-from checks.language.usage import COUNT_LETTERS
+from checks.language.usage import COUNT_LETTERS, is_term
 
 RANGING = frozenset({"sup", "inf", "forall", "exists", "argmin", "argmax"})
 _INDEX_LETTERS = frozenset({*"ijklmn", r"\ell"})
@@ -20,7 +20,7 @@ def ranging_symbols(tree: Node) -> set[str]:
 def wholeness(binder: Node, name: str, types: Notation) -> tuple[bool, bool]:
     """Whether a bound number is whole, and whether that is sure. Its letter, its limits and the operator have a say."""
     stated = any(link.op in ("in", "eq") and link.args[0] == sym(name) for link in conjuncts(binder.args[1]))
-    places = [part.args[1:] for part in binder.walk() if part.op == "index" or (part.args[:1] and _is_family(part))]
+    places = [part.args[1:] for part in binder.walk() if part.op == "index" or is_term(part)]
     if stated or name in types or any(name in place.free for each in places for place in each):
         return not stated and types.get(name, INTEGER) == INTEGER, True
     lows, highs = limits(binder, name)
@@ -30,10 +30,6 @@ def wholeness(binder: Node, name: str, types: Notation) -> tuple[bool, bool]:
     score -= bool(highs) and binder.op in ("sup", "inf") and not binder.text
     score -= 2 * any(end.op == "div" and not end.free for end in (*lows, *highs))
     return score > 0, score not in (0, 1)
-
-
-def _is_family(call: Node) -> bool:
-    return call.op == "apply" and r"\cdot" in call.args[0].text
 
 
 def with_domains(tree: Node, types: Notation) -> Node:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from checks.language import names
-from checks.language.notation import REAL, VECTOR, Notation, Type, family
+from checks.language.notation import INTEGER, REAL, VECTOR, Notation, Type, family, function
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, Node, conjuncts, node, num, sym
 from checks.language.usage import is_capital
@@ -14,6 +14,7 @@ from checks.language.usage import is_capital
 _SUBSCRIPT = re.compile(r"_\{?([ijkmnstNT])([+-][0-9])?\}?")
 # An index that is shifted, summed over, or the end of a list.
 _RUNNING = re.compile(r"_\{([a-zA-Z])(?:[-+=]|\\in)|\\sum_([a-z])|\\ldots,[^_]+_([a-zA-Z])")
+_FUNCTION_LETTERS = frozenset({"f", "g", "h", r"\ell", r"\phi", r"\psi"})
 _GENERAL = frozenset("ijknst")
 
 
@@ -47,7 +48,9 @@ def families(hypotheses: Sequence[str], assertions: Sequence[str]) -> dict[str, 
     letters, others = set[str](), list[tuple[str, str]]()
     for assumed, name, before, after in uses:
         match = _SUBSCRIPT.fullmatch(name.subscript)
-        if match and match[1] in running and name.stem not in random and after[:1] != ["("]:
+        if match and match[1] in running and name.stem in _FUNCTION_LETTERS and after[:1] == ["("]:
+            found[name.stem] = family(function())
+        elif match and match[1] in running and name.stem not in random and after[:1] != ["("]:
             leads = not before and after[:1] == ["="]
             recursive = assumed and match[2] and match[1] not in "ij" and (leads or name.stem not in bare)
             own = name.stem not in bare or match[1] in "tk"
@@ -66,6 +69,13 @@ def terms(tree: Node, types: Notation) -> Iterator[Node]:
     for part in tree.walk():
         if part.op == "apply" and len(part.args) == 2 and types.get(part.args[0].text, REAL).kind == "family":
             yield part
+
+
+def counts(tree: Node, types: Notation) -> set[str]:
+    """The whole numbers that say how many terms of families the tree needs."""
+    ranges = [part.args[1] for part in tree.walk() if part.op in BINDERS and any(terms(part, types))]
+    places = [*(term.args[1] for term in terms(tree, types)), *(each for each in ranges if each.op == "and")]
+    return {name for part in places for name in part.free & tree.free if types.get(name) == INTEGER}
 
 
 def offset(index: Node) -> tuple[str, int] | None:

@@ -31,6 +31,7 @@ _RANDOM_LETTERS = (
     re.compile("[guvwxyz]"),
 )
 _OF_MATRICES = frozenset({"det", "tr", "rank", *names.SPECTRA.values(), *MATRIX_ORDERS})
+_VECTOR_LETTERS = frozenset({*"uvwxyz", r"\beta", r"\theta"})
 _LINEAR = ("add", "neg", "expect", "under")
 
 
@@ -41,6 +42,11 @@ def letter(name: str) -> str:
 
 def is_capital(name: str) -> bool:
     return name.rpartition(" ")[2].lstrip("\\")[:1].isupper()
+
+
+def is_term(tree: Node) -> bool:
+    """Whether this is a member of a sequence."""
+    return tree.op == "apply" and tree.args[0].text.endswith((r"_\cdot", r"^{(\cdot)}"))
 
 
 def well_typed(trees: Sequence[Node], types: Notation) -> bool:
@@ -93,15 +99,16 @@ def _array_type(tree: Node, types: Notation) -> Type | None:
         tree = tree.with_args(factor for factor in tree.args if _array_type(factor, types))
         if len(tree.args) < 2:
             return _array_type(tree.args[0], types) if tree.args else None
-    if _slope(tree):
+    if _follows_point(tree):
         return _array_type(tree.args[1], types)
     kind = known_type(tree, types) or REAL
     return Type(kind.kind, kind.shape) if kind.kind in ARRAYS else None
 
 
-def _slope(tree: Node) -> bool:
-    """Whether this is a gradient at a point, which has the point's type."""
-    return tree.op == "apply" and tree.args[0].op in ("gradient", "subdifferential") and len(tree.args) == 2
+def _follows_point(tree: Node) -> bool:
+    """Whether this is a gradient at a point, or the projection of one, which has the point's type."""
+    slope = tree.op == "apply" and tree.args[0].op in ("gradient", "subdifferential")
+    return (slope or tree.op == "project") and len(tree.args) == 2
 
 
 def _pushed(tree: Node, kind: Type, types: Notation) -> Iterator[tuple[str, Type]]:
@@ -111,9 +118,9 @@ def _pushed(tree: Node, kind: Type, types: Notation) -> Iterator[tuple[str, Type
     elif tree.op in _LINEAR or tree.op == "div":
         for part in tree.args if tree.op == "add" else tree.args[:1]:
             yield from _pushed(part, kind, types)
-    elif _slope(tree):
+    elif _follows_point(tree):
         yield from _pushed(tree.args[1], kind, types)
-    elif tree.op == "apply" and tree.args[0].text.endswith((r"_\cdot", r"^{(\cdot)}")):
+    elif is_term(tree):
         yield tree.args[0].text, Type("family", item=kind)
     elif tree.op == "mul":
         arrays = [found for factor in tree.args if (found := _array_type(factor, types))]
@@ -156,22 +163,29 @@ def _forced(tree: Node, types: Notation) -> Iterator[tuple[str, Type]]:
                 yield from _pushed(arg, MATRIX if square else _array_type(arg, types) or VECTOR, types)
                 if arg.op == "mul" and not square and not is_capital(arg.args[-1].text):
                     yield from _pushed(arg, VECTOR, types)
-        elif _slope(part) and part.args[0].op == "gradient":
-            yield from _pushed(part, VECTOR, types)
+        elif part.op == "apply" and part.args[0].op in ("gradient", "hessian", "jacobian") and len(part.args) == 2:
+            yield from _pushed(part.args[1], VECTOR, types)
+        elif part.op == "mul" and letter(part.args[-1].text) in _VECTOR_LETTERS:
+            kind = _array_type(part.with_args(part.args[:-1]), types)
+            yield from [(part.args[-1].text, Type("vector", kind.shape[1:]))] if kind and kind.kind == "matrix" else ()
 
 
 def _is_membership(tree: Node) -> bool:
-    return tree.op == "in" and not _slope(tree.args[1])
+    return tree.op == "in" and not _follows_point(tree.args[1])
 
 
 def _arguments(trees: Sequence[Node], types: Notation) -> Iterator[tuple[str, Type]]:
-    """A function takes the same kind of argument wherever it is called."""
+    """A function takes the same kind of argument wherever it is called, and a set has one kind of member."""
     places: dict[tuple[str, int], list[Node]] = {}
     kinds: dict[tuple[str, int], Type] = {}
     for part in (part for tree in trees for part in tree.walk()):
         if part.op == "maps" and (kind := member_type(part.args[1])) and kind.kind in ARRAYS:
             kinds[part.args[0].text, 0] = kind
-        elif part.op == "property" and part.text in ("minimiser of", "maximiser of"):
+        elif part.op == "subset" and (kind := member_type(part.args[1])) and kind.kind in ARRAYS:
+            kinds[part.args[0].text, 0] = kind
+        elif part.op in ("in", "project") and (region := part.args[part.op == "in"]).op == "sym":
+            places.setdefault((region.text, 0), []).append(part.args[part.op != "in"])
+        elif part.op == "property" and part.text in ("minimiser of", "maximiser of") and part.args[1:]:
             places.setdefault((part.args[1].text, 0), []).extend(part.args[0].args)
         elif part.op == "apply" and len(callee := part.args[0].free) == 1 and part.args[0].op != "inverse":
             for k, argument in enumerate(part.args[1:]):
@@ -334,4 +348,8 @@ def under_norm(name: str, trees: Sequence[Node]) -> Type:
     """A random symbol is a vector if a mean is taken of its norm or its transpose."""
     inside = [part for tree in trees for term in _averaged(tree) for part in term.walk()]
     shown = (arg for part in inside if part.op in ("norm", "inner", "transpose") for arg in part.args[:2])
+    domains = {
+        part.args[0] for tree in trees for part in tree.walk() if part.op == "maps" and part.args[1].op == "space"
+    }
+    shown = [*shown, *(part.args[1] for part in inside if part.op == "apply" and part.args[0] in domains)]
     return VECTOR if any(name in dict(_pushed(arg, VECTOR, {})) for arg in shown) else REAL

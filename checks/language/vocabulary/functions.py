@@ -25,6 +25,8 @@ WORDS = [
     Word(f"# smooth|smooth{_CONSTANT[:-1]}", FUNCTION, "smooth", positive=True),
     Word("# lipschitz( continuous)? (gradients?|derivatives?)", FUNCTION, "smooth", positive=True),
     Word(f"(# )?lipschitz( continuous)?{_CONSTANT}", FUNCTION, "lipschitz", positive=True),
+    Word("# lipschitz( continuous)? hessians?", FUNCTION, "lipschitz hessian", positive=True),
+    Word("# contracti(on|ve)|contraction with (constant|factor|modulus) #", FUNCTION, "lipschitz", positive=True),
     Word("non ?expansive", FUNCTION, "nonexpansive"),
     Word("(monoton(e|ically) )?non ?decreasing", FUNCTION, "nondecreasing"),
     Word("(monoton(e|ically) )?non ?increasing", FUNCTION, "nonincreasing"),
@@ -44,6 +46,6 @@ WORDS = [
     Word("quadratic", FUNCTION, "quadratic"),
     Word("even", FUNCTION, "even"),
     Word("odd", FUNCTION, "odd"),
-    Word(f"{_GLOBAL}(minimi[sz]er|minimum point) of #|minimi[sz]es #", None, "minimiser of", parameter=FUNCTION),
-    Word(f"{_GLOBAL}(maximi[sz]er|maximum point) of #|maximi[sz]es #", None, "maximiser of", parameter=FUNCTION),
+    Word(f"{_GLOBAL}(minimi[sz]er|minimum point)( of #)?|minimi[sz]es #", None, "minimiser of", parameter=FUNCTION),
+    Word(f"{_GLOBAL}(maximi[sz]er|maximum point)( of #)?|maximi[sz]es #", None, "maximiser of", parameter=FUNCTION),
 ]

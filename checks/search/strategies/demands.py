@@ -10,8 +10,9 @@ from flint import fmpq
 
 from checks.language.names import is_word
 from checks.language.notation import REAL, Type
+from checks.language.sequences import terms
 from checks.language.statement import Statement
-from checks.language.tree import Node, conjuncts, node, num, sym
+from checks.language.tree import Node, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import known_type, member_type
 
 # As smooth as a polynomial, and smoother than any spline.
@@ -20,7 +21,7 @@ _ZERO, _ONE = num(0), num(1)
 # These belong to a random variable.
 _OF_A_LAW = re.compile(r"[fFpMG]_(\{?[A-Z].*)")
 _SMOOTHNESS = {"continuous": 0, "differentiable": 1, "twice differentiable": 2, "infinitely differentiable": ANALYTIC}
-_SMOOTHNESS |= {"smooth": 1, "lipschitz": 0, "nonexpansive": 0, "invertible": 0}
+_SMOOTHNESS |= {"smooth": 1, "lipschitz": 0, "nonexpansive": 0, "invertible": 0, "lipschitz hessian": 2}
 _DERIVATIVES = {"gradient": 1, "jacobian": 1, "hessian": 2}
 # The derivative that a property bounds, the side (0 for below), and whether strictly. A parameter moves the bound.
 _SIGNS = {
@@ -33,11 +34,11 @@ _SIGNS = {
     **dict.fromkeys(("decreasing", "strictly decreasing"), (1, 1, True)),
     "nonincreasing": (1, 1, False),
     "convex": (2, 0, False),
-    "concave": (2, 1, False),
+    **dict.fromkeys(("concave", "curved at most"), (2, 1, False)),
     **dict.fromkeys(("strictly convex", "strongly convex"), (2, 0, True)),
     **dict.fromkeys(("strictly concave", "strongly concave"), (2, 1, True)),
 }
-_SIZES = {"bounded": 0, "lipschitz": 1, "nonexpansive": 1, "smooth": 2}
+_SIZES = {"bounded": 0, "lipschitz": 1, "nonexpansive": 1, "smooth": 2, "lipschitz hessian": 3}
 _DEGREES = {"linear": 1, "affine": 1, "quadratic": 2}
 _KNOWN = {*_SMOOTHNESS, *_SIGNS, *_SIZES, *_DEGREES, "even", "odd"}
 
@@ -59,7 +60,7 @@ class Limits:
 
 @dataclass
 class Demands:
-    """`limits` are for the value, the slope and the curvature. `smoothness` is -1 if it may jump.
+    """`limits` are for the value and three derivatives. `smoothness` is -1 if it may jump.
 
     `optimum` is 1 if it has to have a minimum, and -1 for a maximum. `anchors` are its values or slopes at points.
     """
@@ -68,7 +69,7 @@ class Demands:
     arguments: list[Type]
     value: Type
     qualities: set[str] = field(default_factory=set)
-    limits: tuple[Limits, ...] = field(default_factory=lambda: (Limits(), Limits(), Limits()))
+    limits: tuple[Limits, ...] = field(default_factory=lambda: tuple(Limits() for _ in range(4)))
     smoothness: int = -1
     optimum: int = 0
     listed: tuple[Node, ...] = ()
@@ -120,7 +121,7 @@ class Demands:
                 self.anchors.append((1, (point,), _ZERO))
         elif hypothesis.op == "maps" and hypothesis.args[0] == own:
             self._maps(hypothesis)
-        elif hypothesis.op == "eq" and (call := hypothesis.args[0]).op == "apply" and hypothesis.args[1].op != "sym":
+        elif hypothesis.op == "eq" and (call := hypothesis.args[0]).op == "apply" and _is_given(hypothesis):
             order = 0 if call.args[0] == own else _order(call.args[0]) if call.args[0].args[:1] == (own,) else None
             if order in (0, 1) and all(self.name not in part.free for part in (*call.args[1:], hypothesis.args[1])):
                 self.anchors.append((order, call.args[1:], hypothesis.args[1]))
@@ -145,6 +146,11 @@ class Demands:
             self.observe(arg, order)
 
 
+def _is_given(equation: Node) -> bool:
+    """Whether the value is there before the function. A lone symbol is defined by it instead, but for a fixed point."""
+    return equation.args[1].op != "sym" or equation.args[1] in equation.args[0].args[1:]
+
+
 def _order(tree: Node) -> int:
     if tree.op in ("prime", "derivative"):
         count = tree.args[-1]
@@ -166,14 +172,43 @@ def _callee(tree: Node) -> str:
     return _callee(tree.args[0]) if tree.op in (*_DERIVATIVES, "prime", "subdifferential", "inverse") else tree.text
 
 
+def as_one(statement: Statement) -> tuple[Statement, dict[str, list[Node]]]:
+    """With each list of functions taken for one function, and for each list the hypotheses on all its members."""
+    kinds = {name: statement.notation.get(name, REAL) for name in statement.free}
+    lists = {
+        name: kind.item
+        for name, kind in kinds.items()
+        if kind.kind == "family" and kind.item and kind.item.kind == "function"
+    }
+
+    def single(tree: Node) -> Node:
+        if tree.op == "forall" and tree.args[2].op == "property" and tree.args[2].free.isdisjoint(tree.bound):
+            return tree.args[2]
+        return tree.args[0] if tree.op == "apply" and tree.args[0].text in lists and tree in indices else tree
+
+    trees = (statement.conclusion, *statement.hypotheses)
+    indices = {term for tree in trees for term in terms(tree, statement.notation)}
+    conclusion, *hypotheses = (rewrite(tree, single) for tree in trees) if lists else trees
+    pairs = list(zip(statement.hypotheses, hypotheses, strict=True))
+    shared = {name: [old for old, new in pairs if new.op == "property" and name in new.args[0].free] for name in lists}
+    return Statement(conclusion, tuple(hypotheses), {**statement.notation, **lists}, statement.constants), shared
+
+
 def demands_of(statement: Statement) -> Iterator[Demands]:
     """For each function that nothing defines, and of which nothing is said that another module has to meet."""
     links = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
-    said = [(link.text, link.args[0].free) for link in links if link.op == "property"]
+    said = [(link.text, {each.text for each in link.args[0].args}) for link in links if link.op == "property"]
     densities = any(statement.notation.get(name, REAL).kind == "density" for name in statement.free)
     for name in sorted(statement.free):
         kind = statement.notation.get(name, REAL)
-        if kind.kind != "function" or kind.random or is_word(name) or r"\cdot" in name or _OF_A_LAW.fullmatch(name):
+        if (
+            kind.kind != "function"
+            or kind.random
+            or is_word(name)
+            or r"\|" in name
+            or r"\langle" in name
+            or _OF_A_LAW.fullmatch(name)
+        ):
             continue
         if all(quality in _KNOWN for quality, subjects in said if name in subjects):
             demands = Demands(name, _arguments(name, statement), kind.item or REAL)

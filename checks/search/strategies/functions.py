@@ -7,30 +7,44 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 from typing import Any
 
 from flint import fmpq
 
+from checks.language.sequences import counts
 from checks.language.statement import Statement
 from checks.language.tree import Node
+from checks.language.typecheck import SCALARS
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Several, Space
-from checks.search.strategies.demands import ANALYTIC, Demands, Limits, demands_of
+from checks.search.strategies.demands import ANALYTIC, Demands, as_one, demands_of
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.evaluate import Environment, Value, evaluate, judge
 from checks.values.mappings.explicit import Explicit
 from checks.values.mappings.polynomials import Polynomial, Stack, monomials
 from checks.values.mappings.ridges import Ridges, Warp, reflection
 from checks.values.mappings.rules import gradient
+from checks.values.mappings.sequences import Cycle
 from checks.values.mappings.splines import JOINS, Spline
 from checks.values.numbers import ONE, ZERO, Number, is_exact, is_infinite, maximum, minimum
 
 Spaces = Mapping[str, Space | Callable[[Values], Space]]
 
-_NUMBER = Real(decades=1.5)
+
+@dataclass(frozen=True)
+class _Coefficient(Real):
+    """Plainest at zero, where its term is gone."""
+
+    def simpler(self, value: Any) -> Iterator[fmpq]:
+        if value:
+            yield from (ZERO, *super().simpler(value))
+
+
+_NUMBER = _Coefficient(decades=1.5)
 # How a spline is drawn: the derivative that is given at the knots, and how it passes from one to the next.
 _FORMS = {
     f"{join} {level}": (order, smoothness)
@@ -40,6 +54,7 @@ _FORMS = {
 }
 # Unit vectors, by which the directions share a bound.
 _SHARES = {"first": (ONE,), "two": (fmpq(3, 5), fmpq(4, 5)), "three": (fmpq(1, 3), fmpq(2, 3), fmpq(2, 3))}
+_MEMBERS = 3
 _LEAST = fmpq(1, 4)
 
 
@@ -60,13 +75,16 @@ class _Function(Maker):
     def named(self, spaces: Spaces) -> Spaces:
         return {f"{self.demands.name} {word}": space for word, space in spaces.items()}
 
-    def anchored(self, function: Polynomial | Ridges, values: Values) -> Explicit:
+    def anchored(self, function: Polynomial | Ridges | Warp, values: Values) -> Explicit:
         """Tilted and shifted to the slope and the value that the hypotheses give it at a point."""
         for order, point, wanted in sorted(self.demands.anchors, key=lambda anchor: -anchor[0]):
             *arguments, target = (evaluate(tree, values.of([tree])) for tree in (*point, wanted))
             gap = target - (gradient(function) if order else function)(*arguments)
-            slopes = linear.entries([gap]) if order else [ZERO] * function.size
-            function = function.tilted(ZERO if order else linear.scalar(gap), slopes)
+            if isinstance(function, Warp):
+                function = function if order else function.shifted(gap)
+            else:
+                slopes = linear.entries([gap]) if order else [ZERO] * function.size
+                function = function.tilted(ZERO if order else linear.scalar(gap), slopes)
         return function
 
 
@@ -76,7 +94,8 @@ class _Polynomials(_Function):
         value, *slopes = demands.limits
         positive = demands.qualities & {"positive", "nonnegative"} or value.ends[0] == [Node("num", text="0")]
         plain = not value or (positive and not value.limited(1) and not demands.anchors)
-        return bool(plain and not (any(slopes) or demands.optimum or demands.listed))
+        anchored = demands.anchors and demands.value.shape
+        return bool(plain and not (any(slopes) or demands.optimum or demands.listed or anchored))
 
     def _monomials(self, values: Values) -> list[tuple[int, ...]]:
         demands = self.demands
@@ -167,7 +186,7 @@ class _Splines(_Function):
 
     def _range(self, order: int, share: Number, values: Values) -> tuple[Number | None, Number | None]:
         """What is left to one direction. Values add up over the directions, and slopes do in their squares."""
-        limits = self.demands.limits[order] if order < 3 else Limits()
+        limits = self.demands.limits[order]
         lows, highs, sizes = (
             [linear.scalar(evaluate(tree, values.of([tree]))) for tree in trees]
             for trees in (*limits.ends, limits.sizes)
@@ -189,7 +208,7 @@ class _Splines(_Function):
         (order, join), limits = _FORMS[self.drawn(values, "form")], self.demands.limits
         share = (*_SHARES[self.drawn(values, "shares")], *[ZERO] * k)[k]
         (first, *widths), (constant, slope) = self.drawn(values, "knots")[k], self.drawn(values, "starts")[k]
-        levels, above = self._levels(k, order, share, values), (*limits, Limits())[order + 1]
+        levels, above = self._levels(k, order, share, values), limits[order + 1]
         low, high = self._range(order + 1, share, values)
         # The side on which the function has to be bounded, by the shape of its tails.
         side = self.demands.optimum or limits[0].limited(0) - limits[0].limited(1)
@@ -222,7 +241,8 @@ class _Splines(_Function):
         frame = reflection((self.turns and self.drawn(values, "turn")) or [ZERO] * size)
         if self.demands.value.kind == "vector":
             outer = reflection(self.drawn(values, "outer turn") or [ZERO])
-            return {self.demands.name: Warp(splines, frame, frame if "monotone" in self.demands.qualities else outer)}
+            warp = Warp(splines, frame, frame if "monotone" in self.demands.qualities else outer)
+            return {self.demands.name: self.anchored(warp, values)}
         return {self.demands.name: self.anchored(Ridges(splines, frame), values)}
 
 
@@ -236,17 +256,48 @@ def _eased(
     return levels, list(map(max, widths, needed)), join
 
 
+class _Several(Maker):
+    """A list of functions that repeats. Each is asked for the properties that the `hypotheses` give to all."""
+
+    def __init__(self, name: str, members: Sequence[_Function], hypotheses: Sequence[Node], counts: set[str]) -> None:
+        self.names, self.members, self.hypotheses = (name,), members, hypotheses
+        self.needs, self.model, self.weight = members[0].needs, members[0].model, members[0].weight
+        self.caps = dict.fromkeys(counts, _MEMBERS + 1) | dict(members[0].caps)
+
+    def parameters(self) -> Spaces:
+        return {name: space for member in self.members for name, space in member.parameters().items()}
+
+    def build(self, values: Values) -> Environment:
+        (name,) = self.names
+        made = {name: Cycle(name.partition("_")[0], [each.build(values)[each.names[0]] for each in self.members])}
+        for hypothesis in (each for each in self.hypotheses if each.op == "forall"):
+            env = {**values.of([hypothesis.args[2]], but=name), name: Cycle("", made[name].entries)}
+            places = ({**env, hypothesis.bound[0]: fmpq(k)} for k in range(_MEMBERS))
+            values.granted += [hypothesis] * all(judge(hypothesis.args[2], place).true for place in places)
+        return made
+
+
+def _makers(demands: Demands, *, growing: bool) -> Iterator[_Function]:
+    onto_itself = [kind.shape for kind in demands.arguments] == [demands.value.shape] and len(demands.value.shape) == 1
+    if demands.value.kind not in SCALARS and not onto_itself:
+        yield _Polynomials(demands)
+    elif _Polynomials.suits(demands):
+        yield _Polynomials(demands)
+        if demands.smoothness < 3 and not (demands.decays or demands.qualities & {"even", "odd"}):
+            yield _Splines(demands, "piecewise functions")
+    else:
+        yield _Splines(demands)
+        yield from [_Splines(demands, "flat functions", plain=True)] * growing
+
+
 def offer(statement: Statement) -> Iterator[Maker]:
-    for demands in demands_of(statement):
-        onto_itself = [kind.shape for kind in demands.arguments] == [demands.value.shape]
-        splines = partial(_Splines, demands)
-        if demands.value.kind != "real" and demands.value.kind != "integer" and not onto_itself:
-            yield _Polynomials(demands)
-        elif _Polynomials.suits(demands):
-            yield _Polynomials(demands)
-            if demands.smoothness < 3 and not (demands.decays or demands.qualities & {"even", "odd"}):
-                yield splines("piecewise functions")
-        else:
-            yield splines()
-            if statement.constants:
-                yield splines("flat functions", plain=True)
+    single, lists = as_one(statement)
+    make = partial(_makers, growing=bool(statement.constants))
+    for demands in demands_of(single):
+        if demands.name not in lists:
+            yield from make(demands)
+            continue
+        trees = (statement.conclusion, *statement.hypotheses)
+        lengths = {name for tree in trees for name in counts(tree, statement.notation)}
+        copies = (make(replace(demands, name=f"{demands.name} {k + 1}")) for k in range(_MEMBERS))
+        yield from (_Several(demands.name, each, lists[demands.name], lengths) for each in zip(*copies, strict=True))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from checks.language.notation import REAL, Type
 from checks.language.statement import Statement
-from checks.language.tree import Node, conjuncts
+from checks.language.tree import Node, conjuncts, node, num, sym
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Real, Several, Space
 from checks.search.strategies.sizes import sides
@@ -15,7 +15,6 @@ from checks.values.arrays import linear
 from checks.values.evaluate import Environment, evaluate
 from checks.values.mappings.ridges import Ridges
 from checks.values.mappings.rules import Subgradients
-from checks.values.numbers import Unsupported
 
 
 class _Point(Maker):
@@ -27,12 +26,19 @@ class _Point(Maker):
 class _Optimum(_Point):
     def build(self, values: Values) -> Environment:
         function = evaluate(self.hypothesis.args[1], values.of(self.hypothesis.args[1:]))
-        if not isinstance(function, Ridges):
-            raise Unsupported("the minimiser of this function is not known")
-        entries, shape = (
-            function.minimiser(1 if self.hypothesis.text == "minimiser of" else -1),
-            sides(self.kind, values),
-        )
+        sign, shape = 1 if self.hypothesis.text == "minimiser of" else -1, sides(self.kind, values)
+        if isinstance(function, Ridges):
+            entries = function.minimiser(sign)
+        else:
+            x, callee = sym("the point"), self.hypothesis.args[1]
+            space = node("space", *map(num, shape)) if shape else node("domain", text="R")
+            problem = node(
+                "argmin" if sign > 0 else "argmax",
+                node("tuple", x),
+                node("and", node("in", x, space)),
+                node("apply", callee, x),
+            )
+            entries = linear.entries([evaluate(problem, values.of([callee]))])
         values.granted.append(self.hypothesis)
         return {self.names[0]: linear.array(entries).reshape(shape) if shape else entries[0]}
 

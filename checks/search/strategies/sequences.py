@@ -14,9 +14,9 @@ from functools import partial
 from flint import fmpq
 
 from checks.language.notation import REAL, Type
-from checks.language.sequences import offset, terms
+from checks.language.sequences import counts, offset, terms
 from checks.language.statement import Statement
-from checks.language.tree import BINDERS, MIRRORED, ORDERS, Node, conjuncts, node, sym
+from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, sym
 from checks.search.maker import Maker, Values
 from checks.search.scalars import interval, listed
 from checks.search.spaces import Real, Several, Space
@@ -37,8 +37,12 @@ from checks.values.numbers import (
     Unknown,
     Unsupported,
     at_most,
+    between,
+    bounds,
     is_number,
     is_zero,
+    maximum,
+    minimum,
     reciprocal,
 )
 from checks.values.terms import Variable, coefficients, replaced
@@ -104,9 +108,12 @@ class _Sequences(Maker):
         self.needs = frozenset().union(*(tree.free for tree in read)) - {*names}
         costly = shapes or any(self.types[name].kind == "function" for name in self.needs & self.types.keys())
         reach = _REACH["list" if not self.rules else "costly" if costly else "cheap"]
-        counts = {name for tree in (statement.conclusion, *links) for name in self._counts(tree) & tree.free}
-        self.needs -= counts - {name for law in self.laws for name in law.relation.free - {law.index}}
-        self.caps = {} if self.closed and self.rules else dict.fromkeys(counts, reach)
+        lengths = {name for tree in (statement.conclusion, *links) for name in counts(tree, self.types)}
+        self.needs -= lengths - {name for law in self.laws for name in law.relation.free - {law.index}}
+        for each in (each for each in statement.hypotheses * 2 if each.op == "eq" and each.free.isdisjoint(names)):
+            # The symbols that an equation makes a step size from have to be there before it.
+            self.needs |= each.free if each.args[0].text in self.needs else frozenset()
+        self.caps = {} if self.closed and self.rules else dict.fromkeys(lengths, reach)
         self.caps = {**self.caps, **{name: LARGEST for side in shapes for name in side.free}}
 
     def _item(self, name: str) -> Type:
@@ -114,13 +121,6 @@ class _Sequences(Maker):
 
     def _terms(self, tree: Node, name: str = "") -> list[Node]:
         return [term for term in terms(tree, self.types) if term.args[0].text in ((name,) if name else self.names)]
-
-    def _counts(self, tree: Node) -> set[str]:
-        """The symbols that say how many terms are needed."""
-        ranges = [part.args[1] for part in tree.walk() if part.op in BINDERS and self._terms(part)]
-        places = [term.args[1] for term in self._terms(tree)]
-        found = {name for part in (*places, *(each for each in ranges if each.op == "and")) for name in part.free}
-        return {name for name in found if name in self.types and self.types[name].kind == "integer"}
 
     def _is_start(self, link: Node) -> bool:
         fixed = link.op == "eq" and link.args[0] in self._terms(link) and not link.args[0].args[1].free
@@ -245,40 +245,52 @@ class _Sequences(Maker):
         return tables and law.index not in rest.free and all(judge(law.relation, law.at(k, env)).true for k in places)
 
     def _inductive(self, law: _Law, env: Environment, values: Values) -> bool:
-        """Whether a sequence of numbers starts within a range, and its rule keeps it there, by interval arithmetic."""
+        """Whether a sequence of numbers starts in an interval within its range, and its rule keeps it there."""
         rule = self.rules.get(name := self._alone(law))
-        if not rule or self._item(name).shape or rule.relation.op == "in":
+        space = self._range(name, values) if rule and not self._item(name).shape else None
+        if not rule or not isinstance(space, Real) or rule.relation.op == "in":
             return False
-        first = env[name].first
-        early = range(min(law.low, first - 1), first)
-        conditions = self._conditions(name)
-        if not all(judge(each, {**env, _TERM.text: env[name](k)}).true for each in conditions for k in early):
-            return False
-        body, inner = rule.relation.args[1], {**env, rule.law.index: Bracket(fmpq(rule.law.low), INFINITY)}
-        for k, term in enumerate(set(self._terms(body))):
-            other, place = term.args[0].text, offset(term.args[1])
-            if (other != name and other in self.rules) or not place or (other == name and place[1] < rule.shift - 1):
-                return False
-            body, inner[f"term {k}"] = replaced(body, term, sym(f"term {k}")), self._hull(other, env, values)
-        value = evaluate(body, inner)
-        if rule.relation.op != "eq":
-            slack = Bracket(*(extreme(row[0] for row in values.point[f"{name} slack"]) for extreme in (min, max)))
-            if not at_most(0, value):
-                return False
-            value = value * (1 + slack if rule.relation.op == "ge" else 1 - slack)
-        return all(judge(each, {**env, _TERM.text: value}).true for each in conditions)
+        first, conditions = env[name].first, self._conditions(name)
+        early = [env[name](k) for k in range(min(law.low, first - 1), first)]
+        low, high = -INFINITY if space.low is None else space.low, INFINITY if space.high is None else space.high
+        for hull in (Bracket(low, high), Bracket(low, early[-1]), Bracket(early[-1], high)):
+            with suppress(Undefined, Unknown):
+                after = self._image(name, hull, env, values)
+                inside = at_most(hull.lower, bounds(after)[0]) and at_most(bounds(after)[1], hull.upper)
+                if inside and all(
+                    judge(each, {**env, _TERM.text: v}).true for each in conditions for v in (*early, after)
+                ):
+                    return True
+        return False
 
-    def _hull(self, name: str, env: Environment, values: Values) -> Number:
-        """An interval that holds all terms, if the hypotheses on them do hold."""
-        if name not in self.rules:
-            entries = linear.entries(env[name].entries)
-            if self._item(name).shape:
-                raise Unknown("no interval holds a vector")
-            return Bracket(min(entries), max(entries))
-        space = self._range(name, values)
-        if not isinstance(space, Real):
-            raise Unknown("no interval holds this sequence")
-        return Bracket(-INFINITY if space.low is None else space.low, INFINITY if space.high is None else space.high)
+    def _image(self, name: str, hull: Bracket, env: Environment, values: Values) -> Number:
+        """An interval that holds a term, if the hull holds the one before."""
+        rule = self.rules[name]
+        body, inner = rule.relation.args[1], {**env, rule.law.index: Bracket(fmpq(rule.law.low), INFINITY)}
+        for k, term in enumerate(dict.fromkeys(self._terms(body))):
+            other = term.args[0].text
+            if (other, offset(term.args[1])) == (name, (rule.law.index, rule.shift - 1)):
+                body, inner[_TERM.text] = replaced(body, term, _TERM), hull
+            elif other in self.rules or self._item(other).shape:
+                raise Unknown("no interval is known to hold this sequence")
+            else:
+                entries = env[other].entries
+                body, inner[f"term {k}"] = (
+                    replaced(body, term, sym(f"term {k}")),
+                    between(minimum(*entries), maximum(*entries)),
+                )
+        if any(isinstance(inner.get(each), Bracket) for each in body.free - {_TERM.text}):
+            value = evaluate(body, inner)
+        else:
+            ends = node("and", node("le", sym("low"), _TERM), node("le", _TERM, sym("high")))
+            inner |= {"low": hull.lower, "high": hull.upper}
+            value = between(*(evaluate(node(op, node("tuple", _TERM), ends, body), inner) for op in ("inf", "sup")))
+        if rule.relation.op == "eq":
+            return value
+        if not at_most(0, value):
+            raise Unknown("a bound that may be negative")
+        slack = between(*(extreme(row[0] for row in values.point[f"{name} slack"]) for extreme in (min, max)))
+        return value * (1 + slack if rule.relation.op == "ge" else 1 - slack)
 
 
 def _fitted(vector: Value, size: Node, radius: Number, *, exactly: bool) -> Value:

@@ -33,6 +33,7 @@ _SIGNS = {
     "strictly convex": (2, "gt"),
     "strictly concave": (2, "lt"),
 }
+_SIZES = {"bounded": 0, "smooth": 2, "lipschitz hessian": 3}
 _SMOOTHNESS = {"continuous": 0, "differentiable": 1, "twice differentiable": 2, "infinitely differentiable": 6}
 
 
@@ -156,8 +157,10 @@ class Ridges(_Framed):
             low, high = self._rates(2)
             least = low if quality == "strongly convex" else -high
             return order("gt", least, ZERO) if bound is None else order("ge", least, bound)
-        if quality in ("smooth", "bounded"):
-            low, high = self._rates(2 if quality == "smooth" else 0)
+        if quality == "curved at most":
+            return order("le", self._rates(2)[1], bound)
+        if quality in _SIZES:
+            low, high = self._rates(_SIZES[quality])
             return not (is_infinite(low) or is_infinite(high)) if bound is None else _within(low, high, bound)
         if quality in ("lipschitz", "nonexpansive"):
             return self._is_lipschitz(ONE if quality == "nonexpansive" else bound)
@@ -199,6 +202,10 @@ class Warp(_Framed):
         terms, clause = self._parts(variables)
         turned = any(row[k] != 1 for k, row in enumerate(self.outer))
         return f"{linear.describe(self.outer)} · " * turned + linear.describe(terms) + clause
+
+    def shifted(self, gap: Value) -> Warp:
+        pairs = zip(self.splines, _times(self.outer, self.entries([gap])), strict=True)
+        return Warp([spline.plus((constant,)) for spline, constant in pairs], self.frame, self.outer)
 
     def inverse(self) -> Callable[[Value], Value]:
         def solved(value: Value) -> Value:

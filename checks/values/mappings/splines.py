@@ -167,7 +167,7 @@ class Spline:
         """The span of a derivative, in which a jump of a lower one counts as an infinite value."""
         if order == 0:
             return self.span
-        if order == 2 and self.jumps:
+        if order > 1 and self.jumps:
             return -INFINITY, INFINITY
         low, high = self.slope.rates(order - 1)
         signs = [compare(size, 0) for size in self.jumps]
