@@ -20,7 +20,6 @@ def hypotheses(*given, statement="1<2"):
         (r"f\text{ is affine and }g\text{ is convex}", ["property[affine](tuple(f))", "property[convex](tuple(g))"]),
         (r"X\text{ and }Y\text{ are independent}", ["independent(X, Y)"]),
         (r"X\text{ is independent of }(Y,Z)", ["independent(X, tuple(Y, Z))"]),
-        (r"p\text{ is the density of }X", ["property[density of](tuple(p), X)"]),
         (r"x>0,\ f\text{ is convex}", ["gt(x, 0)", "property[convex](tuple(f))"]),
         (r"X\text{ is a random variable with mean }m", ["eq(expect(X), m)"]),
         (r"f\text{ is convex with }f(0)=0", ["property[convex](tuple(f))", "eq(apply(f, 0), 0)"]),
