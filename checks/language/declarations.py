@@ -12,7 +12,9 @@ from checks.language.notation import INTEGER, REAL, SET, VECTOR, Notation, Type,
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
-from checks.language.usage import COUNT_LETTERS, add_arrays, is_random, is_term
+from checks.language.usage.arrays import add_arrays
+from checks.language.usage.letters import COUNT_LETTERS, is_term
+from checks.language.usage.randomness import is_random
 
 GENERIC_INDICES = ("i", "j")
 _RANGING = ("sup", "inf", "forall", "exists", "limit", "argmin", "argmax")
@@ -88,11 +90,12 @@ def infer(hypotheses: Sequence[Node], conclusion: Sequence[Node], notation: Nota
 def complete(trees: Sequence[Node], types: dict[str, Type], inherited: Notation) -> None:
     """Give the usual dimension to arrays that have none, and make integers of the symbols that count."""
     size = _usual_size(trees, types)
-    add_arrays(trees, types)
+    defined = [tree.args[0].args[0].text for tree in trees if _defines_function(tree)]
+    add_arrays(trees, types, [*inherited, *defined])
     for name, kind in types.items():
         if name not in inherited and kind.kind in ARRAYS and not kind.shape:
             types[name] = replace(kind, shape=(size,) * (1 if kind.kind == "vector" else 2))
-        elif name not in inherited and kind.kind == "family" and kind.item == VECTOR:
+        elif name not in inherited and kind.kind in ("family", "function") and kind.item == VECTOR:
             types[name] = replace(kind, item=Type("vector", (size,)))
     places = [place for tree in trees for part in tree.walk() if part.op == "index" for place in part.args[1:]]
     indices = {name for place in places for name in place.free if name in GENERIC_INDICES}
@@ -101,6 +104,16 @@ def complete(trees: Sequence[Node], types: dict[str, Type], inherited: Notation)
     for name in [*(name for side in sizes for name in side.free), *(name for tree in trees for name in _counts(tree))]:
         if name not in types and name not in indices:
             types[name] = INTEGER
+
+
+def _defines_function(tree: Node) -> bool:
+    call = tree.args[0] if tree.op == "eq" else tree
+    return (
+        tree.op == "eq"
+        and call.op == "apply"
+        and all(names.is_letter(each.text) for each in call.args[1:])
+        and not is_term(call)
+    )
 
 
 def _refine(types: dict[str, Type], name: str, kind: Type) -> None:
@@ -208,6 +221,8 @@ def _counts(tree: Node) -> Iterator[str]:
             subscripts = {place.text for each in part.walk() if is_term(each) for place in each.args[1:]}
             counted = set(part.bound) <= {*"ijk", *subscripts}
             places = [high for high in limits(part, part.bound[0])[1] if counted and high.free <= COUNT_LETTERS]
+        elif part.op in ("eigenvalue", "singular", "order"):
+            places = part.args[1:]
         elif part.op == "derivative":
             places = part.args[2:]
         elif part.op == "binom":

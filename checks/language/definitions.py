@@ -15,7 +15,7 @@ from checks.language.notation import MATRIX, REAL, VECTOR, Notation, Type, famil
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import Node, node, num, substitute, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
-from checks.language.usage import is_random
+from checks.language.usage.randomness import is_random
 
 
 def usual(formulas: Sequence[str], taken: Notation) -> list[str]:

@@ -10,16 +10,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from checks.errors import ReadError
-from checks.language import usage
-from checks.language.characterising import arbitrary_points, for_all
+from checks.language.closing.characterising import arbitrary_points, for_all
+from checks.language.closing.ranging import RANGING, wholeness
 from checks.language.hypotheses import bounded_below
 from checks.language.laws.formulas import rivals as conventions
 from checks.language.notation import REAL
 from checks.language.printer import latex
-from checks.language.ranging import RANGING, wholeness
 from checks.language.standalone import read_closure, read_statement
 from checks.language.statement import Statement
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, rewrite, sym
+from checks.language.typecheck import known_type
+from checks.language.usage.arrays import beside_arrays
+from checks.language.usage.letters import COUNT_LETTERS, letter
+from checks.language.usage.randomness import lawless, only_averaged
 
 _ANY_FUNCTION = frozenset({"f", "g", "h", "F", "G", "u", "v", r"\ell"})
 _MAY_BE_RANDOM = frozenset({*"ABFNRxyzw", r"\epsilon", r"\xi", r"\zeta"})
@@ -65,7 +68,7 @@ class _Guesses:
         ]
         told = {low.text for low, high in fractions if high == num(1)} | {*self.read.constants, *self.types}
         told |= {link.args[0].text for link in self.hypotheses if link.op == "eq"}
-        if names := sorted((self.read.free & usage.COUNT_LETTERS) - told):
+        if names := sorted((self.read.free & COUNT_LETTERS) - told):
             starts = [rf"{name}\ge1" for name in names if name not in bounded_below(self.hypotheses)]
             question = rf"is {_listed(names)} whole? Add `{names[0]}\in\mathbb N` or `{names[0]}\in\mathbb R`"
             added = (rf"{name}\in\mathbb Z" for name in names)
@@ -81,25 +84,23 @@ class _Guesses:
 
     def matrices(self) -> Iterator[Rival]:
         mentioned = frozenset().union(*(each.free for each in self.hypotheses))
-        for name in sorted({name for name, _ in usage.beside_arrays(self.trees, self.types)} - mentioned - {"N"}):
+        for name in sorted({name for name, _ in beside_arrays(self.trees, self.types)} - mentioned - {"N"}):
             question = rf"is `{name}` a number? Add `{name}\in\mathbb R`, or `{name}\text{{ is a matrix}}`"
             yield from self._with(question, rf"{name}\text{{ is a matrix}}", passing=True)
 
     def functions(self) -> Iterator[Rival]:
         for name in sorted(self.guessed & self.read.free):
-            if self.types[name].kind == "function" and usage.letter(name) not in _ANY_FUNCTION:
+            if self.types[name].kind == "function" and letter(name) not in _ANY_FUNCTION:
                 question = rf"is `{name}` any function? Define it, or add `{name}\text{{ is a function}}`"
                 yield Rival(question, refutation=True)
         for name in sorted(name for name in self.read.free if self.types.get(name, REAL).kind == "family"):
-            letter = usage.letter(name)
+            small = letter(name)
             if (
-                letter.islower()
-                and self.types.get(letter.upper(), REAL).kind == "matrix"
+                small.islower()
+                and self.types.get(small.upper(), REAL).kind == "matrix"
                 and self.types[name].item != REAL
             ):
-                yield Rival(
-                    f"are the `{letter}_i` rows or columns of `{letter.upper()}`? Write them so", refutation=True
-                )
+                yield Rival(f"are the `{small}_i` rows or columns of `{small.upper()}`? Write them so", refutation=True)
 
     def points(self) -> Iterator[Rival]:
         found = {each: points for each in self.hypotheses if (points := arbitrary_points(each, self.types))}
@@ -120,12 +121,12 @@ class _Guesses:
 
     def randomness(self) -> Iterator[Rival]:
         stated = {name: kind for name, kind in self.types.items() if name not in self.guessed}
-        for name, sure in usage.lawless(self.trees, self.trees[:1], stated, set()).items():
+        for name, sure in lawless(self.trees, self.trees[:1], stated, set()).items():
             if not sure and name in self.guessed:
                 yield from self._with(_is_random(name), rf"{name}\text{{ is fixed}}", refutation=True)
         said = "".join(self.given)
-        for name in sorted(usage.only_averaged(self.read.conclusion, self.types) - self.types.keys()):
-            likely = usage.letter(name) in _MAY_BE_RANDOM or name.startswith(r"\widehat")
+        for name in sorted(only_averaged(self.read.conclusion, self.types) - self.types.keys()):
+            likely = letter(name) in _MAY_BE_RANDOM or name.startswith(r"\widehat")
             if likely and all(name not in each.free for each in self.hypotheses) and rf"{name}\text" not in said:
                 yield from self._with(_is_random(name), rf"{name}\text{{ is random}}", passing=True)
 
@@ -134,7 +135,7 @@ class _Guesses:
         mentioned = frozenset().union(*(each.free for each in self.hypotheses))
         random = sorted(name for name in self.read.free if self.types.get(name, REAL).random)
         for name in (name for name in random if name not in mentioned):
-            kin = [other for other in random if other != name and usage.letter(other) == usage.letter(name)]
+            kin = [other for other in random if other != name and letter(other) == letter(name)]
             if model := next((other for other in kin if other in laws or name == other + "'"), ""):
                 copy = rf"{name}\text{{ is an independent copy of }}{model}"
                 lawful = [latex(node("sim", sym(name), laws[model].args[1]))] if model in laws else []
@@ -151,6 +152,16 @@ class _Guesses:
                     conclusion, *hypotheses = (_replaced(tree, law, other) for tree in self.trees)
                     question = f"is `{latex(law)}` given by {words}? Then write `{latex(other)}`"
                     yield Rival(question, replace(self.read, conclusion=conclusion, hypotheses=tuple(hypotheses)), True)
+
+    def layouts(self) -> Iterator[Rival]:
+        def turned(part: Node) -> Node:
+            kinds = [(known_type(each, self.types) or REAL).kind for each in part.args[:2] if part.op == "derivative"]
+            return node("transpose", part) if kinds == ["vector", "vector"] else part
+
+        conclusion = rewrite(self.read.conclusion, turned)
+        if conclusion != self.read.conclusion and known_type(conclusion, self.types):
+            question = "does the derivative have a row for each entry of its variable? Then transpose the other side"
+            yield Rival(question, replace(self.read, conclusion=conclusion), refutation=True)
 
     def constants(self) -> Iterator[Rival]:
         """A constant cannot depend on what its own side of the bound shows, but it may on anything else."""
@@ -177,13 +188,12 @@ def _replaced(tree: Node, old: Node, new: Node) -> Node:
 
 def _without_exponent(tree: Node) -> Node:
     """The p of a p-th power is a parameter, where the n of a geometric rate is the variable."""
-    return tree.args[0] if tree.op == "pow" and tree.args[1].free.isdisjoint({*usage.COUNT_LETTERS, "t"}) else tree
+    return tree.args[0] if tree.op == "pow" and tree.args[1].free.isdisjoint({*COUNT_LETTERS, "t"}) else tree
 
 
 def rivals(statement: str, given: Sequence[str]) -> list[Rival]:
     """Raises ReadError if the statement itself cannot be read."""
     guesses = _Guesses(statement, given)
-    kinds = (guesses.functions, guesses.constants, guesses.counts, guesses.ranges, guesses.matrices, guesses.points)
-    return [
-        rival for kind in (*kinds, guesses.optima, guesses.randomness, guesses.copies, guesses.laws) for rival in kind()
-    ]
+    kinds = [guesses.functions, guesses.constants, guesses.counts, guesses.ranges, guesses.matrices, guesses.points]
+    kinds += [guesses.optima, guesses.randomness, guesses.copies, guesses.laws, guesses.layouts]
+    return [rival for kind in kinds for rival in kind()]

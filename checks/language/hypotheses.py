@@ -8,8 +8,8 @@ from checks.language.declarations import GENERIC_INDICES, limits, unquantified
 from checks.language.laws import LAWS, Role
 from checks.language.notation import INTEGER, Notation
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
-from checks.language.typecheck import ARRAYS, type_of
-from checks.language.usage import is_random
+from checks.language.typecheck import ARRAYS, known_type, type_of
+from checks.language.usage.randomness import is_random
 from checks.language.vocabulary import NAMED
 
 # How a law's parameter stands to zero, unless the hypotheses say.
@@ -90,6 +90,13 @@ def components(tree: Node, types: Notation) -> Iterator[tuple[Node, Node | None]
         if part.op == "index":
             shape = type_of(part.args[0], types).shape if types else ()
             yield from zip(part.args[1:], (*shape, None, None), strict=False)
+
+
+def _ranks(tree: Node, types: Notation) -> Iterator[tuple[Node, Node]]:
+    """The k of each k-th eigenvalue, singular value or order statistic, with the most that it can be."""
+    for part in tree.walk():
+        if part.op in ("eigenvalue", "singular", "order") and len(part.args) == 2:
+            yield from ((part.args[1], side) for side in (known_type(part.args[0], types) or INTEGER).shape)
 
 
 def closed(conclusion: Node, hypotheses: list[Node], types: Notation, inherited: Notation) -> tuple[Node, list[Node]]:
@@ -198,6 +205,6 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
         if name in starts and (unsaid or (sym(name) in sizes and name not in limited)):
             yield node("ge", sym(name), starts[name])
     for tree in trees:
-        for place, size in components(tree, types):
+        for place, size in (*components(tree, types), *_ranks(tree, types)):
             if size and place.free <= tree.free & free and place not in (size, num(1)) and size.free | place.free:
                 yield from [node("ge", place, num(1))] * bool(place.free) + [node("le", place, size)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from checks.errors import ReadError
-from checks.language import names, prose, usage
+from checks.language import names, prose
 from checks.language.declarations import complete, infer, listed_vectors, names_in
 from checks.language.definitions import defined, definition, means
 from checks.language.hypotheses import opened
@@ -17,8 +17,12 @@ from checks.language.notation import REAL, VECTOR, Notation, Type, family, funct
 from checks.language.phrases import merged
 from checks.language.sequences import families
 from checks.language.tokens import canonical, spelling
-from checks.language.tree import RELATIONS, Node, conjuncts, substitute, sym
-from checks.language.typecheck import type_of
+from checks.language.tree import RELATIONS, Node, conjuncts, num, substitute, sym
+from checks.language.typecheck import ARRAYS, type_of
+from checks.language.usage.arrays import sets, well_typed
+from checks.language.usage.calls import called
+from checks.language.usage.letters import is_term, letter
+from checks.language.usage.randomness import events, lawless, under_norm
 from checks.language.writing import Writer
 
 Aliases = Mapping[str, tuple[str, Type]]
@@ -35,25 +39,25 @@ def types_from_use(
 
     `known` types stay as they are. A symbol with no entry is a real number. Unreadable formulas show nothing.
     """
-    stems = {usage.letter(name.stem) for text in (*hypotheses, *assertions) for name, _ in names_in(text)}
-    given = {name: kind for name, kind in (known or {}).items() if usage.letter(name) in stems or r"\|" in name}
+    stems = {letter(name.stem) for text in (*hypotheses, *assertions) for name, _ in names_in(text)}
+    given = {name: kind for name, kind in (known or {}).items() if letter(name) in stems or r"\|" in name}
     inference = _Inference(hypotheses, assertions, given, aliases or {})
     types = inference.settled()
     if inference.has_only_raised_t() and not inference.fits(types, arrays=True):
         spelled = ([_RAISED_T.sub(r"^\\top ", text) for text in texts] for texts in (hypotheses, assertions))
         other = _Inference(next(spelled), next(spelled), given, aliases or {})
         if other.fits(arrays := other.settled()):
-            return arrays, other.guessed
-    return types, inference.guessed
+            return arrays, other.guessed & arrays.keys()
+    return types, inference.guessed & types.keys()
 
 
 def read(text: str, types: Notation, aliases: Aliases) -> Node:
     """The letters in `aliases` stand for the entries of other arrays."""
-    entries = {letter: types.get(owner, kind) for letter, (owner, kind) in aliases.items()}
+    entries = {alias: types.get(owner, kind) for alias, (owner, kind) in aliases.items()}
     tree = prose.read(text, {**types, **entries})
     if any(name.startswith(r"\overline") for name in tree.free):
         tree = Writer(means({**types, **entries})).written(tree)[0]
-    return substitute(tree, {letter: sym(owner) for letter, (owner, _) in aliases.items()})
+    return substitute(tree, {alias: sym(owner) for alias, (owner, _) in aliases.items()})
 
 
 @dataclass
@@ -76,7 +80,7 @@ class _Inference:
     def fits(self, types: Notation, *, arrays: bool = False) -> bool:
         """Whether all formulas are well typed. With `arrays`, none may have T for a number."""
         trees = self._readable(self.texts, types)
-        typed = len(trees) == len(self.texts) and usage.well_typed(trees, types)
+        typed = len(trees) == len(self.texts) and well_typed(trees, types)
         return typed and not (arrays and any("T" in tree.free for tree in trees))
 
     def _readable(self, texts: Sequence[str], types: Notation) -> list[Node]:
@@ -134,7 +138,7 @@ class _Inference:
         types |= {canonical(match[1]): REAL for text in self.hypotheses if (match := _NEXT_ITERATE.match(text))}
         self._described(types, guessing=False)
         formulas = [part for text in self.texts for part in _formulas(text)]
-        calls = {name: kind for name, kind in usage.called(formulas).items() if name not in {*types, *self.known}}
+        calls = {name: kind for name, kind in called(formulas).items() if name not in {*types, *self.known}}
         calls = {name: kind for name, kind in calls.items() if name.partition("_")[0] + r"_\cdot" not in types}
         self.guessed |= calls.keys()
         return types | calls | dict(self.known)
@@ -166,19 +170,36 @@ class _Inference:
                 if name not in self.known and body.op == "lambda":
                     inferred[name] = replace(types[name], item=replace(type_of(body.args[1], types), random=False))
         parts = (part for tree in (*hypotheses, *conclusions) for part in tree.walk() if part.op in _OF_FUNCTIONS)
-        return {part.args[0].text: function() for part in parts if part.args[0].op == "sym"} | inferred
+        inferred = {part.args[0].text: function() for part in parts if part.args[0].op == "sym"} | inferred
+        return {
+            name: kind for name, kind in inferred.items() if name in self.known or not _is_selection(name, inferred)
+        }
+
+    def _counts_from_zero(self, name: str) -> bool:
+        """Whether the letter has other subscripts too."""
+        return any(
+            each.stem == name and each.subscript not in ("", "_0") for text in self.texts for each, _ in names_in(text)
+        )
 
     def _used(self, hypotheses: Sequence[Node], conclusions: Sequence[Node], types: dict[str, Type]) -> None:
         """Add what only use shows, a kind of evidence at a time: the formulas may then read otherwise."""
         before, trees = dict(types), [*hypotheses, *conclusions]
         self._described(types, guessing=True)
-        types |= usage.events(trees, types) | dict(self.known)
-        heads = (part.args[0].text for tree in trees for part in tree.walk() if usage.is_term(part))
+        types |= events(trees, types)
+        types |= sets(trees, types) | dict(self.known)
+        # There is no component 0, so x_0 is a symbol of its own.
+        firsts = (
+            part.args[0] for tree in trees for part in tree.walk() if part.op == "index" and part.args[1:] == (num(0),)
+        )
+        types |= {
+            f"{array.text}_0": REAL for array in firsts if array.op == "sym" and not self._counts_from_zero(array.text)
+        }
+        heads = (part.args[0].text for tree in trees for part in tree.walk() if is_term(part))
         types |= {name: family() for name in heads if name not in types}
         if types == before:
             fixed = {*self.known, *(name for tree in hypotheses for name in _not_random(tree))}
-            for name in usage.lawless(trees, conclusions, types, fixed):
-                kind = types.get(name) or usage.under_norm(name, trees)
+            for name in lawless(trees, conclusions, types, fixed):
+                kind = types.get(name) or under_norm(name, trees)
                 types[name] = replace(kind, random=True)
         if types == before:
             complete(trees, types, self.known)
@@ -187,10 +208,17 @@ class _Inference:
 _OF_FUNCTIONS = ("gradient", "hessian", "jacobian", "subdifferential", "inverse")
 
 
+def _is_selection(name: str, types: Notation) -> bool:
+    """Whether this is `x_S`, which passed for a symbol before x was known to be an array and S a set."""
+    stem, _, subscript = name.partition("_")
+    letters = (each.stem for each, _ in names_in(subscript))
+    return types.get(stem, REAL).kind in ARRAYS and any(types.get(each, REAL).kind == "set" for each in letters)
+
+
 def _is_of_function(clause: prose.Clause) -> bool:
     """Then a prime on its subject is a derivative."""
     traits = clause.description.traits if clause.description else ()
-    return usage.letter(clause.subjects) in "fgh" or any(trait.words[0].subject == function() for trait in traits)
+    return letter(clause.subjects) in "fgh" or any(trait.words[0].subject == function() for trait in traits)
 
 
 def _leading_name(item: str) -> Iterator[names.Name]:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
-from checks.language.closing import finished
+from checks.language.closing.finishing import finished
+from checks.language.closing.ranging import ranging_symbols
 from checks.language.definitions import means
 from checks.language.laws.attached import attached, subjects
 from checks.language.normal import defined_name, solve_definition
 from checks.language.notation import REAL, Notation, Type
-from checks.language.ranging import ranging_symbols
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, substitute, sym
 from checks.language.writing import Writer

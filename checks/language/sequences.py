@@ -9,7 +9,7 @@ from checks.language import names
 from checks.language.notation import INTEGER, REAL, VECTOR, Notation, Type, family, function
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, Node, conjuncts, node, num, sym
-from checks.language.usage import is_capital
+from checks.language.usage.letters import is_capital
 
 _SUBSCRIPT = re.compile(r"_\{?([ijkmnstNT])([+-][0-9])?\}?")
 # An index that is shifted, summed over, or the end of a list.

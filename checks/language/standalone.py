@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from checks.errors import ReadError
 from checks.language import names
-from checks.language.closing import checked
+from checks.language.closing.finishing import checked
+from checks.language.closing.rates import with_rates
 from checks.language.definitions import about, defined, definition, jointly, owners, usual
 from checks.language.hypotheses import opened
 from checks.language.inference import read, types_from_use
@@ -15,7 +16,6 @@ from checks.language.notation import Notation
 from checks.language.parser.cursor import MAX_LENGTH, limited_tokens
 from checks.language.printer import latex
 from checks.language.prose import unplaced
-from checks.language.rates import with_rates
 from checks.language.scope import Closure, Origin, Scope
 from checks.language.statement import Statement
 from checks.language.tokens import canonical

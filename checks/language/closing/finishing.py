@@ -9,19 +9,21 @@ from functools import partial
 
 from checks.errors import ReadError
 from checks.language import names
-from checks.language.characterising import characterised
+from checks.language.closing.characterising import characterised
+from checks.language.closing.ranging import RANGING, with_domains, with_ranges
+from checks.language.closing.rates import with_rates
 from checks.language.declarations import limits, unquantified
 from checks.language.definitions import about, directional
 from checks.language.hypotheses import closed, components, implied, plain
 from checks.language.notation import REAL, Notation, Type
 from checks.language.printer import latex
-from checks.language.ranging import RANGING, with_domains, with_ranges
-from checks.language.rates import with_rates
+from checks.language.selections import with_padding
 from checks.language.sequences import quantified
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
-from checks.language.usage import AVERAGES, averaged_family, is_random, is_term
+from checks.language.usage.letters import averaged_family, is_term
+from checks.language.usage.randomness import AVERAGES, is_random
 
 
 def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[Node]]:
@@ -40,6 +42,7 @@ def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[
     ]
     hypotheses = quantified(conclusion, hypotheses, types, inherited)
     conclusion, hypotheses = closed(*with_ranges(conclusion, hypotheses, types, inherited), types, inherited)
+    conclusion, *hypotheses = with_padding([conclusion, *hypotheses])
     unsaid = [fact for fact in implied(conclusion, hypotheses, types, inherited) if fact not in hypotheses]
     unsaid = [fact for fact in unsaid if _binds(fact, constants)]
     conclusion, *hypotheses = (
@@ -154,13 +157,17 @@ def _binds(hypothesis: Node, constants: Sequence[str]) -> bool:
 
 def _with_spaces(types: Notation, tree: Node) -> Node:
     """Say over which space a bound vector or matrix ranges, where only its use shows it."""
-    if tree.op not in RANGING:
+    if tree.op not in (*RANGING, "setof"):
         return tree
     tree = with_domains(tree, types)
     placed = {link.args[0].text for link in conjuncts(tree.args[1]) if link.op == "in"}
     shapes = {name: types[name].shape for name in tree.bound if name in types and name not in placed}
     spaces = [node("in", sym(name), node("space", *shape)) for name, shape in shapes.items() if shape]
-    return tree.with_args((tree.args[0], tree.args[1].with_args((*spaces, *tree.args[1].args)), tree.args[2]))
+    return (
+        tree.with_args((tree.args[0], node("and", *spaces, *conjuncts(tree.args[1])), *tree.args[2:]))
+        if spaces
+        else tree
+    )
 
 
 def _refuse_unknowns(tree: Node, types: Notation, inherited: Notation, defined: set[str]) -> None:

@@ -6,7 +6,7 @@ from checks.errors import ReadError
 from checks.language.declarations import limits
 from checks.language.notation import INTEGER, REAL, Notation
 from checks.language.tree import ORDERS, Node, conjuncts, node, rewrite, sym
-from checks.language.usage import COUNT_LETTERS, is_term
+from checks.language.usage.letters import COUNT_LETTERS, is_term
 
 RANGING = frozenset({"sup", "inf", "forall", "exists", "argmin", "argmax"})
 _INDEX_LETTERS = frozenset({*"ijklmn", r"\ell"})

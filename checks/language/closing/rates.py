@@ -11,7 +11,8 @@ from checks.language.definitions import unused
 from checks.language.notation import REAL, Notation
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import ARRAYS, known_type
-from checks.language.usage import COUNT_LETTERS, is_random
+from checks.language.usage.letters import COUNT_LETTERS
+from checks.language.usage.randomness import is_random
 
 GROWTH = frozenset({"bigO", "littleo", "Theta", "Omega"})
 _LOOSE = frozenset({"lesssim", "gtrsim", "asymp"})

@@ -1,0 +1,1 @@
+"""What its use shows of a symbol that nothing declares."""
