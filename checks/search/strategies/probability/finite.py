@@ -58,17 +58,16 @@ def _traits(trees: Sequence[Node], lawless: frozenset[str], alike: Sequence[Sequ
             levels.setdefault((term.args[0] if term.op == "index" else term).text, []).append(evaluate(level, {}))
     pasts = [each for part in parts if part.op == "given" for each in part.args[1:] if each.op in ("slice", "index")]
     adapted = lawless & node("tuple", *pasts).free
-    masses = any(part.op == "mass" for part in parts)
-    mirrored = said("sub-gaussian", "sub-exponential")
     return Traits(
-        lawless & spread - said("discrete"),
-        lawless & tied - adapted,
-        said("symmetric"),
-        mirrored,
-        alike,
-        masses,
-        adapted,
-        levels,
+        spread=lawless & spread - said("discrete"),
+        tied=lawless & tied - adapted,
+        symmetric=said("symmetric"),
+        mirrored=said("sub-gaussian", "sub-exponential"),
+        exchangeable=alike,
+        on_grid=any(part.op == "mass" for part in parts),
+        endless=any(part.op in ("limit", "converges", "to") for part in parts),
+        adapted=adapted,
+        levels=levels,
     )
 
 
