@@ -39,6 +39,7 @@ from checks.values.numbers import (
     is_number,
     is_symbolic,
     is_whole,
+    kept,
     lift,
     maximum,
     minimum,
@@ -265,9 +266,8 @@ normal_cdf = Function(
 
 def binomial(top: Number, bottom: Number) -> Number:
     """Zero for a whole `bottom` that is negative or exceeds a natural `top`, and otherwise by the Gamma function."""
-    for part in (top, bottom):
-        if isinstance(part, Varying) and (term := part.kept("binom", top, bottom)) is not None:
-            return term
+    if (term := kept("binom", top, bottom)) is not None:
+        return term
     if is_whole(bottom):
         natural = is_whole(top) and top >= 0
         count = int(min(bottom, top - bottom) if natural else bottom)

@@ -296,6 +296,12 @@ class Varying(Arithmetic):
         return sign == GREATER and relation != "eq"
 
 
+def kept(name: str, *arguments: Any) -> Any:
+    """The function left unevaluated, if the innermost of its varying arguments can hold it; else None."""
+    varying = [each for each in arguments if isinstance(each, Varying)]
+    return max(varying, key=lambda each: each.depth).kept(name, *arguments) if varying else None
+
+
 @dataclass(frozen=True, eq=False)
 class Bracket(Arithmetic):
     """Unlike a ball, it keeps both ends accurate when they are orders of magnitude apart."""

@@ -23,6 +23,7 @@ from checks.values.numbers import (
     compare,
     is_exact,
     is_infinite,
+    kept,
     maximum,
     midpoint,
     minimum,
@@ -67,11 +68,9 @@ def singular_values(value: Any) -> list[Number]:
     matrix = as_matrix(value)
     if min(matrix.shape) == 1:
         return [linear.norm(matrix)]
-    varying = next((entry for entry in matrix.flat if isinstance(entry, Varying)), None)
-    if varying is not None:
-        kept = [varying.kept("singular", k, len(matrix), *matrix.flat) for k in range(min(matrix.shape))]
-        if kept[0] is not None:
-            return kept
+    terms = [kept("singular", k, len(matrix), *matrix.flat) for k in range(min(matrix.shape))]
+    if terms[0] is not None:
+        return terms
     gram = matmul(matrix, matrix.T) if matrix.shape[0] <= matrix.shape[1] else matmul(matrix.T, matrix)
     return [sqrt(maximum(square, ZERO)) for square in eigenvalues(gram)]
 
@@ -89,15 +88,25 @@ def operator_norm(value: Any, p: Number = None) -> Number:
     return maximum(*(linear.norm(line, 1) for line in (value if is_infinite(p) else value.T)))
 
 
+def _alternates(form: Array, *, strictly: bool) -> bool:
+    """The roots of a real-rooted polynomial are nonnegative just when its coefficients alternate."""
+    spend(len(form) ** 3 // 4)
+    coefficients = fmpq_mat(form.tolist()).charpoly().coeffs()
+    signed = [-c if k % 2 else c for k, c in enumerate(reversed(coefficients))]
+    return all(c > 0 if strictly else c >= 0 for c in signed)
+
+
+def is_definite(form: Array, *, strictly: bool) -> bool:
+    """Whether a symmetric matrix is surely positive definite, or semidefinite."""
+    return _alternates(form, strictly=strictly) if all_exact(form) else definite(form, strictly=strictly).true
+
+
 def definite(difference: Any, *, strictly: bool) -> Judgement:
     """Authors differ on a matrix that is not symmetric, so it is only ever judged by failing as a quadratic form."""
     matrix = as_square(difference)
     form = (matrix + matrix.T) * HALF
     if all_exact(form):
-        spend(len(form) ** 3 // 4)
-        # The roots of a real-rooted polynomial are nonnegative just when its coefficients alternate.
-        signed = [c * (-1) ** k for k, c in enumerate(reversed(fmpq_mat(form.tolist()).charpoly().coeffs()))]
-        result = Judgement(all(c > 0 if strictly else c >= 0 for c in signed))
+        result = Judgement(_alternates(form, strictly=strictly))
     else:
         result = order("gt" if strictly else "ge", eigenvalues(form)[0], ZERO)
     if result.holds and not linear.is_symmetric(matrix):

@@ -27,8 +27,10 @@ from checks.values.numbers import (
     Unknown,
     at_most,
     ball,
+    between,
     compare,
     is_exact,
+    is_germ,
     is_infinite,
     is_number,
     is_whole,
@@ -112,6 +114,10 @@ def _zeta_sum(s: Number, first: Number, count: Number) -> Number:
         raise Unknown(_NO_FORM)
     if is_infinite(count) and at_most(s, 1):
         return INFINITY
+    if is_germ(count) and is_exact(s):  # along a family: by the integral, which differs by less than the largest term
+        last = first + count
+        area = log(last) - log(first) if s == 1 else (power(last, 1 - s) - power(first, 1 - s)) / (1 - s)
+        return between(area, area + power(first, -s)) if s > 0 else between(area - power(last, -s), area)
     spend(150)
     ends = [first] if is_infinite(count) else [first, first + count]
     values = [-FUNCTIONS["digamma"](end) if is_zero(s - 1) else ball(s).zeta(ball(end)) for end in ends]

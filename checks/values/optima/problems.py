@@ -154,9 +154,9 @@ def _squared(limit: Value, x: list[Variable]) -> Value:
 def _is_convex(value: Value, x: list[Variable]) -> bool:
     if (inside := _root_of(value)) is not None:
         f = quadratic(inside, x)
-        return vanishes(f.b, f.c) and spectra.definite(f.a, strictly=False).true
+        return vanishes(f.b, f.c) and spectra.is_definite(f.a, strictly=False)
     f, others = parts(value, x)
-    if not all(map(is_number, f.a.flat)) or not spectra.definite(f.a, strictly=False).true:
+    if not all(map(is_number, f.a.flat)) or not spectra.is_definite(f.a, strictly=False):
         return False
     pieces = {atom: atom.args if atom.op == "max" else (atom.args[0], -atom.args[0]) for atom in others}
     return all(
@@ -210,6 +210,13 @@ def _is_like_a_norm(atom: Term, x: list[Variable]) -> bool:
     return vanishes(f.b, f.c) if _root_of(atom) is not None else atom.op == "abs" and vanishes(f.a, f.c)
 
 
+def _is_never_negative(value: Value, x: list[Variable]) -> bool:
+    terms = value.args if isinstance(value, Term) and value.op == "add" else (value,)
+    if all(each.op == "pow" and each.args[1] == 2 if isinstance(each, Term) else at_most(0, each) for each in terms):
+        return True
+    return _is_convex(value, x) and at_most(_largest(-value, x, _Set([], [], [])).value, 0)
+
+
 def _through_one_atom(value: Value, x: list[Variable], where: _Set) -> Optimum:
     """Of a root, which keeps the order, or of an absolute value or a maximum, which is the larger of two."""
     f, others = parts(value, x)
@@ -219,7 +226,7 @@ def _through_one_atom(value: Value, x: list[Variable], where: _Set) -> Optimum:
     side, rest = compare(factor, 0), value - factor * atom
     if (inside := _root_of(atom)) is not None and vanishes(f.a, f.b) and side in (LESS, GREATER):
         sign = 1 if side == GREATER else -1
-        if not _is_convex(inside, x) or not at_most(0, -_largest(-inside, x, _Set([], [], [])).value):
+        if not _is_never_negative(inside, x):
             raise NoForm
         found = _largest(sign * inside, x, where)
         return replace(found, value=f.c + factor * power(maximum(sign * found.value, ZERO), HALF))
@@ -295,15 +302,21 @@ def _over_hull(tree: Node, hull: Hull, env: Environment, side: int) -> Optimum:
 
     shape = np.shape(hull.corners[0])
     x = [Variable(real=True) for _ in range(math.prod(shape))]
-    if _is_convex(value := objective(arranged(iter(x), shape)), x) and tree.op in ("sup", "inf"):
+    value = objective(arranged(iter(x), shape))
+    if tree.op in ("sup", "inf") and _is_convex(value, x):
         return Optimum(maximum(*map(objective, hull.corners)))
+    f, others = parts(value, x)
+    if len(others) == 1 and vanishes(f.a, f.b) and at_most(next(iter(others.values())), 0):
+        inside = _root_of(next(iter(others)))
+        f, others = (f, others) if inside is None else parts(-inside, x)
+    concave = all(map(is_number, f.a.flat)) and spectra.is_definite(-f.a, strictly=True)
+    if concave and not others and vanishes(f.a - linear.identity(len(x)) * f.a[0, 0]):  # it falls with a distance
+        nearest = hull.project(arranged(iter(over_space(f).point or ()), shape))
+        return Optimum(objective(nearest), tuple(nearest.flat), unique=True)
     member, weights = hull.mixture()
-    found = least(-objective(member), weights, [-w for w in weights], [sum(weights, ZERO) - 1])
-    assert found.point is not None
-    point = [at_all(entry, weights, found.point) for entry in linear.entries([member])]
-    return Optimum(
-        -found.value, tuple(point), found.unique or spectra.definite(-parts(value, x)[0].a, strictly=True).true
-    )
+    found = _largest(objective(member), weights, _Set([-w for w in weights], [sum(weights, ZERO) - 1], []))
+    point = found.point and tuple(at_all(entry, weights, found.point) for entry in member.flat)
+    return Optimum(found.value, point, found.unique or concave)  # the weights need not be unique, though the point is
 
 
 def _solved(tree: Node, env: Environment, side: int) -> Optimum:

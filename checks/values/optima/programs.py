@@ -4,7 +4,7 @@ The lasso, the elastic net, the hinge loss and the projection on a polytope are 
 nonnegative variables and solved through its optimality conditions, so the answer carries its own certificate.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -95,7 +95,7 @@ class _Program:
         return np.array(entries, dtype=object).reshape(len(forms), len(columns))
 
 
-def _solution(matrix: Array, offset: Array, twins: set[int]) -> tuple[Array, Array] | None:
+def solution(matrix: Array, offset: Array, twins: Container[int] = ()) -> tuple[Array, Array] | None:
     """The z and w of the complementarity problem. For balls, the basis is found at their midpoints and then checked."""
     chosen = basis(linear.entrywise(midpoint, matrix), linear.entrywise(midpoint, offset))
     if chosen is None:
@@ -125,7 +125,7 @@ def least(value: Value, x: list[Variable], below: Sequence[Value], level: Sequen
     f, others = parts(value, x)
     if not all(map(is_plain, linear.entries((f.a, f.b, *others.values())))):
         raise NoForm
-    if not spectra.definite(f.a, strictly=False).true:
+    if not spectra.is_definite(f.a, strictly=False):
         raise NoForm
     program = _Program(x, len(x), set(range(len(x))))
     cost = program.form(Quadratic(f.a, f.b, ZERO), others)
@@ -138,9 +138,9 @@ def least(value: Value, x: list[Variable], below: Sequence[Value], level: Sequen
     split = program.dense([{2 * k: ONE, 2 * k + 1: -ONE} for k in range(len(x))])[:, :-1]
     hessian, limits = matmul(split.T, matmul(2 * f.a, split)), rows[:, :-1]
     matrix = np.block([[hessian, limits.T], [-limits, np.full((count, count), ZERO)]])
-    if (found := _solution(matrix, np.concatenate([slope, -rows[:, -1]]), program.twins)) is None:
+    if (found := solution(matrix, np.concatenate([slope, -rows[:, -1]]), program.twins)) is None:
         matrix[:size, :size] = ZERO
-        if _solution(matrix, np.concatenate([slope * 0, -rows[:, -1]]), program.twins) is None:
+        if solution(matrix, np.concatenate([slope * 0, -rows[:, -1]]), program.twins) is None:
             raise Undefined("an extremum over nothing")
         return Optimum(-INFINITY)
     z, w = found
@@ -149,5 +149,5 @@ def least(value: Value, x: list[Variable], below: Sequence[Value], level: Sequen
     binding = [compare(entry, 0) == GREATER for entry in (*z[size:], *w[:size])]
     fixed = np.vstack([hessian, np.vstack([limits, linear.identity(size)])[binding]])
     return Optimum(
-        at_all(value, x, point), tuple(point), spectra.definite(f.a, strictly=True).true or _is_alone(fixed, split)
+        at_all(value, x, point), tuple(point), spectra.is_definite(f.a, strictly=True) or _is_alone(fixed, split)
     )

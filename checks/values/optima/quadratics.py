@@ -78,7 +78,7 @@ def vanishes(*arrays: Value) -> bool:
 
 
 def over_space(f: Quadratic) -> Optimum:
-    if spectra.definite(-f.a, strictly=True).true:
+    if spectra.is_definite(-f.a, strictly=True):
         point = matmul(linear.inverse(f.a), f.b) * -HALF
         return Optimum(f.c + inner(f.b, point) * HALF, tuple(point), unique=True)
     if spectra.definite(-f.a, strictly=False).false:
@@ -96,7 +96,7 @@ def over_norm_ball(f: Quadratic, p: Number, radius: Number) -> Optimum:
 
 def over_ellipsoid(f: Quadratic, limit: Quadratic, *, solid: bool) -> Optimum:
     """Over the set where `limit` is zero, or with `solid` at most zero."""
-    if not spectra.definite(limit.a, strictly=True).true:
+    if not spectra.is_definite(limit.a, strictly=True):
         raise NoForm
     inverse = linear.inverse(limit.a)
     centre = matmul(inverse, limit.b) * -HALF

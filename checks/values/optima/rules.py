@@ -38,8 +38,6 @@ def _by_its_objects(tree: Node, env: Environment) -> Value | None:
 
 @rule("sup", "inf")
 def _extremum(tree: Node, env: Environment) -> Value:
-    if solver := env.get(f"~{tree.op}"):  # a model may know how to solve this kind of problem
-        return solver(tree, env)
     if (found := _by_its_objects(tree, env)) is not None:
         return found
     if not _is_listed(tree, env):

@@ -12,8 +12,8 @@ from checks.language.tree import node, sym
 from checks.values.arrays import linear
 from checks.values.evaluate import Value
 from checks.values.judgement import Judgement
-from checks.values.numbers import HALF, ZERO, Number, Undefined, is_number, maximum, minimum
-from checks.values.optima.programs import least
+from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, Unknown, is_number, is_plain, reciprocal, maximum, minimum
+from checks.values.optima.programs import solution
 from checks.values.sets.regions import Finite, Region
 from checks.values.sets.written import Written
 from checks.values.terms import Variable
@@ -49,11 +49,14 @@ class Hull(Region):
     def project(self, point: Value) -> Value:
         if not self.corners:
             raise Undefined("the projection on the empty set")
-        member, weights = self.mixture()
-        distance = linear.squared_norm(linear.add(member, -point))
-        found = least(distance, weights, [-w for w in weights], [sum(weights, ZERO) - 1]).point
+        # With the point as origin, the weights are in proportion to the u >= 0 that minimises |Pu|² + (sum of u - 1)².
+        offsets = linear.array([linear.entries([linear.add(corner, -point)]) for corner in self.corners])
+        if not all(map(is_plain, offsets.flat)):
+            raise Unknown("the projection of a point that varies")
+        found = solution(linear.matmul(offsets, offsets.T) + ONE, linear.array([-1] * len(offsets)))
         assert found is not None
-        return sum((corner * w for corner, w in zip(self.corners, found, strict=True)), ZERO)
+        weights = found[0] * reciprocal(found[0].sum())
+        return sum((corner * w for corner, w in zip(self.corners, weights, strict=True)), ZERO)
 
     def contains(self, point: Value) -> Judgement | bool | None:
         if interval := self.as_interval():

@@ -23,13 +23,19 @@ from checks.values.sets.regions import EuclideanBall, Finite, Intersection, Regi
 from checks.values.sets.written import Written
 from checks.values.terms import Variable
 
-_MOST_TUPLES = 1024
+_MOST_TUPLES, _MOST_SHOWN = 1024, 12
 _K = sym("the index")
 _ON_A_LINE = frozenset({"interval", "set", "cup", "cap", "setminus", "complement"})
 
 
 class _Formula(Written):
     """A written set, with what it takes the other rules to say about it."""
+
+    def __str__(self) -> str:
+        with suppress(Unknown, Undefined):
+            if (points := self.listed()) is not None and len(points) <= _MOST_SHOWN:
+                return str(Finite(tuple(points)))
+        return super().__str__()
 
     def _parts(self) -> list[Region]:
         tree, env = self.tree, self.env
@@ -73,8 +79,18 @@ class _Formula(Written):
             return None
         return [np.array(linear.entries(row), dtype=object) for row in product(*known)]
 
+    def has(self, quality: str) -> bool | None:
+        if quality != "convex":
+            return None
+        plain = self.tree.op in ("space", "interval") or self.tree.text == "R"
+        return (
+            plain or (self.tree.op in ("pow", "cartesian") and all(part.has(quality) for part in self._parts())) or None
+        )
+
     def includes(self, other: Region) -> Judgement:
         """Sets of numbers that are made of intervals are compared at a point from each stretch between their ends."""
+        if isinstance(other, Hull) and self.has("convex"):
+            return super().includes(Finite(other.corners))
         if isinstance(other, Written) and all(_is_on_a_line(each.tree) for each in (self, other)):
             with suppress(Unknown):
                 x = Variable(real=True)
