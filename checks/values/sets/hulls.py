@@ -12,7 +12,19 @@ from checks.language.tree import node, sym
 from checks.values.arrays import linear
 from checks.values.evaluate import Value
 from checks.values.judgement import Judgement
-from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, Unknown, is_number, is_plain, reciprocal, maximum, minimum
+from checks.values.numbers import (
+    HALF,
+    ONE,
+    ZERO,
+    Number,
+    Undefined,
+    Unknown,
+    is_number,
+    is_plain,
+    maximum,
+    minimum,
+    reciprocal,
+)
 from checks.values.optima.programs import solution
 from checks.values.sets.regions import Finite, Region
 from checks.values.sets.written import Written
