@@ -19,7 +19,7 @@ _TWINS["intersection"] = "union"
 _WRAPPERS = ("sqrt", "abs", "pos", "log", "transpose", "complement")
 # The arguments of these after the first are indices, sizes or orders.
 _SUBSCRIPTED = {"index", "slice", "order", "prime", "derivative", "identity", "ones", "zeros", "space", "norm"}
-_SUBSCRIPTED |= {"subvector", "columns", "submatrix", "eigenvalue", "singular", "lpnorm", "orlicz"}
+_SUBSCRIPTED |= {"subvector", "columns", "submatrix", "eigenvalue", "singular", "lpnorm", "orlicz", "oddroot"}
 # No constant factor matters in these.
 _RATES = {"lesssim", "gtrsim", "asymp", "propto", "bigO", "littleo", "Theta", "Omega"}
 # Nothing is changed in the first argument of these, or in any argument of the others.

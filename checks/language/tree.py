@@ -14,7 +14,7 @@ Arithmetic, on numbers, vectors, matrices, functions and sets alike
     add, mul   any number of arguments, in the order written; a - b is add(a, neg(b))
     neg, div, pow, and the functions of numbers in `operators/functions.py`
     indicator(relation); cases(value, condition, ..., [otherwise]), where the first condition that holds decides
-    `e^x` is exp(x), `\log_b x` is a quotient of logarithms, and a root of degree n is the power 1/n
+    `e^x` is exp(x), `\log_b x` is a quotient of logarithms, and a root of degree n is the power 1/n, or oddroot(x, n)
     bigO(x), littleo(x), with the text "p" if in probability; Theta(x), Omega(x)
 
 Linear algebra

@@ -16,6 +16,10 @@ def _binomial(w: Writer, tree: Node) -> Written:
     return r"\binom{{{}}}{{{}}}".format(*(w.at(arg, SUM) for arg in tree.args)), ATOM
 
 
+def _root(w: Writer, tree: Node) -> Written:
+    return rf"\sqrt[{w.listed(tree.args[1:])}]{{{w.listed(tree.args[:1])}}}", ATOM
+
+
 def _polygamma(w: Writer, tree: Node) -> Written:
     return rf"\psi^{{({w.listed(tree.args[:1])})}}({w.listed(tree.args[1:])})", ATOM
 
@@ -34,6 +38,7 @@ _ELEMENTARY = [
     Operator(
         "sqrt", form=between(r"\sqrt{", "}"), domain=r"x\ge0", partials=(r"\frac1{2\sqrt x}",), slope=1, library="sqrt"
     ),
+    Operator("oddroot", form=_root, arity=(2,), definition=r"\operatorname{sign}(x)|x|^{1/y}"),
     Operator("exp", r"\exp", partials=(r"\exp(x)",), slope=1, library="exp"),
     Operator(
         "log", r"\log", form=between(r"\log(", ")", PRODUCT), domain="x>0", partials=("1/x",), slope=1, library="log"

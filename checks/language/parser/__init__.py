@@ -61,8 +61,8 @@ def readings(latex: str, notation: Notation | None = None) -> list[Node]:
 def _read(latex: str, notation: Notation, doubts: Doubts | None) -> Node:
     c = Cursor(latex, notation, _GRAMMAR, doubts)
     tree = c.claim((0, c.stop))
-    if fixed := c.guessed & tree.free:
-        c = Cursor(latex, notation, _GRAMMAR, doubts, fixed)
+    if c.guessed:
+        c = Cursor(latex, notation, _GRAMMAR, doubts, c.guessed & tree.free)
         tree = c.claim((0, c.stop))
     return tree
 

@@ -6,6 +6,7 @@ import re
 
 from checks.language import names
 from checks.language.parser.arguments import CALLABLE, applied
+from checks.language.parser.binders import product_end
 from checks.language.parser.cursor import Cursor
 from checks.language.parser.source import BARS, BRACKETS, Range
 from checks.language.parser.symbols import resolved
@@ -22,9 +23,28 @@ def fraction(c: Cursor) -> Node:
     if d in ("d", r"\partial") and c.texts[bottom[0]] == d and bottom[1] - bottom[0] > 1:
         second = c.texts[bottom[0] + 1]
         named = names.is_letter(second) or second in names.ACCENTS or (second == "(" and c.lenient)
+        named = named and c.words(top)[1:2] not in (["+"], ["-"])
         if named and (d != "d" or not c.known(d) or top[1] - top[0] == 1 or (c.lenient and not c.prefer("d"))):
             return _derivative(c, top, bottom, first)
     return c.make("div", first, c.value(top), c.value(bottom))
+
+
+def slashed(c: Cursor) -> Node | None:
+    r"""`\partial f/\partial x`, and in notes `dy/dx`, if one stands at the cursor."""
+    first, d = c.at, c.peek()
+    if d != r"\partial" and (d != "d" or c.known(d) or not c.lenient):
+        return None
+    slash = min(c.find((first, product_end(c)), "/"), default=c.stop)
+    if c.words((slash + 1, min(slash + 2, c.stop))) != [d]:
+        return None
+    c.at = slash + 1
+    while c.peek() == d and (name := names.read_name(c.texts, c.paired, c.at + 1, c.stop)):
+        c.at = name.end
+        c.scripts()
+    if c.at == slash + 1:
+        c.at = first
+        return None
+    return _derivative(c, (first, slash), (slash + 1, c.at), first)
 
 
 def _order(c: Cursor) -> Node:

@@ -7,7 +7,7 @@ from checks.language.parser.arguments import barred, event, given
 from checks.language.parser.cursor import Cursor, variable
 from checks.language.parser.dots import joined, sliced
 from checks.language.parser.scripts import postfix, raised
-from checks.language.parser.sets import as_event, as_set, is_event, is_proposition
+from checks.language.parser.sets import as_event, as_set, is_proposition
 from checks.language.parser.source import BARS, BRACKETS, SIGNS, Range
 from checks.language.tree import Node, conjuncts, sym
 
@@ -46,7 +46,7 @@ def at_event(c: Cursor, letters: tuple[str, ...] = ("P", r"\mathbf P")) -> bool:
         return True
     if c.known(c.peek()):
         return False
-    words = c.words(inner)
+    words = [word for word in c.words(inner) if word != r"\overline"]
     related = ahead == 1 and any(word in names.RELATION_SIGNS or word[0] == "@" for word in words)
     if related or c.find(inner, _ON_SETS):
         return True
@@ -202,7 +202,7 @@ def indicator(c: Cursor) -> Node:
         region = as_set(c, parts[0])
         if c.peek() == "(" and not is_proposition(parts[0]) and (named or c.type(region).kind == "set"):
             return c.make("indicator", first, c.make("in", first, c.value(c.brackets()), region))
-        if named or is_event(c, as_event(parts[0])):
+        if named or is_proposition(parts[0]) or c.type(as_event(parts[0])).kind == "boolean":
             return c.make("indicator", first, as_event(parts[0]))
     if len(parts) == 1 and parts[0].op in ("mul", "tuple") and len(parts[0].args) == 2:
         parts = list(parts[0].args) if parts[0].op == "tuple" or c.prefer((first, "sides")) else parts

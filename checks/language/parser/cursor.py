@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -58,13 +58,13 @@ class Cursor(Source):
     """Brackets are paired beforehand, so every rule reads a known range of tokens and none backtracks."""
 
     def __init__(
-        self, latex: str, notation: Notation, grammar: Grammar, doubts: Doubts | None, fixed: Container[str] = ()
+        self, latex: str, notation: Notation, grammar: Grammar, doubts: Doubts | None, fixed: Set[str] | None = None
     ) -> None:
         super().__init__(latex)
         self.notation, self.grammar, self.doubts = notation, grammar, doubts
         self.at, self.stop = 0, len(self.tokens)
         self.context = Context()
-        # The second indices of sums over pairs, and those of them that have a value outside the sum.
+        # The symbols that a subscript may or may not bind, and, in a second pass, those that have a value outside.
         self.guessed: set[str] = set()
         self.fixed = fixed
         # By id: the depth and size of a node, and the node itself, which keeps the id from being reused.

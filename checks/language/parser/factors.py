@@ -29,6 +29,8 @@ def _factor(c: Cursor) -> Node:
 
 def _primary(c: Cursor) -> Node:
     text = c.peek()
+    if found := calculus.slashed(c):
+        return found
     if text in _RULES and not (names.is_word(text) and c.known(text)):
         return _RULES[text](c)
     if text.startswith(r"\begin{"):
@@ -73,6 +75,8 @@ def _root(c: Cursor) -> Node:
     radicand = c.value(c.brackets() if c.peek() == "(" else c.argument())
     if degree is None:
         return spectral(c, "sqrt", first, radicand)
+    if degree.text.isdecimal() and int(degree.text) % 2 and radicand.op != "num" and c.type(radicand).kind != "matrix":
+        return c.make("oddroot", first, radicand, degree)
     return c.make("pow", first, radicand, c.make("div", first, c.number(1, first), degree))
 
 

@@ -32,6 +32,10 @@ def integral(c: Cursor) -> Node:
     with c.binding(symbols), c.under(c.context._replace(differentials={**c.context.differentials, place: end})):
         if place in outside(c.paired, start, place + 1) and place > start:
             body, c.at = c.value((start, place)), end
+            below = c.words(c.inside(1)) if c.peek() == "/" and c.peek(1) == "(" else [c.peek(1)]
+            if c.peek() == "/" and symbols[0].text in below:  # as in `dx/x`
+                c.at += 1
+                body = c.make("div", start, body, c.grammar.factor(c))
         else:
             body = c.grammar.term(c)
     if measure and measure.op == "derivative":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from checks.language import names
 from checks.language.parser.cursor import Cursor, variable
 from checks.language.parser.sets import SUCH_THAT, is_proposition
-from checks.language.parser.source import Range
+from checks.language.parser.source import SIGNS, Range
 from checks.language.tree import ORDERS, Node, conjuncts, sym
 
 _INDICES = ((sym("i"),), (sym("j"),))
@@ -75,40 +75,77 @@ def _up_to(c: Cursor, symbols: list[Node], conditions: list[Node], upper: Range,
 
 
 def _subjects(c: Cursor, stated: Node, counted: bool, head: Range) -> list[Node]:
-    """The symbols that conditions are about: the middle of a chain, or else the first symbol of a condition."""
+    """The symbols that conditions are about. One on an earlier symbol binds no other, unless it gives a range."""
     found: list[Node] = []
-    parts = stated.args if stated.op == "and" and stated.text != "chain" else (stated,)
-    for part in parts:
-        if not is_proposition(part) or part.op in ("forall", "exists", "sim"):
+    for part in stated.args if stated.op == "and" and stated.text != "chain" else (stated,):
+        if not is_proposition(part) or part.op in ("forall", "exists", "sim", "not", "implies", "iff", "given"):
             c.fail("the subscript must name a variable or state a condition on it", *head)
-        if part.op == "or":
-            sides = _subjects(c, part.args[0], counted, head)
-        elif part.text == "chain":
-            sides = [link.args[1] for link in part.args[:-1]]
-        elif part.op in ORDERS and not part.args[0].free:
-            sides = [part.args[1]]
-        elif counted and part.op in (*ORDERS, "ne") and {arg.text for arg in part.args} <= {*"ijkl"}:
-            # `i<j` runs over pairs, unless one of the two already has a value.
-            sides = [arg for arg in part.args if not _has_value(c, arg.text, head)] or [part.args[0]]
-            c.guessed.update(side.text for side in sides[1:])
-        elif part.args[0].op == "tuple":
-            sides = list(part.args[0].args)
-        else:
-            sides = [part.args[0]]
-        twins = part.op == parts[0].op and part.args[-1] is parts[0].args[-1]  # from one list, as in `x,y>0`
-        for side in sides if not found or part.op in ("in", "eq", "and") or twins else ():
-            if found and side.op != "sym":
-                continue
-            symbols = [n for n in side.walk() if n.op == "sym" and r"\cdot" not in n.text]
-            if c.lenient and (len({*symbols}) > 1 or side.op in ("index", "opaque")):
-                c.fail("it is unclear which symbols this subscript binds", *head)
-            found += [symbol for symbol in symbols[:1] if symbol not in found]
+        plain = part.text == "chain" or (part.op in ("in", "eq") and part.args[0].op == "sym")
+        if plain or part.free.isdisjoint(symbol.text for symbol in found):
+            own = _subjects(c, part.args[0], counted, head) if part.op == "or" else _about(c, part, counted, head)
+            later = [each for each in own if plain or (each.text not in c.context.bound and _is_used(c, each, head))]
+            found += [symbol for symbol in dict.fromkeys(later if found else own) if symbol not in found]
     return found
 
 
-def _has_value(c: Cursor, name: str, head: Range) -> bool:
-    unused = name not in c.texts[head[1] :]
-    return name in c.context.bound or name in c.fixed or (name not in "ij" and (name in c.notation or unused))
+def _about(c: Cursor, part: Node, counted: bool, head: Range) -> list[Node]:
+    """What one condition is about: the middle of a chain, or else its left side."""
+    if part.op == "and":
+        return [symbol for link in part.args[:-1] for symbol in _running(c, link.args[-1], head)]
+    left, right = part.args[0], part.args[-1]
+    if part.op in (*ORDERS, "ne") and left.op == right.op == "sym":
+        if {left.text, right.text} <= {*"ijkl"} or (part.op == "ne" and _is_used(c, right, head)):
+            return _pair(c, part, counted, head)
+        if _is_used(c, right, head) and not _is_used(c, left, head):
+            return [right]
+    sides = (right,) if part.op in ORDERS and not left.free else left.args if left.op == "tuple" else (left,)
+    return [symbol for side in sides for symbol in _running(c, side, head)]
+
+
+def _pair(c: Cursor, part: Node, counted: bool, head: Range) -> list[Node]:
+    """`i<j` runs over pairs, unless one of the two has a value outside the operator."""
+    left, right = part.args
+    used = [_is_used(c, side, head) for side in part.args]
+    valued = {*c.context.bound, *(c.fixed or ())}
+    valued |= {side.text for side in part.args if side.text in "kl" and side.text in c.notation}
+    valued |= {right.text} if not used[1] and (used[0] or not counted or right.text not in "ij") else set()
+    sides = [side for side in part.args if side.text not in valued] or [left]
+    # One side of an equation does not show whether the other has the second symbol.
+    if len(sides) == 2 and c.lenient and (left.text < right.text) == bool(c.prefer((head, "pair"))):
+        return [left]
+    c.guessed.update(side.text for side in sides[1:])
+    return sides
+
+
+def _running(c: Cursor, side: Node, head: Range) -> list[Node]:
+    """The symbols of a side that run. Of several, as in `Ax=b`, these are used later and have no value outside."""
+    called = {part.args[0] for part in side.walk() if part.op == "apply"}
+    symbols = [n for n in dict.fromkeys(side.walk()) if n.op == "sym" and r"\cdot" not in n.text]
+    if c.lenient and side.op in ("index", "opaque"):
+        c.fail("it is unclear which symbols this subscript binds", *head)
+    if len(symbols) < 2 or side.op == "index":
+        return symbols[:1]
+    outer = {*c.context.bound, *(c.fixed or ())}
+    open_ = [each for each in symbols if each.text not in outer and _is_used(c, each, head)]
+    open_ = [each for each in open_ if each not in called and c.type(each).kind != "matrix"] or open_
+    letters = {each.text for each in open_}
+    if len(open_) > 1:
+        c.guessed.update(letters)
+    alike = any(letters <= {*group} for group in ("ijkl", "xyz", "uvw", "st"))
+    if not open_ or (len(open_) > 1 and not alike and c.fixed is not None):
+        c.fail(r"say which symbols run, as in x:\,Ax=b", *head)
+    return open_
+
+
+def _is_used(c: Cursor, symbol: Node, head: Range) -> bool:
+    """Whether the symbol stands after the subscript, before the next relation."""
+    end = head[1]
+    while end < len(c.texts) and (c.texts[end] not in SIGNS or c.texts[head[1]] != "}"):
+        end = c.paired.get(end, end) + 1
+    # After a trailing quantifier, the body is what came before.
+    body = range(head[1], end) if head[1] < len(c.texts) - 1 else range(head[0])
+    found = (names.read_name(c.texts, c.paired, k, body.stop) for k in body)
+    return any(name and symbol.text in (name.whole, name.stem) for name in found)
 
 
 def _links(stated: Node) -> list[Node]:

@@ -20,7 +20,11 @@ def postfix(c: Cursor, tree: Node, first: int) -> Node:
         if sign == "^" and c.texts[c.at - 2] == "]" and _has_both_limits(c):
             tree = evaluated(c, tree, first)
         elif sign == "^":
-            tree = raised(c, tree, c.argument(), first)
+            power = c.argument()
+            if c.peek() == "_" and c.peek(1) in ("+", "-"):  # the page shows `x^2_+` as it shows `x_+^2`
+                c.at += 2
+                tree = part(c, tree, c.texts[c.at - 1], first)
+            tree = raised(c, tree, power, first)
         elif sign == "!":
             if c.peek() == "=" and c.latex[c.tokens[c.at].start - 2 :].startswith(" !="):
                 c.fail(r"`!=` may be a factorial or an inequality; write \ne", c.at - 1)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from checks.language.parser.cursor import Cursor
 from checks.language.parser.dots import has_dots, running
 from checks.language.parser.source import BARS
@@ -9,7 +12,7 @@ from checks.language.tree import PROPOSITIONS, Node, node, num, sym
 
 DOMAINS = {r"\mathbb R": "R", r"\mathbb N": "N", r"\mathbb Z": "Z"}
 SUCH_THAT = (":", *BARS)
-_ON_EVENTS = {"cap": "and", "tuple": "and", "cup": "or", "complement": "not"}
+_ON_EVENTS = {"cap": "and", "tuple": "and", "mul": "and", "min": "and", "cup": "or", "max": "or", "complement": "not"}
 
 
 def is_proposition(tree: Node) -> bool:
@@ -27,6 +30,8 @@ def as_event(tree: Node) -> Node:
         return Node(_ON_EVENTS.get(op, op), tuple(map(as_event, args)), tree.text, tree.span)
     if op == "pow" and args[1] in (sym("c"), sym("C")):
         return Node("not", (as_event(args[0]),), span=tree.span)
+    if op == "sym" and re.fullmatch(r"\\overline [A-Z].*", tree.text):
+        return Node("not", (replace(tree, text=tree.text.removeprefix("\\overline ")),), span=tree.span)
     if op == "setminus":
         return Node("and", (as_event(args[0]), Node("not", (as_event(args[1]),), span=args[1].span)), span=tree.span)
     if op in ("union", "intersection"):
@@ -36,8 +41,7 @@ def as_event(tree: Node) -> Node:
 
 def as_set(c: Cursor, tree: Node) -> Node:
     r"""Read again where a set is wanted: `(a,b)` is an interval, `\{a\}` a singleton and `[n]` is 1 to n."""
-    first = c.place(tree)
-    whole = first in c.paired and c.span(first, c.paired[first] + 1) == tree.span
+    first, whole = c.place(tree), c.is_enclosed(tree)
     if tree.op == "tuple" and len(tree.args) == 2:
         return Node("interval", tree.args, "()", tree.span)
     if tree.op == "tuple" and whole and c.texts[first] == "[":

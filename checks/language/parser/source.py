@@ -99,6 +99,11 @@ class Source:
         name = names.read_name(self.texts, self.paired, *part)
         return name is not None and name.end == part[1]
 
+    def is_enclosed(self, tree: Node) -> bool:
+        """Whether the tree was written in brackets."""
+        first = self.place(tree)
+        return first in self.paired and self.span(first, self.paired[first] + 1) == tree.span
+
     def is_wrapped(self, part: Range, opener: str = "(") -> bool:
         """Whether one pair of these brackets encloses the whole range."""
         return self.words(part)[:1] == [opener] and self.paired.get(part[0]) == part[1] - 1

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from checks.language import names
 from checks.language.parser.arguments import barred, given, terms
-from checks.language.parser.cursor import Cursor, Rule, variable
+from checks.language.parser.connectives import connected
+from checks.language.parser.cursor import Cursor, variable
 from checks.language.parser.dots import has_dots, joined
 from checks.language.parser.laws import lawful
 from checks.language.parser.lists import distributed
@@ -141,32 +142,11 @@ def proposition(c: Cursor) -> Node:
         c.at = arrows[0] + 1
         with c.binding(symbols), c.nested():
             return c.make("lambda", first, c.make("tuple", first, *symbols), proposition(c))
-    left = _joined(c, r"\lor", lambda c: _joined(c, r"\land", _negation))
+    left = connected(c, r"\lor", lambda c: connected(c, r"\land", _negation))
     if sign := c.accept(*_ARROWS):
         with c.nested():
             return c.make(names.CONNECTIVE_SIGNS[sign], first, left, proposition(c))
     return left
-
-
-def _joined(c: Cursor, sign: str, rule: Rule) -> Node:
-    """Propositions, or else numbers of which the sign takes the least or the greatest."""
-    first = c.at
-    parts = [rule(c)]
-    while c.accept(sign):
-        parts.append(rule(c))
-    if len(parts) == 1:
-        return parts[0]
-    op, truths = names.CONNECTIVE_SIGNS[sign], [_is_truth(c, part) for part in parts]
-    if not any(truths):
-        op = "min" if op == "and" else "max"
-    elif c.lenient and not all(truths):
-        c.fail(f"bracket the numbers that `{sign}` joins", first, c.at)
-    return c.make(op, first, *parts)
-
-
-def _is_truth(c: Cursor, tree: Node) -> bool:
-    undeclared = tree.op == "apply" and tree.args[0].text not in c.notation and not c.lenient
-    return tree.op == "slot" or undeclared or is_event(c, tree)
 
 
 def _negation(c: Cursor) -> Node:

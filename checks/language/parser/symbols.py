@@ -36,6 +36,8 @@ def symbol(c: Cursor) -> Node:
     if marked := _marked(c, name, power, first):
         return marked
     tree, called = resolved(c, name, first)
+    if power and tree.op == "index" and len(tree.args) == 3 and _raises_matrix(c, power, first):
+        return tree.with_args((raised(c, tree.args[0], power, first), *tree.args[1:]))
     if called and c.peek() == "(":
         tree = applied(c, tree.args[0], first, before=tree.args[1:])
     kind = c.type(tree)
@@ -55,6 +57,14 @@ def symbol(c: Cursor) -> Node:
     elif not called:
         tree, power = undeclared_call(c, tree, name, power, first)
     return raised(c, tree, power, first) if power else tree
+
+
+def _raises_matrix(c: Cursor, power: Range, first: int) -> bool:
+    """Whether a superscript typed before two indices is that of the matrix, as opposed to that of its entry."""
+    if c.words(power) == ["-", "1"]:
+        message = "this may be an entry of the inverse or the reciprocal of an entry; add brackets"
+        return not c.choose(message, first, c.at)
+    return c.words(power) == [r"\top"] or bool(c.prefer((first, "entry")))
 
 
 def _is_increment(c: Cursor) -> bool:
