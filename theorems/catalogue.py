@@ -24,7 +24,7 @@ from theorems.lemmas import (
     spline_knot_conditions,
     star_shaped_monotonicity,
 )
-from theorems.notation import VOCABULARY
+from theorems.notation import GLOSSARY, VOCABULARY
 from theorems.plots import PLOTS
 
 _HERE = Path(__file__).parent
@@ -53,6 +53,7 @@ catalogue = Catalogue(
     claims=[claim for part in _PARTS for claim in part.CLAIMS],
     statements=_HERE / "statements.md",
     vocabulary=VOCABULARY,
+    glossary=GLOSSARY,
     editions=_HERE / "editions.json",
     plots=PLOTS,
 )

@@ -9,16 +9,16 @@ NOISE = Type("vector", (sym("n"),), points="x", random=True)
 # Words that change a statement when they are swapped or deleted. The fingerprints depend on this table.
 VOCABULARY = {
     r"star(?:-| )?shaped(?:ness)?(?: (?:about|around) (?:zero|the origin))?": "star-shaped",
-    r"contain(?:s|ing)? (?:zero|the origin)": "contains-zero",
+    r"(?:contain|includ)(?:e|s|es|ing)? (?:zero|the origin|the zero function)": "contains-zero",
     r"convex(?:ity)?": "convex",
     r"concav(?:e|ity)": "concave",
     r"closed(?:ness)?": "closed",
     r"open(?:ness)?": "open",
     r"compact(?:ness)?": "compact",
-    r"bounded(?:ness)?": "bounded",
+    r"bounded(?:ness)?(?! (?:from |above |below )*by)": "bounded",
     r"symmetr(?:ic|y)": "symmetric",
     r"non-?empty": "nonempty",
-    r"finite": "finite",
+    r"finite(?:-valued)?|real-valued(?= convex)": "finite",
     r"infinite": "infinite",
     r"non-?increasing": "nonincreasing",
     r"non-?decreasing": "nondecreasing",
@@ -29,20 +29,55 @@ VOCABULARY = {
     r"quadratic": "quadratic",
     r"linear": "linear",
     r"affine": "affine",
-    r"orthogonal": "orthogonal",
+    r"orthogonal(?:ity)?|perpendicular": "orthogonal",
+    r"orthonormal(?:ity)?": "orthonormal",
+    r"independen(?:t|ce)|i\.i\.d\.?|iid": "independent",
     r"cent(?:ered|red)": "centred",
-    r"positive": "positive",
+    r"(?:strictly )?positive": "positive",
     r"non-?negative": "nonnegative",
-    r"at least two distinct (?:design )?points|two or more different points": "two-distinct",
+    r"(?:at least two|two or more) (?:distinct|different) (?:design )?points"
+    r"|(?:at least two|two or more) of the (?:design )?points (?:are|be) (?:distinct|different)": "two-distinct",
     r"at least three distinct (?:design )?points": "three-distinct",
     r"at least two design points": "two-points",
     r"at least one (?:distinct )?design point": "one-point",
-    r"at most|no more than": "le",
-    r"at least|no less than": "ge",
-    r"above": "gt",
-    r"below": "lt",
 }
-PREDICATES = [name for name in VOCABULARY.values() if name not in ("le", "ge", "gt", "lt")]
+
+# Phrases that can stand for a symbol or a formula, when a sentence is reworded.
+GLOSSARY = {
+    "truth, true function, true regression function, regression function, target function": ["f^*"],
+    "error class, class of errors, shifted class, difference class, set of errors": [
+        r"\mathcal F^*",
+        r"\mathcal F-f^*",
+    ],
+    "class, fitted class, function class, model class": [r"\mathcal F", r"\mathcal F_C", r"\mathcal H_j"],
+    "component class, component": [r"\mathcal H_j", r"h_\cdot"],
+    "coefficient set, set of coefficients, constraint set": ["C"],
+    "domain, set": ["D", "C", "S", "V"],
+    "function": ["f"],
+    "noise level, standard deviation of the noise": [r"\sigma"],
+    "noise, noise variable": ["g"],
+    "rank": ["r"],
+    "number of columns, number of features, number of coefficients": ["d"],
+    "radius, radii": [r"\delta", r"\delta_n", r"\delta_j", "s"],
+    "critical radius": [r"\delta_n"],
+    "penalty, penalty parameter, tuning parameter, multiplier": [r"\lambda"],
+    "derivative, first derivative, slope": ["f'"],
+    "second derivative": ["f''"],
+    "third derivative": ["f^{(3)}"],
+    "well specified, well-specified, correctly specified, realizable": [r"f^*\in\mathcal F"],
+    "containing the design points, contains the design points, design points lie in": [r"x_i\in D"],
+    "unit ball": [r"\|\beta\|_2\le1"],
+    "unit interval": ["[0,1]"],
+    "standard normal": ["N(0,1)", r"\mathcal N(0,1)", r"g_i\sim N(0,1)", r"g_i\sim\mathcal N(0,1)"],
+    "independent standard normal": [r"g\sim N(0,I_n)", r"g\sim\mathcal N(0,I_n)"],
+    "critical inequality": [
+        r"\sigma\mathcal G_n(\delta_n)\le\delta_n^2/2",
+        r"\sigma\mathcal G_n(\delta)\le\delta^2/2",
+    ],
+    "at most one": [r"\delta_n\le1"],
+}
+
+PREDICATES = list(VOCABULARY.values())
 
 words = Scope(types={rf"\operatorname{{{name}}}": function(BOOLEAN) for name in PREDICATES})
 
@@ -78,7 +113,7 @@ regression = Scope(
         Define("@critical;", r"\operatorname{admissible}", r"\delta"),
     ],
     given=[r"g\sim\mathcal N(\mathbf 0,I_n)"],
-    prose=["noise"],
+    prose=["noise", "fixed-design"],
 )
 
 well_specified = Scope(regression, given=["@feasible-truth;"])

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from checks.catalogue.editions import Reference, digest
+from checks.catalogue.clauses import digest
+from checks.catalogue.editions import Reference
 from checks.catalogue.passages import Part, Passage
 from checks.catalogue.renaming import Renaming, renamed_tokens
 
@@ -34,7 +35,10 @@ class _Scorer:
     def __post_init__(self) -> None:
         self.around = {part: [digest(w) for w in self.passage.neighbours(part.position)] for part in self.passage.parts}
         self.expected = {
-            label: [{edition[label]["context"][side] for edition in self.own.editions} - {""} for side in (0, 1)]
+            label: [
+                {each.context[label][side] for each in self.own.editions if label in each.context} - {""}
+                for side in (0, 1)
+            ]
             for label in self.own.parts
         }
 

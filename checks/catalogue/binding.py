@@ -1,17 +1,19 @@
 """Binding a document to a catalogue: what it has at each label, and whether its sentences still say the same."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 
+from checks.catalogue.aliases import shown_by
 from checks.catalogue.alignment import align
 from checks.catalogue.claims import Catalogue, Claim
-from checks.catalogue.editions import Mark, Reference, fingerprint, reference
+from checks.catalogue.editions import Reference, reference
 from checks.catalogue.passages import Part, Passage, Word, read_passage
 from checks.catalogue.reading import Quote
 from checks.catalogue.renaming import Renaming, infer_renamings, renamed, renamed_tokens
+from checks.catalogue.wording import Wording, read_wording
 from checks.documents.model import Document, Place
 from checks.language.tokens import spelling
 
@@ -24,6 +26,7 @@ class Binding:
     """`stated` lists the claims whose unstated assumption the document has added, in the formulas `additions`."""
 
     catalogue: Catalogue
+    document: Document
     passage: Passage
     parts: dict[str, Part]
     renamings: dict[str, Renaming]
@@ -66,7 +69,7 @@ class Binding:
         return renamed_tokens(self.parts[label].latex, self.renamings.get(label, ())) == self.own.parts[label].tokens
 
     def _note_additions(self, claim: Claim) -> None:
-        """See whether the text now states what the claim needs, and keep those words out of the fingerprints."""
+        """See whether the text now states what the claim needs, and keep those words out of the comparison."""
         assert claim.unstated is not None
         innermost = claim.context.lineage()[-2:]
         own = (label for label in claim.labels if self.catalogue.scopes.get(label) in innermost)
@@ -88,87 +91,67 @@ class Binding:
             self.stated.add(claim.id)
             first = text.count(" ", 0, match.start())
             for k, word in words[first : first + match[0].count(" ") + 1]:
-                self.passage.items[k] = replace(word, kind="label")
-
-    def _print(self, clause: range, renaming: Renaming) -> tuple[str, dict[str, list[str]]]:
-        return fingerprint(
-            self.passage,
-            clause,
-            lambda part: "" if part in self._masked else " ".join(renamed_tokens(part.latex, renaming)),
-        )
+                self.passage.items[k] = replace(word, kind="reference")
 
     @cached_property
-    def _masked(self) -> set[Part]:
-        return {*self.parts.values(), *self.additions}
-
-    @cached_property
-    def _clauses(self) -> dict[str, list[tuple[range, dict[str, list[str]]]]]:
-        """The clauses by fingerprint, under each renaming that is in force somewhere."""
-        index: dict[str, list[tuple[range, dict[str, list[str]]]]] = {}
-        for renaming in {(), *self.renamings.values()}:
-            for clause in self.passage.clauses():
-                text, runs = self._print(clause, renaming)
-                index.setdefault(text, []).append((clause, runs))
-        return index
-
-    def _placed(self, clause: range) -> Word | Part | None:
-        items = self.passage.items[clause.start : clause.stop]
-        return next((item for item in items if isinstance(item, Part) or item.place), None)
-
-    def _sentences(self, label: str) -> Iterator[tuple[Place | None, tuple[str, ...]]]:
-        """Where the label's sentence stands in a wording that we know, and the properties in the label's slot there."""
-        marks: list[Mark] = [edition[label] for edition in self.own.editions]
-        part = self.parts.get(label)
-        near = set[int]() if part else self.vicinity(label)
-        candidates = [(mark, *entry) for mark in marks for entry in self._clauses.get(mark["clause"], ())]
-        placed = [(first, *entry) for entry in candidates if (first := self._placed(entry[1]))]
-        for first, mark, clause, runs in sorted(placed, key=lambda entry: (near.isdisjoint(entry[2]), entry[2].start)):
-            slots = {key for key, run in mark["runs"].items() if run[0] == "@"}
-            same = all(runs.get(key) == mark["runs"].get(key) for key in {*runs, *mark["runs"]} - slots)
-            # A sentence that is all known properties, or that has lost its formula, has to stand in its section.
-            anywhere = mark["clause"] and label not in self.own.parts
-            known = anywhere or ((mark["clause"] or slots & runs.keys()) and not near.isdisjoint(clause))
-            if same and (part.position in clause if part else known):
-                mine = [key for key in slots if mark["runs"][key][1] == label]
-                yield first.place, tuple(runs.get(mine[0], ())) if mine else ()
-
-    def _quote(self, label: str) -> Quote:
-        sentence = next(self._sentences(label), None)
-        ours, part = self.own.parts.get(label), self.parts.get(label)
-        if ours is None:
-            return (
-                Quote("found", properties=sentence[1], place=sentence[0]) if sentence else Quote("absent", worded=False)
-            )
-        if part:
-            latex = renamed(part.latex, self.renamings.get(label, ()))
-            return Quote("found", latex, None, sentence is not None, part.place, part.formula, part.start, part.end)
-        place = sentence[0] if sentence else None
-        if label in self.catalogue.defining or (ours.formula.display and not self._display_remains(label)):
-            return Quote("assumed", ours.latex, worded=sentence is not None, place=place)
-        # With its whole section gone, a conclusion is no longer asserted. A hypothesis may still be meant.
-        gone = sentence or ours.formula.display or not (label in self.catalogue.assuming or self.vicinity(label))
-        return Quote("deleted" if gone else "absent", worded=sentence is not None, place=place)
-
-    def _display_remains(self, label: str) -> bool:
-        """Whether another formula of the label's display is there."""
-        return any(
-            part.formula.display and edition[other]["clause"] == edition[label]["clause"] != ""
-            for edition in self.own.editions
-            for other, part in self.parts.items()
-        )
-
-    @cached_property
-    def reading(self) -> dict[str, Quote]:
+    def wording(self) -> Wording:
         for claim in self.catalogue.claims:
             if claim.unstated:
                 self._note_additions(claim)
+        return read_wording(self.catalogue, self.passage, self.parts, self.additions, self.renamings)
+
+    @cached_property
+    def accounted(self) -> set[Part]:
+        """The formulas that have a label, or that only repeat or narrow what has one."""
+        return {*self.wording.accounted, *self.parts.values(), *self.additions}
+
+    @cached_property
+    def sections(self) -> dict[str, list[str]]:
+        """The labels of each section of the statements, under the name that a comment gives it."""
+        names = ("section:" + "-".join(re.findall(r"\w+", title.lower())) for title in self.own.titles)
+        return {name: labels for name, labels in zip(names, self.own.sections, strict=True) if labels}
+
+    def _quote(self, label: str) -> Quote:
+        wording = self.wording
+        home, doubt = wording.homes.get(label), wording.doubts.get(label, "")
+        ours, part, place = self.own.parts.get(label), self.parts.get(label), home and home.place
+        if home is None and (ours is None or label in self.catalogue.guarded):
+            doubt = "a sentence that it rests on is gone, or is worded in a way that we do not know"
+        if ours is None:
+            properties = wording.properties.get(label, ()) if home and not doubt else None
+            return Quote("found" if home else "absent", properties=properties, doubt=doubt, place=place)
+        if part:
+            latex = renamed(part.latex, self.renamings.get(label, ()))
+            return Quote("found", latex, None, doubt, part.place, part.formula, part.start, part.end)
+        if label in wording.formulas:
+            return Quote("found", wording.formulas[label], doubt=doubt, place=place)
+        # A lost display leaves a hole after the words that lead to it.
+        place = home.end if home and ours.formula.display else place
+        if label in self.catalogue.defining or (ours.formula.display and not self._display_remains(label)):
+            return Quote("assumed", ours.latex, doubt=doubt, place=place)
+        # With its whole section gone, a conclusion is no longer asserted. A hypothesis may still be meant.
+        gone = (
+            (home and not doubt)
+            or ours.formula.display
+            or not (label in self.catalogue.assuming or self.vicinity(label))
+        )
+        return Quote("deleted" if gone else "absent", doubt=doubt if home else "", place=place)
+
+    def _display_remains(self, label: str) -> bool:
+        """Whether another formula of the label's display is there."""
+        together = (other for each in self.wording.edition.gists if label in each.labels for other in each.labels)
+        return any(other in self.parts and self.parts[other].formula.display for other in together)
+
+    @cached_property
+    def reading(self) -> dict[str, Quote]:
+        """What the document has at each label, with what the author vouches for."""
         reading = {label: self._quote(label) for label in self.own.reading}
-        for claim in (self.catalogue.by_id[name] for name in self.directed("accept") if name in self.catalogue.by_id):
-            for label in claim.labels:
-                if reading[label].state == "absent":
-                    state = "assumed" if label in self.own.parts else "found"
-                    reading[label] = Quote(state, self.own.reading[label].latex)  # type: ignore[arg-type]
-                reading[label] = replace(reading[label], worded=True)
+        for name in self.directed("accept") & self.catalogue.by_id.keys():
+            for label in self.catalogue.by_id[name].labels:
+                quote = reading[label]
+                if quote.state == "absent":
+                    quote = Quote("assumed" if label in self.own.parts else "found", self.own.reading[label].latex)
+                reading[label] = replace(quote, doubt="")
         return reading
 
 
@@ -185,9 +168,13 @@ def _forced(catalogue: Catalogue, parts: Sequence[Part]) -> Mapping[str, Part]:
 
 
 def bind(catalogue: Catalogue, document: Document) -> Binding:
-    own, passage = reference(catalogue), read_passage(document, catalogue.vocabulary)
+    own, formulas = reference(catalogue), [part.latex for part in read_passage(document, {}).parts]
+    defined = (own.parts[label].latex for label in sorted(catalogue.defining & own.parts.keys()))
+    passage = read_passage(
+        document, catalogue.vocabulary, [each for ours in defined for each in shown_by(ours, formulas)]
+    )
     forced = _forced(catalogue, passage.parts)
     parts = align(own, passage, {}, forced)
     if renamings := infer_renamings(catalogue, own.parts, parts, own.sections):
         parts = align(own, passage, renamings, forced)
-    return Binding(catalogue, passage, parts, renamings)
+    return Binding(catalogue, document, passage, parts, renamings)

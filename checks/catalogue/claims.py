@@ -23,6 +23,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from checks.documents.model import Document
+from checks.documents.read import parse_document
+from checks.documents.sources import load
 from checks.language.notation import Type
 from checks.language.tokens import canonical
 
@@ -30,6 +33,8 @@ if TYPE_CHECKING:
     from checks.search.model import Model
 
 SLOT = re.compile(r"@([\w-]+)(?:\.(\w+))?;")
+_WHOLE = re.compile(r"@[\w-]+(?:\.(?:first|rest))?;")
+_SUBJECT = re.compile(r"said\}\(@([\w-]+);,([^,()]*)")
 
 
 def labels_in(*templates: str | Define) -> list[str]:
@@ -57,7 +62,7 @@ class Scope:
     """Symbols, definitions and hypotheses that nested scopes inherit. Declaring a name again hides its definition.
 
     A claim takes only the hypotheses that are connected to it through shared symbols.
-    `prose` lists labels whose sentences have to keep a wording that we know.
+    `prose` lists further labels whose sentences have to keep their meaning, with all that their words say.
     """
 
     parent: Scope | None = None
@@ -127,7 +132,8 @@ class Claim:
     those before it. A claim that `denies` its statement asserts that a counterexample exists. A `cited` claim is a
     classical fact: it is taken as proved, and searched only in the tests. `at` is the label under which it is
     reported, by default the first in `says`. It `uses` earlier claims, beyond those in its proof, only informally.
-    A cited claim has its statement in `words`, and the reference for it in `source`.
+    A cited claim has its statement in `words`, and the reference for it in `source`. `text` adds labelled
+    sentences to the catalogue's statements.
     """
 
     id: str
@@ -146,6 +152,7 @@ class Claim:
     at: str = ""
     words: str = ""
     source: str = ""
+    text: str = ""
 
     @property
     def template(self) -> str:
@@ -189,6 +196,7 @@ class Catalogue:
     """Claims, with the labelled `statements` (a Markdown file) that they point at.
 
     `vocabulary` maps regular expressions for known properties to the names of predicates or relations.
+    `glossary` maps phrases, with commas between, to the formulas that they can stand for.
     `editions` is a JSON file with the fingerprints of other wordings, written by `checks.catalogue.editions`.
     `plots` maps a claim to a function that draws its figure for the report.
     """
@@ -199,6 +207,13 @@ class Catalogue:
     vocabulary: Mapping[str, str] = field(default_factory=dict)
     editions: Path | None = None
     plots: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    glossary: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @cached_property
+    def document(self) -> Document:
+        """The statements, with a section for each claim that brings its own text."""
+        added = "".join(f"\n## {claim.id}\n\n{claim.text}\n" for claim in self.claims if claim.text)
+        return parse_document(load(self.statements) + added, self.statements)
 
     @cached_property
     def by_id(self) -> dict[str, Claim]:
@@ -227,3 +242,27 @@ class Catalogue:
         return {
             label for claim in self.claims for scope in claim.context.lineage() for label in labels_in(*scope.define)
         }
+
+    @cached_property
+    def subjects(self) -> dict[str, str]:
+        """For each label of properties, the template of what has them."""
+        templates = {template for claim in self.claims for template in claim.templates()}
+        return dict(sorted(found for template in templates for found in _SUBJECT.findall(template)))
+
+    @cached_property
+    def guarded(self) -> set[str]:
+        """The labels that some claim lists as `prose`."""
+        return {label for claim in self.claims for scope in claim.context.lineage() for label in scope.prose}
+
+    @cached_property
+    def self_contained(self) -> set[str]:
+        """The labels of conclusions that take nothing from the words around them."""
+        worded = (claim for claim in self.claims if not all(map(labels_in, claim.given)))
+        whole = {
+            label
+            for claim in self.claims
+            for label in labels_in(claim.template)[:1]
+            if _WHOLE.fullmatch(claim.template)
+        }
+        others = {label for claim in worded for label in labels_in(claim.template)}
+        return whole - others - self.guarded - self.assuming - self.defining

@@ -1,4 +1,4 @@
-"""A document as one stream of words, known properties and formulas, cut into clauses."""
+"""A document as one stream of words, known properties and formulas."""
 
 from __future__ import annotations
 
@@ -6,25 +6,30 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal, cast
 
-from checks.documents.model import Directive, Document, Formula, Place, Prose
+from checks.catalogue.aliases import Alias, aliased, read_alias
+from checks.catalogue.lexicon import COMPARISONS, spelled
+from checks.documents.model import Block, Directive, Document, Formula, Place, Prose
 from checks.language.parser import is_relation, split
 from checks.language.tokens import spelling
 
-# A clause may run on through this many capitalised words, which might each have begun a sentence of their own.
-_LONGEST_RUN = 8
+# A number after one of these names a place.
+_NUMBERED = r"(?:theorem|lemma|proposition|corollary|remark|example|definition|section|chapter|equation|exercise)s?"
 # A document is read once for each vocabulary, and shares most of its formulas with the catalogue.
 _split, _is_relation = cache(split), cache(is_relation)
 
 
 @dataclass(eq=False)
 class Part:
-    """One formula, or one of several in a display, with the comments that stand before it."""
+    """One formula, or one of several in a display, with the comments that stand before it.
+
+    `latex` is as the document has it, with the aliases in force applied.
+    """
 
     formula: Formula
     start: int
+    end: int
     latex: str
     paragraph: int
     position: int
@@ -39,22 +44,22 @@ class Part:
         return _is_relation(self.latex)
 
     @property
-    def end(self) -> int:
-        return self.start + len(self.latex)
-
-    @property
     def place(self) -> Place:
         return self.formula.locate(self.start) if self.start else self.formula.place
 
 
 @dataclass(frozen=True)
 class Word:
-    """A `stop` ends a clause. A `line` break before a capital may end one, and any `capital` may begin one."""
+    """A `stop` ends a sentence and a `pause` a clause. A `line` break before a capital may end one too.
 
-    kind: Literal["word", "property", "label", "stop", "line", "capital", "heading"]
+    A property has its name as its `text`, and the author's own words for it as `written`.
+    """
+
+    kind: Literal["word", "property", "reference", "label", "comma", "pause", "stop", "line", "heading"]
     text: str = ""
     place: Place | None = None
     paragraph: int = 0
+    written: str = ""
 
 
 Item = Word | Part
@@ -68,20 +73,6 @@ class Passage:
     @cached_property
     def parts(self) -> list[Part]:
         return [item for item in self.items if isinstance(item, Part)]
-
-    def clauses(self) -> Iterator[range]:
-        """Every stretch of items that could be a clause, the whole ones first."""
-        breaks = [(k, item.kind) for k, item in enumerate(self.items) if isinstance(item, Word)]
-        stops = [-1, *(k for k, kind in breaks if kind in ("stop", "heading"))]
-        yield from (range(first + 1, end) for first, end in pairwise(stops) if end > first + 1)
-        soft = [(-1, "stop"), *((k, kind) for k, kind in breaks if kind in ("stop", "heading", "line", "capital"))]
-        for n, (first, opening) in enumerate(soft):
-            for end, kind in soft[n + 1 : n + 1 + _LONGEST_RUN]:
-                hard = kind in ("stop", "heading")
-                if kind != "capital" and not (hard and opening in ("stop", "heading")):
-                    yield range(first + 1, end)
-                if hard:
-                    break
 
     def neighbours(self, position: int) -> tuple[str, str]:
         """The two words before an item and the word after it, with no formula between."""
@@ -104,16 +95,12 @@ class Passage:
 
 def _lexer(vocabulary: Mapping[str, str]) -> re.Pattern[str]:
     phrases = (pattern.replace(" ", r"\s+") for pattern in vocabulary)
-    known = "".join(rf"|(?P<p{k}>(?i:{pattern})\b(?!-))" for k, pattern in enumerate(phrases))
+    known = "".join(rf"|(?P<p{k}>(?i:{pattern})(?![\w-]))" for k, pattern in enumerate(phrases))
     return re.compile(
-        rf"\[(?P<label>[a-z][a-z0-9-]*)\]|(?P<stop>[.;:?!](?!\w)){known}|(?P<word>[^\W\d_]+(?:[-'’][^\W\d_]+)*)"
+        rf"\[(?P<label>[a-z][a-z0-9-]*)\]|(?P<reference>^\s*(?i:{_NUMBERED})[\s\d.]*\([^()]*\)|(?i:{_NUMBERED})\s+\(?[A-Z]?[\d.]*\d\)?|\(\d[\d.]*\))"
+        rf"|(?P<skipped>(?i:i\.e\.|e\.g\.|cf\.)|^\s*\d[\d.]*\.(?=\s))|(?P<stop>[.?!](?!\w))|(?P<pause>[;:])"
+        rf"|(?P<comma>[,()—]){known}|(?P<word>(?i:i\.i\.d\.?)|[^\W_]+(?:[-'’][^\W_]+)*|[<>=+/^%±×−∀-⋿])"
     )
-
-
-def spelled(word: str) -> str:
-    """British and American spellings are one word."""
-    word = re.sub(r"(?<=...)is(?=e[drs]?s?$|ing$|ations?$)", "iz", word.lower().replace("’", "'"))
-    return re.sub(r"centre(s?)$", r"center\1", word)
 
 
 def _words(prose: Prose, paragraph: int, lexer: re.Pattern[str], names: Sequence[str]) -> Iterator[Word]:
@@ -124,36 +111,48 @@ def _words(prose: Prose, paragraph: int, lexer: re.Pattern[str], names: Sequence
             line, column_zero = line + gap.count("\n"), scanned + gap.rindex("\n")
         scanned = match.start()
         place, group = Place(prose.place.file, line, match.start() - column_zero), match.lastgroup or ""
-        if match[0][0].isupper():
-            yield Word("line" if "\n" in gap else "capital")
+        if match[0][0].isupper() and "\n" in gap:
+            yield Word("line")
         if group == "word":
-            yield Word("word", spelled(match[0]), place, paragraph)
-        elif group == "label":
-            yield Word("label", match["label"], place, paragraph)
-        else:
-            yield Word("stop") if group == "stop" else Word("property", names[int(group[1:])], place, paragraph)
+            yield Word("word", spelled(match[0]).replace(".", ""), place, paragraph)
+        elif group in ("label", "reference", "comma", "pause", "stop"):
+            yield Word(cast(Any, group), " ".join(match[group].split()), place, paragraph)
+        elif group != "skipped":
+            yield Word("property", names[int(group[1:])], place, paragraph, spelled(match[0]))
 
 
-def read_passage(document: Document, vocabulary: Mapping[str, str]) -> Passage:
+def _opening(block: Block) -> Word | None:
+    """What parts a block from the one before. A display, and the words that go on after one, continue a sentence."""
+    first = next((p for p in block.pieces if isinstance(p, Formula) or (isinstance(p, Prose) and p.text.strip())), None)
+    if first is None or (isinstance(first, Formula) and first.display):
+        return None
+    if block.kind == "heading":
+        return Word("heading", " ".join(p.text.strip() for p in block.pieces if isinstance(p, Prose)), first.place)
+    return Word("pause" if isinstance(first, Prose) and first.text.lstrip()[0].islower() else "stop")
+
+
+def read_passage(document: Document, vocabulary: Mapping[str, str], aliases: Sequence[Alias] = ()) -> Passage:
+    """`aliases` hold from the start, and those of comments from where they stand."""
+    vocabulary = {**vocabulary, **COMPARISONS}
     passage, lexer, names = Passage(), _lexer(vocabulary), list(vocabulary.values())
-    items, pending = passage.items, list[Directive]()
+    items, pending, in_force = passage.items, list[Directive](), list(aliases)
     for paragraph, block in enumerate(document.blocks):
         if block.kind == "code":
             continue
-        content = [p for p in block.pieces if isinstance(p, Formula) or (isinstance(p, Prose) and p.text.strip())]
-        if content and not (isinstance(content[0], Formula) and content[0].display):
-            items.append(Word("heading" if block.kind == "heading" else "stop"))
+        items += filter(None, [_opening(block)])
         for piece in block.pieces:
             if isinstance(piece, Directive):
-                (passage.directives if piece.verb in ("drop", "accept") else pending).append(piece)
+                in_force += [read_alias(piece)] if piece.verb == "alias" else []
+                (pending if piece.verb in ("given", "check", "ignore", "claim") else passage.directives).append(piece)
             elif isinstance(piece, Prose):
-                items += _words(piece, paragraph, lexer, names)
+                items += _words(piece, paragraph, lexer, names) if block.kind != "heading" else ()
             else:
                 for start, end in (not piece.fault and _split(piece.latex)) or [(0, len(piece.latex))]:
-                    items.append(Part(piece, start, piece.latex[start:end], paragraph, len(items), tuple(pending)))
-                pending = []
-                if piece.display or piece.latex.rstrip().endswith((".", ";")):
-                    items.append(Word("stop"))
+                    latex = aliased(piece.latex[start:end], in_force)
+                    items.append(Part(piece, start, end, latex, paragraph, len(items), tuple(pending)))
+                pending, last = [], piece.latex.rstrip()[-1:]
+                if piece.display or last in (".", ";"):
+                    items.append(Word("stop" if last == "." else "pause", place=piece.place))
     items.append(Word("stop"))
     passage.directives += pending
     return passage

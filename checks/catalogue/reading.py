@@ -16,14 +16,14 @@ class Quote:
     deleted   its sentence is there, and no longer has it
     absent    it is not there, and neither is its sentence as we know it
 
-    `worded` says that its sentence is one that we know, or that the author vouches for. The formula is the part of
-    `formula` from `start` to `end`.
+    `doubt` says why its sentence may no longer mean what it did. The formula is the part of `formula` from `start` to
+    `end`.
     """
 
     state: Literal["found", "assumed", "deleted", "absent"]
     latex: str = ""
     properties: tuple[str, ...] | None = None
-    worded: bool = True
+    doubt: str = ""
     place: Place | None = field(default=None, compare=False)
     formula: Formula | None = field(default=None, compare=False)
     start: int = field(default=0, compare=False)

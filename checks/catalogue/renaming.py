@@ -33,6 +33,11 @@ def _texts(latex: str, whole: bool) -> list[str]:
     return [text for text, _, _ in _units(latex, whole)]
 
 
+def units(latex: str) -> list[str]:
+    """The symbols of a formula by their whole names, and its other tokens."""
+    return _texts(latex, True)
+
+
 def _symbols(latex: str) -> set[str]:
     return {*_texts(latex, True), *_texts(latex, False)}
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from checks.catalogue.claims import Claim
-from checks.catalogue.compile import Compiler, Unreadable
+from checks.catalogue.compile import Compiler
 from checks.catalogue.loading import installed
+from checks.catalogue.quoting import Reworded, Unreadable
 from checks.catalogue.reading import Quote
 from checks.documents.model import Formula, Place
 from checks.errors import ReadError
@@ -26,7 +27,9 @@ class Case:
 
     `text` is the LaTeX that the spans in the statement point into. `literal` is the statement as the document has it,
     if that needs an assumption which the document leaves out. `labels` are those that the statement was read from.
-    A `vetted` statement is an installed catalogue's own, which its tests search in depth.
+    A `vetted` statement is an installed catalogue's own, which its tests search in depth. A case with `variants` is
+    judged through them. It is `suspected` once the search has met a failure that it could not certify.
+    It `lacks` the label for want of which it is missing.
     """
 
     entry: Entry
@@ -38,6 +41,9 @@ class Case:
     labels: set[str] = field(default_factory=set)
     compiler: Compiler | None = None
     vetted: bool = False
+    variants: list[Variant] = field(default_factory=list)
+    suspected: bool = False
+    lacks: str = ""
 
     @property
     def definitions(self) -> dict[str, Node]:
@@ -57,6 +63,16 @@ class Case:
     def locate(self, place: Place | None) -> None:
         if place:
             self.entry.file, self.entry.line, self.entry.column = place.file, place.line, place.column
+
+
+@dataclass
+class Variant:
+    """One way to read a relation. It may settle that the relation `passes`, or it `refutes` it, unless in `doubt`."""
+
+    case: Case
+    passes: bool
+    refutes: bool
+    doubt: str = ""
 
 
 def as_written(formula: Formula, part: str) -> str:
@@ -140,11 +156,11 @@ def _explain_unreadable(case: Case, error: Unreadable, compiler: Compiler) -> No
     entry, culprit = case.entry, compiler.reading.get(error.label, Quote("absent"))
     entry.message = str(error).replace("accept ID", f"accept {entry.id}")
     if error.missing:
-        entry.verdict = "missing"
+        entry.verdict, case.lacks = "missing", error.label
         entry.message += (
             f"; restore it, mark it with `lemmacheck: claim {entry.id}`, or add `lemmacheck: drop {entry.id}`"
         )
-    elif culprit.formula and culprit.worded:
+    elif culprit.formula and not isinstance(error, Reworded):
         entry.message = f"cannot read {culprit.formula.latex[culprit.start : culprit.end]}: {entry.message}"
         case.locate(culprit.formula.locate(culprit.start + error.offset))
     elif culprit.place:

@@ -9,7 +9,7 @@ from checks.checking.plan import Plan, make_plan
 from checks.checking.repair import suggest_repairs
 from checks.checking.verdicts import judge_cases
 from checks.documents.model import Document
-from checks.errors import InputError
+from checks.errors import InputError, NothingToCheck
 from checks.options import Options
 from checks.results import Result
 
@@ -49,7 +49,7 @@ def check_plans(plans: list[Plan], options: Options) -> Run:
     if not any(plan.cases for plan in plans):
         files = ", ".join(plan.document.file for plan in plans) or "the bundled statements"
         relations = sum(finding.kind == "unchecked" for plan in plans for finding in plan.findings)
-        raise InputError(
+        raise NothingToCheck(
             f"{files}: nothing to check. No catalogue applies, and none of its {relations} relations has a comment "
             "`lemmacheck: check` or `lemmacheck: given HYPOTHESES` before it"
         )

@@ -3,30 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from checks.catalogue.binding import Binding, bind
+from checks.catalogue.binding import bind
 from checks.catalogue.compile import Compiler
 from checks.catalogue.loading import installed, load_catalogue
 from checks.catalogue.passages import Part, read_passage
+from checks.catalogue.remarks import declares, remarks
+from checks.catalogue.settings import Surroundings
 from checks.checking.annotations import adopt
-from checks.checking.cases import Case, as_written, catalogue_case, standalone_case
-from checks.documents.model import Document, Place
-from checks.documents.read import read_document
+from checks.checking.cases import Case, as_written, standalone_case
+from checks.checking.catalogued import ANNOTATE, Bound, catalogue_cases, finding, uncovered
+from checks.documents.model import Directive, Document, Place
 from checks.errors import InputError
 from checks.options import Options
-from checks.results import Entry, Finding
-
-ANNOTATE = "put a comment before it: `lemmacheck: given HYPOTHESES`, `lemmacheck: check` or `lemmacheck: ignore`"
-
-
-@dataclass
-class Bound:
-    """A catalogue that applies. `source` names it for `load_catalogue`."""
-
-    source: str
-    binding: Binding
-    compiler: Compiler
+from checks.results import Finding
 
 
 @dataclass
@@ -39,83 +29,27 @@ class Plan:
 
 def catalogue_sources(options: Options) -> list[str]:
     named = [source for source in options.catalogues if source != "none"]
-    return list(dict.fromkeys([*named, *(() if "none" in options.catalogues else installed())]))
+    # A file that extends an installed catalogue keeps its name, and takes its place.
+    replaced = {load_catalogue(source).name for source in named}
+    return list(
+        dict.fromkeys([*named, *(n for n in installed() if n not in replaced and "none" not in options.catalogues)])
+    )
 
 
 def bundled_documents(options: Options) -> list[Document]:
     """The statements of the catalogues that are named, or else of those that are installed."""
     sources = [source for source in options.catalogues if source != "none"] or catalogue_sources(options)
-    return [read_document(Path(load_catalogue(source).statements)) for source in sources]
+    return [load_catalogue(source).document for source in sources]
 
 
-def _finding(kind: str, claim: str | None, message: str, place: Place | None) -> Finding:
-    where = (place.file, place.line, place.column) if place else ()
-    return Finding(kind, claim, message, *where)  # type: ignore[arg-type]
+def _commented(part: Part) -> list[str]:
+    return [text for each in part.directives if each.verb == "given" for text in split_hypotheses(each.argument)]
 
 
-def _add_catalogue(plan: Plan, bound: Bound, only: Sequence[str]) -> None:
-    binding, compiler = bound.binding, bound.compiler
-    dropped = binding.directed("drop")
-    claims = [claim for claim in binding.catalogue.claims if claim.id not in dropped]
-    cases = [catalogue_case(claim, compiler, bound.source, binding.stated) for claim in claims]
-    for case in cases:
-        if not case.entry.line and case.claim and case.claim.label:
-            case.locate(binding.nearest(case.claim.label) or Place(plan.document.file, 1, 1))
-    plan.cases += cases
-    for label, quote in binding.reading.items():
-        if quote.state == "assumed" and (users := [case.entry.id for case in cases if label in case.labels]):
-            message = f"the document lacks {quote.latex}, so ours was used for {len(users)} of the claims"
-            plan.findings.append(
-                _finding(
-                    "assumed",
-                    min(users, key=lambda name: name not in only),
-                    message,
-                    quote.place or binding.nearest(label),
-                )
-            )
-    read = {label for claim in claims for label in claim.labels if label in binding.catalogue.scopes}
-    read |= {
-        label for name in dropped & set(binding.catalogue.by_id) for label in [binding.catalogue.by_id[name].label]
-    }
-    for label, part in binding.parts.items():
-        if label not in read and not binding.unchanged(label):
-            plan.cases.append(
-                _uncovered(
-                    part,
-                    f"this differs from {binding.own.parts[label].latex}, and no claim covers the change; {ANNOTATE}",
-                )
-            )
-
-
-def _uncovered(part: Part, message: str) -> Case:
-    case = Case(
-        Entry(f"line-{part.place.line}", "undecided", formula=as_written(part.formula, part.latex), message=message)
-    )
-    case.locate(part.place)
-    return case
-
-
-def _annotated(part: Part, siblings: list[Part], plan: Plan) -> Case:
+def _annotated(part: Part, siblings: list[Part]) -> Case:
     """`siblings` are the other formulas of its display that qualify it, such as "for all x > 0"."""
-    given = [text for each in part.directives if each.verb == "given" for text in split_hypotheses(each.argument)]
-    end = [part, *siblings][-1].end
-    case = standalone_case(
-        f"line-{part.place.line}", part.formula.latex[part.start : end], given, part.formula, part.start
-    )
-    for bound in plan.bound[:1] if not part.formula.fault else ():
-        parts = bound.binding.parts
-        placed = sorted(
-            ((parts[c.label].place, k, c) for k, c in enumerate(bound.binding.catalogue.claims) if c.label in parts),
-            key=lambda entry: (parts[entry[2].label].position, entry[1]),
-        )
-        paragraph = {claim: parts[claim.label].paragraph for _, _, claim in placed}
-        before = [claim for _, _, claim in reversed(placed) if paragraph[claim] <= part.paragraph]
-        after = [claim for _, _, claim in placed if paragraph[claim] > part.paragraph]
-        if before and paragraph[before[0]] == part.paragraph:
-            after = before[:1] + after
-        if placed:
-            adopt(case, before, after, bound.compiler, bound.source)
-    return case
+    text = part.formula.latex[part.start : siblings[-1].end] if siblings else part.latex
+    return standalone_case(f"line-{part.place.line}", text, _commented(part), part.formula, part.start)
 
 
 def split_hypotheses(argument: str) -> list[str]:
@@ -131,23 +65,57 @@ def _qualifies(part: Part) -> bool:
 
 
 def _own_cases(plan: Plan, parts: list[Part]) -> Iterator[Case]:
-    accounted = {
-        (id(p.formula), p.start) for b in plan.bound for p in (*b.binding.parts.values(), *b.binding.additions)
-    }
+    """Where no catalogue applies."""
     for k, part in enumerate(parts):
         verbs = {each.verb for each in part.directives}
-        if (id(part.formula), part.start) in accounted or "ignore" in verbs:
+        if "ignore" in verbs:
             continue
         if verbs & {"given", "check"}:
             if not (part.start and _qualifies(part)):
-                tail = [p for p in parts[k + 1 : k + 2] if p.formula is part.formula and _qualifies(p)]
-                yield _annotated(part, tail, plan)
-        elif plan.bound and (part.relation or part.formula.fault):
-            yield _uncovered(part, part.formula.fault or f"no claim covers this relation; {ANNOTATE}")
+                yield _annotated(part, [p for p in parts[k + 1 : k + 2] if p.formula is part.formula and _qualifies(p)])
         elif part.relation or part.formula.fault:
-            plan.findings.append(
-                _finding("unchecked", None, part.formula.fault or as_written(part.formula, part.latex), part.place)
-            )
+            message = part.formula.fault or as_written(part.formula, part.latex)
+            plan.findings.append(finding("unchecked", None, message, part.place))
+
+
+def _added_cases(plan: Plan) -> Iterator[Case]:
+    """The relations that no catalogue has a label for. They are read in the scopes of the first."""
+    first, others = plan.bound[0], plan.bound[1:]
+    elsewhere = {part.place for bound in others for part in bound.binding.accounted}
+    asserted, supposed = remarks(first.binding)
+    assumptions = [each for each in first.binding.passage.directives if each.verb == "assume"]
+    for part in first.binding.passage.parts:
+        verbs = {each.verb for each in part.directives}
+        if (
+            part in first.binding.accounted
+            or part.place in elsewhere
+            or "ignore" in verbs
+            or (part.start and _qualifies(part))
+        ):
+            continue
+        if part.formula.fault:
+            yield uncovered(part, part.formula.fault)
+        elif part in asserted:
+            remark, case = asserted[part], _annotated(part, [])
+            remark.given += [*_commented(part), *_assumed_at(part.place, assumptions, plan.document)]
+            adopt(case, Surroundings(remark, first.binding, first.compiler, plan.document), first.source)
+            yield case
+        elif verbs & {"given", "check"}:
+            yield _annotated(part, [])
+        elif part in supposed and not any(part.latex in remark.given for remark in asserted.values()):
+            if declares(part):
+                plan.findings.append(finding("unchecked", None, as_written(part.formula, part.latex), part.place))
+            else:
+                yield uncovered(part, f"this is supposed, and nothing that we check rests on it; {ANNOTATE}")
+
+
+def _assumed_at(place: Place, comments: Sequence[Directive], document: Document) -> Iterator[str]:
+    """The hypotheses of the `assume` comments whose block or section reaches the place."""
+    here = document.block_at(place)
+    for comment in (each for each in comments if each.place < place):
+        there = document.block_at(comment.place)
+        if here and there and here.path[: len(there.path)] == there.path:
+            yield from split_hypotheses(comment.argument)
 
 
 def make_plan(document: Document, options: Options) -> Plan:
@@ -156,7 +124,7 @@ def make_plan(document: Document, options: Options) -> Plan:
         binding = bind(load_catalogue(source), document)
         if binding.applies or source in options.catalogues:
             plan.bound.append(Bound(source, binding, Compiler(binding.catalogue, binding.reading, binding.own.reading)))
-    known = {name for bound in plan.bound for name in bound.binding.catalogue.by_id}
+    known = {name for bound in plan.bound for name in (*bound.binding.catalogue.by_id, *bound.binding.sections)}
     for directive in (*passage.directives, *(each for part in passage.parts for each in part.directives)):
         if directive.verb in ("given", "check", "ignore") and directive in passage.directives:
             raise InputError(
@@ -166,8 +134,12 @@ def make_plan(document: Document, options: Options) -> Plan:
         if "none" not in options.catalogues and (unknown := [name for name in named if name not in known]):
             raise InputError(f"{directive.place}: no catalogue that applies to this file has a claim {unknown[0]}")
     for bound in plan.bound:
-        _add_catalogue(plan, bound, options.only)
-    plan.cases += _own_cases(plan, passage.parts)
+        cases, findings = catalogue_cases(bound, options.only)
+        plan.cases += cases
+        plan.findings += findings
+    plan.cases += _added_cases(plan) if plan.bound else _own_cases(plan, passage.parts)
+    for each in (*(case.entry for case in plan.cases), *plan.findings):
+        each.title = document.title_at(Place(each.file, each.line, each.column))
     seen: Counter[str] = Counter()
     for case in plan.cases:
         seen[case.entry.id] += 1

@@ -11,7 +11,7 @@ from checks.catalogue.claims import Claim, labels_in
 from checks.catalogue.compile import Compiler, Unreadable
 from checks.catalogue.editions import reference
 from checks.catalogue.loading import load_catalogue
-from checks.checking.annotations import inherited
+from checks.catalogue.settings import Setting, inherited
 from checks.checking.cases import Case, restored_reading, saved_reading
 from checks.errors import ReadError
 from checks.language.notation import Notation
@@ -38,9 +38,9 @@ def rebuild(entry: Entry, origin: str) -> Case:
         return Case(entry, Problem(read_statement(source[STATEMENT], source["given"])), text=source[STATEMENT])
     compiler = _compiler(source, origin)
     if "scope" in source:
-        owner, depth = source["scope"]
-        scope = compiler.catalogue.by_id[owner].scope.lineage()[depth]
-        statement = inherited(source[STATEMENT], source["given"], scope, compiler)
+        owner, depth, *rest = source["scope"]
+        setting = Setting(owner, depth, *(tuple(each) if isinstance(each, list) else each for each in rest))
+        statement, _ = inherited(source[STATEMENT], source["given"], setting, compiler)
         return Case(entry, Problem(statement, origin, source["host"], annotated=True), text=source[STATEMENT])
     claim = compiler.catalogue.by_id[entry.id]
     problem = Problem(compiler.statement(claim), origin, claim.id)

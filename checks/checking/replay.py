@@ -27,7 +27,7 @@ def load_result(path: Path) -> Result:
         if saved["schema"] > SCHEMA:
             raise InputError(f"{path}: written by a later lemmacheck (schema {saved['schema']}); upgrade to read it")
         claims = [_known(Entry, entry) for entry in saved["claims"]]
-        if not claims or any(entry.verdict not in VERDICTS for entry in claims):
+        if not (claims or saved["findings"]) or any(entry.verdict not in VERDICTS for entry in claims):
             raise ValueError("it has no claims, or an unknown verdict")
         findings = [_known(Finding, finding) for finding in saved["findings"]]
         extra = {
@@ -36,8 +36,8 @@ def load_result(path: Path) -> Result:
         return Result(saved["seed"], saved.get("effort", "normal"), claims, findings, extra)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{path}: not a result of `lemmacheck ... --format json` ({error})") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path}: not a result of `lemmacheck ... --format json`") from None
 
 
 def _origin(entry: Entry, options: Options) -> str:
@@ -62,8 +62,10 @@ def replay(path: Path, options: Options) -> Result:
         entry.verdict = "undecided"
         try:
             pending.append(rebuild(entry, _origin(entry, options)))
-        except (ReadError, Unreadable, KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
+        except (ReadError, Unreadable) as error:
             entry.message = f"the saved statement cannot be rebuilt: {error}"
+        except (KeyError, TypeError, ValueError, IndexError, AttributeError):
+            entry.message = "the saved statement cannot be rebuilt: its `source` is not as this catalogue writes it"
     tasks = [Certify(case.problem, json.dumps(case.entry.witness), case.text) for case in pending if case.problem]
     for case, outcome in zip(pending, execute(tasks, options), strict=True):
         if outcome.get("witness"):

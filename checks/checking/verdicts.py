@@ -1,16 +1,18 @@
 """Weighing the outcomes of search and proof into verdicts and findings."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from checks.checking.cases import Case
+from checks.checking.guesses import weigh_guesses
+from checks.checking.variants import settle
 from checks.options import Options
 from checks.results import Entry, Finding
 from checks.running.execute import execute
 from checks.running.tasks import Outcome, Problem, Prove, Search, Task
 
 Outcomes = dict[tuple[int, str], Outcome]
-BRIEF = "quick"
 _CERTIFIED = {
     "exact": "exact counterexample",
     "enclosure": "counterexample by interval enclosure",
@@ -34,6 +36,7 @@ def _record_search(case: Case, evidence: Outcome) -> None:
         entry.message = f"the search was abandoned: {evidence['failure']}"
         return
     entry.verdict, entry.message, entry.method = evidence["verdict"], evidence["message"], "search"
+    case.suspected = evidence["suspected"]
     entry.tried, entry.met, entry.tightest = evidence["tried"], evidence["met"], case.quoted(evidence["tightest"])
     if not (case.claim and case.claim.denies):
         if evidence["witness"]:
@@ -98,6 +101,10 @@ def _follows(case: Case, cases: Mapping[str, Case], outcomes: Outcomes) -> bool:
     return proved and all(name in cases and _follows(cases[name], cases, outcomes) for name in premises)
 
 
+def _judged(case: Case) -> list[Case]:
+    return [variant.case for variant in case.variants] or [case]
+
+
 def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list[Finding]]:
     """Fill in the verdicts. The cases of a group may be premises of each other.
 
@@ -105,26 +112,41 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
     """
 
     def run(tasks: Mapping[tuple[int, str], Task]) -> Outcomes:
-        return dict(zip(tasks, execute(list(tasks.values()), options), strict=True))
+        keys = list(tasks)
+
+        def told(index: int, outcome: Outcome) -> None:
+            case = announced.get(keys[index])
+            if options.found and case and outcome.get("witness"):
+                options.found(replace(case.entry, verdict="refuted", witness=case.quoted(outcome["witness"])))
+
+        return dict(zip(keys, execute(list(tasks.values()), options, told), strict=True))
 
     def search(case: Case, problem: Problem, effort: str = options.effort) -> Search:
         return Search(problem, options.seed, effort, case.text)
 
+    # Only for a catalogue's claim is a counterexample the verdict, with no other reading to weigh.
+    announced = {(id(c), "search"): c for cases in groups for c in cases if c.claim and not c.claim.denies}
+    varied = [case for cases in groups for case in cases if case.variants]
+    groups = [[each for case in cases for each in _judged(case)] for cases in groups]
     tasks: dict[tuple[int, str], Task] = {}
     for case, problem in ((case, case.problem) for cases in groups for case in cases if case.problem):
         brief = case.vetted and options.effort != "deep"
-        tasks[id(case), "search"] = search(case, problem, BRIEF if brief else options.effort)
+        tasks[id(case), "search"] = search(case, problem, "brief" if brief else options.effort)
         if case.literal:
             tasks[id(case), "literal"] = search(case, case.literal)
         if case.steps is not None:
             tasks[id(case), "proof"] = Prove(problem.statement, case.steps, case.definitions)
     outcomes = run(tasks)
-    named = [{case.entry.id: case for case in cases} for cases in groups]
+    named = [{case.entry.id: case for case in cases if case.claim} for cases in groups]
     unproved = (case for cases in named for case in cases.values() if not _follows(case, cases, outcomes))
     outcomes |= run(
         {(id(case), "search"): search(case, case.problem) for case in unproved if case.vetted and case.problem}
     )
-    return [_weigh(cases, outcomes) for cases in groups]
+    findings = [_weigh(cases, outcomes) for cases in groups]
+    weigh_guesses([case for cases in groups for case in cases], options)
+    for case in varied:
+        settle(case)
+    return findings
 
 
 def _weigh(cases: Sequence[Case], outcomes: Outcomes) -> list[Finding]:

@@ -5,8 +5,9 @@ from dataclasses import asdict
 from difflib import SequenceMatcher
 
 from checks.checking.cases import Case
+from checks.checking.catalogued import ANNOTATE
 from checks.checking.check import selected
-from checks.checking.plan import ANNOTATE, Plan, make_plan
+from checks.checking.plan import Plan, make_plan
 from checks.checking.repair import suggest_repairs
 from checks.checking.verdicts import judge_cases
 from checks.documents.model import Document

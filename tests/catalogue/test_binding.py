@@ -147,7 +147,7 @@ def test_deleted_prose_hypothesis_widens_the_search():
 
 
 def test_deleted_formula_hypothesis_widens_the_search():
-    entry, _ = checked("basic-inequality", r"when $f^*\in\mathcal F$ holds", "when holds")
+    entry, _ = checked("basic-inequality", r"is well specified when $f^*\in\mathcal F$ holds", "holds")
     assert entry.verdict == "refuted"
 
 

@@ -34,7 +34,7 @@ compatibility_counterexample = Claim(
     says=r"\|h_1\|_n^2+\|h_2\|_n^2>K\|h_1+h_2\|_n^2",
     given=["@compatibility-constant;"],
     define=[r"h_j=((2-j)@flat-first;+(j-1)@flat-second;)\mathbf 1_n"],
-    prose=["flat-first"],
+    prose=["flat-first", "compatibility-not-implied"],
     proof=[],
     at="flat-first",
 )

@@ -1,0 +1,171 @@
+"""The relations that an author has added to a catalogue's text, each with what its own sentences suppose."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from checks.catalogue.binding import Binding
+from checks.catalogue.clauses import Clause, Token
+from checks.catalogue.passages import Part, Word
+from checks.catalogue.phrases import Phrasing, glossary
+from checks.catalogue.renaming import units
+from checks.language import names
+from checks.language.tokens import spelling
+
+_SUPPOSING = ("let", "if", "where", "for", "unless")
+_DOING_WITHOUT = ("rider:waived", "rider:general", "rider:also", "rider:maybe", "rider:always", "marked:not")
+_RANDOM = ("term:probability", "term:event", "term:order", "rider:approximately", "marked:universal", "rider:false")
+_SIGNS = {"le": r"\le", "ge": r"\ge", "lt": "<", "gt": ">"}
+# How many clauses before an assertion may hold its hypotheses.
+_REACH = 40
+_NOUN_PHRASE = frozenset(
+    "a an the that now also further some fixed real number parameter level index pair two case".split()  # noqa: SIM905
+)
+_HAT = re.compile(r"\\(?:wide)?(?:hat|tilde)")
+
+
+@dataclass
+class Remark:
+    """An assertion, as `statement`, and the hypotheses that its comment or its sentences have `given`.
+
+    cited     the places that its sentences name, such as "theorem 5"
+    recalled  the labels of the catalogue's formulas that they repeat
+    unread    words that may state a condition, or deny the assertion
+    wary      whether they say that it holds without something
+    """
+
+    part: Part
+    statement: str
+    given: list[str] = field(default_factory=list)
+    cited: set[str] = field(default_factory=set)
+    recalled: set[str] = field(default_factory=set)
+    unread: list[str] = field(default_factory=list)
+    wary: bool = False
+
+
+def _is_supposed(clause: Clause, token: Token) -> bool:
+    """Whether the relation is a hypothesis or a definition: no verb of its own may part it from its cue."""
+    part, before = token.part, clause.tokens[: clause.tokens.index(token)]
+    assert part is not None
+    if ":=" in part.latex or (part.start and part.latex.lstrip().startswith((r"\forall", "(", r"\text"))):
+        return True
+    for each in reversed(before):
+        if each.written in ("set", "model") or each.sense == "cue:every":
+            return not part.formula.display or each.written == "set"
+        if each.kind == "cue" and each.name in _SUPPOSING:
+            return each.name in ("let", "if") or not part.formula.display
+        listing = each.sense == "cue:and" or (each.kind == "comma" and token.cue == "let")
+        if not (listing or each.part or each.kind in ("name", "property") or each.written in _NOUN_PHRASE):
+            return False
+    return False
+
+
+def declares(part: Part) -> bool:
+    """Whether the relation only gives one symbol a value or a range."""
+    symbols = units(part.latex)
+    return symbols[1:2] in (["="], [":"], [r"\in"], [r"\sim"]) or len(_symbols([part.latex])) == 1 or len(symbols) == 3
+
+
+def _minimisers(phrasing: Phrasing) -> Iterator[tuple[str, list[Token]]]:
+    r"""Definitions such as "let $\hat\beta$ minimise ...", in which the letter under the hat runs."""
+    found = phrasing.units
+    for k in range(1, len(found) - 1):
+        subject = next((unit for unit in reversed(found[:k]) if unit.letter != "="), found[k])
+        symbol, objective = subject.tokens[0].part, found[k + 1].tokens[0].part
+        if found[k].tokens[0].sense == "term:minimum" and symbol and objective and not objective.relation:
+            letter = _HAT.sub("", symbol.latex).strip(" {}")
+            if _HAT.search(symbol.latex) and letter in units(objective.latex):
+                body = objective.latex.rstrip(" .,;")
+                yield rf"{symbol.latex}=\operatorname{{argmin}}_{{{letter}}}\left({body}\right)", found[k].tokens
+
+
+def _chance(clause: Clause) -> tuple[str, list[Token]]:
+    """The bound in "with probability at least ...", with its sign."""
+    tokens = [token for token in clause.tokens if token.content or token.part]
+    for word, side, bound in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if word.sense == "term:probability" and side.compares and bound.part and not bound.part.relation:
+            return f"{_SIGNS[side.name]} {bound.part.latex}", [word, side, bound]
+    return "", []
+
+
+def _unread(clause: Clause, read: set[Token], *, own: bool) -> Iterator[Token]:
+    """In the assertion's `own` sentence any property may be a condition. Elsewhere it takes a cue."""
+    for token in (token for token in clause.tokens if token.content and token not in read):
+        conditional = token.cue in _SUPPOSING and token.kind != "name" and token.sense not in _DOING_WITHOUT
+        phrase = takewhile(lambda each: each.kind != "comma", clause.tokens[clause.tokens.index(token) :])
+        if any(each.sense == "rider:waived" for each in phrase):
+            continue
+        bare = token.kind == "property" or token.sense in (*_RANDOM, "marked:not", "rider:or")
+        if (conditional and (own or token.cue != "for")) or (own and bare):
+            yield token
+
+
+def _symbols(texts: Sequence[str]) -> set[str]:
+    return {
+        " ".join(spelling(unit)) for text in texts for unit in units(text) if any(map(names.is_letter, spelling(unit)))
+    }
+
+
+def _remark(binding: Binding, part: Part, context: Sequence[Clause], home: Clause) -> Remark:
+    remark, read, chance = Remark(part, part.latex), set[Token](), ""
+    ours = {own.tokens: label for label, own in binding.own.parts.items() if own.relation}
+    for clause in context:
+        phrasing = Phrasing(clause, glossary(binding.catalogue))
+        for token, other in ((token, token.part) for token in clause.tokens if token.part and token.part.relation):
+            label = ours.get(spelling(other.latex.rstrip(" .,;")))
+            remark.recalled.update(filter(None, [label]))
+            if other is not part and _is_supposed(clause, token):
+                remark.given.append(other.latex)
+        for stated in phrasing.relations(_symbols([part.latex])):
+            if stated.tokens[0].cue in _SUPPOSING:
+                remark.given.append(stated.latex)
+                read.update(stated.tokens)
+        for definition, tokens in _minimisers(phrasing):
+            remark.given.append(definition)
+            read.update(tokens)
+        if clause.sentence == home.sentence:
+            bound, tokens = _chance(clause)
+            chance, read = chance or bound, read | set(tokens)
+        references = (item for item in clause.items if isinstance(item, Word) and item.kind == "reference")
+        remark.cited |= {item.text.lower() for item in references}
+        remark.unread += [token.written for token in _unread(clause, read, own=clause.sentence == home.sentence)]
+        remark.wary |= clause.sentence == home.sentence and any(t.sense in _DOING_WITHOUT for t in clause.tokens)
+    if chance:
+        remark.statement = rf"P\left({part.latex.rstrip(' .,;')}\right){chance}"
+    return remark
+
+
+def _context(binding: Binding, home: Clause, fresh: set[Clause]) -> list[Clause]:
+    """Its sentence, and the new clauses that run up to it in the same block."""
+    clauses, document = binding.wording.clauses, binding.document
+
+    def frames(clause: Clause) -> object:
+        block = clause.place and document.block_at(clause.place)
+        return block and block.path
+
+    def belongs(clause: Clause) -> bool:
+        return clause.sentence == home.sentence or (clause in fresh and frames(clause) == frames(home))
+
+    k = clauses.index(home)
+    after = takewhile(lambda clause: clause.sentence == home.sentence, clauses[k + 1 :])
+    return [*reversed(list(takewhile(belongs, reversed(clauses[max(0, k - _REACH) : k])))), home, *after]
+
+
+def remarks(binding: Binding) -> tuple[dict[Part, Remark], set[Part]]:
+    """The relations that no label accounts for: those that are asserted, and those that are only supposed."""
+    wording = binding.wording
+    fresh = set(wording.clauses) - set(wording.homes.values()) - wording.unchanged
+    found, supposed = {}, set()
+    for clause in wording.clauses:
+        for token, part in ((token, token.part) for token in clause.tokens if token.part and token.part.relation):
+            if part in binding.accounted:
+                continue
+            if clause in fresh and not part.directives and _is_supposed(clause, token):
+                supposed.add(part)
+            else:
+                found[part] = _remark(binding, part, _context(binding, clause, fresh), clause)
+                found[part].unread += [part.latex] if token.cue in ("let", "if", "where") else []
+    return found, supposed
