@@ -1,7 +1,7 @@
 """Binding a document to a catalogue: what it has at each label, and whether its sentences still say the same."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
@@ -15,6 +15,7 @@ from checks.catalogue.reading import Quote
 from checks.catalogue.renaming import Renaming, infer_renamings, renamed, renamed_tokens
 from checks.catalogue.wording import Wording, read_wording
 from checks.documents.model import Document, Place
+from checks.language.names import is_letter
 from checks.language.tokens import spelling
 
 # How many words from a formula its vicinity reaches. Paragraphs alone would not do: plain text may have none.
@@ -165,6 +166,16 @@ def _forced(catalogue: Catalogue, parts: Sequence[Part]) -> Mapping[str, Part]:
         for name, part in named
         if name in catalogue.by_id and catalogue.by_id[name].label in reference(catalogue).parts
     }
+
+
+def resembles(catalogue: Catalogue, passage: Passage) -> bool:
+    """Whether it is worth binding: a tenth of our longer formulas are there, with whatever letters."""
+
+    def shapes(parts: Iterable[Part]) -> set[tuple[str, ...]]:
+        return {tuple("" if is_letter(token) else token for token in part.tokens) for part in parts if part.tokens[5:]}
+
+    ours = shapes(reference(catalogue).parts.values())
+    return 10 * len(ours & shapes(passage.parts)) >= len(ours)
 
 
 def bind(catalogue: Catalogue, document: Document) -> Binding:

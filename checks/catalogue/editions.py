@@ -42,11 +42,17 @@ class Reference:
     """The catalogue's own statements: the labels of each section in order, and the editions that we know."""
 
     passage: Passage
+    recorded: Path | None
     sections: list[list[str]] = field(default_factory=lambda: [[]])
     titles: list[str] = field(default_factory=lambda: [""])
     parts: dict[str, Part] = field(default_factory=dict)
     reading: dict[str, Quote] = field(default_factory=dict)
-    editions: list[Edition] = field(default_factory=list)
+
+    @cached_property
+    def editions(self) -> list[Edition]:
+        """Our own comes first."""
+        recorded = _load(self.recorded) if self.recorded else []
+        return [learn(self, self.passage, self.parts, clauses(self.passage)), *recorded]
 
     def formula_after(self, label: str) -> str | None:
         order = list(self.reading)
@@ -96,7 +102,7 @@ def save(path: Path, editions: Sequence[Edition]) -> None:
 
 @cache
 def reference(catalogue: Catalogue) -> Reference:
-    own = Reference(read_passage(catalogue.document, catalogue.vocabulary))
+    own = Reference(read_passage(catalogue.document, catalogue.vocabulary), catalogue.editions)
     before: list[Part | Word] = []
     for item in own.passage.items:
         if isinstance(item, Word) and item.kind == "heading":
@@ -117,8 +123,6 @@ def reference(catalogue: Catalogue) -> Reference:
             before = [item] if isinstance(item, Part) else [*(w for w in before if isinstance(w, Word)), item]
         elif item.kind == "word" and (item.text != "and" or (before and isinstance(before[-1], Part))):
             before = []
-    own.editions = [learn(own, own.passage, own.parts, clauses(own.passage))]
-    own.editions += _load(catalogue.editions) if catalogue.editions else []
     return own
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from checks.catalogue.claims import Claim
 from checks.catalogue.compile import Compiler
 from checks.catalogue.loading import installed
+from checks.catalogue.passages import Part
 from checks.catalogue.quoting import Reworded, Unreadable
 from checks.catalogue.reading import Quote
 from checks.documents.model import Formula, Place
@@ -29,7 +30,7 @@ class Case:
     if that needs an assumption which the document leaves out. `labels` are those that the statement was read from.
     A `vetted` statement is an installed catalogue's own, which its tests search in depth. A case with `variants` is
     judged through them. It is `suspected` once the search has met a failure that it could not certify.
-    It `lacks` the label for want of which it is missing.
+    It `lacks` the label for want of which it is missing. An added relation has its `part`.
     """
 
     entry: Entry
@@ -44,6 +45,7 @@ class Case:
     variants: list[Variant] = field(default_factory=list)
     suspected: bool = False
     lacks: str = ""
+    part: Part | None = None
 
     @property
     def definitions(self) -> dict[str, Node]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from checks.checking.cases import Case, standalone_case
+from checks.checking.following import follow, wanted_links
 from checks.checking.plan import Plan, make_plan
 from checks.checking.repair import suggest_repairs
 from checks.checking.verdicts import judge_cases
@@ -34,11 +35,16 @@ def _with_premises(cases: Sequence[Case], wanted: set[str]) -> list[Case]:
 
 def selected(plans: Sequence[Plan], options: Options) -> list[list[Case]]:
     """The cases of each plan that were asked for, with their premises."""
+    return [_with_premises(plan.cases, set(options.only or (case.entry.id for case in plan.cases))) for plan in plans]
+
+
+def refuse_unknown(plans: Sequence[Plan], options: Options) -> None:
+    """Which links have a verdict is known only once they are judged."""
     known = [case.entry.id for plan in plans for case in plan.cases]
+    known += [f"line-{each.finding.line}" for plan in plans for each in plan.judged if each.finding]
     for name in sorted(set(options.only) - set(known)):
         similar = "".join(f"; did you mean {other}?" for other in get_close_matches(name, known, 1))
         raise InputError(f"there is no claim {name}{similar}")
-    return [_with_premises(plan.cases, set(options.only or known)) for plan in plans]
 
 
 def check_documents(documents: Sequence[Document], options: Options) -> Run:
@@ -46,21 +52,23 @@ def check_documents(documents: Sequence[Document], options: Options) -> Run:
 
 
 def check_plans(plans: list[Plan], options: Options) -> Run:
-    if not any(plan.cases for plan in plans):
-        files = ", ".join(plan.document.file for plan in plans) or "the bundled statements"
-        relations = sum(finding.kind == "unchecked" for plan in plans for finding in plan.findings)
-        raise NothingToCheck(
-            f"{files}: nothing to check. No catalogue applies, and none of its {relations} relations has a comment "
-            "`lemmacheck: check` or `lemmacheck: given HYPOTHESES` before it"
-        )
     groups = selected(plans, options)
-    wanted = set(options.only or (case.entry.id for cases in groups for case in cases))
-    result = Result(options.seed, options.effort)
-    for plan, findings in zip(plans, judge_cases(groups, options), strict=True):
-        result.claims += [case.entry for case in plan.cases if case.entry.id in wanted]
-        shown = [each for each in (*plan.findings, *findings) if each.claim in wanted or not options.only]
-        result.findings += sorted(shown, key=lambda finding: (finding.file, finding.line, finding.column))
+    weighed = judge_cases(groups, options)
     suggest_repairs(groups, options)
+    follow(plans, [wanted_links(plan, options) for plan in plans], options)
+    refuse_unknown(plans, options)
+    result, only = Result(options.seed, options.effort), set(options.only)
+    for plan, findings in zip(plans, weighed, strict=True):
+        result.claims += [case.entry for case in plan.cases if case.entry.id in only or not only]
+        shown = [each for each in (*plan.findings, *findings) if each.claim in only or not only]
+        read = [each.finding for each in plan.judged if each.finding]
+        shown += [each for each in read if f"line-{each.line}" in only or not only]
+        result.findings += sorted(shown, key=lambda finding: (finding.file, finding.line, finding.column))
+    if not (result.claims or only or any(finding.kind == "suspect" for finding in result.findings)):
+        files = ", ".join(plan.document.file for plan in plans) or "the bundled statements"
+        count = len(result.findings)
+        why = f"None of its {count} relations could be followed" if count else "It asserts no relation"
+        raise NothingToCheck(f"{files}: nothing to check. {why}", result)
     return Run(result, plans)
 
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from checks.catalogue.binding import bind
+from checks.catalogue.binding import bind, resembles
 from checks.catalogue.compile import Compiler
 from checks.catalogue.loading import installed, load_catalogue
 from checks.catalogue.passages import Part, read_passage
@@ -13,18 +14,27 @@ from checks.catalogue.settings import Surroundings
 from checks.checking.annotations import adopt
 from checks.checking.cases import Case, as_written, standalone_case
 from checks.checking.catalogued import ANNOTATE, Bound, catalogue_cases, finding, uncovered
+from checks.checking.notes import Judged
 from checks.documents.model import Directive, Document, Place
 from checks.errors import InputError
 from checks.options import Options
+from checks.reading.links import Link, links
 from checks.results import Finding
 
 
 @dataclass
 class Plan:
+    """Where no catalogue is `bound`, the document's own `links` are what is checked. Those `judged` so far are kept."""
+
     document: Document
     bound: list[Bound] = field(default_factory=list)
     cases: list[Case] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    judged: list[Judged] = field(default_factory=list)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return [] if self.bound else links(self.document)
 
 
 def catalogue_sources(options: Options) -> list[str]:
@@ -65,7 +75,7 @@ def _qualifies(part: Part) -> bool:
 
 
 def _own_cases(plan: Plan, parts: list[Part]) -> Iterator[Case]:
-    """Where no catalogue applies."""
+    """The formulas that have a comment, where no catalogue applies."""
     for k, part in enumerate(parts):
         verbs = {each.verb for each in part.directives}
         if "ignore" in verbs:
@@ -73,9 +83,8 @@ def _own_cases(plan: Plan, parts: list[Part]) -> Iterator[Case]:
         if verbs & {"given", "check"}:
             if not (part.start and _qualifies(part)):
                 yield _annotated(part, [p for p in parts[k + 1 : k + 2] if p.formula is part.formula and _qualifies(p)])
-        elif part.relation or part.formula.fault:
-            message = part.formula.fault or as_written(part.formula, part.latex)
-            plan.findings.append(finding("unchecked", None, message, part.place))
+        elif part.formula.fault:
+            plan.findings.append(finding("unchecked", None, part.formula.fault, part.place))
 
 
 def _added_cases(plan: Plan) -> Iterator[Case]:
@@ -98,6 +107,7 @@ def _added_cases(plan: Plan) -> Iterator[Case]:
         elif part in asserted:
             remark, case = asserted[part], _annotated(part, [])
             remark.given += [*_commented(part), *_assumed_at(part.place, assumptions, plan.document)]
+            case.part = part
             adopt(case, Surroundings(remark, first.binding, first.compiler, plan.document), first.source)
             yield case
         elif verbs & {"given", "check"}:
@@ -121,6 +131,8 @@ def _assumed_at(place: Place, comments: Sequence[Directive], document: Document)
 def make_plan(document: Document, options: Options) -> Plan:
     plan, passage = Plan(document), read_passage(document, {})
     for source in catalogue_sources(options):
+        if not (source in options.catalogues or resembles(load_catalogue(source), passage)):
+            continue
         binding = bind(load_catalogue(source), document)
         if binding.applies or source in options.catalogues:
             plan.bound.append(Bound(source, binding, Compiler(binding.catalogue, binding.reading, binding.own.reading)))
@@ -140,8 +152,13 @@ def make_plan(document: Document, options: Options) -> Plan:
     plan.cases += _added_cases(plan) if plan.bound else _own_cases(plan, passage.parts)
     for each in (*(case.entry for case in plan.cases), *plan.findings):
         each.title = document.title_at(Place(each.file, each.line, each.column))
-    seen: Counter[str] = Counter()
-    for case in plan.cases:
-        seen[case.entry.id] += 1
-        case.entry.id += f"-{seen[case.entry.id]}" if seen[case.entry.id] > 1 else ""
+    number_cases(plan)
     return plan
+
+
+def number_cases(plan: Plan) -> None:
+    """A second claim on one line is line-N-2."""
+    seen: Counter[str] = Counter()
+    for entry in (case.entry for case in plan.cases if not case.claim):
+        seen[name := "-".join(entry.id.split("-")[:2])] += 1
+        entry.id = f"{name}-{seen[name]}" if seen[name] > 1 else name

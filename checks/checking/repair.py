@@ -90,7 +90,7 @@ def suggest_repairs(groups: Sequence[Sequence[Case]], options: Options) -> None:
     for k, cases in enumerate(groups):
         entries = {case.entry.id: case.entry for case in cases}
         for case in cases:
-            if case.entry.verdict == "refuted" and len(pending) < REPAIRS and (name := _suspect(case)):
+            if case.problem and case.entry.verdict == "refuted" and len(pending) < REPAIRS and (name := _suspect(case)):
                 task = Repair(
                     Recipe.of(case, entries), name, json.dumps(case.entry.witness), options.seed, options.effort
                 )
