@@ -1,8 +1,8 @@
 """Evaluating trees with exact, enclosed and symbolic numbers. Importing the package registers every operation."""
 
-from checks.values import binders, records
+from checks.values import binders, events, records
 from checks.values.arrays import dotted, operations, selections
-from checks.values.calculus import derivatives, limits, rules
+from checks.values.calculus import derivatives, integrals, limits
 from checks.values.mappings import rules as mappings
 from checks.values.optima import rules as extrema
 from checks.values.probability import rules as chance
@@ -13,12 +13,13 @@ __all__ = [
     "chance",
     "derivatives",
     "dotted",
+    "events",
     "extrema",
+    "integrals",
     "limits",
     "mappings",
     "operations",
     "records",
-    "rules",
     "selections",
     "set_operations",
 ]

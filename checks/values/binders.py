@@ -7,8 +7,9 @@ from functools import partial, reduce
 
 from checks.language.tree import Node, conjuncts, sym
 from checks.values.arrays import linear, spectra
+from checks.values.calculus.closed_sums import LONGEST
 from checks.values.calculus.piecewise import telling_points
-from checks.values.calculus.series import LONGEST, long_product, long_sum
+from checks.values.calculus.series import long_product, long_sum
 from checks.values.evaluate import RULES, Closure, Environment, Value, evaluate, implication, judge, multiply, rule
 from checks.values.functions import power
 from checks.values.judgement import VACUOUS, Judgement, every, negation

@@ -75,6 +75,13 @@ def any_positive(name: str) -> Symbolic:
     return Symbolic(sympy.Symbol(name, positive=True), None)
 
 
+def is_whole_along(value: Symbolic) -> bool:
+    """Whether it is a whole number for every whole t."""
+    expression = value.expression
+    polynomial = expression.as_poly(_T) if expression.free_symbols == {_T} else None
+    return polynomial is not None and all(c.is_Integer for c in polynomial.coeffs())
+
+
 def compare_symbolic(left: Number, right: Number) -> int:
     if isinstance(left, arb) or isinstance(right, arb):
         if isinstance(left, arb) and not left.is_finite():

@@ -16,7 +16,7 @@ from flint import fmpq
 
 from checks.language.tree import Node
 from checks.values.arrays import linear, spectra
-from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, indicator, rule
+from checks.values.evaluate import Value
 from checks.values.functions import binomial, log, power
 from checks.values.judgement import order
 from checks.values.numbers import (
@@ -27,14 +27,12 @@ from checks.values.numbers import (
     ONE,
     ZERO,
     Bracket,
-    Imprecise,
     Number,
     Undefined,
     Unknown,
     Varying,
     compare,
     is_exact,
-    is_infinite,
     is_number,
     is_whole,
     is_zero,
@@ -42,7 +40,6 @@ from checks.values.numbers import (
     serial,
     spend,
 )
-from checks.values.protocols import Random, Solvable, required
 from checks.values.special import SPECIAL
 
 # The terms "gt", "ge" and "eq" are 1 where their argument is so related to zero, and 0 elsewhere.
@@ -276,72 +273,3 @@ def coefficients(value: Value, variable: Variable) -> list[Value] | None:
 
 def replaced(tree: Node, old: Node, new: Node) -> Node:
     return new if tree == old else tree.with_args(replaced(arg, old, new) for arg in tree.args)
-
-
-def _varies(tree: Node, env: Environment) -> bool:
-    values = (env.get(name) for name in tree.free)
-    return any(isinstance(v, Varying) or (not is_number(v) and isinstance(v, Random)) for v in linear.entries(values))
-
-
-def _related(relation: str, left: Value, right: Value) -> Value:
-    if relation == "ne":
-        return 1 - _related("eq", left, right)
-    if is_infinite(left) or is_infinite(right):
-        left, right = (side if is_number(side) else ZERO for side in (left, right))
-        return ONE if order(relation, left, right).true else ZERO
-    difference = linear.add(left, -right) if relation[0] != "l" else linear.add(right, -left)
-    return math.prod((step(relation.replace("l", "g"), entry) for entry in linear.entries([difference])), start=ONE)
-
-
-@rule("indicator")
-def truth(tree: Node, env: Environment) -> Value:
-    """The indicator of an event, as arithmetic on steps where the event depends on a variable."""
-    if not _varies(tree, env):
-        return indicator(tree, env)
-    event = tree.args[0]
-
-    def part(proposition: Node) -> Node:
-        return Node("indicator", (proposition,))
-
-    def opposite(proposition: Node) -> Node:
-        return Node("not", (proposition,))
-
-    match event.op, event.args:
-        case "and", parts:
-            return math.prod((truth(part(each), env) for each in parts), start=ONE)
-        case "or", parts:
-            return 1 - truth(part(Node("and", tuple(map(opposite, parts)))), env)
-        case "not", (inner,):
-            return 1 - truth(part(inner), env)
-        case "implies", (premise, conclusion):
-            return truth(part(Node("or", (opposite(premise), conclusion))), env)
-        case "iff", (left, right):
-            return truth(part(Node("and", (Node("implies", (left, right)), Node("implies", (right, left))))), env)
-        case "forall", (symbols, conditions, body):
-            return evaluate(Node("prod", (symbols, conditions, part(body))), env)
-        case "exists", (symbols, conditions, body):
-            return 1 - evaluate(Node("prod", (symbols, conditions, part(opposite(body)))), env)
-        case "notin", sides:
-            return 1 - truth(part(Node("in", sides)), env)
-        case "in", (member, region):
-            return required(evaluate(region, env), Solvable, "membership").indicator(evaluate(member, env))
-        case "lt" | "le" | "gt" | "ge" | "eq" | "ne" as relation, sides:
-            return _related(relation, *(linear.scalar(evaluate(side, env)) for side in sides))
-    raise Unsupported("this event cannot be solved for its variable")
-
-
-@rule("cases")
-def _cases(tree: Node, env: Environment) -> Value:
-    """The first case that applies. The arguments alternate value and condition, and may end in a value."""
-    if len(tree.args) < 2:
-        if not tree.args:
-            raise Undefined("no case applies")
-        return evaluate(tree.args[0], env)
-    value, condition, *rest = tree.args
-    applies = RULES["indicator"](Node("indicator", (condition,)), env)
-    if is_exact(applies):
-        return evaluate(value, env) if applies else _cases(tree.with_args(rest), env)
-    if not isinstance(applies, Term):
-        raise Imprecise("it is not certain which case applies")
-    otherwise = _cases(tree.with_args(rest), env) if rest else power(applies, -ONE)  # undefined, as it should be
-    return step("gt", applies) * evaluate(value, env) + step("eq", applies) * otherwise

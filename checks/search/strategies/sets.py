@@ -94,7 +94,7 @@ class _Sets(Maker):
             if side.op == "set" and all(map(is_exact, ends)):
                 return Choice(tuple(ends))
             low, high = (end if is_exact(end) else None for end in (ends[0], ends[-1]))
-            if side.op == "interval" and (None in (low, high) or low < high):
+            if side.op == "interval" and (low is None or high is None or low < high):
                 return Real(low, high, side.text, decades=1.5)
         if side and side.op == "domain" and side.text != "R":
             return Whole(0 if side.text == "N" else None, None, decades=1)

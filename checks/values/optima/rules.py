@@ -6,7 +6,8 @@ import numpy as np
 
 from checks.language.tree import Node, conjuncts, substitute
 from checks.values.arrays import linear
-from checks.values.binders import LONGEST, candidates, instances
+from checks.values.binders import candidates, instances
+from checks.values.calculus.closed_sums import LONGEST
 from checks.values.evaluate import Environment, Value, evaluate, judge, relate, rule
 from checks.values.judgement import Judgement, every
 from checks.values.numbers import (

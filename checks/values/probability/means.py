@@ -7,9 +7,10 @@ from functools import partial
 
 from checks.values.calculus import power_series
 from checks.values.calculus.closed_integrals import scaled, total
+from checks.values.calculus.closed_sums import geometric, line
+from checks.values.calculus.integrals import integrate, sliver
 from checks.values.calculus.piecewise import cut, has_kinks, kinks, smoothed, sole_kink
-from checks.values.calculus.rules import integrate, sliver
-from checks.values.calculus.series import geometric, line, smooth_sum, stretches
+from checks.values.calculus.series import smooth_sum, stretches
 from checks.values.evaluate import Value
 from checks.values.functions import absolute, exp, log, power
 from checks.values.numbers import (

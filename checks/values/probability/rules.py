@@ -3,7 +3,7 @@
 from checks.language.tree import Node
 from checks.values import binders
 from checks.values.arrays import selections
-from checks.values.calculus import rules as calculus
+from checks.values.calculus import integrals as calculus
 from checks.values.evaluate import RULES, Environment, Rule, Value
 from checks.values.mappings import rules as mappings
 from checks.values.probability import information

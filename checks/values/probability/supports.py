@@ -12,8 +12,8 @@ from checks.language.laws.formulas import filled, support
 from checks.language.tree import Node, conjuncts, node, sym
 from checks.values.arrays import linear
 from checks.values.calculus.closed_integrals import total
+from checks.values.calculus.integrals import integrate
 from checks.values.calculus.piecewise import cut
-from checks.values.calculus.rules import integrate
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
 from checks.values.numbers import (
     HALF,

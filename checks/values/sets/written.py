@@ -7,8 +7,8 @@ import numpy as np
 from checks.language.printer import latex
 from checks.language.tree import Node, node, num, substitute, sym
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
-from checks.values.judgement import Judgement
-from checks.values.numbers import Varying, is_number
+from checks.values.judgement import Judgement, order
+from checks.values.numbers import Symbolic, Varying, is_germ, is_number
 from checks.values.sets.regions import Region
 
 # No formula has a space in a name.
@@ -72,6 +72,11 @@ class Written(Region):
             return list(np.shape(point)) == sides or (np.size(point) == 1 and set(sides) == {1})
         if self.tree.op == "domain" and not (is_number(point) or isinstance(point, Varying)):
             return False
+        if self.tree.op == "domain" and isinstance(point, Symbolic) and is_germ(point):
+            from checks.values.germs import is_whole_along
+
+            if is_whole_along(point):
+                return self.tree.text != "N" or order("ge", point, 0)
         return judge(*self._proposition(point))
 
     def indicator(self, point: Value) -> Value:
