@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from checks.language.notation import REAL
-from checks.language.printer import latex
 from checks.language.statement import Statement
-from checks.language.tree import RELATIONS, Node, conjuncts, node, num, substitute, sym
+from checks.language.tree import Node, conjuncts, node, num, substitute, sym
 from checks.proof.algebra.terms import Table, Unsupported
-from checks.proof.citing.automatic import applicable, by_citing
-from checks.proof.citing.premises import at, instance, lawful, random_symbols
+from checks.proof.citing.automatic import cited
+from checks.proof.citing.constants import settled
+from checks.proof.citing.premises import instance, lawful, random_symbols, with_new_symbols
 from checks.proof.probability.laws import with_laws
-from checks.proof.solver.context import GLANCE, Context
+from checks.proof.solver.context import EFFORT, GLANCE, Context, Fact
 from checks.proof.solver.smt import Exhausted, Solver
-from checks.proof.steps import Choice, Lemma, Premise, Proof, Step
-from checks.proof.tactics.goals import MAX_DEPTH, Unshown, shown, tried
+from checks.proof.steps import Abbreviation, Choice, Instance, Lemma, Premise, Proof, Step, flattened
+from checks.proof.tactics.goals import Unshown, shown, tried, with_domain
 from checks.proof.translation.assumed import Assumed
 from checks.proof.translation.binding import INFINITY, OVER_OUTCOMES, differentiates, exposed
 from checks.proof.translation.explicit import explicit
 from checks.proof.translation.hypotheses import open_means
 from checks.proof.translation.reader import Reader
-from checks.proof.wording import said, typeset, unshown
+from checks.proof.wording.writer import SOLVER, Writer
 
 # The budget for the search behind one link, and behind one condition of a premise.
 LINK, CONDITION = 1_500_000, 250_000
@@ -28,67 +28,97 @@ LINK, CONDITION = 1_500_000, 250_000
 
 def prove(statement: Statement, steps: Sequence[Step] = ()) -> Proof:
     """The premises are taken to be true; everything else is shown."""
-    attempt = _Attempt(statement, steps)
-    try:
-        attempt.run()
-    except Unshown as failure:
-        obstacle = unshown(failure)
-    except Unsupported as reason:
-        obstacle = f"the prover cannot follow this: {reason}"
-    except (Exhausted, RecursionError):
-        obstacle = "the prover ran out of budget"
-    else:
-        methods = [method for method in dict.fromkeys(attempt.methods) if method != "algebra"]
-        cites, assuming = tuple(dict.fromkeys(attempt.cites)), tuple(attempt.assuming)
-        return Proof(True, ", ".join(methods) or "algebra", tuple(attempt.chain), "", cites, assuming)
-    return Proof(False, chain=tuple(attempt.chain), obstacle="; ".join([obstacle, *attempt.remarks]))
+    return Attempt(statement, steps).outcome()
 
 
-class _Attempt:
+class Attempt:
     def __init__(self, statement: Statement, steps: Sequence[Step]) -> None:
-        self.statement, self.steps = statement, steps
-        self.chain: list[str] = []
+        self.statement, self.steps = statement, [step for step in steps if not isinstance(step, Choice | Abbreviation)]
+        self.premises = [step for step in flattened(steps) if isinstance(step, Premise)]
+        self.choices = {step.constant: step.value for step in steps if isinstance(step, Choice)}
+        self.notation = with_new_symbols(statement, self.premises)
+        self.table = Table(dict(self.notation), self._random())
+        self.writer = Writer(self.notation, [step for step in steps if isinstance(step, Abbreviation)])
+        types = self.notation.values()
+        self.fixed = statement.free.union(
+            *(size.free for type in types for size in (*type.shape, *(type.item or REAL).shape))
+        )
         self.remarks: list[str] = []
+        self.methods: list[str] = []
         self.cites: list[str] = []
         self.assuming: list[str] = []
-        self.methods: list[str] = []
-        self.premises = [step for step in steps if isinstance(step, Premise)]
-        self.choices = {step.constant: step.value for step in steps if isinstance(step, Choice)}
-        self.table = Table(dict(statement.notation))
-        self.notation = dict(statement.notation)
-        self.fixed = set(statement.free)
+        self.lemmas: dict[Node, Fact | None] = {}
         self.work = LINK
 
-    def run(self) -> None:
+    def outcome(self) -> Proof:
+        writer = self.writer
+        try:
+            self._run()
+        except Unshown as failure:
+            obstacle = writer.unshown(failure.goal, failure.domain)
+        except Unsupported as reason:
+            obstacle = f"the prover cannot follow this: {reason}"
+        except (Exhausted, RecursionError):
+            obstacle = "the prover ran out of budget"
+        else:
+            chain = (*writer.lines, *[SOLVER] * ("z3" in self.methods))
+            return Proof(True, self._method(), chain, "", tuple(dict.fromkeys(self.cites)), tuple(self.assuming))
+        return Proof(False, chain=tuple(writer.lines), obstacle="; ".join([obstacle, *self.remarks]))
+
+    def _method(self) -> str:
+        methods = [method for method in dict.fromkeys(self.methods) if method != "algebra"]
+        facts = [*(premise.name for premise in self.premises if premise.cited), *self.cites]
+        if len(facts) == 1 and len(self.steps) <= 1 and not methods:
+            return f"an instance of {facts[0]}"
+        return ", ".join(methods) or "algebra"
+
+    def _random(self) -> frozenset[str]:
+        """Where nothing is averaged there is only the outcome in hand, and a random symbol is like any other."""
         statement = self.statement
-        self._declare()
-        # The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence.
-        usable = (part for part in conjuncts(node("and", *statement.hypotheses)) if not differentiates(part))
-        hypotheses = []
-        for hypothesis in usable:
+        trees = [statement.conclusion, *(step.formula for step in flattened(self.steps) if isinstance(step, Lemma))]
+        trees += [
+            tree for premise in self.premises for tree in (premise.statement.conclusion, *premise.values.values())
+        ]
+        given = [tree for source in (statement, *(p.statement for p in self.premises)) for tree in source.hypotheses]
+        trees += [tree for tree in given if tree.op != "sim" or tree not in statement.hypotheses]
+        averages = any(part.op in OVER_OUTCOMES for tree in trees for part in tree.walk())
+        return random_symbols(self.notation, statement.hypotheses) if averages else frozenset()
+
+    def _run(self) -> None:
+        statement, hypotheses = self.statement, []
+        for hypothesis in conjuncts(node("and", *statement.hypotheses)):
+            # The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence.
             with suppress(Unsupported):
-                hypotheses.append(self._read(hypothesis))
-        conclusion = self._read(statement.conclusion)
+                hypotheses += [] if differentiates(hypothesis) else [self._read(hypothesis)]
+        links = [(link, self._read(link)) for link in conjuncts(statement.conclusion)]
         self.context = Context(Reader(self.table, Assumed(self.table, hypotheses)), Solver(LINK))
-        self._constants()
-        # A choice has to be positive whatever the other symbols are.
-        chosen = frozenset().union(*(value.free for value in self.choices.values()))
-        self._choose(self.context.suppose(*(each for each in hypotheses if each.free and each.free <= chosen)))
+        self._constants(hypotheses)
         # With no law to contradict it, a hypothesis on a random variable is about all its values.
         drawn = lawful(statement.hypotheses) & self.table.random
         self.context = self.context.suppose(*(each for each in hypotheses if not exposed(each) & drawn), always=True)
         self.context = self.context.suppose(*(each for each in hypotheses if exposed(each) & drawn))
         self.context = with_laws(self.context, hypotheses)
-        for step in self.steps:
-            if isinstance(step, Premise):
-                self._premise(step)
-            elif isinstance(step, Lemma):
-                self._lemma(step)
+        self._take(self.steps)
         if not self.steps:
-            self._take_means_as_finite(conclusion)
-        for link in conjuncts(conclusion):
-            if self.steps or not self._cite(link, hypotheses):
-                self._show(link, "Hence")
+            self._take_means_as_finite(node("and", *(goal for _, goal in links)))
+        for link, goal in links:
+            citations, methods = ([], []) if self.steps else cited(self.context, goal, hypotheses)
+            for citation in citations:
+                self.cites.append(citation.premise.name)
+                self.writer.cite(citation.premise, citation.conclusion)
+            self.writer.conclude("Hence", link, self._show(goal, methods=methods))
+
+    def _constants(self, hypotheses: list[Node]) -> None:
+        names, arguments = settled(self.statement, self.premises, self.choices)
+        if any(self.table.type(name).kind != "real" or name in self.table.random for name in names):
+            raise Unsupported("a constant is not declared as a real number")
+        self.fixed = self.fixed.union(names, arguments)
+        self.context = self.context.assume(*(node("gt", sym(name), num(0)) for name in names))
+        for name, value in self.choices.items():
+            # It has to be positive whatever the symbols outside it are.
+            known = self.context.suppose(*(each for each in hypotheses if each.free and each.free <= value.free))
+            shown(known, node("gt", self._read(value), num(0)), LINK)
+            self.writer.add(rf"Take \({name}={self.writer.latex(value)}\).")
 
     def _take_means_as_finite(self, conclusion: Node) -> None:
         """Of variables with no law, in a statement that is not about being finite and would hold with a tie."""
@@ -98,94 +128,33 @@ class _Attempt:
         for mean in open_means(self.context.reader, conclusion):
             if mean.free & self.table.random <= lawless and not self.context.knows(node("defined", mean)):
                 self.context = self.context.assume(node("defined", mean))
-                size = (
-                    mean.args[0]
-                    if self.context.reader.scalars.sign(self.context.reader.number(mean))
-                    else node("abs", *mean.args)
-                )
-                self.assuming.append(typeset(node("lt", node("expect", size), INFINITY)))
-
-    def _cite(self, goal: Node, hypotheses: Sequence[Node]) -> bool:
-        """Whether the goal was shown by picking general facts. A named fact is preferred to the prover's own rules."""
-        context = self.context
-        context.solver.work = LINK
-        citations = applicable(context, goal, hypotheses)
-        if not citations or tried(context, goal, CONDITION, GLANCE, MAX_DEPTH):
-            return False
-        for condition in context.reader.domain(goal) if goal.op in RELATIONS else ():
-            if not tried(context, condition, CONDITION):
-                return False
-            context = context.assume(condition)
-        chosen, methods = by_citing(context, goal, citations, MAX_DEPTH)
-        if not methods:
-            chosen, methods = by_citing(context, goal, citations, 0)
-        for citation in chosen:
-            self.cites.append(citation.premise.name)
-            self.chain.append(f"By {citation.premise.title}, {said(citation.conclusion)}.")
-        if methods:
-            self._note(goal, "Hence", methods, context.general is context)
-        return bool(methods)
-
-    def _declare(self) -> None:
-        """Give each new symbol of a premise the premise's type, and settle which symbols are random."""
-        statement = self.statement
-        for premise in self.premises:
-            for name in sorted(premise.statement.free):
-                value = premise.values.get(name, sym(name))
-                if value.op == "sym" and value.text not in self.fixed and value.text not in self.notation:
-                    self.notation[value.text] = at(premise.statement.notation.get(name, REAL), premise.values)
-        self.table.types.update(self.notation)
-        for type in self.notation.values():
-            self.fixed.update(*(size.free for size in (*type.shape, *(type.item or REAL).shape)))
-        trees = [statement.conclusion, *(step.formula for step in self.steps if isinstance(step, Lemma))]
-        for premise in self.premises:
-            trees += [premise.statement.conclusion, *premise.values.values()]
-        given = [tree for source in (statement, *(p.statement for p in self.premises)) for tree in source.hypotheses]
-        trees += [tree for tree in given if tree.op != "sim" or tree not in statement.hypotheses]
-        # Where nothing is averaged there is only the outcome in hand, and a random symbol is like any other.
-        if any(part.op in OVER_OUTCOMES for tree in trees for part in tree.walk()):
-            self.table.random = random_symbols(self.notation, statement.hypotheses)
-
-    def _constants(self) -> None:
-        """A premise's constant is some positive number. The statement's is its choice, or else any positive number.
-
-        A constant may depend on the symbol in its subscript, and on nothing else but other constants.
-        """
-        statement = self.statement
-        owners: dict[str, tuple[Statement, Node | None]] = {}
-        for premise in self.premises:
-            for name in premise.statement.constants:
-                value, argument = premise.values.get(name, sym(name)), _argument(name, premise.statement)
-                owner = premise.statement, argument and substitute(argument, premise.values)
-                taken = value.text in self.fixed and (
-                    value.text not in statement.constants or value.text in self.choices
-                )
-                if value.op != "sym" or taken or owners.setdefault(value.text, owner) != owner:
-                    raise Unsupported(f"the constant {name} of {premise.name} needs a name of its own in `values`")
-        needs = {name: argument.free if argument else frozenset() for name, (_, argument) in owners.items()}
-        names = [*owners, *(name for name in statement.constants if name not in self.choices)]
-        if any(self.table.type(name).kind != "real" or name in self.table.random for name in names):
-            raise Unsupported("a constant is not declared as a real number")
-        self.fixed.update(names, *needs.values())
-        self.context = self.context.assume(*(node("gt", sym(name), num(0)) for name in names))
-        for name in dict.fromkeys([*self.choices, *statement.constants]):
-            value, argument = self.choices.get(name, sym(name)), _argument(name, statement)
-            used = value.free.difference(names).union(*(needs.get(other, ()) for other in value.free))
-            if name not in statement.constants or not used <= (argument.free if argument else set()):
-                raise Unsupported(f"{name} is not a constant, or its value depends on more than other constants")
-
-    def _choose(self, context: Context) -> None:
-        for name, value in self.choices.items():
-            if not tried(context, node("gt", self._read(value), num(0)), LINK):
-                raise Unsupported(f"the value of {name} is not shown to be positive")
-            self.chain.append(rf"Take \({name}={latex(value)}\).")
+                signed = not self.context.reader.scalars.sign(self.context.reader.number(mean))
+                size = node("expect", node("abs", *mean.args)) if signed else mean
+                self.assuming.append(self.writer.latex(node("lt", size, INFINITY)))
 
     def _read(self, tree: Node) -> Node:
         return explicit(substitute(tree, self.choices), self.notation, self.table, self.statement.hypotheses)
 
     def _assume(self, formula: Node, always: bool) -> None:
-        local = formula.free - self.fixed - self.table.random
-        self.context = self.context.assume(formula, always=always, local=local)
+        self.context = self.context.assume(formula, always=always, local=formula.free - self.fixed - self.table.random)
+
+    def _take(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            if isinstance(step, Premise):
+                self._premise(step)
+            elif isinstance(step, Lemma):
+                self._lemma(step)
+            elif isinstance(step, Instance):
+                self._instance(step)
+
+    def _instance(self, step: Instance) -> None:
+        fact = self.lemmas.get(step.formula)
+        if fact not in self.context.general.facts or not set(fact.general if fact else ()).issuperset(step.values):
+            self.remarks.append(f"{self.writer.said(step.formula)} is not there to be used at other values")
+            return
+        *conditions, conclusion = step.formula.args if step.formula.op == "implies" else (step.formula,)
+        statement = Statement(conclusion, tuple(conditions), self.notation)
+        self._premise(Premise("an earlier step", statement, step.values))
 
     def _premise(self, premise: Premise) -> None:
         try:
@@ -203,37 +172,52 @@ class _Attempt:
             elif condition.op == "forall":
                 general = general.assume(condition, always=True)
         self._assume(node("wherever", node("and", *pending), conclusion) if pending else conclusion, always=True)
-        needs = " and ".join(map(said, pending))
-        self.chain.append(f"By {premise.name}, {said(conclusion)}{f' wherever {needs}' if pending else ''}.")
-        if unmet := [condition for condition in pending if not self.context.knows(condition)]:
-            self.remarks.append(f"{premise.name} needs {' and '.join(map(said, unmet))}")
+        unmet = [condition for condition in pending if not self.context.knows(condition)]
+        self.writer.cite(premise, substitute(premise.statement.conclusion, premise.values), unmet)
+        if unmet:
+            self.remarks.append(f"{premise.name} needs {self.writer.listed(unmet)}")
 
     def _lemma(self, lemma: Lemma) -> None:
+        outside, fixed = self.context, self.fixed
         try:
-            for link in conjuncts(self._read(lemma.formula)):
-                self._show(link, "Then")
+            if lemma.steps:
+                self._block(lemma)
+            for link in () if lemma.steps else conjuncts(lemma.formula):
+                self.writer.conclude("Then", link, self._show(self._read(link), everywhere=True))
+                outside = self.context
+            return
         except Unshown as failure:
             # What follows a failed lemma is likely to fail too.
             self.work = max(self.work // 2, CONDITION)
-            self.remarks.append(f"in a lemma, {unshown(failure)}")
+            self.remarks.append(f"in a lemma, {self.writer.unshown(failure.goal, failure.domain)}")
         except Unsupported as reason:
             self.remarks.append(f"a lemma was skipped: {reason}")
+        self.context, self.fixed = outside, fixed
 
-    def _show(self, goal: Node, opening: str) -> None:
+    def _block(self, lemma: Lemma) -> None:
+        """A lemma with steps of its own is shown from what holds for every outcome, at fixed values of its symbols."""
+        outside, fixed, whole = self.context, self.fixed, self._read(lemma.formula)
+        self.writer.add(f"We show that {self.writer.said(lemma.formula)}.")
+        self.context, self.fixed, goal = outside.general, fixed | whole.free, whole
+        if whole.op == "implies":
+            self.context.solver.work = self.work
+            self.context, goal = (
+                with_domain(self.context, whole.args[0], 0, EFFORT).assume(whole.args[0]),
+                whole.args[1],
+            )
+        self._take(lemma.steps)
+        self.writer.conclude("That is now shown", None, [way for link in conjuncts(goal) for way in self._show(link)])
+        self.context, self.fixed = outside, fixed
+        self._assume(whole, always=True)
+        self.lemmas[lemma.formula] = next((fact for fact in self.context.facts if fact.formula == whole), None)
+
+    def _show(self, goal: Node, everywhere: bool = False, methods: Sequence[str] = ()) -> list[str]:
+        """Show it, unless `methods` have, and assume it. `everywhere` asks for a try at all outcomes first."""
         context = self.context
-        everywhere = opening == "Then" and context.general is not context and exposed(goal) & self.table.random
-        methods = tried(context.general, goal, self.work) if everywhere else []
-        always = bool(methods) or context.general is context
-        methods = methods or shown(context, goal, self.work)
-        self._note(goal, opening, methods, always)
-
-    def _note(self, goal: Node, opening: str, methods: list[str], always: bool) -> None:
+        always = context.general is context
+        if everywhere and not always and exposed(goal) & self.table.random:
+            always = bool(methods := tried(context.general, goal, self.work))
+        methods = list(methods or shown(context, goal, self.work))
         self.methods += methods
-        self.chain.append(f"{opening} {said(goal)}, by {', '.join(dict.fromkeys(methods))}.")
         self._assume(goal, always)
-
-
-def _argument(constant: str, statement: Statement) -> Node | None:
-    """The symbol that the constant depends on: C, for the constant c_C of a statement about C."""
-    subscript = constant.partition("_")[2].strip("{}'")
-    return sym(subscript) if subscript in statement.free - set(statement.constants) else None
+        return methods

@@ -1,6 +1,8 @@
 """What a proof is made of, as data."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from checks.language.statement import Statement
@@ -9,19 +11,35 @@ from checks.language.tree import Node
 
 @dataclass(frozen=True)
 class Premise:
-    """An instance of a cited fact or of an earlier claim. It enters as "its hypotheses imply its conclusion"."""
+    """An instance of a `cited` fact or of an earlier claim. It enters as "its hypotheses imply its conclusion".
+
+    `title` is what a sentence calls it, if not by its name.
+    """
 
     name: str
     statement: Statement
     values: Mapping[str, Node] = field(default_factory=dict, hash=False)
     title: str = ""
+    cited: bool = False
 
 
 @dataclass(frozen=True)
 class Lemma:
-    """An intermediate formula, to be proved from the hypotheses and the steps before it."""
+    """An intermediate formula, to be proved from the hypotheses and the steps before it.
+
+    Its own `steps` may use the condition of an implication, and are forgotten afterwards.
+    """
 
     formula: Node
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True)
+class Instance:
+    """An earlier lemma with steps of its own, at values of symbols that the statement does not fix."""
+
+    formula: Node
+    values: Mapping[str, Node] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -32,7 +50,22 @@ class Choice:
     value: Node
 
 
-Step = Premise | Lemma | Choice
+@dataclass(frozen=True)
+class Abbreviation:
+    """A name under which the written proof may show a term or a lambda. The reader knows it if it is the `authors`."""
+
+    name: str
+    value: Node
+    authors: bool = True
+
+
+Step = Premise | Lemma | Instance | Choice | Abbreviation
+
+
+def flattened(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield from flattened(step.steps) if isinstance(step, Lemma) else ()
+        yield step
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from checks.language.tree import Node, node
+from checks.language.tree import RELATIONS, Node, node
 from checks.proof.algebra.terms import Unsupported
 from checks.proof.citing.picking import picks
 from checks.proof.citing.premises import instance
-from checks.proof.solver.context import EFFORT, Context
+from checks.proof.solver.context import EFFORT, GLANCE, Context
 from checks.proof.steps import Premise
-from checks.proof.tactics.goals import tried
+from checks.proof.tactics.goals import MAX_DEPTH, tried
 
 # The budget for one condition of a fact, and for one attempt with a selection of them.
 CONDITION, SELECTION = 100_000, 250_000
@@ -23,7 +23,20 @@ class Citation:
     after: tuple["Citation", ...] = ()
 
 
-def applicable(context: Context, goal: Node, hypotheses: Sequence[Node]) -> list[Citation]:
+def cited(context: Context, goal: Node, hypotheses: Sequence[Node]) -> tuple[list[Citation], list[str]]:
+    """The facts and the methods that show the goal, or none. A named fact is preferred to the prover's own tactics."""
+    citations = _applicable(context, goal, hypotheses)
+    if not citations or tried(context, goal, CONDITION, GLANCE, MAX_DEPTH):
+        return [], []
+    for condition in context.reader.domain(goal) if goal.op in RELATIONS else ():
+        if not tried(context, condition, SELECTION):
+            return [], []
+        context = context.assume(condition)
+    chosen, methods = _by_citing(context, goal, citations, MAX_DEPTH)
+    return (chosen, methods) if methods else _by_citing(context, goal, citations, 0)
+
+
+def _applicable(context: Context, goal: Node, hypotheses: Sequence[Node]) -> list[Citation]:
     """The proposed instances whose conditions hold, and whose sides are defined."""
     general, found = context.general, list[Citation]()
     for premise in picks(context.reader, [goal, *hypotheses]):
@@ -42,7 +55,7 @@ def applicable(context: Context, goal: Node, hypotheses: Sequence[Node]) -> list
     return found
 
 
-def by_citing(context: Context, goal: Node, citations: list[Citation], depth: int) -> tuple[list[Citation], list[str]]:
+def _by_citing(context: Context, goal: Node, citations: list[Citation], depth: int) -> tuple[list[Citation], list[str]]:
     """As few citations as show the goal, with the methods; or none. `depth` is that at which the tactics start."""
 
     def methods(chosen: list[Citation]) -> list[str]:

@@ -33,7 +33,7 @@ def picks(reader: Reader, trees: Sequence[Node]) -> list[Premise]:
 
 def _at(id: str, values: Mapping[str, Node], vectors: bool = False) -> Premise:
     fact = FACTS[id]
-    return Premise(id, fact.statement(vectors), values, title=fact.title)
+    return Premise(id, fact.statement(vectors), values, fact.title, cited=True)
 
 
 def _distinct(reader: Reader, trees: Iterable[Node]) -> list[Node]:

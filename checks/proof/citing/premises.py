@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from checks.language.notation import REAL, Notation, Type
+from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
 from checks.language.typecheck import UNKNOWN
 from checks.proof.algebra.terms import ZERO, Combination, Poly, Term, Unsupported, tree
@@ -142,3 +143,14 @@ def _typed(
     if isinstance(actual, Term) and actual.type.kind == type.kind:
         return []
     raise Unsupported(f"{name} should be {'an' if type.kind == 'integer' else 'a'} {type.kind}")
+
+
+def with_new_symbols(statement: Statement, premises: Sequence[Premise]) -> dict[str, Type]:
+    """The statement's notation, and for each further symbol of a premise the type that it has there."""
+    notation = dict(statement.notation)
+    for premise in premises:
+        for name in sorted(premise.statement.free):
+            value = premise.values.get(name, sym(name))
+            if value.op == "sym" and value.text not in statement.free:
+                notation.setdefault(value.text, at(premise.statement.notation.get(name, REAL), premise.values))
+    return notation

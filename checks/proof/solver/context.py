@@ -11,7 +11,7 @@ from checks.proof.algebra.terms import Term, Unsupported, literals
 from checks.proof.solver.axioms import in_logarithms, with_axioms
 from checks.proof.solver.quantifiers import Instances
 from checks.proof.solver.relevance import parts, propagated, selections
-from checks.proof.solver.smt import Solver, script
+from checks.proof.solver.smt import Solver, linear_script, script
 from checks.proof.translation.binding import exposed
 from checks.proof.translation.hypotheses import guarded, may_be_infinite, shown_finite
 from checks.proof.translation.learning import learn
@@ -21,6 +21,8 @@ from checks.proof.translation.reader import Reader
 GLANCE, EFFORT = 30_000, 200_000
 # What it costs to set up one problem, and each of its clauses, in the same units.
 ATTEMPT, CLAUSE = 4_000, 400
+# A problem with more formulas than this is first tried as a linear one.
+SMALL = 25
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Context:
 
     def suppose(self, *hypotheses: Node, always: bool = False) -> Context:
         """As `assume`, for formulas that may hold with an infinite side."""
-        plain, doubted = [], []
+        plain, doubted = list[Node](), list[Node]()
         for hypothesis in hypotheses:
             with suppress(Unsupported):
                 (doubted if may_be_infinite(self.reader, hypothesis) else plain).append(hypothesis)
@@ -108,6 +110,9 @@ class Context:
 
     def _refuted(self, formulas: list[Term], limit: int) -> bool:
         self.solver.spend(ATTEMPT + CLAUSE * len(formulas))
+        sign = self.reader.scalars.sign
+        if len(formulas) > SMALL and self.solver.refutes(linear_script(formulas, sign), "smt", GLANCE):
+            return True
         problem = script(formulas)
         answer = self.solver.refutes(problem, "nlsat", limit)
         # Linearisation succeeds at once or not at all, and counts its work poorly when it goes on.

@@ -1,5 +1,6 @@
 """Keeps problems small, since the work of nonlinear arithmetic grows steeply with the number of atoms."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from checks.proof.algebra.terms import Table, Term, terms
@@ -8,6 +9,8 @@ from checks.proof.solver.problem import ARITHMETIC, atoms_of
 # An atom that z3 knows nothing about, or "exp" for all exponentials and logarithms together.
 Topic = Term | str
 REACH = 3
+# An atom in no more clauses than this says most about where to look.
+RARE = 4
 
 
 def parts(formula: Term) -> list[Term]:
@@ -39,7 +42,7 @@ def _kind(topic: Topic) -> Topic:
 
 
 def selections(denial: Term, clauses: list[Term], thorough: bool) -> Iterator[tuple[list[Term], bool]]:
-    """Ever larger sets of clauses: about the goal's atoms only, sharing one with it, connected with it, and all.
+    """Ever larger sets of clauses: about the goal's atoms, sharing a rare one or any with it, connected, and all.
 
     Each comes with whether to add the rich axioms, which only the last does.
     """
@@ -54,8 +57,10 @@ def selections(denial: Term, clauses: list[Term], thorough: bool) -> Iterator[tu
     for _ in range(REACH):
         kinds = set(map(_kind, connected))
         connected = widened({topic for topic in everything if _kind(topic) in kinds})
+    counts = Counter(topic for found in about.values() for topic in found)
+    rare = {topic for topic in wanted if counts[topic] <= RARE and topic != "exp"}
     previous = None
-    for topics in (wanted, near, connected, *[everything] * thorough):
+    for topics in (wanted, wanted | widened(rare), near, connected, *[everything] * thorough):
         chosen = [denial, *(clause for clause in clauses if about[clause] <= topics)]
         if chosen != previous:
             yield chosen, False

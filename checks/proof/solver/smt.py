@@ -1,15 +1,28 @@
 """Asks z3 whether formulas contradict each other, as polynomial arithmetic over the reals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import lcm
 
 import z3
 
-from checks.proof.algebra.terms import COMPARISONS, Poly, Rational, Term, literals, polys, terms
+from checks.proof.algebra.scalars import POSITIVE
+from checks.proof.algebra.terms import COMPARISONS, Monomial, Poly, Rational, Term, literals, polys, single, terms
 
 # The clock only ends a call in which z3 stops counting its work.
 BACKSTOP_MS = 4000
+
+
+def linear_script(formulas: Sequence[Term], sign: Callable[[Poly], int]) -> str:
+    """A weaker problem, in which each monomial is a variable that keeps nothing but its sign."""
+    found = dict.fromkeys(literal for formula in formulas for literal, _ in literals(formula))
+    monomials = dict.fromkeys(m for x in found if x.op in COMPARISONS for m, _ in polys(x)[0] if m)
+    names = {monomial: f"m{k}" for k, monomial in enumerate(monomials)}
+    lines = [f"(declare-const {name} Real)" for name in names.values()]
+    for monomial, name in names.items():
+        if known := sign(single(monomial)):
+            lines.append(f"(assert ({'>' if known == POSITIVE else '>='} {name} 0.0))")
+    return _asserted(lines, formulas, lambda monomial: [names[monomial]] if monomial else [])
 
 
 def script(formulas: Sequence[Term]) -> str:
@@ -22,34 +35,39 @@ def script(formulas: Sequence[Term]) -> str:
                 atom = terms(atom)[0] if atom.op == "whole" else atom
                 roots[atom] = lcm(roots.get(atom, 1), power.denominator)
     # Names go by order of appearance, so that equal problems have equal scripts.
-    names = {atom: f"x{k}" for k, atom in enumerate([*roots, *(x for x in found if x.op not in COMPARISONS)])}
+    names = {atom: f"x{k}" for k, atom in enumerate(roots)}
+
+    def factors(monomial: Monomial) -> list[str]:
+        assert all(power > 0 for _, power in monomial)
+        powers = ((terms(atom)[0] if atom.op == "whole" else atom, power) for atom, power in monomial)
+        return [name for atom, power in powers for name in [names[atom]] * int(power * roots[atom])]
+
+    lines = [f"(declare-const {name} Real)" for name in names.values()]
+    lines += [f"(assert (>= {names[atom]} 0.0))" for atom, degree in roots.items() if degree > 1]
+    return _asserted(lines, formulas, factors)
+
+
+def _asserted(declarations: list[str], formulas: Sequence[Term], factors: Callable[[Monomial], list[str]]) -> str:
+    names: dict[Term, str] = {}
 
     def number(value: Rational) -> str:
         text = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)" if value.denominator > 1 else f"{abs(value)}.0"
         return f"(- {text})" if value < 0 else text
 
     def polynomial(poly: Poly) -> str:
-        products = []
-        for monomial, c in poly:
-            factors = [number(c)]
-            for atom, power in monomial:
-                assert power > 0
-                atom = terms(atom)[0] if atom.op == "whole" else atom
-                factors += [names[atom]] * int(power * roots[atom])
-            products.append(f"(* {' '.join(factors)})" if monomial else factors[0])
+        products = [f"(* {number(c)} {' '.join(factors(m))})" if m else number(c) for m, c in poly]
         return f"(+ 0.0 {' '.join(products)})" if products else "0.0"
 
     def proposition(formula: Term) -> str:
         if formula.op in COMPARISONS:
             return f"({ {'gt': '>', 'ge': '>=', 'eq': '='}[formula.op] } {polynomial(polys(formula)[0])} 0.0)"
         if formula.op not in ("and", "or", "not"):
-            return names[formula]
+            return names.setdefault(formula, f"p{len(names)}")
         parts = " ".join(map(proposition, terms(formula)))
         return f"({formula.op} {parts})" if parts else "true" if formula.op == "and" else "false"
 
-    lines = [f"(declare-const {name} {'Real' if atom in roots else 'Bool'})" for atom, name in names.items()]
-    lines += [f"(assert (>= {names[atom]} 0.0))" for atom, degree in roots.items() if degree > 1]
-    return "\n".join([*lines, *(f"(assert {proposition(formula)})" for formula in formulas)])
+    assertions = [f"(assert {proposition(formula)})" for formula in formulas]
+    return "\n".join([*declarations, *(f"(declare-const {name} Bool)" for name in names.values()), *assertions])
 
 
 class Exhausted(Exception):

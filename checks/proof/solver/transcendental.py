@@ -8,6 +8,7 @@ from flint import arb, ctx, fmpq
 
 from checks.language.notation import BOOLEAN
 from checks.proof.algebra.terms import (
+    AVERAGES,
     COMPARISONS,
     ONE,
     ZERO,
@@ -45,7 +46,11 @@ def graph_axioms(problem: Problem, rich: bool) -> Iterator[Term]:
     exponentials = [atom for atom in problem.atoms if atom.op == "exp"]
     points = [(polys(atom)[0], lift(atom)) for atom in exponentials]
     for x, log in list(reader.scalars.logarithms.items()):
-        if x.free and any(atom.op == "log" for atom in log.atoms) and problem.covers(log):
+        if (
+            (x.free or any(atom.op in AVERAGES for atom in x.atoms))
+            and any(atom.op == "log" for atom in log.atoms)
+            and problem.covers(log)
+        ):
             points.append((log, x))
     points += _scaled_exponentials(problem)
 

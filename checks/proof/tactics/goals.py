@@ -58,6 +58,8 @@ def show(context: Context, goal: Node, depth: int = 0, limit: int = EFFORT) -> l
             context = context.assume(part)
         return methods
     if op == "always":
+        if goal.text and any(fact.general for fact in context.facts) and context.entails(goal, GLANCE):
+            return ["z3"]
         return show(context.general, args[0], depth, limit)
     if op == "forall":
         names, condition, body = opened(goal, reader)
@@ -70,6 +72,12 @@ def show(context: Context, goal: Node, depth: int = 0, limit: int = EFFORT) -> l
         return show(context, unfolded(reader, goal) or goal, depth, limit)
     if op not in ("or", "not", "exists"):
         context = with_domain(context, goal, depth, limit)
+    if limit > GLANCE and depth == 0 and (pointwise := _between_means(context, goal)):
+        # This is cheap, and spares z3 a long search among atoms that it knows nothing about.
+        if context.entails(goal, GLANCE):
+            return ["z3"]
+        if methods := shows(context, pointwise, MAX_DEPTH, GLANCE):
+            return ["comparison for each outcome", *methods]
     if context.entails(goal, limit, wide=False):
         return ["z3"]
     for method, known, reduction in _alternatives(context, goal, depth) if depth < MAX_DEPTH else ():
@@ -113,6 +121,15 @@ def _difference(context: Context, goal: Node) -> tuple[str, Node, Node] | None:
         return None
     left, right = goal.args
     return (MIRRORED[goal.op], right, left) if goal.op in ("lt", "le") else (goal.op, left, right)
+
+
+def _between_means(context: Context, goal: Node) -> Node | None:
+    """The comparison for each outcome, if the goal is one between several means."""
+    if not (difference := _difference(context, goal)):
+        return None
+    gap = context.reader.number(minus(*difference[1:]))
+    body = _under_mean(context, gap) if sum(atom.op == "expect" for atom in gap.atoms) > 2 else None
+    return body and node("always", node(difference[0], body, num(0)))
 
 
 def _structural(context: Context, goal: Node) -> Iterator[tuple[str, Node]]:

@@ -103,7 +103,8 @@ def _read_integral(reader: Reader, expression: Node) -> Value:
         return ZERO
     if INFINITY in node("tuple", *ends).walk() or not any(is_abstract(atom, name) for atom in integrand.atoms):
         return _binder(reader, expression)
-    length = reader.number(minus(*ends[::-1]))
+    if not (length := reader.number(minus(*ends[::-1]))):
+        return ZERO
 
     def total(part: Value) -> Value:
         assert isinstance(part, Poly)
@@ -164,6 +165,10 @@ def _series(reader: Reader, name: str, lower: Poly, upper: Poly, body: Node) -> 
         return reader.made("sum", variables, lower, upper, part, text="range", type=type, sign=sign)
 
     value = reader.value(substitute(body, {name: sym(index)}))
+    if isinstance(value, Term) and value.type.kind == "function":
+        point = sym(reader.table.fresh("t", REAL))
+        pointwise = _series(reader, name, lower, upper, node("apply", body, point))
+        return reader.value(node("lambda", node("tuple", point), tree(pointwise)))
     return linearly(reader, value, frozenset({index}), total, reader.scalars.extreme("max", [length, ZERO]))
 
 

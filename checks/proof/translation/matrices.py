@@ -12,7 +12,7 @@ from checks.language.notation import INTEGER, MATRIX, VECTOR, Type
 from checks.language.tree import Node, node, num, sym
 from checks.proof.algebra.scalars import NONNEGATIVE, UNKNOWN
 from checks.proof.algebra.terms import ONE, Combination, Poly, Term, Unsupported, Value, tree
-from checks.proof.translation.binding import INFINITY
+from checks.proof.translation.binding import INFINITY, minus
 
 
 def _inner(reader: Reader, expression: Node) -> Value:
@@ -103,7 +103,9 @@ def _matrix(reader: Reader, expression: Node) -> Value:
 def _part(reader: Reader, expression: Node) -> Value:
     """An array that is known only as a function of others."""
     op, args = expression.op, expression.args
-    if op == "project":
+    if op == "slice" and reader.scalars.sign(length := reader.number(minus(args[2], args[1])).plus(ONE)):
+        type = Type("vector", (tree(length),))
+    elif op == "project":
         rows = reader.array(args[1]).shape[0]
         type = Type("vector", () if rows is None else (tree(rows),))
     else:

@@ -156,7 +156,7 @@ def weights_from(reader: Reader, power: Poly, own: Rational) -> dict[Term, Ratio
     ((atom, order),) = varying[0][0]
     if order < 0:
         return {}
-    found = {atom: Fraction(own) / order}
+    found: dict[Term, Rational] = {atom: Fraction(own) / order}
     if atom.op in ("abs", "group"):
         return found | weights_from(reader, polys(atom)[0], found[atom])
     if (
@@ -164,5 +164,5 @@ def weights_from(reader: Reader, power: Poly, own: Rational) -> dict[Term, Ratio
         and len(vectors := set(combinations(atom))) == 1
         and len(word := vectors.pop().parts[0][0]) == 1
     ):
-        return found | {word[0][0]: found[atom] / 2}
-    return dict(found)
+        return found | {word[0][0]: Fraction(found[atom]) / 2}
+    return found

@@ -94,7 +94,7 @@ def _relation(reader: Reader, formula: Node) -> Term:
         inside = reader.holds(args[0])
         if inside == table.true or not (formula.text or inside.free & table.random):
             return inside
-        return table.term("always", inside, type=BOOLEAN)
+        return table.every([table.term("always", inside, type=BOOLEAN), *([] if formula.text else [inside])])
     if op == "defined":
         return has_value(reader, args[0])
     if op == "invertible":
