@@ -30,6 +30,8 @@ EFFORTS = {"brief": 0.06, "quick": 0.3, "normal": 1.0, "deep": 8.0}
 _DRAWS, _STARTS, _STEPS, _SHAPES = 160, 2, 110, 40
 # Sizes of the logarithm of a side that part one regime from the next.
 _REGIMES = (3, 100, 10**4, 10**7)
+# A model of less weight than this is only drawn from, and is left out of a brief search.
+_COSTLY = 0.025
 _STRICT = ("lt", "gt", "ne")
 
 
@@ -210,7 +212,8 @@ def _search(statement: Statement, models: Sequence[Model], seed: int, effort: st
     try:
         for stage in stages[:1] if effort == "brief" else stages:
             for each in searches:
-                stage(each)
+                if each.model.weight >= _COSTLY or (stage is _Search.draw and effort != "brief"):
+                    stage(each)
     except Found as found:
         return tally.refuted(found.witness)
     return tally.conclude()

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
+import theorems as th
 from checks.search.spaces import Choice, Integer, Positive, rounded
 from checks.values.evaluate import Value
-from checks.values.numbers import HALF, Number, Unknown, ball, midpoint, rational
+from checks.values.numbers import HALF, ONE, Number, Unknown, ball, midpoint, rational
 from checks.values.probability.quantities import Constant, Quantity
 from checks.values.probability.sampling import SampledLaw, searching
 from theorems.models.building import Parameters
@@ -70,20 +71,29 @@ class Simulated(Shape):
         return Quantity.of(SampledLaw(f"projection on {self.name} at {level!r}", self.members.n, statistic), scale)
 
 
+@lru_cache(256)
+def _critical(shape: Shape, n: Number, sigma: Number) -> Number:
+    """Iterating r -> sqrt(2 sigma G(r)) down from an admissible radius stays admissible, and nears the least.
+
+    It uses the search's draws, so that the draws which confirm a witness have no say in the radius.
+    """
+    radius = 2 * sigma
+    with searching():
+        for _ in range(5):
+            mean = shape.width_law(radius * ball(n).sqrt()).mean().upper
+            radius = min(radius, rounded(midpoint((2 * sigma * mean / n).sqrt()) * (1 + HALF**7), 3))
+    return radius
+
+
 @dataclass(frozen=True)
 class _SimulatedSetting(Setting):
     @property
     def critical(self) -> Number:
-        """Iterating r -> sqrt(2 sigma G(r)) down from an admissible radius stays admissible, and nears the least.
+        return _critical(self.shape, self.n, self.sigma)
 
-        It uses the search's draws, so that the draws which confirm a witness have no say in the radius.
-        """
-        radius = 2 * self.sigma
-        with searching():
-            for _ in range(5):
-                mean = self.shape.width_law(radius * ball(self.n).sqrt()).mean().upper
-                radius = min(radius, rounded(midpoint((2 * self.sigma * mean / self.n).sqrt()) * (1 + HALF**7), 3))
-        return radius
+
+def _is_count(space: object) -> bool:
+    return isinstance(space, Integer) or (isinstance(space, Choice) and isinstance(space.options[0], int))
 
 
 def simulated(name: str, parameters: Parameters, make: Callable[..., FunctionClass], weight: float = 0.05) -> Family:
@@ -92,8 +102,7 @@ def simulated(name: str, parameters: Parameters, make: Callable[..., FunctionCla
     @cache
     def shape(**point: Any) -> Simulated:
         plain = {
-            k: v if isinstance(v, str) else int(v) if isinstance(parameters[k], Integer) else float(v)
-            for k, v in point.items()
+            k: v if isinstance(v, str) else int(v) if _is_count(parameters[k]) else float(v) for k, v in point.items()
         }
         return Simulated(f"{name} with {', '.join(f'{key} = {value}' for key, value in point.items())}", make(**plain))
 
@@ -103,14 +112,40 @@ def simulated(name: str, parameters: Parameters, make: Callable[..., FunctionCla
     return Family(name, {**parameters, "sigma": Positive(1)}, setting, weight)
 
 
-def _catalogued(kind: str, n: int) -> FunctionClass:
-    import theorems
-
+def _body(kind: str, n: int) -> FunctionClass:
     if kind == "l1 ball":
-        return theorems.L1Ball(n, 1.0)
-    return theorems.Box([-1.0] * n, [2.0] * n) if kind == "box" else theorems.Ellipsoid([1 / (k + 1) for k in range(n)])
+        return th.L1Ball(n, 1.0)
+    return th.Box([-1.0] * n, [2.0] * n) if kind == "box" else th.Ellipsoid([1 / (k + 1) for k in range(n)])
 
 
-bodies = simulated(
-    "a convex body", {"kind": Choice(("l1 ball", "box", "ellipsoid")), "n": Integer(1, 8)}, _catalogued, 0.02
-)
+def _design(n: int, design: str) -> list[float]:
+    """Evenly spaced in [0, 1], or with the points tied in pairs."""
+    return [(k // 2 * 2 if design == "tied" else k) / max(n - 1, 1) for k in range(n)]
+
+
+def _convex(n: int, design: str, truth: str) -> FunctionClass:
+    x = _design(n, design)
+    return th.ConvexCurves(x).shifted([0.0 if truth == "zero" else abs(t - 0.5) for t in x])
+
+
+def _kernel_ball(n: int, design: str, radius: float) -> FunctionClass:
+    x = _design(n, design)
+    return th.Ellipsoid.kernel_ball([[1 + min(s, t) for t in x] for s in x], radius)
+
+
+def _smooth(n: int, design: str, bound: float) -> FunctionClass:
+    return th.SmoothClass(_design(n, design), bound, cells=4)
+
+
+_DESIGN: Parameters = {"n": Choice((5, 3, 8)), "design": Choice(("even", "tied"))}
+_SIZE = Choice((ONE, 4 * ONE))
+
+bodies = simulated("a convex body", {"kind": Choice(("l1 ball", "box", "ellipsoid")), "n": Integer(1, 8)}, _body, 0.02)
+# The classes of the chapter's own examples. A search may afford only their first instance, so that one is typical.
+EXAMPLES = [
+    simulated("convex regression", {**_DESIGN, "truth": Choice(("kinked", "zero"))}, _convex, 0.006),
+    simulated("a kernel's ellipsoid", {**_DESIGN, "radius": _SIZE}, _kernel_ball, 0.006),
+    simulated("the smooth class", {**_DESIGN, "bound": _SIZE}, _smooth, 0.006),
+]
+# Multiples of the critical radius at which a sampled complexity shows it to be admissible.
+PAST_SAMPLING_ERROR: Parameters = {"slack": Choice((rational("11/10"), 2 * ONE)), "beyond": Choice((ONE, 2 * ONE))}
