@@ -111,7 +111,7 @@ def _parser() -> argparse.ArgumentParser:
         "--given", action="append", default=[], type=_latex, metavar="HYPOTHESIS", help="in LaTeX (repeatable)"
     )
 
-    review = command("review", "judge a proposed correction", (*FORMATS, "markdown"))
+    review = command("review", "judge a proposed correction", (*FORMATS, "markdown", "html"))
     review.add_argument("notes", nargs="+", metavar="NOTES", help="OLD and NEW, or one file with --base or --replace")
     review.add_argument("--changed-only", action="store_true", help="leave old errors out of the exit status")
     source = review.add_mutually_exclusive_group()

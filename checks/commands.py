@@ -87,6 +87,10 @@ def _review(arguments: Namespace, options: Options) -> _Answer:
     edit = tuple(arguments.replace) if arguments.replace else None
     old, new = _guarded(review_documents([Path(name) for name in arguments.notes], arguments.base, edit), arguments)
     result = review(old, new, options)
+    if arguments.format == "html":
+        from checks.output.html.page import render_review
+
+        return _Answer(result, page=render_review(old, new, result, options))
     return _Answer(result, lines(result))
 
 

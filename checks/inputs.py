@@ -42,6 +42,14 @@ class Inputs:
         return plans
 
 
+def _is_notes(path: Path) -> bool:
+    """A report of ours is not, though it quotes them."""
+    if path.suffix.lower() in HTML and os.path.isfile(path) and os.access(path, os.R_OK):
+        with path.open("rb") as file:
+            return " · lemmacheck</title>".encode() not in file.read(4096)
+    return os.path.isfile(path)
+
+
 def _files_in(folder: Path) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
         raise InputError(f"{error.filename}: cannot be read: {error.strerror}.")
@@ -50,7 +58,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
         ours = (name for name in folders if name[0] != "." and name not in GENERATED)
         folders[:] = sorted(name for name in ours if not os.path.exists(Path(parent, name, "pyvenv.cfg")))
         paths = (Path(parent, name) for name in sorted(files) if name[0] != ".")
-        yield from (path for path in paths if path.suffix.lower() in SUFFIXES and os.path.isfile(path))
+        yield from (path for path in paths if path.suffix.lower() in SUFFIXES and _is_notes(path))
 
 
 def read_inputs(names: Sequence[FileName], options: Options) -> Inputs:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from checks.documents.sources import Sources
-from checks.documents.text import EMPTY, Cursor, Text
+from checks.documents.text import EMPTY, Cursor, Text, group_pattern
 
 # Each expansion costs its length and an overhead, so that empty macros are not free.
 OVERHEAD = 20
@@ -13,7 +13,7 @@ MAX_COST_OF_ONE_USE = 200_000
 MAX_COST = 4_000_000
 
 DEFINITION = (
-    r"\\(?:(?:new|renew|provide)command|[gex]?def|let|(?:re)?newenvironment|(?:New|Renew|Provide)DocumentCommand"
+    r"\\(?:(?:new|renew|provide)commandx?|[gex]?def|let|(?:re)?newenvironment|(?:New|Renew|Provide)DocumentCommand"
     r"|Declare(?:MathOperator|PairedDelimiterX?|RobustCommand))(?![a-zA-Z])"
 )
 # A body that needs a TeX engine is left alone; the parser then names the command that it does not know.
@@ -29,13 +29,16 @@ STRUCTURE = re.compile(
 PARAMETER = re.compile(r"\\[\\#]|#([1-9#])")
 PARAMETER_TEXT = re.compile(r"[^{}\n]{0,80}")
 EQUALS = re.compile("=")
-SIGNATURE = re.compile(r"(?:O\{([^{}]*)\})?(m*)")
+# The arguments of \NewDocumentCommand, and the defaults of \newcommandx.
+ARGUMENT = re.compile(rf"m|O({group_pattern(3)})")
+DEFAULT = re.compile(rf"([1-9])\s*=((?:[^,{{}}]|{group_pattern(3)})*+)")
 
 
 class Macro(NamedTuple):
+    """It has a default for each optional argument, and None for each of the others."""
+
     body: str
-    arity: int = 0
-    default: str | None = None
+    defaults: tuple[str | None, ...] = ()
     starred: bool = False
     # `\let` to a built-in command names that command even after it is redefined.
     final: bool = False
@@ -68,7 +71,7 @@ class Macros:
             macro = self.table.get(target) or (None if target == r"\relax" else Macro(target, final=True))
         elif command.endswith("def"):
             parameters = (cursor.take(PARAMETER_TEXT) or EMPTY).chars.rstrip()
-            macro = Macro(_body(cursor), len(parameters) // 2)
+            macro = Macro(_body(cursor), (None,) * (len(parameters) // 2))
             macro = macro if "#1#2#3#4#5#6#7#8#9".startswith(parameters) else None
         elif command == r"\DeclareMathOperator":
             macro = Macro(rf"\operatorname{star}{{{cursor.word()}}}")
@@ -78,13 +81,17 @@ class Macros:
             inner = _body(cursor) if command.endswith("X") else "#1"
             # The optional argument is a size. It comes first, so the others move up by one.
             inner = re.sub(r"#([1-8])", lambda number: f"#{int(number[1]) + 1}", inner).replace(r"\delimsize", "")
-            macro = Macro(rf"\left{left} {inner}\right{right}", arity + 1, "", starred=True)
+            macro = Macro(rf"\left{left} {inner}\right{right}", ("", *[None] * arity), starred=True)
         elif "Document" in command:
-            signature, body = SIGNATURE.fullmatch(cursor.word().replace(" ", "")), _body(cursor)
-            macro = Macro(body, len(signature[2]) + (signature[1] is not None), signature[1]) if signature else None
+            signature, body = cursor.word().replace(" ", ""), _body(cursor)
+            defaults = tuple(each[1:-1] if each else None for each in ARGUMENT.findall(signature))
+            macro = None if ARGUMENT.sub("", signature) else Macro(body, defaults)
         else:
-            arity, default = _arity(cursor), cursor.option()
-            macro = Macro(_body(cursor), arity, None if default is None else default.chars)
+            arity, option = _arity(cursor), cursor.option()
+            given = {} if option is None else {"1": option.chars}
+            if given and command.endswith("x"):
+                given = {key: re.sub(r"^\{(.*)\}$", r"\1", text.strip()) for key, text in DEFAULT.findall(given["1"])}
+            macro = Macro(_body(cursor), tuple(given.get(str(k + 1)) for k in range(arity)))
         if command.endswith("environment"):
             self._set(rf"\end{{{name}}}", Macro(_body(cursor)), command)
             name = rf"\begin{{{name}}}"
@@ -109,11 +116,11 @@ class Macros:
         arguments = []
         if macro.starred:
             cursor.star()
-        if macro.default is not None:
-            option = cursor.option()
-            arguments.append(name.becomes(macro.default) if option is None else option)
-        while len(arguments) < macro.arity:
-            if (argument := cursor.argument()) is None:
+        for default in macro.defaults:
+            argument = cursor.argument() if default is None else cursor.option()
+            if argument is None and default is not None:
+                argument = name.becomes(default)
+            if argument is None:
                 cursor.restore(state)
                 return None
             arguments.append(argument)

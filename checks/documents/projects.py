@@ -30,7 +30,8 @@ def define_all(text: Text, macros: Macros) -> None:
         at = table.end()
         while entry := ENTRY.match(text.chars, at):
             body, at = re.sub(r"\\(.)", r"\1", entry[4]), entry.end()
-            macros.table[f"\\{entry[1]}"] = Macro(body, max(map(int, re.findall("#([1-9])", body)), default=0))
+            arity = max(map(int, re.findall("#([1-9])", body)), default=0)
+            macros.table[f"\\{entry[1]}"] = Macro(body, (None,) * arity)
 
 
 def _included(settings: Text) -> Iterator[str]:

@@ -71,7 +71,7 @@ class _Writer:
             return self.until("}")
         if token in _SCRIPTS:
             table, script = _SCRIPTS[token], self.next().replace(" ", "")
-            plain = script if len(script) == 1 else f"({script})"
+            plain = script if len(script) == 1 or re.fullmatch(r"\([^()]*\)", script) else f"({script})"
             return "".join(table[c] for c in script) if all(c in table for c in script) else token + plain
         if token in _RELATIONS:
             return f" {_RELATIONS[token]} "
@@ -93,7 +93,10 @@ class _Writer:
             return f"{_wrapped(above) if re.search('.[-+/ ]', above) else above}/{_wrapped(self.next())}"
         if name == "binom":
             return f"C({self.next()}, {self.next()})"
-        if name == "sqrt" and self.tokens[-1:] != ["["]:
+        if name == "sqrt" and self.tokens[-1:] == ["["]:
+            degree = self.until("]")[1:]
+            return f"{_wrapped(self.next())}^(1/{degree})"
+        if name == "sqrt":
             return f"√{_wrapped(self.next())}" + " " * bool(self.tokens and self.tokens[-1].isalnum())
         if (accent := _ACCENTS.get(name.removeprefix("wide"))) and len(letter := self.next()) == 1:
             return letter + accent

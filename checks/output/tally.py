@@ -8,7 +8,7 @@ from checks.results import VERDICTS, Entry, Finding, Result
 
 PASSING = ("proved", "supported")
 # A claim that holds only with a hypothesis of ours has a standing of its own.
-STANDINGS = ("refuted", "suspect", "undecided", "missing", "assuming", "supported", "proved")
+STANDINGS = ("refuted", "suspect", "undecided", "missing", "assuming", "supported", "proved", "unchecked")
 
 
 class Cause(NamedTuple):

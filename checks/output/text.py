@@ -21,7 +21,7 @@ _WIDTH = 110
 _WRAP: dict[str, Any] = {"width": _WIDTH, "subsequent_indent": "  ", "break_on_hyphens": False}
 # Beyond this many findings of a kind that comes in floods, the rest are only counted.
 _SHOWN, _FLOODS = 3, ("unchecked", "gap", "assumed")
-_CAUSES = 6
+_CAUSES, _NAMED = 6, 20
 _COLOURS = {"refuted": "1;31", "suspect": "1;35", "internal-error": "1;31", "undecided": "1;33", "missing": "1;33"}
 _COLOURS |= dict.fromkeys(PASSING, "32") | dict.fromkeys((*_FLOODS, "slack", "unstated-hypothesis"), "36")
 _WORDS = "|".join(_COLOURS)
@@ -55,7 +55,9 @@ def instance(found: Instance, *, certified: bool = True) -> str:
     values = ", ".join(f"{readable(name)} = {value}" for name, value in found["values"].items())
     sides = found["sides"]
     parts = [f"at {values}"] if values else []
-    if len(sides) == 2:
+    if sides == ["∞", "∞"]:
+        parts.append("the left side is infinite" if found["link"].endswith(r"\infty") else "both sides are infinite")
+    elif len(sides) == 2:
         parts.append(f"the left side is {sides[0]}, the right side {sides[1]}")
     elif sides:
         parts.append(f"the {'value is' if len(sides) == 1 else 'values are'} {', '.join(sides)}")
@@ -63,10 +65,9 @@ def instance(found: Instance, *, certified: bool = True) -> str:
     return (": ".join(parts) or f"on {found['model']}") + certificate
 
 
-def _folded(line: str) -> Iterator[str]:
-    """A long instance, broken only before a symbol or the sides."""
-    current, *pieces = re.split(r"(?<=,) (?=\S+ = )|(?<=:) (?=the )", line)
-    for piece in pieces:
+def _filled(pieces: Sequence[str]) -> Iterator[str]:
+    current = pieces[0]
+    for piece in pieces[1:]:
         if len(current) + len(piece) >= _WIDTH:
             yield current
             current = " "
@@ -74,12 +75,17 @@ def _folded(line: str) -> Iterator[str]:
     yield current
 
 
+def _folded(line: str) -> Iterator[str]:
+    """A long instance, broken only before a symbol or the sides."""
+    return _filled(re.split(r"(?<=,) (?=\S+ = )|(?<=:) (?=the )", line))
+
+
 def counterexample(witness: Instance, opening: str = "") -> Iterator[str]:
     if parts := list(worked(witness)):
         yield from filter(None, [opening.strip()])
         for words, texts in parts:
-            yield from _folded(f"{words} {', '.join(map(readable_prose, texts))}")
-        yield f"certified: {CERTIFICATES[witness['kind']]}"
+            yield from _filled((f"{words} " + ",\0".join(map(readable_prose, texts))).split("\0"))
+        yield f"({CERTIFICATES[witness['kind']]})"
     else:
         yield from _folded(opening + instance(witness))
     if witness["kind"] == "family":
@@ -132,7 +138,7 @@ def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
     elif entry.verdict in PASSING:
         yield grounds(entry)
     if entry.example:
-        yield from _folded(f"example {instance(entry.example)}")
+        yield from counterexample(entry.example, "example ")
     elif entry.tightest and entry.verdict in ("supported", "undecided"):
         yield from _folded("tightest " * (entry.verdict == "supported") + instance(entry.tightest, certified=False))
     if entry.verdict in PASSING:
@@ -210,7 +216,8 @@ def lines(result: Result, extra: Iterable[str] = (), *, verbose: bool = False) -
     yield from findings(result.findings, verbose=verbose)
     added = [entry.id for entry in result.claims if standing(entry) == "assuming" and entry.file and not verbose]
     if added:
-        yield from textwrap.wrap(f"with an added hypothesis, which --verbose shows: {', '.join(added)}", **_WRAP)
+        names = ", ".join(added[:_NAMED]) + f" and {len(added) - _NAMED} more" * (len(added) > _NAMED)
+        yield from textwrap.wrap(f"with an added hypothesis, which --verbose shows: {names}", **_WRAP)
         yield ""
     if own := list(extra):
         yield from own

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
@@ -13,12 +13,16 @@ CERTIFICATES = {
     "enclosure": "interval enclosure",
     "confidence": "confidence bound",
     "family": "proved in the limit",
+    "numerical": "in floating point, not certified",
+}
+MEANINGS = {
+    "numerical": "Computed in floating point, with the values rounded here. That is no certificate.",
+    "exact": "Computed in exact arithmetic.",
+    "enclosure": "Computed with intervals, so rounding cannot be the cause.",
+    "confidence": "Shown by a confidence bound. The chance of any false alarm in a run is below one in a billion.",
+    "family": "Here t grows through the whole numbers, and no constant works for all of them.",
 }
 FAMILY = "t grows through the whole numbers, and no constant works for all of them"
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def steps(found: Instance, role: str) -> list[str]:
@@ -27,5 +31,5 @@ def steps(found: Instance, role: str) -> list[str]:
 
 def worked(found: Instance) -> Iterator[tuple[str, list[str]]]:
     """The parts of the example, each with its opening words. A result of an earlier version has none."""
-    openings = {"take": "take", "then": "then", "holds": "as required,", "left": "left side", "right": "right side"}
+    openings = {"take": "take", "then": "then", "holds": "as assumed,", "left": "left side", "right": "right side"}
     return ((words, texts) for role, words in openings.items() if (texts := steps(found, role)))

@@ -73,6 +73,7 @@ def test_displays(environment, body, expected):
         (r"\DeclarePairedDelimiter\abs{|}{|}$\abs*{x}=\abs[\big]{y}$", [r"\left| x\right|=\left| y\right|"]),
         (r"\DeclarePairedDelimiterX\ip[2]{(}{)}{#1,#2}$\ip ab$", [r"\left( a,b\right)"]),
         (r"\NewDocumentCommand{\n}{O{2} m}{#2_#1}$\n x\n[1]y$", ["x_2y_1"]),
+        (r"\newcommandx\u[3][1=a,3={b,c}]{U(#1,#2,#3)}$\u x\u[1]y[2]$", ["U(a,x,b,c)U(1,y,2)"]),
         (r"\def\m{n+1}$\frac\m2+\frac{1}\m+\frac{\m}{2}$", [r"\frac{n+1}2+\frac{1}{n+1}+\frac{n+1}{2}"]),
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}}\be a=b\ee", ["a=b"]),
         (r"\newenvironment{eq}{\[}{\]}\begin{eq}a=b\end{eq}", ["a=b"]),

@@ -95,7 +95,7 @@ class Element:
 class _Reader(HTMLParser):
     def handle_starttag(self, tag, attrs):
         self.open.children.append(element := Element(tag, dict(attrs), self.open))
-        self.open = self.open if tag == "meta" else element
+        self.open = self.open if tag in ("meta", "input") else element
 
     def handle_endtag(self, tag):
         assert self.open.tag == tag

@@ -46,7 +46,10 @@ def test_a_refutation_leads_the_page_with_its_witness_and_repair(checked):
     entry.repair = {"formula": r"2x\le y", "verdict": "proved", "replaces": r"3x\le y"}
     page = page_of(run)
     for place in (page.one("id", "page:summary").all("refutation")[0], page.one("id", "lower")):
-        assert [side.text for side in place.all("sides")[0].all("dd")] == entry.witness["sides"]
+        assert "Left side" in place.text and "Right side" in place.text
+        assert [
+            each.text for each in place.all("repair")[0].all("display")[0].walk() if "data-marked" in each.attributes
+        ] == ["2"]
         assert "2x≤y" in place.all("repair")[0].text and "notes.md:7:3" in place.text
     assert "rests on lower" in page.one("id", "page:summary").text
 
@@ -73,15 +76,15 @@ def test_a_missing_claim_stands_where_it_was_expected(padding, checked):
     """With very long lines, each is a paragraph."""
     text = STATEMENTS.replace("Then $y>1$ [above-one] holds.\n", "").replace("Let", padding + "Let")
     page = page_of(checked({"notes.md": text}))
-    box = mark(page, "above-one").parent
-    assert box.text.split() == ["missing", "above-one", "Expected", "near", "here:", "y>1"]
+    (box,) = page.all("absent")
+    assert [each.text for each in (*box.all("tag"), *box.all("pre"))] == ["missing above-one", "y>1"]
     assert "Let" in box.parent.text and ("Both links" in box.parent.text) == (not padding)
 
 
 def test_a_figure_that_fails_costs_only_itself(checked):
     page = page_of(checked({"notes.md": STATEMENTS}))
     assert "<i>A line</i>" in page.one("id", "lower").all("figure")[0].text
-    assert "cannot be drawn: division by zero" in page.one("id", "upper").text
+    assert "cannot be drawn" in page.one("id", "upper").text
 
 
 def test_several_documents_keep_their_claims_apart(checked):
@@ -98,7 +101,7 @@ def test_only_the_claims_asked_for_are_marked(checked):
 def test_annotated_claims_need_no_catalogue(checked):
     text = "Unmarked $a<b$.\n\n<!-- lemmacheck: check -->\n$$x^2\\ge0$$\n\n```\n$c<d$\n```\n"
     page = page_of(checked({"paper.md": text}, catalogue=False))
-    assert [tag.text for tag in page.all("tag")] == ["unchecked", "proved line-4"]
+    assert [tag.text for tag in page.all("tag")] == ["○", "proved"]
     assert page.all("notes")[0].all("pre")[0].text == "$c<d$"
 
 
@@ -106,7 +109,7 @@ def test_a_claim_in_an_included_file_is_marked_there(checked, tmp_path):
     (tmp_path / "a.tex").write_text("% lemmacheck: check\n$x^2<0$\n")
     text = "Before $a<b$.\n\\input{a}\n% lemmacheck: check\n$x^2\\ge0$\n"
     page = page_of(checked({"main.tex": text}, catalogue=False))
-    assert [each.text for each in page.all("formula")] == ["a<bunchecked", "x2<0refuted", "x2≥0proved"]
+    assert [each.text for each in page.all("formula")] == ["a<b○", "x2<0refuted", "x2≥0proved"]
 
 
 def test_an_audit_adds_constants(checked):

@@ -1,13 +1,13 @@
-"""What a click opens: a card for each claim, for each formula that claims read, and for each cited fact."""
+"""What a click opens: a card for each claim, finding, formula that claims read, and cited fact."""
 
 from __future__ import annotations
 
 import re
 import shlex
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from checks.catalogue.claims import Claim, Show, Take, labels_in
 from checks.catalogue.compile import Unreadable
@@ -17,6 +17,8 @@ from checks.checking.cases import Case
 from checks.checking.plan import Bound, Plan
 from checks.output.html.figures import Figure
 from checks.output.html.svg import Drawing, draw
+from checks.output.tally import STANDINGS, standing
+from checks.proof.citing.library import FACTS
 from checks.results import Entry, Finding, Result
 
 
@@ -35,13 +37,45 @@ class Card:
     constants: list[dict[str, Any]] = field(default_factory=list)
     neighbours: list[Card] = field(default_factory=list)
     readers: list[Card] = field(default_factory=list)
+    broken: list[Card] = field(default_factory=list)
     figure: Figure | None = None
     drawings: list[Drawing] = field(default_factory=list)
-    figure_fault: str = ""
+    figure_fault: bool = False
 
     @property
     def entry(self) -> Entry:
         return self.case.entry
+
+    item = entry
+
+    @property
+    def standing(self) -> str:
+        """A claim that was read through a definition of ours is no more plainly true than one with our hypothesis."""
+        substituted = self.substituted and self.entry.verdict in ("proved", "supported")
+        return "assuming" if substituted else standing(self.entry)
+
+    @property
+    def word(self) -> str:
+        return self.entry.verdict + " if" * (self.standing == "assuming")
+
+    @property
+    def name(self) -> str:
+        return self.entry.id
+
+    @property
+    def substituted(self) -> list[str]:
+        """The formulas that the document lacks, and that the catalogue supplied."""
+        quotes = (self.bound.binding.reading.get(label) for label in sorted(self.case.labels)) if self.bound else ()
+        return [quote.latex for quote in quotes if quote and quote.state == "assumed" and quote.latex]
+
+    @property
+    def is_lost(self) -> bool:
+        quote = self.bound.binding.reading.get(self.label) if self.bound else None
+        return self.entry.verdict == "missing" or bool(self.bound and not (quote and quote.place))
+
+    @property
+    def lost(self) -> str:
+        return self.entry.source.get("lost") or self.latex
 
     @property
     def label(self) -> str:
@@ -76,6 +110,41 @@ class Card:
 
 
 @dataclass(eq=False)
+class Remark:
+    """A finding that has a mark of its own in the notes."""
+
+    anchor: str
+    item: Finding
+    name = ""
+
+    @property
+    def standing(self) -> str:
+        return "missing" if self.is_lost else self.item.kind
+
+    @property
+    def word(self) -> str:
+        return {"unchecked": "not followed", "assumed": "ours was used"}.get(self.item.kind, self.item.kind)
+
+    @property
+    def is_lost(self) -> bool:
+        return self.item.kind == "assumed"
+
+    @property
+    def latex(self) -> str:
+        return self.item.formula
+
+    lost = latex
+
+
+Mark = Card | Remark
+M = TypeVar("M", bound=Mark)
+
+
+def by_gravity(marks: Iterable[M]) -> list[M]:
+    return sorted(marks, key=lambda mark: (STANDINGS.index(mark.standing), isinstance(mark, Remark)))
+
+
+@dataclass(eq=False)
 class Role:
     """A formula that is no claim itself."""
 
@@ -90,19 +159,22 @@ class Fact:
     anchor: str
     id: str
     statement: str
-    hypotheses: list[str]
+    hypotheses: Sequence[str]
+    words: str
+    source: str
     readers: list[Card] = field(default_factory=list)
 
 
-def _command(entry: Entry, plan: Plan, result: Result) -> str:
+def _command(plan: Plan, result: Result) -> list[str]:
+    """What follows the id in the command that explains a claim."""
     file, sources = plan.document.file, [bound.source for bound in plan.bound]
     bundled = any(b.source in installed() and str(b.binding.catalogue.statements) == file for b in plan.bound)
     named = [source for source in sources if source not in installed()]
-    words = ["lemmacheck", "explain", entry.id, *[f"./{file}" if file.startswith("-") else file] * (not bundled)]
+    words = [f"./{file}" if file.startswith("-") else file] * (not bundled)
     # An installed catalogue that is not bound may have been turned off.
     words += [f"--catalogue={source}" for source in named + ["none"] * (named == sources)]
     words += [f"--effort={result.effort}"] * (result.effort != "normal") + [f"--seed={result.seed}"] * bool(result.seed)
-    return shlex.join(words)
+    return words
 
 
 def _in_proof(claim: Claim | None) -> set[str]:
@@ -125,52 +197,66 @@ def _add_figure(card: Card) -> None:
     try:
         figure = bound.binding.catalogue.plots[claim.id](Subject(card.entry, claim, bound.compiler))
         card.figure, card.drawings = figure, draw(figure)
-    except Exception as error:
+    except Exception:
         # A catalogue's code meets an author's edits here, and a figure is not worth the report.
-        card.figure_fault = str(error) or type(error).__name__
+        card.figure_fault = True
 
 
 class Deck:
     """The cards of one document. `suffix` keeps their anchors apart from those of other documents."""
 
     def __init__(self, plan: Plan, result: Result, suffix: str) -> None:
-        self.plan, self.suffix = plan, suffix
-        self.files = {plan.document.file} | {p.place.file for block in plan.document.blocks for p in block.pieces}
-        reported = set(map(id, result.claims))
+        """`result` has just the claims and findings of this document."""
+        self.plan, self.result, self.suffix = plan, result, suffix
         owners = {claim: bound for bound in plan.bound for claim in bound.binding.catalogue.claims}
-        self.cards = {
-            case.entry.id: Card(
-                case.entry.id + suffix,
-                case,
-                owners.get(case.claim) if case.claim else None,
-                _command(case.entry, plan, result),
-            )
-            for case in plan.cases
-            if id(case.entry) in reported
-        }
-        self.facts: dict[Claim, Fact] = {}
+        cases, command = {case.entry.id: case for case in plan.cases}, _command(plan, result)
+        self.cards: dict[str, Card] = {}
+        for entry in result.claims:
+            case = replace(cases.get(entry.id) or Case(entry), entry=entry)
+            line = shlex.join(["lemmacheck", "explain", entry.id, *command])
+            self.cards[entry.id] = Card(entry.id + suffix, case, owners.get(case.claim) if case.claim else None, line)
+        self.remarks = list(self._remarks())
+        self.marks: list[Mark] = [*self.cards.values(), *self.remarks]
+        self.counts = Counter(mark.standing for mark in self.marks if isinstance(mark, Card) or not mark.is_lost)
+        self.facts: dict[str, Fact] = {}
         for card in self.cards.values():
             self._connect(card)
             _add_figure(card)
         self.roles = [role for bound in plan.bound for role in self._roles(bound)]
 
+    def _remarks(self) -> Iterator[Remark]:
+        seen = Counter[str]()
+        for finding in self.result.findings:
+            if finding.kind in ("suspect", "unchecked") or (finding.kind == "assumed" and finding.formula):
+                seen[name := f"{finding.kind}:{finding.line}"] += 1
+                yield Remark(name + f"-{seen[name]}" * (seen[name] > 1) + self.suffix, finding)
+            elif finding.claim in self.cards:
+                self.cards[finding.claim].findings.append(finding)
+
     def _connect(self, card: Card) -> None:
         card.uses = [self.cards[name] for name in dict.fromkeys(card.entry.uses) if name in self.cards]
+        card.broken = [self.cards[name] for name in card.entry.breaks if name in self.cards]
         for premise in card.uses:
             premise.used_by.append(card)
         if card.case.claim and card.bound:
             card.facts = [self._fact(each, card.bound) for each in card.case.claim.premises if each.cited]
+        for name in card.entry.cites:
+            if name in FACTS and name not in [fact.id for fact in card.facts]:
+                known = FACTS[name]
+                fact = Fact(f"fact:{name}{self.suffix}", name, known.says, known.given, known.words, known.source)
+                card.facts.append(self.facts.setdefault(name, fact))
         for fact in card.facts:
             fact.readers.append(card)
 
     def _fact(self, claim: Claim, bound: Bound) -> Fact:
-        if claim not in self.facts:
+        if claim.id not in self.facts:
             try:
                 statement, hypotheses = bound.compiler.described(claim)
             except Unreadable:
                 statement, hypotheses = "", []
-            self.facts[claim] = Fact(f"fact:{claim.id}{self.suffix}", claim.id, statement, hypotheses)
-        return self.facts[claim]
+            anchor = f"fact:{claim.id}{self.suffix}"
+            self.facts[claim.id] = Fact(anchor, claim.id, statement, hypotheses, claim.words, claim.source)
+        return self.facts[claim.id]
 
     def _roles(self, bound: Bound) -> Iterator[Role]:
         catalogue, cards = bound.binding.catalogue, [card for card in self.cards.values() if card.bound is bound]

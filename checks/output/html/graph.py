@@ -44,17 +44,19 @@ def _components(cards: Sequence[Card]) -> Iterator[list[Card]]:
 
 def _rows(cards: Sequence[Card]) -> list[Card]:
     """The catalogue's order, but with premises first."""
-    rows: dict[Card, None] = {}
+    rows, seen = list[Card](), set[Card]()
 
     def visit(card: Card) -> None:
-        if card not in rows:
+        # What the text cites may go round in a circle.
+        if card not in seen:
+            seen.add(card)
             for premise in card.uses:
                 visit(premise)
-            rows[card] = None
+            rows.append(card)
 
     for card in cards:
         visit(card)
-    return list(rows)
+    return rows
 
 
 def _edge(premise: Card, user: Card, places: dict[Card, tuple[int, int]]) -> Edge:
@@ -69,7 +71,7 @@ def _graph(rows: Sequence[Card]) -> Graph:
     for row, card in enumerate(rows):
         live = [other for other in places if any(user not in places and user is not card for user in other.used_by)]
         taken = {places[other][0] for other in live}
-        lanes = [places[premise][0] for premise in card.uses]
+        lanes = [places[premise][0] for premise in card.uses if premise in places]
         free = next(x for x in count(LANE // 2, LANE) if x not in taken)
         places[card] = min(set(lanes) - taken, default=free), row * ROW + ROW // 2
     edges = [_edge(premise, card, places) for card in rows for premise in card.uses]

@@ -1,18 +1,28 @@
 """LaTeX as MathML. This is the only place where anything made from a document's text is trusted as markup."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
+from checks.documents.text import group_pattern
+
 # The converter recurses on nesting, in native code, where running out of stack ends the process.
 LONGEST = 4000
+_SPELLINGS = dict.fromkeys(["textnormal", "textup", "mbox", "hbox", "makebox", "textsc"], r"\text")
+_SPELLINGS |= dict.fromkeys(["dotsc", "dotso", "hdots"], r"\ldots") | {"dotsb": r"\cdots", "Vec": r"\vec", "vrule": "|"}
+_SPELLINGS |= dict.fromkeys(["mathbbm", "mathds", "Bbb"], r"\mathbb") | {"mathclap": "", "ensuremath": "", "hfill": ""}
+_SPELLINGS |= dict.fromkeys(["tiny", "scriptsize", "footnotesize", "small", "large", "huge"], "")
+_COMMAND = re.compile(r"\\\\|\\([a-zA-Z]+)")
+_REWRITTEN = re.compile(rf"\\(text[a-z]{{0,2}}|operatorname\*?|substack)\s*+({group_pattern(6)})")
 # Equation labels become ids, which must not collide with those of claims.
-_CONVERTER = LatexToMathML(fancy_error=False, id_prefix="equation:")
+_CONVERTER = LatexToMathML(fancy_error=False, id_prefix="equation:", allow_unreliable_rendering=True)
+_LEAF = re.compile(r"<(m[ion]|mtext)\b[^>]*>([^<]*)")
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
-_BREAK = re.compile(r'<mo>(?:[=≤≥≠⊂⊆∧∨⇒⟹⇔⟺]|&lt;|&gt;)</mo>|<mspace width="[12]em"/>')
+_BREAK = re.compile(r'<mo(?: data-marked)?>(?:[=≤≥≠⊂⊆∧∨⇒⟹⇔⟺]|&lt;|&gt;)</mo>|<mspace width="[12]em"/>')
 # A piece of a formula with fewer symbols than this is not left alone on a line.
 _SHORTEST = 6
 _SYMBOL = re.compile("</m[ion]>")
@@ -20,7 +30,7 @@ _SYMBOL = re.compile("</m[ion]>")
 _WRAP = '<span class="wrap">&ZeroWidthSpace;</span>'
 _MINUS_IN_WORD = re.compile(r"(?<=[a-z])−(?=[a-z])")
 _PRIME = re.compile("<mo>(?=[′″‴⁗]</mo></msu)")
-_INSERT = re.compile(r"\\\((?P<latex>.+?)\\\)|`(?P<code>[^`]+)`|(?P<word>\w[\w-]*)", re.DOTALL)
+_INSERT = re.compile(r"\\\((?P<latex>.+?)\\\)|\$(?P<dollars>[^$]+)\$|`(?P<code>[^`]+)`|(?P<word>\w[\w-]*)", re.DOTALL)
 
 
 def _pieces(body: str) -> Iterator[str]:
@@ -40,17 +50,65 @@ def _as_text(latex: str) -> Markup:
     return Markup('<code class="latex">{}</code>').format(latex)
 
 
+def _rewritten(match: re.Match[str]) -> str:
+    command, inside = match[1], match[2][1:-1]
+    if command == "substack":
+        return rf"{{\begin{{subarray}}{{c}}{inside}\end{{subarray}}}}"
+    if command.startswith("operatorname"):
+        return rf"\mathop{{{inside}}}" if re.search(r"\\[a-zA-Z]", inside) else match[0]
+    parts = re.sub(r"\\(?:it|bf|rm|em)\b ?", "", inside).split("$")
+    return (
+        "{"
+        + "".join(f"{{{part}}}" if k % 2 else rf"\{command}{{{part}}}" for k, part in enumerate(parts) if part)
+        + "}"
+    )
+
+
+def _plain(latex: str) -> str:
+    """Common LaTeX that the converter lacks, in forms that it has."""
+    return _REWRITTEN.sub(_rewritten, _COMMAND.sub(lambda match: _SPELLINGS.get(match[1], match[0]), latex))
+
+
 @lru_cache(maxsize=4096)
-def math(latex: str, display: bool = False) -> Markup:
-    """What cannot be rendered is shown as text."""
-    if len(latex) > LONGEST:
-        return _as_text(latex)
+def _body(latex: str, display: bool) -> str | None:
     try:
-        converted = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+        converted = _CONVERTER.convert_with_local_state(_plain(latex), displaystyle=display)
     except (LatexError, UnicodeError):
-        return _as_text(latex)
+        return None
     body = _MINUS_IN_WORD.sub("-", converted[converted.index(">") + 1 :].removesuffix("</math>"))
-    body = _PRIME.sub('<mo class="prime">', body)
+    return _PRIME.sub('<mo class="prime">', body)
+
+
+def _symbols(latex: str) -> list[str]:
+    body = _body(latex, True) if len(latex) <= LONGEST else None
+    return [leaf[2] for leaf in _LEAF.finditer(body or "")]
+
+
+def renders(latex: str) -> bool:
+    return bool(_symbols(latex))
+
+
+def holding(latex: str, part: str) -> range:
+    """Which symbols of a formula are those of a proper part of it."""
+    whole, own = _symbols(latex), _symbols(part)
+    start = next((k for k in range(len(whole)) if whole[k : k + len(own)] == own), None)
+    return range(0) if start is None or len(own) + 1 >= len(whole) else range(start, start + len(own))
+
+
+def changed(latex: str, other: str) -> list[int]:
+    """Which symbols of a formula another version of it lacks."""
+    own = _symbols(latex.rstrip(" \n.,;"))
+    edits = SequenceMatcher(None, own, _symbols(other), autojunk=False).get_opcodes()
+    return [k for edit, start, end, _, _ in edits if edit != "equal" for k in range(start, end)]
+
+
+def math(latex: str, display: bool = False, marked: Collection[int] = ()) -> Markup:
+    """What cannot be rendered is shown as text. The `marked` symbols stand out."""
+    if len(latex) > LONGEST or (body := _body(latex, display)) is None:
+        return _as_text(latex)
+    leaves = {leaf.start() for k, leaf in enumerate(_LEAF.finditer(body)) if k in marked} if marked else ()
+    if leaves:
+        body = _LEAF.sub(lambda leaf: leaf[0].replace(">", " data-marked>", leaf.start() in leaves), body)
     opening = '<math displaystyle="true">' if display else "<math>"
     return Markup(_WRAP.join(f"{opening}{piece}</math>" for piece in _pieces(body)))
 
@@ -59,8 +117,8 @@ def sentence(text: str, links: Mapping[str, str] | None = None) -> Markup:
     r"""A message, with \(formulas\) and `code` in it. `links` gives the anchors that some of its words lead to."""
     parts, done = [], 0
     for match in _INSERT.finditer(text):
-        if match["latex"]:
-            insert = math(match["latex"])
+        if latex := match["latex"] or match["dollars"]:
+            insert = math(latex)
         elif match["code"]:
             insert = Markup("<code>{}</code>").format(match["code"])
         elif links and match["word"] in links:
@@ -70,3 +128,9 @@ def sentence(text: str, links: Mapping[str, str] | None = None) -> Markup:
         parts += [escape(text[done : match.start()]), insert]
         done = match.end()
     return Markup().join([*parts, text[done:]])
+
+
+def phrase(text: str) -> Markup:
+    """A hypothesis, which may be a formula or words."""
+    bare = re.sub(rf"\\[a-zA-Z]+(?:{group_pattern(2)})?", "", text)
+    return sentence(text) if "$" in bare or re.search(r"\b[a-z]{2,} [a-z]{2,}\b| [a-z]{4,}\b", bare) else math(text)

@@ -1,14 +1,17 @@
-"""A document laid out for the page, with each verdict at the formula or the sentence that it is about."""
+"""A document laid out for the page, with each verdict at the formula, the row or the sentence that it is about."""
 
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
 from checks.documents.model import Block, Directive, Formula, Place, Prose
-from checks.output.html.cards import Card, Deck, Role
-from checks.results import VERDICTS, Entry, Finding
+from checks.documents.nesting import HEAD
+from checks.output.html.cards import Card, Deck, Mark, Remark, Role, by_gravity
+from checks.output.html.mathml import renders
 
 # Text with lines this long is not wrapped by hand, so each of its lines is meant as a paragraph.
 _UNWRAPPED = 300
@@ -17,61 +20,96 @@ _LABEL = re.compile(r"\s?\[([a-z][a-z0-9-]*)\]")
 
 
 @dataclass
-class Span:
-    """A formula or some text. The verdicts of its `cards` follow it, and it is part of the sentences of `within`.
-
-    `absent` are the claims that should have stood after it. It may be the `last` of a paragraph within a block.
-    """
-
-    text: str = ""
-    formula: Formula | None = None
-    cards: list[Card] = field(default_factory=list)
-    roles: list[Role] = field(default_factory=list)
-    within: list[Card] = field(default_factory=list)
-    absent: list[Card] = field(default_factory=list)
-    unchecked: bool = False
-    last: bool = False
+class Row:
+    latex: str
+    number: str = ""
+    reasons: list[str] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
 
 
 @dataclass
+class Span:
+    """A formula in its `rows`, or some text. Its `marks` follow it, and it is part of the sentences of `within`.
+
+    `absent` is what should have stood after it. It may be the `last` of a paragraph within a block.
+    """
+
+    text: str = ""
+    styles: Sequence[str] = ()
+    formula: Formula | None = None
+    rows: list[Row] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
+    roles: list[Role] = field(default_factory=list)
+    within: list[Mark] = field(default_factory=list)
+    absent: list[Mark] = field(default_factory=list)
+    last: bool = False
+
+
+class Hole(NamedTuple):
+    """A formula that the document lacks, if it is known, and all that was said for want of it."""
+
+    latex: str
+    marks: list[Mark]
+
+
+@dataclass(eq=False)
 class Paragraph:
+    """It stays in view under the filters of `kept`."""
+
     block: Block
     spans: list[Span]
+    kept: set[str] = field(default_factory=set)
 
     @property
-    def absent(self) -> list[Card]:
-        return [card for span in self.spans for card in span.absent]
+    def holes(self) -> list[Hole]:
+        lost = defaultdict(list)
+        for mark in (mark for span in self.spans for mark in span.absent):
+            lost[mark.lost].append(mark)
+        return [Hole(latex, by_gravity(marks)) for latex, marks in lost.items()]
 
     @property
-    def verdicts(self) -> set[str]:
-        return {card.entry.verdict for span in self.spans for card in (*span.cards, *span.absent)}
+    def standings(self) -> set[str]:
+        return {mark.standing for span in self.spans for mark in (*span.marks, *span.absent)}
 
 
-def by_gravity(cards: Sequence[Card]) -> list[Card]:
-    return sorted(cards, key=lambda card: VERDICTS.index(card.entry.verdict))
+def _offset(piece: Prose | Formula, place: Place) -> int:
+    """The inverse of `locate`."""
+    marks = sorted(piece.marks, key=lambda mark: (mark[1], -mark[0]))
+    index = bisect_right(marks, place, key=lambda mark: mark[1])
+    start, known = marks[index - 1] if index else (0, place)
+    size = len(piece.text if isinstance(piece, Prose) else piece.latex)
+    return max(0, min(start + (place.column - known.column if place.line == known.line else size), size - 1))
 
 
-def _offset(prose: Prose, place: Place) -> int:
-    """Words are placed by counting in the text as it was read, and this undoes that."""
-    above = prose.text.split("\n")[: place.line - prose.place.line]
-    offset = sum(len(line) + 1 for line in above) + place.column - (1 if above else prose.place.column)
-    return max(0, min(offset, len(prose.text) - 1))
+def _rows(formula: Formula, marks: Sequence[tuple[int, Mark]]) -> list[Row]:
+    """As the author broke it, unless a bracket spans two rows."""
+    starts = formula.rows
+    if not all(renders(formula.latex[start:end]) for start, end in pairwise((*starts, None)) if starts[1:]):
+        starts = (0,)
+    rows = [Row(formula.latex[start:end]) for start, end in pairwise((*starts, None))]
+    for tag in formula.tags:
+        rows[bisect_right(starts, tag.offset) - 1].number = tag.number
+    for reason in formula.reasons:
+        rows[bisect_right(starts, reason.offset) - 1].reasons.append(reason.text)
+    for offset, mark in marks:
+        row = rows[bisect_right(starts, offset) - 1]
+        row.marks = by_gravity([*row.marks, mark])
+    return rows
 
 
 class _Layout:
     """Marks are kept by the identity of their piece, since a file can be included twice."""
 
-    def __init__(self, deck: Deck, findings: Sequence[Finding]) -> None:
+    def __init__(self, deck: Deck) -> None:
         blocks = deck.plan.document.blocks
         self.pieces = [piece for block in blocks for piece in block.pieces if not isinstance(piece, Directive)]
         self.ordered = sorted(self.pieces, key=lambda piece: piece.place)
-        self.claims: dict[int, list[Card]] = defaultdict(list)
-        self.sentences: dict[int, list[tuple[int, Card]]] = defaultdict(list)
-        self.absent: dict[int, list[tuple[int, Card]]] = defaultdict(list)
+        self.claims: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
+        self.sentences: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
+        self.absent: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
         self.roles: dict[int, list[Role]] = defaultdict(list)
-        self.unchecked = {id(self._at(f)[0]) for f in findings if f.kind == "unchecked" and f.file in deck.files}
-        for card in deck.cards.values() if self.pieces else ():
-            self._put(card)
+        for mark in deck.marks if self.pieces else ():
+            self._put(mark)
         for role in deck.roles:
             self.roles[id(role.part.formula)].append(role)
         # In a catalogue's own statements, or a copy of them, its labels are markup and not text.
@@ -79,64 +117,60 @@ class _Layout:
         found = own & {name for p in self.pieces if isinstance(p, Prose) for name in _LABEL.findall(p.text)}
         self.labels = found if 2 * len(found) > len(own) else set()
 
-    def _at(self, item: Entry | Finding) -> tuple[Prose | Formula, Place]:
-        place = Place(item.file, item.line, item.column)
+    def _put(self, mark: Mark) -> None:
+        place = Place(mark.item.file, mark.item.line, mark.item.column)
         piece = self.ordered[bisect_right(self.ordered, place, key=lambda piece: piece.place) - 1]
-        return (piece, place) if piece.place <= place and piece.place.file == place.file else (self.pieces[0], place)
+        piece = piece if piece.place <= place and piece.place.file == place.file else self.pieces[0]
+        if isinstance(mark, Card) and mark.part:
+            self.claims[id(mark.part.formula)].append((mark.part.start, mark))
+            return
+        at_formula = isinstance(piece, Formula) and (isinstance(mark, Remark) or not mark.bound)
+        kept = self.absent if mark.is_lost else self.claims if at_formula else self.sentences
+        kept[id(piece)].append((_offset(piece, place), mark))
 
-    def _put(self, card: Card) -> None:
-        piece, place = self._at(card.entry)
-        quote = card.bound.binding.reading.get(card.label) if card.bound else None
-        if card.part:
-            self.claims[id(card.part.formula)].append(card)
-        elif not card.bound and isinstance(piece, Formula):
-            self.claims[id(piece)].append(card)
-        else:
-            lost = card.entry.verdict == "missing" or (card.bound and not (quote and quote.place))
-            offset = _offset(piece, place) if isinstance(piece, Prose) else 0
-            (self.absent if lost else self.sentences)[id(piece)].append((offset, card))
-
-    def _prose(self, prose: Prose, running: list[Card], by_line: bool) -> Iterator[Span]:
-        """`running` has the claims whose sentence has begun and not yet ended."""
+    def _prose(self, prose: Prose, running: list[Mark], by_line: bool, head: int) -> Iterator[Span]:
+        """`running` has the marks whose sentence has begun and not yet ended. The first `head` characters are bold."""
         starts, absent = self.sentences[id(prose)], self.absent[id(prose)]
         stops = {match.end() for match in _STOP.finditer(prose.text)} if starts or running else set()
         breaks = {match.end() for match in re.finditer("\n", prose.text)} if by_line else set()
+        styled = [*prose.emphasis, ("strong", 0, head)]
+        ends = {end for _, *span in styled for end in span}
         done = 0
-        for cut in sorted({*stops, *breaks, *(offset for offset, _ in starts), len(prose.text)}):
+        for cut in sorted({*stops, *breaks, *ends, *(offset for offset, _ in starts), len(prose.text)}):
             text = _LABEL.sub(lambda match: "" if match[1] in self.labels else match[0], prose.text[done:cut])
-            within, lacking = by_gravity(running), [card for offset, card in absent if done <= offset < cut]
-            yield Span(text, cards=within * (cut in stops), within=within, absent=lacking, last=cut in breaks)
-            running[:] = running * (cut not in stops) + [card for offset, card in starts if offset == cut]
+            styles = sorted({style for style, start, end in styled if start <= done < end})
+            within, lacking = by_gravity(running), [mark for offset, mark in absent if done <= offset < cut]
+            yield Span(text, styles, marks=within * (cut in stops), within=within, absent=lacking, last=cut in breaks)
+            running[:] = running * (cut not in stops) + [mark for offset, mark in starts if offset == cut]
             done = cut
 
-    def _formula(self, formula: Formula, running: list[Card]) -> Span:
+    def _formula(self, formula: Formula, running: list[Mark]) -> Span:
         key = id(formula)
-        running += [card for _, card in self.sentences[key]]
-        cards, absent = by_gravity(self.claims[key]), [card for _, card in self.absent[key]]
-        for card in cards:
-            card.neighbours = [other for other in cards if other is not card]
-        return Span("", formula, cards, self.roles[key], absent=absent, unchecked=key in self.unchecked)
+        running += [mark for _, mark in self.sentences[key]]
+        rows = _rows(formula, self.claims[key])
+        for cards in ([mark for mark in row.marks if isinstance(mark, Card)] for row in rows):
+            for card in cards:
+                card.neighbours = [other for other in cards if other is not card]
+        marks, absent = by_gravity([mark for _, mark in self.claims[key]]), [mark for _, mark in self.absent[key]]
+        return Span(formula=formula, rows=rows, marks=marks, roles=self.roles[key], absent=absent)
 
     def paragraphs(self, block: Block) -> list[Paragraph]:
         by_line = block.kind == "paragraph" and any(piece.place.column > _UNWRAPPED for piece in block.pieces)
-        spans, running = list[Span](), list[Card]()
+        spans, running = list[Span](), list[Mark]()
         for piece in block.pieces:
             if isinstance(piece, Prose):
-                spans += self._prose(piece, running, by_line)
+                opens = any(not frame.delimited and frame.place == piece.place for frame in block.path)
+                head = HEAD.match(piece.text) if opens else None
+                spans += self._prose(piece, running, by_line, head.end() if head else 0)
             elif isinstance(piece, Formula):
                 spans.append(self._formula(piece, running))
         found = [Paragraph(block, [])]
-        for span in (*spans, Span(cards=by_gravity(running))):
-            found[-1].spans += [span] * bool(span.text or span.formula or span.cards or span.absent)
+        for span in (*spans, Span(marks=by_gravity(running))):
+            found[-1].spans += [span] * bool(span.text or span.formula or span.marks or span.absent)
             found += [Paragraph(block, [])] * span.last
-        return found
+        return [paragraph for paragraph in found if paragraph.spans]
 
 
-def sections(deck: Deck, findings: Sequence[Finding]) -> list[list[Paragraph]]:
-    """The paragraphs, with a new section at each heading."""
-    layout, found = _Layout(deck, findings), list[list[Paragraph]]()
-    for block in deck.plan.document.blocks:
-        if block.kind == "heading" or not found:
-            found.append([])
-        found[-1] += layout.paragraphs(block)
-    return found
+def paragraphs(deck: Deck) -> list[Paragraph]:
+    layout = _Layout(deck)
+    return [paragraph for block in deck.plan.document.blocks for paragraph in layout.paragraphs(block)]
