@@ -1,10 +1,12 @@
-"""Projections and localized suprema against cvxpy and against ready-made calls: python -m benchmarks.kernels
+"""Projections and localized suprema against cvxpy and against ready-made calls: python -m benchmarks.kernels [N...]
 
-Times are process CPU time a draw, set-up excluded. Our classes take a batch; the others take one draw a call.
+Times are process CPU time a draw, set-up excluded. The others take one draw a call. Ours are timed both ways: on a
+batch, as the simulations call them, and on one draw a call, like for like.
 A ready-made projection yields a supremum through the same search as ours. Stars, finite sets and spheres are not
 convex, so nothing can be set against them.
 """
 
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +23,7 @@ from theorems import FunctionClass, SplineSmoother
 from theorems.classes.arrays import Array
 from theorems.classes.base import Cone
 
+SIZES = (16, 64, 256)
 DRAWS = 1000
 DELTA = 0.2
 SECONDS = 0.15  # Each timing is the best of the repeats that fit in this time, and at least one.
@@ -32,19 +35,20 @@ warnings.filterwarnings("ignore", "Solution may be inaccurate")  # The last colu
 
 
 class Row(NamedTuple):
-    """Microseconds a draw for us, and how many times longer the others take; None where there is no timing."""
+    """Microseconds a draw: ours in a batch and alone, and the others', which are None where there is no timing."""
 
     name: str
     task: str
     n: int
-    microseconds: float
+    batched: float
+    single: float
     cvxpy: float | None
     ready: float | None
     ready_name: str
     difference: float | None  # The largest between our answers and the others', relative to the largest answer.
 
 
-def kernel_rows(sizes: Sequence[int] = (16, 64, 256)) -> list[Row]:
+def kernel_rows(sizes: Sequence[int] = SIZES) -> list[Row]:
     rows = [row for build in CASES for n in sizes for row in _class_rows(build, n)]
     return rows + [_smoother_row(n) for n in sizes]
 
@@ -98,18 +102,25 @@ def _each(call: Callable[[Array], Any]) -> Callable[[Array], Array]:
 
 def _row(name: str, task: str, g: Array, ours: Callable, solver: Any, ready: Any, ready_name: str) -> Row:
     seconds, answers = _time(ours, g)
-    ratios: list[float | None] = []
+    times: list[float | None] = []
     differences = []
     for other in (solver, ready):
         if other is None:
-            ratios.append(None)
+            times.append(None)
             continue
-        other(g[:1])  # The first call compiles.
-        affordable = int(SECONDS / 2 / _time(other, g[:1], 0)[0])
-        other_seconds, theirs = _time(other, g[: max(affordable, 2)])
-        ratios.append(other_seconds / seconds)
+        other_seconds, theirs = _time_few(other, g)
+        times.append(other_seconds * 1e6)
         differences.append(float(np.abs(theirs - answers[: len(theirs)]).max() / np.abs(answers).max()))
-    return Row(name, task, g.shape[1], seconds * 1e6, ratios[0], ratios[1], ready_name, max(differences, default=None))
+    single = _time_few(_each(lambda row: ours(row[None])), g)[0]
+    ours_times = seconds * 1e6, single * 1e6
+    return Row(name, task, g.shape[1], *ours_times, times[0], times[1], ready_name, max(differences, default=None))
+
+
+def _time_few(call: Callable[[Array], Array], g: Array) -> tuple[float, Array]:
+    """On as many draws as there is time for."""
+    call(g[:1])  # The first call may compile.
+    affordable = int(SECONDS / 2 / max(_time(call, g[:1], 0)[0], 1e-6))
+    return _time(call, g[: max(affordable, 2)])
 
 
 def _time(call: Callable[[Array], Array], g: Array, budget: float = SECONDS) -> tuple[float, Array]:
@@ -124,27 +135,34 @@ def _time(call: Callable[[Array], Array], g: Array, budget: float = SECONDS) -> 
 def markdown(rows: Sequence[Row]) -> str:
     """One line for each class and task, with the sizes side by side, and a summary of each comparison."""
 
-    def cell(group: list[Row], field: str) -> str:
-        values = [getattr(row, field) for row in group]
+    def ratios(group: Sequence[Row], other: str, ours: str) -> list[float | None]:
+        return [getattr(row, other) and getattr(row, other) / getattr(row, ours) for row in group]
+
+    def cell(values: Sequence[float | None]) -> str:
         return " / ".join("-" if value is None else f"{float(f'{value:.2g}'):g}" for value in values)
 
     lines = [
-        "| Class | Task | Ours, µs a draw | Times faster than cvxpy | Than a ready call | Largest difference |",
-        "|---|---|---|---|---|---|",
+        "| Class | Task | Ours in a batch, µs a draw | Times faster than cvxpy: batched | single "
+        "| Than a ready call: batched | single | Largest difference |",
+        "|---|---|---|---|---|---|---|---|",
     ]
     for name, task in dict.fromkeys((row.name, row.task) for row in rows):
         group = [row for row in rows if (row.name, row.task) == (name, task)]
-        ready = f"{group[0].ready_name} {cell(group, 'ready')}" if group[0].ready_name else ""
+        against = [cell(ratios(group, other, ours)) for other in ("cvxpy", "ready") for ours in ("batched", "single")]
+        against[2:] = [f"{group[0].ready_name} {against[2]}", against[3]] if group[0].ready_name else ["", ""]
         difference = max(row.difference or 0 for row in group)
-        times = f"{cell(group, 'microseconds')} | {cell(group, 'cvxpy')} | {ready}"
-        lines.append(f"| {name.replace('_', ' ')} | {task} | {times} | {difference:.0e} |")
+        cells = [name.replace("_", " "), task, cell([row.batched for row in group]), *against, f"{difference:.0e}"]
+        lines.append(f"| {' | '.join(cells)} |")
     sizes = " / ".join(map(str, dict.fromkeys(row.n for row in rows)))
     lines += ["", f"Cells give n = {sizes}. A dash is a run too slow to time."]
-    for field, label in (("cvxpy", "cvxpy"), ("ready", "the ready calls")):
-        ratios = [getattr(row, field) for row in rows if getattr(row, field)]
-        lines.append(f"Against {label}: geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.2f}.")
+    for other, label in (("cvxpy", "cvxpy"), ("ready", "the ready calls")):
+        for ours in ("batched", "single"):
+            found = [ratio for ratio in ratios(rows, other, ours) if ratio]
+            lines.append(
+                f"Against {label}, {ours}: geometric mean {geometric_mean(found):.1f}, least {min(found):.2f}."
+            )
     return "\n".join(lines)
 
 
 if __name__ == "__main__":
-    print(markdown(kernel_rows()))
+    print(markdown(kernel_rows([int(n) for n in sys.argv[1:]] or SIZES)))

@@ -11,7 +11,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq
@@ -116,6 +116,7 @@ class Space:
         raise NotImplementedError
 
 
+@lru_cache(8192, typed=True)
 def rounded(value: float | fmpq, digits: int) -> fmpq:
     """To so many significant decimal digits."""
     if value == 0:

@@ -143,7 +143,7 @@ _SIZE = Choice((ONE, 4 * ONE))
 bodies = simulated("a convex body", {"kind": Choice(("l1 ball", "box", "ellipsoid")), "n": Integer(1, 8)}, _body, 0.02)
 # The classes of the chapter's own examples. A search may afford only their first instance, so that one is typical.
 EXAMPLES = [
-    simulated("convex regression", {**_DESIGN, "truth": Choice(("kinked", "zero"))}, _convex, 0.006),
+    simulated("convex regression", {**_DESIGN, "truth": Choice(("zero", "kinked"))}, _convex, 0.006),
     simulated("a kernel's ellipsoid", {**_DESIGN, "radius": _SIZE}, _kernel_ball, 0.006),
     simulated("the smooth class", {**_DESIGN, "bound": _SIZE}, _smooth, 0.006),
 ]
