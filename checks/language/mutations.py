@@ -70,11 +70,11 @@ def _at(tree: Node, path: Path) -> Node:
     return _at(tree.args[path[0]], path[1:]) if path else tree
 
 
-def _put(tree: Node, path: Path, new: Node) -> Node:
+def put(tree: Node, path: Path, new: Node) -> Node:
     """The links of a chain share their inner sides, so a change to one is made in both."""
     if not path:
         return new
-    args = [_put(arg, path[1:], new) if k == path[0] else arg for k, arg in enumerate(tree.args)]
+    args = [put(arg, path[1:], new) if k == path[0] else arg for k, arg in enumerate(tree.args)]
     if tree.text == "chain":
         k = path[0]
         if k:
@@ -86,7 +86,7 @@ def _put(tree: Node, path: Path, new: Node) -> Node:
 
 def written(text: str, tree: Node, mutation: Mutation, notation: Notation) -> str:
     """The changed formula, in its author's own spelling wherever that reads back rightly."""
-    changed, old = _put(tree, mutation.path, mutation.new), _at(tree, mutation.path)
+    changed, old = put(tree, mutation.path, mutation.new), _at(tree, mutation.path)
     whole = latex(changed, notation)
     if old.span:
         part, (before, after) = latex(mutation.new, notation), (text[: old.span[0]], text[old.span[1] :])

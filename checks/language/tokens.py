@@ -24,7 +24,6 @@ _MARKED |= {(r"\to", mark): rf"\xrightarrow{{{mark}}}" for mark in ("d", "p", "a
 _MARKED |= {(r"\to", mark): r"\xrightarrow{d}" for mark in ("l", "dist", "law")}
 # Marks that only say why a relation holds.
 _REASON = re.compile(r"|def|as|\\triangle|\\delta|\(.*\)|\\(?:eq)?ref.*|[0-9]+")
-_KNOWN = {*names.RELATION_SIGNS, *names.CONNECTIVE_SIGNS, *names.PREFIXES, *OPENERS, *CLOSERS, r"\cdot", r"\|", "\\\\"}
 _MAX_NESTING = 30
 
 
@@ -193,8 +192,7 @@ def _plain_braces(tokens: list[Token]) -> list[Token]:
     paired, dropped, arguments = brackets(texts), set(), set()
     for k, text in enumerate(texts):
         place = paired[k + 1] + 1 if text == r"\sqrt" and k + 1 in paired and texts[k + 1] == "[" else k + 1
-        unknown = text[0] == "\\" and not (is_letter(text) or names.is_word(text) or text in _KNOWN)
-        for _ in range(_ARITY.get(text, 2 if unknown else text in names.PREFIXES)):
+        for _ in range(_ARITY.get(text, text in names.PREFIXES or text == r"\substack")):
             arguments.add(place)
             place = paired.get(place, place) + 1
         if text != "{" or k not in paired:

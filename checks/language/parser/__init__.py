@@ -14,7 +14,7 @@ from checks.language import names
 from checks.language.notation import Notation
 from checks.language.parser import factors, statements, terms
 from checks.language.parser.cursor import Cursor, Doubts, Grammar
-from checks.language.parser.source import SIGNS, IllFormed
+from checks.language.parser.source import MAX_LENGTH, SIGNS, IllFormed, TooLarge
 from checks.language.tokens import WIDE, outside, pairs, tokenize
 from checks.language.tree import Node
 
@@ -42,11 +42,13 @@ def readings(latex: str, notation: Notation | None = None) -> list[Node]:
     for tried, picks in enumerate(waiting):
         if len(found) == MAX_READINGS:
             break
-        if tried == 4 * MAX_READINGS:
+        if tried == 4 * MAX_READINGS or tried * len(latex) > 4 * MAX_LENGTH:
             raise ReadError("the formula can be read in too many ways; add brackets", (0, len(latex)))
         doubts = Doubts(picks)
         try:
             found[_read(latex, notation or {}, doubts)] = None
+        except TooLarge:
+            raise
         except ReadError as error:
             errors.append(error)
         # Only doubts after the last that was settled are varied, so that no choice is made twice.

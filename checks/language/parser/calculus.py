@@ -7,12 +7,16 @@ import re
 from checks.language import names
 from checks.language.parser.arguments import CALLABLE, applied
 from checks.language.parser.binders import product_end
-from checks.language.parser.cursor import Cursor
+from checks.language.parser.cursor import Cursor, variable
+from checks.language.parser.opaque import opaque
 from checks.language.parser.source import BARS, BRACKETS, Range
 from checks.language.parser.symbols import resolved
 from checks.language.tokens import canonical
 from checks.language.tree import Node, num, sym
 from checks.language.typecheck import ARRAYS
+
+# The most tokens before the slash of a derivative.
+_LONGEST = 40
 
 
 def fraction(c: Cursor) -> Node:
@@ -34,6 +38,8 @@ def slashed(c: Cursor) -> Node | None:
     first, d = c.at, c.peek()
     if d != r"\partial" and (d != "d" or c.known(d) or not c.lenient):
         return None
+    if "/" not in c.texts[first : min(first + _LONGEST, c.stop)]:
+        return None
     slash = min(c.find((first, product_end(c)), "/"), default=c.stop)
     if c.words((slash + 1, min(slash + 2, c.stop))) != [d]:
         return None
@@ -45,6 +51,25 @@ def slashed(c: Cursor) -> Node | None:
         c.at = first
         return None
     return _derivative(c, (first, slash), (slash + 1, c.at), first)
+
+
+def eulerian(c: Cursor) -> Node | None:
+    """In notes, the Jacobian `Df` or the derivative `D^kf`, if one stands at the cursor."""
+    first = c.at
+    if not c.lenient or c.peek() != "D" or c.known("D"):
+        return None
+    c.at += 1
+    lowered, power = c.scripts()
+    if c.peek() not in ("f", "g", "h", r"\phi") or c.tokens[c.at].gap or c.prefer("D"):
+        c.at = first
+        return None
+    function = variable(c)
+    point = c.items(c.brackets()) if c.peek() == "(" else []
+    order = c.value(power) if power else None
+    if lowered or len(point) > 1 or (order and not (order.text.isdecimal() or order.text in ("k", "m", "r"))):
+        return opaque(c, first)
+    derived = c.make("prime", first, function, order) if order else c.make("jacobian", first, function)
+    return c.make("apply", first, derived, *point) if point else derived
 
 
 def _order(c: Cursor) -> Node:
@@ -117,8 +142,8 @@ def _operand(c: Cursor, step: Node, first: int) -> Node:
 
 
 def _differentiated(c: Cursor, body: Node, steps: list[tuple[Node, Node]], first: int) -> Node:
+    steps = [(_as_used(c, step, body, first) if c.lenient else step, k) for step, k in steps]
     for step, k in reversed(steps):
-        step = _as_used(c, step, body, first) if c.lenient else step
         if step.op == "sym":
             body = c.make("derivative", first, body, step, k)
         elif k.text not in ("1", "2"):

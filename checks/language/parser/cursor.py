@@ -11,7 +11,16 @@ from typing import NamedTuple, NoReturn, TypeVar
 from checks.errors import ReadError
 from checks.language import names
 from checks.language.notation import REAL, Notation, Type
-from checks.language.parser.source import MAX_LENGTH, MAX_NESTING, TOO_NESTED, IllFormed, Range, Source, limited_tokens
+from checks.language.parser.source import (
+    MAX_LENGTH,
+    MAX_NESTING,
+    TOO_NESTED,
+    IllFormed,
+    Range,
+    Source,
+    TooLarge,
+    limited_tokens,
+)
 from checks.language.tree import Node
 from checks.language.typecheck import known_type
 
@@ -55,7 +64,7 @@ class Context(NamedTuple):
 
 
 class Cursor(Source):
-    """Brackets are paired beforehand, so every rule reads a known range of tokens and none backtracks."""
+    """Brackets are paired beforehand, so every rule reads a known range of tokens."""
 
     def __init__(
         self, latex: str, notation: Notation, grammar: Grammar, doubts: Doubts | None, fixed: Set[str] | None = None
@@ -67,6 +76,8 @@ class Cursor(Source):
         # The symbols that a subscript may or may not bind, and, in a second pass, those that have a value outside.
         self.guessed: set[str] = set()
         self.fixed = fixed
+        # A few rules read a range twice, which nested ones could make take for ever.
+        self._steps = 10 * len(self.tokens)
         # By id: the depth and size of a node, and the node itself, which keeps the id from being reused.
         self._measures: dict[int, tuple[int, int, Node]] = {}
 
@@ -160,7 +171,10 @@ class Cursor(Source):
 
     def nested(self) -> AbstractContextManager[None]:
         if self.context.nesting >= MAX_NESTING:
-            self.fail(TOO_NESTED)
+            raise TooLarge(TOO_NESTED, self.span(self.at, 0))
+        self._steps -= 1
+        if self._steps < 0:
+            raise TooLarge("the formula is too deep to tell its readings apart; name its parts", self.span(self.at, 0))
         return self.under(Context(self.context.bound, self.context.nesting + 1, *self.context[2:]))
 
     def binding(self, symbols: Iterable[Node]) -> AbstractContextManager[None]:
@@ -179,7 +193,8 @@ class Cursor(Source):
         tree = Node(op, args, text, self.span(first, self.at))
         depth, size, _ = self._measure(tree) if args else (0, 0, tree)
         if depth > MAX_DEPTH or size > MAX_NODES:
-            self.fail(f"the formula is over {MAX_DEPTH} operations deep or {MAX_NODES} large; split it", first, self.at)
+            message = f"the formula is over {MAX_DEPTH} operations deep or {MAX_NODES} large; split it"
+            raise TooLarge(message, self.span(first, self.at))
         return tree
 
     def _measure(self, tree: Node) -> tuple[int, int, Node]:

@@ -29,7 +29,7 @@ def _factor(c: Cursor) -> Node:
 
 def _primary(c: Cursor) -> Node:
     text = c.peek()
-    if found := calculus.slashed(c):
+    if found := calculus.slashed(c) or calculus.eulerian(c):
         return found
     if text in _RULES and not (names.is_word(text) and c.known(text)):
         return _RULES[text](c)

@@ -10,7 +10,7 @@ from checks.language import names
 from checks.language.parser.binders import product_end
 from checks.language.parser.cursor import Cursor, Rule
 from checks.language.parser.integrals import differential
-from checks.language.parser.source import BRACKETS, IllFormed
+from checks.language.parser.source import BRACKETS, IllFormed, TooLarge
 from checks.language.tree import Node
 
 # Operators that reach over the factors after them.
@@ -28,7 +28,7 @@ def or_opaque(c: Cursor, rule: Rule) -> Node:
     first, stop, context = c.at, c.stop, c.context
     try:
         return rule(c)
-    except IllFormed:
+    except (IllFormed, TooLarge):
         raise
     except ReadError as error:
         c.at, c.stop, c.context = first, stop, context
@@ -38,7 +38,7 @@ def or_opaque(c: Cursor, rule: Rule) -> Node:
             raise error from None
         if c.at == first:
             raise
-        return _opaque(c, first)
+        return opaque(c, first)
 
 
 def _skip(c: Cursor) -> None:
@@ -114,7 +114,8 @@ def is_prose(text: str) -> bool:
     return names.is_word(text) and (word.lower() in _STOP_WORDS or not word.replace("-", "").rstrip(".").isalnum())
 
 
-def _opaque(c: Cursor, first: int) -> Node:
+def opaque(c: Cursor, first: int) -> Node:
+    """The tokens from `first` to the cursor, with the symbols among them as arguments."""
     end, pieces, parts = c.at, [], list[Node]()
     c.at = first
     while c.at < end:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Container
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from checks.errors import ReadError
@@ -24,6 +24,10 @@ Range = tuple[int, int]
 
 class IllFormed(ReadError):
     """The fault is the formula's, whatever its notation: a bracket or a norm is never closed, or never opened."""
+
+
+class TooLarge(ReadError):
+    """The formula is past a limit, so no other way to read it is tried."""
 
 
 def limited_tokens(latex: str) -> list[Token]:
@@ -68,6 +72,15 @@ class Source:
     def __init__(self, latex: str) -> None:
         self.latex = latex
         self.tokens, self.texts, self.paired = _prepared(latex)
+
+    @cached_property
+    def mentions(self) -> dict[str, list[names.Name]]:
+        """Every name in the formula, by its stem."""
+        found: dict[str, list[names.Name]] = {}
+        for k in range(len(self.texts)):
+            if name := names.read_name(self.texts, self.paired, k, len(self.texts)):
+                found.setdefault(name.stem, []).append(name)
+        return found
 
     def span(self, first: int, end: int) -> Range:
         """The characters of a range of tokens."""

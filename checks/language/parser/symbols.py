@@ -28,11 +28,6 @@ def symbol(c: Cursor) -> Node:
             name = name._replace(subscript=names.script("_", c.words(lowered)), lowered=lowered)
         else:
             c.at, power = name.end, None
-    if c.lenient and name.stem == "D" and not c.known(name.whole):
-        after = superscript(c)[1] or c.at
-        after += c.texts[after : after + 1] == ["}"]
-        if after < c.stop and not c.tokens[after].gap and c.texts[after] in ("f", "g", "h", r"\phi"):
-            c.fail("this may be a derivative or a product", first, c.at)
     if marked := _marked(c, name, power, first):
         return marked
     tree, called = resolved(c, name, first)
@@ -200,8 +195,7 @@ def _is_listed(c: Cursor, name: Name) -> bool:
     r"""Whether the formula has `x_1` and dots, so that every subscript of x is an index."""
     if r"\ldots" not in c.texts and r"\vdots" not in c.texts:
         return False
-    found = (names.read_name(c.texts, c.paired, k, len(c.texts)) for k in range(len(c.texts)))
-    places = {other.subscript for other in found if other and other.stem == name.stem}
+    places = {other.subscript for other in c.mentions.get(name.stem, ())}
     started = any(re.search(r"(?<![-+])1[)}]*$|^_\{1", place) for place in places)
     return started and len(places) > 1 and (c.lenient or not c.known(name.stem))
 
