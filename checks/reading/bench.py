@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -63,6 +63,13 @@ class Worlds:
         return gap(world, case.relation, work)
 
 
+def _pairings(left: Sequence[Node], right: Sequence[Node]) -> list[tuple[Node, Node]]:
+    """Neighbouring sides mostly share their doubts, and an author settles them alike."""
+    if len(left) == len(right) > 2:
+        return list(zip(left, right, strict=True))
+    return list(product(left, right))[:8]
+
+
 class Bench:
     """For one link. `trouble` is why its plainest setting gave no value, if it gave none."""
 
@@ -105,7 +112,7 @@ class Bench:
                 yield Setting(types, facts)
 
     def pairs(self, left: Sequence[Node], right: Sequence[Node]) -> Iterator[tuple[Node, Node, Fact | None]]:
-        yield from ((a, b, None) for a, b in list(product(left, right))[:5])
+        yield from ((a, b, None) for a, b in _pairings(left, right))
         for fact in self.restatements(left[0]):
             yield from ((fact.body, b, fact) for b in right[:2])
         for fact in self.restatements(right[0]):
@@ -139,17 +146,16 @@ class Bench:
         cited = [fact for fact in found if not set(fact.labels).isdisjoint(self.link.labels)]
         return list(dict.fromkeys([*cited, *found[:_NEAR_PREMISES]]))
 
-    def following(self, op: str, left: Node, right: Node) -> Iterator[Case]:
+    @cached_property
+    def following(self) -> list[Case]:
         """The cases in which one or two earlier relations are tight."""
-        relation, types = node(op, left, right), self.link.section.types
+        op, left, right = self.link.compared
+        relation, types, found = node(op, left[0], right[0]), self.link.section.types, []
         premises = [fact for fact in self.premises(relation) if op != "eq" or fact.body.op == "eq"]
         for chosen in (*((fact,) for fact in premises), *combinations(premises[:3], 2)):
-            trees = [relation, *(fact.body for fact in chosen)]
-            for k, setting in enumerate(self.settings(trees, types)):
-                if k == 2:
-                    break
-                if self._may_follow(case := Case(relation, setting, premises=chosen)):
-                    yield case
+            settings = islice(self.settings([relation, *(fact.body for fact in chosen)], types), 2)
+            found += filter(self._may_follow, (Case(relation, setting, premises=chosen) for setting in settings))
+        return found
 
     def drawn(self, case: Case) -> list[set[str]]:
         """For each side, the names of the numbers that it rests on. Raises Unknown."""

@@ -46,6 +46,14 @@ def conventions(trees: Sequence[Node], types: Types) -> Iterator[tuple[Learned, 
         _ranges(trees),
         {slot(part): part for tree in trees for part in tree.walk() if part.op in ("sym", "index")},
     )
+    for member, sums in ranges.values():
+        # With groups of n_i members, n is the number of them all.
+        sizes = [conjuncts(each.args[1])[1].args[1] for each in sums]
+        if len(sums) == 2 and slot(sizes[1]) == "n_" and sizes[0] != sym("n") and "n" in heads:
+            yield (
+                ("definition", sym("n"), node("sum", *sums[0].args[:2], sizes[1])),
+                rf"n\text{{ counts the }}{latex(member)}",
+            )
     for name, head in heads.items():
         if (bar := _BAR.fullmatch(name.rstrip("_"))) and (bar[1] in ranges or bar[1] in types.shapes):
             i = sym("i")

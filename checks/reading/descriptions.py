@@ -43,4 +43,5 @@ def descriptions(sentence: Sentence) -> Iterator[Said]:
         ):
             yield said(match[1], match[2])
     for match in _APPOSITION.finditer(sentence.text):
-        yield said(match[2], _ARTICLE.sub("", match[1]) + (match[3] or ""))
+        if not sentence.chains[int(MARK.findall(match[2])[0])].formula.display:
+            yield said(match[2], _ARTICLE.sub("", match[1]) + (match[3] or ""))

@@ -10,15 +10,16 @@ import numpy as np
 
 from checks.language.tree import MIRRORED, Node, node, num
 from checks.reading.bench import Bench, Case
-from checks.reading.facts import Fact, slot, slots
-from checks.reading.learning import is_head
+from checks.reading.facts import Fact
 from checks.reading.relations import Side
 from checks.reading.screen.compare import Gap
 from checks.reading.screen.world import ROUGH, STAND_IN, Unknown
 from checks.reading.slips import KINDS, Change, changes
+from checks.reading.terms import letter
 
 _WORK = 14_000
-_WEAK = ("factor", "term", "symbol")
+# A missing factor may be 1, a missing term 0, and two symbols may be equal.
+_WEAK = frozenset({"factor", "term", "symbol"})
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,43 @@ def _sorted(tree: Node) -> str:
     return f"{tree.op}{tree.text}({sorted(parts) if tree.op in ('add', 'mul') else parts})"
 
 
-def _letters(found: set[object]) -> set[str]:
-    return {each[0] for each in found if isinstance(each, tuple)}
+def _letters(seen: set[object]) -> set[str]:
+    return {each[0] for each in seen if isinstance(each, tuple)}
+
+
+def _is_guided(found: set[object]) -> bool:
+    return any(isinstance(each, Fact) and each.origin == "guessed" for each in found)
 
 
 class Inquiry:
-    def __init__(self, bench: Bench) -> None:
+    """Into a link that fails in all these `cases`."""
+
+    def __init__(self, bench: Bench, cases: Sequence[Case]) -> None:
         self.bench, self.link, self.worlds = bench, bench.link, bench.worlds
         self.work, self.tried = _WORK, set[bytes]()
+        last = self.link.context.relations[-1:]
+        rows = [case for case in bench.following if case.premises == last and self.link.step - last[0].step <= 1]
+        typed = [case for case in cases if case.setting.types is cases[0].setting.types]
+        self.cases = list(filter(self._is_usable, [*typed, *rows]))
+
+    def evidence(self) -> Evidence | None:
+        if any(side.is_doubtful for side in self.link.sides):
+            return None
+        if self.link.compared[0] == "eq":
+            return self._repair() or self._neighbours() or self._repetition()
+        return self._reversal() or self._repair()
+
+    def _is_usable(self, case: Case) -> bool:
+        """Zeros and ones make for coincidences, and two equations for one quantity may speak of two situations."""
+        link, fact = self.link, case.restated
+        if any(each.kind == "definition" and each.body in (num(0), num(1)) for each in case.setting.facts):
+            return False
+        if fact is None:
+            return not any(
+                each.kind in ("definition", "value") and each.head in case.relation.args for each in case.setting.facts
+            )
+        near = fact.unit == link.unit and (link.is_stated or link.step - fact.step <= 3)
+        return near and fact.origin == "stated" and (fact.step == link.step or not link.is_case)
 
     def _fails(self, case: Case) -> Gap | None:
         """The sides, if they differ on nearly all ordinary instances."""
@@ -61,64 +91,43 @@ class Inquiry:
                 return found
         return None
 
-    def _is_comparable(self, fact: Fact) -> bool:
-        """Whether two equations for one quantity speak of the same situation."""
-        link = self.link
-        near = fact.unit == link.unit and (link.is_stated or link.step - fact.step <= 3)
-        return near and fact.origin == "stated" and (fact.step == link.step or not link.is_case)
-
-    def _plausible(self, case: Case, k: int, change: Change, mended: Node) -> bool:
-        """Whether nothing in the text could stand for the change."""
-        sides = case.relation.args
-        other = sides[1 - k]
-        if _sorted(mended) == _sorted(other) and not case.restated and size(other) < 16:
-            return False
-        if any(
-            _sorted(mended) in map(_sorted, fact.body.args) and _sorted(other) in map(_sorted, fact.body.args)
-            for fact in case.premises
-        ):
+    def _is_plausible(self, case: Case, k: int, change: Change, mended: Node) -> bool:
+        """Whether the mended link would be worth writing, and nothing in the text could stand for the change."""
+        side, other = case.relation.args[k], case.relation.args[1 - k]
+        spelled = {_sorted(mended), _sorted(other)}
+        if not case.restated and (size(side) + size(other) < 6 or (len(spelled) == 1 and size(other) < 16)):
             return False
         world = self.worlds.of(case.setting, self.worlds.first, case.premises)
         assert world is not None
-        before, (value, after), rest = world.measure(sides[k])[1], world.measure(mended), world.measure(other)[1]
-        if not value.any() or (size(sides[0]) + size(sides[1]) < 6 and not case.restated):
+        before, (value, after), rest = world.measure(side)[1], world.measure(mended), world.measure(other)[1]
+        if not value.any() or any(spelled == set(map(_sorted, fact.body.args)) for fact in case.premises):
             return False
-        if change.kind in _WEAK:
-            lost = _letters(before) - _letters(after) - _letters(rest)
-            lost -= self.link.section.once if change.kind == "symbol" else set()
-            gained = _letters(rest) - _letters(before)
-            return (
-                not lost
-                and (change.kind == "symbol" or not gained)
-                and (change.kind == "symbol" or STAND_IN not in before)
-            )
-        return True
+        if change.kind not in _WEAK:
+            return change.kind != "limit" or STAND_IN not in before | rest
+        lost = (_letters(before) - _letters(after) - _letters(rest)) | (side.free - mended.free - other.free)
+        if change.kind == "symbol":
+            stray = {name for name in lost if letter(name) in self.link.section.once}
+            return other != num(0) and (lost == stray or (self.link.is_stated and bool(case.restated)))
+        return not lost and _letters(rest) <= _letters(before) and STAND_IN not in before
 
     def _mended(self, case: Case, k: int, kinds: frozenset[str]) -> Iterator[tuple[Change, Case]]:
         """The changes to side k after which the two sides are equal."""
-        sides, world = list(case.relation.args), self.worlds.of(case.setting, self.worlds.first, case.premises)
+        side, other = case.relation.args[k], case.relation.args[1 - k]
+        world = self.worlds.of(case.setting, self.worlds.first, case.premises)
         assert world is not None
-        target = world.measure(sides[1 - k])[0].ravel()
-        others = [sides[1 - k]] if not case.premises else []
-        for change in changes(
-            sides[k], others or [node("tuple", *map(_leaf, slots(sides[1 - k])))], frozenset(case.setting.types.shapes)
-        ):
+        target = world.measure(other)[0].ravel()
+        for change in changes(side, other, frozenset(case.setting.types.shapes), whole=bool(case.premises)):
             if self.work < 0:
                 return
             if change.kind not in kinds:
                 continue
-            mended = change.applied(sides[k])
-            trial = replace(
-                case, relation=case.relation.with_args((mended, sides[1]) if k == 0 else (sides[0], mended))
-            )
-            before = world.work
-            with suppress(Unknown):
+            mended, before = change.applied(side), world.work
+            with suppress(Unknown), np.errstate(all="ignore"):
                 value = world.measure(mended, 1500)[0].ravel()
-                near = (
-                    value.size != target.size or (np.abs(value - target) < 1e-4 * np.abs(target) + 1e-7).mean() > 0.25
-                )
-                if near and self.bench.agrees(trial) and self._plausible(case, k, change, mended):
-                    yield change, trial
+                if value.size != target.size or np.isclose(value, target, 1e-4, 1e-7).mean() > 0.25:
+                    trial = replace(case, relation=case.relation.with_args((other, mended) if k else (mended, other)))
+                    if self.bench.agrees(trial) and self._is_plausible(case, k, change, mended):
+                        yield change, trial
             self.work -= world.work - before + 4
 
     def _kinds(self, case: Case) -> frozenset[str]:
@@ -126,99 +135,60 @@ class Inquiry:
         left, right = self.bench.drawn(case)
         apart = set() if case.premises or num(0) in case.relation.args else left ^ right
         unknown = {name for name in apart if name.endswith("()")}
-        return frozenset() if len(apart) > 2 or len(unknown) == 1 else frozenset(_WEAK) if apart else KINDS
+        return frozenset() if len(apart) > 2 or len(unknown) == 1 else _WEAK | {"variable"} if apart else KINDS
 
-    def _usable(self, case: Case) -> bool:
-        trivial = any(fact.kind == "definition" and fact.body in (num(0), num(1)) for fact in case.setting.facts)
-        return not trivial and (case.restated is None or self._is_comparable(case.restated))
-
-    def repair(self, cases: Sequence[Case]) -> Evidence | None:
-        """One small change makes the sides equal."""
-        for case in cases:
-            found = self._fails(case) if self._usable(case) else None
-            heads = [
-                side for side in case.relation.args if is_head(side) and side.op in ("sym", "index", "apply", "density")
-            ]
-            defined = (
-                any(
-                    isinstance(each, Fact) and each.kind in ("definition", "value") and each.head in heads
-                    for each in found.seen
-                )
-                if found
-                else False
-            )
-            if not found or (defined and not case.restated) or not (kinds := self._kinds(case)):
+    def _repair(self) -> Evidence | None:
+        """One small change makes the sides equal. An inequality can always be made so, but not from a premise."""
+        for case in (case for case in self.cases if case.relation.op == "eq" or case.premises):
+            found = self._fails(case)
+            if not found or not (kinds := self._kinds(case)) or found.margins.round(9).tobytes() in self.tried:
                 continue
-            if (values := found.margins.round(9).tobytes()) in self.tried:
+            self.tried.add(found.margins.round(9).tobytes())
+            if case.relation.op != "eq" and (found.slack(case.relation.op)[found.valid] > 0).all():
                 continue
-            self.tried.add(values)
             for k in (1, 0):
                 for change, trial in self._mended(case, k, kinds):
-                    if case.relation.op == "eq" or not case.premises or self.bench.follows(trial):
-                        return Evidence(
-                            "repair", case, self.link.sides[k], change, case.restated or (*case.premises, None)[0]
-                        )
+                    if case.relation.op == "eq" or self.bench.follows(trial):
+                        other = case.restated or (*case.premises, None)[0]
+                        return Evidence("repair", case, self.link.sides[k], change, other)
         return None
 
-    def neighbours(self) -> Evidence | None:
+    def _neighbours(self) -> Evidence | None:
         """The sides before and after one side agree with each other, and it has no symbol that they lack."""
         sides, signs, k = self.link.parsed.sides, self.link.parsed.signs, self.link.k
         if signs[k : k + 2] != ("eq", "eq") or not sides[k + 2].readings:
             return None
         before, middle, after = sides[k : k + 3]
-        if _sorted(before.tree) == _sorted(after.tree):
+        cases = self.bench.cases("eq", before.readings[:1], after.readings[:1])
+        support = next(filter(None, (self.bench.agrees(case) for case in cases if not case.restated)), None)
+        if not support or _sorted(before.tree) == _sorted(after.tree) or _is_guided(support.seen):
             return None
-        for case in self.bench.cases("eq", before.readings[:1], after.readings[:1]):
-            if case.restated or not (support := self.bench.agrees(case)):
-                continue
-            failing = [replace(case, relation=node("eq", before.tree, tree)) for tree in middle.readings]
-            gaps = [self._fails(each) for each in failing]
-            if all(gaps) and all(
-                _letters(each.seen) <= _letters(support.seen) and STAND_IN not in each.seen for each in gaps if each
-            ):
-                return Evidence("neighbours", failing[0], middle)
-            return None
-        return None
+        failing = [replace(support.case, relation=node("eq", before.tree, tree)) for tree in middle.readings]
+        for found in map(self._fails, failing):
+            if not found or STAND_IN in found.seen or not _letters(found.seen) <= _letters(support.seen):
+                return None
+        return Evidence("neighbours", failing[0], middle)
 
-    def repetition(self) -> Evidence | None:
-        """One display gives one symbol two values, under no condition."""
+    def _repetition(self) -> Evidence | None:
+        """One display of a theorem gives one symbol two values, under no condition."""
         link, (left, right) = self.link, self.link.sides
-        if link.k or left.tree.op != "sym" or not link.parsed.chain.formula.display or link.is_case:
+        if link.k or left.tree.op != "sym" or not link.is_stated or link.is_case or " or " in link.sentence.text:
             return None
-        for fact in link.context.about.get(left.tree, ()) if link.is_stated else ():
-            case = Case(
-                node("eq", fact.body, right.tree),
-                next(self.bench.settings((fact.body, right.tree), link.section.types)),
-                fact,
-            )
-            if (
-                fact.step == link.step
-                and fact.body.free
-                and right.tree.free
-                and " or " not in link.sentence.text
-                and self._fails(case)
-            ) and self.bench.drawn(case)[0] & self.bench.drawn(case)[1]:
+        for fact in link.context.about.get(left.tree, ()):
+            setting = next(self.bench.settings((fact.body, right.tree), link.section.types))
+            case = Case(node("eq", fact.body, right.tree), setting, fact)
+            if fact.step == link.step and self._fails(case) and set.intersection(*self.bench.drawn(case)):
                 return Evidence("twice", case, left, other=fact)
         return None
 
-    def reversal(self, cases: Sequence[Case]) -> Evidence | None:
+    def _reversal(self) -> Evidence | None:
         """The inequality holds the other way round, and not by an accident of our instances."""
-        for case in cases:
+        for case in (case for case in self.cases if sum(map(size, case.relation.args)) >= 8):
             flipped = replace(case, relation=replace(case.relation, op=MIRRORED[case.relation.op]))
-            if not self._usable(case) or sum(map(size, case.relation.args)) < 8:
-                continue
-            if case.premises:
-                if all(fact.body.op != "eq" for fact in case.premises) and self.bench.follows(flipped):
-                    return Evidence("reversed", case, self.link.sides[1], other=case.premises[0])
-            elif (
-                self._fails(case)
-                and (support := self.bench.bounds(flipped, self.bench.conditions(case.relation)))
-                and not support.positive
-                and STAND_IN not in support.seen
-            ):
-                return Evidence("reversed", case, self.link.sides[1])
+            if case.premises and case.premises[0].body.op != "eq" and self.bench.follows(flipped):
+                return Evidence("reversed", case, self.link.sides[1], other=case.premises[0])
+            if not case.premises and self._fails(case):
+                support = self.bench.bounds(flipped, self.bench.conditions(case.relation))
+                if support and not support.positive and STAND_IN not in support.seen:
+                    return Evidence("reversed", case, self.link.sides[1])
         return None
-
-
-def _leaf(name: str) -> Node:
-    return Node("sym", text=name) if slot(Node("sym", text=name)) and name[-1] not in "_)" else num(1)

@@ -21,6 +21,8 @@ def slot(tree: Node) -> str:
         return tree.text
     if tree.op in ("index", "apply", "density") and tree.args[0].op == "sym":
         return tree.args[0].text + ("_" * (len(tree.args) - 1) if tree.op == "index" else "()")
+    if tree.op == "apply" and tree.args[0].op in ("inverse", "prime", "gradient", "hessian"):
+        return f"{tree.args[0]}()"
     return ""
 
 

@@ -9,6 +9,7 @@ from checks.language.tree import Node
 from checks.reading.context import mentions, subjects
 from checks.reading.facts import Fact, slots
 from checks.reading.links import Link
+from checks.reading.terms import letter
 
 
 def reached(link: Link) -> list[Fact]:
@@ -54,5 +55,5 @@ def footprint(link: Link) -> str:
     types, declared = section.types, section.declared
     for name in sorted(names):
         kind = types.shapes.get(name), sorted(types.traits.get(name, ())), declared.sides.get(name)
-        parts.append((name, kind, name in section.once))
+        parts.append((name, kind, letter(name) in section.once))
     return sha256(repr((parts, types.wholes)).encode()).hexdigest()

@@ -17,7 +17,7 @@ _SIDES: dict[str, tuple[None, ...]] = {"vector": (None,), "matrix": (None, None)
 # Terms that an equation may give a value, whatever they would come to by themselves.
 _NAMING = wordset(
     """sym index apply density opaque expect var cov corr prob under kl tv hellinger entropy information derivative
-    rank card slice"""
+    rank card slice moments"""
 )
 
 
@@ -118,8 +118,9 @@ def defining(head: Node, body: Node) -> Iterator[Learned]:
         and slot(inner.args[0]) not in slots(body)
     ):
         yield "mean" if inner.op == "expect" else "variance", inner.args[0], body
-    if head.op == "sym" or (head.op in ("index", "apply") and slot(head) and _is_pattern(head, body)):
-        yield "definition", head, body
+    every = head.op == "density" and (head.args[0].text in ("p", "q") or head.args[2].args)
+    if head.op == "sym" or (slot(head) and not every and _is_pattern(head, body)):
+        yield "definition" if head.op != "apply" or head.args[0].op in ("sym", "inverse") else "value", head, body
     else:
         yield "value", head, body
 

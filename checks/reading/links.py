@@ -7,20 +7,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, product
 
 from checks.documents.model import Document, Frame, Place
 from checks.language.notation import Type, function
-from checks.language.tree import Node
+from checks.language.tree import Node, node, num
 from checks.reading.context import EQUATIONS, Context
 from checks.reading.conventions import conventions
 from checks.reading.descriptions import descriptions
 from checks.reading.facts import Fact, Types, slot, slots
 from checks.reading.learning import Learned, declare, defining, is_head, learned
 from checks.reading.relations import LAW_SIGNS, Parsed, Side, parsed, relation, subjects, worded
-from checks.reading.roles import Role, is_case, is_plain, is_probable, supposes
+from checks.reading.roles import Role, is_case, is_plain, is_probable, sets_to_zero, supposes
 from checks.reading.sentences import Sentence, sentences
-from checks.reading.terms import Usage
+from checks.reading.terms import Usage, letter
 from checks.reading.traits import Declared, infer_types
 
 EQUALS = ("eq", "define", "demand")
@@ -48,10 +48,12 @@ class Section:
 
     @cached_property
     def once(self) -> set[str]:
-        """The symbols that stand in one side only, of which the text says nothing."""
+        """The letters that stand in one side only, of which the text says nothing."""
         sides = (side for found in self.chains.values() for each in found for side in each.sides if side.readings)
         return {
-            name for name, count in Counter(name for side in sides for name in side.tree.free).items() if count == 1
+            name
+            for name, count in Counter(name for side in sides for name in set(map(letter, side.tree.free))).items()
+            if count == 1
         }
 
     @cached_property
@@ -104,6 +106,36 @@ class Link:
     @property
     def sides(self) -> tuple[Side, Side]:
         return self.parsed.sides[self.k], self.parsed.sides[self.k + 1]
+
+    @cached_property
+    def compared(self) -> tuple[str, list[Node], list[Node]]:
+        """The link as an equation or an inequality between readings, if it can be put so. Otherwise its own sign."""
+        left, right = (list(side.readings) for side in self.sides)
+        if self.sign in LAW_SIGNS and right[0].op == "law":
+            return "eq", [tree if tree.op == "law" else node("moments", tree) for tree in left], right
+        if self.sign in ("succeq", "preceq"):
+            least = [
+                node(
+                    "eigenvalue",
+                    node("add", *((a, node("neg", b)) if self.sign == "succeq" else (b, node("neg", a)))),
+                    text="min",
+                )
+                for a, b in product(left, right)
+            ]
+            return "ge", least, [num(0)]
+        heads = [side.tree for side in self.parsed.sides[:1] if side.readings and side.tree.op in ("density", "apply")]
+        if self.sign == "propto" and heads:
+            groups = [group.args for group in heads[0].args[1:3]] if heads[0].op == "density" else [heads[0].args[1:]]
+            # A likelihood is proportional as a function of what is given.
+            likelihood = (
+                len(groups) > 1
+                and bool(groups[1])
+                and re.search(r"likelihood", self.sentence.text)
+                and not re.search(r"posterior", self.sentence.text)
+            )
+            variables = groups[bool(likelihood)]
+            return "eq", *([node("proportion", tree, *variables) for tree in side] for side in (left, right))  # type: ignore[return-value]
+        return self.sign, left, right
 
     @property
     def text(self) -> str:
@@ -168,6 +200,11 @@ def _section(group: list[Sentence], inherited: Declared, aliases: Sequence[str])
     for tree in (tree for found in words.values() for tree in found):
         declare(tree, declared)
     section = Section(group, Usage(texts, _notation(declared), aliases), declared, words=words)
+    prose = " ".join(sentence.text for sentence in group).lower()
+    section.usage.entropy = "entropy" in prose
+    if re.search(r"densit|probability mass|likelihood|entropy|marginal", prose):
+        for name in ("p", "q"):
+            declared.add(name, "density")
     for sentence in group:
         section.chains[sentence] = [parsed(chain, section.usage) for chain in sentence.chains]
         for each, role in zip(section.chains[sentence], sentence.roles, strict=True):
@@ -235,6 +272,14 @@ class _Walk:
         runs, sides = [[0]], each.sides[:before]
         for k, sign in enumerate(each.signs[: len(sides) - 1]):
             runs[-1:] = [[*runs[-1], k + 1]] if sign in EQUALS else [runs[-1], [k + 1]]
+        for k, sign in enumerate(each.signs[: len(sides) - 1]):
+            if sign in LAW_SIGNS and sides[k].readings and sides[k + 1].readings and sides[k + 1].tree.op == "law":
+                text = rf"{sides[0].written}\sim {sides[k + 1].written}"
+                for subject in dict.fromkeys(
+                    side.tree for side in sides[: k + 1] if side.readings and side.tree.op != "law"
+                ):
+                    found: Learned = "value", node("moments", subject), sides[k + 1].tree
+                    yield self._fact(found, text, sides[k + 1].place(), derived=role == "asserted")
         for run in ([sides[k] for k in run if sides[k].readings] for run in runs):
             heads = [side for side in run if is_head(side.tree)]
             fresh = [side for side in heads[1:] if side.tree.op == "sym" and not self.context.equations(side.tree)]
@@ -313,6 +358,14 @@ class _Walk:
             after = [fact for other, _ in trailing[position + 1 :] for fact in ahead.get(other, ())]
             context = self.context.knowing(after) if after else self.context
             commented = each.chain.formula in sentence.commented
+            if sets_to_zero(sentence.text) and "0" in (side.written for side in each.sides) and role != "void":
+                role = (
+                    "used"
+                    if pairs[position - 1 : position]
+                    and pairs[position - 1][0].chain.formula.group == each.chain.formula.group
+                    and each.chain.formula.display
+                    else "supposed"
+                )
             for k in (k for k in range(len(each.signs)) if _is_asserted(each, k, role) and not commented):
                 own = context.knowing(self._equations(each, role, k)) if k > 1 else context
                 self.links.append(Link(each, k, role, sentence, section, own, own, self.unit, self.step, independent))

@@ -11,15 +11,17 @@ from itertools import pairwise
 
 from checks.documents.model import Place
 from checks.errors import ReadError
-from checks.language import names
 from checks.language.parser import parse
+from checks.language.phrases import described
 from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, rewrite, substitute, sym
 from checks.reading.clauses import Chain
 from checks.reading.descriptions import Said
 from checks.reading.facts import slot
-from checks.reading.terms import Usage
+from checks.reading.terms import MOST_READINGS, Usage
 
 LAW_SIGNS = ("sim", "iid", "ind")
+# Some write a/b\cdot c for a/(bc).
+_SLASHED = re.compile(r"/\s*\\?\w+\s*\\(?:cdot|times)\s*\\?[A-Za-z]")
 _SUBJECT = r"Z\sim "
 _MATRIX_WORDS = {
     "definite": "positive (semi.?)?definite|covariance matri|precision matri|correlation matri|\\bpsd\\b",
@@ -43,6 +45,12 @@ class Side:
     @property
     def tree(self) -> Node:
         return self.readings[0]
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it may have a reading that is not tried, or that we cannot interpret."""
+        opaque = {any(part.op == "opaque" for part in tree.walk()) for tree in self.readings}
+        return len(self.readings) > MOST_READINGS or len(opaque) > 1 or bool(_SLASHED.search(self.text))
 
     @property
     def written(self) -> str:
@@ -126,10 +134,11 @@ def subjects(chain: Chain, usage: Usage) -> list[Node]:
 def worded(said: Said, usage: Usage) -> Iterator[Node]:
     """What a phrase says of each subject: relations, and `property` nodes with a trait for their text."""
     size = re.search(r"\$([^$]+)\\times([^$]+)\$|\$([^$]+)\$\s*-\s*dimensional", said.words)
-    kind = said.description.kind()
+    noun = re.split(r"\b(?:with|of|following|having|whose)\b", said.words)[0]
+    kind = described(noun).kind()
     for subject in (subject for chain in said.subjects for subject in subjects(chain, usage)):
-        traits = [name for name, words in _MATRIX_WORDS.items() if re.search(words, said.words)]
-        if kind and re.search(r"matri|vector|variable|scalar|function|densit|event", said.words):
+        traits = [name for name, words in _MATRIX_WORDS.items() if re.search(words, noun)]
+        if kind and re.search(r"matri|vector|variable|scalar|function|densit|event", noun):
             traits += [kind.kind] + ["random"] * kind.random
         with suppress(ReadError):
             if size and kind and kind.kind in ("vector", "matrix"):
@@ -146,8 +155,3 @@ def worded(said: Said, usage: Usage) -> Iterator[Node]:
                     meaning = rewrite(parse(word.means), lambda part: Node(part.op, part.args, part.text))
                     yield from _asserted(substitute(meaning, letters))
         yield from (node("property", subject, text=trait) for trait in traits)
-
-
-def is_name(tree: Node) -> bool:
-    """Whether the term is named by a word, such as MSE, rather than by a letter."""
-    return names.is_word(slot(tree))

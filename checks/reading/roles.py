@@ -35,7 +35,9 @@ _CUE = re.compile("|".join(rf"\b(?P<{role}>{words})\b" for role, words in _CUES.
 # These govern a formula only from close by, since they also stand in ordinary phrases: "with the density, we ...".
 _NEAR = re.compile(r"for|with|at|by|from|via|under|given|or|nor|case|event|set|is|are|here", re.IGNORECASE)
 # What stands in a clause that one of these opens keeps its role, whatever verb comes next.
-_OPENS = re.compile(r"let|suppos|assum|if|when|provided|defin|denot|where|want|wish|whether|unless", re.IGNORECASE)
+_OPENS = re.compile(
+    r"let|suppos|assum|consid|given$|if|when|provided|defin|denot|where|want|wish|whether|unless", re.IGNORECASE
+)
 _WEAK = re.compile(r"is|are|holds|(?:we|one) .*|equals?|equal to|given .*|written|expressed", re.IGNORECASE)
 _CLAUSE_END = re.compile(r",(?!\s*(?:and\s+)?§)|[;:]")
 _DENIAL = re.compile(r"\s*(?:is|are|does|do|would|need)(?: be)? (?:not|n't|false|wrong|incorrect)|\s*(?:fails|cannot)")
@@ -62,7 +64,7 @@ def role_at(sentence: str, mark: re.Match[str], *, displayed: bool) -> Role:
     if _DENIAL.match(sentence, mark.end()):
         return "void"
     role: Role = "asserted"
-    opened = -1
+    opened, last = -1, 0
     for cue in _CUE.finditer(before):
         between = before[cue.end() :]
         leads = cue[0] == "Given" or (cue[0] == "For" and not _CLAUSE_END.search(between))
@@ -75,7 +77,9 @@ def role_at(sentence: str, mark: re.Match[str], *, displayed: bool) -> Role:
             and (not re.search(r"§\d+\s*,?\s*$", before[: cue.start()]) or not cue[0].lower().startswith(("we", "one")))
         ):
             continue
-        role = next(name for name in _CUES if cue[name])
+        if _NEAR.fullmatch(cue[0]) and cue["supposed"] and opened >= 0:
+            continue
+        role, last = next(name for name in _CUES if cue[name]), cue.end()
         opened = cue.end() if _OPENS.match(cue[0]) else -1
         ended = bool(re.search(r"[\w§]\s*[,:](?:\s*§\d+)*\s*$", between))
         if (
@@ -85,7 +89,9 @@ def role_at(sentence: str, mark: re.Match[str], *, displayed: bool) -> Role:
             and not re.match(r"let|suppos|assum|consid|such|satisf", cue[0].lower())
         ):
             role = "asserted"  # "For any x, DISPLAY": the condition is over
-    return role
+    # A formula that follows a noun, as in "the estimator $T=X/n$", names something in passing.
+    apposed = re.search(r"\b(?:the|an?)\s+(?:[\w-]+\s+){0,3}(?!that)[\w-]+\s*$", before[last:])
+    return "used" if role == "asserted" and apposed and not displayed else role
 
 
 def supposes(sentence: str) -> bool:
@@ -101,6 +107,10 @@ def is_plain(sentence: str, phrases: Sequence[str]) -> bool:
 def is_probable(sentence: str) -> bool:
     """Whether the sentence asserts something only on an event."""
     return bool(_CHANCE.search(sentence))
+
+
+def sets_to_zero(sentence: str) -> bool:
+    return bool(re.search(r"\b(?:[sS]et(?:ting)?|[eE]quating)\b.*\b(?:zero|to\s+[§0])|\broots?\b|\b[sS]olv", sentence))
 
 
 def is_case(sentence: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
@@ -15,6 +16,7 @@ _SQUARE = frozenset({"det", "tr", "eigenvalue", "expm", "logm", *MATRIX_ORDERS})
 _OF_ARRAYS = _SQUARE | {"transpose", "norm", "inner", "kron", "vec", "rank", "singular", "pinv", "nuclear"}
 _OF_NUMBERS = frozenset({"log", "exp", "sqrt", "gamma", "digamma", "binom", "factorial", *ORDERS})
 _THROUGH = {"neg": 0, "div": 0, "expect": 0, "under": 0, "given": 0, "sum": 2, "integral": 1, "limit": 1, "pinv": 0}
+_MATRIX_LETTER = re.compile(r"(?:[ABCJPUV]|\\(?:Sigma|Lambda|Omega|Psi))(?:_.*)?")
 _ALIKE = frozenset({"add", "eq"})
 Sizes = tuple[object, object]
 
@@ -30,7 +32,7 @@ class _Kinds:
         self.arrays = dict(declared)
 
     def is_array(self, tree: Node) -> bool:
-        if name := slot(tree):
+        if (name := slot(tree)) and not _is_derived(tree):
             return self.arrays.get(name, False)
         op, args = tree.op, tree.args
         if op in _THROUGH or op == "pow":
@@ -38,6 +40,7 @@ class _Kinds:
         if op == "mul":
             arrays = [arg for arg in args if self.is_array(arg)]
             row = bool(arrays) and arrays[0].op == "transpose" and self._is_vector(arrays[0].args[0])
+            row |= len(arrays) == 2 and self._is_vector(arrays[0])
             return bool(arrays) and not (row and len(arrays) > 1 and self._is_vector(arrays[-1]))
         if op in ("add", "var", "cov", "derivative"):
             return any(map(self.is_array, args[:2] if op == "derivative" else args))
@@ -48,11 +51,13 @@ class _Kinds:
     def _is_vector(self, tree: Node) -> bool:
         if tree.op in ("add", "neg", "mul"):
             return any(self._is_vector(arg) for arg in tree.args[-1 if tree.op == "mul" else 0 :])
+        if tree.op == "derivative":
+            return self._is_vector(tree.args[1])
         return tree.op == "ones" or (bool(slot(tree)) and not is_capital(slot(tree))) or _is_gradient(tree)
 
     def force(self, tree: Node, array: bool, *, deeply: bool = True) -> None:
         op, args = tree.op, tree.args
-        if name := slot(tree):
+        if (name := slot(tree)) and not _is_derived(tree):
             self.arrays.setdefault(name, array)
         elif op in _THROUGH or (op == "pow" and args[1].op != "num") or (op == "transpose" and array):
             self.force(args[_THROUGH.get(op, 0)], array, deeply=deeply)
@@ -73,6 +78,10 @@ class _Kinds:
                 self.force(arg, True, deeply=deeply)
         elif tree.op == "sym" and tree.text.startswith((r"\mathbf", r"\vec")):
             self.force(tree, True)
+        elif tree.op == "abs" and deeply:
+            factors = tree.args[0].args if tree.args[0].op == "mul" else tree.args
+            for factor in (each for each in factors if _MATRIX_LETTER.fullmatch(each.text)):
+                self.force(factor, True)
         elif tree.op == "mul":
             for left, right in zip(tree.args, tree.args[1:], strict=False):
                 if left.op == "transpose":
@@ -112,6 +121,10 @@ class _Kinds:
             for letter, parameter in zip(record.parameters, law.args, strict=True):
                 if letter in record.types:
                     self.force(parameter, True)
+
+
+def _is_derived(tree: Node) -> bool:
+    return tree.op == "apply" and tree.args[0].op in ("gradient", "hessian")
 
 
 def _is_gradient(tree: Node) -> bool:
@@ -168,7 +181,7 @@ class _Sizes:
         """The sizes of an array, or None for a number."""
         op, found = tree.op, [self.visit(arg) for arg in tree.args]
         first = found[0] if found else None
-        if name := slot(tree):
+        if (name := slot(tree)) and not _is_derived(tree):
             return self.of.get(name)
         if op in _THROUGH:
             return found[_THROUGH[op]]

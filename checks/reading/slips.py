@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,7 +24,7 @@ _TWINS = {
     "cos": "sin",
 }
 _WRAPPERS = ("sqrt", "log", "exp", "transpose")
-KINDS = wordset("sign constant exponent quotient operator transpose order factor term symbol variable")
+KINDS = wordset("sign constant limit exponent quotient operator transpose order factor term symbol variable")
 _FACTORS = [Fraction(2), Fraction(1, 2)]
 
 
@@ -90,7 +89,7 @@ def _structural(site: Site) -> Iterator[tuple[str, Node]]:
             value**2,
             1 / (value or Fraction(1)),
         }
-        kind = "exponent" if site.role == "exponent" else "constant"
+        kind = site.role if site.role in ("exponent", "limit") else "constant"
         yield from ((kind, numeral(other)) for other in sorted(others - {value}) if other or site.role != "term")
     elif _is_term(site):
         yield from (("constant", node("mul", numeral(factor), here)) for factor in _FACTORS)
@@ -99,7 +98,7 @@ def _structural(site: Site) -> Iterator[tuple[str, Node]]:
     if here.op == "pow":
         yield "exponent", here.args[0]
     if here.op == "sym" and (site.role == "limit" or here.text in "nNkmdpt"):
-        yield from (("constant", node("add", here, num(step))) for step in (1, -1))
+        yield from (("limit" if site.role == "limit" else "constant", node("add", here, num(step))) for step in (1, -1))
     if here.op == "div":
         yield "quotient", node("div", *here.args[::-1])
     if here.op in _TWINS:
@@ -130,24 +129,23 @@ def _of_factors(site: Site, factors: Sequence[Node], arrays: frozenset[str]) -> 
 
 def _leaves(tree: Node) -> Iterator[Node]:
     for site in sites(tree):
-        if site.node.op in ("sym", "index") and not (site.parent and site.parent.op == "index" and not site.path[-1]):
+        if (
+            site.node.op in ("sym", "index")
+            and slot(site.node)
+            and not (site.parent and site.parent.op == "index" and not site.path[-1])
+        ):
             yield site.node
 
 
-def letter(tree: Node) -> str:
-    """A symbol without its accents and subscripts."""
-    return re.sub(r"\\(?:wide\w+|overline) ?|[_^'].*", "", slot(tree))
-
-
-def changes(side: Node, others: Sequence[Node], arrays: frozenset[str]) -> Iterator[Change]:
-    """The likeliest first. Large parts that the side shares with the `others` are left alone."""
-    shared = {part for other in others for part in other.walk() if sum(1 for _ in part.walk()) > 7}
+def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = False) -> Iterator[Change]:
+    """The likeliest first. Large parts that both sides have are left alone, unless the side is taken `whole`."""
+    shared = set() if whole else {part for part in other.walk() if sum(1 for _ in part.walk()) > 7}
     found: list[Site] = []
     for site in sites(side):
         above = next((each for each in reversed(found) if each.path == site.path[:-1]), None)
         if site.parent is None or (above and above.node not in shared):
             found.append(site)
-    leaves = list(dict.fromkeys(leaf for tree in (side, *others) for leaf in _leaves(tree)))[:14]
+    leaves = list(dict.fromkeys(leaf for tree in (side, other) for leaf in _leaves(tree)))[:14]
     factors = [leaf for leaf in leaves if leaf.op == "sym" and leaf.text not in arrays and leaf.text not in "ij"][:6]
     counts = Counter(site.node for site in found)
     for site in found:

@@ -19,8 +19,10 @@ from checks.language.tree import Node, node, rewrite, sym
 _RUNNING = frozenset({"i", "j", "k", "l", r"\ell"})
 _INDICES = _RUNNING | {"t", "s", "m", "n", "N", "T", "K", "M", "d", "p", "r"}
 _BUILT_IN = frozenset({"E", "P", "B", "H", "I", "O", "o", r"\Gamma", r"\Phi", r"\psi", r"\gamma", r"\Omega", r"\Theta"})
+# What is defined as a whole is a name, though it looks like a positive part, a power or the identity.
+_RAISED_NAME = re.compile(r"\\?[A-Za-z]+(?:\^[+-]|_\+|\^\{[12][12]\})|I_[A-Z]")
 _DENSITY = Type("density")
-_MOST_READINGS = 3
+MOST_READINGS = 4
 
 
 @cache
@@ -70,6 +72,8 @@ class Usage:
         self.members: set[tuple[str, int]] = set()
         self.sequences: set[str] = set()
         self.primed = False
+        self.named: set[str] = set()
+        self.entropy = False
         for text in texts:
             self._note(self._aliased(text))
         self.declared = declared
@@ -86,6 +90,8 @@ class Usage:
     def _note(self, text: str) -> None:
         tokens = tokenize(text)
         texts, paired = [token.text for token in tokens], pairs(tokens)
+        if "=" in texts[3:8] and (head := names.join(texts[: texts.index("=")])) and _RAISED_NAME.fullmatch(head):
+            self.named.add(head)
         running = _RUNNING | {
             texts[k + 3] for k in range(len(texts) - 4) if texts[k] in (r"\sum", r"\prod") and texts[k + 4] == "="
         }
@@ -122,7 +128,7 @@ class Usage:
         return declared or (self.called[name] > 0 and self.bare[name] <= 3 * self.called[name])
 
     def _notation(self, text: str) -> dict[str, Type]:
-        own, notation = Usage([text], {}), {}
+        own, notation = Usage([text], {}), dict.fromkeys(self.named, REAL)
         tokens = [token.text for token in tokenize(text)]
         for name in (*self.called, *self.declared):
             if (name in _BUILT_IN and name not in self.declared) or names.is_word(name) or name.startswith(r"\math"):
@@ -159,6 +165,10 @@ class Usage:
         head = tree.args[0] if tree.args else tree
         if tree.op == "apply" and head.op == "sym" and r"\cdot" in head.text and not head.text.startswith(r"\|"):
             return Node("index", (sym(head.text.removesuffix(r"_\cdot")), *tree.args[1:]), span=tree.span)
+        if self.entropy and tree.op in ("apply", "density") and head.text in ("h", "H"):
+            terms, given = (tree.args[1].args, tree.args[2].args) if tree.op == "density" else (tree.args[1:], ())
+            subject = terms[0] if len(terms) == 1 else node("tuple", *terms)
+            return Node("entropy", (node("given", subject, *given),) if given else terms, span=tree.span)
         if tree.op == "pow" and tree.args[1] == sym("T") and not self.bare["T"]:
             return Node("transpose", (head,), span=tree.span)
         return tree
@@ -174,7 +184,7 @@ class Usage:
             try:
                 found = readings(ours := self._aliased(text), self._notation(ours))
                 likely = [tree for tree in found if self._is_likely(tree)] or found
-                self._known[text] = [rewrite(tree, self._plain) for tree in likely[:_MOST_READINGS]]
+                self._known[text] = [rewrite(tree, self._plain) for tree in likely[: MOST_READINGS + 1]]
             except ReadError as error:
                 self._known[text] = error
         if isinstance(known := self._known[text], ReadError):
@@ -185,3 +195,8 @@ class Usage:
 def is_capital(name: str) -> bool:
     letter = re.sub(r"\\(?:wide\w+|overline|math\w+|vec|dot|check) ?|[{\\]", "", name)
     return letter[:1].isupper() and not name.startswith((r"\text", r"\operatorname"))
+
+
+def letter(name: str) -> str:
+    """A symbol without its accents and subscripts."""
+    return re.sub(r"\\(?:wide\w+|overline) ?|[_^'].*", "", name)

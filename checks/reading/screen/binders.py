@@ -57,6 +57,17 @@ def _extent(world: World, name: str, body: Node) -> int | None:
     return whole(world.value(sym("n"), world.root)) if "n" in world.types.wholes else 3
 
 
+def _is_tabled(world: World, name: str, body: Node) -> bool:
+    """Whether the symbol is the variable of a generic mass function, whose support is then its range."""
+    calls = [
+        part
+        for part in body.walk()
+        if part.op == "density" or (part.op == "apply" and world.has(part.args[0].text, "density"))
+    ]
+    own = [call for call in calls if sym(name) in (call.args[1].args if call.op == "density" else call.args[1:])]
+    return any(("value", call) not in world.facts and ("definition", slot(call)) not in world.facts for call in own)
+
+
 def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object, Floats]]:
     """The values of one bound symbol, each after a label that tells it from the others."""
     name, conditions = tree.bound[k], conjuncts(tree.args[1])
@@ -70,6 +81,8 @@ def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object,
             yield from ((member, world.value(member, at)) for member in each.args[1].args)
             return
     ends, extent = _limits(name, conditions, tree.bound[k:]), _extent(world, name, tree.args[2])
+    if tree.op == "sum" and _is_tabled(world, name, tree.args[2]):
+        ends, extent = {}, None
     counted = tree.op in ("sum", "prod") or extent is not None or name in world.types.wholes
     low, high = (world.value(ends[side][0], at) if side in ends else None for side in "gl")
     if counted and (extent is not None or (low is not None and high is not None)):
@@ -97,7 +110,7 @@ def _terms(world: World, tree: Node, k: int, at: At) -> Iterator[Floats]:
             yield from _terms(world, tree, k + 1, at.given({(tree.bound[k],): member}, (tree.bound[k], label)))
         return
     value = (truth if tree.op in ("forall", "exists") else World.value)(world, tree.args[2], at)
-    for condition in conjuncts(tree.args[1]):
+    for condition in () if _is_tabled(world, tree.bound[0], tree.args[2]) else conjuncts(tree.args[1]):
         if _filters(tree, condition):
             with world.watching(quietly=True) as seen:
                 value = np.where(truth(world, condition, at) > 0, value, _EMPTY[tree.op])

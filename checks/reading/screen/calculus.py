@@ -178,3 +178,14 @@ def _limit(world: World, tree: Node, at: At) -> Floats:
         return world.stand_in(node("limit", *tree.args[1:]), at)
     world.seen.add(NUMERIC)
     return np.where(settled, np.where(np.abs(fine) < 1e-7, 0, fine), np.nan)
+
+
+@rule("proportion")
+def _proportion(world: World, tree: Node, at: At) -> Floats:
+    """How a term changes when some variables take other values. Proportional terms change alike."""
+    keys = [key for each in tree.args[1:] if (key := key_of(world, each, at))]
+    moved = at.given({key: ordinary(world, key, " 1") for key in keys}, ("moved", *keys))
+    here, there = world.value(tree.args[0], at), world.value(tree.args[0], moved)
+    if not is_scalar(here):
+        raise Unknown("proportional terms are arrays")
+    return np.where(np.isclose(here, there, rtol=1e-9, atol=0), np.nan, np.log(here / there))

@@ -203,8 +203,12 @@ def _level(world: World, event: Node, at: At) -> Floats | None:
 @rule("expect", "var", "cov", "corr", "prob", "under")
 def _chance(world: World, tree: Node, at: At) -> Floats:
     tree, *subscripts = tree.args if tree.op == "under" else (tree,)
-    if subscripts and subscripts[0].op == "density" and tree.op == "expect":
-        return over_table(world, subscripts[0].args[1].args, node("mul", subscripts[0], tree.args[0]), at)
+    if subscripts and subscripts[0].op in ("density", "apply") and tree.op == "expect":
+        variables = subscripts[0].args[1].args if subscripts[0].op == "density" else subscripts[0].args[1:]
+        return over_table(world, variables, node("mul", subscripts[0], tree.args[0]), at)
+    if subscripts and subscripts[0].op == "pdf" and tree.op == "expect" and subscripts[0].args[1].op == "sym":
+        weighted = node("mul", subscripts[0], tree.args[0])
+        return world.value(node("integral", node("tuple", subscripts[0].args[1]), weighted), at)
     if tree.op == "prob" and (value := _level(world, tree.args[0], at)) is not None:
         return value
     only = [each.args[0] if each.op == "sim" else each for each in subscripts]
@@ -212,3 +216,39 @@ def _chance(world: World, tree: Node, at: At) -> Floats:
         return _averaged(world, tree, [each for each in only if each.op in ("sym", "index")], at)
     except Unknown:
         return world.stand_in(tree, at)
+
+
+def _packed(parts: Sequence[Floats]) -> Floats:
+    lead = np.broadcast_shapes(*(part.shape[:-2] for part in parts))
+    return np.concatenate([np.broadcast_to(p, lead + p.shape[-2:]).reshape(*lead, -1, 1) for p in parts], axis=-2)
+
+
+@rule("moments")
+def _moments(world: World, tree: Node, at: At) -> Floats:
+    """The law of a term, as far as its mean, its covariance and the third moments of its entries show it."""
+    term = tree.args[0]
+    if not (keys := random_keys(world, [term], at)) or not all(law_of(world, key, at) for key in keys):
+        raise Unknown("a term has no known law")
+    with world.watching(quietly=True) as seen:
+        inner, weights = _outcomes(world, keys, [], at, fine=False)
+        value = world.value(term, inner)
+    world.seen |= seen - set(keys)
+    if value.shape[-1] > 1:
+        raise Unknown("a law is of a matrix")
+    centred = value - (mean := at.total(value, weights))
+    return _packed([mean, at.total(centred * transposed(centred), weights), at.total(centred**3, weights)])
+
+
+@rule("law")
+def _law(world: World, tree: Node, at: At) -> Floats:
+    """As `moments` gives it for a term."""
+    mean, *others = (world.value(parameter, at) for parameter in tree.args or (node("and"),))
+    if tree.text == "normal":
+        size = max(mean.shape[-2], others[0].shape[-2])
+        spread = others[0] * np.eye(size) if is_scalar(others[0]) else others[0]
+        return _packed([mean * np.ones((size, 1)), spread, np.zeros((1, size, 1))])
+    if LAWS[tree.text].moments != r"\infty" or LAWS[tree.text].types or not is_scalar(mean):
+        return world.stand_in(tree, at)
+    x, masses = _full_rule(world, tree, at, at, 161)
+    centred = np.where(masses == 0, 0, x - (mean := at.total(x, masses)))
+    return _packed([mean, at.total(centred**2, masses), at.total(centred**3, masses)])

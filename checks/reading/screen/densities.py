@@ -92,7 +92,7 @@ def known(world: World, tree: Node, at: At) -> Floats | None:
         variables = re.findall(r"[A-Za-z](?:_.)?", match[2].replace(r"\mid", "|"))
         if len(variables) == len(groups[0] + groups[1]) and (match[2][0].isupper() or ("law", match[2]) in world.facts):
             return _of_variables(world, match[1], variables, groups, at)
-    if tree.op != "density":
+    if tree.op != "density" and not (tree.args[0].op == "sym" and world.has(name, "density")):
         return None
     of, given = (_variables(world, group, at) for group in (groups[0], groups[1] + groups[2]))
     return _conditional(world, name if tree.args[0].op == "sym" else repr(tree.args[0]), of, given, at)
@@ -131,6 +131,8 @@ def over_table(world: World, variables: Sequence[Node], body: Node, at: At) -> F
 
 def _as_density(tree: Node) -> Node:
     """A law that is named by a letter alone has the density of that letter."""
+    if tree.op == "apply" and tree.args[0].op == "sym":
+        return node("density", tree.args[0], node("tuple", *tree.args[1:]), node("tuple"), node("tuple"))
     if tree.op == "sym" and len(tree.text) == 1:
         return node("density", sym(tree.text.lower()), node("tuple", sym("x")), node("tuple"), node("tuple"))
     return tree
@@ -154,7 +156,10 @@ def _joint_entropy(world: World, variables: Sequence[Node], at: At) -> Floats:
 @rule("entropy", "information")
 def _entropy(world: World, tree: Node, at: At) -> Floats:
     first = tree.args[0]
-    if first.op == "density":
+    if all(each.text in ("P", "Q", "p", "q") for each in tree.args) and tree.op == "entropy":
+        p, q = _as_density(first), _as_density(tree.args[-1])  # of two laws, the cross-entropy
+        return -over_table(world, p.args[1].args, node("mul", p, node("log", q)), at)
+    if (first := _as_density(first) if first.op == "apply" else first).op == "density":
         return -over_table(world, first.args[1].args, node("mul", first, node("log", first)), at)
     terms, given = (first.args[0], first.args[1:]) if first.op == "given" else (node("tuple", *tree.args), ())
     variables = [*arguments_of(terms), *given]

@@ -52,7 +52,9 @@ def _within(world: World, family: str, key: Key, value: Floats, z: int, at: At) 
     name = f"{family} {axis(key)} {0 if world.has(slot_of(key), 'independent') else z}"
 
     def weight(point: Floats) -> Floats:
-        return np.abs(world.generic(name, [point]))
+        # It varies much between nearby values, so that the variables depend on each other strongly.
+        level = np.sum(np.arctan(point / 2), axis=(-2, -1), keepdims=True)
+        return np.exp(1.3 * np.sin(2 * world.drawn((name + "()",)) + (7 + 2 * world.fixed(name, "pace")) * level))
 
     return weight(value) / world.once(
         ("total", name), lambda: sum(map(weight, points(world, key, world.root)), number(0))
