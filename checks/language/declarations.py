@@ -182,7 +182,9 @@ def _from_relation(link: Node, types: dict[str, Type]) -> None:
     if left.op == "index" and left.args[0].text in types:
         name = left.args[0].text
         whole = link.op == "in" and member_type(right) == INTEGER and left.args[1].op == "sym"
-        if link.op == "sim" or whole:
+        if link.op == "in" and right.op == "space" and types[name].kind == "vector":
+            types[name] = replace(types[name], item=member_type(right))
+        elif link.op == "sim" or whole:
             _refine(types, name, Type(types[name].kind, item=INTEGER if whole else None, random=link.op == "sim"))
     if left.op != "sym" or link.op == "in" or (_COMPONENT.fullmatch(left.text) and left.text not in types):
         return

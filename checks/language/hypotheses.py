@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from checks.language.declarations import GENERIC_INDICES, limits, unquantified
 from checks.language.laws import LAWS, Role
-from checks.language.notation import INTEGER, Notation
+from checks.language.notation import INTEGER, REAL, Notation
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
 from checks.language.typecheck import ARRAYS, known_type, type_of
 from checks.language.usage.randomness import is_random
@@ -175,7 +175,7 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
     limited = bounded_below(hypotheses)
     capped = frozenset(low.text for low, high in _orders(hypotheses) if not high.free)
     arrays = {name: types[name] for name in sorted(free) if name in types and types[name].kind in ARRAYS}
-    shapes = [(types[name].item or types[name]).shape or types[name].shape for name in sorted(free & types.keys())]
+    shapes = [(*types[name].shape, *(types[name].item or REAL).shape) for name in sorted(free & types.keys())]
     sizes = [side for shape in shapes for side in shape if side.op == "sym" and side.text not in inherited]
     for name, kind in arrays.items():
         if name not in placed and kind.shape and not kind.random:

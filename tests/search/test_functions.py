@@ -68,6 +68,8 @@ def test_a_function_has_its_properties(words, holds):
             r"\|\nabla f(x)\|^2\le L(f(x)-f(x^*))",
             [SMOOTH, r"x^*\text{ is a minimiser of }f"],
         ),
+        (r"g(y-x)\le f(y)-f(x)", r"g(y-x)\ge f(y)-f(x)", [CONVEX, r"g\in\partial f(x)", r"g\in\mathbb R"]),
+        (r"|p-x|\le1", r"|p-x|\le1/2", [r"f\text{ is convex and 1-Lipschitz}", r"p=\arg\min_u(f(u)+(u-x)^2/2)"]),
     ],
 )
 def test_twins(true, false, given):

@@ -142,6 +142,10 @@ def _constants(conclusion: Node, hypotheses: Sequence[Node]) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(chosen) if name in present)
 
 
+def _is_member(tree: Node) -> bool:
+    return is_term(tree) or tree.op == "index"
+
+
 def _binds(hypothesis: Node, constants: Sequence[str]) -> bool:
     """Whether a hypothesis says more than the types and the list of constants do."""
     if hypothesis.op == "maps" and hypothesis.args[0].op == "lambda":
@@ -149,7 +153,7 @@ def _binds(hypothesis: Node, constants: Sequence[str]) -> bool:
     if hypothesis.op == "property" and hypothesis.text in ("constant", "some constant", "deterministic"):
         return False
     if all(
-        link.op == "in" and link.args[1].op == "space" and is_term(link.args[0]) for link in unquantified(hypothesis)
+        link.op == "in" and link.args[1].op == "space" and _is_member(link.args[0]) for link in unquantified(hypothesis)
     ):
         return False
     return not (_is_sign(hypothesis) and hypothesis.free <= set(constants))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 from checks.values.arrays import linear
 from checks.values.evaluate import Closure, Value
@@ -33,9 +35,28 @@ class Explicit(Closure):
         """Whether it has the property of that name, or None if that is not known."""
         return None
 
+    @property
+    def _variables(self) -> list[str]:
+        return ["x"] if self.size == 1 else [f"x{lowered(k + 1)}" for k in range(self.size)]
+
     def __str__(self) -> str:
-        variables = ["x"] if self.size == 1 else [f"x{lowered(k + 1)}" for k in range(self.size)]
-        return f"{variables[0] if self.size == 1 else linear.describe(variables)} ↦ {self.formula_in(variables)}"
+        arguments = "x" if self.size == 1 else linear.describe(self._variables)
+        return f"{arguments} ↦ {self.formula_in(self._variables)}"
+
+    def latex(self) -> str:
+        return _typeset(str(self))
+
+
+def _typeset(text: str) -> str:
+    def cases(match: re.Match[str]) -> str:
+        *rows, last = (row.replace(" if ", "&") for row in match[1].split(", else "))
+        return r"\begin{cases}" + r"\\".join([*rows, last + r"&\text{otherwise}"]) + r"\end{cases}"
+
+    text = re.sub(r"\{([^{}]*)\}", cases, text)
+    for sign, digits in (("_", "[₀-₉]+"), ("^", "[⁰¹²³⁴-⁹]+")):
+        text = re.sub(digits, lambda match, sign=sign: f"{sign}{{{normalize('NFKC', match[0])}}}", text)  # type: ignore[misc]
+    text = re.sub(r"(, where | and )", r"\\text{\1}", text)
+    return text.replace("φ", r"\varphi").replace("exp", r"\exp").replace("·", r"\cdot").replace("↦", r"\mapsto")
 
 
 def lowered(number: int) -> str:

@@ -1,0 +1,39 @@
+"""Recursions, lists of vectors and lists of functions."""
+
+import pytest
+
+from checks.language.standalone import read_statement
+from checks.search.automatic import automatic_models
+from checks.search.search import certify, search
+from checks.search.witness import load_point
+
+DESCENT = [r"f\text{ is 1-strongly convex and 2-smooth}", r"f'(x^*)=0", r"x_{k+1}=x_k-f'(x_k)/2"]
+
+
+def searched(statement, given):
+    read = read_statement(statement, given)
+    return read, search(read, automatic_models(read), effort="quick")
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "given"),
+    [
+        (r"|x_k-x^*|\le2^{-k}|x_0-x^*|", r"|x_k-x^*|\le3^{-k}|x_0-x^*|", DESCENT),
+        (r"a_t\le a_0/2^t+2", r"a_t\le a_0/2^t+1", [r"a_{t+1}\le a_t/2+1", r"a_t\ge0"]),
+        (r"\|\sum_{i=1}^nv_i\|\le n", r"\|\sum_{i=1}^nv_i\|\le\sqrt n", [r"\|v_i\|=1"]),
+        (r"\sum_{i=1}^nf_i(x)\le n", r"\sum_{i=1}^nf_i(x)\le1", [r"f_i\text{ is bounded by }1"]),
+    ],
+)
+def test_twins(true, false, given):
+    assert searched(true, given)[1].verdict == "supported"
+    read, evidence = searched(false, given)
+    model = next(model for model in automatic_models(read) if model.name == evidence.witness["model"])
+    assert certify(read, model, load_point(model, evidence.witness))
+
+
+def test_a_beginning_that_cannot_go_on_is_no_counterexample():
+    assert searched(r"c\le0", [r"a_{t+1}\le a_t-c", r"a_t\ge0"])[1].verdict != "refuted"
+
+
+def test_a_rate_is_not_supported_by_the_first_terms_alone():
+    assert searched(r"a_t\lesssim1", [r"a_{t+1}=a_t+1/t", "a_1=0"])[1].verdict != "supported"
