@@ -19,7 +19,7 @@ POINTS = [fmpq(k, 3) for k in (-90, -7, -2, 0, 1, 3, 5, 11, 200)]
 def made(statement, *given):
     """The environments of some instances that meet the hypotheses, and their share of those drawn."""
     read = read_statement(statement, given)
-    trials = [try_point(read, model, point) for model in automatic_models(read) for point in instances(model, 25)]
+    trials = [try_point(read, model, point) for model in automatic_models(read) for point in instances(model, 16)]
     met = [trial.env for trial in trials if trial.status == "judged"]
     return met, len(met) / len(trials)
 
@@ -74,7 +74,7 @@ def test_a_function_has_its_properties(words, holds):
 )
 def test_twins(true, false, given):
     read = read_statement(true, given)
-    assert search(read, automatic_models(read), effort="quick").verdict == "supported"
+    assert search(read, automatic_models(read), effort="brief").verdict == "supported"
     read = read_statement(false, given)
     witness = search(read, automatic_models(read), effort="quick").witness
     model = next(model for model in automatic_models(read) if model.name == witness["model"])

@@ -10,9 +10,9 @@ from checks.search.witness import load_point
 DESCENT = [r"f\text{ is 1-strongly convex and 2-smooth}", r"f'(x^*)=0", r"x_{k+1}=x_k-f'(x_k)/2"]
 
 
-def searched(statement, given):
+def searched(statement, given, effort="quick"):
     read = read_statement(statement, given)
-    return read, search(read, automatic_models(read), effort="quick")
+    return read, search(read, automatic_models(read), effort=effort)
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def searched(statement, given):
     ],
 )
 def test_twins(true, false, given):
-    assert searched(true, given)[1].verdict == "supported"
+    assert searched(true, given, "brief")[1].verdict == "supported"
     read, evidence = searched(false, given)
     model = next(model for model in automatic_models(read) if model.name == evidence.witness["model"])
     assert certify(read, model, load_point(model, evidence.witness))

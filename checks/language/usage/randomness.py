@@ -49,6 +49,8 @@ def _averaged(tree: Node) -> Iterator[Node]:
     for part in tree.walk():
         if part.op in (*AVERAGES, "independent"):
             yield from separate(part.args)
+        elif part.op == "mul" and part.args[0] == sym("E") and part.args[1].free & {*"XYZ"}:
+            yield part.args[1]  # a mean without brackets, which the parser sees once it knows what is random
         elif part.op == "property" and (word := NAMED.get(part.text)) and word.parameter and word.parameter.random:
             yield from separate(part.args[1:])
 

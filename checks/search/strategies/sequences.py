@@ -157,7 +157,7 @@ class _Sequences(Maker):
 
     def parameters(self) -> Mapping[str, Callable[[Values], Space]]:
         def table(name: str, entry: Callable[[Values], Space], values: Values) -> Space:
-            count = 1 if self.closed else 2 if name in self.rules else _PERIOD
+            count = 2 if name in self.rules else _PERIOD
             return Several(count, Several(math.prod(sides(self._item(name), values)), entry(values)))
 
         spaces: dict[str, Callable[[Values], Space]] = {}
@@ -198,18 +198,20 @@ class _Sequences(Maker):
         value = evaluate(tree, env)
         return table(place) * 0 if is_zero(value) else value
 
+    def _step_alone(self, rule: _Rule) -> Node | None:
+        """The right side in terms of the term before, if it depends on no other, nor on its place."""
+        body = rule.relation.args[1]
+        for term in self._terms(body, rule.relation.args[0].args[0].text):
+            body = replaced(body, term, _TERM) if offset(term.args[1]) == (rule.law.index, rule.shift - 1) else body
+        return None if rule.law.index in body.free else body
+
     def _closed_form(self, name: str, env: Environment, index: Number) -> Value:
         """Of x -> ax + b on a line, which is all that can be followed to infinity."""
         rule, x, sequence = self.rules[name], Variable(), env[name]
         start = sequence(sequence.first - 1)
-        before = [
-            term
-            for term in self._terms(rule.relation.args[1])
-            if offset(term.args[1]) == (rule.law.index, rule.shift - 1)
-        ]
-        body = replaced(rule.relation.args[1], before[0], _TERM) if before else rule.relation
-        if rule.law.index in body.free or not is_number(linear.scalar(start)):
-            raise (Unknown if rule.law.index not in body.free else Unsupported)("this recursion has no closed form")
+        if not is_number(linear.scalar(start)):
+            raise Unknown("this recursion has a closed form on a line only")
+        body = self._step_alone(rule) or _TERM
         found = coefficients(linear.scalar(evaluate(body, {**env, _TERM.text: start * 0 + x})), x)
         if found is None or len(found) > 2:
             raise Unknown("this recursion has no closed form")
@@ -220,6 +222,9 @@ class _Sequences(Maker):
         return (start - rest) * power(factor, steps) + rest
 
     def build(self, values: Values) -> Environment:
+        plain = all(rule.relation.op == "eq" and self._step_alone(rule) for rule in self.rules.values())
+        if self.closed and not (plain and len(self.rules) == len(self.names)):
+            raise Unsupported("a constant is tested far out, where only a recursion with a closed form can be followed")
         env = values.of(sym(name) for name in sorted(self.needs))
         for name in self.names:
             letter = name.partition("_")[0].partition("^")[0]
