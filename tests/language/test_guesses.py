@@ -125,7 +125,9 @@ def test_the_order_of_hypotheses_is_free(statement, given):
 @pytest.mark.parametrize(("statement", "given"), FOLLOWING)
 @pytest.mark.parametrize("letter", ["c", "q", r"\lambda "])
 def test_renaming_a_letter_renames_it_and_no_more(statement, given, letter):
-    renamed = [re.sub(r"\\[a-zA-Z]+(\{ is \})?|(a)", lambda m: letter if m[2] else m[0], text) for text in (statement, *given)]
+    renamed = [
+        re.sub(r"\\[a-zA-Z]+(\{ is \})?|(a)", lambda m: letter if m[2] else m[0], text) for text in (statement, *given)
+    ]
     conclusion, hypotheses = meaning(statement, given)
     new = {"a": sym(letter.strip())}
     assert meaning(renamed[0], renamed[1:]) == (substitute(conclusion, new), {substitute(h, new) for h in hypotheses})
