@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 
-from checks.language.tree import Node, conjuncts, sym
+from checks.language.tree import Node, conjuncts, substitute, sym
 from checks.values.arrays import linear, spectra
 from checks.values.calculus.closed_sums import LONGEST
 from checks.values.calculus.piecewise import telling_points
@@ -37,7 +37,7 @@ from checks.values.terms import Variable, replaced
 # Up to here a sum is added term by term, which keeps it exact.
 _SHORT = 64
 _TERM = 12
-_MEMBER = Node("sym", text="the member")
+_MEMBER, _PLACE = Node("sym", text="the member"), Node("sym", text="its place")
 
 
 def _open_conditions(tree: Node, place: int, span: Range) -> list[Node]:
@@ -88,10 +88,10 @@ def _summary(tree: Node, span: Range, env: Environment) -> Value | None:
     name = next((name for name in sorted(tree.free) if isinstance(env.get(name), Sample)), None)
     if name is None:
         return None
-    sample, member = env[name], Node("index", (Node("sym", text=name), tree.args[0].args[0]))
-    body = replaced(tree.args[2], member, _MEMBER)
+    sample, member = env[name], Node("index", (Node("sym", text=name), _PLACE))
+    body = replaced(substitute(tree.args[2], {tree.bound[0]: _PLACE}), member, _MEMBER)
     in_part = not (is_zero(span.low - 1) and sample.has_size(span.count)) or _open_conditions(tree, 0, span)
-    if in_part or len(tree.bound) > 1 or body.free & {name, *tree.bound}:
+    if in_part or len(tree.bound) > 1 or body.free & {name, _PLACE.text}:
         raise Unknown("only a summary of a whole sample has a known law")
     key = tree.op, body, *(repr(env[other]) for other in sorted(body.free & env.keys()))
     return sample.summary(tree.op, key, lambda value: evaluate(body, {**env, _MEMBER.text: value}), mean)

@@ -9,8 +9,15 @@ from checks.language.tree import PROPOSITIONS, Node
 AVERAGES = frozenset({"prob", "expect", "var", "cov", "corr"})
 # These are about whole laws, and never depend on the outcome.
 OF_LAWS = frozenset({"entropy", "information", "mass", "kl", "tv", "hellinger", "sd", "lpnorm", "esssup", "orlicz"})
-OF_LAWS |= {"largest", "proxy", "eqlaw", "converges", "independent", "property"}
+OF_LAWS |= {"largest", "atom", "proxy", "quantile", "chisquare", "eqlaw", "converges", "independent", "property"}
 _MARKS = re.compile(r"\\(?:widehat|widetilde|overline|mathbf) ?|\^\*|\^\{\*\}|'")
+
+
+@cache
+def frozen(average: Node) -> tuple[Node, ...]:
+    """The parts that a mean, a chance or a density takes at the outcome outside it."""
+    inside = (arg for arg in average.args if arg.op not in AVERAGES | OF_LAWS)
+    return tuple(each for arg in inside for each in ((arg,) if arg.op == "frozen" else frozen(arg)))
 
 
 @cache
@@ -26,6 +33,8 @@ def exposed(tree: Node, random: frozenset[str]) -> frozenset[str]:
     if tree.op in AVERAGES or tree.op == "sim":
         conditions = tree.args[0].args[1:] if tree.args[0].op == "given" else ()
         parts = (*(each for each in conditions if each.op not in PROPOSITIONS), *tree.args[1:] * (tree.op == "sim"))
+    if tree.op in AVERAGES | OF_LAWS:
+        parts = (*parts, *(each.args[0] for each in frozen(tree)))
     return frozenset().union(*(exposed(part, random) for part in parts)) - set(tree.bound)
 
 

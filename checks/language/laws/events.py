@@ -88,3 +88,20 @@ def with_algebras(trees: Sequence[Node], types: Notation) -> tuple[list[Node], d
     own = {*known, *(each.text for parts in known.values() for each in parts if each.op == "sym")}
     random = dict.fromkeys(own, _RANDOM)
     return [substitute(rewrite(tree, generators), values) for tree in kept], random
+
+
+def with_chains(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
+    r"""`X\to Y\to Z`, of random symbols, is a Markov chain."""
+    arrows = [
+        tree for tree in trees[1:] if tree.op == "to" and all(types.get(each.text, REAL).random for each in tree.args)
+    ]
+    chains: list[list[Node]] = []
+    for start, end in (arrow.args for arrow in arrows):
+        if chains and chains[-1][-1] == start:
+            chains[-1].append(end)
+        else:
+            chains.append([start, end])
+    if not chains or min(map(len, chains)) < 3:
+        return list(trees), {}
+    found = [node("property", node("tuple", *chain), text="markov chain") for chain in chains]
+    return [*(tree for tree in trees if tree not in arrows), *found], {}

@@ -15,11 +15,20 @@ def _mass(w: Writer, tree: Node) -> Written:
     return head + r"\mid ".join(levels).join("()"), ATOM
 
 
+def _frozen(w: Writer, tree: Node) -> Written:
+    return w.at(tree.args[0], ATOM) + r"(\omega)", ATOM
+
+
 RECORDS = [
     # mass(and(eq(X, x), ...)), perhaps under a bar: a density or a mass, which its text may say.
     Operator("mass", rule=always(REAL), form=_mass),
     # quantile(X, u) is the least x with P(X <= x) >= u.
     Operator("quantile", "quantile", always(REAL), arity=(2,)),
+    # Under a mean or a chance, frozen(X) is the value that X has outside it, as in F(X) = P(X <= frozen(X)).
+    Operator("frozen", rule=lambda tree, types: types[0], form=_frozen),
+    Operator("chisquare", "chisq", always(REAL), arity=(2,)),
+    # atom(X, k) is the k-th largest of its values, or for a negative k the smallest.
+    Operator("atom", "atom", always(REAL), arity=(2,)),
     # The least upper bound of a random term, and a constant that makes it sub-Gaussian or sub-exponential.
     Operator("largest", "esssup", always(REAL)),
     Operator("proxy", "subgaussian", always(REAL), arity=(1, 2)),

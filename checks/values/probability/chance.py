@@ -5,16 +5,19 @@ one statement may speak of a particular outcome g and of a mean over all of them
 """
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
+from checks.language.laws.arguments import frozen
 from checks.language.meanings import as_quotient
-from checks.language.tree import Node, node, num
+from checks.language.tree import Node, node, num, sym
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
 from checks.values.functions import power, sqrt
+from checks.values.judgement import Judgement
 from checks.values.keys import Key
 from checks.values.numbers import Number, Undefined, Unknown, is_infinite, is_zero, reciprocal
 from checks.values.probability.world import World
+from checks.values.terms import replaced
 
 
 class Source(Protocol):
@@ -23,6 +26,11 @@ class Source(Protocol):
     def probability(self, event: Node, env: Environment) -> Number: ...
 
     def expectation(self, body: Node, env: Environment) -> Value: ...
+
+
+@runtime_checkable
+class KnowsLaws(Protocol):
+    def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement: ...
 
 
 def law_key(name: str) -> Key[Source]:
@@ -65,8 +73,17 @@ def given(op: str, term: Node, conditions: Sequence[Node]) -> Node:
     return node(op, node("given", term, *conditions) if conditions else term)
 
 
+def thawed(tree: Node, env: Environment) -> tuple[Node, Environment]:
+    """With a symbol for each part that is to keep the value that it has here."""
+    for part in frozen(tree):
+        symbol = sym(f"the value of {part.args[0]!r}")
+        tree, env = replaced(tree, part, symbol), {**env, symbol.text: evaluate(part.args[0], env)}
+    return tree, env
+
+
 @rule("prob", "expect")
 def _average(tree: Node, env: Environment) -> Value:
+    tree, env = thawed(tree, env)
     (inner,), conditions = parted(tree)
     source, body = source_of(tree, env), Node("indicator", (inner,)) if tree.op == "prob" else inner
     if isinstance(source, World):
@@ -115,6 +132,7 @@ def _correlation(tree: Node, env: Environment) -> Value:
 
 @rule("mass")
 def _mass(tree: Node, env: Environment) -> Value:
+    tree, env = thawed(tree, env)
     (levels,), conditions = parted(tree)
     world = world_of(tree, env)
     if not conditions:

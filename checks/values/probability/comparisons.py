@@ -16,10 +16,11 @@ from checks.values.functions import power
 from checks.values.judgement import OPEN, Judgement, every, order
 from checks.values.numbers import ZERO, Number, Undefined, Unknown, is_infinite, is_number, midpoint, show, whole
 from checks.values.probability.blocks import Named, components
-from checks.values.probability.chance import given, law_key, parted, source_of, world_of
+from checks.values.probability.chance import KnowsLaws, given, law_key, parted, source_of, world_of
 from checks.values.probability.laws import clipped, random_variables
 from checks.values.probability.tables import fingerprint, gathered, same
 from checks.values.probability.world import World
+from checks.values.protocols import offers
 
 _OTHER, _LEVEL, _ALONG = sym("the other variable"), sym("the level"), sym("the direction")
 # The mean of a function, given as a tree, of one of the two variables that are compared.
@@ -82,6 +83,8 @@ def _has_law(tree: Node, env: Environment) -> Value:
     """A model gives a random symbol its law by construction. Of anything else, only a joint law can tell."""
     (subject,), conditions = parted(tree)[0][:1], parted(tree)[1]
     source, law = source_of(subject, env), tree.args[1]
+    if offers(source, KnowsLaws):
+        return source.has_law(subject, law, env)
     if not isinstance(source, World):
         plain = subject.op == "sym" or (subject.op in ("index", "apply") and subject.args[0].op == "sym")
         return (source is not None and plain) or None

@@ -1,5 +1,6 @@
 """Entropy, mutual information and divergences, and means under a law that a subscript names."""
 
+import math
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -29,11 +30,12 @@ from checks.values.numbers import (
 from checks.values.probability.blocks import Named, components
 from checks.values.probability.chance import given, law_key, parted, source_of, world_of
 from checks.values.probability.densities import Density
-from checks.values.probability.laws import holding
+from checks.values.probability.laws import holding, listed_values, random_variables
 from checks.values.probability.means import mean
 from checks.values.probability.named import density, draw, draw_array
 from checks.values.probability.tables import gathered, same
 from checks.values.probability.world import World
+from checks.values.terms import assembled, at, expand, step
 
 _POINTS = tuple(sym(f"the point {k}") for k in range(1, 5))
 
@@ -58,10 +60,11 @@ def _as_function(tree: Node, env: Environment, points: Sequence[Node] = ()) -> t
         return [x], node("add", *(node("mul", weight, node("pdf", law, x)) for weight, law in parts))
     if isinstance(world := source_of(tree, env), World) and world.is_random(tree):
         return (points or _POINTS)[:1], node("mass", node("eq", tree, (points or _POINTS)[0]))
-    if not isinstance(value := evaluate(tree, env), Density):
+    densities = {name: value for name in tree.free if isinstance(value := env.get(name), Density)}
+    if not densities or any(part.op not in ("sym", "num", "add", "neg", "mul", "div") for part in tree.walk()):
         raise Unsupported("this is neither a law nor a density")
-    points = points or _POINTS[: len(value.table.names)]
-    return points, node("apply", tree, *points)
+    points = points or _POINTS[: max(len(each.table.names) for each in densities.values())]
+    return points, substitute(tree, {name: node("apply", sym(name), *points) for name in densities})
 
 
 def _over(points: Sequence[Node], body: Node, env: Environment) -> Value:
@@ -77,14 +80,30 @@ def _named(tree: Node, env: Environment) -> Node | None:
     return tree if tree.op == "law" else world.law_of(tree) if isinstance(world, World) else None
 
 
+def _drawn(law: Node, env: Environment) -> Value:
+    """A variable with the law, of the shape that its parameters show."""
+    arrays = [value for parameter in law.args if linear.is_array(value := evaluate(parameter, env))]
+    if not arrays or law.text == "categorical":
+        return draw(law, env)
+    return draw_array(law, env, arrays[0].shape[: 2 if law.text in ("wishart", "matrixnormal") else 1])
+
+
+def _atoms(value: Value) -> list[Value] | None:
+    """Those of a number that takes few values."""
+    if linear.is_array(value) or not (variables := random_variables(value)):
+        return None if linear.is_array(value) else [value]
+    return [at(value, variables[0], k) for k in listed_values(variables[0].law) or ()]
+
+
 def _cross_entropy(laws: Sequence[Node], env: Environment) -> Value:
     """The mean under the first law of its log density, less that of the second, if there is one."""
-    parameters = [evaluate(parameter, env) for parameter in laws[0].args]
-    arrays = [each for each in parameters if linear.is_array(each)]
     with holding():
-        vector = arrays and laws[0].text != "categorical"
-        shape = arrays[0].shape[: 2 if laws[0].text in ("wishart", "matrixnormal") else 1] if vector else ()
-        x = draw_array(laws[0], env, shape) if vector else draw(laws[0], env)
+        x = _drawn(laws[0], env)
+        if LAWS[laws[0].text].discrete and (atoms := _atoms(x)):
+            masses = [[math.prod(density(law, point, env)) for law in laws] for point in atoms]
+            if any(is_zero(each[-1]) and not is_zero(each[0]) for each in masses):
+                return INFINITY
+            return sum((p * (log(p) - sum(map(log, q), ZERO)) for p, *q in masses if not is_zero(p)), ZERO)
         found = [density(law, x, env, logarithm=True) for law in laws]
         if len(laws) == 1:
             return mean(found[0][1])
@@ -119,8 +138,26 @@ def _divergence(tree: Node, env: Environment) -> Value:
     return _unit(tree, env, _over(points, node("mul", p, node("log", node("div", p, q))), env))
 
 
+def _likelier(laws: Sequence[Node], under: Node, env: Environment) -> Value:
+    """The chance that the first density exceeds the second."""
+    with holding():
+        x = _drawn(under, env)
+        (inside, first), (also, second) = (density(law, x, env, logarithm=True) for law in laws)
+        gap = sum((c * assembled(monomial) for monomial, c in expand(first - second).items()), ZERO)
+        return mean(inside * (1 - also + also * step("gt", gap)))
+
+
+@rule("chisquare")
+def _chi_square(tree: Node, env: Environment) -> Value:
+    points, p, q = _pair(tree, env)
+    return _over(points, node("div", node("pow", p, num(2)), q), env) - 1
+
+
 @rule("tv")
 def _total_variation(tree: Node, env: Environment) -> Value:
+    laws = [law for arg in tree.args if (law := _named(arg, env)) and not LAWS[law.text].discrete]
+    if len(laws) == 2:
+        return _likelier(laws, laws[0], env) - _likelier(laws, laws[1], env)
     points, p, q = _pair(tree, env)
     return HALF * _over(points, node("abs", node("add", p, node("neg", q))), env)
 

@@ -32,6 +32,8 @@ from checks.values.numbers import (
 )
 from checks.values.probability.joint import merged
 from checks.values.probability.laws import Law, clipped, listed_values, random_variables
+from checks.values.probability.lipschitz import simulated_mean
+from checks.values.probability.maxima import mean_of_maximum
 from checks.values.special import interval_mass
 from checks.values.terms import STEPS, Term, Variable, assembled, at, coefficients, depends, expand, step
 
@@ -231,6 +233,9 @@ def mean(value: Value) -> Value:
         raise Unknown("the joint law of two summaries of one sample is not known")
     if value.op == "add":
         return total([mean(part) for part in value.args])
+    if value.op == "max":
+        with suppress(Unknown):
+            return mean_of_maximum(value)
     if value.op == "mul" and len(groups := _groups(value.args)) > 1:
         means = [mean(group) for group in groups]
         infinite = next((each for each in means if is_infinite(each)), ONE)
@@ -254,11 +259,13 @@ def mean(value: Value) -> Value:
     if few := next((x for x in variables if listed_values(x.law)), None):
         return mean(_conditioned(value, few))
     if tops := [part for part in value.walk() if part.op == "max" and len(_contenders(part)) > 2]:
-        return _by_winner(value, tops[-1])
+        with suppress(Unknown):
+            return _by_winner(value, tops[-1])
+        return simulated_mean(value)
     for x in reversed(variables):
         try:
             inner = _integrated_out(value, x)
         except Unknown:
             continue
         return mean(inner)
-    raise Unknown("the joint law of these variables is not known")
+    return simulated_mean(value)

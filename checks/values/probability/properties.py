@@ -1,6 +1,8 @@
 """The properties that prose gives to random variables, in terms of what can be evaluated."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations, pairwise
 
 from checks.language.tree import Node, node, num
@@ -10,6 +12,13 @@ from checks.values.probability.chance import source_of
 from checks.values.probability.comparisons import members, table_of
 
 _INFINITY = node("const", text="inf")
+_SHARES = [Fraction(sign * k, 10) for k in (9, 5, 2) for sign in (1, -1)]
+
+
+def _constants(words: str, parameters: Sequence[Node]) -> tuple[Sequence[Node], Sequence[Node]]:
+    """The scale of a tail, and for a sub-exponential one the reciprocal of the radius, where they are stated."""
+    given = parameters[0].args if parameters and parameters[0].op == "tuple" else parameters
+    return given[:1], given[-1:] if words == "sub-exponential" else ()
 
 
 def relations(words: str, terms: Sequence[Node], parameters: Sequence[Node]) -> Iterator[Node]:
@@ -39,8 +48,7 @@ def relations(words: str, terms: Sequence[Node], parameters: Sequence[Node]) -> 
         case "bounded":
             yield from (node("lt", node("esssup", term), _INFINITY) for term in terms)
         case "sub-gaussian" | "sub-exponential":
-            given = parameters[0].args if parameters and parameters[0].op == "tuple" else parameters
-            limit, radius = given[:1], given[-1:] if words == "sub-exponential" else ()
+            limit, radius = _constants(words, parameters)
             for term in terms:
                 proxy = node("proxy", term, *radius)
                 yield node("le", proxy, *limit) if limit else node("lt", proxy, _INFINITY)
@@ -57,4 +65,18 @@ def has_property(tree: Node, env: Environment) -> Judgement | None:
     joint = tree.text not in ("symmetric", "bounded", "sub-gaussian", "sub-exponential")
     terms = members(subjects, env) if joint else subjects
     result = every(judge(each, env) for each in relations(tree.text, terms, tree.args[1:]))
-    return OPEN if tree.text.startswith("sub-") and not result.holds else result
+    if tree.text.startswith("sub-") and not result.holds:
+        return _by_moments(terms[0], *_constants(tree.text, tree.args[1:]), env) if tree.args[1:] else OPEN
+    return result
+
+
+def _by_moments(term: Node, limit: Sequence[Node], radius: Sequence[Node], env: Environment) -> Judgement:
+    """The variance, and the generating function at a few points, can show that a constant is too small."""
+    centred, square = node("add", term, node("neg", node("expect", term))), node("pow", *limit, num(2))
+    tests = [node("le", node("var", term), square)]
+    for share in _SHARES:
+        t = node("div", num(share), *radius) if radius else node("div", num(4 * share), *limit)
+        bound = node("exp", node("mul", node("pow", t, num(2)), square, num(Fraction(1, 2))))
+        tests.append(node("le", node("expect", node("exp", node("mul", t, centred))), bound))
+    result = every(judge(test, env) for test in tests)
+    return result if result.false else replace(result, certain=False)

@@ -36,11 +36,11 @@ from checks.values.numbers import (
     reciprocal,
     whole,
 )
-from checks.values.probability.chance import world_of
+from checks.values.probability.chance import thawed, world_of
 from checks.values.probability.joint import Sample
 from checks.values.probability.laws import Beta, Normal, Ranked, random_variables
 from checks.values.probability.named import draw
-from checks.values.probability.tables import gathered, same
+from checks.values.probability.tables import fingerprint, gathered
 from checks.values.terms import Term, Variable, at, coefficients, expand
 
 Atoms = Sequence[tuple[Number, Number]]
@@ -76,6 +76,14 @@ def _atoms(term: Node, env: Environment) -> Atoms | None:
     return gathered(rows) if all(is_number(mass) and is_number(value) for mass, value in rows) else None
 
 
+@rule("atom")
+def _atom(tree: Node, env: Environment) -> Number:
+    if not (rank := whole(evaluate(tree.args[1], env))) or not (atoms := _atoms(tree.args[0], env)):
+        raise Unknown("there is no atom of this rank")
+    values = sorted((value for _, value in atoms), key=midpoint, reverse=rank > 0)
+    return values[min(abs(rank), len(values)) - 1]
+
+
 def _rounded_up(value: Number) -> Number:
     """To three digits, unless it is rational. A constant for a tail stays one when it is raised."""
     if is_exact(value) or is_infinite(value):
@@ -93,7 +101,7 @@ def variance_proxy(atoms: Atoms) -> Number:
         return 2 * power(half, 2) * gap * reciprocal(log(atoms[0][0] / atoms[1][0]))
     if len(atoms) < 3 or not all(map(is_exact, (*values, *(mass for mass, _ in atoms)))):
         return power(half, 2)  # Hoeffding
-    if not all(any(same([a, -x], [b, y]) for b, y in atoms) for a, x in atoms):
+    if {fingerprint([mass, -x]) for mass, x in atoms} != set(map(fingerprint, atoms)):
         return power(half, 2)
     # No even moment may exceed the normal one. From where that exceeds the largest value's power, none does.
     best = sum((mass * x * x for mass, x in atoms), ZERO)
@@ -194,6 +202,7 @@ def _copies(entries: Sequence[Value]) -> list[Variable] | None:
 
 @rule("quantile")
 def _quantile(tree: Node, env: Environment) -> Number:
+    tree, env = thawed(tree, env)
     term, level = tree.args[0], evaluate(tree.args[1], env)
     if compare(level, 0) != GREATER or compare(level, 1) != LESS:
         raise Unknown("a quantile is known within (0, 1) only")

@@ -6,12 +6,23 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from flint import fmpq
+
 from checks.language.laws.arguments import exposed
 from checks.language.tree import ORDERS, Node, node, num, substitute, sym
+from checks.search.algebra import affine
+from checks.search.spaces import Choice
 from checks.search.strategies.probability.fitting import sure_event
+from checks.values.numbers import ONE, ZERO
 from checks.values.probability.properties import relations
+from checks.values.terms import replaced
 
 _TAILS = ("sub-gaussian", "sub-exponential")
+_SQUARE = sym("the square")
+# Symbols that steer what is drawn afterwards. Unless the first is 1, a bound on a variable is tight. Unless the second
+# is 0, a threshold is next to the value of its term that has this rank, from the top or, if negative, from the bottom.
+SLACK, RANK = sym("slack of bounds"), sym("rank of thresholds")
+STEERING = {SLACK.text: Choice((ZERO, ZERO, ONE)), RANK.text: Choice(tuple(map(fmpq, (0, 1, 1, 1, 2, 3, -1, -2, 0))))}
 _FITTED = (*_TAILS, "uncorrelated", "markov chain", "disjoint", "partition")
 
 
@@ -38,6 +49,33 @@ def for_one(hypothesis: Node, copies: Collection[str], random: frozenset[str]) -
     return substitute(body, {index.text: num(1)}) if own and indexed else hypothesis
 
 
+def _as_tail(hypothesis: Node) -> list[Node] | None:
+    """What suffices for E exp(tX) <= exp(ct^2) to hold for all t, or for |t| up to a radius."""
+    if hypothesis.op != "forall":
+        return None
+    body, t = hypothesis.args[2], sym(hypothesis.bound[0])
+    if body.op == "forall":
+        found = _as_tail(body)
+        return found and [hypothesis.with_args((*hypothesis.args[:2], each)) for each in found]
+    sides = body.args[:: 1 if body.op == "le" else -1] if body.op in ("le", "ge") else (body, body)
+    if sides[0].op == "log":
+        sides = sides[0].args[0], node("exp", sides[1])
+    if [sides[0].op, sides[1].op] != ["expect", "exp"] or sides[0].args[0].op != "exp" or hypothesis.bound[1:]:
+        return None
+    line, square = (
+        affine(sides[0].args[0].args[0], t.text),
+        affine(replaced(sides[1].args[0], node("pow", t, num(2)), _SQUARE), _SQUARE.text),
+    )
+    if not (line and square and line[1] == square[1] == num(0)) or t.text in square[0].free:
+        return None
+    limits = [
+        each.args[1] for each in hypothesis.args[1].args if each.op in ("le", "lt") and each.args[0] == node("abs", t)
+    ]
+    proxy = node("proxy", line[0], *(node("div", num(1), each) for each in limits[:1]))
+    bound = node("le", node("pow", proxy, num(2)), node("mul", num(2), square[0]))
+    return [node("eq", node("expect", line[0]), num(0)), bound]
+
+
 def _symbol(side: Node) -> str:
     """The symbol that a side is, or is the square of, or runs through the components of."""
     side = side.args[0] if side.op == "index" or (side.op == "pow" and side.args[1] == num(2)) else side
@@ -47,7 +85,8 @@ def _symbol(side: Node) -> str:
 @dataclass
 class Demands:
     """A table is `fitted` to some relations, which read the symbols `needs`. Others are `left` to symbols that are
-    drawn afterwards, as the mean and the bound are in EX = m and X <= b. Those in `assured` are then not judged.
+    drawn afterwards, as the mean and the bound are in EX = m and X <= b. Those in `assured` are then not judged,
+    and those in `implied` are replaced by what suffices for them.
     """
 
     lawless: frozenset[str]
@@ -57,6 +96,22 @@ class Demands:
     fitted: list[Node] = field(default_factory=list)
     left: list[Node] = field(default_factory=list)
     assured: list[Node] = field(default_factory=list)
+    implied: dict[Node, list[Node]] = field(default_factory=dict)
+
+    @property
+    def steering(self) -> list[str]:
+        return [name for name in STEERING if any(name in each.free for each in self.left)]
+
+    def aim(self, conclusion: Node) -> None:
+        """A bound on a tail is tightest where its threshold meets a value of the term."""
+        for event in (part.args[0] for part in conclusion.walk() if part.op == "prob" and part.args[0].op in ORDERS):
+            term, level = sorted(event.args, key=lambda side: not exposed(side, self.random))
+            own = exposed(term, self.random) <= self.lawless and event.free <= conclusion.free
+            if own and not exposed(level, self.random) and level.free - self.random - self.needs:
+                atom, side = node("atom", term, RANK), node("sign", RANK)
+                gap = node("mul", side, node("add", atom, node("neg", level)))
+                self.left += [node("ge", gap, num(0)), node("le", node("mul", num(100), gap), node("abs", atom))]
+                return
 
     def _fit(self, relation: Node) -> None:
         self.fitted.append(relation)
@@ -88,16 +143,23 @@ class Demands:
         small, large = relation.args[:: 1 if relation.op[0] == "l" else -1]
         op, varies = "l" + relation.op[1], bool(exposed(relation, self.random))
         fixed = [side.free - set(single.bound) for side in (small, large)]
-        if self._is_open(fixed[1]):
-            self.left.append(_like(single, node(op, node("largest", small) if varies else small, large)))
-        elif self._is_open(fixed[0]):
-            least = node("neg", node("largest", node("neg", large))) if varies else large
-            self.left.append(_like(single, node(op, small, least)))
+        if self._is_open(fixed[1]) or self._is_open(fixed[0]):
+            if varies and self._is_open(fixed[1]):
+                small = node("largest", small)
+            elif varies:
+                large = node("neg", node("largest", node("neg", large)))
+            self.left.append(_like(single, node(op, small, large)))
+            if op == "le" and _symbol(large if self._is_open(fixed[1]) else small):
+                self.left.append(_like(single, node("or", node("eq", SLACK, num(1)), node(op, large, small))))
         elif varies or not all(side.free & self.random for side in (small, large)):
             self._fit(single)
 
     def sort(self, hypotheses: Sequence[Node]) -> None:
         own = [each for each in hypotheses if each.free & self.lawless]
+        for hypothesis in list(own):
+            if found := _as_tail(hypothesis):
+                self.implied[hypothesis] = found
+                own = [*(each for each in own if each != hypothesis), *found]
         equations = [each for each in own if body_of(each).op == "eq" and not sure_event(body_of(each))]
         counts = Counter(name for each in equations for name in each.free)
         bounds, means = [], {part.args[0].free for each in equations for part in each.walk() if part.op == "expect"}
@@ -113,9 +175,10 @@ class Demands:
                 if terms[0].free not in means:  # by some definitions it is centred
                     centred = _like(hypothesis, node("eq", node("expect", terms[0]), num(0)))
                     self._fit(for_one(centred, self.copies, self.random))
-                self.needs |= {name for part in bounds[-1].walk() if part.op == "proxy" for name in part.free}
-                self.needs -= self.random | set(hypothesis.bound)
             elif exposed(relation, self.random) or relation.text in _FITTED or relation.op == "independent":
                 self._fit(for_one(_like(hypothesis, relation), self.copies, self.random))
+        for hypothesis in bounds:
+            proxies = [part for part in hypothesis.walk() if part.op == "proxy"]
+            self.needs |= node("tuple", *proxies).free & hypothesis.free - self.random
         for hypothesis in bounds:
             self._bound(hypothesis)

@@ -123,9 +123,5 @@ class Densities(Maker):
 
 
 def offer(statement: Statement) -> Iterator[Maker]:
-    parts = [part for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()]
-    bare = {arg.text for part in parts if part.op in ("kl", "tv", "hellinger") for arg in part.args if arg.op == "sym"}
-    kinds = {name: statement.notation.get(name, REAL) for name in sorted(statement.free)}
-    letters = [n for n, kind in kinds.items() if kind.kind == "density" or (n in bare and kind == REAL)]
-    if letters:
+    if letters := [name for name in sorted(statement.free) if statement.notation.get(name, REAL).kind == "density"]:
         yield Densities(statement, letters)

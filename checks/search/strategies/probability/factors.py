@@ -30,7 +30,7 @@ MASS = Positive(decades=6)
 WIDTH = Choice((ONE, ONE, HALF, fmpq(1, 4), fmpq(3)))
 _LEVELS = Choice(tuple(map(fmpq, (0, 1, 0, 1, -1, 2))))
 _TRUTH = Choice((0, 1))
-_PATTERNS = Choice(("free",) * 4 + ("one at a time", "equal"))
+_PATTERNS = Choice(("free",) * 3 + ("one at a time", "equal"))
 _LARGEST_SIDE = 12
 _MOST_MASSES = 17
 _DEEPEST = 4
@@ -153,7 +153,8 @@ class Factor:
         if self._on_grid:
             return Integer(2, 3 if len(self.names) < 3 else 2)
         copies = (_LARGEST_SIDE if self.traits.endless else size_of(self.length, values)) if self.length else 1
-        return Integer(2, self.most if copies < 3 else 3 if copies < 4 else 2)
+        most = self.most if copies < 3 else 3 if copies < 4 else 2
+        return Choice((*[2] * (most // 2), *range(2, most + 1)))
 
     def _masses(self, values: Values) -> Space:
         masses = Several(self._count(values), MASS)
@@ -169,6 +170,7 @@ class Factor:
         first, found = self.names[0], Parameters()
         if self.most:
             found |= {f"{first} outcomes": self._outcomes, f"{first} masses": self._masses}
+            found[f"{first} chances"] = Choice(("equal", "by the masses", "by the masses", "by the masses"))
             if self.traits.mirrored.intersection(self.names):
                 found[f"{first} signs"] = Choice(("as drawn", "both"))
             if self.traits.adapted.intersection(self.names) and self.length is None:
@@ -202,6 +204,7 @@ class Factor:
     def _drawn(self, values: Values, component: int) -> Table:
         point, first, width = values.point, self.names[0], values.point.get("width of cells", ONE)
         masses = point[f"{first} masses"][component] if self._is_several else point[f"{first} masses"]
+        masses = [ONE] if point[f"{first} chances"] == "equal" else masses
         if self._on_grid:
             cells, width = self._grid(values, width)
         else:

@@ -56,13 +56,14 @@ def _traits(trees: Sequence[Node], lawless: frozenset[str], alike: Sequence[Sequ
     for _, term, level in (pin for tree in trees for pin in pins(tree)):
         if not level.free and all(part.op in ("num", "neg") for part in level.walk()):
             levels.setdefault((term.args[0] if term.op == "index" else term).text, []).append(evaluate(level, {}))
+    generating = [part for part in parts if part.op == "expect" and part.args[0].op == "exp"]
     pasts = [each for part in parts if part.op == "given" for each in part.args[1:] if each.op in ("slice", "index")]
     adapted = lawless & node("tuple", *pasts).free
     return Traits(
         spread=lawless & spread - said("discrete"),
         tied=lawless & tied - adapted,
         symmetric=said("symmetric"),
-        mirrored=said("sub-gaussian", "sub-exponential"),
+        mirrored=said("sub-gaussian", "sub-exponential") | lawless & node("tuple", *generating).free,
         exchangeable=alike,
         on_grid=any(part.op == "mass" for part in parts),
         endless=any(part.op in ("limit", "converges", "to") for part in parts),
@@ -105,8 +106,11 @@ class Finite:
         random = frozenset(name for name, kind in types.items() if kind.random)
         self.demands = Demands(lawless, random, self.copies, needs | self._sizes())
         self.demands.sort(list(dict.fromkeys(hypotheses)))
+        self.demands.aim(trees[0])
         self.assured = [each for each in trees[1:] if self._on_originals(each) in self.demands.assured]
         self.granted = [each for each in trees[1:] if self._is_built_in(body_of(each))]
+        self.granted += [each for each in trees[1:] if self._on_originals(each) in self.demands.implied]
+        self.assured += [each for found in self.demands.implied.values() for each in found]
         for relation in self.demands.fitted:
             self._hand_out(relation)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from checks.language.laws.arguments import AVERAGES, OF_LAWS, exposed
+from checks.language.laws.densities import DIVERGENCES
 from checks.language.notation import Notation
 from checks.language.tree import Node, node
 
@@ -73,7 +74,7 @@ def together(trees: Sequence[Node], random: frozenset[str]) -> list[Node]:
     for part in (part for tree in trees for part in tree.walk()):
         if part.op == "expect" and part.args[0].op != "given":
             found += [each for each in _summands(part.args[0], random) if each.op != "sym"]
-        elif part.op in AVERAGES | OF_LAWS - {"kl", "tv", "hellinger", "eqlaw"}:
+        elif part.op in AVERAGES | OF_LAWS - {*DIVERGENCES, "eqlaw"}:
             found.append(node("tuple", *part.args))
         elif part.op in ("sim", "eqlaw"):
             found += part.args[: 1 if part.op == "sim" else 2]

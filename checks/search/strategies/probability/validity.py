@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from checks.language.laws import LAWS, Role
+from checks.language.laws.densities import DIVERGENCES
 from checks.language.laws.formulas import requirements, support
 from checks.language.notation import Notation
 from checks.language.statement import Statement
@@ -72,7 +73,7 @@ def _of_densities(tree: Node, types: Notation) -> Iterator[Node]:
         yield from _at_point(*tree.args, types)
     elif tree.op == "order" and tree.args[1].op == "sym":
         yield node("in", tree.args[1], _INTEGERS)
-    elif tree.op in ("kl", "tv", "hellinger", "entropy", "converges"):
+    elif tree.op in (*DIVERGENCES, "entropy", "converges"):
         for law in (arg for arg in tree.args if arg.op == "law"):
             yield from _valid(law, of_arrays=any(type_of(each, types).kind in ARRAYS for each in law.args))
     for found in (each for arg in tree.args for each in _of_densities(arg, types)):

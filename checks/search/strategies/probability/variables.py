@@ -18,7 +18,7 @@ from checks.language.statement import Statement
 from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, num, sym
 from checks.search.maker import ENDLESS, Maker, Values
 from checks.search.spaces import Choice, Integer, Positive, Real
-from checks.search.strategies.probability.demands import for_one
+from checks.search.strategies.probability.demands import STEERING, body_of, for_one
 from checks.search.strategies.probability.factors import Parameters
 from checks.search.strategies.probability.finite import Finite, pins
 from checks.search.strategies.probability.independence import Freedom, split_of, together
@@ -41,6 +41,7 @@ from checks.values.probability.chance import law_key
 from checks.values.probability.couplings import Coupling, Pool, Ties, Tilt
 from checks.values.probability.laws import random_variables
 from checks.values.probability.world import World, unstated
+from checks.values.probability.written import Written
 from checks.values.terms import Term
 
 _OUTCOME = "the outcome"
@@ -69,6 +70,13 @@ def _named(statement: Statement) -> dict[str, Named]:
     return found
 
 
+def _written(links: Sequence[Node]) -> Iterator[tuple[Node, Written]]:
+    for link in (each for each in links if each.op == "property" and each.text in ("density of", "with density")):
+        subject, formula = (link.args[0].args[0], link.args[1])[:: 1 if link.text == "with density" else -1]
+        if subject.op == "sym" and formula.op == "lambda" and len(formula.bound) == 1:
+            yield link, Written(subject.text, formula)
+
+
 class Variables(Maker):
     """Symbols with named laws are independent here, which is one joint law that they can have.
 
@@ -82,22 +90,30 @@ class Variables(Maker):
         self.random = frozenset(typed | self.named.keys())
         self.types = {name: statement.notation.get(name, REAL) for name in statement.free}
         self.types |= {name: replace(self.types[name], random=True) for name in self.random}
-        self.lawless = self.random.difference(self.named, chosen)
+        self.written = dict(_written(self.links))
+        self.lawless = self.random.difference(self.named, chosen, *(each.names for each in self.written.values()))
         self.splits = [split for link in self.links if (split := split_of(link, self.random, self.types))]
         implied = [each for block in self.named.values() for each in conditions_of(block.hypothesis, self.types)]
-        needs = {name for block in self.named.values() for name in block.parameters} - self.random
+        needs = {
+            name for block in (*self.named.values(), *self.written.values()) for name in block.parameters
+        } - self.random
         others = [link for link in self.links if all(link != block.hypothesis for block in self.named.values())]
         trees = [statement.conclusion, *others, *(each for each in implied if each.free & self.random <= self.lawless)]
         self.finite = Finite(trees, self.types, self.lawless, self.splits, needs, **options)
         self.sure = [link for link in others if exposed(link, self.random)]
         self.levels = self._levels(self.finite.demands.needs)
         self.needs = frozenset(self.finite.demands.needs.union(*(t.free for t in self.levels.values())) - self.random)
-        self.names = (*sorted(self.random), *self.levels)
+        self.names = (*sorted(self.random), *self.levels, *self.finite.demands.steering)
         plain = [each for each in implied if each.free.isdisjoint(self.random)]
         self.requires = (*plain, *self.finite.demands.left, *self._possible())
         laws = [block.hypothesis for block in self.named.values()]
         self.granted = (*laws, *self._independences(), *self.finite.granted, *self.finite.assured, *self.sure)
-        self.granted += tuple(each for each in others if _is_full_law(each) and each.free <= chosen.keys())
+        self.granted += tuple(
+            each
+            for each in others
+            if _is_full_law(each) and each.free <= self.random - self.lawless - self.named.keys()
+        )
+        self.granted += (*self.written, *filter(self._is_of_its_kind, others))
         self.large = not self.lawless and not self.exposed
         self.lengths = {name: ENDLESS for name, block in self.named.items() if member_law(block.hypothesis)}
         self.caps = {name: 4 for each in self.lawless for side in self.types[each].shape for name in side.free}
@@ -116,6 +132,16 @@ class Variables(Maker):
         runs = {name for name, block in self.named.items() if block.is_run}
         runs |= {name for name in self.lawless if self.types[name].shape}
         return Freedom(self.splits, ancestors, frozenset(runs))
+
+    def _is_of_its_kind(self, hypothesis: Node) -> bool:
+        """Whether it only says of a symbol with a named law that it is discrete or continuous, as it is."""
+        relation = body_of(hypothesis)
+        if relation.op != "property" or relation.text not in ("discrete", "continuous"):
+            return False
+        subject = relation.args[0].args[0]
+        block = self.named.get((subject.args[0] if subject.op == "index" else subject).text)
+        laws = [LAWS[law.text] for _, law in components(block.law)] if block else []
+        return bool(laws) and all(law.discrete == (relation.text == "discrete") for law in laws)
 
     def _independences(self) -> Iterator[Node]:
         """Those that the blocks have by construction. Given its random parameters, a law is independent of all else."""
@@ -171,6 +197,7 @@ class Variables(Maker):
             found |= {f"{name} parameter {k}": space for k, space in enumerate(_CHOSEN[family], 1)}
         if self.exposed or self.levels:
             found[_OUTCOME] = Integer(0, 11)
+        found |= {name: STEERING[name] for name in self.finite.demands.steering}
         return found | {f"{name} outcome": Choice((0, 0, 0, 1, 2, 3)) for name in self.levels}
 
     def coupling(self, values: Values) -> Coupling | None:
@@ -186,16 +213,21 @@ class Variables(Maker):
             raise Unsupported(
                 "a relation between random variables may hold at one outcome or almost surely; use P(...)=1"
             )
-        blocks = [*self.finite.blocks(values), *self.named.values(), *(self._chosen(n, values) for n in self.chosen)]
+        blocks = [
+            *self.finite.blocks(values),
+            *self.named.values(),
+            *self.written.values(),
+            *(self._chosen(n, values) for n in self.chosen),
+        ]
         world = World(blocks, self.coupling(values))
         made = values.of(map(sym, self.needs)) | {law_key(name): world for name in self.random}
         for block in world.lineage(self.random):  # for the shapes, which a sum over components reads
             scope = node("tuple", *(node("index", sym(name), num(1)) for name in block.names))
             shapes = next(iter(block.outcomes(scope, made, Pool())))[1]
             made |= shapes
-        env = dict(made)
+        env = made = made | {name: values.point[name] for name in self.finite.demands.steering}
         if self.exposed:
-            made |= _outcome(world, node("tuple", *map(sym, self.exposed)), env, values.point[_OUTCOME])
+            made = made | _outcome(world, node("tuple", *map(sym, self.exposed)), env, values.point[_OUTCOME])
         for name, term in self.levels.items():
             place = values.point[_OUTCOME] + values.point[f"{name} outcome"]
             everything = node("tuple", *self.levels.values())

@@ -1,0 +1,52 @@
+"""Hypotheses on a law that are meant for every value of a symbol, though they do not say so."""
+
+from collections.abc import Sequence
+
+from checks.language.laws.arguments import AVERAGES, exposed
+from checks.language.notation import REAL, Notation, Type
+from checks.language.tree import ORDERS, Node, node, num, sym
+
+
+def _points(equation: Node) -> list[Node]:
+    """The symbols at which it takes a density."""
+    found = []
+    for part in equation.walk():
+        if part.op == "density":
+            found += [*part.args[1].args, *part.args[2].args]
+        elif part.op == "mass":
+            found += [each.args[1] for each in part.walk() if each.op == "eq"]
+    return [each for each in dict.fromkeys(found) if each.op == "sym" and each.text in equation.free]
+
+
+def _everywhere(equation: Node) -> Node:
+    """An equation between densities holds at all their points."""
+    if equation.op != "eq" or not (points := _points(equation)) or any(side.op == "sym" for side in equation.args):
+        return equation
+    own = [each.text for part in equation.walk() if part.op == "density" for each in part.args[1].args]
+    points = [each for each in points if each.text in own or not own]
+    square = node("pow", node("add", equation.args[0], node("neg", equation.args[1])), num(2))
+    return node("eq", node("integral", node("tuple", *points), square), num(0))
+
+
+def _is_dummy(name: str, hypothesis: Node, random: frozenset[str]) -> bool:
+    """Whether it stands both under a mean or a chance and outside, as t does in P(X > t) <= exp(-t)."""
+
+    def outside(tree: Node) -> bool:
+        return tree == sym(name) or (tree.op not in AVERAGES and any(map(outside, tree.args)))
+
+    inside = any(part.op in AVERAGES and name in part.free for part in hypothesis.walk())
+    return inside and outside(hypothesis) and not exposed(hypothesis, random)
+
+
+def with_universals(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
+    conclusion, hypotheses = trees[0], list(map(_everywhere, trees[1:]))
+    random = frozenset(name for tree in trees for name in tree.free if types.get(name, REAL).random)
+    for hypothesis in [each for each in hypotheses if each.op in (*ORDERS, "eq") and each.free & random]:
+        for name in sorted(hypothesis.free - conclusion.free - random):
+            others = [each for each in hypotheses if name in each.free and each is not hypothesis]
+            ranges = all(each.op in (*ORDERS, "in") and each.free.isdisjoint(random) for each in others)
+            if ranges and not types.get(name, REAL).shape and _is_dummy(name, hypothesis, random):
+                hypotheses = [each for each in hypotheses if name not in each.free]
+                hypotheses.append(node("forall", node("tuple", sym(name)), node("and", *others), hypothesis))
+                break
+    return [conclusion, *hypotheses], {}
