@@ -49,6 +49,7 @@ Probability
                proposition: where one is wanted, the operations on sets become and, or, not, forall and exists
     given(term, conditions...) is their only argument if there is a bar, with a tuple for several terms. A condition
                is a proposition or a random term, and `X_1,\ldots,X_k` is slice(X, 1, k)
+               An entropy may have the text "differential"
     under(expect(x), subscripts...) keeps the subscript of P, E, Var or Cov, unless that names all that is random
     lpnorm(x, p), esssup(x) (of the absolute value) and orlicz(x, 1 or 2) are norms of a random number
     law(parameters...) with the law's name as its text; pdf(law, x); kl(p, q), tv(p, q), hellinger(p, q)

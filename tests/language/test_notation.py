@@ -37,6 +37,7 @@ READINGS = [
     (r"\mathcal N(x|a,s^2)", "pdf(law[normal](a, pow(s, 2)), x)"),
     (r"D_{KL}(p||q)+\mathrm{KL}[q\|\mathcal N(0,1)]", "add(kl(p, q), kl(q, law[normal](0, 1)))"),
     (r"H(X,Y|Z)-I(X;Y)", "add(entropy(given(tuple(X, Y), Z)), neg(information(X, Y)))"),
+    (r"\mathrm h(X)", "entropy[differential](X)"),
     (r"X|Y\sim\mathrm{Poi}(Y)", "sim(given(X, Y), law[poisson](Y))"),
     (r"X\sim U\{1,\dots,n\}", "sim(X, law[discreteuniform](1, n))"),
     (r"X,Y\overset{\text{i.i.d.}}\sim P", "and(sim[iid](X, P), sim[iid](Y, P), independent(X, Y))"),

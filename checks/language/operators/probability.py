@@ -64,6 +64,7 @@ def _information(letter: str, separator: str) -> Form:
     def form(w: Writer, tree: Node) -> Written:
         plain = letter not in w.notation and all(name[0].isupper() for name in tree.free)
         name = letter if plain and tree.free else rf"\operatorname{{{tree.op}}}"
+        name = r"\mathrm{h}" if tree.text == "differential" else name
         return f"{name}({_split(w, tree, separator)})", ATOM
 
     return form

@@ -14,6 +14,7 @@ from checks.language.parser.source import BARS, BRACKETS, Range
 from checks.language.tree import Node, node, num, sym
 
 _DIVERGENCES = {"kl": "kl", "dkl": "kl", "tv": "tv", "dtv": "tv", "dh": "hellinger", "hel": "hellinger"}
+_DIVERGENCES |= dict.fromkeys((r"d\chi^2", r"\chi"), "chisquare")
 # These are written with their degrees of freedom below.
 _LOWERED = ("chi2", "student", "fisher")
 
@@ -105,7 +106,7 @@ def _uniform(c: Cursor, part: Range, first: int) -> Node:
 def divergence(c: Cursor) -> Node | None:
     r"""`D_{KL}(p\|q)` and its kin, if one stands at the cursor."""
     first, text = c.at, c.peek()
-    if text not in ("D", "d", "H", "h") and not names.is_word(text):
+    if text not in ("D", "d", "H", "h", r"\chi") and not names.is_word(text):
         return None
     c.at += 1
     lowered, power = c.scripts()
@@ -115,6 +116,8 @@ def divergence(c: Cursor) -> Node | None:
     if len(parts) == 2 and not op:
         between = c.texts[parts[0][1]]
         op = "kl" if (word, between) == ("d", r"\|") else "hellinger" if (word, c.words(power)) == ("h", ["2"]) else ""
+    if text == r"\chi" and len(parts) == 2:  # with a semicolon it is the density of the law
+        op, power = op if c.words(power) == ["2"] and c.texts[parts[0][1]] != ";" else "", None
     name = text + names.script("_", c.words(lowered))
     if not op or len(parts) != 2 or c.type(sym(name)).kind == "function":
         c.at = first
@@ -127,7 +130,11 @@ def divergence(c: Cursor) -> Node | None:
 def information(c: Cursor) -> Node | None:
     """An entropy `H(X)` or a mutual information `I(X;Y)`, if one stands at the cursor."""
     first, text = c.at, c.peek()
-    op = {"H": "entropy", "I": "information"}.get(text) or names.FUNCTIONS.get(text)
+    # An italic h is any function, unless it has a condition.
+    differential = (
+        text == "h" and c.peek(1) in ("(", "[") and (c.written(first) != "h" or bool(c.find(c.inside(1), BARS)))
+    )
+    op = "entropy" if differential or text == "H" else "information" if text == "I" else names.FUNCTIONS.get(text)
     if op not in ("entropy", "information") or c.known(text) or c.peek(1) not in ("(", "["):
         return None
     inner = c.inside(1)
@@ -143,7 +150,7 @@ def information(c: Cursor) -> Node | None:
     subjects = lists[0] if op == "entropy" else grouped
     if len(subjects) > 1 and any(c.type(each).kind == "density" or each.text in ("P", "Q") for each in subjects):
         c.fail("this may be a cross-entropy or a distance between the laws; write it out", first, c.at)
-    return c.make(op, first, *given(c, subjects, conditions, first))
+    return c.make(op, first, *given(c, subjects, conditions, first), text="differential" * differential)
 
 
 def _is_random(c: Cursor, part: Range) -> bool:
@@ -152,4 +159,5 @@ def _is_random(c: Cursor, part: Range) -> bool:
         return False
     kinds = [c.type(sym(word)) for word in c.words(part)]
     undeclared = any(word.isupper() and len(word) == 1 and not c.known(word) for word in c.words(part))
-    return undeclared or any(kind.random or kind.kind == "density" for kind in kinds)
+    listed = bool(c.find(part, (r"\ldots",))) and c.texts[part[0]].isupper()
+    return undeclared or listed or any(kind.random or kind.kind == "density" for kind in kinds)
