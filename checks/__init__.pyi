@@ -1,98 +1,54 @@
+# fmt: off
+# ruff: noqa: I001, RUF022
 from .api import check, claim
 from .catalogue.claims import Catalogue, Claim, Define, Ours, Scope, Show, Take, Unstated, Use
 from .errors import InputError
-from .language.notation import BOOLEAN, INTEGER, MATRIX, REAL, SET, VECTOR, Type, family, function
-from .language.tree import sym
+from .language.normal import normalise
+from .language.notation import BOOLEAN, INTEGER, MATRIX, REAL, SET, Type, VECTOR, family, function
+from .language.tree import Node, ORDERS, conjuncts, node, sym
+from .output.html.figures import Figure, Plot, Series
+from .output.html.subject import Subject
 from .results import Entry, Finding, Result
 from .search.model import Model, Point
+from .search.showing import polynomial, typeset, written
 from .search.spaces import Choice, Entries, Integer, Near, Positive, Ratio, Real, Scale, Several, Space, Whole, rounded
-from .values.arrays.linear import Array, array, identity, inner, norm, squared_norm
-from .values.evaluate import Environment
-from .values.functions import absolute, ceil, exp, floor, log, pi, power, sqrt
-from .values.numbers import (
-    HALF,
-    INFINITY,
-    ONE,
-    ZERO,
-    Number,
-    Undefined,
-    Unknown,
-    between,
-    bounds,
-    maximum,
-    midpoint,
-    minimum,
-    rational,
-    reciprocal,
+from .search.trial import GRANTED
+from .values.arrays.linear import (
+    Array, add, array, as_matrix, as_square, entries, identity, inner, inverse, is_array, norm, rank, squared_norm,
+    trace,
 )
+from .values.calculus.piecewise import crossings
+from .values.evaluate import Environment, Value, evaluate, multiply, relate
+from .values.functions import absolute, ceil, exp, floor, log, pi, power, sqrt
+from .values.judgement import Judgement, every, judgement, order, some
+from .values.numbers import (
+    Arithmetic, Bracket, EQUAL, GREATER, HALF, INFINITY, LESS, Number, ONE, Undefined, Unknown, Unsupported, Varying,
+    ZERO, at_most, ball, between, bounds, compare, is_exact, is_germ, is_infinite, is_number, is_whole, is_zero,
+    maximum, midpoint, minimum, rational, reciprocal, whole,
+)
+from .values.probability.chance import law_key
+from .values.probability.chi import Chi, normal_tail
+from .values.probability.quantities import (
+    Constant, Gaussian, Law, Quantity, RandomVector, Translated, VectorByLaw, moment_from_mean,
+)
+from .values.probability.sampling import SampledLaw, searching
+from .values.protocols import required
+from .values.sets import EuclideanBall, Finite, Intersection, Region, Written, member
+from .values.terms import Variable, at, expand, step
 
 __all__ = [
-    "BOOLEAN",
-    "HALF",
-    "INFINITY",
-    "INTEGER",
-    "MATRIX",
-    "ONE",
-    "REAL",
-    "SET",
-    "VECTOR",
-    "ZERO",
-    "Array",
-    "Catalogue",
-    "Choice",
-    "Claim",
-    "Define",
-    "Entries",
-    "Entry",
-    "Environment",
-    "Finding",
-    "InputError",
-    "Integer",
-    "Model",
-    "Near",
-    "Number",
-    "Ours",
-    "Point",
-    "Positive",
-    "Ratio",
-    "Real",
-    "Result",
-    "Scale",
-    "Scope",
-    "Several",
-    "Show",
-    "Space",
-    "Take",
-    "Type",
-    "Undefined",
-    "Unknown",
-    "Unstated",
-    "Use",
-    "Whole",
-    "absolute",
-    "array",
-    "between",
-    "bounds",
-    "ceil",
-    "check",
-    "claim",
-    "exp",
-    "family",
-    "floor",
-    "function",
-    "identity",
-    "inner",
-    "log",
-    "maximum",
-    "midpoint",
-    "minimum",
-    "norm",
-    "pi",
-    "power",
-    "rational",
-    "reciprocal",
-    "rounded",
-    "sqrt",
-    "squared_norm",
-    "sym",
+    "Arithmetic", "Array", "BOOLEAN", "Bracket", "Catalogue", "Chi", "Choice", "Claim", "Constant", "Define", "EQUAL",
+    "Entries", "Entry", "Environment", "EuclideanBall", "Figure", "Finding", "Finite", "GRANTED", "GREATER",
+    "Gaussian", "HALF", "INFINITY", "INTEGER", "InputError", "Integer", "Intersection", "Judgement", "LESS", "Law",
+    "MATRIX", "Model", "Near", "Node", "Number", "ONE", "ORDERS", "Ours", "Plot", "Point", "Positive", "Quantity",
+    "REAL", "RandomVector", "Ratio", "Real", "Region", "Result", "SET", "SampledLaw", "Scale", "Scope", "Series",
+    "Several", "Show", "Space", "Subject", "Take", "Translated", "Type", "Undefined", "Unknown", "Unstated",
+    "Unsupported", "Use", "VECTOR", "Value", "Variable", "Varying", "VectorByLaw", "Whole", "Written", "ZERO",
+    "absolute", "add", "array", "as_matrix", "as_square", "at", "at_most", "ball", "between", "bounds", "ceil",
+    "check", "claim", "compare", "conjuncts", "crossings", "entries", "evaluate", "every", "exp", "expand", "family",
+    "floor", "function", "identity", "inner", "inverse", "is_array", "is_exact", "is_germ", "is_infinite", "is_number",
+    "is_whole", "is_zero", "judgement", "law_key", "log", "maximum", "member", "midpoint", "minimum",
+    "moment_from_mean", "multiply", "node", "norm", "normal_tail", "normalise", "order", "pi", "polynomial", "power",
+    "rank", "rational", "reciprocal", "relate", "required", "rounded", "searching", "some", "sqrt", "squared_norm",
+    "step", "sym", "trace", "typeset", "whole", "written",
 ]

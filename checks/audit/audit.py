@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from checks.audit.links import link_mutants
 from checks.audit.probes import REACH, BestConstant, Mutants, WithoutHypothesis
-from checks.catalogue.claims import labels_in
+from checks.catalogue.claims import SLOT, labels_in
+from checks.catalogue.quoting import SAID
 from checks.checking.cases import Case
 from checks.checking.check import check_documents
 from checks.checking.recipes import Recipe
 from checks.checking.variations import Variations
 from checks.documents.model import Document
 from checks.language.mutations import Dial, constants, slips
-from checks.language.tree import ORDERS
+from checks.language.tree import ORDERS, Node, conjuncts
 from checks.options import Options
 from checks.results import Finding, Result
 from checks.running.execute import execute
@@ -40,6 +42,22 @@ def _hypotheses(case: Case, recipe: Recipe) -> Iterator[tuple[str, str | int, An
             yield text, label, None
 
 
+def _other_hypotheses(case: Case) -> Iterator[tuple[str, tuple[Node, ...]]]:
+    """Those that are no formula of the document's alone, such as the critical inequality at a radius.
+
+    A law is left out, since the models fix it.
+    """
+    if not (case.claim and case.compiler and case.problem):
+        return
+    claim, compiler = case.claim, case.compiler
+    for scope in claim.context.lineage():
+        for template in (each for each in scope.given if not SLOT.fullmatch(each) and SAID not in each):
+            closed = compiler.closed(compiler.closed(compiler.filled(template, scope), scope), claim.context)
+            trees = tuple(each for each in conjuncts(closed) if each in case.problem.statement.hypotheses)
+            if trees and trees[0].op != "sim":
+                yield compiler.shown(template, claim, scope), trees
+
+
 def _probes(case: Case, recipe: Recipe, options: Options) -> Iterator[tuple[Any, Probe]]:
     """Each task, with what its outcome will be about."""
     how = options.seed, options.effort
@@ -54,14 +72,16 @@ def _probes(case: Case, recipe: Recipe, options: Options) -> Iterator[tuple[Any,
             yield site.node.span, BestConstant(recipe, name, Dial(site.path), value, *how)
     for said, label, rest in _hypotheses(case, recipe):
         yield said, WithoutHypothesis(recipe, label, rest, *how)
+    for said, trees in _other_hypotheses(case):
+        yield said, WithoutHypothesis(recipe, trees, None, *how)
 
 
 def _where(case: Case) -> dict[str, Any]:
     return {"claim": case.entry.id, "file": case.entry.file, "line": case.entry.line}
 
 
-def _mutants(outcomes: Sequence[tuple[Case, Any, Any, Outcome]]) -> dict[str, Any]:
-    found: dict[tuple[Any, ...], dict[str, Any]] = {}
+def _mutants(outcomes: Sequence[tuple[Case, Any, Any, Outcome]], of_links: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    found: dict[Any, dict[str, Any]] = dict(enumerate(of_links))
     for case, texts, task, outcome in outcomes:
         verdicts = outcome.get("verdicts", ["undecided"] * len(texts))
         for text, mutation, verdict in zip(texts, task.mutations, verdicts, strict=True):
@@ -71,7 +91,7 @@ def _mutants(outcomes: Sequence[tuple[Case, Any, Any, Outcome]]) -> dict[str, An
     counts = Counter(mutant["verdict"] for mutant in found.values())
     return {
         "total": len(found),
-        **{verdict: counts[verdict] for verdict in ("refuted", "proved", "undecided")},
+        **{verdict: counts[verdict] for verdict in ("refuted", "suspect", "proved", "undecided")},
         "survivors": [mutant for mutant in found.values() if mutant["verdict"] == "supported"],
     }
 
@@ -81,13 +101,13 @@ def _constants(outcomes: Sequence[tuple[Case, Any, Any, Outcome]], result: Resul
         if "holds_at" not in outcome:
             continue
         holds, false, entry = Fraction(outcome["holds_at"]), outcome["refuted_at"], case.entry
-        message = ""
+        formula = task.recipe.text(task.name)
+        marked = rf"{formula[: span[0]]}{{\boxed{{{formula[slice(*span)]}}}}}{formula[span[1] :]}" if span else formula
+        which, message = f"the constant {task.stated} in {marked}", ""
         if outcome.get("free"):
-            message = (
-                f"the constant {task.stated} can be {REACH} times smaller or larger, and no counterexample is found"
-            )
+            message = f"{which} can be {REACH} times smaller or larger, and no counterexample is found"
         elif holds != task.stated:
-            message = f"the constant {task.stated} can be {holds}, where no counterexample is found; {false} is refuted"
+            message = f"{which} can be {holds}, where no counterexample is found; {false} is refuted"
         if message:
             result.findings.append(Finding("slack", entry.id, message, entry.file, entry.line, entry.column))
         values = {
@@ -95,7 +115,7 @@ def _constants(outcomes: Sequence[tuple[Case, Any, Any, Outcome]], result: Resul
             "refuted_at": false and float(Fraction(false)),
             "holds_at": float(holds),
         }
-        yield {**_where(case), **values, "formula": task.recipe.text(task.name), "span": span and list(span)}
+        yield {**_where(case), **values, "formula": formula, "marked": marked, "span": span and list(span)}
 
 
 def audit(documents: Sequence[Document], options: Options) -> Result:
@@ -105,7 +125,7 @@ def audit(documents: Sequence[Document], options: Options) -> Result:
     for plan in run.plans:
         entries = {case.entry.id: case.entry for case in plan.cases}
         for case in plan.cases:
-            passes = case.entry.verdict in ("proved", "supported") and not case.entry.example
+            passes = case.problem and case.entry.verdict in ("proved", "supported") and not case.entry.example
             if passes and (not options.only or case.entry.id in options.only):
                 planned += [(case, *probe) for probe in _probes(case, Recipe.of(case, entries), options)]
     done = [
@@ -115,7 +135,9 @@ def audit(documents: Sequence[Document], options: Options) -> Result:
         kind: [each for each in done if isinstance(each[2], kind)]
         for kind in (Mutants, BestConstant, WithoutHypothesis)
     }
-    result.extra["mutants"] = _mutants(of[Mutants])
+    result.extra["mutants"] = _mutants(
+        of[Mutants], link_mutants([each for plan in run.plans for each in plan.judged], options)
+    )
     result.extra["constants"] = list(_constants(of[BestConstant], result))
     result.extra["hypotheses"] = [
         {**_where(case), "hypothesis": said, "needed": bool(outcome["witness"]), **outcome}

@@ -8,6 +8,7 @@ from checks.checking.recipes import Recipe
 from checks.checking.variations import TIGHT, Variations
 from checks.checking.verdicts import open_to_proof
 from checks.language.mutations import Dial, Mutation
+from checks.language.tree import Node
 from checks.running.tasks import Outcome, Search
 
 # How far a constant is moved before it is said not to matter.
@@ -67,16 +68,21 @@ class BestConstant:
 
 @dataclass(frozen=True)
 class WithoutHypothesis:
-    """`text` is what is left under `name`. Its outcome is that of the search, or nothing if the claim is unchanged."""
+    """`text` is what is left under `name`, unless that is the hypotheses themselves.
+
+    Its outcome is that of the search, or nothing if the claim is unchanged.
+    """
 
     recipe: Recipe
-    name: str | int
+    name: str | int | tuple[Node, ...]
     text: Any
     seed: int
     effort: str
 
     def run(self) -> Outcome:
-        case = self.recipe.varied(self.name, self.text)
+        case = (
+            self.recipe.without(self.name) if isinstance(self.name, tuple) else self.recipe.varied(self.name, self.text)
+        )
         if case is None or case.problem is None:
             return {}
         outcome = Search(case.problem, self.seed, self.effort).run()

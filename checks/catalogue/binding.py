@@ -115,7 +115,7 @@ class Binding:
     def _quote(self, label: str) -> Quote:
         wording = self.wording
         home, doubt = wording.homes.get(label), wording.doubts.get(label, "")
-        ours, part, place = self.own.parts.get(label), self.parts.get(label), home and home.place
+        ours, part, place = self.own.parts.get(label), self.parts.get(label), home.place if home else None
         if home is None and (ours is None or label in self.catalogue.guarded):
             doubt = "a sentence that it rests on is gone, or is worded in a way that we do not know"
         if ours is None:

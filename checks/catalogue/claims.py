@@ -85,17 +85,18 @@ class Scope:
 
 @dataclass(frozen=True, eq=False)
 class Use:
-    """A step: an earlier claim or a cited fact, with values for some of its symbols."""
+    """A step: an earlier claim, a cited fact or an earlier `Show`, with values for some of its symbols."""
 
-    source: Claim
+    source: Claim | Show
     values: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Show:
-    """A step: a formula to prove on the way."""
+    """A step: a formula to prove on the way. The steps that it is shown `by` may use its condition."""
 
     formula: str
+    by: Sequence[Claim | Use | Show] = ()
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,12 @@ class Take:
 
     constant: str
     value: str
+
+
+def _flattened(steps: Sequence[Claim | Use | Show | Take]) -> Iterator[Use | Show | Take]:
+    for step in steps:
+        yield from _flattened(step.by) if isinstance(step, Show) else ()
+        yield Use(step) if isinstance(step, Claim) else step
 
 
 @dataclass(frozen=True)
@@ -165,11 +172,13 @@ class Claim:
 
     @cached_property
     def steps(self) -> list[Use | Show | Take]:
-        return [Use(step) if isinstance(step, Claim) else step for step in self.proof or ()]
+        """All of them, with those that a formula is shown by."""
+        return list(_flattened(self.proof or ()))
 
     @cached_property
     def premises(self) -> list[Claim]:
-        return list(dict.fromkeys(step.source for step in self.steps if isinstance(step, Use)))
+        sources = (step.source for step in self.steps if isinstance(step, Use))
+        return list(dict.fromkeys(source for source in sources if isinstance(source, Claim)))
 
     @cached_property
     def label(self) -> str:

@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 
-from checks.catalogue.claims import Catalogue, Claim, Define, Ours, Scope, Show, Take, Use, labels_in
+from checks.catalogue.claims import Catalogue, Claim, Define, Ours, Scope, labels_in
 from checks.catalogue.editions import reference
-from checks.catalogue.quoting import Deleted, Quoter, Reworded, Unreadable, without_spans
+from checks.catalogue.proof_steps import proof_steps
+from checks.catalogue.quoting import Deleted, Quoter, Reworded, Unreadable
 from checks.catalogue.reading import Quote
 from checks.errors import ReadError
 from checks.language import scope as language
 from checks.language.normal import defined_name, normalise, solve_definition
-from checks.language.notation import REAL
+from checks.language.notation import BOOLEAN, REAL
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
 from checks.language.tree import RELATIONS, Node, conjunction, conjuncts, node, rewrite, substitute, sym
-from checks.proof.steps import Choice, Lemma, Premise, Step
+from checks.proof.steps import Step
 
 __all__ = ["Compiler", "Unreadable", "assumed", "labels_of", "own_compiler", "written"]
 
@@ -175,37 +176,66 @@ class Compiler(Quoter):
         return self._used.get(claim, set())
 
     def described(self, claim: Claim) -> tuple[str, list[str]]:
-        """The conclusion, and the definitions and hypotheses in force, in the document's symbols."""
-        statement, context = self.statement(claim), []
+        """The conclusion and the hypotheses in force, in the document's symbols."""
+        statement, hypotheses = self.statement(claim), []
         for scope in claim.context.lineage():
-            for definition in scope.define:
-                template = definition if isinstance(definition, str) else definition.formula
-                if (labels := set(labels_in(template))) and labels <= self.labels(claim):
-                    context.append(self.filled(template, scope))
             for template in scope.given:
                 with suppress(Deleted):
-                    parts = conjuncts(self.filled(template, scope))
-                    closed = [conjuncts(self.closed(self.closed(part, scope), claim.context))[0] for part in parts]
-                    context += [part for part, tree in zip(parts, closed, strict=True) if tree in statement.hypotheses]
+                    for part in conjuncts(self.filled(template, scope)):
+                        if conjuncts(self.closed(self.closed(part, scope), claim.context))[0] in statement.hypotheses:
+                            hypotheses.append(self._spoken(part, scope))
         if claim.unstated and claim.unstated.assumption:
-            context.append(self.filled(claim.unstated.assumption, claim.context))
-        conclusion, notation = self.asserted(claim.template, claim.context, claim.label), statement.notation
-        return latex(conclusion, notation), list(dict.fromkeys(latex(tree, notation) for tree in context))
+            hypotheses.append(self.shown(claim.unstated.assumption, claim))
+        conclusion = self._spoken(
+            self.asserted(claim.template, claim.context, claim.label), claim.context, claim.denies
+        )
+        return rf"\text{{for some instance, }}{conclusion}" if claim.denies else conclusion, list(
+            dict.fromkeys(hypotheses)
+        )
+
+    def definitions(self, claim: Claim) -> list[str]:
+        """Those of the document that the statement was read through. An objective is shown with the name we give it."""
+        found = []
+        for scope in claim.context.lineage():
+            for definition in (Define(each) if isinstance(each, str) else each for each in scope.define):
+                labels, name = set(labels_in(definition)), self.name(definition, scope)
+                if labels and labels <= self.labels(claim) and not self._is_private(name, scope):
+                    head = f"{name}({definition.parameters})=" if definition.parameters else ""
+                    found.append(head + latex(self.filled(definition.formula, scope), scope.notation))
+        return list(dict.fromkeys(found))
+
+    @property
+    def _vocabulary(self) -> set[str]:
+        return {rf"\operatorname{{{word}}}" for word in self.catalogue.vocabulary.values()}
+
+    def _is_private(self, name: str, scope: Scope) -> bool:
+        """Whether it is a condition that the catalogue has a name for, and the document has none."""
+        return scope.notation.get(name, REAL).item == BOOLEAN and name not in self._vocabulary
+
+    def _spoken(self, tree: Node, scope: Scope, negated: bool = False) -> str:
+        """With the conditions that only the catalogue names written as the document has them."""
+        private = {
+            name: node(
+                "lambda",
+                node("tuple", *(sym(canonical(p)) for p in each.parameters.split(","))),
+                self.filled(each.formula, owner),
+            )
+            for owner in scope.lineage()
+            for each in owner.define
+            if isinstance(each, Define) and each.parameters and (name := canonical(each.symbol)) in tree.free
+            if self._is_private(name, scope)
+        }
+        tree = substitute(tree, private)
+        return latex(node("not", tree) if negated else tree, scope.notation)
 
     def assumptions(self, claim: Claim) -> list[str]:
         """The templates of what we add to the text's hypotheses."""
         ours = [each for each in claim.templates() if isinstance(each, Ours)]
-        return list(dict.fromkeys([*ours, *filter(None, [claim.unstated and claim.unstated.assumption])]))
+        return list(dict.fromkeys([*ours, *filter(None, [claim.unstated.assumption if claim.unstated else ""])]))
 
-    def shown(self, template: str, claim: Claim) -> str:
-        """A template in the document's symbols, with the abbreviations that only the catalogue has written out."""
-        private = {name: value for name, value in self._readable(claim).items() if name.startswith(r"\operatorname")}
-        tree = substitute(self.filled(template, claim.context), {name: fact.tree for name, fact in private.items()})
-        return latex(tree, claim.context.notation)
-
-    def _readable(self, claim: Claim) -> dict[str, language.Fact]:
-        facts = self.meanings(claim.context).definitions
-        return {name: fact for name, fact in facts.items() if isinstance(fact.origin.place, frozenset)}
+    def shown(self, template: str, claim: Claim, scope: Scope | None = None) -> str:
+        """A template of the claim, or of one of its scopes, in the document's symbols."""
+        return self._spoken(self.filled(template, scope or claim.context), scope or claim.context)
 
     def is_own(self, claim: Claim) -> bool:
         """Whether the document leaves the claim's statement as the catalogue has it."""
@@ -215,8 +245,12 @@ class Compiler(Quoter):
 
     def abbreviations(self, claim: Claim) -> dict[str, Node]:
         """The definitions that the claim's statement was read through."""
-        used = self.labels(claim)
-        return {name: fact.tree for name, fact in self._readable(claim).items() if labels_of([fact]) <= used}
+        used, facts = self.labels(claim), self.meanings(claim.context).definitions
+        return {
+            name: f.tree
+            for name, f in facts.items()
+            if isinstance(f.origin.place, frozenset) and f.origin.place <= used
+        }
 
     def folded(self, claim: Claim, link: str) -> str:
         """A link of the claim's statement as it was before its definitions were unfolded."""
@@ -226,30 +260,9 @@ class Compiler(Quoter):
         found = next((part for part in relations if latex(self.closed(part, claim.context)) == link), None)
         return latex(found, claim.context.notation) if found else link
 
-    def _step(self, step: Use | Show | Take, scope: Scope) -> Step:
-        def term(template: str) -> Node:
-            return self.closed(self.filled(template, scope), scope)
-
-        if isinstance(step, Show):
-            return Lemma(term(step.formula))
-        if isinstance(step, Take):
-            return Choice(canonical(step.constant), term(step.value))
-        source = self.statement(step.source)
-        source = replace(source, conclusion=without_spans(source.conclusion))
-        values = {canonical(name): term(value) for name, value in step.values.items()}
-        defined = sorted(source.free & set(self.meanings(scope).definitions) - set(values))
-        return Premise(step.source.id, source, {name: self.closed(sym(name), scope) for name in defined} | values)
-
     def steps(self, claim: Claim) -> tuple[Step, ...]:
         """The steps that can be read. The proof may do without the others."""
-        steps = []
-        for step in claim.steps:
-            try:
-                steps.append(self._step(step, claim.context))
-            except (Unreadable, ReadError):
-                if self.reading is self.own:
-                    raise
-        return tuple(steps)
+        return proof_steps(self, claim, () if self.reading is self.own else (Unreadable, ReadError))
 
 
 @cache

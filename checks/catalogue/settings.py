@@ -34,8 +34,8 @@ class Setting:
 
     claim: str
     depth: int
-    labels: tuple[str, ...] = ()
-    without: tuple[str, ...] = ()
+    labels: Sequence[str] = ()
+    without: Sequence[str] = ()
     pathwise: bool = False
 
     def scope(self, compiler: Compiler) -> Scope:
@@ -185,7 +185,7 @@ class Surroundings:
             next((each for each in (name.whole, name.stem + r"_\cdot", name.stem) if each in notation), None)
             for name in self._names
         ]
-        defined = sum(bool(facts[name].origin.place) for name in found if name in facts)
+        defined = sum(bool(facts[name].origin.place) for name in found if name and name in facts)
         # In `\mathcal G_n`, the n is part of the name wherever it can be.
         pieced = sum(
             each != name.whole and name.whole in self._declared for each, name in zip(found, self._names, strict=True)

@@ -109,8 +109,8 @@ def read_wording(
             parts.clear()
             parts |= bound
             meanings = [meaning(joined(run, cut))]
-        for each in meanings:
-            _weigh(wording, each)
+        for found in meanings:
+            _weigh(wording, found)
     # In a text that we have never seen, a formula is taken as it stands unless a claim asks for its words.
     foreign = set(own.parts) - (edition.labels if wording.recognised else set()) - catalogue.guarded
     doubts = {label: doubt for label, doubt in wording.doubts.items() if label not in foreign}

@@ -26,7 +26,7 @@ class Bound:
 
 
 def finding(kind: Any, claim: str | None, message: str, place: Place | None, **fields: Any) -> Finding:
-    where = {"file": place.file, "line": place.line, "column": place.column} if place else {}
+    where: dict[str, Any] = {"file": place.file, "line": place.line, "column": place.column} if place else {}
     return Finding(kind, claim, message, **where, **fields)
 
 
@@ -64,7 +64,7 @@ def _deleted_sections(binding: Binding, cases: Sequence[Case]) -> None:
 
 def _lost_displays(binding: Binding, cases: Sequence[Case]) -> dict[str, str]:
     """For the first label of each display that is gone, the whole of that display."""
-    found = {}
+    found: dict[str, str] = {}
     for gist in binding.wording.edition.gists:
         shown = [
             label for label in gist.labels if label in binding.own.parts and binding.own.parts[label].formula.display
@@ -101,7 +101,7 @@ def _accepted(binding: Binding, cases: Sequence[Case]) -> Iterator[Finding]:
             yield finding("assumed", entry.id, message, comment.place)
 
 
-def _opening(clause: Clause) -> str:
+def opening(clause: Clause) -> str:
     words = [item.written or item.text if isinstance(item, Word) else f"${item.latex}$" for item in clause.items]
     return " ".join(words[:12]) + " ..." * (len(words) > 12)
 
@@ -117,11 +117,11 @@ def _unread(binding: Binding) -> Iterator[Case | Finding]:
         kinds = [frame.kind for frame in block.path if frame.kind not in ("item", "cell")]
         if kinds[-1:] == ["theorem"] and any(token.cue != "let" for token in clause.tokens if token.content):
             yield undecided(
-                clause.place, _opening(clause), f"{message}; state it as a relation, or move it out of the theorem"
+                clause.place, opening(clause), f"{message}; state it as a relation, or move it out of the theorem"
             )
         else:
             yield finding(
-                "unchecked", None, message, clause.place, formula=_opening(clause), cause="it is said in words"
+                "unchecked", None, message, clause.place, formula=opening(clause), cause="it is said in words"
             )
 
 

@@ -23,7 +23,7 @@ class Run:
     plans: list[Plan]
 
 
-def _with_premises(cases: Sequence[Case], wanted: set[str]) -> list[Case]:
+def with_premises(cases: Sequence[Case], wanted: set[str]) -> list[Case]:
     by_id = {case.entry.id: case for case in cases}
     needed, pending = set(), list(wanted & set(by_id))
     while pending:
@@ -35,7 +35,7 @@ def _with_premises(cases: Sequence[Case], wanted: set[str]) -> list[Case]:
 
 def selected(plans: Sequence[Plan], options: Options) -> list[list[Case]]:
     """The cases of each plan that were asked for, with their premises."""
-    return [_with_premises(plan.cases, set(options.only or (case.entry.id for case in plan.cases))) for plan in plans]
+    return [with_premises(plan.cases, set(options.only or (case.entry.id for case in plan.cases))) for plan in plans]
 
 
 def refuse_unknown(plans: Sequence[Plan], options: Options) -> None:

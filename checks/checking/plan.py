@@ -19,7 +19,7 @@ from checks.documents.model import Directive, Document, Place
 from checks.errors import InputError
 from checks.options import Options
 from checks.reading.links import Link, links
-from checks.results import Finding
+from checks.results import Entry, Finding
 
 
 @dataclass
@@ -150,7 +150,8 @@ def make_plan(document: Document, options: Options) -> Plan:
         plan.cases += cases
         plan.findings += findings
     plan.cases += _added_cases(plan) if plan.bound else _own_cases(plan, passage.parts)
-    for each in (*(case.entry for case in plan.cases), *plan.findings):
+    placed: list[Entry | Finding] = [*(case.entry for case in plan.cases), *plan.findings]
+    for each in placed:
         each.title = document.title_at(Place(each.file, each.line, each.column))
     number_cases(plan)
     return plan

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from checks.catalogue.claims import Claim, labels_in
@@ -16,6 +16,7 @@ from checks.checking.cases import Case, restored_reading, saved_reading
 from checks.errors import ReadError
 from checks.language.notation import Notation
 from checks.language.standalone import read_statement
+from checks.language.tree import Node
 from checks.results import Entry
 from checks.running.tasks import Problem
 
@@ -38,8 +39,7 @@ def rebuild(entry: Entry, origin: str) -> Case:
         return Case(entry, Problem(read_statement(source[STATEMENT], source["given"])), text=source[STATEMENT])
     compiler = _compiler(source, origin)
     if "scope" in source:
-        owner, depth, *rest = source["scope"]
-        setting = Setting(owner, depth, *(tuple(each) if isinstance(each, list) else each for each in rest))
+        setting = Setting(*source["scope"])
         statement, _ = inherited(source[STATEMENT], source["given"], setting, compiler)
         return Case(entry, Problem(statement, origin, source["host"], annotated=True), text=source[STATEMENT])
     claim = compiler.catalogue.by_id[entry.id]
@@ -107,6 +107,11 @@ class Recipe:
             if case.problem and case.problem.statement != self.problem.statement:
                 return case
         return None
+
+    def without(self, hypotheses: Collection[Node]) -> Case:
+        case = rebuild(Entry(self.id, "undecided", source=dict(self.source)), self.problem.catalogue)
+        kept = tuple(each for each in self.problem.statement.hypotheses if each not in hypotheses)
+        return replace(case, problem=replace(self.problem, statement=replace(self.problem.statement, hypotheses=kept)))
 
     def proves(self, case: Case) -> bool:
         """Whether a variation is proved, from premises that it leaves as they were."""

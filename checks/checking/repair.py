@@ -1,12 +1,13 @@
-"""Suggesting the smallest change that makes a refuted formula hold."""
+"""Suggesting what a refuted formula was meant to be, or else the smallest change that makes it hold."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from checks.catalogue.alignment import similarity
 from checks.checking.cases import Case
 from checks.checking.recipes import STATEMENT, Recipe
 from checks.language.mutations import corrections, settings
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 # Limits on the work: repairs in a run, and for each the changes that are looked at and those that are searched.
 REPAIRS, CANDIDATES, SEARCHES = 4, 500, 14
+# A formula less like ours than this says something else, and is no slip in copying it.
+_ALIKE = 0.5
 _SHARPENED = "best constant"
 
 
@@ -45,18 +48,27 @@ def _smallest(variations: Variations, symbols: frozenset[str]) -> Mutation | Non
 
 @dataclass(frozen=True)
 class Repair:
-    """A task. Its outcome has the `formula` to put under `name` and its `verdict`, or nothing."""
+    """A task. Its outcome has the `formula` to put under `name` and its `verdict`, or nothing.
+
+    The `intended` formulas are tried first: the old text's, and the one that the catalogue's proof arrives at.
+    """
 
     recipe: Recipe
     name: str
     witness: str
     seed: int
     effort: str
+    intended: tuple[str, ...] = ()
 
     def run(self) -> Outcome:
         from checks.checking.variations import Variations
 
         variations = Variations(self.recipe, self.name, self.seed, self.effort, [json.loads(self.witness)])
+        for text in self.intended:
+            if case := self.recipe.varied(self.name, text):
+                proved = self.recipe.proves(case)
+                if proved or variations.evidence(case).verdict == "supported":
+                    return {"formula": text, "verdict": "proved" if proved else "supported", "sharpened": False}
         statement, notation = self.recipe.problem.statement, self.recipe.notation(self.name)
         symbols = {name for name in statement.free if name not in notation or notation[name].kind in SCALARS}
         bound = {name for part in variations.tree.walk() for name in part.bound}
@@ -82,8 +94,22 @@ def _suspect(case: Case) -> str | None:
     return next((label for label in changed or used if reading[label].latex), None)
 
 
-def suggest_repairs(groups: Sequence[Sequence[Case]], options: Options) -> None:
-    """Give each formula under suspicion one repair, on the first claim that it refutes. A quick run does without."""
+def _intended(case: Case, name: str, earlier: Mapping[int, str]) -> tuple[str, ...]:
+    found = (
+        [earlier[id(case)]] if id(case) in earlier and name == (case.claim.label if case.claim else STATEMENT) else []
+    )
+    if case.compiler and (ours := case.compiler.own[name].latex):
+        found += [ours] if similarity(spelling(ours), spelling(case.compiler.reading[name].latex)) > _ALIKE else []
+    return tuple(found)
+
+
+def suggest_repairs(
+    groups: Sequence[Sequence[Case]], options: Options, earlier: Mapping[int, str] | None = None
+) -> None:
+    """Give each formula under suspicion one repair, on the first claim that it refutes. A quick run does without.
+
+    `earlier` has, by the `id` of a case, the formula that held in its place before a change.
+    """
     if options.effort == "quick":
         return
     pending: dict[tuple[int, str], tuple[Case, Repair]] = {}
@@ -92,7 +118,12 @@ def suggest_repairs(groups: Sequence[Sequence[Case]], options: Options) -> None:
         for case in cases:
             if case.problem and case.entry.verdict == "refuted" and len(pending) < REPAIRS and (name := _suspect(case)):
                 task = Repair(
-                    Recipe.of(case, entries), name, json.dumps(case.entry.witness), options.seed, options.effort
+                    Recipe.of(case, entries),
+                    name,
+                    json.dumps(case.entry.witness),
+                    options.seed,
+                    options.effort,
+                    _intended(case, name, earlier or {}),
                 )
                 pending.setdefault((k, name if case.claim else case.entry.id), (case, task))
     for (case, task), outcome in zip(

@@ -7,6 +7,7 @@ from typing import Any
 
 from checks.catalogue.compile import Unreadable
 from checks.catalogue.loading import load_catalogue
+from checks.checking.examples import add_working
 from checks.checking.plan import catalogue_sources
 from checks.checking.recipes import rebuild
 from checks.checking.verdicts import refute
@@ -73,4 +74,5 @@ def replay(path: Path, options: Options) -> Result:
         else:
             reason = outcome.get("failure", "the statement does not fail there")
             case.entry.message = f"the saved counterexample does not verify ({reason}); check the document again"
+    add_working([case for case in pending if case.entry.verdict == "refuted"], [], options)
     return result

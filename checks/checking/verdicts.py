@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from checks.checking.cases import Case
+from checks.checking.examples import add_working
 from checks.checking.guesses import weigh_guesses
 from checks.checking.variants import settle
 from checks.options import Options
@@ -127,7 +128,7 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
     # Only for a catalogue's claim is a counterexample the verdict, with no other reading to weigh.
     announced = {(id(c), "search"): c for cases in groups for c in cases if c.claim and not c.claim.denies}
     varied = [case for cases in groups for case in cases if case.variants]
-    groups = [[each for case in cases for each in _judged(case)] for cases in groups]
+    asked, groups = groups, [[each for case in cases for each in _judged(case)] for cases in groups]
     tasks: dict[tuple[int, str], Task] = {}
     for case, problem in ((case, case.problem) for cases in groups for case in cases if case.problem):
         brief = case.vetted and options.effort != "deep"
@@ -146,6 +147,7 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
     weigh_guesses([case for cases in groups for case in cases], options)
     for case in varied:
         settle(case)
+    add_working([case for cases in asked for case in cases], [each for found in findings for each in found], options)
     return findings
 
 

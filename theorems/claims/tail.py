@@ -29,7 +29,7 @@ from theorems.lemmas.basic_inequality import FIT, basic_inequality
 from theorems.lemmas.star_shaped_monotonicity import WITHIN_S, laws_at_two_radii, star_shaped, star_shaped_monotonicity
 from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, intercepts, long_cones, models, vector
 from theorems.models.shapes import Subspace
-from theorems.models.simulated import bodies
+from theorems.models.simulated import EXAMPLES, PAST_SAMPLING_ERROR, bodies
 from theorems.notation import ON_DESIGN, well_specified
 
 
@@ -183,7 +183,10 @@ error_tail_bound = Claim(
     critical,
     given=["@tail-range;"],
     define=["@tail-choice;"],
-    over=models([*BY_LAW, intercepts, bodies], CRITICAL, _beyond_critical),
+    over=[
+        *models([*BY_LAW, intercepts, bodies], CRITICAL, _beyond_critical),
+        *models(EXAMPLES, PAST_SAMPLING_ERROR, _beyond_critical),
+    ],
     proof=[error_below_4s, Show(r"@error-tail-bound.left;\le P(@bad-event;)"), sup_events, sup_concentration],
 )
 
