@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from checks.values.functions import FUNCTIONS, binomial, exp, floor, gamma, pi, power, sqrt
 from checks.values.numbers import (
@@ -128,7 +128,7 @@ def polygamma(x: Number, order: Number) -> Number:
         return FUNCTIONS["digamma"](x)
     if isinstance(x, Varying):
         return x.call("polygamma", order)
-    return arb(order + 1).zeta(ball(x)) * arb(order).fac() * (-1) ** int(order + 1)
+    return acb(ball(x)).polygamma(order).real
 
 
 def normal_density(x: Number) -> Number:

@@ -17,6 +17,7 @@ from checks.values.numbers import GREATER, LESS, Undefined, compare, precision, 
 REFERENCES = {
     "pos": lambda x: max(x, 0),
     "relu": lambda x: max(x, 0),
+    "oddroot": lambda x, n: mp.sign(x) * abs(x) ** (mp.mpf(1) / n),
     "min": min,
     "max": max,
     "logit": lambda x: mp.log(x / (1 - x)),

@@ -108,9 +108,9 @@ def _zeta_sum(s: Number, first: Number, count: Number) -> Number:
         raise Unknown(NO_FORM)
     if is_infinite(count) and at_most(s, 1):
         return INFINITY
-    if is_germ(count) and is_exact(s):  # along a family: by the integral, which differs by less than the largest term
+    if is_germ(count) and is_exact(s) and s != 1:  # the integral differs from it by less than the largest term
         last = first + count
-        area = log(last) - log(first) if s == 1 else (power(last, 1 - s) - power(first, 1 - s)) / (1 - s)
+        area = (power(last, 1 - s) - power(first, 1 - s)) / (1 - s)
         return between(area, area + power(first, -s)) if s > 0 else between(area - power(last, -s), area)
     spend(150)
     ends = [first] if is_infinite(count) else [first, first + count]
