@@ -24,16 +24,16 @@ from checks.values.numbers import (
     Bracket,
     Undefined,
     Unsupported,
-    Varying,
     combined,
     compare,
     is_number,
+    is_scalar,
     maximum,
     minimum,
     rational,
     reciprocal,
 )
-from checks.values.protocols import Comparable, Environment, Value, offers
+from checks.values.protocols import Comparable, Environment, HasSquaredNorm, Value, offers
 
 Rule = Callable[[Node, Environment], Value]
 RULES: dict[str, Rule] = {}
@@ -103,9 +103,9 @@ def _power(tree: Node, env: Environment) -> Value:
         return _call("exp", evaluate(exponent, env))
     if base.op == "norm" and len(base.args) == 1 and base.text in ("", "2", "F") and exponent == _TWO:
         inside = evaluate(base.args[0], env)
-        if linear.is_array(inside) and (inside.ndim == 1 or base.text == "F"):
+        if (linear.is_array(inside) and (inside.ndim == 1 or base.text == "F")) or offers(inside, HasSquaredNorm):
             return linear.squared_norm(inside)  # exact, where the root of it is not
-        if is_number(inside) or isinstance(inside, Varying):
+        if is_scalar(inside):
             return power(inside, 2)
     value, times = evaluate(base, env), linear.scalar(evaluate(exponent, env))
     if not linear.is_array(value):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from flint import ctx
 
-from checks.language.operators import probability
+from checks.language.operators import laws, probability
 from checks.language.tree import Node
 from checks.values.arrays.linear import is_array
 from checks.values.numbers import is_number, is_plain, is_symbolic, spend, spent, unspent
@@ -20,7 +20,7 @@ from checks.values.protocols import Environment, Value
 COSTLY = frozenset({"mul", "pow", "sum", "prod", "integral", "limit", "derivative", "sup", "inf", "argmin", "argmax"})
 COSTLY |= {"det", "pinv", "norm", "nuclear", "eigenvalue", "singular"}
 # These read laws from the environment, beside the values of their symbols.
-_RANDOM = frozenset(record.op for record in probability.RECORDS)
+_RANDOM = frozenset(record.op for record in (*probability.RECORDS, *laws.RECORDS))
 _LEAST_WORK, _MOST_TREES = 3, 4096
 
 

@@ -133,6 +133,11 @@ def is_number(value: object) -> bool:
     return type(value) in _NUMBERS
 
 
+def is_scalar(value: object) -> bool:
+    """A number, or one that varies."""
+    return type(value) in _NUMBERS or isinstance(value, Varying)
+
+
 def is_infinite(value: Number) -> bool:
     """Surely so. A ball that has lost all its accuracy is not finite either, nor is NaN."""
     return type(value) is arb and not value.is_finite() and (value > 0 or value < 0)
@@ -302,8 +307,24 @@ def kept(name: str, *arguments: Any) -> Any:
     return max(varying, key=lambda each: each.depth).kept(name, *arguments) if varying else None
 
 
+class _Enclosure(Arithmetic):
+    """As for a ball, an order holds only if it surely does."""
+
+    def __lt__(self, other: Number) -> bool:
+        return compare(self, other) == LESS
+
+    def __gt__(self, other: Number) -> bool:
+        return compare(self, other) == GREATER
+
+    def __le__(self, other: Number) -> bool:
+        return not compare(self, other) & GREATER
+
+    def __ge__(self, other: Number) -> bool:
+        return not compare(self, other) & LESS
+
+
 @dataclass(frozen=True, eq=False)
-class Bracket(Arithmetic):
+class Bracket(_Enclosure):
     """Unlike a ball, it keeps both ends accurate when they are orders of magnitude apart."""
 
     lower: Number
@@ -332,7 +353,7 @@ def _bound_product(left: Number, right: Number) -> Number:
 
 
 @dataclass(frozen=True, eq=False)
-class Symbolic(Arithmetic):
+class Symbolic(_Enclosure):
     """A sympy expression with its enclosure, or, with `ball` None, a function of t that is compared for large t."""
 
     expression: Any

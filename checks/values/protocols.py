@@ -39,6 +39,12 @@ class Normed(Protocol):
 
 
 @runtime_checkable
+class HasSquaredNorm(Protocol):
+    def squared_norm(self) -> Value:
+        """For an object whose norm is the root of something exact."""
+
+
+@runtime_checkable
 class HasInnerProduct(Protocol):
     def inner(self, other: Value) -> Value: ...
 

@@ -36,6 +36,7 @@ from checks.values.sets.regions import as_region
 from checks.values.terms import Variable
 
 INDEX_LETTERS = frozenset({"i", "j", "k", "l", "\\ell", "m", "n"})
+_OF_ARRAYS = ("norm", "transpose", "index")
 _OPERATIONS = ("cup", "cap", "setminus", "complement")
 _SPREAD = [fmpq(*pair) for pair in ((1, 1), (1, 3), (3, 1), (1, 10), (10, 1), (1, 1000), (1000, 1), (2, 3), (3, 2))]
 
@@ -220,6 +221,8 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
     highs = [(limit, strict) for limit, strict in highs if not is_infinite(limit)]
     if not (lows and highs) and (extent := _extent(name, binder.args[1:], env)) is not None:
         lows, highs, integers = lows or [(ONE, False)], highs or [(extent, False)], True
+    if integers is None and any(part.op in _OF_ARRAYS and sym(name) in part.args[:1] for part in binder.walk()):
+        raise Unsupported(f"the dimension of {name} is not stated")
     if integers is None:
         subscripts = any(use.op == "index" for use, _ in _subscripted(name, binder.args[2]))
         integers = binder.op in ("sum", "prod") or name in INDEX_LETTERS or subscripts

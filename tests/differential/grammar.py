@@ -116,6 +116,7 @@ _LINEAR = {
         ("(# #)", o.product, "mm"),
         (r"{(#)}^\top", lambda a: a.T, "m"),
         ("{(#)}^{-1}", o.inverse, "m"),
+        (r"(#+#\cdot I)", lambda a, c: o.added(a, c * mp.eye(2)), "mn"),
         (r"(# {(#)}^\top)", lambda a, b: a * b.T, "vv"),
         (r"(#\cdot #)", lambda c, a: c * a, "nm"),
     ],
@@ -137,6 +138,10 @@ _LAWS = {
 }
 
 
+_GATHERING, _LOCAL = ("long", "series", "integral", "sup"), ("derivative", "limit")
+_BOUND = dict(zip((*_GATHERING, *_LOCAL), "kkttxs", strict=True))
+
+
 def _faded(function, low, high):
     if max(abs(function(mp.mpf(end))) for end in (low, high)) > 1e-11:
         raise o.Unsure
@@ -155,7 +160,7 @@ class _Grammar:
     def term(self, depth, bound=""):
         """The symbols `bound` are drawn more often than the free ones, the innermost most of all."""
         if depth == 0:
-            name = self.pick([*bound[-1:] * 4, *bound, "x", "y", "p", "n", "", "", ""])
+            name = self.pick([*bound[-1:] * 3, *bound * 2, "x", "y", "p", "n", "", "", ""])
             return symbol(name) if name else numeral(self.pick(_NUMBERS))
         way = self.pick(("leaf", *("binary",) * 5, *("unary",) * 3, "sign", "linear", "binder", "definition"))
         part = partial(self.term, depth - 1, bound)
@@ -226,23 +231,32 @@ class _Grammar:
         return Formula(f"f({argument.latex})", compute, body.symbols | argument.symbols)
 
     def side(self, depth):
-        """A term, or an operation of calculus on one."""
-        way = self.pick(("term", "term", "long", "series", "integral", "derivative", "limit", "sup", "mean"))
+        """A term, or one or two operations of calculus on one."""
+        way = self.pick(("term", "term", "mean", *_GATHERING, *_LOCAL, "within", "around"))
         if way == "term":
             return self.term(depth + 1)
         if way == "mean":
             return self.mean(self.pick("NUZ"), depth)
-        name = "k" if way in ("long", "series") else "x" if way == "derivative" else "t"
-        body, low = self.term(depth, name), self.pick((0, 1, -2))
+        if way == "within":
+            ways = [self.pick(_GATHERING), self.pick(_LOCAL)]
+        else:
+            ways = [self.pick(_LOCAL), self.pick(("long", "series"))] if way == "around" else [way]
+        body = self.term(depth, "".join(_BOUND[way] for way in ways) * 2)
+        for way in reversed(ways):
+            body = self.calculus(way, body)
+        return body
+
+    def calculus(self, way, body):
+        low = self.pick((0, 1, -2))
         template, function = {
             "long": (rf"\sum_{{k={low}}}^{{70}}(#)", lambda f, _: o.plus(*(f(mp.mpf(k)) for k in range(low, 71)))),
             "series": (rf"\sum_{{k={low}}}^\infty(3^{{-k}}\cdot #)", lambda f, _: o.series(lambda k: f(k) / 3**k, low)),
             "integral": (rf"\int_{{{low}}}^2(#)\,dt", lambda f, _: o.integral(f, low, 2)),
-            "derivative": (r"\frac{d}{dx}(#)", lambda f, env: o.slope(f, env["x"])),
-            "limit": (rf"\lim_{{t\to{low}^+}}(#)", lambda f, _: o.limit(lambda h: f(low + h))),
             "sup": (rf"\sup_{{t\in[{low},2]}}(#)", lambda f, _: o.highest(f, low, 2)),
+            "derivative": (r"\frac{d}{dx}(#)", lambda f, env: o.slope(f, env["x"])),
+            "limit": (rf"\lim_{{s\to{low}^+}}(#)", lambda f, _: o.limit(lambda h: f(low + h))),
         }[way]
-        return binding(template, function, name, body, rough=way != "long", low=way == "sup")
+        return binding(template, function, _BOUND[way], body, rough=way != "long" or body.rough, low=way == "sup")
 
     def values(self):
         numbers = partial(self.pick, _NUMBERS)

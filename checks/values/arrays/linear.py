@@ -23,13 +23,13 @@ from checks.values.numbers import (
     Undefined,
     Unknown,
     Unsupported,
-    Varying,
     combined,
     compare,
     is_exact,
     is_infinite,
     is_number,
     is_plain,
+    is_scalar,
     is_zero,
     maximum,
     rational,
@@ -37,7 +37,7 @@ from checks.values.numbers import (
     show,
     spend,
 )
-from checks.values.protocols import HasInnerProduct, Normed, Sized, Transposable, offers
+from checks.values.protocols import HasInnerProduct, HasSquaredNorm, Normed, Sized, Transposable, offers
 
 Array = Any
 LARGEST_MATRIX = 256
@@ -73,7 +73,7 @@ def entrywise(function: Callable[[Any], Any], value: Any) -> Any:
 
 def as_matrix(value: Any) -> Array:
     if not is_array(value):
-        if not (is_number(value) or isinstance(value, Varying)) and isinstance(value, Sized):
+        if not is_scalar(value) and isinstance(value, Sized):
             raise Unknown("the entries of this vector or matrix are not known")
         return np.full((1, 1), value, dtype=object)
     return np.asarray(value if value.ndim == 2 else value[:, None])
@@ -112,15 +112,21 @@ def _aligned(left: Array, right: Array, what: str) -> Array:
     return right.reshape(left.shape)
 
 
+def _is_matrix(value: Any) -> bool:
+    return is_array(value) and value.ndim == 2 and min(value.shape) > 1
+
+
 def _is_nan(value: Any) -> bool:
     return type(value) is arb and value.is_nan()
 
 
 def add(left: Any, right: Any) -> Any:
-    if type(left) is fmpq is type(right):
+    if type(left) is fmpq and is_plain(right):
         return left + right
     if is_array(left) and is_array(right):
         right = _aligned(left, right, "a sum")
+    elif any(_is_matrix(a) and is_scalar(b) and not is_zero(b) for a, b in ((left, right), (right, left))):
+        raise Unsupported("a number is added to a matrix")
     result = combined(operator.add, left, right)
     if _is_nan(result) and is_infinite(left) and is_infinite(right):
         raise Undefined("∞ − ∞")
@@ -249,6 +255,8 @@ def multiply_entries(left: Array, right: Array) -> Array:
 
 
 def squared_norm(vector: Any) -> Any:
+    if offers(vector, HasSquaredNorm):
+        return vector.squared_norm()
     if offers(vector, Normed):
         return power(vector.norm(), 2)
     if is_array(vector) and all_exact(vector):
@@ -280,7 +288,7 @@ def is_symmetric(matrix: Array) -> bool:
 def relate_entries(relation: str, left: Any, right: Any) -> Judgement:
     """Compare entry by entry. A number stands for an array filled with it."""
     aligned = _aligned(left, right, "a comparison") if is_array(left) and is_array(right) else right
-    if not all(is_number(entry) or isinstance(entry, Varying) for entry in entries((left, right))):
+    if not all(map(is_scalar, entries((left, right)))):
         raise Unsupported("such values cannot be compared")
     if relation == "eq" and is_array(left) and np.size(left) and all_exact(left) and np.all(left == aligned):
         return Judgement(True, margin=0.0, sides=(scalar(left), scalar(right)))

@@ -24,6 +24,7 @@ from checks.values.numbers import (
     is_exact,
     is_infinite,
     is_number,
+    is_scalar,
     is_zero,
     whole,
 )
@@ -59,7 +60,7 @@ class Identity(Arithmetic):
     def __mul__(self, other: Value) -> Value:
         if isinstance(other, Identity):
             return replace(self, level=self.level * other.level)
-        return replace(self, level=self.level * other) if is_number(other) else other * self.level
+        return replace(self, level=self.level * other) if is_scalar(other) else other * self.level
 
     def power(self, exponent: Number) -> Identity:
         return replace(self, level=power(self.level, exponent))
@@ -85,7 +86,7 @@ class Filled(Constant):
         if is_array(other):
             return np.full_like(other, self.level)
         return (
-            self.level if is_number(other) else Constant((other if isinstance(other, Sized) else self).size, self.level)
+            self.level if is_scalar(other) else Constant((other if isinstance(other, Sized) else self).size, self.level)
         )
 
     def transpose(self) -> Filled:
@@ -97,7 +98,7 @@ class Filled(Constant):
         return other if is_zero(self.level) else other + self.like(other)
 
     def __mul__(self, other: Value) -> Value:
-        if is_number(other):
+        if is_scalar(other):
             return replace(self, level=self.level * other)
         if self.row and not (is_array(other) and other.ndim == 2):
             return self.inner(other)

@@ -13,6 +13,7 @@ from checks.values.calculus.envelopes import Envelope, beyond
 from checks.values.calculus.piecewise import crossings
 from checks.values.calculus.power_series import Jet
 from checks.values.evaluate import Environment, Value, evaluate, rule
+from checks.values.functions import exp
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -76,8 +77,14 @@ def _by_exact_series(function: Any) -> Value:
 
 
 def _by_envelope(function: Any) -> Value:
-    value = function(reciprocal(beyond(2**200)))
-    return linear.entrywise(lambda part: part.limit() if isinstance(part, Envelope) else part, value)
+    """A logarithm is seen to grow only when the variable is an exponential."""
+
+    def along(h: Value) -> Value:
+        return linear.entrywise(lambda part: part.limit() if isinstance(part, Envelope) else part, function(h))
+
+    with suppress(Unknown):
+        return along(reciprocal(beyond(2**200)))
+    return along(exp(-beyond(2**20)))
 
 
 def _by_gruntz(function: Any) -> Value:

@@ -43,6 +43,8 @@ _INVERSES: dict[str, tuple[Number, Number, Callable[[Number], list[Number]]]] = 
     "sinh": (-INFINITY, INFINITY, lambda y: [log(y + sqrt(y * y + 1))]),
     "cosh": (ONE, INFINITY, lambda y: [side * log(y + sqrt(y * y - 1)) for side in (1, -1)]),
 }
+# What these are where their argument is zero, as it may be on a whole stretch.
+_AT_ZERO = {"eq": (ONE,), "sign": (ZERO,)}
 _ENTIRE = frozenset({"add", "mul", "exp", "sin", "cos", "sinh", "cosh", "tanh", "arctan", "Phi"})
 
 
@@ -112,7 +114,7 @@ def crossings(value: Value, x: Variable) -> list[Number]:
     atoms = list(dict.fromkeys(atom for monomial in polynomial for atom, _ in monomial))
     for atom in atoms:
         if found := branches(atom):
-            cases = [value.at({x: x}, {atom: formula}) for formula in found[1]]
+            cases = [value.at({x: x}, {atom: formula}) for formula in (*found[1], *_AT_ZERO.get(atom.op, ()))]
             return [point for part in (found[0], *cases) for point in crossings(part, x)]
     if len(atoms) == 1:
         plain = Variable()

@@ -8,7 +8,7 @@ from checks.language.printer import latex
 from checks.language.tree import Node, node, num, substitute, sym
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
 from checks.values.judgement import Judgement, order
-from checks.values.numbers import Symbolic, Varying, is_germ, is_number
+from checks.values.numbers import Symbolic, is_germ, is_scalar
 from checks.values.sets.regions import Region
 
 # No formula has a space in a name.
@@ -70,7 +70,7 @@ class Written(Region):
         if self.tree.op == "space":
             sides = [evaluate(side, self.env) for side in self.tree.args]
             return list(np.shape(point)) == sides or (np.size(point) == 1 and set(sides) == {1})
-        if self.tree.op == "domain" and not (is_number(point) or isinstance(point, Varying)):
+        if self.tree.op == "domain" and not is_scalar(point):
             return False
         if self.tree.op == "domain" and isinstance(point, Symbolic) and is_germ(point):
             from checks.values.germs import is_whole_along

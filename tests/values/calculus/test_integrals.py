@@ -33,6 +33,10 @@ def test_both_methods(method, body, low, high, reference):
         assert encloses(method(value(body, u=u), u, low, high), reference)
 
 
+def test_a_step_whose_argument_is_zero_on_a_stretch():
+    assert value(r"\int_{-1}^1\mathbf 1\{\mathbf 1\{u_+=0\}u<-1/4\}\,du") == fmpq(3, 4)
+
+
 @pytest.mark.parametrize("body", [r"\frac1{u-1/3}", r"\tan(3u)", r"\sin(1/u)/u"])
 def test_quadrature_does_not_step_over_a_singularity(body):
     u = Variable(ZERO, ONE)

@@ -13,6 +13,8 @@ from checks.values.numbers import Unknown
         (r"\int_0^1\lim_{t\to0}\frac{(x+t)^2-x^2}t\,dx", "1"),
         (r"\int_0^1\lim_{t\to0^+}\frac x{x+t}\,dx", "1"),
         (r"\lim_{n\to\infty}(-1/2)^n", "0"),
+        (r"\lim_{h\to0^+}(\frac{1234}{567}\log h+\log(1-h))", "-∞"),
+        (r"\lim_{h\to0^+}(bb^\top+hI)^{-1}b", "(1/5, -2/5)"),
         (r"\lim_{n\to\infty}(1+(-1)^n/n)", "1"),
         (r"\sum_{k=-100}^{100}\frac d{dt}(t+k)^5", "20503333300"),
     ],
