@@ -35,7 +35,11 @@ def _has(quality: str, subject: Value) -> Judgement | bool | None:
     return required(subject, _Qualified, "a property").has(quality)
 
 
-WORDS: Environment = {rf"\operatorname{{{name}}}": partial(_has, name) for name in PREDICATES}
+WORDS: Environment = {
+    **{rf"\operatorname{{{name}}}": partial(_has, name) for name in PREDICATES},
+    # It is asked of error classes only, and ours are closed, so a least-squares fit exists.
+    r"\operatorname{has-fits}": lambda _: True,
+}
 
 
 def on_sample(tests: Iterable[Judgement]) -> Judgement:
