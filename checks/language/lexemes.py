@@ -28,6 +28,7 @@ class Token:
 
 _LEXEME = re.compile(
     r"""(?P<skip>\s+|%[^\n]*|[&$]|\\[][()]|\\(?:label|tag|[hv]?phantom|color|textcolor|[hv]space)\*?\s*\{[^{}]*\}
+            |\\m?(?:kern|skip)\s*-?[0-9.]+\s*(?:mu|pt|e[mx])
             |\\(?:left|right)\s*\.|\\(?:begin|end)\s*\{(?:aligned|align|split|gather|gathered|equation|multline)\*?\})
       |\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}(?:(?<=\{array\})\s*\{[lcr| ]*\})?
       |\\(?:text(?:rm|it|bf|sf|up|normal)?|mbox)\s*\{(?P<mixed>[^{}$]*+(?:\$[^$]*+\$[^{}$]*+)++)\}
@@ -35,7 +36,8 @@ _LEXEME = re.compile(
             \{(?P<words>[^{}]*)\}
       |\{\s*\\(?P<old>rm|sf)\s+(?P<word>[A-Za-z]+)\s*\}
       |\{\s*\\(?P<switch>cal|bf|Bbb)\s+(?P<letter>[A-Za-z01])\s*\}
-      |(?<![A-Za-z_^])(?P<bare>Var|Cov|Corr|KL|log|ln|exp|sin|cos|max|min|det|diag|rank|sign|tr|Tr|Pr)(?=\(|\[|\\left)
+      |(?<![A-Za-z_^])(?P<bare>[Vv]ar|[Cc]ov|[Cc]orr|KL|log|ln|exp|sin|cos|max|min|det|diag|rank|si?gn|[tTP]r)
+            (?=\(|\[|\\left)
       |(?P<number>(?<![_^])[1-9][0-9]{0,2}(?:,[1-9][0-9]{2}){0,9},0[0-9]{2}(?:,[0-9]{3})*(?![0-9])(?:\.[0-9]+)?
             |[0-9]+(?:(?:\\,|\{,\})[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)
       |@[A-Za-z0-9.-]+;|\\\\(?:\[[0-9.]+[a-z]{2}\])?|\\operatorname\*|\\[A-Za-z]+|\\.|\.\.\.|<=|>=|:=|=:|.""",

@@ -25,6 +25,7 @@ GREEK = _commands(
     "alpha beta gamma delta epsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi "
     "chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
 )
+GREEK |= _commands("varpi varsigma varkappa")
 ACCENTS = _commands("widehat overline widetilde underline check dot ddot vec breve")
 IGNORED = _commands("! displaystyle textstyle scriptstyle limits nolimits nonumber notag allowbreak qedhere / hline")
 IGNORED |= _commands("tiny scriptsize footnotesize small normalsize large scriptscriptstyle mathstrut strut it")
@@ -52,6 +53,8 @@ _SPELLINGS = _table(
     \lesssim \lessapprox ≲   \gtrsim \gtrapprox ≳   \propto ∝   \circ ∘   \odot ⊙   \pm ±   \bigcup ⋃   \bigcap ⋂
     \xrightarrow{d} \rightsquigarrow \leadsto   \mapsto \longmapsto   \setminus \smallsetminus   _ \_   ' \' """
 )
+_SPELLINGS |= _table(r"\frac \nicefrac \sfrac   d \dd \diff")
+_SPELLINGS |= {r"\var" + letter[1:]: letter for letter in GREEK if letter[1].isupper()}
 _SPELLINGS |= {r"\Pr": r"\mathbb P", r"\E": r"\mathbb E", r"\R": r"\mathbb R", r"\N": r"\mathbb N", r"\Z": r"\mathbb Z"}
 
 # For each token that calls an operator, the operators that it may call.
@@ -143,7 +146,7 @@ def worded(words: str, operator: bool) -> list[str]:
     if not words or words in (",", ".", ";"):
         return list(words)
     if is_letter(words) or (words.isdecimal() and words.isascii()):
-        return [styled(r"\mathrm", words)]
+        return [styled(r"\mathbb" if (words, operator) == ("V", True) else r"\mathrm", words)]
     if re.fullmatch("d ?[tuxyz]", words):
         return ["d", words[-1]]
     if words[0] == "," and words[1:].strip()[:1] != ",":

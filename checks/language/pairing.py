@@ -11,6 +11,16 @@ from checks.language.lexemes import Token
 from checks.language.names import OPENERS, ends_operand, starts_operand
 
 
+def mids_as_bars(tokens: list[Token]) -> list[Token]:
+    r"""A `\mid` with no term before it opens an absolute value, which the next one closes."""
+    opened = False
+    for k, token in enumerate(tokens):
+        held = k > 1 and tokens[k - 2].text in ("(", "^", "_")  # as in `p(\cdot\mid x)` and `x^+\mid y`
+        if token.text == r"\mid" and (opened or (not (k and ends_operand(tokens[k - 1].text)) and not held)):
+            tokens[k], opened = replace(token, text="|"), not opened
+    return tokens
+
+
 def double_bars(tokens: list[Token]) -> list[Token]:
     """`||x||` is a norm and `P||Q` has one sign, but `||x|-|y||` and `|x||y|` are absolute values."""
     levels = _levels(tokens, brackets([token.text for token in tokens]))

@@ -10,12 +10,13 @@ from itertools import groupby
 from checks.language import names
 from checks.language.lexemes import THIN, WIDE, Token, lexemes
 from checks.language.names import ACCENTS, CLOSERS, OPENERS, is_letter, is_number
-from checks.language.pairing import brackets, double_bars, outside, pairs
+from checks.language.pairing import brackets, double_bars, mids_as_bars, outside, pairs
 
 __all__ = ["THIN", "WIDE", "Token", "canonical", "outside", "pairs", "spelling", "tokenize"]
 
 _ARITY = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1} | dict.fromkeys(ACCENTS, 1)
 _JOINED = {(r"\not", "="): r"\ne", (r"\not", r"\in"): r"\notin", (r"\perp", r"\perp"): r"\perp"}
+_JOINED[r"\mid", r"\mid"] = r"\|"
 _JOINED |= {(r"\arg", "\\" + end): rf"\operatorname{{arg{end}}}" for end in ("min", "max")}
 # The sign that a mark makes of another, with the mark in lower case and without its fonts and stops.
 _MARKED = {(r"\sim", mark): r"\overset{ind}{\sim}" for mark in ("ind", "indep", "independent")}
@@ -24,13 +25,16 @@ _MARKED |= {(r"\to", mark): rf"\xrightarrow{{{mark}}}" for mark in ("d", "p", "a
 _MARKED |= {(r"\to", mark): r"\xrightarrow{d}" for mark in ("l", "dist", "law")}
 # Marks that only say why a relation holds.
 _REASON = re.compile(r"|def|as|\\triangle|\\delta|\(.*\)|\\(?:eq)?ref.*|[0-9]+")
+_BARS = {r"\abs": "|", r"\norm": r"\|"}
 _MAX_NESTING = 30
 
 
 def tokenize(latex: str) -> list[Token]:
     """Never fails: what is unknown becomes a token as it stands."""
-    tokens = _plain_braces(_Merger(list(lexemes(latex))).merged())
-    return _transposes(_arguments(double_bars(_systems(tokens))))
+    tokens = _Merger(list(lexemes(latex))).merged()
+    for step in (_plain_braces, _systems, _double_scripts, mids_as_bars, double_bars, _arguments, _transposes):
+        tokens = step(tokens)
+    return tokens
 
 
 @cache
@@ -86,7 +90,15 @@ class _Merger:
             self.at += 1
             return [replace(token, text=_JOINED[text, after])]
         if text in names.FONTS:
-            return _in_font(names.FONTS[text], self._argument(), before == r"\in") or None
+            return self._styled(token, before)
+        if text in _BARS and after in ("{", "*"):
+            self.at += after == "*"
+            inner = self._argument()
+            return (
+                [replace(token, text=_BARS[text], side="open"), *inner, replace(token, text=_BARS[text], side="close")]
+                if inner
+                else None
+            )
         if text in names.WRAPPERS and after == "{":
             inner = self._argument()
             if text.endswith("brace") and self._peek() in ("_", "^"):
@@ -116,6 +128,15 @@ class _Merger:
             token = replace(token, end=self.tokens[self.at - 1].end)
             return [replace(token, text=piece) for piece in (text[0], "{", *re.findall(r"[0-9]+|.", text[1:]), "}")]
         return None
+
+    def _styled(self, token: Token, before: str) -> list[Token] | None:
+        inner = self._argument()
+        # Some set only the first letter of Var and Cov in a special font.
+        word = "".join(each.text for each in inner) + self._peek().partition("{")[2][:-1]
+        if word in ("Var", "Cov") and len(inner) == 1 and names.is_word(self._peek()):
+            self.at += 1
+            return [replace(token, text=names.worded(word, True)[0])]
+        return _in_font(names.FONTS[token.text], inner, before == r"\in") or None
 
     def _dots(self, token: Token, before: str) -> list[Token]:
         """A comma or a sign on one side of the dots stands for both."""
@@ -161,10 +182,12 @@ def _in_font(font: str, inner: list[Token], after_in: bool) -> list[Token]:
     if len(inner) > 1 and font != r"\mathbf":  # letters side by side make a word
         runs = [list(run) for _, run in groupby(inner, lambda token: token.text.isalpha() and len(token.text) == 1)]
         inner = [token for run in runs for token in _as_word(run, len(runs) == 1 and font != r"\mathrm")]
-    scripted = next((k for k, token in enumerate(inner) if token.text in ("_", "^")), len(inner))
+    paired, scripts = brackets([token.text for token in inner]), set[int]()
+    for k in (k + 1 for k, token in enumerate(inner) if token.text in ("_", "^")):
+        scripts.update(range(k, paired.get(k, k) + 1))
     return [
         replace(token, text=names.styled(font, token.text))
-        if k < scripted and (is_letter(token.text) or token.text in ("0", "1")) and " " not in token.text
+        if k not in scripts and " " not in token.text and (is_letter(token.text) or texts in (["0"], ["1"]))
         else token
         for k, token in enumerate(inner)
     ]
@@ -178,10 +201,12 @@ def _as_word(run: list[Token], operator: bool) -> list[Token]:
 
 
 def _accented(accent: Token, inner: list[Token]) -> list[Token] | None:
-    r"""`\hat{\beta_1}` is `\hat\beta_1`, and `\vec1` is `\mathbf 1`."""
+    r"""`\hat{\beta_1}` is `\hat\beta_1`, `\hat{\sigma^2}` is `\hat\sigma^2`, and `\vec1` is `\mathbf 1`."""
     texts = [token.text for token in inner]
     if accent.text == r"\vec" and len(texts) == 1 and texts[0][-1] in "01" and texts[0][:-1] in ("", r"\mathbf "):
         return [replace(accent, text=r"\mathbf " + texts[0][-1])]
+    if texts[1:] == ["^", "2"] and is_letter(texts[0]):
+        return [accent, *inner]
     name = names.read_name(texts, brackets(texts), 0, len(texts)) if texts[1:2] == ["_"] else None
     return [accent, *inner] if name and name.end == len(texts) else None
 
@@ -219,6 +244,21 @@ def _systems(tokens: list[Token]) -> list[Token]:
             if end and [token.text for token in tokens[end + 1 : end + 2]] != [r"\}"]:
                 tokens[end] = replace(tokens[end], text=r"\end{cases}")
                 tokens[k : k + 2] = [replace(tokens[k], text=r"\begin{cases}", end=tokens[k + 1].end)]
+    return tokens
+
+
+def _double_scripts(tokens: list[Token]) -> list[Token]:
+    r"""`x^{*T}` is `x^*` transposed, and likewise `x^{(i)\top}` and `x^{*2}`."""
+    texts = [token.text for token in tokens]
+    for start, end in sorted(brackets(texts).items(), key=lambda pair: -pair[1]):
+        inner = texts[start + 1 : end]
+        if texts[start - 1 : start + 1] != ["^", "{"] or len(inner) < 2 or inner[-1] not in ("T", r"\top", "2"):
+            continue
+        mark = inner[:-2] if inner[-2] == "^" else inner[:-1]
+        if mark in (["*"], [r"\prime"]) or (len(mark) == 3 and mark[::2] == ["(", ")"] and inner[-1] != "2"):
+            last, cut = tokens[end - 1], start + 1 + len(mark)
+            closer, sign = (Token(text, last.start, last.start) for text in "}^")
+            tokens[cut : end + 1] = [closer, sign, replace(last, end=tokens[end].end)]
     return tokens
 
 

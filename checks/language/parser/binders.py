@@ -22,7 +22,14 @@ def big_operator(c: Cursor) -> Node:
     c.at += 1
     op, attained = names.BIG_OPERATORS[text], "attained" if text in (r"\max", r"\min") else ""
     lowered, upper = c.scripts()
-    if lowered:
+    if op in ("sum", "prod") and upper and c.words(lowered) in (["0"], ["1"]) and (index := _running_index(c)):
+        symbol = c.symbol(index, first)
+        limits = (
+            c.make("le", first, c.number(int(c.words(lowered)[0]), first), symbol),
+            c.make("le", first, symbol, c.value(upper)),
+        )
+        symbols, conditions = c.make("tuple", first, symbol), c.make("and", first, *limits)
+    elif lowered:
         symbols, conditions = bindings(c, lowered, upper, counted=op in _COUNTED)
     elif op in ("sum", "prod") and c.lenient and not upper and (index := _running_index(c)):
         symbols, conditions = c.make("tuple", first, c.symbol(index, first)), c.make("and", first)

@@ -140,6 +140,8 @@ def _usual_norm(c: Cursor, body: Node, lowered: Range | None, first: int) -> Nod
     if not lowered or c.find(lowered, ",") or any(word.startswith((r"\math", r"\text", r"\op", "*")) for word in words):
         return None
     order = c.value((lowered[0] + 2 * (words[:2] in ([r"\ell", "_"], [r"\ell", "^"])), lowered[1]))
+    if order.op == "opaque":
+        return None
     if c.type(order).kind == "matrix":
         return c.make("sqrt", first, c.make("mul", first, c.make("transpose", first, body), order, body))
     if (kind in CALLABLE and c.lenient) or (not order.free <= set("pqrs") and (c.lenient or words[0] == "L")):

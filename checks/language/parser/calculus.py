@@ -12,7 +12,7 @@ from checks.language.parser.opaque import opaque
 from checks.language.parser.source import BARS, BRACKETS, Range
 from checks.language.parser.symbols import resolved
 from checks.language.tokens import canonical
-from checks.language.tree import Node, num, sym
+from checks.language.tree import Node, num, substitute, sym
 from checks.language.typecheck import ARRAYS
 
 # The most tokens before the slash of a derivative.
@@ -85,9 +85,19 @@ def _variable(c: Cursor) -> Node:
 
 
 def _steps(c: Cursor) -> list[tuple[Node, Node]]:
-    found, d = [], c.peek()
+    r"""The variables below the line, with their orders. A variable is a symbol, a component or a square."""
+    found: list[tuple[Node, Node]] = []
+    d = c.peek()
     while c.accept(d):
-        found.append((_variable(c), _order(c)))
+        if c.peek() == "(":
+            step = c.value(c.brackets())
+            if step.op != "pow" or step.args[0].op != "sym" or step.args[1] != num(2):
+                c.fail("a derivative is taken in a symbol, a component or a square", c.place(step), c.at)
+        elif found and c.words((c.at, c.stop)) in ([found[0][0].text, "'"], [found[0][0].text, "^", r"\top"]):
+            step, c.at = found[0][0], c.stop  # the second variable of a Hessian
+        else:
+            step = _variable(c)
+        found.append((step, _order(c)))
     return found
 
 
@@ -98,10 +108,11 @@ def _derivative(c: Cursor, top: Range, bottom: Range, first: int) -> Node:
         above, body = body is not None, body or _operand(c, steps[0][0], first)
     counts = [k.text for _, k in steps]
     summed = all(map(str.isdecimal, counts)) and str(sum(map(int, counts))) == total.text
-    # The square of a scale is a variable in its own right.
-    squared = total == num(1) and counts == ["2"] and steps[0][0].op == "sym"
-    if not (summed or squared or [k for _, k in steps] == [total]):
+    if total == num(1) and counts == ["2"] and steps[0][0].op == "sym":  # as in `d/d\sigma^2`
+        steps = [(c.make("pow", first, *steps[0]), total)]
+    elif not (summed or [k for _, k in steps] == [total]):
         c.fail("the orders above and below the line differ", first, c.at)
+    squared = any(step.op == "pow" for step, _ in steps)
     undeclared = c.lenient and c.texts[top[0]] == "d" and body.op == "sym" and not c.known(body.text)
     pointed = undeclared and c.peek() == "(" and not c.find(c.inside(), "+-")
     if above and (pointed or c.type(body).kind in CALLABLE) and len(steps) == 1 and not squared:
@@ -112,9 +123,6 @@ def _derivative(c: Cursor, top: Range, bottom: Range, first: int) -> Node:
         c.fail("the point of this derivative is unclear", first, c.at)
     elif above and body.op == "sym" and body not in (step for step, _ in steps) and not c.lenient:
         c.fail(f"write out how `{body.text}` depends on the variable", first, c.at)
-    if squared:
-        slope = _differentiated(c, body, [(steps[0][0], total)], first)
-        return c.make("div", first, slope, c.make("mul", first, c.number(2, first), steps[0][0]))
     return _differentiated(c, body, steps, first)
 
 
@@ -142,15 +150,17 @@ def _operand(c: Cursor, step: Node, first: int) -> Node:
 
 
 def _differentiated(c: Cursor, body: Node, steps: list[tuple[Node, Node]], first: int) -> Node:
-    steps = [(_as_used(c, step, body, first) if c.lenient else step, k) for step, k in steps]
-    for step, k in reversed(steps):
+    for step, k in reversed([(_as_used(c, step, body, first) if c.lenient else step, k) for step, k in steps]):
         if step.op == "sym":
             body = c.make("derivative", first, body, step, k)
         elif k.text not in ("1", "2"):
-            c.fail("a derivative in a component is read up to the second order", first, c.at)
-        for _ in range(int(k.text) if step.op == "index" else 0):  # it is a component of the gradient
-            slopes = c.make("derivative", first, body, step.args[0], c.number(1, first))
-            body = c.make("index", first, slopes, *step.args[1:])
+            c.fail("a derivative in a component or a square is read up to the second order", first, c.at)
+        for _ in range(0 if step.op == "sym" else int(k.text)):
+            slope = c.make("derivative", first, body, step.args[0], c.number(1, first))
+            if step.op == "index":  # it is a component of the gradient
+                body = c.make("index", first, slope, *step.args[1:])
+            else:
+                body = c.make("div", first, slope, c.make("mul", first, c.number(2, first), step.args[0]))
     return body
 
 
@@ -160,8 +170,8 @@ def _as_used(c: Cursor, step: Node, body: Node, first: int) -> Node:
     if name in body.free:
         return step
     points = body.free & {canonical(rf"\hat {name}"), canonical(f"{name}^*")}
-    if len(points) == 1 and step.op == "sym":
-        return c.symbol(min(points), first)
+    if len(points) == 1:
+        return substitute(step, {name: c.symbol(min(points), first)})
     stem, _, place = name.partition("_")
     if len(place) == 1 and stem in body.free:
         index = c.number(int(place), first) if place.isdecimal() else c.symbol(place, first)

@@ -77,7 +77,7 @@ def _is_called(c: Cursor, tree: Node, name: Name, worded: bool) -> bool:
         return (single or (needless and c.type(tree).kind not in ARRAYS)) and bool(c.prefer((name.whole, "(")))
     if worded or (tree.op != "const" and not spaced and (single or _is_called_elsewhere(c, name))):
         return True
-    if not needless and (tree.op != "sym" or _stands_alone(c, name)):
+    if not needless and (tree.op != "sym" or stands_alone(c, name.whole)):
         return False
     likely = single or bool(_FUNCTION_LETTERS.fullmatch(name.whole)) or (needless and tree.op == "sym")
     return likely != bool(c.prefer((name.whole, "(")))
@@ -85,13 +85,13 @@ def _is_called(c: Cursor, tree: Node, name: Name, worded: bool) -> bool:
 
 def _is_called_elsewhere(c: Cursor, name: Name) -> bool:
     places = (k + 1 for k, text in enumerate(c.texts[:-1]) if text == name.whole and c.texts[k + 1] == "(")
-    return any(c.is_name((k + 1, c.paired[k])) for k in places) and not _stands_alone(c, name)
+    return any(c.is_name((k + 1, c.paired[k])) for k in places) and not stands_alone(c, name.whole)
 
 
-def _stands_alone(c: Cursor, name: Name) -> bool:
+def stands_alone(c: Cursor, letter: str) -> bool:
     """Whether the formula also has the letter with no bracket after it."""
     following = zip(c.texts, [*c.texts[1:], ""], strict=True)
-    return any(text == name.whole and after not in ("(", "[", "_", "'", "^") for text, after in following)
+    return any(text == letter and after not in ("(", "[", "_", "'", "^") for text, after in following)
 
 
 def is_derivative(c: Cursor, plain: Node, name: Name) -> bool:

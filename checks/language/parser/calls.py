@@ -7,6 +7,7 @@ import re
 from checks.language import names
 from checks.language.operators.calculus import GROWTH
 from checks.language.parser.arguments import applied
+from checks.language.parser.callees import stands_alone
 from checks.language.parser.chances import at_event, at_expectation
 from checks.language.parser.cursor import Cursor
 from checks.language.parser.dots import joined, sliced
@@ -42,9 +43,7 @@ def at_function(c: Cursor) -> bool:
     if lowered or not bracketed or c.texts[inner[0] - 1] != "(" or c.words(power) == [r"\top"] or c.find(inner, BARS):
         return False
     count = len(c.cut(inner, ",", ";"))
-    after = [*c.texts[1:], ""]
-    alone = any(word == text and after[k] not in ("(", "^", "_", "'") for k, word in enumerate(c.texts))
-    if alone or not any(count in record.arity for record in names.CALLS[text]):
+    if stands_alone(c, text) or not any(count in record.arity for record in names.CALLS[text]):
         return False
     # Authors give most of these letters to functions of their own, too.
     return (text == r"\Gamma" and count == 1) or not c.prefer((text, "usual"))
@@ -148,7 +147,8 @@ def at_growth(c: Cursor) -> bool:
     if c.lenient and c.peek() == r"\widetilde" and c.peek(1) in _GROWTH and c.peek(2) == "(":
         c.fail("an order up to logarithms has no exact meaning")
     marked = c.peek(1) == "_" and c.peek(2) in ("p", "P", r"\mathbb P")
-    return c.peek() in _GROWTH and not c.known(c.peek()) and c.peek(1 + 2 * marked) == "("
+    called = c.peek() in _GROWTH and not c.known(c.peek()) and c.peek(1 + 2 * marked) == "("
+    return called and not stands_alone(c, c.peek())
 
 
 def growth(c: Cursor) -> Node:

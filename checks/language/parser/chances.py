@@ -30,8 +30,10 @@ def at_expectation(c: Cursor) -> bool:
     ahead = _bracket_after(c)
     if ahead and (c.peek(ahead) == "[" or c.lenient):
         return not c.find(c.cut(c.inside(ahead), *BARS)[0], ",")
+    if c.lenient and c.peek(1) == "_" and c.peek(2):
+        return c.peek(names.argument(c.texts, c.paired, c.at + 2)[2] - c.at) in ("|", r"\|", *names.PREFIXES)
     follows = c.peek(1) == "_" or (names.starts_operand(c.peek(1)) and c.peek(1) not in ("+", "-", "*"))
-    if follows and c.lenient and c.peek(1) != "_":
+    if follows and c.lenient:
         likely = c.peek() != "E" or c.peek(1) in ("|", r"\|", *names.PREFIXES)
         return likely != bool(c.prefer(c.peek()))
     return follows and not c.lenient and any(kind.random for kind in c.notation.values())
@@ -186,7 +188,13 @@ def at_indicator(c: Cursor) -> bool:
     if text in (r"\mathbf 1", r"\mathbf 0") or (text in ("0", "1") and c.peek(1) == "_"):
         return True
     lowered = text == "I" and c.peek(1) == "_" and c.peek(2) == "{"
-    return at_event(c, ("I", "1", r"\mathbf I")) or (lowered and not SIGNS.isdisjoint(c.words(c.inside(2))))
+    return at_event(c, ("I", "1", r"\mathbf I")) or (lowered and _is_region(c, c.inside(2)))
+
+
+def _is_region(c: Cursor, lowered: Range) -> bool:
+    """Whether a subscript is an event, or an interval with a point after it."""
+    called = c.texts[lowered[1] + 1 : lowered[1] + 2] == ["("]
+    return not SIGNS.isdisjoint(c.words(lowered)) or (called and c.texts[lowered[0]] in BRACKETS)
 
 
 def indicator(c: Cursor) -> Node:

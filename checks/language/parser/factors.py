@@ -7,7 +7,7 @@ from checks.language.parser import binders, brackets, calculus, calls, chances, 
 from checks.language.parser.cursor import Cursor, Rule
 from checks.language.parser.opaque import at_arguments, at_prose, or_opaque
 from checks.language.parser.scripts import postfix, spectral
-from checks.language.parser.symbols import symbol
+from checks.language.parser.symbols import acronym, symbol
 from checks.language.tree import Node
 
 MAX_DIGITS = 100
@@ -39,7 +39,7 @@ def _primary(c: Cursor) -> Node:
         return chances.indicator(c)
     if not (names.is_letter(text) or names.is_word(text) or text in names.ACCENTS or text in names.PREFIXES):
         return _leaf(c)
-    if found := laws.law(c) or laws.divergence(c) or laws.information(c):
+    if found := laws.law(c) or acronym(c) or laws.divergence(c) or laws.information(c):
         return found
     for applies, rule in _CONVENTIONS:
         if applies(c):
@@ -65,7 +65,8 @@ def _leaf(c: Cursor) -> Node:
     else:
         c.unexpected()
     c.at += 1
-    return c.make(op, first, text=text)
+    leaf = c.make(op, first, text=text)
+    return c.make("div", first, leaf, c.number(100, first)) if op == "num" and c.accept(r"\%") else leaf
 
 
 def _root(c: Cursor) -> Node:

@@ -105,7 +105,7 @@ def _uniform(c: Cursor, part: Range, first: int) -> Node:
 
 def divergence(c: Cursor) -> Node | None:
     r"""`D_{KL}(p\|q)` and its kin, if one stands at the cursor."""
-    first, text = c.at, c.peek()
+    first, text = c.at, "D" if c.peek() in (r"\mathcal D", r"\mathbb D") and c.peek(1) == "_" else c.peek()
     if text not in ("D", "d", "H", "h", r"\chi") and not names.is_word(text):
         return None
     c.at += 1

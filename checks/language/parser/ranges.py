@@ -16,6 +16,8 @@ def bindings(c: Cursor, lowered: Range, upper: Range | None = None, *, counted: 
     first = lowered[0]
     if c.words(lowered)[:1] == [r"\substack"] and c.paired.get(first + 1) == lowered[1] - 1:
         lowered = first + 2, lowered[1] - 1
+    if run := _colon_range(c, lowered):
+        lowered, upper = run
     head, *rest = c.cut(lowered, *SUCH_THAT, ";", "\\\\")
     words, conditions = c.words(head), list[Node]()
     if all(word == "," or names.is_letter(word) for word in words) and counted:
@@ -35,6 +37,19 @@ def bindings(c: Cursor, lowered: Range, upper: Range | None = None, *, counted: 
         conditions = _up_to(c, symbols, conditions, upper, first)
     conditions = [part for link in conditions for part in _unranged(link, counted or link.args[:1] in _INDICES)]
     return c.make("tuple", first, *symbols), c.make("and", first, *conditions)
+
+
+def _colon_range(c: Cursor, lowered: Range) -> tuple[Range, Range] | None:
+    """`i=1:n` as a lower and an upper limit."""
+    start, *rest = c.cut(lowered, ":")
+    if (
+        len(rest) == 1
+        and c.words(start)[1:2] == ["="]
+        and not c.find(rest[0], SIGNS)
+        and c.is_name((start[0], start[0] + 1))
+    ):
+        return start, rest[0]
+    return None
 
 
 def builder(c: Cursor, inner: Range, first: int) -> Node:

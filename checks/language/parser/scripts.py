@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from checks.language import names
 from checks.language.parser.arguments import CALLABLE, call
 from checks.language.parser.cursor import Cursor
@@ -151,6 +153,8 @@ def raised(c: Cursor, base: Node, power: Range, first: int) -> Node:
         if not _is_exponent(c, base, power, first):
             return c.make("transpose", first, _plain(base))
         exponent = c.symbol("T", power[0])
+    elif words == ["t"] and c.lenient and _may_be_transposed(c, base):
+        return c.make("transpose", first, base)
     elif words in (["-", r"\top"], ["-", "T"]) and (c.type(base).kind == "matrix" or words[1] != "T"):
         inverse = c.make("pow", first, base, c.make("neg", power[0], c.number(1, power[0])))
         return c.make("transpose", first, inverse)
@@ -174,6 +178,14 @@ def raised(c: Cursor, base: Node, power: Range, first: int) -> Node:
     if base.op == "const" and base.text == "e":
         return spectral(c, "exp", first, exponent)
     return c.make("pow", first, base, exponent)
+
+
+def _may_be_transposed(c: Cursor, base: Node) -> bool:
+    """Whether a raised t is a transpose, as it is to some."""
+    if "t" in c.context.bound or not base.free:
+        return False
+    likely = c.texts.count("t") == sum(pair == ("^", "t") for pair in pairwise(c.texts)) and c.at_factor()
+    return (likely or any(map(names.is_capital, base.free))) and likely != bool(c.prefer("^t"))
 
 
 def _plain(base: Node) -> Node:

@@ -15,6 +15,8 @@ from checks.language.parser.source import BARS, Range
 from checks.language.tree import Node, sym
 from checks.language.typecheck import ARRAYS
 
+_ACRONYM = re.compile(r"(?:[A-Z]+SS|SS[A-Za-z]{1,3}|[A-Z]+SE|[A-Z][a-z]{3,}|[A-Z]{3,}(?=\(|\\left\())(?![A-Za-z])")
+
 
 def symbol(c: Cursor) -> Node:
     first = c.at
@@ -52,6 +54,21 @@ def symbol(c: Cursor) -> Node:
     elif not called:
         tree, power = undeclared_call(c, tree, name, power, first)
     return raised(c, tree, power, first) if power else tree
+
+
+def acronym(c: Cursor) -> Node | None:
+    """In notes, a name such as `MSE` or `Bias` that is typed as plain letters, if one stands at the cursor."""
+    first = c.at
+    match = _ACRONYM.match(c.latex, c.tokens[first].start) if c.lenient else None
+    end = first + len(match[0]) if match else first
+    if not match or end > c.stop or c.words((first, end)) != [*match[0]] or all(map(c.known, match[0])):
+        return None
+    if c.prefer(match[0]):
+        return None
+    c.at = end - 1
+    name = c.name()
+    name = name._replace(stem=names.worded(match[0], c.peek() == "(")[0] + name.stem[1:])
+    return undeclared_call(c, c.symbol(name.whole, first), name, None, first)[0]
 
 
 def _raises_matrix(c: Cursor, power: Range, first: int) -> bool:
