@@ -81,7 +81,7 @@ def definition(tree: Node, types: Notation) -> tuple[str, Node] | None:
     left, right = tree.args
     if left.op == "apply" and all(arg.op == "sym" for arg in left.args) and left.args[0].text in types:
         value = node("lambda", node("tuple", *left.args[1:]), right)
-        recursive = types[left.args[0].text].kind == "family" and left.args[0].text in right.free
+        recursive = left.args[0].text in right.free
         particular = len(left.args) == 2 and left.args[1].text.endswith(("^*", "_*", "_0"))
         return None if recursive or particular or right.free.isdisjoint(value.bound) else (left.args[0].text, value)
     if left.op == "sym" and is_random(right, types) and left.text not in right.free:

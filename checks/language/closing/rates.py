@@ -11,7 +11,7 @@ from checks.language.definitions import unused
 from checks.language.notation import REAL, Notation
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import ARRAYS, known_type
-from checks.language.usage.letters import COUNT_LETTERS
+from checks.language.usage.letters import COUNT_LETTERS, is_capital
 from checks.language.usage.randomness import is_random
 
 GROWTH = frozenset({"bigO", "littleo", "Theta", "Omega"})
@@ -49,6 +49,11 @@ def _without_existence(conclusion: Node, hypotheses: list[Node]) -> tuple[Node, 
     return body, [*hypotheses, *map(_chosen, symbols.args), *conjuncts(ranges)]
 
 
+def _is_direction(arrow: Node, types: Notation) -> bool:
+    """As opposed to a link in a Markov chain."""
+    return not (is_random(arrow, types) or (arrow.args[1].op == "sym" and is_capital(arrow.args[1].text)))
+
+
 def _growths(tree: Node) -> list[Node]:
     return [part for part in tree.walk() if part.op in GROWTH and not part.text]
 
@@ -79,7 +84,8 @@ def _falls(name: str, tree: Node) -> bool:
 class _Rates:
     def __init__(self, trees: Sequence[Node], types: Notation) -> None:
         self.trees, self.types = list(trees), types
-        self.directions = [each for each in trees[1:] if each.op == "to" and each.args[0].op == "sym"]
+        arrows = (each for each in trees[1:] if each.op == "to" and each.args[0].op == "sym")
+        self.directions = [each for each in arrows if _is_direction(each, types)]
         self.added: list[Node] = []
         self.constants: dict[Node, Node] = {}
 
