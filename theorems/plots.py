@@ -7,17 +7,15 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from checks.output.html.figures import Figure, Plot, Series
+from checks import Figure, Plot, Series
 
 if TYPE_CHECKING:
-    from checks.language.tree import Node
-    from checks.output.html.subject import Subject
-    from checks.values.numbers import Number
+    from checks import Node, Number, Subject
 
 
 def _ends(values: Iterable[Number], *, logarithms: bool = False) -> tuple[list[float], list[float]]:
     """The lower and the upper bounds of the values as floats. Logarithms are taken first, since tails underflow."""
-    from checks.values.numbers import ball, bounds
+    from checks import ball, bounds
 
     def plain(end: Number) -> float:
         return float(ball(end).mid().log()) / math.log(10) if logarithms else float(ball(end).mid())
@@ -44,7 +42,7 @@ def _crossings(x: Sequence[float], curve: Sequence[float], line: Sequence[float]
 
 
 def complexity_ratio(subject: Subject) -> Figure:
-    from checks.values.numbers import ONE, rational
+    from checks import ONE, rational
     from theorems.models.error_classes import balls, constants, subspaces
 
     classes: dict[str, tuple[Any, dict[str, Any]]] = {
@@ -78,7 +76,7 @@ def complexity_ratio(subject: Subject) -> Figure:
 
 
 def error_tail(subject: Subject) -> Figure:
-    from checks.values.numbers import ONE
+    from checks import ONE
 
     witness = subject.witness()
     usual = {"rank": 3, "spare": 97, "sigma": ONE, "slack": ONE, "beyond": ONE}
@@ -154,8 +152,7 @@ def convex_interpolant(_: Subject) -> Figure:
 
 
 def fitted_rate(subject: Subject) -> Figure:
-    from checks.values.functions import sqrt
-    from checks.values.numbers import ONE, rational
+    from checks import ONE, rational, sqrt
     from theorems.classes.complexity import simulate_rate
     from theorems.classes.smooth import SmoothClass
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly
 
-from checks.search.showing import polynomial, typeset
+from checks import polynomial, typeset
 from theorems.estimators.rationals import entries, rational, vector
 
 

@@ -7,13 +7,28 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from checks.search.model import Point
-from checks.search.spaces import Choice, Entries, Integer, Several, Space
-from checks.values.arrays.linear import Array, array, is_array, squared_norm
-from checks.values.evaluate import Unsupported, Value
-from checks.values.judgement import Judgement
-from checks.values.numbers import HALF, ONE, ZERO, Number, is_number
-from checks.values.sets import Finite, Region
+from checks import (
+    HALF,
+    ONE,
+    ZERO,
+    Array,
+    Choice,
+    Entries,
+    Finite,
+    Integer,
+    Judgement,
+    Number,
+    Point,
+    Region,
+    Several,
+    Space,
+    Unsupported,
+    Value,
+    array,
+    is_array,
+    is_number,
+    squared_norm,
+)
 from theorems.models.building import vector_of
 from theorems.models.qualities import COARSE, shape_on_sample
 

@@ -4,14 +4,25 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from checks.language.tree import Node
-from checks.search.model import Model, Point
-from checks.search.showing import typeset, written
-from checks.search.spaces import Space
-from checks.search.trial import GRANTED
-from checks.values.arrays.linear import Array, is_array
-from checks.values.evaluate import Environment, Value
-from checks.values.numbers import Number, Undefined, Unsupported, is_exact, rational, whole
+from checks import (
+    GRANTED,
+    Array,
+    Environment,
+    Model,
+    Node,
+    Number,
+    Point,
+    Space,
+    Undefined,
+    Unsupported,
+    Value,
+    is_array,
+    is_exact,
+    rational,
+    typeset,
+    whole,
+    written,
+)
 
 Parameters = Mapping[str, Space | Callable[[Point], Space]]
 

@@ -6,30 +6,44 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from checks.search.model import Model
-from checks.search.showing import written
-from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, rounded
-from checks.values.arrays.linear import Array, array, identity
-from checks.values.evaluate import Environment, Value
-from checks.values.functions import absolute, log, power, sqrt
-from checks.values.numbers import (
+from checks import (
     EQUAL,
     HALF,
     ONE,
+    Array,
+    Chi,
+    Choice,
+    Environment,
+    Gaussian,
+    Integer,
+    Model,
     Number,
+    Positive,
+    Quantity,
+    Ratio,
+    Real,
+    Region,
+    Several,
     Unknown,
+    Value,
+    VectorByLaw,
+    absolute,
+    array,
     compare,
+    identity,
     is_exact,
     is_germ,
     is_number,
+    log,
     maximum,
     midpoint,
+    power,
     rational,
+    rounded,
+    sqrt,
     whole,
+    written,
 )
-from checks.values.probability.chi import Chi
-from checks.values.probability.quantities import Gaussian, Quantity, VectorByLaw
-from checks.values.sets import Region
 from theorems.models.building import Members, Parameters
 from theorems.models.error_classes import SMALL, Family, Setting, balls, constants, intercepts, shells, subspaces, tubes
 from theorems.models.shapes import Ball, Points, Segment, Subspace

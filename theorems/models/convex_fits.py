@@ -8,15 +8,35 @@ from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
 
-from checks.search.model import Model, Point
-from checks.search.showing import polynomial, typeset, written
-from checks.search.spaces import Choice, Integer, Several, Space
-from checks.values.arrays.linear import Array, array, identity, inner, squared_norm
-from checks.values.evaluate import Environment, Unsupported, Value
-from checks.values.functions import sqrt
-from checks.values.judgement import Judgement, judgement, order
-from checks.values.numbers import HALF, ONE, ZERO, Number, rational
-from checks.values.sets import Region
+from checks import (
+    HALF,
+    ONE,
+    ZERO,
+    Array,
+    Choice,
+    Environment,
+    Integer,
+    Judgement,
+    Model,
+    Number,
+    Point,
+    Region,
+    Several,
+    Space,
+    Unsupported,
+    Value,
+    array,
+    identity,
+    inner,
+    judgement,
+    order,
+    polynomial,
+    rational,
+    sqrt,
+    squared_norm,
+    typeset,
+    written,
+)
 from theorems.estimators.convex import ConvexInterpolant, FarkasCertificate, convex_interpolation
 from theorems.models.boxes import Boxes, Interval
 from theorems.models.building import Members, Parameters, of_kind, vector_of

@@ -9,11 +9,7 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from checks.language.tree import Node
-from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate
-from checks.values.functions import ceil, exp, log, pi, power, sqrt
-from checks.values.numbers import (
+from checks import (
     GREATER,
     HALF,
     INFINITY,
@@ -21,24 +17,39 @@ from checks.values.numbers import (
     ONE,
     ZERO,
     Bracket,
+    Chi,
+    Environment,
+    EuclideanBall,
+    Intersection,
+    Node,
     Number,
+    Quantity,
+    RandomVector,
+    Region,
     Undefined,
     Unknown,
+    Unsupported,
+    Value,
     at_most,
     ball,
     between,
     bounds,
+    ceil,
     compare,
+    evaluate,
+    exp,
     is_exact,
     is_germ,
     is_infinite,
     is_zero,
+    log,
     maximum,
     minimum,
+    norm,
+    pi,
+    power,
+    sqrt,
 )
-from checks.values.probability.chi import Chi
-from checks.values.probability.quantities import Quantity, RandomVector
-from checks.values.sets import EuclideanBall, Intersection, Region
 from theorems.models.shapes import Ball, Segment, Star, Subspace
 
 Norm = Callable[[Value], Value]
@@ -46,9 +57,9 @@ Norm = Callable[[Value], Value]
 Count = Callable[[Number], Number]
 
 
-def unit_length(norm: Norm) -> Number:
+def unit_length(distance: Norm) -> Number:
     """The c for which the norm is c times the Euclidean one. A vector of unknown length shows that there is one."""
-    value = norm(RandomVector(Quantity.of(Chi(1))))
+    value = distance(RandomVector(Quantity.of(Chi(1))))
     if not isinstance(value, Quantity) or set(value.terms) != {ONE} or compare(value.terms[ONE], 0) != GREATER:
         raise Unsupported("covering numbers are known for multiples of the Euclidean norm only")
     return value.terms[ONE]
@@ -103,7 +114,7 @@ def _measured(region: Region) -> tuple[Number, Count]:
     if isinstance(shape, Star):
         return minimum(radius, shape.length), _star_count(shape.arms)
     if isinstance(shape, Segment):
-        length = linear.norm(shape.direction)
+        length = norm(shape.direction)
         return (minimum(shape.high * length, radius) - maximum(shape.low * length, -radius)) / 2, ceil
     raise Unknown(f"the covering numbers of {shape} are not known")
 
@@ -114,14 +125,14 @@ class Covering:
 
     pieces: int = 8
 
-    def __call__(self, radius: Number, region: Region, norm: Norm) -> Number:
+    def __call__(self, radius: Number, region: Region, distance: Norm) -> Number:
         least, most = bounds(radius)
         if compare(most, 0) != GREATER or compare(least, 0) & LESS:
             raise Undefined("a covering number at a radius that is not positive")
         extent, count = _measured(region)
         if is_infinite(extent):
             return INFINITY
-        extent *= unit_length(norm)
+        extent *= unit_length(distance)
 
         def at(size: Number, side: int) -> Number:
             if is_zero(size):

@@ -11,25 +11,30 @@ from typing import Any
 
 from flint import fmpq_poly
 
-from checks.search.showing import typeset, written
-from checks.values.arrays.linear import is_array
-from checks.values.evaluate import Unsupported, Value
-from checks.values.functions import power, sqrt
-from checks.values.judgement import Judgement, judgement, order
-from checks.values.numbers import (
+from checks import (
     ONE,
     ZERO,
     Arithmetic,
+    Judgement,
     Number,
     Undefined,
     Unknown,
+    Unsupported,
+    Value,
+    is_array,
     is_exact,
     is_infinite,
     is_number,
     is_whole,
+    judgement,
+    order,
+    power,
     rational,
+    sqrt,
+    step,
+    typeset,
+    written,
 )
-from checks.values.terms import step
 from theorems.estimators.piecewise import Piecewise
 from theorems.models.qualities import on_sample
 

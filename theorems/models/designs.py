@@ -11,29 +11,53 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from checks.language.tree import Node
-from checks.search.model import Model
-from checks.search.showing import written
-from checks.search.spaces import Choice, Integer, Positive, Real, Several
-from checks.values.arrays import linear
-from checks.values.arrays.linear import Array, array
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, multiply, relate
-from checks.values.functions import exp, power, sqrt
-from checks.values.judgement import Judgement, every, judgement, order
-from checks.values.numbers import (
+from checks import (
     INFINITY,
     ONE,
     ZERO,
     Arithmetic,
+    Array,
+    Chi,
+    Choice,
+    Constant,
+    Environment,
+    Gaussian,
+    Integer,
+    Judgement,
+    Model,
+    Node,
     Number,
+    Positive,
+    Quantity,
+    RandomVector,
+    Real,
+    Several,
     Unknown,
+    Unsupported,
+    Value,
+    add,
+    array,
+    as_square,
     at_most,
+    evaluate,
+    every,
+    exp,
+    identity,
+    inverse,
     is_number,
     is_zero,
+    judgement,
+    law_key,
+    multiply,
+    norm,
+    order,
+    power,
+    relate,
+    sqrt,
+    squared_norm,
+    trace,
+    written,
 )
-from checks.values.probability.chance import law_key
-from checks.values.probability.chi import Chi
-from checks.values.probability.quantities import Constant, Gaussian, Quantity, RandomVector
 from theorems.models.building import Parameters, exact_model, of_kind
 from theorems.models.covering import covering_number
 from theorems.models.error_classes import SMALL, vector
@@ -57,8 +81,8 @@ class Normal(Gaussian):
 
     def __add__(self, other: Value) -> Value:
         if isinstance(other, Normal):
-            return replace(self + other.centre, factor=linear.add(self.factor, other.factor))
-        return replace(self, centre=linear.add(self.centre, other))
+            return replace(self + other.centre, factor=add(self.factor, other.factor))
+        return replace(self, centre=add(self.centre, other))
 
     def inner(self, other: Value) -> Value:
         raise Unsupported("the law of this inner product is not known")
@@ -69,13 +93,13 @@ class Normal(Gaussian):
         A centre that is not zero moves the norm by at most its own.
         """
         covariance = self.factor @ self.factor.T
-        if is_zero(total := linear.trace(covariance)):
-            return linear.norm(self.centre)
-        variance = linear.squared_norm(covariance) / total
+        if is_zero(total := trace(covariance)):
+            return norm(self.centre)
+        variance = squared_norm(covariance) / total
         if not relate("eq", covariance @ covariance, covariance * variance).true:
             raise Unknown("this norm has no chi law")
         length = Quantity.of(Chi(total / variance, along=tuple((covariance / variance).flat)), sqrt(variance))
-        return (RandomVector(length) + Constant(ONE, linear.norm(self.centre))).norm()
+        return (RandomVector(length) + Constant(ONE, norm(self.centre))).norm()
 
     def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement:
         if subject.op == "sym":
@@ -108,7 +132,7 @@ class ColumnSpace(Subspace):
     def projector(self) -> Value:
         if self.columns is None:
             return Projector(self)
-        return array([self.nearest(unit) for unit in linear.identity(len(self.columns))])
+        return array([self.nearest(unit) for unit in identity(len(self.columns))])
 
     def project(self, point: Value) -> Value:
         return self.projector * point if isinstance(point, Normal) else super().project(point)
@@ -163,7 +187,7 @@ def _bounded(n: Number, sigma: Number, bound: Number) -> dict[str, Value]:
 
 def _written(n: Number, d: Number, rows: Any, sigma: Number, truth: Any, g: Any) -> dict[str, Value]:
     matrix = array(rows)
-    law = Normal("g", n, centre=g * 0, factor=linear.identity(int(n)))
+    law = Normal("g", n, centre=g * 0, factor=identity(int(n)))
     space = ColumnSpace.spanned(matrix)
     values = {r"\beta^*": truth, "g": g, law_key("g"): law, "A": space.projector}
     return _regression(matrix, space, n, d, sigma) | values
@@ -271,9 +295,9 @@ chi_squares = _family("chi-square laws", {"r": Integer(reach=10**7)}, lambda r: 
 
 def _posterior_risk(prior: Array, sigma: Number) -> Number:
     """The squared bias and the variance of the posterior mean, which is linear in the data."""
-    unit = linear.identity(len(prior := linear.as_square(prior)))
-    gain = prior @ linear.inverse(prior + unit * sigma * sigma)
-    return linear.trace((unit - gain) @ prior @ (unit - gain).T) + sigma * sigma * linear.squared_norm(gain)
+    unit = identity(len(prior := as_square(prior)))
+    gain = prior @ inverse(prior + unit * sigma * sigma)
+    return trace((unit - gain) @ prior @ (unit - gain).T) + sigma * sigma * squared_norm(gain)
 
 
 def _prior(r: Number, spare: Number, sigma: Number, root: Array) -> dict[str, Value]:

@@ -8,14 +8,33 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from checks.search.model import Model, Point
-from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
-from checks.values.arrays.linear import array, identity
-from checks.values.evaluate import Environment, Value
-from checks.values.functions import sqrt
-from checks.values.numbers import HALF, ONE, ZERO, Number, at_most, bounds, is_number, minimum, rational
-from checks.values.probability.chance import law_key
-from checks.values.probability.quantities import Constant, Gaussian
+from checks import (
+    HALF,
+    ONE,
+    ZERO,
+    Choice,
+    Constant,
+    Environment,
+    Gaussian,
+    Integer,
+    Model,
+    Number,
+    Point,
+    Positive,
+    Real,
+    Several,
+    Space,
+    Value,
+    array,
+    at_most,
+    bounds,
+    identity,
+    is_number,
+    law_key,
+    minimum,
+    rational,
+    sqrt,
+)
 from theorems.models.building import Parameters, exact_model
 from theorems.models.qualities import WORDS
 from theorems.models.shapes import (

@@ -7,20 +7,56 @@ from typing import Any
 
 from flint import fmpq
 
-from checks.language.normal import normalise
-from checks.language.notation import VECTOR
-from checks.language.tree import Node, conjuncts, node, sym
-from checks.search.model import Model, Point
-from checks.search.spaces import Choice, Integer, Near, Positive, Real, Scale, Several, Space
-from checks.values.arrays import linear
-from checks.values.arrays.linear import Array, array, inner, norm, squared_norm
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate
-from checks.values.functions import power
-from checks.values.judgement import Judgement, every, order
-from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, is_number, is_zero, maximum, rational, whole
-from checks.values.probability.chance import law_key
-from checks.values.sets import EuclideanBall, Intersection, Region, member
-from checks.values.terms import Variable, expand
+from checks import (
+    HALF,
+    ONE,
+    VECTOR,
+    ZERO,
+    Array,
+    Choice,
+    Environment,
+    EuclideanBall,
+    Integer,
+    Intersection,
+    Judgement,
+    Model,
+    Near,
+    Node,
+    Number,
+    Point,
+    Positive,
+    Real,
+    Region,
+    Scale,
+    Several,
+    Space,
+    Undefined,
+    Unsupported,
+    Value,
+    Variable,
+    array,
+    conjuncts,
+    evaluate,
+    every,
+    expand,
+    identity,
+    inner,
+    inverse,
+    is_number,
+    is_zero,
+    law_key,
+    maximum,
+    member,
+    node,
+    norm,
+    normalise,
+    order,
+    power,
+    rational,
+    squared_norm,
+    sym,
+    whole,
+)
 from theorems.estimators.rationals import solve
 from theorems.models.building import Parameters
 from theorems.models.error_classes import SMALL, vector
@@ -39,7 +75,7 @@ def _coefficients(point: Point) -> Space:
 
 def _of_length(length: Number, pole: Sequence[Number]) -> Array:
     """A rational vector of that length: the first axis, reflected across the plane normal to `pole`."""
-    axis, normal = linear.identity(len(pole))[0], array(pole)
+    axis, normal = identity(len(pole))[0], array(pole)
     return (axis if is_zero(size := squared_norm(normal)) else axis - normal * (2 * normal[0] / size)) * length
 
 
@@ -102,7 +138,7 @@ def _fits(fit: Array, design: Array, data: Array, region: Region) -> Judgement:
 
 
 def _ridge(gram: Array, target: Array, penalty: Number) -> Array:
-    return linear.inverse(gram + linear.identity(len(gram)) * penalty) @ target
+    return inverse(gram + identity(len(gram)) * penalty) @ target
 
 
 def _stationary(
@@ -111,7 +147,7 @@ def _stationary(
     """The first row of the design lies along the fit, so a residual there balances any multiplier."""
     fit, unit = _of_length(length, pole), _of_length(ONE, pole)
     design = array([list(unit), *rows])
-    data = design @ fit + linear.identity(n)[0] * (n * multiplier * length)
+    data = design @ fit + identity(n)[0] * (n * multiplier * length)
     gram, target = design.T @ design / n, design.T @ data / n
     # The shortest free fit is the one in the row space.
     weights = array(solve((gram @ design.T).tolist(), list(target)))

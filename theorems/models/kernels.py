@@ -11,15 +11,31 @@ from dataclasses import dataclass
 
 from flint import fmpq_poly
 
-from checks.search.model import Model
-from checks.search.showing import polynomial, typeset
-from checks.search.spaces import Choice, Integer, Several
-from checks.values.arrays.linear import Array, array
-from checks.values.evaluate import Environment, Unsupported, Value
-from checks.values.functions import sqrt
-from checks.values.judgement import Judgement, judgement
-from checks.values.numbers import HALF, ONE, ZERO, Arithmetic, Number, is_exact, rational, whole
-from checks.values.sets import Region
+from checks import (
+    HALF,
+    ONE,
+    ZERO,
+    Arithmetic,
+    Array,
+    Choice,
+    Environment,
+    Integer,
+    Judgement,
+    Model,
+    Number,
+    Region,
+    Several,
+    Unsupported,
+    Value,
+    array,
+    is_exact,
+    judgement,
+    polynomial,
+    rational,
+    sqrt,
+    typeset,
+    whole,
+)
 from theorems.estimators.rationals import solve
 from theorems.models.building import Members
 from theorems.models.qualities import PENALTY, STEP, WORDS, coarse

@@ -2,23 +2,29 @@
 
 from dataclasses import dataclass
 
-from checks.values.functions import exp, log, pi, power, sqrt
-from checks.values.numbers import (
+from checks import (
     HALF,
     ONE,
     ZERO,
+    Chi,
+    Law,
     Number,
     Unknown,
     at_most,
     between,
     bounds,
+    exp,
     is_exact,
     is_germ,
+    log,
     maximum,
     minimum,
+    moment_from_mean,
+    normal_tail,
+    pi,
+    power,
+    sqrt,
 )
-from checks.values.probability.chi import Chi, normal_tail
-from checks.values.probability.quantities import Law, moment_from_mean
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from flint import fmpq_poly
 
-from checks.values.evaluate import Unsupported
-from checks.values.judgement import Judgement, order
-from checks.values.numbers import INFINITY, ONE, ZERO, Number, Unknown, is_exact, is_infinite, rational
+from checks import INFINITY, ONE, ZERO, Judgement, Number, Unknown, Unsupported, is_exact, is_infinite, order, rational
 
 _MOST_SAMPLES = 24
 # Agreement at so many further points identifies the function.

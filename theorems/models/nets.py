@@ -5,16 +5,36 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import count, product
 
-from checks.search.model import Model, Point
-from checks.search.showing import written
-from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
-from checks.values.arrays.linear import array
-from checks.values.evaluate import Environment, Unsupported, Value
-from checks.values.functions import power, sqrt
-from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, at_most, rational
-from checks.values.probability.chance import law_key
-from checks.values.probability.quantities import Constant, Gaussian, Quantity
-from checks.values.sets import Region
+from checks import (
+    HALF,
+    ONE,
+    ZERO,
+    Choice,
+    Constant,
+    Environment,
+    Gaussian,
+    Integer,
+    Model,
+    Number,
+    Point,
+    Positive,
+    Quantity,
+    Ratio,
+    Real,
+    Region,
+    Several,
+    Space,
+    Undefined,
+    Unsupported,
+    Value,
+    array,
+    at_most,
+    law_key,
+    power,
+    rational,
+    sqrt,
+    written,
+)
 from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import Covering
 from theorems.models.error_classes import Setting, vector
@@ -226,15 +246,15 @@ def _ball_at_scale(n: Number, delta: Number, level: Number, balls: Number, size:
 balls_at_scales = exact_model(
     "segments and balls",
     {
-        "n": Choice((1, 1, 4, 10**6)),
+        "n": Choice((1, 4, 10**6, 10**6)),
         "delta": Positive(2),
         "level": Integer(1, 12),
-        "balls": Choice((1, 1, 1, 2, 3, 8)),
+        "balls": Choice((1, 1, 1, 1, 1, 1, 2, 3, 8)),
         "size": Ratio(decades=2),
         "gap": Positive(1),
     },
     _ball_at_scale,
-    0.4,
+    0.6,
 )
 
 

@@ -4,11 +4,7 @@ from typing import Any
 
 from flint import fmpq_mat
 
-from checks.search.model import Model
-from checks.search.spaces import Choice, Integer, Several
-from checks.values.arrays.linear import Array, array
-from checks.values.evaluate import Environment
-from checks.values.numbers import ZERO, Number, rational
+from checks import ZERO, Array, Choice, Environment, Integer, Model, Number, Several, array, rational
 from theorems.estimators.rationals import null_vector, solve
 from theorems.models.boxes import Boxes, Hyperbola, Listed, box_parameters, union
 from theorems.models.building import Members, extended, of_kind, vector_of

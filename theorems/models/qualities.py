@@ -6,13 +6,21 @@ from functools import partial
 from itertools import combinations
 from typing import Protocol, runtime_checkable
 
-from checks.search.model import Point
-from checks.search.spaces import Choice, Several, Space
-from checks.values.evaluate import Environment, Value
-from checks.values.judgement import Judgement, every
-from checks.values.numbers import HALF, rational
-from checks.values.protocols import required
-from checks.values.sets import Region, member
+from checks import (
+    HALF,
+    Choice,
+    Environment,
+    Judgement,
+    Point,
+    Region,
+    Several,
+    Space,
+    Value,
+    every,
+    member,
+    rational,
+    required,
+)
 from theorems.notation import PREDICATES
 
 # Ties, shared ends and equal distances are what these models are after, and only a coarse grid makes them common.

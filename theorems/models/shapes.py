@@ -11,28 +11,45 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Self
 
-from checks.search.showing import written
-from checks.values.arrays import linear
-from checks.values.arrays.linear import Array, inner, squared_norm
-from checks.values.evaluate import Value, relate
-from checks.values.functions import absolute, power, sqrt
-from checks.values.judgement import Judgement, every, judgement, order, some
-from checks.values.numbers import (
+from checks import (
     HALF,
     ONE,
     ZERO,
+    Array,
+    Chi,
+    Constant,
+    Gaussian,
+    Judgement,
     Number,
+    Quantity,
+    RandomVector,
+    Region,
+    Translated,
     Unknown,
+    Value,
+    VectorByLaw,
+    absolute,
+    as_matrix,
     at_most,
+    every,
+    identity,
+    inner,
     is_exact,
     is_zero,
+    judgement,
     maximum,
     minimum,
+    norm,
+    order,
+    power,
+    rank,
     reciprocal,
+    relate,
+    some,
+    sqrt,
+    squared_norm,
+    written,
 )
-from checks.values.probability.chi import Chi
-from checks.values.probability.quantities import Constant, Gaussian, Quantity, RandomVector, Translated, VectorByLaw
-from checks.values.sets import Region
 from theorems.models.laws import Between, Capped, HalfNormalMaximum, Halved, NormalPlusChi, Padded
 
 CONVEX = frozenset({"convex", "closed", "star-shaped", "contains-zero", "nonempty"})
@@ -108,7 +125,7 @@ class Subspace(Shape):
 
     @classmethod
     def spanned(cls, matrix: Array) -> Self:
-        return cls(linear.rank(matrix), linear.as_matrix(matrix))
+        return cls(rank(matrix), as_matrix(matrix))
 
     def __str__(self) -> str:
         span = "" if self.columns is None else f", spanned by {written(list(self.columns.T))}"
@@ -139,7 +156,7 @@ class Subspace(Shape):
         return (point for column in (() if self.columns is None else self.columns.T) for point in _multiples(column))
 
     def supremum(self, direction: Array, radius: Number) -> Number:
-        return radius * linear.norm(self.nearest(direction))
+        return radius * norm(self.nearest(direction))
 
     def length_law(self, scale: Number) -> Value:
         return ZERO if is_exact(self.dimension) and self.dimension == 0 else Quantity.of(Chi(self.dimension), scale)
@@ -195,7 +212,7 @@ class Segment(Shape):
 
     def _reach(self, radius: Number) -> tuple[Number, Number]:
         """The range of multiples that lie within the radius."""
-        limit = radius * reciprocal(linear.norm(self.direction))
+        limit = radius * reciprocal(norm(self.direction))
         low, high = maximum(self.low, -limit), minimum(self.high, limit)
         if not at_most(low, high):
             raise Unknown("a supremum over nothing")
@@ -206,15 +223,15 @@ class Segment(Shape):
 
     def width_law(self, radius: Number) -> Value:
         low, high = self._reach(radius)
-        return Quantity.of(Chi(1), maximum(high, -low) * linear.norm(self.direction))
+        return Quantity.of(Chi(1), maximum(high, -low) * norm(self.direction))
 
     def length_law(self, scale: Number) -> Value:
         if is_zero(self.low) and order("gt", self.high, 0).true:
-            return Quantity.of(Halved(Capped(Chi(1), self.high * linear.norm(self.direction) / scale)), scale)
+            return Quantity.of(Halved(Capped(Chi(1), self.high * norm(self.direction) / scale)), scale)
         if not every([order("lt", self.low, 0), order("gt", self.high, 0)]).true:
             return super().length_law(scale)
         ends = (minimum(-self.low, self.high), maximum(-self.low, self.high))
-        near, far = (Capped(Chi(1), end * linear.norm(self.direction) / scale) for end in ends)
+        near, far = (Capped(Chi(1), end * norm(self.direction) / scale) for end in ends)
         return Quantity.of(far if self.has("symmetric") else Between(near, far), scale)
 
 
@@ -232,13 +249,13 @@ class Ball(Shape):
         return order("le", squared_norm(point), power(self.radius, 2))
 
     def points(self) -> Iterator[Array]:
-        return _multiples(linear.identity(int(self.dimension))[0] * self.radius)
+        return _multiples(identity(int(self.dimension))[0] * self.radius)
 
     def nearest(self, point: Array) -> Array:
-        return point if self.contains(point).true else point * (self.radius / maximum(linear.norm(point), self.radius))
+        return point if self.contains(point).true else point * (self.radius / maximum(norm(point), self.radius))
 
     def supremum(self, direction: Array, radius: Number) -> Number:
-        return minimum(radius, self.radius) * linear.norm(direction)
+        return minimum(radius, self.radius) * norm(direction)
 
     def width_law(self, radius: Number) -> Value:
         return Quantity.of(Chi(self.dimension), minimum(radius, self.radius))
@@ -263,9 +280,7 @@ class Star(Shape):
 
     @cached_property
     def _segments(self) -> list[Segment]:
-        return [
-            Segment(axis, -self.length, self.length) for axis in linear.identity(int(self.dimension))[: int(self.arms)]
-        ]
+        return [Segment(axis, -self.length, self.length) for axis in identity(int(self.dimension))[: int(self.arms)]]
 
     def contains(self, point: Value) -> Judgement | bool | None:
         if isinstance(point, VectorByLaw):
@@ -335,7 +350,7 @@ class Points(Shape):
         return maximum(*(inner(direction, member) for member in self._within(radius)))
 
     def width_law(self, radius: Number) -> Value:
-        lengths = [linear.norm(member) for member in self._within(radius) if not _is_zero(member).true]
+        lengths = [norm(member) for member in self._within(radius) if not _is_zero(member).true]
         law = Chi(1) if len(lengths) < 2 else Between(Chi(1), HalfNormalMaximum(len(lengths), correlated=True))
         return Quantity.of(law, maximum(ZERO, *lengths))
 

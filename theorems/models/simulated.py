@@ -8,11 +8,24 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import theorems as th
-from checks.search.spaces import Choice, Integer, Positive, rounded
-from checks.values.evaluate import Value
-from checks.values.numbers import HALF, ONE, Number, Unknown, ball, midpoint, rational
-from checks.values.probability.quantities import Constant, Quantity
-from checks.values.probability.sampling import SampledLaw, searching
+from checks import (
+    HALF,
+    ONE,
+    Choice,
+    Constant,
+    Integer,
+    Number,
+    Positive,
+    Quantity,
+    SampledLaw,
+    Unknown,
+    Value,
+    ball,
+    midpoint,
+    rational,
+    rounded,
+    searching,
+)
 from theorems.models.building import Parameters
 from theorems.models.error_classes import Family, Setting
 from theorems.models.shapes import Shape

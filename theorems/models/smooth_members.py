@@ -1,15 +1,38 @@
 """Models of the smooth class: its members and their codes, and the whole class at a scale or on a design."""
 
-from checks.search.model import Point
-from checks.search.showing import polynomial, typeset, written
-from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several, Space
-from checks.values.arrays.linear import array, norm
-from checks.values.evaluate import Environment, Value
-from checks.values.functions import log, power, sqrt
-from checks.values.numbers import HALF, INFINITY, ONE, ZERO, Number, between, maximum, minimum, rational
-from checks.values.probability.chance import law_key
-from checks.values.probability.quantities import Constant, Gaussian
-from checks.values.sets import Region
+from checks import (
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    Choice,
+    Constant,
+    Environment,
+    Gaussian,
+    Integer,
+    Number,
+    Point,
+    Positive,
+    Ratio,
+    Real,
+    Region,
+    Several,
+    Space,
+    Value,
+    array,
+    between,
+    law_key,
+    log,
+    maximum,
+    minimum,
+    norm,
+    polynomial,
+    power,
+    rational,
+    sqrt,
+    typeset,
+    written,
+)
 from theorems.estimators import coding
 from theorems.estimators.piecewise import Piecewise
 from theorems.models.building import Parameters, exact_model

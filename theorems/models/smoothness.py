@@ -12,41 +12,56 @@ from typing import Protocol, runtime_checkable
 
 from flint import fmpq
 
-from checks.language.tree import ORDERS, conjuncts
-from checks.search.showing import written
-from checks.values.calculus.piecewise import crossings
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate
-from checks.values.functions import ceil, floor, log, pi, power, sqrt
-from checks.values.judgement import Judgement, every, order
-from checks.values.numbers import (
+from checks import (
     GREATER,
     HALF,
     INFINITY,
     LESS,
     ONE,
+    ORDERS,
     ZERO,
     Arithmetic,
+    Chi,
+    Constant,
+    Environment,
+    Judgement,
     Number,
+    Quantity,
+    Region,
     Undefined,
     Unknown,
+    Unsupported,
+    Value,
+    Variable,
     Varying,
+    Written,
+    at,
     at_most,
     between,
     bounds,
+    ceil,
     compare,
+    conjuncts,
+    crossings,
+    evaluate,
+    every,
+    floor,
     is_exact,
     is_infinite,
     is_number,
     is_zero,
+    log,
     maximum,
+    member,
     minimum,
+    order,
+    pi,
+    power,
     reciprocal,
+    required,
+    sqrt,
+    written,
 )
-from checks.values.probability.chi import Chi
-from checks.values.probability.quantities import Constant, Quantity
-from checks.values.protocols import required
-from checks.values.sets import Region, Written, member
-from checks.values.terms import Variable, at
 from theorems.models.shapes import QUALITIES, Segment, Shape, Subspace
 
 TWO = fmpq(2)

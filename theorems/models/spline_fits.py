@@ -12,11 +12,26 @@ from typing import Any
 
 from flint import fmpq_poly
 
-from checks.search.model import Model, Point
-from checks.search.spaces import Choice, Real, Several, Space
-from checks.values.arrays.linear import Array, array, entries
-from checks.values.evaluate import Environment
-from checks.values.numbers import HALF, ONE, ZERO, Number, Unknown, Unsupported, is_exact, rational
+from checks import (
+    HALF,
+    ONE,
+    ZERO,
+    Array,
+    Choice,
+    Environment,
+    Model,
+    Number,
+    Point,
+    Real,
+    Several,
+    Space,
+    Unknown,
+    Unsupported,
+    array,
+    entries,
+    is_exact,
+    rational,
+)
 from theorems.estimators.piecewise import Piecewise
 from theorems.estimators.rationals import Vector, dot
 from theorems.estimators.splines import SplineSpace, affine_fit, roughness
