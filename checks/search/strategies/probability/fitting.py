@@ -123,8 +123,9 @@ class Fitting:
     def _plain(self, hypothesis: Node, env: Environment) -> Iterator[tuple[Node, Environment]]:
         """One relation at a time, with the values of its indices."""
         if hypothesis.op == "forall":
-            for inner in instances(hypothesis, self._env(self.table, env)):
-                yield from self._plain(hypothesis.args[2], {**env, **{i: inner[i] for i in hypothesis.bound}})
+            with suppress(Unknown):  # it may be for all real numbers
+                for inner in instances(hypothesis, self._env(self.table, env)):
+                    yield from self._plain(hypothesis.args[2], {**env, **{i: inner[i] for i in hypothesis.bound}})
         elif hypothesis.op == "property":
             joint = not hypothesis.text.startswith("sub-")
             terms = members(hypothesis.args[0].args, self._env(self.table, env)) if joint else hypothesis.args[0].args
