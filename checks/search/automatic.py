@@ -130,7 +130,7 @@ class _Builder:
         self.parameters[step.name] = space
 
     def _scalar_space(self, step: Step, values: Values) -> Space:
-        x, env = Variable(), {}
+        x, env = Variable(), dict[str, Value]()
         for condition in step.conditions:
             with suppress(Undefined, Unknown):
                 env |= values.of([condition], but=step.name)

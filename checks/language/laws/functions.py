@@ -196,7 +196,7 @@ def _defined(trees: Sequence[Node], types: Notation) -> list[Node]:
 def with_functions(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
     conclusion, *stated = trees[0], *(link for tree in trees[1:] for link in _marked(tree, types))
     free = node("tuple", *trees).free
-    functions = {name: found for name in free if (found := _subscripted(name, types))}
+    functions = {name: own for name in free if (own := _subscripted(name, types))}
     random = {each: replace(types.get(each, REAL), random=True) for name in functions for each in subjects(name, types)}
     hypotheses, types = [], {**types, **random}
     for hypothesis in stated:

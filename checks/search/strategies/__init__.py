@@ -6,11 +6,11 @@ from checks.language.statement import Statement
 from checks.search.maker import Maker
 from checks.search.model import Model
 from checks.search.strategies import fits, functions, points, sequences, sets
-from checks.search.strategies.probability import densities, ranges, validity, variables
+from checks.search.strategies.probability import densities, offers, ranges, validity
 
 # Of two makers that name one symbol, the earlier has it.
 MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [
-    variables.offer,
+    offers.offer,
     densities.offer,
     ranges.offer,
     validity.offer,

@@ -98,7 +98,7 @@ def _has_law(tree: Node, env: Environment) -> Value:
 def _same_law(tree: Node, env: Environment) -> Judgement:
     left, right = tree.args
     if components(right):
-        return _has_law(tree, env)  # type: ignore[no-any-return]
+        return _has_law(tree, env)
     tables = [table_of([side], env) for side in tree.args]
     if tables[0] is None or tables[1] is None:
         return _agree(_averager(left, (), env), _averager(right, (), env), _samples(right, env))

@@ -59,7 +59,7 @@ class Tied(Pool):
         if (value := x.law.mirrored(x) if turned else x) is None or type(law) is not type(x.law):
             raise Unknown("these laws cannot be tied together")
         if isinstance(law, Normal):
-            return value * sqrt(law.size * reciprocal(x.law.size))
+            return value * sqrt(law.parameters[0] * reciprocal(x.law.size))
         if not all(a is b or is_zero(a - b) for a, b in zip(law.parameters, x.law.parameters, strict=True)):
             raise Unknown("these laws cannot be tied together")
         return value
@@ -72,7 +72,7 @@ class _Tilted(Pool):
     sign: int
     by_size: bool
     found: dict[Member, Variable] = field(default_factory=dict)
-    names = property(lambda self: frozenset(name for name, _ in self.members))  # type: ignore[assignment]
+    names = property(lambda self: frozenset(name for name, _ in self.members))
 
     def variable(self, name: str, law: Law, place: int) -> Value:
         return self.found.setdefault((name, place), law.variable())

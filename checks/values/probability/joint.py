@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,8 @@ from checks.values.numbers import (
     is_zero,
     reciprocal,
 )
-from checks.values.probability.laws import Binomial, Gamma, Largest, Law, Normal, listed_values, random_variables
+from checks.values.probability.extremes import Largest
+from checks.values.probability.laws import Binomial, Failures, Gamma, Normal, Poisson, listed_values, random_variables
 from checks.values.terms import STEPS, Polynomial, Term, Variable, coefficients, expand
 
 _NO_LAW = "the law of this combination is not known"
@@ -32,28 +34,32 @@ def _same(a: Number, b: Number) -> bool:
     return a is b or is_zero(a - b)
 
 
-def _linear_law(weights: list[tuple[Law, Number]], copies: Number) -> Value:
-    """Of the sum of so many copies of a weighted sum."""
+def _linear_law(weights: list[tuple[Any, Number]], copies: Number) -> Value:
+    """Of the sum of so many copies of a weighted sum of variables with these laws."""
     (first, scale), laws = weights[0], [law for law, _ in weights]
     if all(isinstance(law, Normal) for law in laws):
-        return Normal(copies * sum((law.size * c * c for law, c in weights), ZERO)).variable()  # type: ignore[attr-defined]
-    if not all(hasattr(law, "size") and type(law) is type(first) and _same(c, scale) for law, c in weights):
+        return Normal(copies * sum((law.size * c * c for law, c in weights), ZERO)).variable()
+    if not isinstance(first, Gamma | Binomial | Poisson | Failures):
         raise Unknown(_NO_LAW)
-    if not all(_same(getattr(law, "p", ZERO), getattr(first, "p", ZERO)) for law in laws):
-        raise Unknown(_NO_LAW)
-    return scale * replace(first, size=copies * sum(law.size for law in laws)).variable()  # type: ignore[type-var, attr-defined]
+    for law, c in weights:
+        if type(law) is not type(first) or not all(
+            map(_same, (c, *law.parameters[1:]), (scale, *first.parameters[1:]))
+        ):
+            raise Unknown(_NO_LAW)
+    return scale * replace(first, size=copies * sum(law.size for law in laws)).variable()
 
 
 def _quadratic_law(polynomial: Polynomial, copies: Number) -> Value:
     """A quadratic form z^T A z in normal variables is a scaled chi-square if A Cov(z) is a scaled projection."""
     variables = list(dict.fromkeys(atom for monomial in polynomial for atom, _ in monomial))
-    if not all(isinstance(getattr(each, "law", None), Normal) for each in variables):
+    sizes = [x.law.size for x in variables if isinstance(x, Variable) and isinstance(x.law, Normal)]
+    if len(sizes) < len(variables):
         raise Unknown(_NO_LAW)
     form = np.full((len(variables),) * 2, ZERO)
     for monomial, c in polynomial.items():
         i, j = (variables.index(atom) for atom, count in monomial for _ in range(count))
-        form[i, j] += c * HALF * variables[j].law.size  # type: ignore[attr-defined]
-        form[j, i] += c * HALF * variables[i].law.size  # type: ignore[attr-defined]
+        form[i, j] += c * HALF * sizes[j]
+        form[j, i] += c * HALF * sizes[i]
     if not linear.all_exact(form) or is_zero(trace := linear.trace(form)):
         raise Unknown(_NO_LAW)
     scale = linear.trace(form @ form) / trace
@@ -147,7 +153,7 @@ class Sample:
         if value.op in STEPS:
             return Binomial(self.size, mean(value)).variable()
         x, *others = random_variables(value)
-        if not others and len(values := listed_values(x.law) or ()) == 2:  # any function of two values is a line
+        if not others and len(values := listed_values(x.law) or []) == 2:  # any function of two values is a line
             first, second = (value.at({x: each}) for each in values)
             return self.size * first + (second - first) * Binomial(self.size, x.law.density(values[1])).variable()
         return combined(expand(value), self.size)
@@ -159,7 +165,7 @@ class Sample:
 
     def _largest(self, value: Term) -> Value:
         (x,) = random_variables(value)
-        if len(values := listed_values(x.law) or ()) == 2:
+        if len(values := listed_values(x.law) or []) == 2:
             ends = [(value.at({x: each}), x.law.density(each)) for each in values]
             (low, chance), (high, _) = ends if at_most(ends[0][0], ends[1][0]) else ends[::-1]
             return high + (low - high) * Binomial(ONE, power(chance, self.size)).variable()

@@ -12,7 +12,7 @@ from typing import Any
 from flint import fmpq
 
 from checks.values.evaluate import Value
-from checks.values.functions import absolute, binomial, exp, gamma, log, normal_cdf, power, sqrt
+from checks.values.functions import absolute, binomial, exp, gamma, normal_cdf, power, sqrt
 from checks.values.numbers import (
     EQUAL,
     GREATER,
@@ -24,10 +24,8 @@ from checks.values.numbers import (
     Number,
     Unknown,
     at_most,
-    between,
     compare,
     is_exact,
-    is_germ,
     is_infinite,
     is_zero,
     maximum,
@@ -307,76 +305,6 @@ class Failures(_Counting):
         if at_most(1, absolute((1 - self.p) * z)):
             raise Unknown("this generating function diverges")
         return power(self.p * reciprocal(1 - (1 - self.p) * z), self.size)
-
-
-@dataclass(frozen=True)
-class Largest(Law):
-    """The largest of `count` independent copies of `sign` times a variable, or of its absolute value if that is 0."""
-
-    base: Law
-    count: Number
-    sign: int
-
-    @property
-    def low(self) -> Number:
-        return ZERO if not self.sign else self.base.low if self.sign > 0 else -self.base.high
-
-    @property
-    def high(self) -> Number:
-        return self.base.high if self.sign >= 0 else -self.base.low
-
-    def moment(self, k: int) -> Number | None:
-        """Only along a family, where no integral can be taken and the order of the mean is what counts."""
-        if not is_germ(self.count) or k == 0:
-            return ONE if is_germ(self.count) else None
-        if k == 1 and isinstance(self.base, Normal):
-            lower, upper = log(self.count) * fmpq(45, 100), 2 * log(self.count * (2 - abs(self.sign)))
-            return between(sqrt(lower * self.base.size), sqrt(upper * self.base.size))
-        if k == 1 and self.base == Gamma(ONE):
-            return between(log(self.count), log(self.count) + 1) if self.sign > 0 else -reciprocal(self.count)
-        if k == 1 and self.base == Beta(ONE, ONE):
-            return (self.count if self.sign > 0 else -ONE) * reciprocal(self.count + 1)
-        raise Unknown("this moment of a maximum is not known along a family")
-
-    def _one(self, x: Value) -> Value:
-        return (
-            1 - 2 * self.base.above(x)
-            if not self.sign
-            else self.base.below(x)
-            if self.sign > 0
-            else self.base.above(-x)
-        )
-
-    def density(self, x: Value) -> Value:
-        one = self.base.density(x * (self.sign or 1)) * (2 - abs(self.sign))
-        return self.count * one * power(self._one(x), self.count - 1)
-
-    def below(self, x: Value) -> Value:
-        return power(self._one(x), self.count)
-
-    def above(self, x: Value) -> Value:
-        return 1 - self.below(x)
-
-
-@dataclass(frozen=True)
-class Ranked(Law):
-    """The `rank`-th smallest of `count` independent copies of a variable with a density."""
-
-    base: Law
-    rank: Number
-    count: Number
-    low = property(lambda self: self.base.low)
-    high = property(lambda self: self.base.high)
-
-    def density(self, x: Value) -> Value:
-        below, above = power(self.base.below(x), self.rank - 1), power(self.base.above(x), self.count - self.rank)
-        return self.rank * binomial(self.count, self.rank) * below * above * self.base.density(x)
-
-    def below(self, x: Value) -> Value:
-        return beta_below(self.base.below(x), self.rank, self.count - self.rank + 1)
-
-    def above(self, x: Value) -> Value:
-        return beta_below(self.base.above(x), self.count - self.rank + 1, self.rank)
 
 
 def listed_values(law: Law) -> list[fmpq] | None:

@@ -137,6 +137,10 @@ def _groups(factors: tuple[Value, ...]) -> list[Value]:
     return [product for _, product in groups]
 
 
+def _is(value: Value, op: str) -> bool:
+    return isinstance(value, Term) and value.op == op
+
+
 def _keeps_its_sign(value: Value) -> bool:
     if isinstance(value, Term) and value.op in ("mul", "pow"):
         return all(map(_keeps_its_sign, value.args[: None if value.op == "mul" else 1])) or (
@@ -147,7 +151,7 @@ def _keeps_its_sign(value: Value) -> bool:
 
 def _contenders(term: Value) -> list[Value]:
     """What a nested maximum is taken over."""
-    return [each for arg in term.args for each in _contenders(arg)] if getattr(term, "op", "") == "max" else [term]
+    return [each for arg in term.args for each in _contenders(arg)] if _is(term, "max") else [term]
 
 
 def _opened(atom: Term) -> Value | None:
@@ -157,14 +161,14 @@ def _opened(atom: Term) -> Value | None:
         parts = [c * assembled(monomial) for monomial, c in expand(inner).items()]
         function = exp if atom.op == "exp" else partial(power, atom.args[0])
         return math.prod(map(function, parts)) if len(parts) > 1 else None
-    if getattr(base := atom.args[0], "op", "") == "mul":
+    if _is(base := atom.args[0], "mul"):
         if atom.op == "abs":
             return math.prod(map(absolute, base.args))
         if atom.op in ("pow", "log") and not any(compare(factor, 0) & LESS for factor in base.args):
             if atom.op == "log":
                 return sum(map(log, base.args), ZERO)
             return None if random_variables(inner) else math.prod(power(factor, inner) for factor in base.args)
-    if atom.op in STEPS and getattr(inner, "op", "") == "mul" and any(map(_may_vanish, inner.args)):
+    if atom.op in STEPS and _is(inner, "mul") and any(map(_may_vanish, inner.args)):
         first = next(filter(_may_vanish, inner.args))
         rest = math.prod((factor for factor in inner.args if factor is not first), start=ONE)
         signed = step("gt", first) * step(atom.op, rest) + step("gt", -first) * step(atom.op, -rest)

@@ -208,7 +208,7 @@ def _wishart(supply: Supply, a: Value, b: Number, **_: Value) -> Value:
 
 def _dirichlet(supply: Supply, a: Value, **_: Value) -> Value:
     """By breaking a stick."""
-    left, parts = ONE, []
+    left, parts = ONE, list[Value]()
     for k in range(len(a) - 1):
         share = supply(Beta(a[k], sum(a[k + 1 :], ZERO)), k)
         left, parts = left * (1 - share), [*parts, left * share]
@@ -267,9 +267,9 @@ def density(law: Node, x: Value, env: Environment, *, logarithm: bool = False) -
     elif linear.is_array(x := linear.scalar(x)):
         raise Unknown(f"the {record.words[0]} law is one of numbers")
     values = _parameters(record.name, law, env, x.shape if linear.is_array(x) else ()) | {"x": x}
-    inside, ends = ONE, [_formula(record.name, end, values) for end in record.support]
+    inside, (low, high) = ONE, (_formula(record.name, end, values) for end in record.support)
     for entry in linear.entries([x]):
-        inside *= within(entry, *ends, record.ends)
+        inside *= within(entry, low, high, record.ends)
         inside *= step("eq", floor(entry) - entry) if record.discrete and is_number(entry) else ONE
     if record.name in ("dirichlet", "multinomial", "onehot") and all(map(is_number, x)):
         inside *= step("eq", sum(x, ZERO) - (values["a"] if record.name == "multinomial" else ONE))

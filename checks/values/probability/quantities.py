@@ -39,6 +39,8 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.probability.chi import Chi
+from checks.values.protocols import HasInnerProduct, offers
+from checks.values.sets.regions import Region
 
 
 class Law(Hashable, Protocol):
@@ -197,7 +199,7 @@ class VectorByLaw(Arithmetic):
     def __add__(self, other: Value) -> Value:
         if isinstance(other, Constant):
             return self if is_exact(other.level) and other.level == 0 else Translated(self, other)
-        return other + self if hasattr(other, "contains") else _refuse()
+        return other.__add__(self) if isinstance(other, Region) else _refuse()
 
     def __getitem__(self, _: object) -> Value:
         raise Unsupported("a component of a vector that is known only by its law")
@@ -235,7 +237,9 @@ class Constant(VectorByLaw):
     def inner(self, other: Value) -> Value:
         if isinstance(other, Constant):
             return self.level * other.level * self.size
-        return other.inner(self) if hasattr(other, "inner") else self.level * sum(other, ZERO)
+        if offers(other, HasInnerProduct):
+            return other.inner(self)
+        return self.level * sum(other.flat, ZERO) if linear.is_array(other) else _refuse()
 
     def relate(self, relation: str, other: Value) -> Judgement:
         levels = [other.level] if isinstance(other, Constant) else [other] if is_number(other) else list(other)

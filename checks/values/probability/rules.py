@@ -6,12 +6,12 @@ from checks.values.arrays import selections
 from checks.values.calculus import integrals as calculus
 from checks.values.evaluate import RULES, Environment, Rule, Value
 from checks.values.mappings import rules as mappings
-from checks.values.probability import information
+from checks.values.probability import information, subscripts
 from checks.values.probability.properties import has_property
 from checks.values.probability.supports import over_support
 from checks.values.probability.tails import order_statistic
 
-__all__ = ["binders", "calculus", "information", "mappings", "selections"]
+__all__ = ["binders", "calculus", "information", "mappings", "selections", "subscripts"]
 
 
 def _before(general: Rule, special: Rule) -> Rule:

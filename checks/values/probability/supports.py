@@ -15,6 +15,7 @@ from checks.values.calculus.closed_integrals import total
 from checks.values.calculus.integrals import integrate
 from checks.values.calculus.piecewise import cut
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.judgement import Judgement
 from checks.values.numbers import (
     HALF,
     INFINITY,
@@ -48,8 +49,8 @@ class Everything(Region):
     def __str__(self) -> str:
         return "all the values"
 
-    def contains(self, point: Value) -> bool:
-        return True
+    def contains(self, point: Value) -> Judgement:
+        return Judgement(True)
 
 
 class Atoms(Finite, Everything):

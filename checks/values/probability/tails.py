@@ -37,8 +37,9 @@ from checks.values.numbers import (
     whole,
 )
 from checks.values.probability.chance import thawed, world_of
+from checks.values.probability.extremes import Ranked
 from checks.values.probability.joint import Sample
-from checks.values.probability.laws import Beta, Normal, Ranked, random_variables
+from checks.values.probability.laws import Beta, Normal, random_variables
 from checks.values.probability.named import draw
 from checks.values.probability.tables import fingerprint, gathered
 from checks.values.terms import Term, Variable, at, coefficients, expand

@@ -62,6 +62,7 @@ class Densities(Maker):
         counts = {len(use.args[1].args) if use.op == "density" else len(use.args) - 1 for use in uses} or {1}
         conditions = {axis(arg)[0] for use in uses if use.op == "density" for arg in use.args[2].args}
         variables = {axis(arg)[0] for part in self.parts if part.op == "density" for arg in part.args[1].args}
+        variables |= {name for part in self.parts if part.op in ("sum", "integral") for name in part.bound}
         conditions &= variables - self.moved
         if len(counts) == 1 and not conditions and (positional or counts == {1}):
             return [str(k + 1) for k in range(counts.pop())]

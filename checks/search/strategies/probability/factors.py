@@ -220,8 +220,8 @@ class Factor:
         if (pattern := point.get(f"{first} pattern", "free")) != "free":
             rows = _patterned(rows, pattern)
         signed = self.traits.symmetric | (self.traits.mirrored if point.get(f"{first} signs") == "both" else set())
-        if group := signed.intersection(self.names):
-            rows += [(mass, cell | {name: -cell[name] for name in group}) for mass, cell in rows]
+        if turning := signed.intersection(self.names):
+            rows += [(mass, cell | {name: -cell[name] for name in turning}) for mass, cell in rows]
         for group in (each for each in self.traits.exchangeable if set(each) <= set(self.names)):
             rows = [(mass, turned) for mass, cell in rows for turned in _rotations(cell, group)]
         return Table(rows, self.traits.spread.intersection(self.names), width).reweighted(mass for mass, _ in rows)

@@ -31,7 +31,7 @@ def pins(tree: Node) -> Iterator[tuple[Node, Node, Node]]:
     for part in tree.walk():
         if part.op in ("prob", "mass", "given"):
             events = [link for arg in part.args for link in conjuncts(arg) if link.op == "eq"]
-            yield from ((part, *event.args[::side]) for event in events for side in (1, -1))
+            yield from ((part, event.args[k], event.args[1 - k]) for event in events for k in (0, 1))
 
 
 def _traits(trees: Sequence[Node], lawless: frozenset[str], alike: Sequence[Sequence[str]]) -> Traits:
@@ -130,7 +130,7 @@ class Finite:
 
     def _twins(self, alike: Sequence[Sequence[str]]) -> dict[str, str]:
         """The symbols that are independent copies of an earlier one, and that one."""
-        found = {}
+        found: dict[str, str] = {}
         for first, *others in filter(None, alike):
             found |= {
                 name: found.get(first, first)

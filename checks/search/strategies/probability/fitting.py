@@ -219,7 +219,8 @@ class Fitting:
 
     def fitted(self, hypotheses: Sequence[Node]) -> Table:
         found = [pair for hypothesis in hypotheses for pair in self._plain(hypothesis, self.env)]
-        names, linears, scalings, weighings = frozenset(self.table.names), {}, [], []
+        names, scalings, weighings = frozenset(self.table.names), [], []
+        linears: dict[str, list[tuple[Node, Environment]]] = {}
         for relation, env in found:
             own = [name for name in self.movable if name in relation.free]
             averaged = any(part.op in ("expect", "cov", "var", "prob") for part in relation.walk())

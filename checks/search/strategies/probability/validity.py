@@ -70,7 +70,7 @@ def _at_point(law: Node, x: Node, types: Notation) -> Iterator[Node]:
 def _of_densities(tree: Node, types: Notation) -> Iterator[Node]:
     """A condition on a bound symbol is kept only if that is an index, and is then for every index."""
     if tree.op == "pdf":
-        yield from _at_point(*tree.args, types)
+        yield from _at_point(tree.args[0], tree.args[1], types)
     elif tree.op == "order" and tree.args[1].op == "sym":
         yield node("in", tree.args[1], _INTEGERS)
     elif tree.op in (*DIVERGENCES, "entropy", "converges"):

@@ -1,4 +1,4 @@
-"""The maker of all the random symbols of a statement, and the further models in which their joint law differs."""
+"""The maker of all the random symbols of a statement."""
 
 from __future__ import annotations
 
@@ -6,9 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
-
-from flint import fmpq
 
 from checks.language.laws import LAWS
 from checks.language.laws.arguments import exposed
@@ -21,40 +18,23 @@ from checks.search.spaces import Choice, Integer, Positive, Real
 from checks.search.strategies.probability.demands import STEERING, body_of, for_one
 from checks.search.strategies.probability.factors import Parameters
 from checks.search.strategies.probability.finite import Finite, pins
-from checks.search.strategies.probability.independence import Freedom, split_of, together
+from checks.search.strategies.probability.independence import Freedom, split_of
+from checks.search.strategies.probability.outcomes import is_mixed, outcome
 from checks.search.strategies.probability.ranges import says_range
 from checks.search.strategies.probability.validity import conditions_of
-from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
 from checks.values.numbers import (
-    HALF,
     ONE,
-    ZERO,
     Undefined,
-    is_infinite,
     is_zero,
-    minimum,
-    whole,
 )
-from checks.values.probability.blocks import WRITTEN_OUT, Block, Chosen, Named, components, member_law
+from checks.values.probability.blocks import Block, Chosen, Named, components, member_law
 from checks.values.probability.chance import law_key
-from checks.values.probability.couplings import Coupling, Pool, Ties, Tilt
-from checks.values.probability.laws import random_variables
-from checks.values.probability.world import World, unstated
+from checks.values.probability.couplings import Coupling, Pool
+from checks.values.probability.world import World
 from checks.values.probability.written import Written
-from checks.values.terms import Term
 
 _OUTCOME = "the outcome"
-_TIES = {
-    "together": (ONE, ZERO),
-    "oppositely": (ZERO, ONE),
-    "together or oppositely": (HALF, HALF),
-    "together or independently": (HALF, ZERO),
-    "oppositely or independently": (ZERO, HALF),
-}
-_TILTS = {"large together": (1, False), "large apart": (-1, False), "far together": (1, True), "far apart": (-1, True)}
-# Places in a cell or on the line at which nothing special happens.
-_GENERIC = tuple(fmpq(k, 7) for k in (4, 2, 6, 1, 5, 3))
 _CHOSEN = {"logistic": (Real(decades=1), Positive(decades=1)), "pareto": (Choice((ONE,)), Positive(decades=1))}
 
 
@@ -91,12 +71,11 @@ class Variables(Maker):
         self.types = {name: statement.notation.get(name, REAL) for name in statement.free}
         self.types |= {name: replace(self.types[name], random=True) for name in self.random}
         self.written = dict(_written(self.links))
+        self.blocks: list[Block] = [*self.named.values(), *self.written.values()]
         self.lawless = self.random.difference(self.named, chosen, *(each.names for each in self.written.values()))
         self.splits = [split for link in self.links if (split := split_of(link, self.random, self.types))]
         implied = [each for block in self.named.values() for each in conditions_of(block.hypothesis, self.types)]
-        needs = {
-            name for block in (*self.named.values(), *self.written.values()) for name in block.parameters
-        } - self.random
+        needs = {name for block in self.blocks for name in block.parameters} - self.random
         others = [link for link in self.links if all(link != block.hypothesis for block in self.named.values())]
         trees = [statement.conclusion, *others, *(each for each in implied if each.free & self.random <= self.lawless)]
         self.finite = Finite(trees, self.types, self.lawless, self.splits, needs, **options)
@@ -209,14 +188,13 @@ class Variables(Maker):
         return Chosen(name, node("sim", sym(name), law))
 
     def build(self, values: Values) -> Environment:
-        if self.exposed and _is_mixed(self.statement.conclusion, self.random):
+        if self.exposed and is_mixed(self.statement.conclusion, self.random):
             raise Unsupported(
                 "a relation between random variables may hold at one outcome or almost surely; use P(...)=1"
             )
         blocks = [
             *self.finite.blocks(values),
-            *self.named.values(),
-            *self.written.values(),
+            *self.blocks,
             *(self._chosen(n, values) for n in self.chosen),
         ]
         world = World(blocks, self.coupling(values))
@@ -227,11 +205,11 @@ class Variables(Maker):
             made |= shapes
         env = made = made | {name: values.point[name] for name in self.finite.demands.steering}
         if self.exposed:
-            made = made | _outcome(world, node("tuple", *map(sym, self.exposed)), env, values.point[_OUTCOME])
+            made = made | outcome(world, node("tuple", *map(sym, self.exposed)), env, values.point[_OUTCOME])
         for name, term in self.levels.items():
             place = values.point[_OUTCOME] + values.point[f"{name} outcome"]
             everything = node("tuple", *self.levels.values())
-            made[name] = evaluate(term, env | _outcome(world, everything, env, place))
+            made[name] = evaluate(term, env | outcome(world, everything, env, place))
         return made
 
     def check(self, env: Environment) -> None:
@@ -250,105 +228,3 @@ class Variables(Maker):
 
 def _is_full_law(hypothesis: Node) -> bool:
     return hypothesis.op == "property" and hypothesis.text in ("of positive density", "continuous")
-
-
-def _is_mixed(tree: Node, random: frozenset[str]) -> bool:
-    """Whether a connective joins a claim about an outcome with one about a law."""
-    if tree.op not in CONNECTIVES and tree.op != "forall":
-        return False
-    parts = [part for part in tree.args if part.free & random]
-    mixed = tree.op not in ("and", "forall") and len({bool(exposed(part, random)) for part in parts}) > 1
-    return mixed or any(_is_mixed(part, random) for part in parts)
-
-
-def _outcome(world: World, scope: Node, env: Environment, place: int) -> dict[str, Value]:
-    """The symbols of the scope at one outcome, which has a positive mass or is in no way special."""
-    outcomes = world.outcomes(scope, env, listed=True)
-    weight, inner = outcomes[place % len(outcomes)]
-    found = {name: inner[name] for name in scope.free & world.owners.keys()}
-    drawn = linear.entries([weight, *(inner.get(name) for name in world.owners if inner[name] is not env[name])])
-    points: dict[Value, Value] = {}
-
-    def fixed(value: Value) -> Value:
-        return value.at(points) if isinstance(value, Term) else value
-
-    for k, x in enumerate(sorted({x for value in drawn for x in random_variables(value)}, key=lambda x: x.serial)):
-        low, high, share = fixed(x.law.low), fixed(x.law.high), _GENERIC[(place + k * (place // 2 + 1)) % len(_GENERIC)]
-        if x.law.discrete:
-            points[x] = minimum(low + (place + k) % 4, high)
-        elif is_infinite(high):
-            points[x] = (share * 4 - 2 + fmpq(place % 2, 11)) if is_infinite(low) else low + 3 * share
-        else:
-            points[x] = low + (high - low) * share
-    if is_zero(fixed(weight)):
-        raise Undefined("this outcome has no chance")
-    return {name: linear.entrywise(fixed, value) for name, value in found.items()}
-
-
-class Dependent(Variables):
-    """Symbols with named laws that are not said to be independent, and here are not. `free` lists such sets."""
-
-    model, weight = "dependent variables", 1.0
-
-    def __init__(self, statement: Statement, free: Sequence[tuple[str, ...]]) -> None:
-        super().__init__(statement)
-        self.free = [each for each in free if self.named.keys() >= set(each)]
-        self.beyond = frozenset(name for each in free if each not in self.free for name in each)
-
-    def parameters(self) -> Parameters:
-        ways = [(k, way) for k, each in enumerate(self.free) for way in (*(_TIES if len(each) == 2 else ()), *_TILTS)]
-        options = tuple(f"{', '.join(dict.fromkeys(self.free[k]))} ({k + 1}) {way}" for k, way in ways)
-        tied = tuple(option for option, (_, way) in zip(options, ways, strict=True) if way in list(_TIES)[:3])
-        own = {"dependence": Choice(options + tied or ("",)), "level": Choice((ZERO, ONE, HALF, fmpq(3, 2)))}
-        return super().parameters() | own
-
-    def coupling(self, values: Values) -> Coupling:
-        if self.beyond:
-            raise Unsupported(unstated(self.beyond))
-        number, _, way = values.point["dependence"].rpartition("(")[2].partition(") ")
-        names = self.free[int(number) - 1]
-        if len(set(names)) == 1:
-            size = whole(evaluate(side := self.types[names[0]].shape[0], values.of([side])))
-            if size < len(names):
-                raise Undefined("there are too few components to couple")
-            way = "together" if size > WRITTEN_OUT and len(names) == 2 else way
-        if way in _TILTS:
-            members = tuple((name, names[:k].count(name)) for k, name in enumerate(names))
-            return Tilt(members, values.point["level"], *_TILTS[way])
-        cluster = self.freedom.cluster(names, sorted(self.named)) if way == "together" else frozenset(names)
-        return Ties(cluster, frozenset(filter(self.freedom.loose, cluster)), *_TIES[way])
-
-
-def _renamed(maker: Variables, model: str, weight: float) -> Variables:
-    maker.model, maker.weight = model, weight
-    return maker
-
-
-def offer(statement: Statement) -> Iterator[Maker]:
-    full = [each for each in statement.hypotheses if each.op == "property" and each.text == "of positive density"]
-    usual = Variables(statement, {name: "logistic" for each in full for name in each.free} if full else {})
-    if not usual.random:
-        return
-    yield usual
-    plain = [link for link in usual.links if link not in usual.granted or link in usual.sure]
-    terms = together([statement.conclusion, *plain], usual.random)
-    pairs, triples = (usual.freedom.sets(terms, size) for size in (2, 3))
-    triples = [each for each in triples if not set(combinations(each, 2)) <= set(pairs)]  # or else pairs will do
-    if free := [each for each in (*pairs, *triples) if not usual.lawless.issuperset(each)]:
-        yield Dependent(statement, free)
-    said = frozenset().union(*(split.names for split in usual.splits if not split.conditional))
-    for names in [each for each in triples if (usual.lawless & said).issuperset(each)][:1]:
-        yield _renamed(Variables(statement, parity=names), "pairwise independence", 1.0)
-    sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
-    others = [kind for name, kind in usual.types.items() if name not in usual.finite.runs]
-    if sizes and not (
-        usual.finite.rest or usual.exposed or any(sizes & side.free for kind in others for side in kind.shape)
-    ):
-        long = _renamed(Variables(statement, long=True), "long samples", 1.0)
-        long.caps = {**long.caps, **dict.fromkeys(sizes, ENDLESS)}
-        yield long
-    scalars = [name for name in usual.lawless if usual.types[name].kind == "real"]
-    if scalars and any(
-        part.text == "inf" and part.op == "const" for link in conjuncts(statement.conclusion) for part in link.args
-    ):
-        yield _renamed(Variables(statement, dict.fromkeys(sorted(scalars), "pareto")), "heavy tails", 0.5)

@@ -1,0 +1,48 @@
+"""The models in which the random symbols of a statement are tried."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from checks.language.statement import Statement
+from checks.language.tree import conjuncts
+from checks.search.maker import ENDLESS, Maker
+from checks.search.strategies.probability.dependent import Dependent
+from checks.search.strategies.probability.independence import together
+from checks.search.strategies.probability.variables import Variables
+
+
+def _renamed(maker: Variables, model: str, weight: float) -> Variables:
+    maker.model, maker.weight = model, weight
+    return maker
+
+
+def offer(statement: Statement) -> Iterator[Maker]:
+    full = [each for each in statement.hypotheses if each.op == "property" and each.text == "of positive density"]
+    usual = Variables(statement, {name: "logistic" for each in full for name in each.free} if full else {})
+    if not usual.random:
+        return
+    yield usual
+    plain = [link for link in usual.links if link not in usual.granted or link in usual.sure]
+    terms = together([statement.conclusion, *plain], usual.random)
+    pairs, triples = (usual.freedom.sets(terms, size) for size in (2, 3))
+    triples = [each for each in triples if not set(combinations(each, 2)) <= set(pairs)]  # or else pairs will do
+    if free := [each for each in (*pairs, *triples) if not usual.lawless.issuperset(each)]:
+        yield Dependent(statement, free)
+    said = frozenset().union(*(split.names for split in usual.splits if not split.conditional))
+    for names in [each for each in triples if (usual.lawless & said).issuperset(each)][:1]:
+        yield _renamed(Variables(statement, parity=names), "pairwise independence", 1.0)
+    sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
+    others = [kind for name, kind in usual.types.items() if name not in usual.finite.runs]
+    if sizes and not (
+        usual.finite.rest or usual.exposed or any(sizes & side.free for kind in others for side in kind.shape)
+    ):
+        long = _renamed(Variables(statement, long=True), "long samples", 1.0)
+        long.caps = {**long.caps, **dict.fromkeys(sizes, ENDLESS)}
+        yield long
+    scalars = [name for name in usual.lawless if usual.types[name].kind == "real"]
+    if scalars and any(
+        part.text == "inf" and part.op == "const" for link in conjuncts(statement.conclusion) for part in link.args
+    ):
+        yield _renamed(Variables(statement, dict.fromkeys(sorted(scalars), "pareto")), "heavy tails", 0.5)
