@@ -21,6 +21,7 @@ def _threatens(rival: Rival, entry: Entry) -> bool:
     if rival.whole and all(_is_count(values.get(name, "")) for name in rival.whole):
         return False
     moved = {name for name, value in parameters.items() if isinstance(value, dict) and "exponent" in value}
+    moved |= {name.rpartition(" ")[0] for name in moved}
     return rival.refutation and (not rival.growing or not moved.isdisjoint(rival.growing))
 
 

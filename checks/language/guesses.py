@@ -173,6 +173,7 @@ class _Guesses:
         shown = frozenset().union(*(rewrite(side, _without_exponent).free for side in sides))
         numbers = {name for name in self.read.free if self.types.get(name, REAL).kind in ("real", "integer")}
         numbers = {name for name in numbers if not self.types.get(name, REAL).random} - set(self.read.constants)
+        numbers |= {name for name in self.read.free if self.types.get(name, REAL).kind == "function"}
         if (shown - set(self.read.constants) or len(numbers) > 1) and (hidden := sorted(numbers - shown)):
             question = f"may the constant depend on {_listed(hidden)}? If not, call it a universal constant"
             yield Rival(question, refutation=True, growing=tuple(hidden))

@@ -10,13 +10,15 @@ from checks.language.tree import Node
 class Statement:
     """For some positive `constants` and all values of the other free symbols, the hypotheses imply the conclusion.
 
-    Every side of the conclusion has to be defined wherever the hypotheses hold.
+    The constants may depend on the `parameters`, which therefore stay fixed along a family. Every side of the
+    conclusion has to be defined wherever the hypotheses hold.
     """
 
     conclusion: Node
     hypotheses: tuple[Node, ...] = ()
     notation: Notation = field(default_factory=dict, hash=False)
     constants: tuple[str, ...] = ()
+    parameters: tuple[str, ...] = ()
 
     @property
     def free(self) -> frozenset[str]:

@@ -36,6 +36,8 @@ def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[
     if conclusion.op == "in" and conclusion.args[1].op == "interval" and (ends := plain(conclusion, types)):
         conclusion = replace(conjunction(ends), span=conclusion.span)
     hypotheses += [each for hypothesis in hypotheses for each in _independence(hypothesis, types)]
+    parameters = tuple(_said(hypotheses, "parameter"))
+    hypotheses = [each for each in hypotheses if (each.op, each.text) != ("property", "parameter")]
     constants = _constants(conclusion, hypotheses)
     hypotheses = [
         part for hypothesis in hypotheses if _binds(hypothesis, constants) for part in plain(hypothesis, types)
@@ -58,7 +60,8 @@ def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[
                 raise
     used = _mentioned([conclusion, *hypotheses])
     notation = {name: kind for name, kind in types.items() if name in used or name in inherited}
-    return Statement(conclusion, tuple(dict.fromkeys(hypotheses)), notation, constants), list(dict.fromkeys(unsaid))
+    statement = Statement(conclusion, tuple(dict.fromkeys(hypotheses)), notation, constants, parameters)
+    return statement, list(dict.fromkeys(unsaid))
 
 
 def _mentioned(trees: Sequence[Node]) -> set[str]:

@@ -10,7 +10,7 @@ from checks.errors import ReadError
 from checks.language.definitions import unused
 from checks.language.notation import REAL, Notation
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, rewrite, sym
-from checks.language.typecheck import ARRAYS, known_type
+from checks.language.typecheck import ARRAYS, SCALARS, known_type
 from checks.language.usage.letters import COUNT_LETTERS, is_capital
 from checks.language.usage.randomness import is_random
 
@@ -161,6 +161,9 @@ class _Rates:
             _fail(r"what tends where? Add one hypothesis such as `n\to\infty`", link)
         # Below 3, a rate such as log log n is not yet positive.
         self.added += [node("ge", each, num(3)) for each in moving]
+        others = {name for tree in self.trees for name in tree.free} - rate.free - {each.text for each in moving}
+        numbers = (sym(name) for name in sorted(others) if self.types.get(name, REAL).kind in SCALARS)
+        self.added += [node("property", node("tuple", each), text="parameter") for each in numbers]
         relation = {"bigO": "lesssim", "Omega": "gtrsim", "Theta": "asymp"}[term.op]
         return Node(relation, (excess, node("abs", rate)), span=link.span)
 
