@@ -6,9 +6,11 @@ from checks import BOOLEAN, INTEGER, REAL, SET, Define, Scope, Type, family, fun
 ON_DESIGN = Type("vector", (sym("n"),), points="x")
 NOISE = Type("vector", (sym("n"),), points="x", random=True)
 
-# Words that change a statement when they are swapped or deleted. The fingerprints depend on this table.
+_ABOUT = "(?:about|around|at|with respect to|relative to)"
+
+# Words that change a statement when they are swapped or deleted. The recorded editions depend on this table.
 VOCABULARY = {
-    r"star(?:-| )?shaped(?:ness)?(?: (?:about|around) (?:zero|the origin))?": "star-shaped",
+    rf"star(?:-| )?shaped(?:ness)?(?: {_ABOUT} (?:zero|the origin)|(?! {_ABOUT}))": "star-shaped",
     r"(?:contain|includ)(?:e|s|es|ing)? (?:zero|the origin|the zero function)": "contains-zero",
     r"convex(?:ity)?": "convex",
     r"concav(?:e|ity)": "concave",
@@ -79,7 +81,9 @@ GLOSSARY = {
 
 PREDICATES = list(VOCABULARY.values())
 
-words = Scope(types={rf"\operatorname{{{name}}}": function(BOOLEAN) for name in PREDICATES})
+# A class has fits if every vector has a nearest point in it, as the text assumes of its least-squares problems.
+HAS_FITS = r"\operatorname{has-fits}(\mathcal F)"
+words = Scope(types={rf"\operatorname{{{name}}}": function(BOOLEAN) for name in (*PREDICATES, "has-fits")})
 
 design = Scope(
     words,

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from checks.catalogue.lexicon import COMPARISONS, Sense, senses, stem
 from checks.catalogue.passages import Item, Part, Passage, Word
@@ -14,6 +14,7 @@ from checks.documents.model import Place
 
 # These words come and go with a property or a hypothesis.
 _FILLER = frozenset({"a", "an", "the", "and", "that"})
+_SWEEPING = ("way", "case", "cases", "point", "points", "law", "distribution", "model", "level", "order")
 # The cues that govern what follows them. An assumption reaches past a comma, and the others do not.
 _GOVERNING = ("let", "if", "where", "for", "unless", "then", "why")
 
@@ -106,6 +107,11 @@ class Clause:
     @cached_property
     def tokens(self) -> list[Token]:
         tokens, cue, offset, assuming = list(_phrases(self.items)), "", 0, False
+        for token, noun, after in zip_longest(tokens[:-1], tokens[1:], tokens[2:]):
+            # "For any design" widens a claim, where "for any radius $r$" only introduces a symbol.
+            sweeping = noun.kind == "name" or noun.written in _SWEEPING
+            if token.sense == "cue:every" and sweeping and not (after and after.part):
+                token.kind, token.name = "rider", f"any {noun.name or noun.written}"
         for token in tokens:
             if token.kind == "cue" and token.name in _GOVERNING:
                 cue = cue if token.name == "for" and cue in ("let", "if", "unless") else token.name

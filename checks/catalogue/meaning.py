@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,13 @@ _WAIVING = ("rider:waived", "rider:maybe")
 _ASSUMING = ("let", "if", "where")
 # What a clause can conclude in words alone.
 _OUTCOMES = ("marked:unique", "term:exists")
+# Terms that claim something by themselves.
+_CLAIMING = ("best", "minimax", "zero", "one", "first", "second", "interior", "exterior", "singular", "lipschitz")
+# An unknown word may be a noun or a verb of exposition, but not if it looks like a quality, a number or a sign.
+_QUALITY = re.compile(
+    r"^(?:un|non|in[^t]|im|ir|dis|mis|sub|super|semi|anti|multi)|(?:ble|ous|ive|ic|al|ar|ary|ent|ant|less|est|ly|er|th)$"
+    r"|[^a-z']|^(?:five|six|seven|eight|nine|ten|hundred|odd|big|huge|tiny|small|large|long|short|flat|smooth|sparse)$"
+)
 
 
 def _quoted(senses: Sequence[str]) -> str:
@@ -38,7 +46,7 @@ def _is_symbol(text: str) -> bool:
 
 @dataclass
 class Meaning:
-    """`topic` has the senses of the passage around the clauses."""
+    """`topic` has the senses and the `$formulas` of the passage around the clauses."""
 
     restated: Restatement
     topic: set[str]
@@ -60,7 +68,7 @@ class Meaning:
     def after(self) -> Counter[str]:
         """With the senses that formulas have, by the glossary."""
         found = Counter(sense for each in self.new for sense in each.senses)
-        spelled = {self.restated.spelled(token.part) for token in self.restated.tokens if token.part}
+        spelled = {tokens for tokens in self._formulas if not _is_symbol(" ".join(tokens))}
         for phrases, formulas in self.restated.catalogue.glossary.items():
             if not spelled.isdisjoint(map(spelling, formulas)):
                 found.update(sense for sense in self.before if self._has(phrases.split(",")[0], sense))
@@ -82,7 +90,8 @@ class Meaning:
         catalogue, own = self.restated.catalogue, self.restated.own
         had = (tuple(text[1:].split(" ")) for each in self.old for _, text in each.marks if text[0] == "$")
         glossed = (spelling(formula) for formulas in catalogue.glossary.values() for formula in formulas)
-        return {*had, *glossed, *(part.tokens for part in own.parts.values() if part.relation)}
+        nearby = (tuple(text[1:].split(" ")) for text in self.topic if text[0] == "$")
+        return {*had, *nearby, *glossed, *(part.tokens for part in own.parts.values() if part.relation)}
 
     def _lost_formulas(self, each: Gist) -> Iterator[str]:
         for text in (text for _, text in each.marks if text[0] == "$"):
@@ -99,7 +108,7 @@ class Meaning:
 
     @cached_property
     def lost(self) -> list[str]:
-        """A clause with no label, or with a conclusion that stands alone, may lose anything but a denial."""
+        """A clause with no label, or with a conclusion that stands alone, may lose all but a denial or a case."""
         found = []
         for each in self.old:
             read = Counter(f"property:{name}" for label in each.slots for name in each.properties(label))
@@ -108,6 +117,8 @@ class Meaning:
                 kinds = ("marked", "unknown", "property", "term")
                 found += [sense for sense in gone if sense.startswith(kinds) and sense not in each.reasons]
                 found += self._lost_formulas(each)
+            elif each.labels and "term:case" in gone:
+                found.append("term:case")
             elif 2 * len(gone) <= len(set(each.senses)) + 1:
                 found += [sense for sense in gone if sense in _DENYING]
         return found
@@ -167,7 +178,7 @@ class Meaning:
         return token.part is not None and token.part.tokens[-2:] == (r"\to", r"\mathbb R")
 
     def narrows(self, token: Token) -> bool:
-        """Whether a gain is only a further hypothesis, or a reason."""
+        """Whether a gain is only a further hypothesis, a reason, or a name for something that is already there."""
         if part := token.part:
             hypotheses = [label for label in self.restated.revision.labels if label in self.restated.catalogue.assuming]
             ours = (self.restated.own.parts[label].latex for label in hypotheses if label in self.restated.own.parts)
@@ -176,9 +187,15 @@ class Meaning:
             before = self.restated.tokens[: self.restated.tokens.index(token)][-1:]
             supposed = token.cue in (*_ASSUMING, "for") or [each.sense for each in before] == ["cue:every"]
             return declares and supposed and not any(theirs <= set(units(text)) for text in ours)
-        if token.kind == "rider" or token.sense in _DENYING:
+        if token.kind == "rider" or (token.sense in _DENYING and token.cue != "why"):
             return False
-        return token.cue == "why" or (token.cue in _ASSUMING and token.kind != "unknown" and not token.compares)
+        if token.cue == "why" or token.kind == "term":
+            return token.cue == "why" or token.name not in _CLAIMING or token.cue in _ASSUMING
+        if token.kind == "unknown":
+            return not _QUALITY.search(token.written)
+        following = self.restated.tokens[self.restated.tokens.index(token) + 1 :][:1]
+        describes = token.kind == "property" and any(each.kind == "name" for each in following)
+        return not token.compares and (token.cue in _ASSUMING or describes)
 
     def _turned(self) -> bool:
         """Whether a conclusion has become a condition, or a hypothesis the consequence of a conclusion."""

@@ -13,11 +13,11 @@ from checks.catalogue.lexicon import Phrases, listed
 from checks.language.tokens import spelling
 
 _RELATIONS = {"le": r"\le", "ge": r"\ge", "lt": "<", "gt": ">", "in": r"\in"}
-_SIGNS = {"positive": ">0", "nonnegative": r"\ge0", "nonzero": r"\ne0"}
+SIGNS = {"positive": ">0", "nonnegative": r"\ge0", "nonzero": r"\ne0"}
 _NUMBERS = {"zero": "0", "one": "1", "two": "2", "half": "1/2"}
 # A clause is matched as a string with one letter for each unit:
 # x a thing, 0 a number, s a sign, < a relation, b between, e every, & and, = is, p another property, ? anything else.
-_PREDICATE = r"(?:s|<e?[x0]|b[x0]&[x0])"
+_PREDICATE = r"(?:e?s|<e?[x0]|b[x0]&[x0])"
 _STATEMENT = re.compile(
     rf"(?P<after>x(?:&x)*)=*(?:{_PREDICATE}(?:&?=*{_PREDICATE})*|0|(?<==)x(?![0<s]))|s(?P<before>x(?:&x)*)"
 )
@@ -46,7 +46,7 @@ class Stated:
 
 
 def _letter(token: Token) -> str:
-    if token.name in _SIGNS and token.content:
+    if token.name in SIGNS and token.content:
         return "s"
     if token.name in _NUMBERS and token.content:
         return "0"
@@ -133,7 +133,7 @@ def _links(subject: str, said: Sequence[Unit], terms: dict[Unit, str | None]) ->
     for k, unit in enumerate(said):
         name = unit.tokens[0].name
         if unit.letter == "s":
-            yield subject + _SIGNS[name]
+            yield subject + SIGNS[name]
         elif unit.letter == "b":
             yield f"{terms[said[k + 1]]}<{subject}<{terms[said[k + 3]]}"
         elif unit.letter == "<":

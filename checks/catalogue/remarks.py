@@ -16,7 +16,15 @@ from checks.language import names
 from checks.language.tokens import spelling
 
 _SUPPOSING = ("let", "if", "where", "for", "unless")
-_DOING_WITHOUT = ("rider:waived", "rider:general", "rider:also", "rider:maybe", "rider:always", "marked:not")
+_DOING_WITHOUT = (
+    "rider:waived",
+    "rider:general",
+    "rider:also",
+    "rider:maybe",
+    "rider:always",
+    "rider:any",
+    "marked:not",
+)
 _RANDOM = ("term:probability", "term:event", "term:order", "rider:approximately", "marked:universal", "rider:false")
 _SIGNS = {"le": r"\le", "ge": r"\ge", "lt": "<", "gt": ">"}
 # How many clauses before an assertion may hold its hypotheses.
@@ -94,7 +102,7 @@ def _chance(clause: Clause) -> tuple[str, list[Token]]:
 def _unread(clause: Clause, read: set[Token], *, own: bool) -> Iterator[Token]:
     """In the assertion's `own` sentence any property may be a condition. Elsewhere it takes a cue."""
     for token in (token for token in clause.tokens if token.content and token not in read):
-        conditional = token.cue in _SUPPOSING and token.kind != "name" and token.sense not in _DOING_WITHOUT
+        conditional = token.cue in _SUPPOSING and token.kind != "name" and not token.sense.startswith(_DOING_WITHOUT)
         phrase = takewhile(lambda each: each.kind != "comma", clause.tokens[clause.tokens.index(token) :])
         if any(each.sense == "rider:waived" for each in phrase):
             continue
@@ -132,7 +140,9 @@ def _remark(binding: Binding, part: Part, context: Sequence[Clause], home: Claus
         references = (item for item in clause.items if isinstance(item, Word) and item.kind == "reference")
         remark.cited |= {item.text.lower() for item in references}
         remark.unread += [token.written for token in _unread(clause, read, own=clause.sentence == home.sentence)]
-        remark.wary |= clause.sentence == home.sentence and any(t.sense in _DOING_WITHOUT for t in clause.tokens)
+        remark.wary |= clause.sentence == home.sentence and any(
+            t.sense.startswith(_DOING_WITHOUT) for t in clause.tokens
+        )
     if chance:
         remark.statement = rf"P\left({part.latex.rstrip(' .,;')}\right){chance}"
     return remark

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 
 from checks.catalogue.alignment import similarity
 from checks.catalogue.claims import SLOT, Catalogue
@@ -13,7 +14,7 @@ from checks.catalogue.clauses import Clause, Token
 from checks.catalogue.editions import Reference, reference
 from checks.catalogue.gists import Gist
 from checks.catalogue.passages import Part
-from checks.catalogue.phrases import Phrasing, Stated, Unit, glossary
+from checks.catalogue.phrases import SIGNS, Phrasing, Stated, Unit, glossary
 from checks.catalogue.renaming import Renaming, renamed, renamed_tokens, units
 from checks.catalogue.revisions import Revision
 from checks.errors import ReadError
@@ -228,7 +229,11 @@ class Restatement:
             label for label in slots if subject and slots[label][0] not in MIRRORED and self._is_about(label, subject)
         ]
         if about:
-            return min(about, key=lambda label: label not in had) if had or token.name not in fixed else ""
+            label = min(about, key=lambda label: label not in had)
+            # While the old properties stand elsewhere, a new one before a mere noun describes something else.
+            others = {each.name for each in self.tokens if each.kind == "property" and each.offset != token.offset}
+            aside = subject and not subject.tokens[0].part and others & set(slots[label])
+            return label if had or not (aside or token.name in fixed) else ""
         foreign = subject and subject.tokens[0].part and subject.tokens[0].part not in self.parts.values()
         named = all(self.catalogue.subjects.get(label, "").startswith(("@", "\\math")) for label in had)
         return had[0] if len(had) == 1 and not (foreign and named) else ""
@@ -271,5 +276,14 @@ class Restatement:
                         waiver = self._waiver(token)
                         self.explained.update(filter(None, (token, waiver)))
                         found[label] += [] if waiver else [token.name]
+        for token, label in product(self.free(), slots):
+            subject = spelling(self.catalogue.subjects.get(label, ""))
+            signs = [
+                name
+                for name, sign in SIGNS.items()
+                if token.part and self.spelled(token.part) == subject + spelling(sign)
+            ]
+            found[label] += signs
+            self.explained.update([token] if signs else ())
         for label, names in found.items():
             self.properties[label] = slots[label] if set(names) == set(slots[label]) else tuple(dict.fromkeys(names))

@@ -45,7 +45,7 @@ def unchanged(old: Sequence[Gist], new: Mapping[Clause, Gist]) -> dict[Clause, G
     return same
 
 
-def _telling(gist: Gist) -> set[str]:
+def telling(gist: Gist) -> set[str]:
     return {*gist.senses, *(text for _, text in gist.marks if text[0] == "$")}
 
 
@@ -56,10 +56,10 @@ def _links(gist: Gist, candidates: Sequence[Clause], new: Mapping[Clause, Gist])
     has_formulas = any(text[0] == "@" for _, text in gist.marks) and mine
     others = [c for c in candidates if not (has_formulas and new[c].labels)]
     while True:
-        lacking = _telling(gist).difference(*(_telling(new[clause]) for clause in mine))
+        lacking = telling(gist).difference(*(telling(new[clause]) for clause in mine))
         lacking = {sense for sense in lacking if not (mine and sense.startswith(("name:", "$")))}
-        best = max(others, key=lambda clause: len(lacking & _telling(new[clause])), default=None)
-        if best is None or lacking.isdisjoint(_telling(new[best])):
+        best = max(others, key=lambda clause: len(lacking & telling(new[clause])), default=None)
+        if best is None or lacking.isdisjoint(telling(new[best])):
             break
         mine.append(best)
     yield from mine

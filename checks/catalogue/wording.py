@@ -13,7 +13,7 @@ from checks.catalogue.meaning import Meaning
 from checks.catalogue.passages import Part, Passage
 from checks.catalogue.renaming import Renaming
 from checks.catalogue.restating import Restatement
-from checks.catalogue.revisions import Revision, joined, revisions, unchanged
+from checks.catalogue.revisions import Revision, joined, revisions, telling, unchanged
 
 # How many clauses on either side make up the topic of one.
 _TOPIC = 8
@@ -96,19 +96,19 @@ def read_wording(
     for clause, each in same.items():
         wording.settle(each, clause)
 
-    def meaning(revision: Revision) -> Meaning:
-        at = [old.index(each) for each in revision.old]
-        topic = {sense for k in at for each in old[max(0, k - _TOPIC) : k + _TOPIC] for sense in each.senses}
+    def meaning(revision: Revision, run: Sequence[Revision]) -> Meaning:
+        at = [old.index(each) for other in run for each in other.old]
+        topic = {sense for k in at for each in old[max(0, k - _TOPIC) : k + _TOPIC] for sense in telling(each)}
         return Meaning(Restatement(catalogue, revision, parts, taken, renamings[revision.new[0]]), topic)
 
     for run in revisions(old, new, same):
         bound = dict(parts)
-        meanings = [meaning(revision) for revision in run if revision.new]
+        meanings = [meaning(revision, run) for revision in run if revision.new]
         if len(run) > 1 and any(each.dropped for each in meanings):
             # What one clause has lost, another may have taken up.
             parts.clear()
             parts |= bound
-            meanings = [meaning(joined(run, cut))]
+            meanings = [meaning(joined(run, cut), run)]
         for found in meanings:
             _weigh(wording, found)
     # In a text that we have never seen, a formula is taken as it stands unless a claim asks for its words.

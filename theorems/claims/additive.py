@@ -45,6 +45,7 @@ additive = Scope(
     ],
     given=[
         r"g\sim\mathcal N(\mathbf 0,I_n)",
+        r"\operatorname{has-fits}(\mathcal H_\cdot)",
         r"\forall j:\operatorname{said}(@component-shape;,\mathcal H_j)",
         r"\forall j:\operatorname{said}(@component-origin;,\mathcal H_j)",
     ],

@@ -30,7 +30,7 @@ from theorems.lemmas.star_shaped_monotonicity import WITHIN_S, laws_at_two_radii
 from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, intercepts, long_cones, models, vector
 from theorems.models.shapes import Subspace
 from theorems.models.simulated import EXAMPLES, PAST_SAMPLING_ERROR, bodies
-from theorems.notation import ON_DESIGN, well_specified
+from theorems.notation import HAS_FITS, ON_DESIGN, well_specified
 
 
 def _beyond_critical(setting: Setting, slack: Number, beyond: Number) -> Environment:
@@ -113,7 +113,12 @@ critical = Scope(
         "w": ON_DESIGN,
     },
     define=["@supremum;"],
-    given=[r"\operatorname{said}(@tail-shape;,@tail-class;)", "@tail-radius;", r"\operatorname{admissible}(\delta_n)"],
+    given=[
+        r"\operatorname{said}(@tail-shape;,@tail-class;)",
+        "@tail-radius;",
+        r"\operatorname{admissible}(\delta_n)",
+        HAS_FITS,
+    ],
 )
 at_radius = Scope(critical, given=["@sup-range;"])
 

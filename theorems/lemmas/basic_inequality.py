@@ -3,7 +3,7 @@
 from checks import Claim, Environment, Use, norm, sqrt
 from theorems.facts import geometry
 from theorems.models.error_classes import EXPLICIT, Setting, models
-from theorems.notation import well_specified
+from theorems.notation import HAS_FITS, well_specified
 
 
 def _own_radius(setting: Setting) -> Environment:
@@ -12,13 +12,13 @@ def _own_radius(setting: Setting) -> Environment:
 
 FIT = Use(geometry.nearest_point, {"S": r"\mathcal F", "y": "Y", "u": r"\widehat f", "v": "f^*"})
 
-basic_inequality = Claim("basic-inequality", well_specified, over=models(EXPLICIT), proof=[FIT])
+basic_inequality = Claim("basic-inequality", well_specified, given=[HAS_FITS], over=models(EXPLICIT), proof=[FIT])
 
 random_radius = Claim(
     "random-radius",
     well_specified,
     says=r"r^2/2\le\sigma\mathcal G_n(r)",
-    given=[r"r=\|\widehat\Delta\|_n"],
+    given=[HAS_FITS, r"r=\|\widehat\Delta\|_n"],
     prose=["random-radius"],
     over=models(EXPLICIT[:1], values=_own_radius),
     denies=True,
