@@ -14,7 +14,11 @@ LINE_END = re.compile(r"[ \t]*+\n")
 SPACE = re.compile(r"[ \t]*+(?:\n[ \t]*+)?")
 SINGLE_TOKEN = re.compile(r"\\[a-zA-Z@]+|\\.|[^\s{}$\x01-\x03]")
 # The bound keeps a run of unclosed brackets linear.
-OPTION = re.compile(r"\[((?:[^\]{}\\]|\\.|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){0,400}+)\]", re.S)
+OPTION = re.compile(
+    r"\[((?:[^\]{}\\]|\\(?:hyperref|cite[pt]?)\[[^\]]{0,200}+\]|\\."
+    r"|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){0,400}+)\]",
+    re.S,
+)
 STAR = re.compile(r"\*")
 
 

@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 from checks.output.symbols import readable, readable_prose
@@ -21,7 +22,7 @@ _WIDTH = 110
 _WRAP: dict[str, Any] = {"width": _WIDTH, "subsequent_indent": "  ", "break_on_hyphens": False}
 # Beyond this many findings of a kind that comes in floods, the rest are only counted.
 _SHOWN, _FLOODS = 3, ("unchecked", "gap", "assumed")
-_CAUSES, _NAMED = 6, 20
+_CAUSES, _NAMED, _NEAR = 6, 20, 36
 _COLOURS = {"refuted": "1;31", "suspect": "1;35", "internal-error": "1;31", "undecided": "1;33", "missing": "1;33"}
 _COLOURS |= dict.fromkeys(PASSING, "32") | dict.fromkeys((*_FLOODS, "slack", "unstated-hypothesis"), "36")
 _WORDS = "|".join(_COLOURS)
@@ -92,11 +93,29 @@ def counterexample(witness: Instance, opening: str = "") -> Iterator[str]:
         yield FAMILY
 
 
+def _changed(new: str, old: str) -> range:
+    """From the first character of `new` that differs to the last, spaces apart."""
+    kept = [k for k, character in enumerate(new) if character != " "]
+    ours, theirs = new.replace(" ", ""), old.replace(" ", "").rstrip(".,;")
+    same = len(commonprefix([ours, theirs]))
+    ending = len(commonprefix([ours[same:][::-1], theirs[same:][::-1]]))
+    differing = kept[same : len(kept) - ending] or kept[same : same + 1] or kept[-1:]
+    return range(differing[0], differing[-1] + 1) if differing else range(0)
+
+
 def _suggestion(repair: dict[str, Any] | None, formula: str) -> Iterator[str]:
-    if repair:
-        yield f"suggested: {repair['formula']} ({repair['verdict']})"
-        if (replaced := _flat(repair.get("replaces", ""))) not in _flat(formula):
-            yield f"  in place of {replaced}"
+    """In a long formula the change is marked, and in a very long one shown with only what is near it."""
+    if not repair:
+        return
+    new, replaced = _flat(repair["formula"]), _flat(repair.get("replaces", ""))
+    change = _changed(new, replaced or _flat(formula))
+    start, end = (max(change.start - _NEAR, 0), change.stop + _NEAR) if len(new) > _WIDTH else (0, len(new))
+    opening = "suggested: " + "... " * (start > 0)
+    yield f"{opening}{new[start:end]}{' ...' * (end < len(new))} ({repair['verdict']})"
+    if len(new) > _NEAR and 2 * len(change) < len(new):
+        yield " " * (len(opening) + change.start - start) + "^" * len(change)
+    if replaced not in _flat(formula):
+        yield f"  in place of {replaced}"
 
 
 def _marked(formula: str, link: str) -> Iterator[str]:
@@ -157,7 +176,7 @@ def diagnostic(*entries: Entry) -> Iterator[str]:
 def remark(finding: Finding) -> Iterator[str]:
     if _flat(finding.formula) not in _flat(finding.message) or finding.kind == "suspect":
         yield from _marked(finding.formula, finding.witness["link"] if finding.witness else "")
-    yield _flat(finding.message)
+    yield _flat(readable_prose(finding.message) if finding.kind == "suspect" else finding.message)
     if finding.witness:
         yield from counterexample(finding.witness, "without it, it fails " * (finding.kind == "unstated-hypothesis"))
     yield from _suggestion(finding.repair, finding.formula)

@@ -57,6 +57,14 @@ def test_a_long_witness_is_folded_between_its_values():
     assert [line[:10] for line in lines[3:7]] == ["  at u = (", "    v = (0", "    w = (0", "    the le"]
 
 
+def test_a_repair_of_a_long_formula_is_marked_and_cut_short():
+    old = "a+" * 50 + "2b" + "+c" * 50
+    lines = shown(refuted(formula=old, repair={"formula": old.replace("2", "34"), "verdict": "proved"})).splitlines()
+    suggested, carets = lines[-4:-2]
+    assert suggested.startswith("  suggested: ... a+") and len(suggested) < 110
+    assert carets == " " * suggested.index("34") + "^^"
+
+
 def test_a_family_is_explained():
     assert "no constant works" in shown(refuted(witness=WITNESS | {"kind": "family"}))
 

@@ -35,7 +35,7 @@ def test_latex_environments_nest():
     text = r"""\newtheorem{key}{Key Lemma}\section{Sums}\label{s}$a$
 \begin{key}[Abel]\label{k}$b$\begin{enumerate}\item $c$\item $d$\end{enumerate}$e$\end{key}
 \begin{theorem}$f$\end{theorem}\begin{proof}$g$\end{proof}$h$
-\subsection{Later}\begin{proof}[Proof of Lemma~\ref{k}]$i$\end{proof}\section{End}$j$"""
+\subsection{Later}\begin{proof}[Proof of \hyperref[k]{Lemma~\ref{k}}]$i$\end{proof}\section{End}$j$"""
     lemma = "section 1. Sums > theorem Key Lemma 1"
     assert paths(text, "n.tex") == {
         "a": "section 1. Sums",

@@ -43,6 +43,8 @@ catalogue = Catalogue("growth", claims, Path(__file__).with_name("statements.md"
 """
 
 FALSE = STATEMENTS.replace(r"2x\le y", r"3x\le y")
+LONG = FALSE.replace("Then", "\n\nFiller.\n\n" * 60 + "Then") + "\n\nFiller.\n\n" * 40
+LONG += r"$$\left(\frac{a}{b}\right)\sqrt{" + "+".join("x" * 90) + "}$$\n"
 HOSTILE = r"""# A <script>document.title = "ran"</script> title
 
 Prose with </p><script>document.title = "ran"</script> and <img src=x onerror="document.title = 'ran'"> and {{ 7 * 7 }}.

@@ -101,7 +101,7 @@ def test_only_the_claims_asked_for_are_marked(checked):
 def test_annotated_claims_need_no_catalogue(checked):
     text = "Unmarked $a<b$.\n\n<!-- lemmacheck: check -->\n$$x^2\\ge0$$\n\n```\n$c<d$\n```\n"
     page = page_of(checked({"paper.md": text}, catalogue=False))
-    assert [tag.text for tag in page.all("tag")] == ["○", "proved"]
+    assert [tag.text for tag in page.all("tag")] == ["?", "proved"]
     assert page.all("notes")[0].all("pre")[0].text == "$c<d$"
 
 
@@ -109,7 +109,7 @@ def test_a_claim_in_an_included_file_is_marked_there(checked, tmp_path):
     (tmp_path / "a.tex").write_text("% lemmacheck: check\n$x^2<0$\n")
     text = "Before $a<b$.\n\\input{a}\n% lemmacheck: check\n$x^2\\ge0$\n"
     page = page_of(checked({"main.tex": text}, catalogue=False))
-    assert [each.text for each in page.all("formula")] == ["a<b○", "x2<0refuted", "x2≥0proved"]
+    assert [each.text for each in page.all("formula")] == ["a<b?", "x2<0refuted", "x2≥0proved"]
 
 
 def test_an_audit_adds_constants(checked):

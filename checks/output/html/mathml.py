@@ -22,9 +22,12 @@ _REWRITTEN = re.compile(rf"\\(text[a-z]{{0,2}}|operatorname\*?|substack)\s*+({gr
 _CONVERTER = LatexToMathML(fancy_error=False, id_prefix="equation:", allow_unreliable_rendering=True)
 _LEAF = re.compile(r"<(m[ion]|mtext)\b[^>]*>([^<]*)")
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
-_BREAK = re.compile(r'<mo(?: data-marked)?>(?:[=≤≥≠⊂⊆∧∨⇒⟹⇔⟺]|&lt;|&gt;)</mo>|<mspace width="[12]em"/>')
+_BREAK = re.compile(r'<mo(?: data-marked)?>(?:[=≤≥⩽⩾≈≠⊂⊆∧∨⇒⟹⇔⟺]|&lt;|&gt;)</mo>|<mspace width="[12]em"/>')
+_TERM = re.compile(r"<mo(?: data-marked)?>[+−]</mo>")
 # A piece of a formula with fewer symbols than this is not left alone on a line.
 _SHORTEST = 6
+# With this many it may end before a plus or a minus too.
+_LONG = 18
 _SYMBOL = re.compile("</m[ion]>")
 # This allows a break even where the style forbids others, as it does between a formula and its verdict.
 _WRAP = '<span class="wrap">&ZeroWidthSpace;</span>'
@@ -34,12 +37,12 @@ _INSERT = re.compile(r"\\\((?P<latex>.+?)\\\)|\$(?P<dollars>[^$]+)\$|`(?P<code>[
 
 
 def _pieces(body: str) -> Iterator[str]:
-    """Cut before the outermost relations, since browsers never break a line inside a math element."""
+    """Cut before the outermost relations and terms, since browsers never break a line inside a math element."""
     depth = start = 0
     for tag in _TAG.finditer(body):
-        if not depth and _BREAK.match(body, cut := tag.start()):
-            sizes = (len(_SYMBOL.findall(side)) for side in (body[start:cut], body[cut:]))
-            if min(sizes) >= _SHORTEST:
+        if not depth and ((relation := _BREAK.match(body, cut := tag.start())) or _TERM.match(body, cut)):
+            before, after = (len(_SYMBOL.findall(side)) for side in (body[start:cut], body[cut:]))
+            if before >= (_SHORTEST if relation else _LONG) and after >= _SHORTEST:
                 yield body[start:cut]
                 start = cut
         depth += -1 if tag[1] else 0 if tag[2] else 1
@@ -81,7 +84,7 @@ def _body(latex: str, display: bool) -> str | None:
 
 def _symbols(latex: str) -> list[str]:
     body = _body(latex, True) if len(latex) <= LONGEST else None
-    return [leaf[2] for leaf in _LEAF.finditer(body or "")]
+    return [leaf[2].replace("⩽", "≤").replace("⩾", "≥") for leaf in _LEAF.finditer(body or "")]
 
 
 def renders(latex: str) -> bool:
@@ -110,7 +113,9 @@ def math(latex: str, display: bool = False, marked: Collection[int] = ()) -> Mar
     if leaves:
         body = _LEAF.sub(lambda leaf: leaf[0].replace(">", " data-marked>", leaf.start() in leaves), body)
     opening = '<math displaystyle="true">' if display else "<math>"
-    return Markup(_WRAP.join(f"{opening}{piece}</math>" for piece in _pieces(body)))
+    # A sign that begins a piece would be spaced as that of a negative number.
+    pieces = (f"<mi></mi>{piece}" if k and _TERM.match(piece) else piece for k, piece in enumerate(_pieces(body)))
+    return Markup(_WRAP.join(f"{opening}{piece}</math>" for piece in pieces))
 
 
 def sentence(text: str, links: Mapping[str, str] | None = None) -> Markup:

@@ -164,6 +164,9 @@ class _Layout:
                 spans += self._prose(piece, running, by_line, head.end() if head else 0)
             elif isinstance(piece, Formula):
                 spans.append(self._formula(piece, running))
+        # The formulas of one display may share a number, which is shown once.
+        for row, later in pairwise(row for span in spans for row in span.rows if row.number):
+            row.number = "" if row.number == later.number else row.number
         found = [Paragraph(block, [])]
         for span in (*spans, Span(marks=by_gravity(running))):
             found[-1].spans += [span] * bool(span.text or span.formula or span.marks or span.absent)
