@@ -63,7 +63,7 @@ class Batch:
             cwd=self.config.invocation_params.dir,
             env=_environment(),
         )
-        reply = {"error": "lemmacheck: internal error"} if done.returncode else json.loads(done.stdout)
+        reply: dict[str, Any] = {"error": "lemmacheck: internal error"} if done.returncode else json.loads(done.stdout)
         if "error" in reply:
             raise pytest.UsageError(reply["error"])
         return {f"{self.nodeid(test['document'])}::{test['name']}": test for test in reply["tests"]}

@@ -46,7 +46,7 @@ def _collected(plan: Plan, options: Options) -> list[Test]:
 def answer(request: dict[str, Any]) -> list[Test]:
     """Without `selected` names, the tests. Those that lack a `failure` are still to be judged."""
     options = Options(effort=request["effort"], seed=request["seed"], catalogues=tuple(request["catalogues"]))
-    inputs, tests = read_inputs(request["notes"], options), []
+    inputs, tests = read_inputs(request["notes"], options), list[Test]()
     for plan in inputs.plans(options):
         if only := request["selected"].get(plan.document.file):
             tests += _tests(plan.document.file, check_plans([plan], replace(options, only=tuple(only))).result)

@@ -28,6 +28,7 @@ THEOREM_DIV = re.compile(r"#([a-z]{3})-|\.(proof|remark|solution)\b|^:+ *\{?\.?(
 HIDDEN_DIV = re.compile(r"[.\s](?:content-)?hidden(?![\w-])(?!.*(?:when|unless)-)|display: *none")
 IDENTIFIER = re.compile(r"#([\w:.-]++)")
 LETTERED = re.compile(r"(?:\(?[a-h]|\(?[ivx]{1,4}|\([0-9]{1,2})\)(?=[ \t])")
+_WRAPPED = 121
 STRESS = re.compile(r"[*_]*+")
 TABLE_RULE = re.compile(r"\n[ \t>]*+(?=[^\n]*\|)\|?(?: *+:?-++:? *+\|?)++[ \t]*+$", re.M)
 TABLE_ROW = re.compile(r"[ \t]*+(\|)?(?(1)|(?=[^\n]*\|))")
@@ -118,7 +119,11 @@ class MarkdownReader(HtmlReader):
         lettered = LETTERED.match(chars, self.at) if not line["item"] and (afresh or out.innermost("item")) else None
         marker = "" if wrapped or (self._plain and not afresh) else line["item"] or (lettered[0] if lettered else "")
         stress = STRESS.match(chars, self.at)
-        head = afresh and stress and HEAD.match(chars[stress.end() : stress.end() + 300].partition("\n")[0])
+        # A line this long was not wrapped, so the next does not go on from it.
+        unwrapped = line.start() > _WRAPPED and "\n" not in chars[line.start() - _WRAPPED : line.start() - 1]
+        head = (
+            (afresh or unwrapped) and stress and HEAD.match(chars[stress.end() : stress.end() + 300].partition("\n")[0])
+        )
         indent = len(line["indent"].expandtabs(4))
         # A display completes the sentence before it, however it is indented.
         completes = chars.startswith(("$$", r"\[", r"\begin"), self.at) and not before.endswith(".")

@@ -157,17 +157,14 @@ class Block:
     """A paragraph, a heading of the given level, or code, which is shown and never checked.
 
     `path` has the frames that hold it, outermost first. A heading is inside the section that it opens.
+    `title` is the author's name for the place: the innermost theorem, proof or the like, or else the section.
     """
 
     kind: Literal["paragraph", "heading", "code"]
     pieces: tuple[Piece, ...]
     level: int = 0
     path: tuple[Frame, ...] = ()
-
-    @property
-    def title(self) -> str:
-        """The author's name for the place: the innermost theorem, proof or the like, or else the section."""
-        return next((f.title for f in reversed(self.path) if f.title and f.kind not in ("item", "cell")), "")
+    title: str = ""
 
 
 @dataclass(frozen=True)

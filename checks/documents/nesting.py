@@ -1,7 +1,8 @@
 """The frames around each block: those that the markup opens and closes, and those that headings and heads imply."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -182,6 +183,18 @@ def _extend_items(paths: list[list[Draft]]) -> None:
             index += 1
 
 
+def _titles(blocks: Sequence[Block], paths: Sequence[list[Draft]]) -> Iterator[str]:
+    """Where nothing marks the end of an example or the like, its third paragraph may well be past it."""
+    paragraphs = Counter[Draft]()
+    for block, path in zip(blocks, paths, strict=True):
+        named = next((each for each in reversed(path) if each.title and each.kind not in ("item", "cell")), None)
+        if named is None or named.delimited or named.level or named.kind in ("theorem", "proof"):
+            yield named.title if named else ""
+            continue
+        paragraphs[named] += isinstance(first := block.pieces[0], Prose) and first.text[:1].isupper()
+        yield "after " * (paragraphs[named] > 2) + named.title
+
+
 def nested(written: Sequence[Written]) -> tuple[Block, ...]:
     """The blocks, each with its path."""
     nesting = _Nesting()
@@ -191,7 +204,8 @@ def nested(written: Sequence[Written]) -> tuple[Block, ...]:
     for d in dict.fromkeys(draft for path in paths for draft in path):
         labels, proves = tuple(d.labels), frames.get(d.proves)
         frames[d] = Frame(d.kind, d.title, d.place, labels, d.name, proves, d.delimited, d.row, d.column, d.table)
+    blocks = [each.block for each in written]
     return tuple(
-        replace(each.block, path=tuple(frames[draft] for draft in path))
-        for each, path in zip(written, paths, strict=True)
+        replace(block, path=tuple(frames[draft] for draft in path), title=title)
+        for block, path, title in zip(blocks, paths, _titles(blocks, paths), strict=True)
     )

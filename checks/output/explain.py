@@ -1,12 +1,14 @@
 """One claim in full: how it was read, its evidence, its proof, and what that rests on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from checks.catalogue.claims import Claim
 from checks.catalogue.compile import Unreadable
 from checks.checking.check import Run
 from checks.checking.plan import Plan
 from checks.output import tally, text
+from checks.output.symbols import readable, readable_prose
+from checks.proof.citing.library import FACTS
 from checks.results import Entry
 
 
@@ -20,7 +22,7 @@ def _evidence(entry: Entry) -> Iterator[str]:
         yield f"{tally.counted(entry.tried, 'instance')} tried, of which {entry.met} met the hypotheses"
     for role, found in (("counterexample", entry.witness), ("example", entry.example), ("tightest", entry.tightest)):
         if found:
-            yield f"{role}, from the model {found['model']}" + (f", in {found['link']}" if found["link"] else "")
+            yield f"{role}, from the model {found['model']}" + (f", in {found['link']}" if found["span"] else "")
     # Under any other verdict the diagnosis has given the values.
     if entry.verdict == "proved" and entry.tightest and not entry.example:
         yield f"  {text.instance(entry.tightest, certified=False)}"
@@ -39,6 +41,19 @@ def _foundations(claim: Claim) -> list[Claim]:
     return found
 
 
+def _cited(words: str, statement: str, hypotheses: Sequence[str], source: str) -> Iterator[str]:
+    given = f"given: {'; '.join(map(readable, hypotheses))}" if hypotheses else ""
+    return filter(None, [readable_prose(words), readable(statement), given, source and f"source: {source}"])
+
+
+def _general_facts(entry: Entry, claim: Claim | None) -> Iterator[str]:
+    """Those that the prover picked by itself."""
+    for name in entry.cites:
+        if (fact := FACTS.get(name)) and not (claim and name in [each.id for each in claim.premises]):
+            yield f"{name}: cited"
+            yield from text.indented(_cited(fact.words, fact.says, fact.given, fact.source))
+
+
 def _stated(fact: Claim, plan: Plan, user: Claim) -> Iterator[str]:
     compiler = next(bound.compiler for bound in plan.bound if user in bound.binding.catalogue.claims)
     try:
@@ -46,8 +61,7 @@ def _stated(fact: Claim, plan: Plan, user: Claim) -> Iterator[str]:
     except Unreadable as error:
         yield f"cannot be read: {error}"
     else:
-        yield statement
-        yield from (f"given: {hypothesis}" for hypothesis in hypotheses)
+        yield from _cited(fact.words, statement, hypotheses, fact.source)
 
 
 def _rests_on(claim: Claim, plan: Plan) -> Iterator[str]:
@@ -58,7 +72,7 @@ def _rests_on(claim: Claim, plan: Plan) -> Iterator[str]:
             yield from text.indented(_stated(premise, plan, claim))
         elif entry := entries.get(premise):
             yield f"{premise.id}: {entry.verdict}, at {text.place(entry)}"
-            yield from text.indented(filter(None, [entry.reading]))
+            yield from text.indented(filter(None, [readable(entry.reading)]))
         else:
             yield f"{premise.id}: dropped"
 
@@ -70,9 +84,8 @@ def _explained(entry: Entry, claim: Claim | None, plan: Plan) -> Iterator[str]:
     yield from _section("In force, and where each part comes from", _scope(entry))
     yield from _section("Definitions and hypotheses", [] if tally.scope_of(entry) else entry.hypotheses)
     yield from _section("Evidence", _evidence(entry))
-    yield from _section("Proof", [f"{k}. {step}" for k, step in enumerate(entry.chain, 1)])
-    if claim:
-        yield from _section("Rests on", _rests_on(claim, plan))
+    yield from _section("Proof", [f"{k}. {readable_prose(step)}" for k, step in enumerate(entry.chain, 1)])
+    yield from _section("Rests on", [*(_rests_on(claim, plan) if claim else ()), *_general_facts(entry, claim)])
     yield ""
 
 

@@ -24,7 +24,7 @@ _RELATIONS = dict(
 )
 _ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "overline": "\u0304", "dot": "\u0307"}
 _SCRIPTS = {
-    "_": dict(zip("0123456789+-aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
+    "_": dict(zip("0123456789+-=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
     "^": dict(zip("0123456789+-in*⊤'", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿ*ᵀ'", strict=True)),
 }
 _FONT = re.compile(r"math(?:cal|bf|bb|rm|sf|it|scr)|boldsymbol|operatorname\*?|boxed")
@@ -122,5 +122,5 @@ def readable(latex: str) -> str:
 
 
 def readable_prose(text: str) -> str:
-    """Words with `$..$` in them."""
-    return re.sub(r"\$([^$]+)\$", lambda match: readable(match[1]), text)
+    r"""Words with `$..$` or `\(..\)` in them."""
+    return re.sub(r"\$([^$]+)\$|\\\((.+?)\\\)", lambda match: readable(match[1] or match[2]), text)

@@ -6,7 +6,6 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 from checks.output.symbols import readable, readable_prose
@@ -83,7 +82,7 @@ def _folded(line: str) -> Iterator[str]:
 
 def counterexample(witness: Instance, opening: str = "") -> Iterator[str]:
     if parts := list(worked(witness)):
-        yield from filter(None, [opening.strip()])
+        yield from [f"{opening.strip()}:"] * bool(opening)
         for words, texts in parts:
             yield from _filled((f"{words} " + ",\0".join(map(readable_prose, texts))).split("\0"))
         yield f"({CERTIFICATES[witness['kind']]})"
@@ -93,12 +92,16 @@ def counterexample(witness: Instance, opening: str = "") -> Iterator[str]:
         yield FAMILY
 
 
+def _shared(one: str, other: str) -> int:
+    return next((k for k, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
 def _changed(new: str, old: str) -> range:
     """From the first character of `new` that differs to the last, spaces apart."""
     kept = [k for k, character in enumerate(new) if character != " "]
     ours, theirs = new.replace(" ", ""), old.replace(" ", "").rstrip(".,;")
-    same = len(commonprefix([ours, theirs]))
-    ending = len(commonprefix([ours[same:][::-1], theirs[same:][::-1]]))
+    same = _shared(ours, theirs)
+    ending = _shared(ours[same:][::-1], theirs[same:][::-1])
     differing = kept[same : len(kept) - ending] or kept[same : same + 1] or kept[-1:]
     return range(differing[0], differing[-1] + 1) if differing else range(0)
 
@@ -140,7 +143,9 @@ def grounds(entry: Entry) -> str:
     """In a few words, why a claim passes."""
     if entry.verdict == "supported":
         return f"no counterexample in {counted(entry.met, 'instance')} that met the hypotheses"
-    return f"by {entry.method}" + (f", from {', '.join(entry.uses)}" if entry.uses else "")
+    return f"by {entry.method.replace('z3', 'real arithmetic')}" + (
+        f", from {', '.join(entry.uses)}" if entry.uses else ""
+    )
 
 
 def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:

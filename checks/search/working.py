@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import pairwise
 
 from checks.errors import ReadError
 from checks.language.normal import unfold
@@ -120,7 +119,8 @@ class _Example:
             return unfold(tree, self.definitions, self.statement.notation)
         return tree
 
-    def value(self, tree: Node, **more: Value) -> Value | None:
+    def value(self, tree: Node, **more: Value) -> Value:
+        """None if it cannot be computed."""
         env, closed = {**self.env, **more}, self.closed(tree)
         with suppress(Unknown, Undefined), allowance(_WORK):
             return evaluate(closed, env)
@@ -134,6 +134,11 @@ class _Example:
             if own:
                 return substitute(own, dict(zip(meaning.bound, tree.args[1:], strict=False)))
         return tree.with_args(map(self.spelled_out, tree.args)) if tree.op in PROPOSITIONS else tree
+
+    def follows(self, name: str) -> bool:
+        """Whether a symbol of the statement only abbreviates a term in others that are shown."""
+        term = self.defining[name].args[1] if name in self.defining else sym(name)
+        return bool(term.args) and name not in term.free and term.free <= self.env.keys() - self.defining.keys()
 
     def derive(self, tree: Node, itself: bool = True) -> None:
         """Note the value of a term, after those of the defined symbols in it."""
@@ -160,7 +165,12 @@ class _Example:
     def _law(self, term: Node) -> Node:
         """A random term as a multiple of a chi variable, if it is one."""
         seen: list[Value] = []
-        self.value(node("expect", node("apply", sym(_PROBE), term)), **{_PROBE: lambda at: seen.append(at) or ZERO})
+
+        def probe(value: Value) -> Value:
+            seen.append(value)
+            return ZERO
+
+        self.value(node("expect", node("apply", sym(_PROBE), term)), **{_PROBE: probe})
         found = seen[0] if len(seen) == 1 else None
         if isinstance(found, Quantity) and isinstance(found.law, Chi) and len(found.terms) == 1 and not found.signed:
             ((power, factor),) = found.terms.items()
@@ -220,7 +230,9 @@ class _Example:
         """Those that the values do not show at a glance."""
         known = set(self.statement.hypotheses)
         for tree in map(self.spelled_out, self.context):
-            if not known.issuperset(conjuncts(self.closed(tree))):
+            if not known.issuperset(conjuncts(self.closed(tree))) or (
+                tree.op == "eq" and tree.args[0] in self.derived and not tree.args[0].args
+            ):
                 continue
             if tree.op == "apply" and (name := re.fullmatch(r"\\operatorname\{(.*)\}", tree.args[0].text)):
                 yield from [f"${self.latex(tree.args[1])}$ {name[1]}"] * (len(tree.args) == 2)
@@ -273,6 +285,11 @@ def _written_link(example: _Example, wording: Wording, witness: Instance, failur
     return next((part for part in alike if [typeset(example.value(side)) for side in part.args] == certified), None)
 
 
+def _digits_apart(sides: Sequence[Value]) -> int:
+    numbers = [ball(side) for side in sides if is_number(side) and not isinstance(side, Bracket)]
+    return next((k for k in _DIGITS if len({show(each, k) for each in numbers}) == len(numbers)), _DIGITS[0])
+
+
 def _steps(taken: list[str], sides: Sequence[str | None], *middle: list[str]) -> list[dict[str, str]]:
     parts = [*zip(("take", "then", "holds"), (taken, *middle), strict=False)]
     parts += [(role, [f"${side}$"]) for role, side in zip(("left", "right"), sides, strict=False)]
@@ -299,11 +316,10 @@ def work_out(statement: Statement, model: Model, witness: Instance, wording: Wor
         return []
     env = {**trial.env, **dict(failure.at)}
     with precision(4 * SEARCH_BITS):
-        numerals = ([_numeral(side, digits) for side in failure.sides] for digits in _DIGITS)
-        apart = (
-            digits for digits, each in zip(_DIGITS, numerals, strict=True) if all(a != b for a, b in pairwise(each))
-        )
-        example = _Example(statement, wording, env, next(apart, _DIGITS[0]))
+        example = _Example(statement, wording, env, _digits_apart(failure.sides))
+        follow = [name for name in witness["values"] if example.follows(name)]
+        for name in follow:
+            example.derive(sym(name))
         link, sides, shows = _written_link(example, wording, witness, failure) or failure.link, [], []
         if link and link.op in ("subset", "supset") and "point" in env:
             inner, outer = map(example.latex, link.args[:: 1 if link.op == "subset" else -1])
@@ -312,7 +328,11 @@ def work_out(statement: Statement, model: Model, witness: Instance, wording: Wor
             for tree, value in zip(link.args, failure.sides or map(example.value, link.args), strict=False):
                 sides.append(None if value is None else example.side(tree, value))
         held = list(dict.fromkeys(example.hypotheses()))
-        taken = [_taken(name, env.get(name), text, example.digits) for name, text in witness["values"].items()]
+        taken = [
+            _taken(name, env.get(name), text, example.digits)
+            for name, text in witness["values"].items()
+            if name not in follow
+        ]
     if not (sides and all(sides)):
         sides = [typeset(side) for side in failure.sides] if link and link.op in RELATIONS - {"in"} else []
     if not (sides and all(sides)):

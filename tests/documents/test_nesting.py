@@ -78,6 +78,11 @@ def test_a_sentence_about_a_theorem_is_no_head(text):
     assert paths(text) == {"a": ""}
 
 
+def test_a_title_does_not_claim_more_than_the_source_shows():
+    document = read("# One\n\nExample 2. So $a$.\n\n$$b$$\n\nAlso $c$.\n\nNext $d$.\n\n# Two\n$e$")
+    assert [document.title_at(f.place) for f in document.formulas()] == [*["Example 2"] * 3, "after Example 2", "Two"]
+
+
 def test_divs():
     quarto = "::: {#thm-a}\n## Abel\n$a$\n:::\n\n::: {.proof}\n$b$\n:::\n## Next\n$c$ by @thm-a"
     assert paths(quarto) == {"a": "theorem Theorem 1", "b": "proof proof of Theorem 1", "c": "section Next"}

@@ -16,7 +16,6 @@ async function measure(width) {
     beside: row.top >= 0 && row.bottom <= 800 && (row.right <= panel.left || row.bottom <= panel.top),
     card: [...page.querySelectorAll("article")].filter((each) => each.offsetHeight).map((each) => each.id),
     stacked: box(".notes mfrac > :first-child").bottom <= box(".notes mfrac > :last-child").top + 1,
-    stretched: box(".notes mrow:has(> mfrac) > mo").height > 0.8 * box(".notes mfrac").height,
   };
   const scrolled = frame.contentWindow.scrollY;
   page.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));

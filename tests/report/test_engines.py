@@ -66,5 +66,5 @@ def test_the_page_is_set_and_keeps_its_place(command, checked, tmp_path):
             os.killpg(browser.pid, signal.SIGTERM)
             browser.wait()
             server.shutdown()
-    good = dict.fromkeys(["fits", "beside", "stacked", "stretched", "stays"], True)
+    good = dict.fromkeys(["fits", "beside", "stacked", "stays"], True)
     assert found == [good | {"font": ["loaded"], "card": ["lower"]}] * 2

@@ -1,12 +1,18 @@
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 from report.sample import FALSE, HOSTILE, STATEMENTS, parsed
 
+from checks.checking.check import Run
+from checks.checking.plan import Plan
+from checks.documents.read import parse_document
+from checks.inputs import read_inputs
+from checks.options import Options
 from checks.output.html.mathml import LONGEST, math
 from checks.output.html.page import render
-from checks.results import Finding, Result
+from checks.results import Entry, Finding, Result
 
 
 def page_of(run, audit=None):
@@ -110,6 +116,78 @@ def test_a_claim_in_an_included_file_is_marked_there(checked, tmp_path):
     text = "Before $a<b$.\n\\input{a}\n% lemmacheck: check\n$x^2\\ge0$\n"
     page = page_of(checked({"main.tex": text}, catalogue=False))
     assert [each.text for each in page.all("formula")] == ["a<b?", "x2<0refuted", "x2≥0proved"]
+
+
+PAPER = r"""# Sums
+
+Words apart.
+
+**Lemma 1.** Take *any* $x>0$:
+
+- first;
+- second.
+
+| a | $b$ |
+|---|---|
+|   | $c$ |
+
+*Proof.* Here is one paragraph.
+
+And another, which leads to
+
+$$\begin{align}(x+1)^2&=x^2+2x+1\\&=x^2+3x+1&&\text{(by magic)}\end{align}$$
+
+So it ends. ∎
+"""
+
+
+def written_result():
+    witness = {"kind": "numerical", "values": {"x": "2"}, "link": "", "sides": ["9", "11"]}
+    repair = {"formula": "x^2+2x+1=x^2+2x+1", "verdict": "supported"}
+    suspect = Finding("suspect", None, "a slip", "p.md", 18, 35, witness, repair, "x^2+2x+1=x^2+3x+1")
+    scope = {"scope": [{"text": "x>0", "origin": "stated", "place": "p.md:5:26"}]}
+    holds = Entry("line-18", "proved", "p.md", 18, 16, title="proof of Lemma 1", assuming=["x<9"], source=scope)
+    return Result(claims=[holds], findings=[suspect])
+
+
+def test_the_page_is_the_authors_page():
+    page = page_of(Run(written_result(), [Plan(parse_document(PAPER, Path("p.md")))]))
+    (lemma,), (proof,) = page.all("theorem"), page.all("proof")
+    assert [each.text for each in (*lemma.all("strong"), *lemma.all("em"))] == ["Lemma 1.", "any"]
+    assert len(lemma.all("li")) == 2
+    assert [[cell.text.strip() for cell in row.all("td")] for row in lemma.all("tr")] == [["a", "b"], ["", "c"]]
+    rows = [[each.text for each in (*row.all("aside"), *row.all("tag"))] for row in proof.all("row")]
+    assert rows == [["(1)", "proved if"], ["(by magic)", "(2)", "suspect"]]
+    assert all(words in page.one("id", "line-18").text for words in ("proof of Lemma 1", "x<9", "stated p.md:5:26"))
+
+
+def test_a_filter_keeps_the_theorem_and_the_words_before_a_formula():
+    page = page_of(Run(written_result(), [Plan(parse_document(PAPER, Path("p.md")))]))
+    hidden = [each.text.split()[0] for each in page.all("block") if "suspect" not in each.attributes["data-verdicts"]]
+    assert hidden == ["Words", "So"]
+
+
+def test_the_index_begins_with_the_worst_file():
+    plans = [Plan(parse_document(text, Path(name))) for name, text in (("a.md", "Fine."), ("p.md", PAPER))]
+    (index,) = page_of(Run(written_result(), plans)).all("index")
+    assert [link.text for link in index.all("a")] == ["p.md", "a.md"]
+
+
+def test_a_review_shows_both_texts(growth, folder, lemmacheck):
+    (folder / "old.md").write_text(STATEMENTS)
+    (folder / "new.md").write_text(FALSE.replace("harmless", "safe"))
+    options = ["--catalogue=none", "--catalogue", growth, "--effort=quick", "--format=html"]
+    status, output, _ = lemmacheck("review", "old.md", "new.md", *options)
+    changes = parsed(output).one("id", "page:changes")
+    assert status == 1 and "introduces an error" in changes.text
+    for side, expected in (("old", ["2", "harmless:"]), ("new", ["3", "safe:"])):
+        parts = (each for part in changes.all(side) for each in part.walk())
+        assert [e.text for e in parts if "data-marked" in e.attributes or e.tag in ("del", "ins")] == expected
+
+
+def test_a_report_is_not_read_as_notes(checked, tmp_path):
+    Path("report.html").write_text(render(checked({"notes.md": STATEMENTS}), None), encoding="utf-8")
+    assert [document.file for document in read_inputs(["."], Options()).documents] == ["notes.md"]
 
 
 def test_an_audit_adds_constants(checked):

@@ -118,12 +118,12 @@ def math(latex: str, display: bool = False, marked: Collection[int] = ()) -> Mar
     return Markup(_WRAP.join(f"{opening}{piece}</math>" for piece in pieces))
 
 
-def sentence(text: str, links: Mapping[str, str] | None = None) -> Markup:
+def sentence(text: str, links: Mapping[str, str] | None = None, display: bool = False) -> Markup:
     r"""A message, with \(formulas\) and `code` in it. `links` gives the anchors that some of its words lead to."""
     parts, done = [], 0
     for match in _INSERT.finditer(text):
         if latex := match["latex"] or match["dollars"]:
-            insert = math(latex)
+            insert = math(latex, display)
         elif match["code"]:
             insert = Markup("<code>{}</code>").format(match["code"])
         elif links and match["word"] in links:

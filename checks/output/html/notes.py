@@ -104,6 +104,8 @@ class _Layout:
         blocks = deck.plan.document.blocks
         self.pieces = [piece for block in blocks for piece in block.pieces if not isinstance(piece, Directive)]
         self.ordered = sorted(self.pieces, key=lambda piece: piece.place)
+        # One long line in a file that is wrapped by hand, such as a row of a table, shows nothing.
+        self.unwrapped = 20 * sum(piece.place.column > _UNWRAPPED for piece in self.pieces) > len(self.pieces)
         self.claims: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
         self.sentences: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
         self.absent: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
@@ -155,11 +157,11 @@ class _Layout:
         return Span(formula=formula, rows=rows, marks=marks, roles=self.roles[key], absent=absent)
 
     def paragraphs(self, block: Block) -> list[Paragraph]:
-        by_line = block.kind == "paragraph" and any(piece.place.column > _UNWRAPPED for piece in block.pieces)
+        by_line = block.kind == "paragraph" and self.unwrapped
         spans, running = list[Span](), list[Mark]()
         for piece in block.pieces:
             if isinstance(piece, Prose):
-                opens = any(not frame.delimited and frame.place == piece.place for frame in block.path)
+                opens = any(frame.kind != "section" and frame.place == piece.place for frame in block.path)
                 head = HEAD.match(piece.text) if opens else None
                 spans += self._prose(piece, running, by_line, head.end() if head else 0)
             elif isinstance(piece, Formula):
