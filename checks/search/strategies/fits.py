@@ -27,17 +27,29 @@ _NUMBER = Real(decades=1.5)
 _LONGEST_FIT = 4
 
 
+def _sources(tree: Node, defined: Mapping[str, Node]) -> frozenset[str]:
+    """The symbols that are drawn, behind those that equations define."""
+    names = tree.free
+    for _ in defined:
+        names = frozenset().union(*(defined[name].free if name in defined else {name} for name in names))
+    return names
+
+
 class _Fit(Maker):
     """One solution of a problem, found exactly. An equation takes for granted that there is only one."""
 
-    def __init__(self, hypothesis: Node, defined: Mapping[str, Node], kind: Type) -> None:
+    def __init__(self, hypothesis: Node, links: Sequence[Node], defined: Mapping[str, Node], kind: Type) -> None:
         subject, self.problem = hypothesis.args
         self.names, self.granted, self.sole = (subject.text,), (hypothesis,), hypothesis.op == "eq"
         self.caps = {name: _LONGEST_FIT for side in kind.shape for name in side.free}
-        needs = self.problem.free
-        for _ in defined:  # what an equation defines is computed, from symbols that are drawn
-            needs = frozenset().union(*(defined[name].free if name in defined else {name} for name in needs))
-        self.needs = needs - {subject.text}
+        # It has no parameters, so the order of the draws matters only if another hypothesis rests on it.
+        others = [
+            link for link in links if link is not hypothesis and not (link.op == "eq" and link.args[0].text in defined)
+        ]
+        if any(
+            subject.text in _sources(link, defined) for link in others if link.op != "in" or link.args[1].op != "space"
+        ):
+            self.needs = _sources(self.problem, defined) - {subject.text}
 
     def build(self, values: Values) -> Environment:
         point, unique = optimiser(self.problem, values.of([self.problem]))
@@ -135,7 +147,7 @@ def offer(statement: Statement) -> Iterator[Maker]:
     defined = {link.args[0].text: link.args[1] for link in named if link.op == "eq" and link not in problems}
     for link in problems:
         if not any(statement.notation.get(name, REAL).random for name in link.free):
-            yield _Fit(link, defined, statement.notation.get(link.args[0].text, REAL))
+            yield _Fit(link, links, defined, statement.notation.get(link.args[0].text, REAL))
     for name, support in _sparse(statement, links, parts).items():
         if name not in defined:
             yield _Sparse(name, statement.notation[name], support)

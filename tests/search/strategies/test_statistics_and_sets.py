@@ -61,6 +61,13 @@ CASES = {
 }
 
 
+def test_a_regression_is_built_from_its_lasso_solution():
+    threshold = r"\lambda=2\|X^\top w\|_\infty/n"
+    statement = read_statement(r"\|\hat\beta\|_1\le\|\beta^*\|_1", [LASSO, *DESIGN, *SPARSE_TRUTH[:3], threshold])
+    model = next(model for model in automatic_models(statement) if "lasso" in model.name)
+    assert search(statement, [model]).verdict == "refuted"
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_it_is_supported_and_its_twin_refuted(name):
     true, change, given = CASES[name]
