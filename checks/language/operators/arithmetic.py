@@ -108,7 +108,7 @@ def _product(w: Writer, tree: Node) -> Written:
 
 
 def _needs_dot(w: Writer, left: Node, right: Node, piece: str) -> bool:
-    if piece[0].isdigit() or left.text == "E" or (w.integrals and left.text == "d"):
+    if piece[0].isdigit() or re.fullmatch(r"E|\\operatorname.*", left.text) or (w.integrals and left.text == "d"):
         return True
     if left.op == "num" and piece.startswith((r"\frac", "e")):
         return True

@@ -234,6 +234,8 @@ def _parameter(c: Cursor, body: Node, first: int) -> Node:
 def _function(c: Cursor) -> Node | None:
     """The function of one argument that stands at the cursor, if one does."""
     start = c.at
+    if c.peek() == "(" and c.find(c.inside(), (r"\mapsto",)):
+        return c.claim(c.brackets())
     if c.peek() == "(" and all(c.type(sym(word)).kind in CALLABLE or word in "+-" for word in c.words(c.inside())):
         return c.value(c.brackets())
     if name := names.read_name(c.texts, c.paired, c.at, c.stop):
