@@ -18,12 +18,12 @@ VERDICTS: tuple[Verdict, ...] = ("refuted", "undecided", "missing", "supported",
 class Entry:
     """The verdict on one claim.
 
-    `formula` is the text in the file, `reading` the statement as it was understood, and `hypotheses` what it was
-    judged under. `uses` lists the claims and `cites` the classical facts in its proof, `chain` the proof itself, and
-    `breaks` the later claims that no longer follow. `example` is the instance that proves a claim of existence.
+    `formula` is the text in the file, `reading` the statement as it was understood, and `hypotheses` and `definitions`
+    what it was judged under. `assuming` lists the hypotheses that we added to the text's, and `title` is the author's
+    name for the place. `uses` lists the claims and `cites` the classical facts in its proof, `chain` the proof itself,
+    and `breaks` the later claims that no longer follow. `example` is the instance that proves a claim of existence.
     `source` is all that `replay` needs to rebuild the statement. A review gives a changed claim its `change`, its
-    `effect` and its `previous` state. `assuming` lists the hypotheses that we added to the text's, and `title` is the
-    author's name for the place.
+    `effect` and its `previous` state.
     """
 
     id: str
@@ -52,6 +52,7 @@ class Entry:
     previous: dict[str, Any] | None = None
     assuming: list[str] = field(default_factory=list)
     title: str = ""
+    definitions: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -48,7 +48,13 @@ def add_working(cases: Sequence[Case], findings: Sequence[Finding], options: Opt
     """An instance that cannot be worked out keeps its plain values."""
     found = [(case, p, instance) for case in cases for p, instance in _instances(case, findings) if p and instance]
     tasks = [
-        WorkOut(problem, json.dumps(instance), case.entry.reading, case.entry.hypotheses, case.definitions)
+        WorkOut(
+            problem,
+            json.dumps(instance),
+            case.entry.reading,
+            case.entry.definitions + case.entry.hypotheses,
+            case.definitions,
+        )
         for case, problem, instance in found
     ]
     for (_, _, instance), outcome in zip(found, execute(tasks, options), strict=True):

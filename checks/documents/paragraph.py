@@ -14,12 +14,16 @@ from checks.documents.text import Text
 WORDS = re.compile(r"(?P<gap>[ \t\xa0\n]++)|[^ \t\xa0\n]++(?: [^ \t\xa0\n]++)*+")
 
 # What stands just outside the delimiters, and belongs to the formula for anyone who reads the page.
+_GAP = r"\s{0,3}+"
 _NUMBER = r"[0-9]++(?:\.[0-9]++)?+"
-BEFORE = re.compile(rf"(?:(?<![^\s(])−\ ?|(?<=[^\s][ (])-|(?<![^\s(])[−-]?{_NUMBER}(?: ?[×·/+−] ?| \* )?)\Z")
-AFTER = re.compile(
-    rf"(?:(?: ?[/×·*+−=<>≤≥≠] ?[−-]?|-|\^| - (?={_NUMBER}(?:[.,;:)]|\Z))){_NUMBER}(?![\w%]|[-,][0-9a-z])|[²³])++"
+BEFORE = re.compile(
+    rf"(?:(?<![^\s(])−{_GAP}|(?<=\S[ \xa0(])-|(?<![^\s(])[−-]?{_NUMBER}(?:{_GAP}[×·/+−]{_GAP}|\s\*\s)?)\Z"
 )
-BETWEEN = re.compile(rf" ?(?:[+−×·/]|[=<>≤≥≠] ?[−-]?(?:{_NUMBER})?) ?")
+AFTER = re.compile(
+    rf"(?:(?:{_GAP}[/×·*+−=<>≤≥≠]{_GAP}[−-]?|-|\^|\s-\s(?={_NUMBER}(?:[.,;:)]|\Z)))"
+    rf"{_NUMBER}(?![\w%]|[-,][0-9a-z])|[²³])++"
+)
+BETWEEN = re.compile(rf"{_GAP}(?:[+−×·/]|[=<>≤≥≠]{_GAP}[−-]?(?:{_NUMBER})?){_GAP}")
 
 
 class Look(NamedTuple):

@@ -96,7 +96,7 @@ class Card:
 
     def delimited(self, message: str) -> str:
         """A message about the claim, with delimiters around the formulas of it that the message quotes."""
-        known = {self.entry.reading, *self.entry.hypotheses}
+        known = {self.entry.reading, *self.entry.hypotheses, *self.entry.definitions}
         if self.bound and self.case.claim:
             known |= {self.bound.binding.own.reading[label].latex for label in self.case.claim.labels}
         formulas = sorted((each for each in known if re.search(r"[\\^_=]", each)), key=len, reverse=True)
