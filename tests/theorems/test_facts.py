@@ -27,6 +27,51 @@ TWINS = {
     "supremum-bounds-members": (r"\le", r"\le\frac9{10}"),
     "supremum-monotone-and-homogeneous": (r"\le", "<"),
     "cauchy-schwarz-under-a-supremum": (r"R\|y-w\|", r"R|\|y\|-\|w\||"),
+    "nearest-point-of-a-closed-set": ("closed",),
+    "image-of-a-compact-set": (r"\operatorname{closed}(XC)", r"\operatorname{open}(XC)"),
+    "volume-bound": (r"1+2\sqrt cR/r", r"1+\sqrt cR/(4r)"),
+    "volume-bound-in-a-subspace": (r"1+2\sqrt c", r"\sqrt c"),
+    "least-net": (r"\le r", "<r"),
+    "product-rule": (r"\operatorname{size}(T)\operatorname{size}(U)", r"\operatorname{size}(U)"),
+    "triangle-inequality-for-nets": (r"+\operatorname{width}(L,y)", ""),
+    "supremum-over-a-net": (r"\|y\|", r"\|y\|/2"),
+    "recentring": (r"N(t)\le", "N(t)<"),
+    "supporting-hyperplane": (r"t\ge0", "t>0"),
+    "open-set": ("t>0", "t>1"),
+    "subgradient": (r"\forall",),
+    "interpolant": ("a_i=", "a_i<"),
+    "values-of-a-convex-function": (r"a\in", r"-a\in"),
+    "projection-of-a-polyhedron": ("closed", "bounded"),
+    "extreme-value-theorem": (r"),\Phi,Y,", r"),\Phi,-Y,"),
+    "kernel-expansion": (r"=\sum_iw_i", r"=-\sum_iw_i"),
+    "minimum-is-attained": (r"\forall",),
+    "parseval-identity": (r"=\|\beta\|^2", r"=\|\beta\|"),
+    "head-and-tail": ("j>T", r"j\ge T"),
+    "attained-infimum": (r"\le1", r"\le2"),
+    "fermat-for-a-parabola": ("p=0", "q=0"),
+    "arbitrarily-small-margin": (r"p\le q", r"2p\le q"),
+    "archimedean-property": (r"\le t<", "<t<"),
+    "telescoping": (r"\le", "<"),
+    "part-of-an-integral": (r"\le", r"\le\frac12"),
+    "lipschitz-derivative": (r"|f(0)|\le", r"2|f(0)|\le"),
+    "zero-function": ("nonempty", "finite"),
+    "arzela-ascoli": (r"\|f\|_\infty\le A\land", ""),
+    "integers-in-an-interval": ("(2P/s+3)((2Q+hs)/v+3)", "1"),
+    "multiplication-principle": (r"\log(2A/v+2)+\log(2B/s+2)+", ""),
+    "cover-by-codes": (r"\le", "<"),
+    "cover-on-a-design": (r"\le\log N(u,", r"\le\log N(10^4u,"),
+    "evaluation-is-linear-and-continuous": ("star-shaped", "finite"),
+    "minimiser-in-the-space": (r"\in", r"\notin"),
+    "minimiser-is-least": (r"\le", r"\ge"),
+    "sobolev-space": (r"=\int_0^1", r"=-\int_0^1"),
+    "affine-functions-are-smooth": (r"\in", r"\notin"),
+    "sobolev-embedding": ("f,f'", "h,h''"),
+    "peano-kernel": ("h''(u)", "h'(u)"),
+    "fundamental-lemma": ("f''", "f'"),
+    "truncated-powers": ("(x_i-t)", "(t-x_i)"),
+    "pieces-of-a-spline": ("cubic", "quadratic"),
+    "jumps-of-a-spline": (r"=\sum", r"=-\sum"),
+    "bayes-risk-bounds-the-minimax-risk": (r"\le r\sigma^2", r"\le r\sigma^2/2"),
     "covering-numbers-fall": (r"N(t)\le", "N(t)<"),
     "supporting-plane": ("y-x", "x-y"),
     "maximum-of-planes": (r"\max", r"\min"),
@@ -46,14 +91,14 @@ TWINS = {
     "reproducing-identity": ("h(x_i)", "h(-x_i)"),
     "orthogonal-to-members": ("u,v", "v,v"),
     "square-of-sum": ("+2", "+"),
-    "definite-product": (r"\ne",),
+    "definite-product": (r"\ge0", ">0"),
     "gram-semidefinite": (r"\succeq", r"\succ"),
     "comparison-test": (r"\le", r"\le\frac12"),
     "change-of-scale": ("=c", "="),
     "integral-of-a-falling-function": (r"\phi(t)", r"\phi(s)"),
     "lipschitz-constant": ("|y-x|", "|y-x|^2"),
     "taylor-remainder": ("/2", "/3"),
-    "triangle-inequality-for-functions": (r"+\|k\|", r"-\|k\|"),
+    "triangle-inequality-for-functions": (r"+|q|\|k\|", r"-|q|\|k\|"),
     "jensen": (r"\le", r"\ge"),
     "markov-for-the-exponential": ("-tb", "-2tb"),
     "layer-cake": ("b+", ""),
@@ -93,7 +138,14 @@ def test_twin_is_refuted(fact):
     assert evidence.verdict == "refuted", evidence.message
 
 
+@each_fact
+def test_fact_has_words_and_a_source(fact):
+    assert fact.words.endswith(".")
+    assert fact.source
+
+
 def test_the_page_lists_each_fact_with_the_claims_that_cite_it():
-    rows = [line.strip("| ").split(" | ") for line in PAGE.read_text("utf-8").splitlines() if line.startswith("| `")]
+    page = PAGE.read_text("utf-8").partition("## Facts that the prover picks")[0]
+    rows = [line for line in page.splitlines() if line.startswith("| `")]
     citing = {fact: ", ".join(claim.id for claim in catalogue.claims if fact in claim.premises) for fact in FACTS}
-    assert [(row[0], row[-1]) for row in rows] == [(f"`{fact.id}`", citing[fact]) for fact in FACTS]
+    assert rows == [f"| `{fact.id}` | {fact.words} | {fact.source} | {citing[fact]} |" for fact in FACTS]

@@ -1,11 +1,11 @@
 """The steps of the chaining argument. The net points of a member h are p at level j and q at the level before."""
 
-from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Unstated, Use
-from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, family, function
+from checks import BOOLEAN, INTEGER, REAL, SET, Claim, Define, Scope, Show, Take, Unstated, Use, family, function
 from theorems.claims.tail import NOISE_LENGTH
 from theorems.claims.trends import trends
-from theorems.facts import analysis, geometry, probability
+from theorems.facts import analysis, covering, probability
 from theorems.models import nets
+from theorems.models.finite_nets import combs
 from theorems.notation import ON_DESIGN, well_specified
 
 levels = Scope(
@@ -17,9 +17,8 @@ levels = Scope(
         r"r_\cdot": family(),
         "N": function(),
         r"\operatorname{stop}": function(BOOLEAN),
-        r"\operatorname{links}": function(),
-        r"\operatorname{cover}": function(),
-        **probability.FINITE_SETS,
+        **covering.NETS,
+        **dict.fromkeys((r"T_\cdot", r"L_\cdot"), family(SET)),
         "L": SET,
     },
     define=["@net-radii;", Define("@net-stop;", r"\operatorname{stop}", "K")],
@@ -68,11 +67,22 @@ link_deviation = Claim(
     ),
 )
 
+LOCAL = {"S": r"\mathcal F^*", "R": r"\sqrt n\delta", "c": "n^{-1}"}
+NET_SETS = [r"T_j=\operatorname{net}(r_j,B_\delta,\|\cdot\|_n)", r"L_j=\operatorname{links}(T_j,T_{j-1},B_\delta)"]
+TWO_NETS = {**LOCAL, "T": "T_j", "U": "T_{j-1}"}
+_COVERING = r"N(u)=\operatorname{cover}(u,B_\delta,\|\cdot\|_n)"
+
 link_count = Claim(
     "link-count",
     at_level,
-    says=r"\operatorname{said}(@link-count-side;,\operatorname{links}(r_j,r_{j-1}),@link-count;)",
-    over=[nets.combs],
+    says=r"\operatorname{said}(@link-count-side;,\operatorname{size}(L_j),@link-count;)",
+    define=[*NET_SETS, _COVERING],
+    over=[combs],
+    proof=[
+        Use(covering.least_net, {**LOCAL, "r": "r_j"}),
+        Use(covering.least_net, {**LOCAL, "r": "r_{j-1}"}),
+        Use(covering.product_rule, TWO_NETS),
+    ],
 )
 
 # The links L are described afresh, so that a looser bound on their size or number in the text does not count here.
@@ -95,7 +105,7 @@ link_maximum = Claim(
     ],
 )
 
-_LOCAL = {"S": r"\mathcal F^*", "R": r"\sqrt n\delta", "c": "1/n"}
+
 _ROOT_ENTROPY = r"u\mapsto\sqrt{\log(2N(u))}"
 
 sum_to_integral = Claim(
@@ -103,13 +113,13 @@ sum_to_integral = Claim(
     at_level,
     says=r"@sum-to-integral;\land\operatorname{said}(@entropy-direction;,N(s),N(t))",
     given=["0<s<t"],
-    define=[r"N(u)=\operatorname{cover}(u,B_\delta,\|\cdot\|_n)", *trends(strict=False)],
+    define=[_COVERING, *trends(strict=False)],
     over=[nets.balls_at_scales],
     proof=[
-        Use(geometry.monotone_covering, _LOCAL),
-        Use(geometry.monotone_covering, {**_LOCAL, "s": "x", "t": "y"}),
+        Use(covering.falling, LOCAL),
+        Use(covering.falling, {**LOCAL, "s": "x", "t": "y"}),
         Show(r"0<x\le y\implies0<\log(2N(y))\le\log(2N(x))"),
-        Use(analysis.monotone_integral, {r"\phi": _ROOT_ENTROPY, "s": "r_j/2", "t": "r_j"}),
+        Use(analysis.monotone_integral, {r"\phi": _ROOT_ENTROPY, "s": "r_j/2", "t": "r_j", "b": "r_j"}),
     ],
 )
 

@@ -1,13 +1,12 @@
 """Kernel ridge regression: the representer theorem and the weights, at any rank of the Gram matrix."""
 
-from checks.catalogue.claims import Claim, Define, Scope, Show, Use
-from checks.language.notation import REAL, Type, function
-from checks.language.tree import sym
+from checks import REAL, Claim, Define, Scope, Show, Type, Use, function, sym
 from theorems.facts import hilbert as facts
 from theorems.facts.hilbert import REPRODUCING, hilbert
+from theorems.models.kernel_optima import with_optimum
 from theorems.models.kernels import polynomial_kernels
 
-MODELS = [polynomial_kernels]
+MODELS = [with_optimum(polynomial_kernels)]
 INNER = r"\langle\cdot,\cdot\rangle_{\mathcal H}"
 FUNCTIONS = ("f", "f_0", r"f_\perp", r"\widehat f", r"\|\cdot\|_{\mathcal H}", "J", r"\operatorname{entry}", INNER)
 
@@ -17,7 +16,6 @@ space = Scope(
     types={
         **dict.fromkeys(FUNCTIONS, function()),
         **dict.fromkeys(("x", "t", r"\lambda"), REAL),
-        r"\operatorname{element}": function(function()),
     },
     define=[
         r"\|h\|_{\mathcal H}^2=\langle h,h\rangle",
@@ -37,7 +35,7 @@ ridge = Scope(
     define=[
         r"K_n=\operatorname{table}(\operatorname{entry},n)",
         Define("@krr-alpha;", r"\alpha"),
-        Define("@krr-fit;", r"\widehat f"),
+        r"\widehat f=\operatorname{element}(@krr-fit.right;)",
     ],
 )
 
@@ -62,14 +60,45 @@ pythagoras = Claim(
     ],
 )
 
-# Dropping the part across the sections improves on any function, and of two functions the midpoint beats the worse.
+FIT = r"\widehat f"
+_EXPANSION = Use(facts.expansion, {"w": r"\alpha"})
+
+# The residuals are n lambda times the weights, so the terms of first order in h cancel.
+weights = Claim(
+    "krr-alpha",
+    ridge,
+    says=rf"J({FIT})\le J({FIT}+h)",
+    over=MODELS,
+    proof=[
+        facts.gram_semidefinite,
+        _EXPANSION,
+        Show(rf"\sum_ih(x_i)(Y_i-{FIT}(x_i))=n\lambda\sum_i\alpha_ih(x_i)"),
+        Use(facts.square_of_sum, {"v": FIT}),
+        facts.definite_product,
+        Show(r"\sum_ih(x_i)^2\ge0"),
+    ],
+    at="krr-alpha",
+)
+
+# The least value is taken in the span. Dropping the part across it improves on any function, and of two functions
+# the midpoint beats the worse.
 representer = Claim(
     "krr-representer",
-    split,
-    says=r"(f_\perp\ne0\implies J(f_0)<J(f_0+f_\perp))\land(h\ne0\implies J(f)<\max\{J(f+h),J(f-h)\})",
+    Scope(split, types=ridge.types, define=ridge.define),
+    says=r"\operatorname{attained}(u\mapsto J(u),V)"
+    r"\land(f_\perp\ne0\implies J(f_0)<J(f_0+f_\perp))\land(h\ne0\implies J(f)<\max\{J(f+h),J(f-h)\})",
     prose=["krr-representer"],
     over=MODELS,
     proof=[
+        Show(
+            r"\operatorname{attained}(u\mapsto J(u),V)",
+            [
+                facts.gram_semidefinite,
+                Use(facts.expansion, {"w": r"\alpha", "h": "k"}),
+                Use(weights, {"h": "k"}),
+                Use(facts.attained, {r"\phi": r"u\mapsto J(u)", "v": FIT}),
+            ],
+        ),
         perp_vanishes,
         Use(facts.orthogonal_to_members, {"u": r"f_\perp", "v": "f_0"}),
         Use(facts.square_of_sum, {"v": "f_0", "h": r"f_\perp"}),
@@ -82,13 +111,6 @@ representer = Claim(
     at="krr-representer",
 )
 
-weights = Claim(
-    "krr-alpha",
-    ridge,
-    says=r"J(\operatorname{element}(\widehat f))\le J(h+\widehat f)",
-    over=MODELS,
-    at="krr-alpha",
-)
 
 normal_equation = Claim("krr-normal", ridge, over=MODELS, proof=[facts.gram_semidefinite])
 

@@ -2,12 +2,26 @@
 
 from dataclasses import replace
 
-from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
-from checks.language.notation import INTEGER, REAL, Type, function
-from checks.language.tree import sym
-from checks.search.model import Model
-from checks.search.spaces import Integer, Positive, Real
-from checks.values.numbers import rational
+from checks import (
+    INTEGER,
+    REAL,
+    Claim,
+    Define,
+    Integer,
+    Model,
+    Ours,
+    Positive,
+    Real,
+    Scope,
+    Show,
+    Type,
+    Unstated,
+    Use,
+    function,
+    rational,
+    sym,
+)
+from theorems.facts import covering, numbers
 from theorems.facts.algebra import (
     DESIGN,
     SUBSPACES,
@@ -18,8 +32,9 @@ from theorems.facts.algebra import (
     trace_bound,
 )
 from theorems.facts.analysis import change_of_scale, comparison_test
-from theorems.facts.probability import PRIORS, gaussian_conditioning, jensen
+from theorems.facts.probability import PRIORS, bayes_below_minimax, gaussian_conditioning, jensen
 from theorems.models.designs import bounded_intercept, by_rank, gaussian_priors, small_designs
+from theorems.models.optima import with_minimax
 from theorems.notation import design, regression
 
 RADIUS = {r"\delta": Real(decades=4)}
@@ -58,9 +73,18 @@ linear = Scope(
     define=["@linear-space;", r"f^*=X\beta^*"],
     given=[r"\delta>0"],
 )
-unrestricted = Scope(linear, define=[r"\mathcal F^*=S"])
+unrestricted = Scope(linear, define=[Ours(r"\mathcal F^*=S")])
 
-volume_entropy = Claim("volume-entropy", unrestricted, given=["u>0"], over=[by_rank({**RADIUS, "u": Positive(4)})])
+# The formula is about the ball of the subspace itself.
+volume_entropy = Claim(
+    "volume-entropy",
+    Scope(linear, define=[r"\mathcal F^*=S"]),
+    given=["u>0"],
+    over=[by_rank({**RADIUS, "u": Positive(4)})],
+    proof=[
+        Use(covering.volume_in_subspace, {r"\operatorname{cover}": "N", "r": "u", "R": r"\sqrt n\delta", "c": "n^{-1}"})
+    ],
+)
 
 entropy_integral = Scope(
     linear,
@@ -76,7 +100,7 @@ _integrals = Model(
 )
 
 INTEGRAND = {r"\phi": r"v\mapsto\sqrt{\log(1+2/v)}"}
-converges = [Use(comparison_test, {**INTEGRAND, r"\psi": r"v\mapsto\sqrt{2/v}"})]
+converges = [Use(comparison_test, {**INTEGRAND, r"\psi": r"v\mapsto\sqrt{2/v}", "c": "1"})]
 
 # The entropy bound integrates the root of log 2N, and not of log N.
 IN_FULL = r"\frac1{\sqrt n}\int_0^\delta\sqrt{\log2+@volume-entropy.right;}\,du"
@@ -154,13 +178,25 @@ bayes_risk = Claim(
     proof=[Use(gaussian_conditioning, {r"\Sigma": "@bayes-prior;"})],
 )
 
+_MINIMAX = r"\operatorname{minimax}(r,\sigma)/n"
+_BELOW = Show(
+    rf"\tau>0\implies@bayes-risk;\le {_MINIMAX}\le@linear-risk;",
+    [bayes_risk, Use(bayes_below_minimax, {r"\Sigma": "@bayes-prior;"})],
+)
+_WIDE = {r"\tau": r"\sigma^2\sqrt{(r+1)/(ns)}"}
+
 minimax_limit = Claim(
     "minimax-limit",
     bayes,
-    says=r"\lim_{\tau\to@minimax-limit.right;}@bayes-risk;=@linear-risk;",
+    says=rf"\lim_{{\tau\to@minimax-limit.right;}}@bayes-risk;=@linear-risk;\land {_MINIMAX}=@linear-risk;",
     prose=["minimax-limit"],
-    over=[gaussian_priors()],
-    proof=[],
+    over=[with_minimax(gaussian_priors())],
+    proof=[
+        _BELOW,
+        Show(rf"0<s<1\implies@linear-risk;\le {_MINIMAX}+s", [Use(_BELOW, _WIDE)]),
+        Use(numbers.small_margin, {"p": "@linear-risk;", "q": _MINIMAX, "b": "1"}),
+        Use(_BELOW, {r"\tau": "1"}),
+    ],
 )
 
 CLAIMS = [

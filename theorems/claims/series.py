@@ -1,11 +1,12 @@
 """Orthogonal series: least squares over a ball of coefficients, its multiplier, and the error of approximation."""
 
-from checks.catalogue.claims import Claim, Define, Scope, Show, Unstated, Use
-from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, VECTOR, Type, family, function
+from checks import BOOLEAN, INTEGER, REAL, Claim, Define, Scope, Show, Type, Unstated, Use, family, function
 from theorems.claims.trends import trends
+from theorems.facts import expansions as facts
 from theorems.facts.algebra import adjoint, cauchy_schwarz
-from theorems.facts.convexity import COEFFICIENTS, LEAST_SQUARES, variational_inequality
+from theorems.facts.convexity import COEFFICIENTS, LEAST_SQUARES, fit_exists, variational_inequality
 from theorems.models.expansions import expansions, orthogonal_designs, samples, stationary_points
+from theorems.models.optima import constrained_fits
 from theorems.notation import ON_DESIGN, design
 
 FIT = r"\widehat\beta"
@@ -98,8 +99,23 @@ optimality = Scope(
     prose=["kkt-both"],
 )
 
-DESCENT = rf"(\Phi^\top(Y-\Phi{FIT}))"
-PUSH = rf"\langle{DESCENT},{FIT}\rangle"
+
+def _stationarity(fit: str) -> tuple[str, str, list[Use | Show]]:
+    """The direction of descent at a fit over the ball, its part along the fit, and why the two are parallel."""
+    descent = rf"(\Phi^\top(Y-\Phi {fit}))"
+    push = rf"\langle {descent},{fit}\rangle"
+    downhill = rf"{descent}/(\|{descent}\|+\mathbf 1\{{\|{descent}\|^2=0\}})"
+    steps: list[Use | Show] = [
+        Use(variational_inequality, {FIT: fit, r"\beta": f"0{fit}"}),
+        Use(variational_inequality, {FIT: fit, r"\beta": downhill}),
+        Show(rf"\|{descent}\|^2>0\implies\|{descent}\|\le {push}"),
+        Show(rf"\|{descent}-{push} {fit}\|^2=0"),
+        Show(rf"{push}\ge0\land {push}(\|{fit}\|^2-1)=0"),
+    ]
+    return descent, push, steps
+
+
+DESCENT, PUSH, PARALLEL = _stationarity(FIT)
 
 # The residual R of the first condition is affine in the multiplier, with slope s, so only one value can make it vanish.
 kkt_necessary = Claim(
@@ -113,11 +129,7 @@ kkt_necessary = Claim(
     ],
     given=[rf"\operatorname{{fits}}({FIT},\Phi,Y,{BALL})", "R(2)-R(1)=s"],
     proof=[
-        Use(variational_inequality, {r"\beta": f"0{FIT}"}),
-        Use(variational_inequality, {r"\beta": rf"{DESCENT}/(\|{DESCENT}\|+\mathbf 1\{{\|{DESCENT}\|^2=0\}})"}),
-        Show(rf"\|{DESCENT}\|^2>0\implies\|{DESCENT}\|\le{PUSH}"),
-        Show(rf"\|{DESCENT}-{PUSH}{FIT}\|^2=0"),
-        Show(rf"{PUSH}\ge0\land{PUSH}(\|{FIT}\|^2-1)=0"),
+        *PARALLEL,
         Show(rf"n\lambda={PUSH}\land{DESCENT}={PUSH}{FIT}"),
     ],
     over=[stationary_points],
@@ -146,31 +158,48 @@ kkt_sufficient = Claim(
 # The shortest free fit lies in the row space, and a and b are the ridge fits at two penalties.
 SHORTEST = r"\Phi^\top w"
 GRAM = r"\Phi^\top\Phi"
+_DESCENT, _PUSH, _PARALLEL = _stationarity("c")
+_EXISTS = rf"\|c\|\le1\land {_PUSH}\ge0\land {_DESCENT}={_PUSH} c\land {_PUSH}(\|c\|^2-1)=0"
+_ON_THE_PATH = [
+    *CONDITIONS,
+    rf"\operatorname{{feasible}}({FIT})",
+    rf"\Phi^\top\Phi{SHORTEST}=\Phi^\top Y",
+    r"0<\mu<\nu",
+    r"\Phi^\top(Y-\Phi a)=n\mu a",
+    r"\Phi^\top(Y-\Phi b)=n\nu b",
+]
+_PATH = (
+    r"\land ".join(_ON_THE_PATH) + rf"\implies(\operatorname{{feasible}}({SHORTEST})\implies@kkt-inside;)"
+    rf"\land(\neg\operatorname{{feasible}}({SHORTEST})\implies@kkt-outside;\land\|{FIT}\|=1"
+    r"\land\operatorname{said}(@ridge-path;,\|a\|,\|b\|))"
+)
+
+# First, the fit c over the ball exists and has a multiplier. Then, which multiplier it is.
 ridge_path = Claim(
     "ridge-path",
-    Scope(series, types={"w": ON_DESIGN, "a": COEFFICIENTS, "b": COEFFICIENTS}, define=trends()),
-    says=rf"(\operatorname{{feasible}}({SHORTEST})\implies@kkt-inside;)"
-    rf"\land(\neg\operatorname{{feasible}}({SHORTEST})\implies@kkt-outside;\land\|{FIT}\|=1"
-    r"\land\operatorname{said}(@ridge-path;,\|a\|,\|b\|))",
-    given=[
-        *CONDITIONS,
-        rf"\operatorname{{feasible}}({FIT})",
-        rf"\Phi^\top\Phi{SHORTEST}=\Phi^\top Y",
-        r"0<\mu<\nu",
-        r"\Phi^\top(Y-\Phi a)=n\mu a",
-        r"\Phi^\top(Y-\Phi b)=n\nu b",
-    ],
+    Scope(
+        series,
+        types={"w": ON_DESIGN, **dict.fromkeys("abc", COEFFICIENTS)},
+        define=[*trends(), r"c=\operatorname{fit}(\Phi,Y,\mathbb R^T\cap\operatorname{ball}(1))"],
+    ),
+    says=rf"{_EXISTS}\land({_PATH})",
     prose=["kkt-inside"],
-    over=[stationary_points],
+    over=[constrained_fits],
     at="ridge-path",
     proof=[
-        *(Use(adjoint, {"A": GRAM, "u": u, "v": v}) for u, v in [(FIT, SHORTEST), ("a", "b"), ("b", SHORTEST)]),
-        Use(cauchy_schwarz, {"u": GRAM + FIT, "v": f"{SHORTEST}-{FIT}"}),
-        Use(cauchy_schwarz, {"u": "w", "v": rf"\Phi({SHORTEST}-{FIT})"}),
-        Use(cauchy_schwarz, {"u": f"{GRAM} b", "v": "a-b"}),
-        Use(cauchy_schwarz, {"u": GRAM + SHORTEST, "v": "b"}),
-        Use(cauchy_schwarz, {"u": "w", "v": rf"\Phi{SHORTEST}"}),
-        Show(r"\|\Phi(a-b)\|^2\ge0"),
+        Show(_EXISTS, [fit_exists, *_PARALLEL]),
+        Show(
+            _PATH,
+            [
+                *(Use(adjoint, {"A": GRAM, "u": u, "v": v}) for u, v in [(FIT, SHORTEST), ("a", "b"), ("b", SHORTEST)]),
+                Use(cauchy_schwarz, {"u": GRAM + FIT, "v": f"{SHORTEST}-{FIT}"}),
+                Use(cauchy_schwarz, {"u": "w", "v": rf"\Phi({SHORTEST}-{FIT})"}),
+                Use(cauchy_schwarz, {"u": f"{GRAM} b", "v": "a-b"}),
+                Use(cauchy_schwarz, {"u": GRAM + SHORTEST, "v": "b"}),
+                Use(cauchy_schwarz, {"u": "w", "v": rf"\Phi{SHORTEST}"}),
+                Show(r"\|\Phi(a-b)\|^2\ge0"),
+            ],
+        ),
     ],
 )
 
@@ -179,21 +208,35 @@ TAIL = r"\sum_{j>T}(\beta_j^*)^2"
 population = Scope(
     coefficients,
     types={
-        r"\phi_\cdot": family(Type("real", random=True)),
-        r"\beta^*": VECTOR,
+        **facts.SERIES,
         r"f_\cdot": family(),
         "f^*": REAL,
-        "L^2": function(SET),
         r"\|\cdot\|_{P,2}": function(),
     },
     define=["@series;", "@series-truth.first;", r"\|y\|_{P,2}^2=\mathbb E[y^2]"],
-    given=["@series-truth.rest;", r"\forall j:\forall k:\mathbb E[\phi_j\phi_k]=\mathbf 1\{j=k\}"],
+    given=["@series-truth.rest;", facts.ORTHONORMAL],
     prose=["series"],
 )
 
-parseval = Claim("parseval", population, over=[expansions])
+parseval = Claim("parseval", population, over=[expansions], proof=[facts.parseval, facts.head_and_tail])
 
-best_approximation = Claim("best-approximation", population, over=[expansions])
+# The nearest point w of the ball to the head z of the truth.
+best_approximation = Claim(
+    "best-approximation",
+    Scope(population, types={"z": COEFFICIENTS, "w": COEFFICIENTS, "R": function()}),
+    define=[r"z=\beta^*_{1:T}", r"w=z/\max\{1,\|z\|\}", Define("@parseval.left;", "R", r"\beta")],
+    over=[expansions],
+    proof=[
+        Use(facts.parseval, {r"\beta": "w"}),
+        Use(parseval, {r"\beta": "w"}),
+        Show(
+            r"\|\beta\|\le1\implies R(w)\le R(\beta)",
+            [facts.parseval, parseval, Show(r"\|z-w\|^2\le\|z-\beta\|^2", [Show(r"\|\beta-w\|^2\ge0")])],
+        ),
+        Use(facts.attained_infimum, {r"\psi": r"\beta\mapsto R(\beta)"}),
+        Show(r"\|z-w\|^2=(\|z\|-1)_+^2"),
+    ],
+)
 
 first_term_zero = Claim(
     "first-term-zero",

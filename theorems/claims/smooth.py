@@ -1,9 +1,9 @@
 """The class with two bounded derivatives, and the code that bounds its entropy."""
 
-from checks.catalogue.claims import Claim, Define, Scope, Take, Unstated, Use
-from checks.language.notation import BOOLEAN, REAL, SET, function
-from theorems.facts import analysis
+from checks import BOOLEAN, REAL, SET, Claim, Define, Ours, Positive, Scope, Show, Take, Unstated, Use, function
+from theorems.facts import smoothness as facts
 from theorems.models import smooth_members
+from theorems.models.building import extended
 from theorems.notation import words
 
 
@@ -12,8 +12,8 @@ def smooth_scope(parent: Scope) -> Scope:
     return Scope(
         parent,
         types={
-            **analysis.SMOOTH,
-            **dict.fromkeys(("C", "L", "C_C", "C_C'", "c_C"), REAL),
+            **facts.CLASSES,
+            **dict.fromkeys(("C", "L", "C_C", "C_C'", "c_C", "D_C", "K_C"), REAL),
             r"\mathcal F_C": SET,
             r"\operatorname{member}": function(BOOLEAN),
         },
@@ -39,7 +39,7 @@ BOUNDED_DOMAIN = Unstated(
 
 smooth = Scope(
     smooth_scope(words),
-    types={**dict.fromkeys(("h", "t", "u"), REAL), "S": SET, "N": function(), r"\|\cdot\|_n": function()},
+    types={**dict.fromkeys(("h", "t", "u"), REAL), r"\|\cdot\|_n": function()},
 )
 members = Scope(smooth, given=[r"\operatorname{smooth}(f)", r"\operatorname{member}(f,C)"])
 on_a_cell = Scope(members, given=[r"x\ge0", "h>0", r"x+h\le1"])
@@ -51,28 +51,25 @@ smooth_compact = Claim(
     given=["L>0", r"0\le t\le1"],
     define=[Define(r"f\in S\land k\in S\implies tf+(1-t)k\in S", r"\operatorname{convex}", "S")],
     over=[smooth_members.pairs],
+    proof=[
+        facts.bounded_slope,
+        Use(facts.bounded_slope, {"f": "k"}),
+        Use(facts.seminorms, {"p": "t", "q": "1-t"}),
+        Use(facts.arzela_ascoli, {"A": "C", "B": "C"}),
+    ],
     unstated=BOUNDED_DOMAIN,
 )
 
-smooth_entropy = Claim(
-    "smooth-entropy",
-    smooth,
-    given=["L>0", "@smooth-scale;"],
-    prose=["entropy-exponent"],
-    over=[smooth_members.scales],
-    constants=["C_C"],
-    unstated=BOUNDED_DOMAIN,
-)
 
 derivative_step = Claim(
     "derivative-step",
     on_a_cell,
     says=r"\operatorname{said}(@derivative-step-side;,|f'(x+h)-f'(x)|,@derivative-step;)",
     over=[smooth_members.cells],
-    proof=[Use(analysis.lipschitz_constant, {"y": "x+h"})],
+    proof=[Use(facts.lipschitz_constant, {"y": "x+h"})],
 )
 
-taylor = Claim("taylor", on_a_cell, over=[smooth_members.cells], proof=[Use(analysis.taylor_remainder, {"y": "x+h"})])
+taylor = Claim("taylor", on_a_cell, over=[smooth_members.cells], proof=[Use(facts.taylor_remainder, {"y": "x+h"})])
 
 # The spacing that the text chooses for a radius u is w. The steps after that hold at any small h, on the scale u = h^2.
 _chosen = Scope(smooth, types={"w": REAL}, define=[Define("@mesh.left;=@mesh.right;", "h"), "w=h"])
@@ -82,7 +79,7 @@ coded = Scope(
     _chosen,
     types={
         **dict.fromkeys(("h", "a", "b", "z", "K"), REAL),
-        **dict.fromkeys(("O", "O_C", r"\operatorname{successors}", r"\operatorname{codes}"), function()),
+        **dict.fromkeys(("O", "O_C"), function()),
     },
     define=["u=h^2", "O(z)=Kz", "O_C(z)=K(1+C)z"],
     given=[r"0<h\le1/4"],
@@ -90,15 +87,43 @@ coded = Scope(
 )
 _CODE = r"(\mathcal F_C,h,@value-unit;,@slope-unit;)"
 
+_ON_THE_MESH = {"S": r"\mathcal F_C", "v": "@value-unit;", "s": "@slope-unit;"}
+_NONEMPTY = Use(facts.zero_function, {"A": "C", "B": "C"})
+_MOST = "(2C+3)(C+4)"
+
 code_count = Claim(
     "code-count",
     coded,
     says=rf"\operatorname{{codes}}{_CODE}\le@code-count;\land\operatorname{{successors}}{_CODE}\le O_C(1)"
     r"\land1/h\le@code-cells;\land1/w\le O_C(u^{-1/2})",
+    given=[Ours("L=1")],
+    define=["O_C(z)=K_Cz"],
     prose=["code-successors"],
     over=smooth_members.meshes,
     at="code-count",
-    constants=["K"],
+    constants=["K", "K_C"],
+    proof=[
+        Take("K", "1"),
+        Take("K_C", f"3{_MOST}"),
+        _NONEMPTY,
+        Show(
+            rf"1\le\operatorname{{successors}}{_CODE}\le {_MOST}",
+            [
+                facts.bounded_slope,
+                derivative_step,
+                taylor,
+                Use(facts.rounded_steps, {**_ON_THE_MESH, "P": "Ch", "Q": "Ch^2/2"}),
+            ],
+        ),
+        Show(rf"0\le\log\operatorname{{successors}}{_CODE}\le {_MOST}"),
+        Show(r"\log(2C/h^2+2)\le2C+2+2\log(1/h)", [Show(r"\log(2C/h^2+2)\le\log((2C+2)/h^2)")]),
+        Show(r"\log(2C/h+2)\le2C+2+\log(1/h)", [Show(r"\log(2C/h+2)\le\log((2C+2)/h)")]),
+        Show(r"\log(1/h)\ge0"),
+        Show(
+            rf"\operatorname{{codes}}{_CODE}\le4C+4+3\log(1/h)+(1/h+1)\log\operatorname{{successors}}{_CODE}",
+            [facts.bounded_slope, Use(facts.chains, {**_ON_THE_MESH, "A": "C", "B": "C"})],
+        ),
+    ],
 )
 
 # The code at the mesh point x has the value a and the slope b.
@@ -116,17 +141,50 @@ reconstruction = Claim(
     prose=["reconstruction"],
     over=smooth_members.coded_members,
     constants=["K"],
-    proof=[Take("K", "1"), analysis.taylor_remainder],
+    proof=[Take("K", "1"), facts.taylor_remainder],
 )
 
+_ERROR = "K(1+C)h^2"
+
+# The spacing is small enough for the code's error to be at most half the radius.
+smooth_entropy = Claim(
+    "smooth-entropy",
+    Scope(smooth, types=dict.fromkeys(("K", "A"), REAL), define=["A=4+2K(1+C)", r"h=\sqrt u/A"]),
+    given=["L>0", "@smooth-scale;"],
+    prose=["entropy-exponent"],
+    over=[smooth_members.scales],
+    constants=["C_C"],
+    proof=[
+        Take("C_C", "2AK_C"),
+        _NONEMPTY,
+        Show(rf"0<h\le1/4\land2{_ERROR}\le u"),
+        Show(
+            rf"@smooth-entropy.left;\le\operatorname{{codes}}{_CODE}",
+            [facts.bounded_slope, reconstruction, Use(facts.cover_by_codes, {**_ON_THE_MESH, "r": _ERROR})],
+        ),
+        Show(r"\log(1/h)\le1/h"),
+        Use(code_count, {"K": "K'"}),
+    ],
+    unstated=BOUNDED_DOMAIN,
+)
+
+# The class for the larger bound holds the differences, so its entropy is the bound that is meant.
 difference_class = Claim(
     "difference-class",
     members,
-    says=r"\operatorname{member}(f-k,@difference-class;)",
-    given=[r"\operatorname{smooth}(k)", r"\operatorname{member}(k,C)"],
+    says=r"\operatorname{member}(f-k,@difference-class;)"
+    r"\land\log N(u,\{f:\operatorname{member}(f,@difference-class;)\},\|\cdot\|_\infty)\le@smooth-entropy.right;",
+    given=[
+        r"\operatorname{smooth}(k)",
+        r"\operatorname{member}(k,C)",
+        "@smooth-scale;",
+        Ours("L=1"),
+    ],
     prose=["difference-class"],
-    over=[smooth_members.pairs],
-    proof=[analysis.seminorms],
+    over=[extended(smooth_members.pairs, lambda env, u: {"u": u}, u=Positive(3))],
+    constants=["C_C"],
+    proof=[Use(facts.seminorms, {"p": "1", "q": "-1"}), Use(smooth_entropy, {"C": "@difference-class;"})],
+    at="difference-class",
 )
 
 CLAIMS = [smooth_compact, smooth_entropy, derivative_step, taylor, code_count, reconstruction, difference_class]

@@ -1,7 +1,31 @@
 """The classical facts that proofs may cite. Each is general, and the tests search each for a counterexample."""
 
-from checks.catalogue.claims import Claim
-from theorems.facts import algebra, analysis, convexity, geometry, hilbert, probability
+from checks import Claim
+from theorems.facts import (
+    algebra,
+    analysis,
+    convexity,
+    covering,
+    expansions,
+    geometry,
+    hilbert,
+    numbers,
+    probability,
+    smoothness,
+    sobolev,
+)
 
-SUBJECTS = (geometry, convexity, algebra, hilbert, analysis, probability)
+SUBJECTS = (
+    geometry,
+    covering,
+    convexity,
+    algebra,
+    hilbert,
+    expansions,
+    numbers,
+    analysis,
+    smoothness,
+    sobolev,
+    probability,
+)
 FACTS = [fact for subject in SUBJECTS for fact in vars(subject).values() if isinstance(fact, Claim)]

@@ -1,10 +1,7 @@
 """Vectors and matrices: inner products, rows and ranges, and orthogonal projections."""
 
-from checks.catalogue.claims import Claim, Scope
-from checks.language.notation import INTEGER, REAL, SET, Type, family, function
-from checks.language.tree import sym
-from checks.search.spaces import Integer, Real, Several
-from checks.values.evaluate import Environment
+from checks import INTEGER, REAL, SET, Claim, Environment, Integer, Real, Scope, Several, Type, family, function, sym
+from theorems.facts import books
 from theorems.models.building import Members, exact_model, extended
 from theorems.models.components import lines
 from theorems.models.designs import small_designs
@@ -55,9 +52,23 @@ _LISTS = [
     )
 ]
 
-cauchy_schwarz = Claim("cauchy-schwarz", _space, r"\langle u,v\rangle^2\le\|u\|^2\|v\|^2", cited=True)
+cauchy_schwarz = Claim(
+    "cauchy-schwarz",
+    _space,
+    r"\langle u,v\rangle^2\le\|u\|^2\|v\|^2",
+    cited=True,
+    words="A squared inner product is at most the product of the squared norms.",
+    source=f"{books.AXLER}, chapter 6",
+)
 sum_of_squares = Claim(
-    "cauchy-schwarz-for-sums", _space, r"(\sum_{j=1}^da_j)^2\le d\sum_{j=1}^da_j^2", [r"d\ge1"], over=_LISTS, cited=True
+    "cauchy-schwarz-for-sums",
+    _space,
+    r"(\sum_{j=1}^da_j)^2\le d\sum_{j=1}^da_j^2",
+    [r"d\ge1"],
+    over=_LISTS,
+    cited=True,
+    words="The squared sum of d numbers is at most d times the sum of their squares.",
+    source=f"{books.AXLER}, chapter 6",
 )
 pythagoras = Claim(
     "pythagoras",
@@ -66,8 +77,17 @@ pythagoras = Claim(
     [r"\forall j,k:j\ne k\implies\langle h_j,h_k\rangle=0"],
     over=lines,
     cited=True,
+    words="The squared norms of pairwise orthogonal vectors add.",
+    source=f"{books.AXLER}, chapter 6",
 )
-adjoint = Claim("adjoint", _space, r"\langle Au,v\rangle=\langle u,A^\top v\rangle", cited=True)
+adjoint = Claim(
+    "adjoint",
+    _space,
+    r"\langle Au,v\rangle=\langle u,A^\top v\rangle",
+    cited=True,
+    words="A matrix moves across an inner product as its transpose.",
+    source=f"{books.AXLER}, chapter 7",
+)
 
 product_by_rows = Claim(
     "product-by-rows",
@@ -75,6 +95,8 @@ product_by_rows = Claim(
     r"\forall i\in\{1,\ldots,n\}:(Xw)_i=\langle\operatorname{row}(X,i),w\rangle",
     over=_RESIDUALS,
     cited=True,
+    words="Entry i of Xw is the inner product of row i with w.",
+    source=books.DEFINITION,
 )
 norm_by_components = Claim(
     "norm-by-components",
@@ -83,6 +105,8 @@ norm_by_components = Claim(
     [r"\forall i\in\{1,\ldots,n\}:u_i=\phi(i)"],
     over=_RESIDUALS,
     cited=True,
+    words="A squared norm is the sum of the squared entries.",
+    source=books.DEFINITION,
 )
 range_of_matrix = Claim(
     "range-of-a-matrix",
@@ -90,9 +114,17 @@ range_of_matrix = Claim(
     r"Xw\in S\land(X^\top u=0\land v\in S\implies\langle u,v\rangle=0)",
     over=_RESIDUALS,
     cited=True,
+    words="The range of X holds each Xw, and is orthogonal to the null space of its transpose.",
+    source=f"{books.AXLER}, chapter 7",
 )
 rank_bounds = Claim(
-    "rank-of-a-matrix", _space, r"0\le\dim S=\operatorname{rank}(X)\le\min(n,d)", over=_SUBSPACES, cited=True
+    "rank-of-a-matrix",
+    _space,
+    r"0\le\dim S=\operatorname{rank}(X)\le\min(n,d)",
+    over=_SUBSPACES,
+    cited=True,
+    words="The dimension of the range is the rank, which is at most the number of rows and of columns.",
+    source=f"{books.HORN}, section 0.4",
 )
 
 projector = Claim(
@@ -101,15 +133,25 @@ projector = Claim(
     r"\Pi_S^\top=\Pi_S\land\Pi_S\Pi_S=\Pi_S\land\Pi_SX=X\land\operatorname{tr}(\Pi_S)=\dim S",
     over=_SUBSPACES,
     cited=True,
+    words="The projector on the range of X is symmetric and idempotent, fixes X, and has the dimension as its trace.",
+    source=f"{books.AXLER}, chapter 6",
 )
 nearest_in_subspace = Claim(
-    "nearest-point-of-a-subspace", _space, r"\operatorname{project}(S,y)=\Pi_Sy", over=_SUBSPACES, cited=True
+    "nearest-point-of-a-subspace",
+    _space,
+    r"\operatorname{project}(S,y)=\Pi_Sy\land\Pi_Sy\in S\land X^\top(y-\Pi_Sy)=0",
+    over=_SUBSPACES,
+    cited=True,
+    words="A subspace has a nearest point to any vector, which is the orthogonal projection.",
+    source=f"{books.AXLER}, chapter 6",
 )
 trace_bound = Claim(
     "trace-bounds-a-form",
     _space,
     r"\|Au\|^2\le\operatorname{tr}(A^\top A)\|u\|^2",
     cited=True,
+    words="A matrix stretches no vector by more than its Frobenius norm.",
+    source=f"{books.HORN}, section 5.6",
 )
 subspace_supremum = Claim(
     "supremum-over-a-subspace",
@@ -119,4 +161,7 @@ subspace_supremum = Claim(
     [r"R\ge0"],
     over=_SUBSPACES,
     cited=True,
+    words="Over a ball of a subspace, the supremum of an inner product with y is the radius times the length of the "
+    "projection of y.",
+    source="the Cauchy-Schwarz inequality",
 )

@@ -1,10 +1,9 @@
 """Reproducing kernel Hilbert spaces. An inner product of functions is that of the space."""
 
-from checks.catalogue.claims import Claim, Scope
-from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, Type, function
-from checks.language.tree import sym
-from checks.values.evaluate import Environment
-from theorems.models.building import extended
+from checks import BOOLEAN, INTEGER, REAL, SET, Claim, Environment, Scope, Type, function, sym
+from theorems.facts import books
+from theorems.models.building import UNIVERSAL, extended
+from theorems.models.kernel_optima import with_optimum
 from theorems.models.kernels import polynomial_kernels
 from theorems.notation import words
 
@@ -13,8 +12,10 @@ hilbert = Scope(
     types={
         **dict.fromkeys(("n", "i", "j"), INTEGER),
         r"x_\cdot": Type("family", (sym("n"),), REAL),
-        "Y": Type("vector", (sym("n"),)),
-        **dict.fromkeys(("K", "h", "u", "v"), function()),
+        **dict.fromkeys("Yw", Type("vector", (sym("n"),))),
+        r"\operatorname{element}": function(function()),
+        r"\operatorname{attained}": function(BOOLEAN),
+        **dict.fromkeys(("K", "h", "k", "u", "v", r"\phi"), function()),
         "V": SET,
         r"\operatorname{reproducing}": function(BOOLEAN),
         r"\operatorname{sections}": function(SET),
@@ -26,7 +27,14 @@ REPRODUCING = r"\operatorname{reproducing}(K)"
 
 def _pair(env: Environment) -> Environment:
     span = env[r"\operatorname{sections}"](env["K"], env[r"x_\cdot"])
-    return {"u": env[r"f_\perp"], "v": env["f_0"], "V": span, "i": env["n"]}
+    return {"u": env[r"f_\perp"], "v": env["f_0"], "V": span, "i": env["n"], "w": env["Y"]}
+
+
+def _distance(env: Environment) -> Environment:
+    """The squared distance from v, or from a function that may lie outside the span."""
+    inside = env["n"] != 2
+    centre = env["v"] if inside else env["v"] + env["u"]
+    return {**(UNIVERSAL if inside else {}), r"\phi": lambda f: (f - centre).inner(f - centre)}
 
 
 pairs = [extended(polynomial_kernels, _pair)]
@@ -38,6 +46,8 @@ reproducing_identity = Claim(
     given=[REPRODUCING, r"1\le i\le n"],
     over=pairs,
     cited=True,
+    words="The inner product with a kernel section is the value at its point.",
+    source=f"{books.WAINWRIGHT}, section 12.2",
 )
 orthogonal_to_members = Claim(
     "orthogonal-to-members",
@@ -46,6 +56,8 @@ orthogonal_to_members = Claim(
     given=[r"\operatorname{orthogonal}(u,V)", r"v\in V"],
     over=pairs,
     cited=True,
+    words="What is orthogonal to a set is orthogonal to each member.",
+    source=books.DEFINITION,
 )
 square_of_sum = Claim(
     "square-of-sum",
@@ -54,8 +66,18 @@ square_of_sum = Claim(
     r"\land\langle v-h,v-h\rangle=\langle v,v\rangle-2\langle h,v\rangle+\langle h,h\rangle",
     over=pairs,
     cited=True,
+    words="The squared norm of a sum or a difference expands by bilinearity.",
+    source=books.DEFINITION,
 )
-definite_product = Claim("definite-product", hilbert, r"\langle h,h\rangle>0", given=[r"h\ne0"], over=pairs, cited=True)
+definite_product = Claim(
+    "definite-product",
+    hilbert,
+    r"\langle h,h\rangle\ge0\land(h\ne0\implies\langle h,h\rangle>0)",
+    over=pairs,
+    cited=True,
+    words="A squared norm is nonnegative, and positive unless the function is zero.",
+    source=books.DEFINITION,
+)
 gram_semidefinite = Claim(
     "gram-semidefinite",
     hilbert,
@@ -63,4 +85,31 @@ gram_semidefinite = Claim(
     given=[REPRODUCING],
     over=pairs,
     cited=True,
+    words="The Gram matrix of a reproducing kernel is positive semidefinite.",
+    source=f"{books.WAINWRIGHT}, section 12.2",
+)
+
+
+expansion = Claim(
+    "kernel-expansion",
+    hilbert,
+    r"u\in\operatorname{sections}(K,x_\cdot)\land\langle h,u\rangle=\sum_iw_ih(x_i)"
+    r"\land\forall j\in\{1,\ldots,n\}:u(x_j)=(\operatorname{table}((i,j)\mapsto K(x_i,x_j),n)w)_j",
+    given=[REPRODUCING],
+    define=[r"u=\operatorname{element}(t\mapsto\sum_iw_iK(x_i,t))"],
+    over=pairs,
+    cited=True,
+    words="A combination of kernel sections lies in their span. Its inner product with h is the same combination of "
+    "the values of h, and the Gram matrix gives its own values.",
+    source=f"{books.WAINWRIGHT}, section 12.2",
+)
+attained = Claim(
+    "minimum-is-attained",
+    hilbert,
+    r"\operatorname{attained}(\phi,V)",
+    given=[r"v\in V", r"\forall k:\phi(v)\le\phi(v+k)"],
+    over=[extended(with_optimum(pairs[0]), _distance)],
+    cited=True,
+    words="If no step from a member of V lowers a functional, then its least value on the whole space is taken in V.",
+    source=books.DEFINITION,
 )

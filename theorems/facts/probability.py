@@ -1,27 +1,51 @@
 """Means and tails, of any variable and of Gaussian vectors."""
 
-from checks.catalogue.claims import Claim, Scope
-from checks.language.notation import INTEGER, REAL, SET, Type, function
-from checks.language.tree import sym
-from checks.search.spaces import Choice, Integer, Positive, Ratio, Real, Several
-from checks.values.arrays.linear import array, norm
-from checks.values.evaluate import Environment
-from checks.values.functions import absolute, exp
-from checks.values.numbers import HALF, ONE, Number
+from checks import (
+    HALF,
+    INTEGER,
+    ONE,
+    REAL,
+    SET,
+    Choice,
+    Claim,
+    Environment,
+    Integer,
+    Number,
+    Positive,
+    Ratio,
+    Real,
+    Scope,
+    Several,
+    Type,
+    absolute,
+    array,
+    exp,
+    function,
+    norm,
+    sym,
+)
 from checks.values.probability.chance import law_key
 from checks.values.probability.quantities import Constant, Gaussian
+from theorems.facts import books
 from theorems.facts.algebra import SQUARE
 from theorems.models.building import UNIVERSAL, Members, Parameters, exact_model
 from theorems.models.designs import ChiSquare, chi_squares, gaussian_priors, small_designs
 from theorems.models.expansions import Uniform
 from theorems.models.nets import orthogonal_links
+from theorems.models.optima import with_minimax
 from theorems.models.qualities import COARSE
 from theorems.notation import NOISE, ON_DESIGN
 
 # Of a finite set of vectors, the number of members and the greatest Euclidean length.
 FINITE_SETS = {rf"\operatorname{{{name}}}": function() for name in ("size", "reach")}
-# The least mean squared error in estimating a vector of law N(0, Sigma) from itself plus N(0, sigma^2 I).
-PRIORS = {"r": INTEGER, r"\Sigma": Type("matrix", (sym("r"), sym("r"))), r"\operatorname{mmse}": function()}
+# The least mean squared error in estimating a vector of law N(0, Sigma) from itself plus N(0, sigma^2 I), and the
+# least worst one over all vectors of length r.
+PRIORS = {
+    "r": INTEGER,
+    r"\operatorname{minimax}": function(),
+    r"\Sigma": Type("matrix", (sym("r"), sym("r"))),
+    r"\operatorname{mmse}": function(),
+}
 
 _chance = Scope(
     types={
@@ -70,7 +94,14 @@ _TABLES: Parameters = {"d": Integer(1, 4), "rows": lambda point: Several(4, Seve
 _FUNCTIONS = {"n": Integer(), "L": Positive(2), "b": Real(0, decades=2), "kind": Choice(("norm", "component"))}
 
 jensen = Claim(
-    "jensen", _chance, r"\mathbb E[Q]\le\sqrt{\mathbb E[Q^2]}", [r"\mathbb E[Q^2]<\infty"], over=_LAWS, cited=True
+    "jensen",
+    _chance,
+    r"\mathbb E[Q]\le\sqrt{\mathbb E[Q^2]}",
+    [r"\mathbb E[Q^2]<\infty"],
+    over=_LAWS,
+    cited=True,
+    words="A mean is at most the root of the mean square.",
+    source=f"{books.DURRETT}, section 1.6",
 )
 exponential_markov = Claim(
     "markov-for-the-exponential",
@@ -79,6 +110,8 @@ exponential_markov = Claim(
     ["t>0", r"\mathbb E[e^{tQ}]<\infty"],
     over=_LAWS,
     cited=True,
+    words="A tail is at most the exponential moment over the exponential of the level.",
+    source=f"{books.WAINWRIGHT}, section 2.1",
 )
 layer_cake = Claim(
     "layer-cake",
@@ -87,6 +120,8 @@ layer_cake = Claim(
     [r"b\ge0", r"P(Q\ge0)=1", r"\forall u>b:P(Q>u)\le\phi(u)", r"\int_b^\infty\phi(u)\,du<\infty"],
     over=_EXPONENTIALS,
     cited=True,
+    words="The mean of a nonnegative variable is the integral of its tail, so any bound on the tail bounds the mean.",
+    source=f"{books.VERSHYNIN}, section 1.2",
 )
 union_bound = Claim(
     "union-bound",
@@ -94,6 +129,8 @@ union_bound = Claim(
     r"P(\exists j:W_j>b)\le\sum_jP(W_j>b)",
     over=[exact_model("four equally likely outcomes", _TABLES, _outcomes, 0.5)],
     cited=True,
+    words="The chance that one of some variables exceeds a level is at most the sum of their chances.",
+    source=f"{books.DURRETT}, section 1.1",
 )
 
 gaussian_concentration = Claim(
@@ -103,6 +140,9 @@ gaussian_concentration = Claim(
     [r"\forall y,w:|\phi(y)-\phi(w)|\le L\|y-w\|", "L>0", r"b\ge0"],
     over=[exact_model("Lipschitz functions of a Gaussian vector", _FUNCTIONS, _lipschitz)],
     cited=True,
+    words="An L-Lipschitz function of a standard Gaussian vector exceeds its mean with no more than the Gaussian "
+    "tail bound of variance L squared.",
+    source=f"{books.WAINWRIGHT}, section 2.3",
 )
 gaussian_maximum = Claim(
     "gaussian-maximum",
@@ -111,6 +151,9 @@ gaussian_maximum = Claim(
     [r"\operatorname{reach}(S)\le R", r"1\le\operatorname{size}(S)\le m"],
     over=[exact_model("orthogonal vectors", {"size": Integer(), "length": Positive(2), "slack": Ratio()}, _orthogonal)],
     cited=True,
+    words="The largest size of m centred Gaussians of deviation at most R has a mean of at most R times the root of "
+    "2 log 2m.",
+    source=f"{books.WAINWRIGHT}, chapter 2",
 )
 cochran = Claim(
     "cochran",
@@ -119,6 +162,8 @@ cochran = Claim(
     [r"A^\top=A", "AA=A", r"\operatorname{tr}(A)>0"],
     over=[small_designs()],
     cited=True,
+    words="The squared norm of an orthogonal projection of a standard Gaussian vector is chi-square on the rank.",
+    source="Seber and Lee, Linear Regression Analysis, chapter 2",
 )
 gaussian_conditioning = Claim(
     "gaussian-conditioning",
@@ -127,4 +172,20 @@ gaussian_conditioning = Claim(
     [r"\Sigma\succeq0", r"\sigma>0"],
     over=[gaussian_priors()],
     cited=True,
+    words="Under a Gaussian prior and Gaussian noise, the least mean squared error is the trace of the posterior "
+    "covariance.",
+    source="Kay, Fundamentals of Statistical Signal Processing: Estimation Theory, chapter 10",
+)
+
+
+bayes_below_minimax = Claim(
+    "bayes-risk-bounds-the-minimax-risk",
+    _chance,
+    r"\operatorname{mmse}(\Sigma,\sigma)\le\operatorname{minimax}(r,\sigma)\le r\sigma^2",
+    [r"\Sigma\succeq0", r"\sigma>0", r"r\ge0"],
+    over=[with_minimax(gaussian_priors())],
+    cited=True,
+    words="The minimax risk is at least the Bayes risk of any prior, and at most the risk of any one estimator, "
+    "such as the observation itself.",
+    source="Lehmann and Casella, Theory of Point Estimation, chapter 5",
 )

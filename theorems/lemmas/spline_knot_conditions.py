@@ -1,26 +1,30 @@
 """Cubic smoothing splines: existence, the first-order equation, the conditions at the knots, and the two limits."""
 
-from checks.catalogue.claims import Claim, Define, Scope
-from checks.language.notation import BOOLEAN, INTEGER, REAL, Type, function
-from checks.language.tree import sym
-from theorems.models.spline_fits import polynomials, spikes, with_cell, with_place, with_tilt, with_variation
-from theorems.notation import words
+from checks import BOOLEAN, REAL, Claim, Define, Scope, Show, Type, Use, function, sym
+from theorems.facts import numbers, sobolev
+from theorems.facts.sobolev import DESIGN
+from theorems.models import spline_fits
+from theorems.models.sobolev import SPACE, in_the_space
+from theorems.models.spline_fits import polynomials, spikes, with_place
 
-CURVE_VALUED = ("argmin", "smoothed", "restrict", "line")
+with_cell, with_tilt, with_variation = map(
+    in_the_space, (spline_fits.with_cell, spline_fits.with_tilt, spline_fits.with_variation)
+)
 
 curves = Scope(
-    words,
+    sobolev.space,
     types={
-        **dict.fromkeys(("n", "i"), INTEGER),
-        **dict.fromkeys(("x", "Y"), Type("vector", (sym("n"),))),
-        **dict.fromkeys(("f", "h", "s_0", r"\widehat f", "J", r"\int", r"\|\cdot\|_{L^2}"), function()),
+        "Y": Type("vector", (sym("n"),)),
+        **dict.fromkeys(("s_0", r"\widehat f", "J", r"\|\cdot\|_{L^2}"), function()),
         **dict.fromkeys((r"\lambda", "R", "t"), REAL),
-        **{rf"\operatorname{{{name}}}": function(function()) for name in CURVE_VALUED},
-        **{rf"\operatorname{{{name}}}": function() for name in ("at", "jump", "limit", "vanishing")},
+        **{rf"\operatorname{{{name}}}": function(function()) for name in ("smoothed", "line")},
+        **{rf"\operatorname{{{name}}}": function() for name in ("at", "limit", "vanishing")},
         **{rf"\operatorname{{{name}}}": function(BOOLEAN) for name in ("stationary", "budget", "eventually")},
     },
     define=[r"\|h\|_{L^2}=\|h\|_2"],
 )
+OBJECTIVE = r"f\mapsto J(f,\lambda)"
+ATTAINED = rf"\operatorname{{attained}}({OBJECTIVE})"
 
 penalised = Scope(
     curves,
@@ -30,9 +34,15 @@ penalised = Scope(
     ],
     given=[r"\operatorname{said}(@spline-design;,x)"],
 )
-fitted = Scope(penalised, define=[r"f=\widehat f"], given=["@spline-penalty;"])
-between_observations = Scope(
+fitted = Scope(penalised, define=[r"f=\widehat f"], given=["@spline-penalty;", r"n\ge1", DESIGN])
+# The conditions at the knots are those of a minimiser. That there is one is part of `spline-unique`.
+optimal = Scope(
     fitted,
+    define=[r"c_i=\frac{Y_i-f(x_i)}{n\lambda}", f"K={sobolev.KINKS}"],
+    given=[ATTAINED],
+)
+between_observations = Scope(
+    optimal,
     define=[r"f=\operatorname{restrict}(\widehat f,a,b)"],
     given=[r"0\le a<b\le1", r"\forall i:(x_i\le a\lor x_i\ge b)"],
 )
@@ -51,61 +61,121 @@ norm_control = Claim(
 unique = Claim(
     "spline-unique",
     fitted,
-    says=r"J(h,\lambda)+J(-h,\lambda)>2J(0h,\lambda)\land J(f,\lambda)<J(f+\epsilon h,\lambda)",
+    says=rf"J(h,\lambda)+J(-h,\lambda)>2J(0h,\lambda)\land {ATTAINED}\land J(f,\lambda)<J(f+\epsilon h,\lambda)",
     given=[r"h\ne0", r"\epsilon\ne0"],
     prose=["spline-exists", "spline-unique"],
     over=[with_variation, with_tilt],
     at="spline-unique",
 )
 
+_AHEAD, _BEHIND = r"J(f+h,\lambda)", r"J(f-h,\lambda)"
+
 # The equation holds at the minimiser. And wherever it holds, which we try on one spline, a step along h gains nothing.
 first_order = Claim(
     "spline-first-order",
     fitted,
-    says=r"@spline-first-order;"
-    r"\land(\operatorname{stationary}(s_0)\implies "
+    says=rf"({ATTAINED}\implies@spline-first-order;)"
+    rf"\land(s_0\in {SPACE}\land\operatorname{{stationary}}(s_0)\implies "
     r"J(s_0,\lambda)\le\min\{J(s_0+\epsilon h,\lambda),J(s_0-\epsilon h,\lambda)\})",
+    given=[rf"h\in {SPACE}"],
     define=[
         Define("@spline-first-order;", r"\operatorname{stationary}", "f"),
         r"s_0=\operatorname{smoothed}(n\lambda)",
     ],
     over=[with_variation],
+    proof=[
+        Use(sobolev.minimiser, {r"\phi": OBJECTIVE}),
+        Use(sobolev.vector_space, {"t": "s"}),
+        Use(sobolev.least_value, {r"\phi": OBJECTIVE, "h": "f+sh"}),
+        Use(numbers.vertex, {"p": f"({_AHEAD}-{_BEHIND})/2", "q": rf"({_AHEAD}+{_BEHIND})/2-J(f,\lambda)"}),
+        Use(sobolev.vector_space, {"f": "s_0", "t": r"\epsilon"}),
+    ],
 )
+
+
+def _tested_on(line: str, p: int, q: int) -> list[Use | Show]:
+    """An affine function has no curvature, so the equation says that the residuals are orthogonal to it."""
+    h = rf"u\mapsto {p}+{q}u"
+    return [
+        Use(sobolev.affine_members, {"p": str(p), "q": str(q)}),
+        Use(sobolev.vector_space, {"f": r"\widehat f", "h": h, "t": "1"}),
+        Use(first_order, {"h": h, r"\epsilon": "0"}),
+        Show(rf"\sum_ic_i{line}=0"),
+    ]
+
+
+# The second derivative is the sum of c_i (x_i - t)_+, whatever the design. Each condition is read off that formula.
+CURVATURE = [
+    Use(sobolev.minimiser, {r"\phi": OBJECTIVE}),
+    *_tested_on("", 1, 0),
+    *_tested_on("x_i", 0, 1),
+    Use(first_order, {r"\epsilon": "0"}),
+    Use(sobolev.vector_space, {"f": r"\widehat f", "t": "1"}),
+    sobolev.peano_kernel,
+    Use(sobolev.truncated_powers, {"t": "0"}),
+    Use(sobolev.fundamental_lemma, {"f": r"\widehat f"}),
+]
+PIECES = Use(sobolev.spline_pieces, {"f": r"\widehat f"})
 
 cubic = Claim(
     "spline-cubic",
     between_observations,
     says=r"@spline-cubic;\land\operatorname{said}(@spline-pieces;,f)",
     over=[with_cell],
+    proof=[*CURVATURE, PIECES],
 )
 
 twice_continuous = Claim(
     "spline-c2",
-    fitted,
+    optimal,
     says=r"\operatorname{said}(@spline-smooth-kind;,@spline-smooth.list;)"
     r"\land\operatorname{said}(@spline-c2-kind;,@spline-c2.list;)",
     over=[with_cell],
+    proof=[*CURVATURE, sobolev.continuous_members],
     at="spline-c2",
 )
 
 # Nothing forbids the jump: it is there at every interior knot whose residuals do not cancel.
 jumps = Claim(
     "spline-jumps",
-    fitted,
+    optimal,
     says=r"\operatorname{jump}(@spline-jumps;,a)\ne0",
     given=["0<a<1", r"\sum_i\mathbf 1\{x_i=a\}(Y_i-f(x_i))\ne0"],
     prose=["spline-jumps", "spline-summary"],
     over=[with_cell],
+    proof=[
+        *CURVATURE,
+        sobolev.spline_jumps,
+        Show(r"\operatorname{jump}(f^{(3)},a)=\frac1{n\lambda}\sum_i\mathbf 1\{x_i=a\}(Y_i-f(x_i))"),
+    ],
 )
 
-natural = Claim("spline-natural", fitted, over=[with_cell])
+natural = Claim(
+    "spline-natural",
+    optimal,
+    over=[with_cell],
+    proof=[
+        *CURVATURE,
+        Use(sobolev.truncated_powers, {"t": "1"}),
+        Show(r"\sum_ic_i(x_i)_+=\sum_ic_ix_i"),
+        Show(r"\sum_ic_i(x_i-1)_+=0"),
+    ],
+)
+_FIRST, _LAST = r"a=0\land(\forall i:x_i\ne0)", r"b=1\land(\forall i:x_i\ne1)"
+_LATER = r"\mathbf 1\{x_i\ge b\}"
 
 tails = Claim(
     "spline-tails",
     between_observations,
     says=r"@spline-tails;\land\operatorname{said}(@spline-tail-kind;,f)",
-    given=[r"(a=0\land\forall i:x_i\ne0)\lor(b=1\land\forall i:x_i\ne1)"],
+    given=[rf"({_FIRST})\lor({_LAST})"],
     over=[with_cell],
+    proof=[
+        *CURVATURE,
+        Show(rf"{_FIRST}\implies\sum_ic_i{_LATER}=\sum_ic_i\land\sum_ic_ix_i{_LATER}=\sum_ic_ix_i"),
+        Show(rf"{_LAST}\implies\sum_ic_i{_LATER}=0\land\sum_ic_ix_i{_LATER}=0"),
+        PIECES,
+    ],
 )
 
 # Just the affine functions stay within the budget. And a penalised fit, being the constrained one for its own
@@ -115,7 +185,7 @@ limit_of_budget = Claim(
     penalised,
     says=r"(\operatorname{eventually}(R\mapsto\operatorname{budget}(h,R),@spline-limit-r.right;)"
     r"\iff\operatorname{said}(@spline-limit-kind;,h))"
-    r"\land n^{-1}\sum_i(f(x_i)-s_0(x_i))^2\le\int(f'')^2",
+    r"\land(\lambda>0\land\operatorname{two-distinct}(x)\implies n^{-1}\sum_i(f(x_i)-s_0(x_i))^2\le\int(f'')^2)",
     define=[
         Define("@spline-budget;", r"\operatorname{budget}", "f,R"),
         r"f=\operatorname{smoothed}(\lambda)",
