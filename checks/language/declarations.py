@@ -12,7 +12,7 @@ from checks.language.notation import INTEGER, REAL, SET, VECTOR, Notation, Type,
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, sym
 from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
-from checks.language.usage.arrays import add_arrays
+from checks.language.usage.arrays import SCALE_LETTERS, add_arrays, awaits_arrays
 from checks.language.usage.letters import COUNT_LETTERS, is_term
 from checks.language.usage.randomness import is_random
 
@@ -187,6 +187,8 @@ def _from_relation(link: Node, types: dict[str, Type]) -> None:
         elif link.op == "sim" or whole:
             _refine(types, name, Type(types[name].kind, item=INTEGER if whole else None, random=link.op == "sim"))
     if left.op != "sym" or link.op == "in" or (_COMPONENT.fullmatch(left.text) and left.text not in types):
+        return
+    if link.op == "eq" and awaits_arrays(right, {**dict.fromkeys(right.free & SCALE_LETTERS, REAL), **types}):
         return
     try:
         kinds = [type_of(part, types) for part in (right.args if link.op == "sim" else [right])]

@@ -21,7 +21,7 @@ from checks.language.usage.randomness import is_random
 def usual(formulas: Sequence[str], taken: Notation) -> list[str]:
     """Beside a normal law an undefined phi is its density, and beside a function f, an undefined f^* is its infimum."""
     mentions = [(name.stem, after) for formula in formulas for name, after in names_in(formula)]
-    gaussian = any(stem in (r"\Phi", r"\mathcal N") for stem, _ in mentions)
+    gaussian = any(stem in (r"\Phi", r"\mathcal N") or (stem, after) == ("N", "(") for stem, after in mentions)
     called = r"\phi" not in taken and {after for stem, after in mentions if stem == r"\phi"} == {"("}
     found = [r"\phi(x)=\frac{\exp(-x^2/2)}{\sqrt{2\pi}}"] * (gaussian and called)
     for letter in "fF":

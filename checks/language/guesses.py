@@ -25,7 +25,7 @@ from checks.language.usage.letters import COUNT_LETTERS, letter
 from checks.language.usage.randomness import lawless, only_averaged
 
 _ANY_FUNCTION = frozenset({"f", "g", "h", "F", "G", "u", "v", r"\ell"})
-_MAY_BE_RANDOM = frozenset({*"ABFNRxyzw", r"\epsilon", r"\xi", r"\zeta"})
+_MAY_BE_RANDOM = frozenset({*"ABFNRyz", r"\epsilon", r"\xi", r"\zeta"})
 
 
 @dataclass(frozen=True)

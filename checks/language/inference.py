@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -29,6 +29,7 @@ Aliases = Mapping[str, tuple[str, Type]]
 
 _ROUNDS = 14
 _NEXT_ITERATE = re.compile(r"\s*([a-z]\^(?:\+|\{\+\}))\s*:?=(?!\s*\\max)")
+_SCALAR_FORMS = ("integral", "sum", "expect", "div", "num", "neg", "indicator")
 _RAISED_T = re.compile(r"\^\s*(?:T|\{\s*T\s*\})")
 
 
@@ -134,6 +135,9 @@ class _Inference:
         # A barred letter that a hypothesis defines is not the mean.
         heads = [head for text in self.hypotheses for head in islice(names_in(text), 1)]
         types |= {name.whole: REAL for name, after in heads if after == "=" and name.stem.startswith(r"\overline")}
+        spelled = "".join(word for text in self.texts for word in spelling(text))
+        varying = (name.whole for name, after in heads if after == "=")
+        types = {name: REAL for name in varying if re.search(rf"\{{(d|\\partial){re.escape(name)}\}}", spelled)} | types
         # The next iterate is no positive part.
         types |= {canonical(match[1]): REAL for text in self.hypotheses if (match := _NEXT_ITERATE.match(text))}
         self._described(types, guessing=False)
@@ -196,13 +200,17 @@ class _Inference:
         }
         heads = (part.args[0].text for tree in trees for part in tree.walk() if is_term(part))
         types |= {name: family() for name in heads if name not in types}
-        if types == before:
-            fixed = {*self.known, *(name for tree in hypotheses for name in _not_random(tree))}
-            for name in lawless(trees, conclusions, types, fixed):
-                kind = types.get(name) or under_norm(name, trees)
-                types[name] = replace(kind, random=True)
+        fixed = {*self.known, *(name for tree in hypotheses for name in _not_random(tree))}
+        random = lawless(trees, conclusions, types, fixed) if types == before else {}
+
+        def add_random(names: Iterable[str]) -> None:
+            types.update({name: replace(types.get(name) or under_norm(name, trees), random=True) for name in names})
+
+        add_random(name for name, sure in random.items() if sure)
         if types == before:
             complete(trees, types, self.known)
+        if types == before:
+            add_random(random)
 
 
 _OF_FUNCTIONS = ("gradient", "hessian", "jacobian", "subdifferential", "inverse")
@@ -239,8 +247,9 @@ def _formulas(text: str) -> Iterator[str]:
 
 
 def _redefined(hypotheses: Sequence[Node]) -> Iterator[str]:
-    r"""`e` and `\pi` are symbols like any other if a hypothesis is about them."""
+    r"""`e`, `\pi` and `I` are symbols like any other if a hypothesis is about them."""
     for link in (link for link in hypotheses if link.op in RELATIONS):
+        yield from ["I"] * (link.op == "eq" and link.args[0] == Node("identity") and link.args[1].op in _SCALAR_FORMS)
         for side, other in (link.args, link.args[::-1]):
             subject = side is link.args[0] and link.op in ("eq", "in", "sim")
             if side.op == "const" and side.text != "inf" and (subject or not other.free):

@@ -193,6 +193,8 @@ def _refuse_unknowns(tree: Node, types: Notation, inherited: Notation, defined: 
         elif part.op in ("prob", "expect", "var", "cov") and part.free.isdisjoint(inherited):
             if not any(types.get(name, REAL).random for inner in part.walk() for name in inner.free):
                 raise ReadError(r"nothing here is random; say what is, as in X\text{ is a random variable}", span)
+        elif part.op == "derivative" and part.args[0].op == "sym" and part.args[0] != part.args[1]:
+            raise ReadError(f"write out how `{part.args[0].text}` depends on `{part.args[1].text}`", span)
         elif part.op == "index" and num(0) in part.args[1:]:
             raise ReadError("the components of a vector run from 1 to its dimension", span)
         elif part.op == "exp" and "i" in part.free & tree.free - types.keys():

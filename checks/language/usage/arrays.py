@@ -8,7 +8,7 @@ from itertools import product
 
 from checks.language import names
 from checks.language.notation import MATRIX, REAL, SET, VECTOR, Notation, Type, function
-from checks.language.tree import MATRIX_ORDERS, ORDERS, Node
+from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, num
 from checks.language.typecheck import ARRAYS, SCALARS, known_type, member_type
 from checks.language.usage.letters import averaged_family, is_capital, is_term, letter
 from checks.language.vocabulary import NAMED
@@ -32,6 +32,9 @@ def _array_type(tree: Node, types: Notation) -> Type | None:
     if tree.op in _LINEAR or tree.op == "div":
         parts = tree.args if tree.op == "add" else tree.args[:1]
         return next(filter(None, (_array_type(part, types) for part in parts)), None)
+    if tree.op == "mul" and tree.args and (last := tree.args[-1].text) not in types and letter(last) in _VECTOR_LETTERS:
+        kind = _array_type(tree.with_args(tree.args[:-1]), types) if tree.args[:-1] else None
+        return kind and (Type("vector", kind.shape[:1]) if kind.shape[:1] != (num(1),) else None)
     if tree.op == "mul":
         tree = tree.with_args(factor for factor in tree.args if _array_type(factor, types))
         if len(tree.args) < 2:
@@ -107,6 +110,11 @@ def _forced(tree: Node, types: Notation) -> Iterator[tuple[str, Type]]:
         elif part.op == "mul" and letter(part.args[-1].text) in _VECTOR_LETTERS:
             kind = _array_type(part.with_args(part.args[:-1]), types)
             yield from [(part.args[-1].text, Type("vector", kind.shape[1:]))] if kind and kind.kind == "matrix" else ()
+
+
+def awaits_arrays(tree: Node, types: Notation) -> bool:
+    """Whether the term has a letter that is yet to be typed as an array, so that its own type cannot be told."""
+    return any(name not in types and kind.kind in ARRAYS for name, kind in _forced(tree, types))
 
 
 def _is_membership(tree: Node) -> bool:

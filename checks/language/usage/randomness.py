@@ -81,9 +81,10 @@ def lawless(trees: Sequence[Node], conclusions: Sequence[Node], types: Notation,
             for name in sorted(term - known):
                 copy = letter(name) in map(letter, known) and (is_capital(name) or name not in outside)
                 plain = letters.fullmatch(letter(name)) and types.get(name, REAL).kind != "matrix"
-                if copy or (plain and rank == 0) or (alone and letters.fullmatch(letter(name)) and name not in outside):
+                first = plain and rank == 0 and alone
+                if copy or first or (alone and letters.fullmatch(letter(name)) and name not in outside):
                     found[name] = True
-                elif plain and rank == 1 and name not in outside:
+                elif plain and rank < 2 and name not in outside:
                     found.setdefault(name, False)
     return found
 
