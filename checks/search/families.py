@@ -1,7 +1,7 @@
 """Statements with unspecified constants: only a family that defeats every value of them is a counterexample."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
@@ -14,7 +14,7 @@ from checks.search.engine import examples
 from checks.search.evidence import Evidence, Tally
 from checks.search.model import Model, Point
 from checks.search.optimise import shrink
-from checks.search.spaces import Growing
+from checks.search.spaces import Growing, Space
 from checks.search.trial import SEARCH_BITS, Trial, along, attempt
 from checks.search.witness import Instance, record
 from checks.values.numbers import Number, precision, symbolically
@@ -82,18 +82,28 @@ def certify_family(statement: Statement, model: Model, family: Point) -> Instanc
     return instance
 
 
-def _family(model: Model, draw: Draw) -> Point:
-    """One in four is a single instance, for a failure that no constant can mend."""
-    if pick(draw, (False, False, False, True)):
-        return model.draw(draw)
-    return model.assemble(lambda _, space: space.draw_growing(draw))
+def _family(statement: Statement, model: Model, draw: Draw) -> Point:
+    """One in four is a single instance, for a failure that no constant can mend.
+
+    The symbols that the constants may depend on stay plain, with the parameters that are named after them.
+    """
+    single = pick(draw, (False, False, False, True))
+
+    def choose(name: str, space: Space) -> object:
+        if any(name == symbol or name.startswith(f"{symbol} ") for symbol in statement.parameters):
+            return space.draw_plain(draw)
+        return space.draw(draw) if single else space.draw_growing(draw)
+
+    return model.assemble(choose)
 
 
 def _draw(statement: Statement, models: Sequence[Model], draws: int, seed: int) -> list[_Family]:
     """The models take turns."""
     drawn = []
     for model in models:
-        points = examples(strategy_of(partial(_family, model)), math.ceil(draws * model.weight), f"{seed} {model.name}")
+        points = examples(
+            strategy_of(partial(_family, statement, model)), math.ceil(draws * model.weight), f"{seed} {model.name}"
+        )
         drawn += [(k / model.weight, _Family(statement, model, point)) for k, point in enumerate(points)]
     return [family for _, family in sorted(drawn, key=lambda entry: entry[0])]
 
@@ -107,8 +117,13 @@ def _witnesses(suspects: Iterator[_Family]) -> Iterator[Instance | None]:
         )
 
 
-def search_families(statement: Statement, models: Sequence[Model], draws: int, seed: int) -> Evidence:
-    """Look for constants that serve every family drawn, and if there are none, for one family that defeats them all."""
+def search_families(
+    statement: Statement, models: Sequence[Model], draws: int, seed: int, probe: Callable[[Tally, Constants], None]
+) -> Evidence:
+    """Look for constants that serve every family drawn, and if there are none, for one family that defeats them all.
+
+    Constants that serve are put to the `probe`, which may add a doubt.
+    """
     families, culprits = _draw(statement, models, draws, seed), list[_Family]()
     for constants in _generous(statement.constants):
         tally = Tally(statement)
@@ -119,6 +134,7 @@ def search_families(statement: Statement, models: Sequence[Model], draws: int, s
                 culprits.append(family)
                 break
         else:
+            probe(tally, constants)
             return tally.conclude()
     suspects = filter(_Family.defeats_all, [*culprits[:1], *families])
     if witness := next(filter(None, _witnesses(islice(suspects, _CERTIFICATIONS))), None):

@@ -115,10 +115,10 @@ def _share(link: Judgement, relation: str) -> float | None:
 
 
 def _keeps_growing(trials: Sequence[Trial], link: int, relation: str) -> bool:
-    """Whether each doubling adds as much as the one before, as a logarithm does, so that it must reach its bound."""
+    """Whether each doubling adds nearly as much as the one before, as with a logarithm or its root."""
     shares = [share for trial in trials if trial.links and (share := _share(trial.links[link], relation)) is not None]
     gains = [after - before for before, after in pairwise(shares)]
-    steady = all(0 < 0.97 * before <= after for before, after in pairwise(gains))
+    steady = all(0 < 0.92 * before <= after for before, after in pairwise(gains))
     return len(shares) == len(trials) > 2 and steady and gains[-1] > 1e-9 * abs(shares[-1])
 
 
@@ -149,7 +149,7 @@ def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) ->
         first, *later = [far // 2**k for k in reversed(range(max(3, (far // top).bit_length())))]
         shapes = {repr(each): each for point in points for each in _resized(model, point, dict.fromkeys(names, first))}
         margins = {key: examiner.visit(shape).margin(link) for key, shape in shapes.items() if examiner.work > 0}
-        for start in (shapes[key] for key in sorted(margins, key=margins.__getitem__)[:2]):
+        for start in (shapes[key] for key in sorted(margins, key=lambda key: margins[key] or math.inf)[:2]):
             ways = [list(_resized(model, start, dict.fromkeys(names, size))) for size in later]
             for way in range(len(ways[-1])):
                 _climb(examiner, [start, *(rungs[way % len(rungs)] for rungs in ways)], link)

@@ -3,22 +3,23 @@
 import bisect
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
 from random import Random
 from typing import Any
 
 from checks.language.statement import Statement
-from checks.language.tree import conjuncts
+from checks.language.tree import conjuncts, node, num, substitute
 from checks.search.certify import certify as certify
 from checks.search.engine import Enough, aim, hunt
 from checks.search.evidence import Evidence, Tally
 from checks.search.examiner import Examiner, Found
-from checks.search.families import search_families
+from checks.search.families import Constants, search_families
 from checks.search.model import Model, Point
 from checks.search.optimise import descend, tidied
 from checks.search.probes import at_named_numbers, follow_dimensions, follow_numbers, named_numbers
+from checks.search.spaces import Entries, Integer
 from checks.search.ties import solve_for_equality
 from checks.search.trial import SEARCH_BITS, Trial, hypotheses_to_judge, try_point
 from checks.values.evaluate import judge
@@ -32,6 +33,7 @@ _DRAWS, _STARTS, _STEPS, _SHAPES = 160, 2, 110, 40
 _REGIMES = (3, 100, 10**4, 10**7)
 # A model of less weight than this is only drawn from, and is left out of a brief search.
 _COSTLY = 0.025
+_MODEST = 100
 _STRICT = ("lt", "gt", "ne")
 
 
@@ -120,8 +122,9 @@ class _Search:
         return margin if margin == math.inf or regime in (None, _regime(trial.links[link])) else math.inf
 
     def _ranked(self, link: int) -> list[tuple[Point, Trial]]:
+        """The tightest first, but exact equalities last: most are of zero with zero."""
         tested = (entry for entry in self.drawn.values() if entry[1].margin(link) != math.inf)
-        return sorted(tested, key=lambda entry: entry[1].margin(link))
+        return sorted(tested, key=lambda entry: entry[1].margin(link) or math.inf)
 
     def _starts(self, link: int) -> list[tuple[Point, int | None]]:
         """The tightest instances, moderate ones, and for a heavy model the tightest of each regime, to stay in it."""
@@ -201,9 +204,31 @@ class _Search:
         examiner.tally.tightest = tightest or examiner.tally.tightest
 
 
+def _all_can_grow(model: Model) -> bool:
+    """Along a family only numbers grow. The entries of a list do not, nor does a count that has a cap."""
+    point = model.assemble(lambda _, space: space.some(0))
+    return not any(isinstance(s, Entries) or (isinstance(s, Integer) and s.high) for _, s in model.spaces(point))
+
+
+def _try_modest(models: Sequence[Model], seed: int, effort: str, tally: Tally, generous: Constants) -> None:
+    """Generous constants serve any model whose instances cannot outgrow them, so there modest ones have to."""
+    statement = tally.statement
+    if effort == "brief" or statement.parameters or all(not each.automatic or _all_can_grow(each) for each in models):
+        return
+    powers = {name: (k + 1) * (1 if value > 1 else -1) for k, (name, value) in enumerate(generous.items())}
+    modest = {name: node("pow", num(_MODEST), num(power)) for name, power in powers.items()}
+    conclusion, *hypotheses = (substitute(tree, modest) for tree in (statement.conclusion, *statement.hypotheses))
+    fixed = replace(statement, conclusion=conclusion, hypotheses=tuple(hypotheses), constants=())
+    evidence = _search(fixed, models, seed, effort)
+    if evidence.verdict != "supported" and evidence.met and (instance := evidence.witness or evidence.tightest):
+        message = f"no constant up to {_MODEST} could be shown to serve, and no family was found that defeats them all"
+        tally.doubt = message, instance
+
+
 def _search(statement: Statement, models: Sequence[Model], seed: int, effort: str) -> Evidence:
     if statement.constants:
-        return search_families(statement, models, round(_DRAWS * EFFORTS[effort]), seed)
+        probe = partial(_try_modest, models, seed, effort)
+        return search_families(statement, models, round(_DRAWS * EFFORTS[effort]), seed, probe)
     tally = Tally(statement)
     searches = [
         _Search(Examiner(statement, model, tally), EFFORTS[effort], Random(f"{seed} {model.name}")) for model in models

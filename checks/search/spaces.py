@@ -312,6 +312,10 @@ class Scale(Real):
     def draw_plain(self, draw: Draw) -> fmpq:
         return self.some(0)
 
+    def draw_growing(self, draw: Draw) -> Any:
+        """It scales an array, whose spectrum is out of reach at higher powers, or as a small disturbance."""
+        return self.growing(0 if self.small else pick(draw, (0, 0, 0, -1, 1))) or self.some(0)
+
     def some(self, k: int) -> fmpq:
         return ZERO if self.small else ONE
 

@@ -1,13 +1,13 @@
 """A statement with unspecified constants falls only to a family that defeats every value of them."""
 
 import pytest
-from flint import arb
+from flint import arb, fmpq
 
 from checks.language.parser import parse
 from checks.language.statement import Statement
 from checks.search.model import Model
 from checks.search.search import certify, search
-from checks.search.spaces import Positive, Real
+from checks.search.spaces import Integer, Positive, Real
 from checks.search.witness import load_point
 from checks.values.functions import exp, log, sqrt
 from checks.values.germs import GROWING, any_positive
@@ -40,6 +40,12 @@ def test_no_constant_serves_and_the_family_can_be_replayed(formula):
 
 def test_a_constant_that_is_only_large_is_not_refuted():
     assert search(stated(r"10^{30}x\le Cx"), [MODEL]).verdict == "undecided"
+
+
+@pytest.mark.parametrize(("formula", "verdict"), [(r"\sqrt{\log n}\le C", "undecided"), (r"1-1/n\le C", "supported")])
+def test_a_dimension_with_a_cap_is_judged_by_its_trend(formula, verdict):
+    capped = Model("sizes", {"n": Integer(2, 150, far=4800)}, lambda n: {"n": fmpq(n)}, 0.2, automatic=True)
+    assert search(stated(formula), [capped]).verdict == verdict
 
 
 def test_germs_are_ordered_only_if_every_constant_agrees():
