@@ -248,7 +248,7 @@ class World:
     def described(self) -> dict[str, str]:
         found = {name: text for block in self.blocks for name, text in block.described().items()}
         if self.coupling:
-            found[f"({', '.join(sorted(self.coupling.names))}) together"] = f"{self.coupling}. {_ADVICE}"
+            found[f"({', '.join(sorted(self.coupling.names))})"] = f"{self.coupling}. {_ADVICE}"
         return found
 
 
