@@ -93,7 +93,7 @@ _PARTNERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle",
 _PARTNERS[r"\lceil"] = r"\rceil"
 OPENERS, CLOSERS = frozenset(_PARTNERS), frozenset(_PARTNERS.values())
 _INFIX = frozenset({*RELATION_SIGNS, *VAGUE_SIGNS, *CONNECTIVE_SIGNS, *SET_SIGNS, *",;:/^_&", "\\\\"})
-_INFIX |= _commands("cdot times otimes odot circ mid mapsto choose over")
+_INFIX |= _commands("cdot times otimes odot circ bmod triangle bigtriangleup mid mapsto choose over")
 PREFIXES = frozenset({*FUNCTIONS, *BIG_OPERATORS, r"\int", r"\lim", r"\dim", r"\mathbb E", r"\mathbb P"})
 
 

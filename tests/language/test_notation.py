@@ -19,6 +19,7 @@ NOTATION = {
     "C": Type("vector", (n,), BOOLEAN, random=True),
     "f": function(),
     "M": MATRIX,
+    "N": Type("matrix", (n, n)),
     "S": SET,
     "r": REAL,
 }
@@ -43,7 +44,7 @@ READINGS = [
     (r"X,Y\overset{\text{i.i.d.}}\sim P", "and(sim[iid](X, P), sim[iid](Y, P), independent(X, Y))"),
     (r"X\perp\!\!\!\perp Y\mid Z", "independent(given(tuple(X, Y), Z))"),
     (r"u\perp v", "eq(inner(u, v), 0)"),
-    (r"X\stackrel{d}{\to}N(0,1)", "converges[d](X, law[normal](0, 1))"),
+    (r"X\stackrel{d}{\to}\mathcal N(0,1)", "converges[d](X, law[normal](0, 1))"),
     (r"\|X\|_{L^3}+\|X\|_{\psi_2}+V_{(k)}", "add(lpnorm(X, 3), orlicz(X, 2), order(V, k))"),
     (r"\int_Sp(x)\,dx", "integral(tuple(x), density(p, tuple(x), tuple(), tuple()), S)"),
     (r"\iint xy\,dx\,dy", "integral(tuple(y), integral(tuple(x), mul(x, y)))"),
@@ -86,6 +87,10 @@ READINGS = [
     (r"P(\bar AB)", "prob(and(not(A), B))"),
     (r"\mathbf 1_{2n}", "ones(mul(2, n))"),
     (r"\sqrt[3]x+x^2_++M^T_{ij}", "add(oddroot(x, 3), pow(pos(x), 2), index(transpose(M), i, j))"),
+    (r"\mathbb E[X;X>0]+\rho(X,Y)", "add(expect(mul(X, indicator(gt(X, 0)))), corr(X, Y))"),
+    (r"P(A\triangle B)", "prob(or(and(A, not(B)), and(B, not(A))))"),
+    (r"\bar\Phi(t)+n\bmod2", "add(Phi(neg(t)), mod(n, 2))"),
+    (r"\kappa(M)\|M\|_{S_1}", "mul(div(singular[max](M), singular[min](M)), nuclear(M))"),
     ("12,000x^-1", "mul(12000, pow(x, neg(1)))"),
     (r"(1+a)^T+r^T+w^T", "add(pow(add(1, a), T), pow(r, T), transpose(w))"),
 ]
@@ -97,6 +102,12 @@ def test_reading_typing_and_printing(source, tree):
     assert repr(read) == tree
     assert type_of(read, NOTATION)
     assert parse(latex(read, NOTATION), NOTATION) == read
+
+
+def test_rows_and_unit_vectors_are_written_out():
+    row, unit = parse("N_{i,:}v", NOTATION).args[0], parse("Ne_j", NOTATION).args[1]
+    assert (row.op, row.text, repr(row.args[2])) == ("array", "row", "index(N, i, k)")
+    assert (unit.op, unit.text, repr(unit.args[2])) == ("array", "", "index(identity(n), k, j)")
 
 
 @pytest.mark.parametrize(
@@ -112,7 +123,8 @@ def test_reading_typing_and_printing(source, tree):
         (r"\sum_{t=1}^Tw^Tz", "power or a transpose"),
         (r"a=1\implies b=1,c=1\implies d=1", "two implications or"),
         (r"X\perp Y\perp Z", "pairwise or mutual"),
-        (r"\mathbb E[X;X>0]", "one argument"),
+        (r"\mathbb E[X;t]", "one argument"),
+        (r"\|M\|_{S_3}", "not defined"),
         (r"\mathbb E[Z|X,Y>0]", "cover the terms before"),
         (r"\overline{x^2}", "vectors of one stated length"),
         (r"a\overset!=0", "the mark"),

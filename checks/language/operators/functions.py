@@ -31,6 +31,7 @@ _PIECES = [
     Operator("max", rule=keeping_whole, form=between(r"\max(", ")"), arity=(2,)),
     Operator("floor", rule=rounding, form=between(r"\lfloor", r"\rfloor"), library="floor"),
     Operator("ceil", rule=rounding, form=between(r"\lceil", r"\rceil"), library="ceil"),
+    Operator("mod", "mod", keeping_whole, arity=(2,), definition=r"x-y\lfloor x/y\rfloor"),
     Operator("sign", "sign sgn", rounding, library="sign"),
 ]
 

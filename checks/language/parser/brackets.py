@@ -18,8 +18,9 @@ from checks.language.typecheck import SCALARS
 
 _GRIDS = ("pmatrix", "bmatrix", "Bmatrix", "matrix", "smallmatrix", "array", "vmatrix")
 _ENCLOSURES = {"|": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
-_NAMED_NORMS = {"": "", "2": "2", "F": "F", "Fr": "F", "Frob": "F", "op": "op"}
-_OTHER_NORMS = {"*": "nuclear", "tr": "nuclear", "nuc": "nuclear", "0": "nonzeros"}
+_NAMED_NORMS = {"": "", "2": "2", "F": "F", "Fr": "F", "Frob": "F", "HS": "F", "S_2": "F"}
+_NAMED_NORMS |= dict.fromkeys(("op", "spec", r"2\to2", r"S_\infty"), "op")
+_OTHER_NORMS = {"*": "nuclear", "tr": "nuclear", "nuc": "nuclear", "S_1": "nuclear", "0": "nonzeros"}
 _DOTS = (r"\ldots", r"\vdots", r"\ddots")
 
 
@@ -135,6 +136,8 @@ def _usual_norm(c: Cursor, body: Node, lowered: Range | None, first: int) -> Nod
         return c.make("norm", first, body, text=_NAMED_NORMS[label])
     if label in _OTHER_NORMS and (label != "*" or kind == "matrix"):  # that of a vector is a dual norm
         return c.make(_OTHER_NORMS[label], first, body)
+    if label in (r"\max", "max") and kind == "matrix":
+        return c.make("norm", first, c.make("vec", first, body), c.make("const", first, text="inf"))
     if label == "TV" and body.op == "add" and len(body.args) == 2 and body.args[1].op == "neg":
         return c.make("tv", first, body.args[0], body.args[1].args[0])
     if not lowered or c.find(lowered, ",") or any(word.startswith((r"\math", r"\text", r"\op", "*")) for word in words):
@@ -144,7 +147,9 @@ def _usual_norm(c: Cursor, body: Node, lowered: Range | None, first: int) -> Nod
         return None
     if c.type(order).kind == "matrix":
         return c.make("sqrt", first, c.make("mul", first, c.make("transpose", first, body), order, body))
-    if (kind in CALLABLE and c.lenient) or (not order.free <= set("pqrs") and (c.lenient or words[0] == "L")):
+    if (kind in CALLABLE and c.lenient) or (
+        not order.free <= set("pqrs") and (c.lenient or (names.is_capital(words[0]) and len(words) > 1))
+    ):
         return None
     return c.make("norm", first, body, order)
 

@@ -121,7 +121,9 @@ def _derivative(c: Cursor, top: Range, bottom: Range, first: int) -> Node:
         body = c.make("apply", first, body, steps[0][0])
     elif above and c.lenient and c.peek() == "(" and body.op in ("sym", "index") and not c.find(c.inside(), "+-"):
         c.fail("the point of this derivative is unclear", first, c.at)
-    elif above and body.op == "sym" and body not in (step for step, _ in steps) and not c.lenient:
+    elif (
+        above and body.op == "sym" and body not in (step for step, _ in steps) and not (c.lenient or c.known(body.text))
+    ):
         c.fail(f"write out how `{body.text}` depends on the variable", first, c.at)
     return _differentiated(c, body, steps, first)
 

@@ -7,7 +7,7 @@ from checks.language.parser.arguments import barred, event, given
 from checks.language.parser.cursor import Cursor, variable
 from checks.language.parser.dots import joined, sliced
 from checks.language.parser.scripts import postfix, raised
-from checks.language.parser.sets import as_event, as_set, is_proposition
+from checks.language.parser.sets import as_event, as_set, is_event, is_proposition
 from checks.language.parser.source import BARS, BRACKETS, SIGNS, Range
 from checks.language.tree import Node, conjuncts, sym
 
@@ -113,9 +113,7 @@ def expectation(c: Cursor) -> Node:
     start, opener, conditions = c.at, c.peek(), list[Node]()
     if opener in BRACKETS:
         inner, conditions = barred(c, c.brackets())
-        if c.find(inner, (",", ";")):
-            c.fail("a mean takes one argument; write a restriction to an event as an indicator", first, c.at)
-        body = c.claim(inner)
+        body = _restricted(c, inner, first)
         if not conditions and _goes_on(c, body, opener, first):
             body = _run(c, [postfix(c, body, start)], start)
     else:
@@ -125,6 +123,15 @@ def expectation(c: Cursor) -> Node:
             body = c.make("div" if sign == "/" else "mul", start, body, c.grammar.factor(c))
     tree = c.make("expect", first, *given(c, [body], conditions, first))
     return _scripted(c, tree, lowered, power, first)
+
+
+def _restricted(c: Cursor, inner: Range, first: int) -> Node:
+    """The argument of a mean, which `X;A` restricts to an event."""
+    body, *rest = c.cut(inner, ";")
+    events = [event(c, part) for part in rest]
+    if c.find(body, ",") or not all(is_event(c, each) or (each.text in "ABE" and each.op == "sym") for each in events):
+        c.fail("a mean takes one argument, and then an event at most", first, c.at)
+    return joined(c, "mul", [c.claim(body), *(c.make("indicator", first, each) for each in events)], inner[0])
 
 
 def _goes_on(c: Cursor, body: Node, opener: str, first: int) -> bool:

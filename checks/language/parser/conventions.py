@@ -5,6 +5,7 @@ from __future__ import annotations
 from checks.language import names
 from checks.language.names import Name
 from checks.language.parser.cursor import Cursor
+from checks.language.parser.dots import from_one
 from checks.language.tree import Node, sym
 
 _IDENTITIES = ("I", r"\mathbf I")
@@ -38,11 +39,45 @@ def usual_meaning(c: Cursor, name: Name, first: int) -> Node | None:
         return c.make("indicator", first, c.make("eq", first, *(c.symbol(word, first) for word in pair)))
     if name.stem == "J" and c.is_name(name.lowered) and c.type(mapping := sym(names.join(words))).kind == "function":
         return c.make("jacobian", first, c.symbol(mapping.text, first))
+    if name.stem in ("e", r"\mathbf e") and len(words) == 1 and (size := _basis_size(c, name, first)):
+        index = c.fresh(first, "klm")
+        entry = c.make("index", first, c.make("identity", first, size), index, c.value(name.lowered))
+        return c.make("array", first, *from_one(c, index, size, entry, first))
     vector = name.stem.removeprefix(r"\overline").strip()
     counted = not any(word in (*"ij0", r"\cdot", ",") or names.is_word(word) for word in words)
     if vector != name.stem and counted and c.type(sym(vector)).kind == "vector":
         return _mean(c, c.symbol(vector, first), c.value(name.lowered), first)
     return None
+
+
+def _basis_size(c: Cursor, name: Name, first: int) -> Node | None:
+    """The length of `e_i` as a unit vector: the only size in sight, if it is transposed or follows a matrix."""
+    transposed = any(
+        c.texts[each.end : each.end + 2] == ["^", r"\top"] for each in c.mentions[name.stem] if each.subscript
+    )
+    sizes = {side for word in c.texts if word in c.notation for side in c.notation[word].shape}
+    multiplied = first and c.type(sym(c.texts[first - 1])).kind == "matrix"
+    return sizes.pop() if len(sizes) == 1 and (transposed or multiplied) and not c.lenient else None
+
+
+def named_quantity(c: Cursor) -> Node | None:
+    r"""`\bar\Phi(t)`, the correlation `\rho(X,Y)` or the condition number `\kappa(A)`, if one stands at the cursor."""
+    first, text = c.at, c.peek() + c.peek(1) * (c.peek() == r"\overline")
+    ahead = 1 + (c.peek() == r"\overline")
+    if text not in (r"\overline\Phi", r"\rho", r"\kappa") or c.known(text) or c.peek(ahead) != "(":
+        return None
+    parts = c.cut(c.inside(ahead), ",")
+    capitals = all(names.is_capital(c.texts[start]) and c.is_name((start, end)) for start, end in parts)
+    letter = c.texts[parts[0][0]]
+    matrix = c.type(sym(letter)).kind == "matrix" or (letter in ("A", "B", "M", r"\Sigma") and not c.known(letter))
+    fits = {r"\rho": len(parts) == 2 and capitals and not matrix, r"\kappa": len(parts) == 1 and capitals and matrix}
+    if not fits.get(text, len(parts) == 1) or c.prefer((text, "usual")):
+        return None
+    c.at = parts[-1][1] + 1
+    values = [c.value(part) for part in parts]
+    if text == r"\kappa":
+        return c.make("div", first, *(c.make("singular", first, *values, text=end) for end in ("max", "min")))
+    return c.make("corr", first, *values) if text == r"\rho" else c.make("Phi", first, c.make("neg", first, *values))
 
 
 def accented_formula(c: Cursor, name: Name, first: int) -> Node:
@@ -69,6 +104,5 @@ def _mean(c: Cursor, body: Node, size: Node, first: int) -> Node:
             return c.make("index", first, tree, index)
         return c.make(tree.op, first, *map(entry, tree.args), text=tree.text)
 
-    limits = (c.make("le", first, *pair) for pair in ((c.number(1, first), index), (index, size)))
-    total = c.make("sum", first, c.make("tuple", first, index), c.make("and", first, *limits), entry(body))
+    total = c.make("sum", first, *from_one(c, index, size, entry(body), first))
     return c.make("div", first, total, c.make(size.op, first, *size.args, text=size.text))

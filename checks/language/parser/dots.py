@@ -26,6 +26,11 @@ def running(c: Cursor, items: list[Node], first: int) -> Run:
     return _binder(c, {index: (low, high)}, item, first)
 
 
+def from_one(c: Cursor, index: Node, size: Node, item: Node, first: int) -> Run:
+    """The arguments of a binder whose index runs from 1 to the size."""
+    return _binder(c, {index: (num(1), size)}, item, first)
+
+
 def _binder(c: Cursor, ranges: dict[Node, tuple[Node, Node]], item: Node, first: int) -> Run:
     links = (node("le", *pair) for index, (low, high) in ranges.items() for pair in ((low, index), (index, high)))
     parts = node("tuple", *ranges, node("and", *links), item)

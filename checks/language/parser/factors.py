@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from checks.language import names
 from checks.language.parser import binders, brackets, calculus, calls, chances, integrals, laws, sets
+from checks.language.parser.conventions import named_quantity
 from checks.language.parser.cursor import Cursor, Rule
 from checks.language.parser.opaque import at_arguments, at_prose, or_opaque
 from checks.language.parser.scripts import postfix, spectral
@@ -39,7 +40,7 @@ def _primary(c: Cursor) -> Node:
         return chances.indicator(c)
     if not (names.is_letter(text) or names.is_word(text) or text in names.ACCENTS or text in names.PREFIXES):
         return _leaf(c)
-    if found := laws.law(c) or acronym(c) or laws.divergence(c) or laws.information(c):
+    if found := laws.law(c) or acronym(c) or named_quantity(c) or laws.divergence(c) or laws.information(c):
         return found
     for applies, rule in _CONVENTIONS:
         if applies(c):

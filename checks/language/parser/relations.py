@@ -65,6 +65,11 @@ def union(c: Cursor) -> Node:
     parts, sign = [expression(c)], c.peek()
     while sign in names.SET_SIGNS and c.accept(sign):
         parts.append(expression(c))
+    if len(parts) == 1 and c.accept(r"\triangle", r"\bigtriangleup"):
+        parts.append(expression(c))
+        sides = [part if is_event(c, part) else as_set(c, part) for part in parts]
+        tree = c.make("cup", first, *(c.make("setminus", first, *sides[::way]) for way in (1, -1)))
+        return as_event(tree) if any(is_event(c, part) for part in parts) else tree
     if len(parts) == 1:
         return parts[0]
     if c.peek() in names.SET_SIGNS or (sign == r"\setminus" and len(parts) > 2):

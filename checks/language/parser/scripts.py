@@ -7,6 +7,7 @@ from itertools import pairwise
 from checks.language import names
 from checks.language.parser.arguments import CALLABLE, call
 from checks.language.parser.cursor import Cursor
+from checks.language.parser.dots import from_one
 from checks.language.parser.sets import as_event, as_set, is_event
 from checks.language.parser.source import Range
 from checks.language.tree import Node, substitute
@@ -117,6 +118,8 @@ def _primed(c: Cursor, tree: Node, first: int) -> Node:
 
 
 def component(c: Cursor, array: Node, lowered: Range, first: int) -> Node:
+    if line := _line(c, array, lowered, first):
+        return line
     if len(ends := c.cut(lowered, ":")) == 2:
         return c.make("slice", first, array, *map(c.value, ends))
     if c.is_wrapped(lowered):
@@ -136,6 +139,20 @@ def component(c: Cursor, array: Node, lowered: Range, first: int) -> Node:
         op = "submatrix" if len(places) == 2 else "columns" if kind == "matrix" else "subvector"
         return c.make(op, first, array, *places)
     return c.make("index", first, array, *places)
+
+
+def _line(c: Cursor, matrix: Node, lowered: Range, first: int) -> Node | None:
+    r"""The column `A_{\cdot j}` or the row `A_{i,:}`, which is a plain vector unless it multiplies what follows."""
+    places = [k for k in range(*lowered) if c.texts[k] != ","]
+    whole = [c.texts[k] in (r"\cdot", ":", "*") for k in places]
+    if sorted(whole) != [False, True] or (kind := c.type(matrix)).kind != "matrix" or not kind.shape:
+        return None
+    if whole[1] and (c.peek(1) == r"\top" or c.peek() == "'"):
+        c.fail("authors take this for a row or for a column; write out its entries", first, c.at)
+    index, fixed = c.fresh(first, "klm"), c.value((places[whole[0]], places[whole[0]] + 1))
+    entry = c.make("index", first, matrix, *((index, fixed) if whole[0] else (fixed, index)))
+    text = "row" if whole[1] and c.at_factor() else ""
+    return c.make("array", first, *from_one(c, index, kind.shape[whole[1]], entry, first), text=text)
 
 
 def _side_by_side(c: Cursor, words: list[str], kind: str) -> bool:

@@ -69,6 +69,8 @@ def term(c: Cursor) -> Node:
             factors = [c.make("div", first, joined(c, "mul", factors, first), _divisor(c, factors[-1]))]
         elif sign := c.accept(*names.PRODUCT_SIGNS, r"\circ"):
             factors = _infix(c, sign, factors, first)
+        elif c.accept(r"\bmod"):
+            factors = [c.make("mod", first, joined(c, "mul", factors, first), _divisor(c, factors[-1]))]
         elif sign := c.accept(r"\cdot", r"\times", "*"):
             factors.append(_signed(c))
             kinds = {c.type(each).kind for each in factors[-2:]}
