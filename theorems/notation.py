@@ -1,6 +1,6 @@
 """The symbols and words that all parts of the notes share."""
 
-from checks import BOOLEAN, INTEGER, REAL, SET, Define, Scope, Type, family, function, sym
+from checks import BOOLEAN, INTEGER, REAL, SET, Define, Modelled, Scope, Type, family, function, sym
 
 # A function is known by its values at the n design points.
 ON_DESIGN = Type("vector", (sym("n"),), points="x")
@@ -34,7 +34,9 @@ VOCABULARY = {
     r"orthogonal(?:ity)?|perpendicular": "orthogonal",
     r"orthonormal(?:ity)?": "orthonormal",
     r"independen(?:t|ce)|i\.i\.d\.?|iid": "independent",
-    r"cent(?:ered|red)": "centred",
+    r"cent(?:ered|red)|mean(?:-| )zero|zero(?:-| )mean": "centred",
+    r"unit(?:-| )variance|variance one": "unit-variance",
+    r"standard (?:normal|gaussian)s?": "standard-normal",
     r"(?:strictly )?positive": "positive",
     r"non-?negative": "nonnegative",
     r"(?:at least two|two or more) (?:distinct|different) (?:design )?points"
@@ -72,7 +74,7 @@ GLOSSARY = {
     "unit interval": ["[0,1]"],
     "standard normal": ["N(0,1)", r"\mathcal N(0,1)", r"g_i\sim N(0,1)", r"g_i\sim\mathcal N(0,1)"],
     "independent standard normal": [r"g\sim N(0,I_n)", r"g\sim\mathcal N(0,I_n)"],
-    "critical inequality": [
+    "critical inequality, admissible": [
         r"\sigma\mathcal G_n(\delta_n)\le\delta_n^2/2",
         r"\sigma\mathcal G_n(\delta)\le\delta^2/2",
     ],
@@ -91,6 +93,9 @@ design = Scope(
     define=["@norm;"],
     given=[r"n\ge1", "@noise-level;"],
 )
+
+GAUSSIAN_NOISE = Modelled(r"\operatorname{said}(@noise-law;,g)", r"g\sim\mathcal N(\mathbf 0,I_n)")
+_EACH = r"\forall i\in\{1,\ldots,n\}:"
 
 # The error class is the primitive, since hypotheses and models are about it, so its definition is solved for the class.
 regression = Scope(
@@ -115,8 +120,11 @@ regression = Scope(
         "@complexity;",
         "@local-set;",
         Define("@critical;", r"\operatorname{admissible}", r"\delta"),
+        Define(rf"{_EACH}\mathbb E[g_i]=0", r"\operatorname{centred}", "g"),
+        Define(rf"{_EACH}\operatorname{{Var}}(g_i)=1", r"\operatorname{unit-variance}", "g"),
+        Define(rf"{_EACH}g_i\sim\mathcal N(0,1)", r"\operatorname{standard-normal}", "g"),
     ],
-    given=[r"g\sim\mathcal N(\mathbf 0,I_n)"],
+    given=[GAUSSIAN_NOISE],
     prose=["noise", "fixed-design"],
 )
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from checks.audit.links import link_mutants
 from checks.audit.probes import REACH, BestConstant, Mutants, WithoutHypothesis
-from checks.catalogue.claims import SLOT, labels_in
+from checks.catalogue.claims import SLOT, Modelled, labels_in
 from checks.catalogue.quoting import SAID
 from checks.checking.cases import Case
 from checks.checking.check import check_documents
@@ -36,6 +36,8 @@ def _hypotheses(case: Case, recipe: Recipe) -> Iterator[tuple[str, str | int, An
     given = [template for scope in case.claim.context.lineage() for template in scope.given]
     for label in dict.fromkeys(labels_in(*given)):
         text = recipe.text(label)
+        if any(isinstance(each, Modelled) and label in labels_in(each) for each in given):
+            continue
         if label in case.labels and isinstance(text, list):
             yield from ((word, label, [other for other in text if other != word]) for word in text)
         elif label in case.labels and text and f"@{label};" in given:

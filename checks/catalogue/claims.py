@@ -45,6 +45,21 @@ class Ours(str):
     """A hypothesis or a definition that the text does not have. The claims under it show it in `assuming`."""
 
 
+class Modelled(str):
+    """A hypothesis in words that a claim's models have built in, such as the law of the noise.
+
+    While the words at its label are the catalogue's own, it is the formula `usual`. Under other words a claim is
+    searched without its models, if it can do without them.
+    """
+
+    usual: str
+
+    def __new__(cls, template: str, usual: str = "") -> Modelled:
+        hypothesis = super().__new__(cls, template)
+        hypothesis.usual = usual
+        return hypothesis
+
+
 @dataclass(frozen=True)
 class Define:
     r"""An equation that fixes `symbol`, which may stand anywhere in it. A plain string defines its left side.

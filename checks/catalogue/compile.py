@@ -1,6 +1,6 @@
 """From a claim's templates and a document's reading to a closed statement and the steps of its proof."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,14 +13,14 @@ from checks.catalogue.reading import Quote
 from checks.errors import ReadError
 from checks.language import scope as language
 from checks.language.normal import defined_name, normalise, solve_definition
-from checks.language.notation import BOOLEAN, REAL
+from checks.language.notation import BOOLEAN, REAL, Notation
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
 from checks.language.tree import RELATIONS, Node, conjunction, conjuncts, node, rewrite, substitute, sym
 from checks.proof.steps import Step
 
-__all__ = ["Compiler", "Unreadable", "assumed", "labels_of", "own_compiler", "written"]
+__all__ = ["Compiler", "Unreadable", "assumed", "bearing_on", "labels_of", "own_compiler", "written"]
 
 TRUE = node("and")
 
@@ -61,6 +61,15 @@ def assumed(scope: language.Scope, hypotheses: Mapping[Node, Iterable[str]]) -> 
     for hypothesis, labels in hypotheses.items():
         scope = scope.assume(hypothesis, _origin(labels))
     return scope
+
+
+def bearing_on(trees: Sequence[Node], hypotheses: Sequence[Node], notation: Notation) -> list[Node]:
+    """Those that share more than a dimension with the trees, or that are about dimensions alone."""
+    sizes = {name for kind in notation.values() for side in kind.shape for name in side.free}
+    symbols = set[str]().union(*(tree.free for tree in trees))
+    while more := {name for each in hypotheses if each.free & symbols - sizes for name in each.free} - symbols:
+        symbols |= more
+    return [each for each in hypotheses if each.free <= symbols | sizes]
 
 
 @dataclass
@@ -156,6 +165,8 @@ class Compiler(Quoter):
         hypotheses = closure.statement.hypotheses
         labels |= labels_of(closure.facts)
         self._check_wording(claim, labels)
+        if departed := [each for each in claim.templates() if self.departs(each) and labels & {*labels_in(each)}]:
+            hypotheses = self._unmodelled(conclusion, hypotheses, departed[0], scope)
         if conclusion == TRUE:
             raise Unreadable(label, "its sentence no longer names a property that we know")
         self._used.setdefault(claim, set()).update(labels)
@@ -163,6 +174,22 @@ class Compiler(Quoter):
         present = conjunction([conclusion, *hypotheses]).free
         constants = tuple(name for name in map(canonical, claim.constants) if name in present)
         return Statement(conclusion, tuple(hypotheses), scope.notation, constants)
+
+    def _unmodelled(
+        self, conclusion: Node, hypotheses: Sequence[Node], template: str, scope: Scope
+    ) -> tuple[Node, ...]:
+        kept = bearing_on([conclusion], hypotheses, scope.notation)
+        kinds = {scope.notation.get(name, REAL).kind for tree in (conclusion, *kept) for name in tree.free}
+        if not kinds.isdisjoint(("set", "function", "family")):
+            label = labels_in(template)[0]
+            said = ", ".join(self.properties(label)) or "nothing"
+            raise Reworded(label, f"the text now assumes {said} here, and our models cannot follow that")
+        return tuple(kept)
+
+    def host(self, claim: Claim) -> str:
+        """The claim whose models the statement is searched over, if any."""
+        departed = (each for each in claim.templates() if self.departs(each))
+        return "" if any(self.labels(claim) & {*labels_in(each)} for each in departed) else claim.id
 
     def _check_wording(self, claim: Claim, labels: set[str]) -> None:
         guarded = {label for scope in claim.context.lineage() for label in scope.prose}

@@ -17,6 +17,7 @@ SIGNS = {"positive": ">0", "nonnegative": r"\ge0", "nonzero": r"\ne0"}
 _NUMBERS = {"zero": "0", "one": "1", "two": "2", "half": "1/2"}
 # A clause is matched as a string with one letter for each unit:
 # x a thing, 0 a number, s a sign, < a relation, b between, e every, & and, = is, p another property, ? anything else.
+# A comma is itself.
 _PREDICATE = r"(?:e?s|<e?[x0]|b[x0]&[x0])"
 _STATEMENT = re.compile(
     rf"(?P<after>x(?:&x)*)=*(?:{_PREDICATE}(?:&?=*{_PREDICATE})*|0|(?<==)x(?![0<s]))|s(?P<before>x(?:&x)*)"
@@ -52,7 +53,7 @@ def _letter(token: Token) -> str:
         return "0"
     if token.compares or token.sense == "cue:in":
         return "<"
-    cues = {"cue:between": "b", "cue:every": "e", "cue:and": "&", "cue:be": "=", "cue:where": ""}
+    cues = {"cue:between": "b", "cue:every": "e", "cue:and": "&", "cue:be": "=", "cue:where": "", "comma:": ","}
     return cues.get(token.sense, "p" if token.kind == "property" else "" if token.kind in ("plain", "name") else "?")
 
 
@@ -94,8 +95,8 @@ class Phrasing:
         inside = [k for k, unit in enumerate(self.units) if set(unit.tokens) & set(run)]
         if not inside or self.units[inside[0]].letter == "x":
             return None
-        letters = "".join(unit.letter for unit in self.units)
-        before = re.search(r"(x)(=*)[ps&]*$", letters[: inside[0]])
+        letters = "".join("&" if unit.tokens[0].written == "with" else unit.letter for unit in self.units)
+        before = re.search(r"(x)(?:(=+)[ps&,]*|[ps&]*)$", letters[: inside[0]])
         after = re.match(r"[ps&]*(x)", letters[inside[-1] + 1 :])
         if before and (before[2] or not after):
             return self.units[before.start(1)]

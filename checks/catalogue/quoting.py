@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from checks.catalogue.claims import SLOT, Catalogue, Scope
+from checks.catalogue.claims import SLOT, Catalogue, Modelled, Scope, labels_in
 from checks.catalogue.reading import Quote, Reading
 from checks.errors import ReadError
 from checks.language.parser import parse
@@ -152,7 +152,9 @@ class Quoter:
         if any(name in RELATIONS for name in properties) and len(values) != 2:
             raise Unreadable(slot.text, "these words compare two things, where a property of one is expected")
         return conjunction(
-            node(name, *values) if name in RELATIONS else node("apply", sym(rf"\operatorname{{{name}}}"), *values)
+            node(name, *values)
+            if name in (*RELATIONS, "independent")
+            else node("apply", sym(rf"\operatorname{{{name}}}"), *values)
             for name in properties
         )
 
@@ -165,8 +167,15 @@ class Quoter:
             return self._said(tree.args[1], tree.args[2:], scope, spans)
         return Node(tree.op, tuple(self._fill(arg, scope, spans) for arg in tree.args), tree.text)
 
+    def departs(self, template: str) -> bool:
+        """Whether the document has other words for a hypothesis that models have built in."""
+        labels = labels_in(template) if isinstance(template, Modelled) else ()
+        return any(set(self.properties(label)) != set(self.own[label].properties or ()) for label in labels)
+
     def filled(self, template: str, scope: Scope, spans: str = "") -> Node:
         """The template with the document's formulas in it. Only those at the label `spans` keep their positions."""
+        if isinstance(template, Modelled) and not self.departs(template):
+            template = template.usual
         if (key := (template, scope, spans)) not in self._filled:
             self._filled[key] = self._fill(parsed(template, scope), scope, spans)
         return self._filled[key]

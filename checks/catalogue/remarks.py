@@ -13,6 +13,7 @@ from checks.catalogue.passages import Part, Word
 from checks.catalogue.phrases import Phrasing, glossary
 from checks.catalogue.renaming import units
 from checks.language import names
+from checks.language.parser import is_relation
 from checks.language.tokens import spelling
 
 _SUPPOSING = ("let", "if", "where", "for", "unless")
@@ -32,6 +33,7 @@ _REACH = 40
 _NOUN_PHRASE = frozenset(
     "a an the that now also further some fixed real number parameter level index pair two case".split()  # noqa: SIM905
 )
+_CLASS, _OF_SETS = r"\mathcal", ("convex", "star-shaped", "symmetric", "closed", "compact", "bounded", "contains-zero")
 _HAT = re.compile(r"\\(?:wide)?(?:hat|tilde)")
 
 
@@ -90,6 +92,39 @@ def _minimisers(phrasing: Phrasing) -> Iterator[tuple[str, list[Token]]]:
                 yield rf"{symbol.latex}=\operatorname{{argmin}}_{{{letter}}}\left({body}\right)", found[k].tokens
 
 
+def _properties(phrasing: Phrasing, context: Sequence[Clause]) -> Iterator[tuple[str, list[Token]]]:
+    """What the words say of a class. "It" is the last class that was named."""
+    earlier = context[: context.index(phrasing.clause)]
+    last = [
+        part.latex for clause in earlier for part in clause.parts if part.latex.startswith(_CLASS) and not part.relation
+    ]
+    denied = any(token.sense in ("marked:not", "rider:waived") for token in phrasing.clause.tokens)
+    for run in (run for run in phrasing.clause.runs() if not (run[0].compares or denied)):
+        subject, before = phrasing.subject(run), phrasing.clause.tokens[: phrasing.clause.tokens.index(run[0])]
+        things = (
+            last[-1:] if [each.written for each in before[-2:]] == ["it", "is"] else subject.formulas if subject else ()
+        )
+        if (
+            things
+            and things[0].startswith(_CLASS)
+            and (subject is None or subject.tokens[0] not in before[:-3] or before[-1].sense == "cue:be")
+        ):
+            yield from (
+                (rf"\operatorname{{{token.name}}}({things[0]})", [token]) for token in run if token.name in _OF_SETS
+            )
+
+
+def _conditions(phrasing: Phrasing, part: Part) -> Iterator[tuple[str, list[Token]]]:
+    """The glossary's relations that the clause supposes by name, as in "every admissible radius"."""
+    tokens, symbols = phrasing.clause.tokens, _symbols([part.latex])
+    for unit in (unit for unit in phrasing.units if not unit.tokens[0].part):
+        relations = [each for each in unit.formulas if is_relation(each)]
+        if relations and (
+            unit.tokens[0].cue in _SUPPOSING or tokens[tokens.index(unit.tokens[0]) - 1].sense == "cue:every"
+        ):
+            yield max(relations, key=lambda each: len(_symbols([each]) & symbols)), unit.tokens
+
+
 def _chance(clause: Clause) -> tuple[str, list[Token]]:
     """The bound in "with probability at least ...", with its sign."""
     tokens = [token for token in clause.tokens if token.content or token.part]
@@ -101,13 +136,17 @@ def _chance(clause: Clause) -> tuple[str, list[Token]]:
 
 def _unread(clause: Clause, read: set[Token], *, own: bool) -> Iterator[Token]:
     """In the assertion's `own` sentence any property may be a condition. Elsewhere it takes a cue."""
-    for token in (token for token in clause.tokens if token.content and token not in read):
-        conditional = token.cue in _SUPPOSING and token.kind != "name" and not token.sense.startswith(_DOING_WITHOUT)
-        phrase = takewhile(lambda each: each.kind != "comma", clause.tokens[clause.tokens.index(token) :])
-        if any(each.sense == "rider:waived" for each in phrase):
+    for k, token in enumerate(clause.tokens):
+        phrase = takewhile(lambda each: each.kind != "comma", clause.tokens[k:])
+        if not token.content or token.kind == "name" or token in read or any(t.sense == "rider:waived" for t in phrase):
             continue
-        bare = token.kind == "property" or token.sense in (*_RANDOM, "marked:not", "rider:or")
-        if (conditional and (own or token.cue != "for")) or (own and bare):
+        # After "for", "every" or "a", a word can narrow only the noun phrase that it is in.
+        before = [each.sense if each.kind == "cue" else each.written for each in clause.tokens[max(0, k - 3) : k]]
+        narrowing = "cue:for" in before or "cue:every" in before[-2:] or before[-1:] in (["a"], ["an"])
+        supposed = token.cue in ("let", "if", "where", "unless") or (own and narrowing)
+        idle = token.compares and not any(each.part or each.kind == "term" for each in clause.tokens[k + 1 : k + 2])
+        telling = (token.kind == "property" and not idle) or token.sense in (*_RANDOM, "marked:not", "rider:or")
+        if (supposed and not token.sense.startswith(_DOING_WITHOUT)) or (own and telling):
             yield token
 
 
@@ -119,7 +158,7 @@ def _symbols(texts: Sequence[str]) -> set[str]:
 
 def _remark(binding: Binding, part: Part, context: Sequence[Clause], home: Clause) -> Remark:
     remark, read, chance = Remark(part, part.latex), set[Token](), ""
-    ours = {own.tokens: label for label, own in binding.own.parts.items() if own.relation}
+    ours = {own.tokens: label for label, own in binding.own.parts.items() if own.relation and own.tokens[5:]}
     for clause in context:
         phrasing = Phrasing(clause, glossary(binding.catalogue))
         for token, other in ((token, token.part) for token in clause.tokens if token.part and token.part.relation):
@@ -133,6 +172,9 @@ def _remark(binding: Binding, part: Part, context: Sequence[Clause], home: Claus
                 read.update(stated.tokens)
         for definition, tokens in _minimisers(phrasing):
             remark.given.append(definition)
+            read.update(tokens)
+        for hypothesis, tokens in (*_properties(phrasing, context), *_conditions(phrasing, part)):
+            remark.given.append(hypothesis)
             read.update(tokens)
         if clause.sentence == home.sentence:
             bound, tokens = _chance(clause)
@@ -173,7 +215,14 @@ def remarks(binding: Binding) -> tuple[dict[Part, Remark], set[Part]]:
         for token, part in ((token, token.part) for token in clause.tokens if token.part and token.part.relation):
             if part in binding.accounted:
                 continue
-            if clause in fresh and not part.directives and _is_supposed(clause, token):
+            # After a mere "with" or "where", a relation that qualifies no other is itself the assertion.
+            others = (
+                p for each in wording.clauses if each.sentence == clause.sentence for p in each.parts if p is not part
+            )
+            alone = (
+                token.cue not in ("let", "if") and not declares(part) and all(declares(p) for p in others if p.relation)
+            )
+            if clause in fresh and not (part.directives or alone) and _is_supposed(clause, token):
                 supposed.add(part)
             else:
                 found[part] = _remark(binding, part, _context(binding, clause, fresh), clause)

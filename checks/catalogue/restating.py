@@ -217,6 +217,7 @@ class Restatement:
         # A formula such as `f:D\to\mathbb R` or `h\in S` is about its first symbol.
         texts = [renamed(text, self.renaming) for text in unit.formulas]
         heads = [units(text)[0] for text in texts if units(text)[1:2] in ([":"], [r"\colon"], [r"\in"], [r"\subset"])]
+        heads += [text.partition("_")[0] for text in texts if spelling(text)[1:3] in (("_", "i"), ("_", "1"))]
         return spelling(subject) in map(spelling, [*texts, *heads])
 
     def _slot_of(self, token: Token, subject: Unit | None, slots: dict[str, tuple[str, ...]], fixed: set[str]) -> str:
@@ -242,6 +243,13 @@ class Restatement:
         """The words before a property that do without it, as in "not necessarily convex"."""
         before = (each for each in reversed(self.tokens[: self.tokens.index(token)]) if each.content or each.part)
         return next((each if each.sense == "rider:waived" else None for each in before), None)
+
+    def _stands_for(self, part: Part, name: str) -> bool:
+        """Whether the glossary gives the formula for words that include the property."""
+        entries = self.catalogue.glossary.items()
+        return any(
+            name.replace("-", " ") in words and self.spelled(part) in map(spelling, texts) for words, texts in entries
+        )
 
     def _match_properties(self) -> None:
         slots = {label: gist.properties(label) for gist in self.revision.old for label in gist.slots}
@@ -283,6 +291,7 @@ class Restatement:
                 for name, sign in SIGNS.items()
                 if token.part and self.spelled(token.part) == subject + spelling(sign)
             ]
+            signs += [name for name in slots[label] if token.part and self._stands_for(token.part, name)]
             found[label] += signs
             self.explained.update([token] if signs else ())
         for label, names in found.items():

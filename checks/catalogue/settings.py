@@ -8,8 +8,9 @@ from functools import cached_property
 
 from checks.catalogue.binding import Binding
 from checks.catalogue.claims import Claim, Define, Scope, labels_in
-from checks.catalogue.compile import Compiler, assumed, labels_of, own_compiler, written
+from checks.catalogue.compile import Compiler, assumed, bearing_on, labels_of, own_compiler, written
 from checks.catalogue.remarks import Remark
+from checks.catalogue.renaming import units
 from checks.documents.model import Document, Frame, Place
 from checks.language import names
 from checks.language import scope as language
@@ -78,13 +79,10 @@ def _for_every_index(statement: Statement, own: Sequence[Node], fixed: frozenset
     return node("forall", indices, node("and", *ranges), body), [each for each in own if each not in inside]
 
 
-def _bearing_on(trees: Sequence[Node], hypotheses: Sequence[Node], notation: Notation) -> list[Node]:
-    """Those that share more than a dimension with the trees, or that are about dimensions alone."""
-    sizes = {name for kind in notation.values() for side in kind.shape for name in side.free}
-    symbols = set[str]().union(*(tree.free for tree in trees))
-    while more := {name for each in hypotheses if each.free & symbols - sizes for name in each.free} - symbols:
-        symbols |= more
-    return [each for each in hypotheses if each.free <= symbols | sizes]
+def _positive(compiler: Compiler) -> set[str]:
+    """The symbols that the text takes to be positive somewhere. A model would make them so."""
+    given = (compiler.own[label].latex for label in compiler.catalogue.assuming)
+    return {units(text)[0 if text.endswith(">0") else 2] for text in given if text.endswith(">0") or text[:2] == "0<"}
 
 
 def inherited(text: str, given: Sequence[str], setting: Setting, compiler: Compiler) -> tuple[Statement, set[str]]:
@@ -110,10 +108,12 @@ def inherited(text: str, given: Sequence[str], setting: Setting, compiler: Compi
     closure = assumed(language.Scope(), {written(h, scope, set()): at for h, at in available.items()}).gather(
         conclusion, own
     )
-    hypotheses = _bearing_on([conclusion, *own], closure.statement.hypotheses, scope.notation)
+    hypotheses = bearing_on([conclusion, *own], closure.statement.hypotheses, scope.notation)
     notation = dict(scope.notation)
     if setting.pathwise:
         hypotheses = [each for each in hypotheses if each.op != "sim"]
+        loose = conclusion.free.difference(*(each.free for each in own)) & _positive(compiler) & outer.notation.keys()
+        hypotheses += [node("gt", sym(name), num(0)) for name in sorted(loose) if notation[name].kind == "real"]
         notation = {name: replace(kind, random=False) for name, kind in notation.items()}
     statement = Statement(conclusion, tuple(dict.fromkeys(hypotheses)), notation, read.constants)
     return statement, labels | labels_of(closure.facts)
@@ -169,13 +169,18 @@ class Surroundings:
         return block is None or block in self._open
 
     @cached_property
+    def _introduced(self) -> set[str]:
+        """The numbers that it takes to be positive, whatever else the letters stand for in the text."""
+        return {name.whole for text in self.remark.given if text.endswith(">0") for name, _ in names_in(text)}
+
+    @cached_property
     def _names(self) -> list[names.Name]:
         """Those that it takes from the text around it, and does not define as a minimiser."""
         texts = (self.remark.statement, *self.remark.given)
         own = {letter(text) for text in self.remark.given if "argmin" in text}
         found = {name.whole: name for text in texts for name, _ in names_in(text)}
-        introduced = {name.whole for text in self.remark.given if text.endswith(">0") for name, _ in names_in(text)}
-        return [name for whole, name in found.items() if letter(whole) not in own and whole not in introduced]
+        own |= {"i", "j"}
+        return [name for whole, name in found.items() if letter(whole) not in own and whole not in self._introduced]
 
     def _fit(self, claim: Claim) -> tuple[float, ...]:
         """Less is better: symbols with no meaning there, then those that the text does not define, then distance."""
@@ -184,6 +189,11 @@ class Surroundings:
         found = [
             next((each for each in (name.whole, name.stem + r"_\cdot", name.stem) if each in notation), None)
             for name in self._names
+        ]
+        # The points at which a function is known need no declaration.
+        points = {kind.points for kind in notation.values()}
+        found = [
+            each or (name.stem if name.stem in points else None) for each, name in zip(found, self._names, strict=True)
         ]
         defined = sum(bool(facts[name].origin.place) for name in found if name and name in facts)
         # In `\mathcal G_n`, the n is part of the name wherever it can be.
@@ -195,13 +205,16 @@ class Surroundings:
         frames = self._frames(place)
         apart = sum(frame not in self._open for frame in frames)
         cited = any(map(self._is_cited, labels_in(claim.template, *claim.given)))
+        introduced = sum(name in facts for name in self._introduced)
         recalled = len(self.remark.recalled & set(claim.labels))
         return (
             found.count(None) + pieced,
             not cited,
-            -recalled,
             apart > 0,
+            -recalled,
+            introduced,
             -defined,
+            apart and len(claim.scope.lineage()),
             place > here,
             abs(place.line - here.line),
         )

@@ -142,9 +142,10 @@ def catalogue_case(claim: Claim, compiler: Compiler, source: str, stated: Collec
     except Unreadable as error:
         _explain_unreadable(case, error, compiler)
         return case
-    case.problem, case.labels = Problem(statement, source, claim.id), compiler.labels(claim)
+    case.problem, case.labels = Problem(statement, source, compiler.host(claim)), compiler.labels(claim)
     case.steps = None if claim.proof is None else compiler.steps(claim)
     entry.reading, entry.hypotheses = compiler.described(claim)
+    entry.definitions = compiler.definitions(claim)
     granted = {
         other.unstated.assumption for other in compiler.catalogue.claims if other.unstated and other.id in stated
     }

@@ -43,7 +43,7 @@ def rebuild(entry: Entry, origin: str) -> Case:
         statement, _ = inherited(source[STATEMENT], source["given"], setting, compiler)
         return Case(entry, Problem(statement, origin, source["host"], annotated=True), text=source[STATEMENT])
     claim = compiler.catalogue.by_id[entry.id]
-    problem = Problem(compiler.statement(claim), origin, claim.id)
+    problem = Problem(compiler.statement(claim), origin, compiler.host(claim))
     text = compiler.reading[claim.label].latex
     return Case(entry, problem, text=text, claim=claim, compiler=compiler)
 

@@ -116,7 +116,7 @@ class _Review:
                 continue
             was = _entry(previous)
             entry.previous = {"verdict": was.verdict, "formula": was.formula, "hypotheses": was.hypotheses}
-            entry.previous |= {"line": was.line}
+            entry.previous |= {"line": was.line, "definitions": was.definitions}
             if each.link and entry.verdict == "undecided" and state(each) != "suspect":
                 entry.message = _WHY.get(verdict, entry.message)
             if each.link and verdict == BREAKS and each in self.reworded and state(previous) == "holds":

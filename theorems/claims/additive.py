@@ -12,7 +12,7 @@ from theorems.models.components import (
     repeated_components,
     single_components,
 )
-from theorems.notation import NOISE, ON_DESIGN
+from theorems.notation import GAUSSIAN_NOISE, NOISE, ON_DESIGN
 
 additive = Scope(
     components,
@@ -44,7 +44,7 @@ additive = Scope(
         Define(r"a\ge0", r"\operatorname{nonnegative}", "a"),
     ],
     given=[
-        r"g\sim\mathcal N(\mathbf 0,I_n)",
+        GAUSSIAN_NOISE,
         r"\operatorname{has-fits}(\mathcal H_\cdot)",
         r"\forall j:\operatorname{said}(@component-shape;,\mathcal H_j)",
         r"\forall j:\operatorname{said}(@component-origin;,\mathcal H_j)",

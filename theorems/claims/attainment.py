@@ -26,6 +26,7 @@ closed_attains = Claim(
     r"\land(\operatorname{said}(@coefficient-attains;,C)\implies\operatorname{nonempty}(\operatorname{nearest}(XC,Y)))",
     given=[Ours(r"\operatorname{nonempty}(S)"), Ours(r"\operatorname{nonempty}(C)")],
     over=images,
+    proof=[geometry.closed_sets, geometry.compact_image, Use(geometry.closed_sets, {"S": "XC"})],
     at="attains-class",
 )
 
@@ -102,16 +103,36 @@ convex_gives_star = Claim(
     at="star-errors",
 )
 
+
+_RANGE = r"\operatorname{range}(X)"
+_NEAREST = rf"\operatorname{{project}}({_RANGE},Y)"
+_SOLVED = r"X^\top X\widehat\beta=X^\top Y"
+
+
+def _is_best(fit: str, region: str) -> str:
+    return rf"{fit}\in {region}\land(\forall v\in {region}:\|Y-{fit}\|^2\le\|Y-v\|^2)"
+
+
+def _by_pythagoras(fit: str) -> list[Use | Show]:
+    residual = {"w": r"\widehat\beta", "u": f"Y-{fit}"}
+    return [
+        Use(algebra.range_of_matrix, residual),
+        Use(algebra.range_of_matrix, {**residual, "v": fit}),
+        Show(rf"\forall v\in {_RANGE}:\|Y-v\|^2=\|Y-{fit}\|^2+\|v-{fit}\|^2"),
+    ]
+
+
+# A nearest point exists, at any rank, and every solution of the normal equations gives one.
+_FROM_A_SOLUTION = rf"{_SOLVED}\implies " + _is_best(r"X\widehat\beta", "@range-fit;")
 range_fit = Claim(
     "range-fit",
     linear,
-    says=r"X\widehat\beta\in@range-fit;\land\forall v\in@range-fit;:\|Y-X\widehat\beta\|^2\le\|Y-v\|^2",
-    given=[r"X^\top X\widehat\beta=X^\top Y"],
+    says=rf"{_is_best(_NEAREST, '@range-fit;')}\land({_FROM_A_SOLUTION})",
     prose=["range-fit"],
     over=[designs],
     proof=[
-        Use(algebra.range_of_matrix, {"w": r"\widehat\beta", "u": r"Y-X\widehat\beta"}),
-        Show(r"\forall v\in\operatorname{range}(X):\|Y-v\|^2=\|Y-X\widehat\beta\|^2+\|v-X\widehat\beta\|^2"),
+        Show(_is_best(_NEAREST, _RANGE), [Use(algebra.nearest_in_subspace, {"y": "Y"}), *_by_pythagoras(_NEAREST)]),
+        Show(_FROM_A_SOLUTION, _by_pythagoras(r"X\widehat\beta")),
     ],
 )
 
