@@ -91,6 +91,7 @@ READINGS = [
     (r"P(A\triangle B)", "prob(or(and(A, not(B)), and(B, not(A))))"),
     (r"\bar\Phi(t)+n\bmod2", "add(Phi(neg(t)), mod(n, 2))"),
     (r"\kappa(M)\|M\|_{S_1}", "mul(div(singular[max](M), singular[min](M)), nuclear(M))"),
+    (r"\sup S+f(|\cdot|)", "add(sup(tuple(t), and(in(t, S)), t), apply(f, lambda(tuple(t), abs(t))))"),
     ("12,000x^-1", "mul(12000, pow(x, neg(1)))"),
     (r"(1+a)^T+r^T+w^T", "add(pow(add(1, a), T), pow(r, T), transpose(w))"),
 ]

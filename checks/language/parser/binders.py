@@ -10,7 +10,7 @@ from checks.language.parser.dots import has_dots, joined, running
 from checks.language.parser.ranges import bindings
 from checks.language.parser.sets import SUCH_THAT, as_event, as_set, is_event
 from checks.language.parser.source import BARS, BRACKETS, SIGNS, Range
-from checks.language.tree import Node
+from checks.language.tree import Node, sym
 
 _COUNTED = ("sum", "prod", "union", "intersection")
 # What ends an expression.
@@ -35,6 +35,8 @@ def big_operator(c: Cursor) -> Node:
         symbols, conditions = c.make("tuple", first, c.symbol(index, first)), c.make("and", first)
     elif op not in ("sup", "inf"):
         c.fail(rf"say what `{text}` runs over in a subscript", first)
+    elif not upper and c.peek() not in BRACKETS and c.type(sym(c.peek())).kind == "set":
+        return _of_set(c, op, attained, c.grammar.factor(c), first)
     elif upper or c.peek() not in BRACKETS:
         c.fail(f"`{text}` needs a subscript or a list in brackets", first)
     else:
@@ -139,9 +141,17 @@ def _of_list(c: Cursor, op: str, attained: str, first: int) -> Node:
     items, name = c.items(inner), "max" if op == "sup" else "min"
     if has_dots(items):
         return c.make(op, first, *running(c, items, first), text="attained")
+    if len(items) == 1 and c.type(items[0]).kind == "set":
+        return _of_set(c, op, attained, items[0], first)
     if len(items) == 1:
         c.fail(f"`\\{name}` needs a subscript or at least two arguments", first, c.at)
     return c.make(name, first, *items)
+
+
+def _of_set(c: Cursor, op: str, attained: str, region: Node, first: int) -> Node:
+    point = c.fresh(first, "tuvw")
+    limits = c.make("and", first, c.make("in", first, point, region))
+    return c.make(op, first, c.make("tuple", first, point), limits, point, text=attained)
 
 
 def limit(c: Cursor) -> Node:

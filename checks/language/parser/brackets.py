@@ -94,6 +94,9 @@ def _may_be_pair(c: Cursor, first: int) -> bool:
 def enclosed(c: Cursor) -> Node:
     first, op = c.at, _ENCLOSURES[c.peek()]
     part = c.brackets()
+    if c.words(part) == [r"\cdot"]:
+        point = c.fresh(first, "tuvw")
+        return c.make("lambda", first, c.make("tuple", first, point), c.make(op, first, point))
     inner = c.claim(part) if c.find(part, names.SET_SIGNS) else c.value(part)
     if op == "abs":
         if c.peek() == "_" and c.lenient:
