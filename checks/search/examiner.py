@@ -29,13 +29,15 @@ class Found(Exception):
 class Examiner:
     """Every instance goes into the `tally`, and a certified counterexample is raised as `Found`.
 
-    `work` is what is left of the budget, which the caller sets for each stage and has to heed.
+    `work` is what is left of the budget, which the caller sets for each stage and has to heed. Any one instance
+    may take the `least` work.
     """
 
     statement: Statement
     model: Model
     tally: Tally
     work: float = 0
+    least: float = 2000
     certifications: int = 0
     costs: list[int] = field(default_factory=list)
 
@@ -49,7 +51,7 @@ class Examiner:
         """A few instances may cost far more than the usual one, but not so much that they use up the budget."""
         usual = self.costs[len(self.costs) // 2] if self.costs else 0
         before = spend(0, limited=False)
-        with allowance(max(self.work / (12 if self.costs else 3), 5 * usual, 2000)):
+        with allowance(max(self.work / (12 if self.costs else 3), 5 * usual, self.least)):
             trial = try_point(self.statement, self.model, point, bits)
             if bits == SEARCH_BITS and (trial.blurred or trial.vague):
                 trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from flint import fmpq
 
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjuncts
-from checks.search.examiner import Examiner
+from checks.search.examiner import WORK, Examiner
 from checks.search.model import Model, Point
 from checks.search.optimise import replaced
-from checks.search.spaces import Closed, Integer, Real, Space, Whole
+from checks.search.spaces import Closed, Entries, Integer, Real, Space, Whole
 from checks.search.trial import Trial
 from checks.search.witness import record
 from checks.values.evaluate import evaluate
@@ -114,6 +115,12 @@ def _share(link: Judgement, relation: str) -> float | None:
     return float(small / large) if large > 0 else float(large / small) if large < 0 else None
 
 
+def _room(trial: Trial, link: int, relation: str) -> float:
+    """How far the link is from failing. Unlike its margin, this does not change with the scale of the sides."""
+    share = _share(trial.links[link], relation) if trial.links and relation in ORDERS else None
+    return trial.margin(link) if share is None else 1 - share
+
+
 def _keeps_growing(trials: Sequence[Trial], link: int, relation: str) -> bool:
     """Whether each doubling adds nearly as much as the one before, as with a logarithm or its root."""
     shares = [share for trial in trials if trial.links and (share := _share(trial.links[link], relation)) is not None]
@@ -122,14 +129,13 @@ def _keeps_growing(trials: Sequence[Trial], link: int, relation: str) -> bool:
     return len(shares) == len(trials) > 2 and steady and gains[-1] > 1e-9 * abs(shares[-1])
 
 
-def _climb(examiner: Examiner, ladder: Sequence[Point], link: int) -> None:
+def _climb(examiner: Examiner, ladder: Sequence[Point], link: int, relation: str) -> None:
     """Go up for as long as the sides draw closer."""
-    relation = conjuncts(examiner.statement.conclusion)[link].op
-    trials: list[Trial] = []
+    examiner, trials = replace(examiner, work=WORK / 2, least=WORK / 4), list[Trial]()
     for rung in ladder:
         if examiner.work < 0 or not (trial := examiner.visit(rung)).links or trial.links[link].holds is None:
             break
-        if trials and not 1e-12 < trial.margin(link) < trials[-1].margin(link):
+        if trials and not 1e-12 < _room(trial, link, relation) < _room(trials[-1], link, relation):
             return
         trials.append(trial)
     if relation in ORDERS and _keeps_growing(trials[-4:], link, relation) and not examiner.tally.doubt:
@@ -139,17 +145,34 @@ def _climb(examiner: Examiner, ladder: Sequence[Point], link: int) -> None:
         examiner.tally.doubt = message, instance
 
 
+def _zeros_and_ones(model: Model, ones: int) -> Point:
+    """The plainest instance whose lists begin with so many ones. A large array is then constant, or the identity."""
+
+    def choose(_: str, space: Space) -> object:
+        if isinstance(space, Entries) and all(isinstance(entry, Real) for entry in space.spaces):
+            return space.fit([fmpq(int(k < ones)) for k in range(len(space.spaces))])
+        return space.some(0)
+
+    return model.assemble(choose)
+
+
 def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) -> None:
     """Double each dimension, and all at once, past the sizes that are drawn, in the shapes that do best at those."""
-    model = examiner.model
-    spaces = model.spaces(points[0]) if points else ()
+    model, relation = examiner.model, conjuncts(examiner.statement.conclusion)[link].op
+    spaces = model.spaces(_zeros_and_ones(model, 1))
     limits = {name: (space.top, space.far) for name, space in spaces if isinstance(space, Integer) and space.far}
+    if not limits:
+        return
+    # Extreme entries make a large array very costly, and seldom matter to its growth.
+    smallest = dict.fromkeys(limits, 3)
+    points = [point for point in points if model.is_moderate(next(_resized(model, point, smallest)))]
+    points = [*(_zeros_and_ones(model, ones) for ones in (2, 3)), *points]
     for names in [*([name] for name in limits), *([list(limits)] * (len(limits) > 1))]:
         top, far = min(limits[name] for name in names)
         first, *later = [far // 2**k for k in reversed(range(max(3, (far // top).bit_length())))]
         shapes = {repr(each): each for point in points for each in _resized(model, point, dict.fromkeys(names, first))}
-        margins = {key: examiner.visit(shape).margin(link) for key, shape in shapes.items() if examiner.work > 0}
-        for start in (shapes[key] for key in sorted(margins, key=lambda key: margins[key] or math.inf)[:2]):
+        room = {key: _room(examiner.visit(each), link, relation) for key, each in shapes.items() if examiner.work > 0}
+        for start in (shapes[key] for key in sorted(room, key=lambda key: room[key] or math.inf)[:2]):
             ways = [list(_resized(model, start, dict.fromkeys(names, size))) for size in later]
             for way in range(len(ways[-1])):
-                _climb(examiner, [start, *(rungs[way % len(rungs)] for rungs in ways)], link)
+                _climb(examiner, [start, *(rungs[way % len(rungs)] for rungs in ways)], link, relation)

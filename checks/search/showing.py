@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any, Protocol, runtime_checkable
 
@@ -10,7 +11,7 @@ from flint import fmpq
 
 from checks.search.complements import OneMinus
 from checks.values.arrays.linear import Row, describe, is_array
-from checks.values.numbers import Bracket, Number, Symbolic, ball, is_exact, is_number, show
+from checks.values.numbers import Bracket, Number, Symbolic, ball, is_exact, is_number, is_zero, show
 from checks.values.protocols import Random, offers
 
 # Arrays with a longer side are abridged.
@@ -64,15 +65,28 @@ def _run_lengths(vector: Any) -> str:
     return f", in runs of {' and '.join(map(str, lengths))}" if len(vector) > _LONGEST and 1 < len(lengths) <= 3 else ""
 
 
+def _listed(line: Sequence[Any], write: Callable[[Any], str]) -> str:
+    return f"({', '.join(_abridged(line, write, '…'))})"
+
+
+def _is_long_diagonal(value: Any) -> bool:
+    if not (is_array(value) and value.ndim == 2 and len(value) == len(value.T) > _LONGEST):
+        return False
+    return all(is_zero(entry) for (i, j), entry in np.ndenumerate(value) if i != j)
+
+
 def written(value: Any, digits: int = 6) -> str:
     if isinstance(value, OneMinus):
         return f"1 - ({inner})" if "≈" in (inner := written(value.value, digits)) else f"1 - {inner}"
     if isinstance(value, Symbolic | Bracket):
         forms = [value, ball(value)] if isinstance(value, Symbolic) and value.ball is not None else [value]
         return " ≈ ".join(dict.fromkeys(_without_code(show(form, digits)) for form in forms))
+    if _is_long_diagonal(value):
+        return f"diag{written(value.diagonal(), digits)}"
+    if is_array(value) and value.ndim == 2:
+        return _listed(value, lambda row: _listed(row, partial(written, digits=digits)))
     if is_array(value) or isinstance(value, list | tuple):
-        entries = ", ".join(_abridged(value, lambda entry: written(entry, digits), "…"))
-        return f"({entries})" + (_run_lengths(value) if all(map(is_number, value)) else "")
+        return _listed(value, partial(written, digits=digits)) + _run_lengths(value)
     return describe(value, digits)
 
 
@@ -95,6 +109,8 @@ def _typeset_array(value: Any, digits: int) -> str:
     def entry(each: Any) -> str:
         return typeset(each, digits) or rf"\text{{{each}}}"
 
+    if _is_long_diagonal(value):
+        return r"\operatorname{diag}" + _typeset_array(value.diagonal(), digits)
     if value.ndim == 1 or isinstance(value, Row):
         return "(" + ",".join(_abridged(list(value.flat), entry, r"\ldots")) + ")"
     rows, columns = ([*range(3), None, side - 1] if side > _LONGEST else range(side) for side in value.shape)

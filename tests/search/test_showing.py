@@ -41,7 +41,8 @@ def test_closed_forms_hold_no_program_text():
 
 
 def test_a_large_matrix_is_abridged():
-    assert typeset(identity(20)).count("&") == 20
+    assert typeset(identity(20) + 1).count("&") == 20
+    assert written(identity(20)) == "diag(1, …, 1)"
 
 
 def test_a_function_is_introduced_by_its_formula():

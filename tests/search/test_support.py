@@ -61,6 +61,14 @@ def test_equality_at_a_number_with_no_name_is_suspected():
     assert evidence.tightest["values"]["x"] == "0.739085"
 
 
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [(r"\|x\|_1\le13\|x\|_2", r"x\in\mathbb R^n"), (r"\|A\|_F\le4\|A\|_{op}", r"A\in\mathbb R^{n\times n}")],
+)
+def test_a_constant_that_hides_the_dimension_is_refuted(text, given):
+    assert searched(text, given).verdict == "refuted"
+
+
 SIZES = Model("sizes", {"n": Integer(1, 10, far=640)}, lambda n: {"n": fmpq(n)})
 
 

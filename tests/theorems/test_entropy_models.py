@@ -1,7 +1,6 @@
 """The brackets that the entropy claims rest on hold the values that can be found directly."""
 
 import json
-from itertools import product
 
 import pytest
 from flint import fmpq
@@ -16,7 +15,6 @@ from theorems.catalogue import catalogue
 from theorems.estimators.coding import encode, least_bound, smooth_member, successors
 from theorems.facts.analysis import SMOOTH
 from theorems.models.covering import Covering, covering_number
-from theorems.models.nets import Comb
 from theorems.models.shapes import Star, Subspace
 from theorems.models.smoothness import SEMINORMS, SmoothClass
 
@@ -51,11 +49,6 @@ def test_upper_and_lower_sums_close_in_on_a_step_function():
     tree = parse(r"\int_{1/5}^1N(u,S,m)\,du", {"N": function(), "S": SET, "m": function()})
     lower, upper = bounds(evaluate(tree, {"N": Covering(40), "S": LINE, "m": norm}))
     assert lower <= sum(fmpq(k, k * (k - 1)) for k in range(2, 6)) <= upper < lower + fmpq(1, 100)
-
-
-def test_links_can_outnumber_the_two_nets_together():
-    comb = Comb((*product([0], [0], (1, 2, 3)), *product([1], (1, 2), (1, 2, 3)), (3, 1, 1), (3, 2, 1)), ONE)
-    assert (comb(ONE), comb(2 * ONE), comb.links(ONE, 2 * ONE)) == (5, 2, 8)
 
 
 def test_limits_are_read_from_the_set():

@@ -113,15 +113,10 @@ class NegativeRoot:
         return bool(self.subgradients(x))
 
 
-def _is_subgradient(z: Array, f: Bowl | NegativeRoot, x: Array, domain: Boxes) -> bool | None:
-    return (f.has("convex") and any(list(z) == list(known) for known in f.subgradients(x))) or None
-
-
 def _function(f: Bowl | NegativeRoot, domain: Boxes, x: list[list[Number]], pick: int) -> Environment:
     options = [f.subgradients(array(point)) or [array(point)] for point in x]
     return {
         **WORDS,
-        r"\operatorname{subgradient}": _is_subgradient,
         r"\operatorname{subdifferentiable}": lambda f, point, domain: f.supported_at(point, domain),
         "n": rational(len(x)),
         "f": f,

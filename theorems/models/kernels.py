@@ -98,8 +98,11 @@ class Element(Arithmetic):
         theirs = self.kernel.element(other).polynomial
         return sum((self.polynomial[k] * theirs[k] / c for k, c in enumerate(self.kernel.weights)), ZERO)
 
+    def squared_norm(self) -> Number:
+        return self.inner(self)
+
     def norm(self) -> Number:
-        return sqrt(self.inner(self))
+        return sqrt(self.squared_norm())
 
     def relate(self, relation: str, other: Value) -> Judgement:
         if relation not in ("eq", "ne"):

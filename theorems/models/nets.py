@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from itertools import count, product
 
 from checks import (
     HALF,
@@ -24,14 +22,12 @@ from checks import (
     Region,
     Several,
     Space,
-    Undefined,
     Unsupported,
     Value,
     array,
     at_most,
     law_key,
     power,
-    rational,
     sqrt,
     written,
 )
@@ -114,80 +110,6 @@ net_points = exact_model(
         "centre": Real(-1, 1, decades=1),
     },
     _net_points,
-)
-
-
-Tip = tuple[int, int, int]
-
-
-def _square(first: Tip, second: Tip) -> int:
-    (height, spoke, tooth), (other_height, other_spoke, other_tooth) = first, second
-    along = height**2 + other_height**2 - 2 * height * other_height * (spoke == other_spoke)
-    return along + 2 * (tooth != other_tooth)
-
-
-@cache
-def _nearest_centres(members: tuple[Tip, ...], reach: int) -> tuple[Tip, ...]:
-    """For each member, its nearest point in a smallest internal net of that squared radius."""
-    balls = {centre: {point for point in members if _square(centre, point) <= reach} for centre in members}
-
-    def covering(left: set[Tip], size: int) -> list[Tip] | None:
-        if not left or not size:
-            return None if left else []
-        # Some centre has to reach the most isolated of the points that are left.
-        for centre in sorted(balls[min(left, key=lambda point: (len(balls[point]), point))]):
-            if (others := covering(left - balls[centre], size - 1)) is not None:
-                return [centre, *others]
-        return None
-
-    net = next(filter(None, (covering(set(members), size) for size in count(1))))
-    return tuple(min((_square(centre, point), centre) for centre in net)[1] for point in members)
-
-
-@dataclass(frozen=True)
-class Comb:
-    """The points `unit` times (height a_spoke + b_tooth - b_1), for orthonormal a and b, with least internal nets."""
-
-    members: tuple[Tip, ...]
-    unit: Number
-
-    def __str__(self) -> str:
-        return f"the points {written(self.unit)} (i a_s + b_k - b_1) for (i, s, k) in {written(self.members)}"
-
-    def _centres(self, radius: Number) -> tuple[Tip, ...]:
-        if at_most(radius, 0):
-            raise Undefined("a net of a radius that is not positive")
-        limit = power(radius / self.unit, 2)  # no squared distance exceeds 20
-        return _nearest_centres(self.members, next(k for k in range(20, -1, -1) if at_most(k, limit)))
-
-    def __call__(self, radius: Number) -> Number:
-        return self.links(radius)
-
-    def links(self, *radii: Number) -> Number:
-        """How many different tuples of nearest net points the members have."""
-        return rational(len(set(zip(*map(self._centres, radii), strict=True))))
-
-
-def _comb(delta: Number, level: Number, teeth: Number, spokes: Number, handle: Number, size: Number) -> Environment:
-    """An outlying point pulls the coarse net out along each spoke, so each tooth is linked to every spoke."""
-    arms = [(0, 0), *((1, spoke + 1) for spoke in range(int(spokes)))]
-    members = {(*arm, tooth + 1) for arm, tooth in product(arms, range(int(teeth)))}
-    members |= {(int(handle), spoke, 1) for _, spoke in arms[1:]}
-    comb = Comb(tuple(sorted(members)), delta * power(HALF, level) * size)
-    return {r"\delta": delta, "j": level, "N": comb, r"\operatorname{links}": comb.links}
-
-
-combs = exact_model(
-    "finite sets with least nets",
-    {
-        "delta": Positive(2),
-        "level": Integer(3, 6),
-        "teeth": Choice((1, 2, 3, 4, 4)),
-        "spokes": Choice((0, 1, 2, 3, 3)),
-        "handle": Choice((1, 2, 3, 3, 3)),
-        "size": Choice((ONE, ONE, ONE, HALF, HALF**3, 2 * ONE)),
-    },
-    _comb,
 )
 
 

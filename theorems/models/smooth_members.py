@@ -29,7 +29,6 @@ from checks import (
     polynomial,
     power,
     rational,
-    sqrt,
     typeset,
     written,
 )
@@ -218,20 +217,6 @@ long_designs = exact_model(
     {"C": BOUND, "sites": Integer(2)},
     lambda C, sites: _sampled(C, sites, ONE, ONE, ONE, 2 * sites),
     0.05,
-)
-
-
-def _about_centre(n: Number, h: list[Number], k: list[Number], v: list[Number], room: Number) -> Environment:
-    offsets, centre = (array(h), array(k)), array(v)
-    reach = maximum(*map(norm, offsets)) / sqrt(n)
-    return {"n": n, "h": centre + offsets[0], "k": centre - offsets[1], "v": centre, "u": reach * room}
-
-
-about_a_centre = exact_model(
-    "two members and a centre",
-    {"n": Integer(1, 4), "h": vector(), "k": vector(), "v": vector(), "room": Ratio(decades=1)},
-    _about_centre,
-    0.5,
 )
 bounded_values = exact_model(
     "values under a bound",
