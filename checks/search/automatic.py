@@ -291,7 +291,8 @@ def automatic_models(statement: Statement) -> list[Model]:
     usual = _apart([maker for maker in offered if not maker.model])
     small = _Builder(statement, usual)
     plain = not any(step.maker or step.kind.kind in ARRAYS for step in small.steps.values())
-    models = [Model("free values", small.parameters, small.build, weight=2.5 if plain else 4.0)]
+    weight = min([2.5 if plain else 4.0, *(maker.most_weight for maker in usual)])
+    models = [Model("free values", small.parameters, small.build, weight)]
     matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
     ops = {part.op for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}
     costly = matrices and (ops & _COSTLY or any(shape.equations for shape in small.shapes.values()))

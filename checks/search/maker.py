@@ -56,6 +56,7 @@ class Maker:
 
     With no `model` it serves in every model. Otherwise it adds a model of that name and `weight`, in which it takes
     the place of any other maker of its symbols. Large dimensions are tried only if every maker allows `large` ones.
+    One whose instances are costly limits the usual model's weight by `most_weight`.
     """
 
     names: tuple[str, ...] = ()
@@ -66,6 +67,7 @@ class Maker:
     caps: Mapping[str, int] = {}
     model: str = ""
     weight: float = 1.0
+    most_weight: float = 4.0
     large: bool = False
 
     def parameters(self) -> Mapping[str, Space | Callable[[Values], Space]]:

@@ -38,12 +38,15 @@ def exposed(tree: Node, random: frozenset[str]) -> frozenset[str]:
     return frozenset().union(*(exposed(part, random) for part in parts)) - set(tree.bound)
 
 
-def axis(argument: Node) -> tuple[str, Node]:
-    r"""The variable that an argument of a density is a value of, and that value: \theta for \hat\theta or \theta=0."""
+def axis(argument: Node, apart: frozenset[str] = frozenset()) -> tuple[str, Node]:
+    r"""The variable that an argument of a density is a value of, and that value: \theta for \hat\theta or \theta=0.
+
+    The symbols in `apart` keep their marks.
+    """
     subject, value = argument.args if argument.op == "eq" else (argument, argument)
     subject = subject.args[0] if subject.op == "index" else subject
     name = _MARKS.sub("", subject.text) if subject.op == "sym" else ""
-    return lowered(name), value
+    return subject.text if name and subject.text in apart else lowered(name), value
 
 
 def lowered(name: str) -> str:

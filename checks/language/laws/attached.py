@@ -2,16 +2,25 @@
 
 from collections.abc import Sequence
 
+from checks.language.laws.assumed import with_tails, with_universals
 from checks.language.laws.densities import with_densities, with_units
 from checks.language.laws.events import with_algebras, with_chains, with_events
 from checks.language.laws.functions import subjects, with_functions
-from checks.language.laws.universal import with_universals
 from checks.language.notation import Notation, Type
 from checks.language.tree import Node
 
 __all__ = ["attached", "subjects"]
 
-_STAGES = with_events, with_algebras, with_chains, with_densities, with_functions, with_units, with_universals
+_STAGES = (
+    with_events,
+    with_algebras,
+    with_chains,
+    with_densities,
+    with_functions,
+    with_units,
+    with_tails,
+    with_universals,
+)
 
 
 def attached(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:

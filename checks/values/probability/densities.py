@@ -26,12 +26,14 @@ class Density:
 
     An argument that names no axis is a parameter. At the value u it multiplies the mass of a row by 1 + (u - c)^2,
     where c runs through the `anchors`. `subscripts` are parameters in the density's own name.
+    The symbols in `apart` have axes of their own.
     """
 
     table: Table
     parameters: Sequence[str] = ()
     anchors: Sequence[Number] = ()
     subscripts: Sequence[str] = ()
+    apart: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
         head = "" if self.is_positional else f"({', '.join(self.table.names)}) is "
@@ -58,8 +60,15 @@ class Density:
     def axes(self, tree: Node) -> list[tuple[str, Node]]:
         """What each argument of a `density` node is a value of."""
         of, conditions, parameters = (part.args for part in tree.args[1:])
-        found = [(str(k), arg) for k, arg in enumerate(of, 1)] if self.is_positional else list(map(axis, of))
-        found += [*map(axis, conditions), *((str(k), arg) for k, arg in enumerate(parameters, 101))]
+        found = (
+            [(str(k), arg) for k, arg in enumerate(of, 1)]
+            if self.is_positional
+            else [axis(arg, self.apart) for arg in of]
+        )
+        found += [
+            *(axis(arg, self.apart) for arg in conditions),
+            *((str(k), arg) for k, arg in enumerate(parameters, 101)),
+        ]
         names = [name for name, _ in found]
         if len(set(names)) < len(names) or not {*self.table.names, *self.parameters}.issuperset(names):
             raise Unsupported("it is not clear which variables the arguments of this density stand for")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 
 from flint import fmpq
 
@@ -14,7 +14,7 @@ from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, sym
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Integer, Several, Space
-from checks.search.strategies.probability.factors import MASS, WIDTH, Parameters, size_of
+from checks.search.strategies.probability.factors import MASS, TABLE_WEIGHT, WIDTH, Parameters, size_of
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value
 from checks.values.numbers import ONE
@@ -31,12 +31,18 @@ class Densities(Maker):
     Any other is every marginal and conditional density of variables that its arguments name.
     """
 
+    most_weight = TABLE_WEIGHT
+
     def __init__(self, statement: Statement, letters: list[str]) -> None:
         links = [link for each in statement.hypotheses for link in conjuncts(each)]
         self.parts = [part for tree in (statement.conclusion, *links) for part in tree.walk()]
         self.types, self.letters = statement.notation, letters
         own = [link for link in links if link.op == "property" and link.free <= set(letters)]
         self.granted = tuple(link for link in own if link.text in _SAID)
+        uses = [[*part.args[1].args, *part.args[2].args] for part in self.parts if part.op == "density"]
+        pairs = (pair for arguments in uses for pair in combinations(arguments, 2))
+        self.apart = frozenset(each.text for a, b in pairs if axis(a)[0] == axis(b)[0] for each in (a, b))
+        self.axis = partial(axis, apart=self.apart)
         self.moved = {part.args[1].text for part in self.parts if part.op == "derivative"}
         said = {name for link in own for name in link.free if link.text in _SAID[:2]}
         self.axes = {name: self._axes(name, positional=name in said) for name in letters}
@@ -60,13 +66,13 @@ class Densities(Maker):
     def _axes(self, name: str, *, positional: bool) -> list[str]:
         uses = self._uses(name)
         counts = {len(use.args[1].args) if use.op == "density" else len(use.args) - 1 for use in uses} or {1}
-        conditions = {axis(arg)[0] for use in uses if use.op == "density" for arg in use.args[2].args}
-        variables = {axis(arg)[0] for part in self.parts if part.op == "density" for arg in part.args[1].args}
+        conditions = {self.axis(arg)[0] for use in uses if use.op == "density" for arg in use.args[2].args}
+        variables = {self.axis(arg)[0] for part in self.parts if part.op == "density" for arg in part.args[1].args}
         variables |= {name for part in self.parts if part.op in ("sum", "integral") for name in part.bound}
         conditions &= variables - self.moved
         if len(counts) == 1 and not conditions and (positional or counts == {1}):
             return [str(k + 1) for k in range(counts.pop())]
-        own = {axis(arg)[0] for use in uses for arg in (use.args[1].args if use.op == "density" else use.args[1:])}
+        own = {self.axis(arg)[0] for use in uses for arg in (use.args[1].args if use.op == "density" else use.args[1:])}
         return sorted((own | conditions) - {""})[:_MOST_AXES] or ["1"]
 
     def _arguments(self, name: str) -> Iterator[tuple[str, Node]]:
@@ -74,8 +80,8 @@ class Densities(Maker):
         for use in self._uses(name):
             parts = [part.args for part in use.args[1:]] if use.op == "density" else [use.args[1:], (), ()]
             positional = self.axes[name][0].isdigit()
-            yield from ((str(k), arg) for k, arg in enumerate(parts[0], 1)) if positional else map(axis, parts[0])
-            yield from map(axis, parts[1])
+            yield from ((str(k), arg) for k, arg in enumerate(parts[0], 1)) if positional else map(self.axis, parts[0])
+            yield from map(self.axis, parts[1])
             yield from ((str(k), arg) for k, arg in enumerate(parts[2], 101))
 
     def _subscripts(self, name: str) -> list[str]:
@@ -115,7 +121,7 @@ class Densities(Maker):
             rows = [(masses[k % len(masses)], dict(zip(self.axes[name], c, strict=True))) for k, c in enumerate(cells)]
             table = Table(rows, frozenset(self.axes[name] * self.dense), width).reweighted(mass for mass, _ in rows)
             made[name] = Density(
-                table, self._parameters(name), point.get(f"{name} anchors", ()), self._subscripts(name)
+                table, self._parameters(name), point.get(f"{name} anchors", ()), self._subscripts(name), self.apart
             )
         for name in self.points:
             cell = point[f"{name} cell"]

@@ -26,6 +26,7 @@ from checks.values.probability.tables import Row, Table, stacked
 from checks.values.terms import Variable
 
 Parameters = dict[str, Space | Callable[[Values], Space]]
+TABLE_WEIGHT = 1.5
 MASS = Positive(decades=6)
 WIDTH = Choice((ONE, ONE, HALF, fmpq(1, 4), fmpq(3)))
 _LEVELS = Choice(tuple(map(fmpq, (0, 1, 0, 1, -1, 2))))
@@ -152,7 +153,8 @@ class Factor:
     def _outcomes(self, values: Values) -> Space:
         if self._on_grid:
             return Integer(2, 3 if len(self.names) < 3 else 2)
-        copies = (_LARGEST_SIDE if self.traits.endless else size_of(self.length, values)) if self.length else 1
+        endless = self.length and (self.traits.endless or self.length.free - set(self._others([self.length])))
+        copies = _LARGEST_SIDE if endless else size_of(self.length, values) if self.length else 1
         most = self.most if copies < 3 else 3 if copies < 4 else 2
         return Choice((*[2] * (most // 2), *range(2, most + 1)))
 

@@ -38,7 +38,7 @@ def offer(statement: Statement) -> Iterator[Maker]:
     if sizes and not (
         usual.finite.rest or usual.exposed or any(sizes & side.free for kind in others for side in kind.shape)
     ):
-        long = _renamed(Variables(statement, long=True), "long samples", 1.0)
+        long = _renamed(Variables(statement, long=True), "long samples", 0.6)
         long.caps = {**long.caps, **dict.fromkeys(sizes, ENDLESS)}
         yield long
     scalars = [name for name in usual.lawless if usual.types[name].kind == "real"]

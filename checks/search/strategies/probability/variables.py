@@ -16,7 +16,7 @@ from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, 
 from checks.search.maker import ENDLESS, Maker, Values
 from checks.search.spaces import Choice, Integer, Positive, Real
 from checks.search.strategies.probability.demands import STEERING, body_of, for_one
-from checks.search.strategies.probability.factors import Parameters
+from checks.search.strategies.probability.factors import TABLE_WEIGHT, Parameters
 from checks.search.strategies.probability.finite import Finite, pins
 from checks.search.strategies.probability.independence import Freedom, split_of
 from checks.search.strategies.probability.outcomes import is_mixed, outcome
@@ -93,6 +93,7 @@ class Variables(Maker):
             if _is_full_law(each) and each.free <= self.random - self.lawless - self.named.keys()
         )
         self.granted += (*self.written, *filter(self._is_of_its_kind, others))
+        self.most_weight = TABLE_WEIGHT if self.lawless else self.most_weight
         self.large = not self.lawless and not self.exposed
         self.lengths = {name: ENDLESS for name, block in self.named.items() if member_law(block.hypothesis)}
         self.caps = {name: 4 for each in self.lawless for side in self.types[each].shape for name in side.free}

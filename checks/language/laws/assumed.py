@@ -1,10 +1,10 @@
-"""Hypotheses on a law that are meant for every value of a symbol, though they do not say so."""
+"""Hypotheses on a law, as they are meant: for every value of a dummy symbol, and with a scale for a tail."""
 
 from collections.abc import Sequence
 
 from checks.language.laws.arguments import AVERAGES, exposed
 from checks.language.notation import REAL, Notation, Type
-from checks.language.tree import ORDERS, Node, node, num, sym
+from checks.language.tree import ORDERS, Node, node, num, rewrite, sym
 
 
 def _points(equation: Node) -> list[Node]:
@@ -50,3 +50,21 @@ def with_universals(trees: Sequence[Node], types: Notation) -> tuple[list[Node],
                 hypotheses.append(node("forall", node("tuple", sym(name)), node("and", *others), hypothesis))
                 break
     return [conclusion, *hypotheses], {}
+
+
+def _scale(parameter: Node) -> Node:
+    square = parameter.op == "pow" and parameter.args[1] == num(2)
+    return parameter.args[0] if square else parameter
+
+
+def with_tails(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
+    r"""The constant of a sub-Gaussian variable as a scale. One that is written \sigma^2 is a variance proxy."""
+
+    def rule(part: Node) -> Node:
+        if part.op != "property" or not part.args[1:] or part.text not in ("variance proxy", "sub-gaussian"):
+            return part
+        scale = _scale(part.args[1])
+        scale = node("sqrt", scale) if part.text == "variance proxy" and scale == part.args[1] else scale
+        return Node("property", (part.args[0], scale), "sub-gaussian", part.span)
+
+    return [rewrite(tree, rule) if any(p.op == "property" for p in tree.walk()) else tree for tree in trees], {}
