@@ -7,8 +7,8 @@ from pathlib import Path
 
 from checks.checking.check import Run, check_plans
 from checks.checking.plan import Plan, bundled_documents, make_plan
-from checks.documents.model import Document
-from checks.documents.read import HTML, LATEX, MARKDOWN, read_document
+from checks.documents.model import HTML, LATEX, MARKDOWN, Document
+from checks.documents.read import read_document
 from checks.errors import InputError, NothingToCheck
 from checks.options import Options
 from checks.results import Entry, Result

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+LATEX = (".tex", ".ltx", ".latex")
+HTML = (".html", ".htm", ".xhtml")
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+
 
 @dataclass(frozen=True, order=True)
 class Place:

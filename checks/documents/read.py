@@ -6,14 +6,10 @@ from checks.documents.builder import Builder
 from checks.documents.html import HtmlReader
 from checks.documents.latex import LatexReader
 from checks.documents.markdown import MarkdownReader
-from checks.documents.model import Document
+from checks.documents.model import HTML, LATEX, MARKDOWN, Document
 from checks.documents.numbering import Numbering
 from checks.documents.projects import apply_project
 from checks.documents.sources import Sources, load
-
-LATEX = (".tex", ".ltx", ".latex")
-HTML = (".html", ".htm", ".xhtml")
-MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 
 
 def read_document(path: Path) -> Document:

@@ -36,7 +36,7 @@ def _annotation(level: str, item: Entry | Finding, title: str, lines: Iterable[s
 
 def _annotations(result: Result) -> Iterator[str]:
     """GitHub shows ten of each level, so the gravest of each come first, and a cause has one for all its relations."""
-    for group in tally.alike(result.claims):
+    for group in tally.alike(tally.judged(result)):
         if (entry := group[0]).verdict not in tally.PASSING:
             title = f"{entry.verdict} {', '.join(each.id for each in group)}"
             yield _annotation("error", entry, title, text.diagnosis(entry))

@@ -24,9 +24,12 @@ def judgement(entry: Entry) -> str:
 
 def differences(entry: Entry) -> Iterator[tuple[str, str]]:
     """What went and what came: the formula, and the hypotheses and definitions behind it."""
-    old = [entry.previous["formula"], *entry.previous["hypotheses"]] if entry.previous else []
-    old += entry.previous.get("definitions", entry.definitions) if entry.previous else ()
-    new = [entry.formula, *(entry.hypotheses + entry.definitions if entry.previous else ())]
+    previous = entry.previous or {}
+    old, new = [previous.get("formula", "")], [entry.formula]
+    # What could not be judged has no hypotheses to compare.
+    if previous and "undecided" not in (previous["verdict"], entry.verdict):
+        old += [*previous["hypotheses"], *previous.get("definitions", entry.definitions)]
+        new += [*entry.hypotheses, *entry.definitions]
     yield from (("-", " ".join(text.split())) for text in old if text and text not in new)
     yield from (("+", " ".join(text.split())) for text in new if text and text not in old)
 

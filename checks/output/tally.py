@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from checks.documents.model import LATEX
 from checks.results import VERDICTS, Entry, Finding, Result
 
 PASSING = ("proved", "supported")
@@ -36,6 +37,19 @@ def of_kind(findings: Iterable[Finding], kind: str) -> list[Finding]:
     return [finding for finding in findings if finding.kind == kind]
 
 
+def unlock(finding: Finding) -> str:
+    """A comment is given as its file would have it."""
+    if not finding.unlock.startswith("lemmacheck:"):
+        return finding.unlock
+    return f"% {finding.unlock}" if finding.file.lower().endswith(LATEX) else f"<!-- {finding.unlock} -->"
+
+
+def judged(result: Result) -> list[Entry]:
+    """The entries, but for those of a review that only repeat a suspect."""
+    suspects = {(each.file, each.line, each.column) for each in of_kind(result.findings, "suspect")}
+    return [e for e in result.claims if e.verdict != "undecided" or (e.file, e.line, e.column) not in suspects]
+
+
 def alike(entries: Iterable[Entry]) -> list[list[Entry]]:
     """The gravest first. Claims that are lost at one place for one reason go together."""
     groups: dict[object, list[Entry]] = defaultdict(list)
@@ -54,9 +68,9 @@ def causes(findings: Iterable[Finding]) -> list[Cause]:
             groups[finding.cause].append(finding)
     found = []
     for words, members in sorted(groups.items(), key=lambda group: -len(group[1])):
-        unlocks = Counter(finding.unlock for finding in members if finding.unlock)
-        unlock = unlocks.most_common(1)[0][0] if unlocks else ""
-        found.append(Cause(words, unlock, sorted(members, key=lambda finding: finding.unlock != unlock)))
+        unlocks = Counter(filter(None, map(unlock, members)))
+        usual = unlocks.most_common(1)[0][0] if unlocks else ""
+        found.append(Cause(words, usual, sorted(members, key=lambda finding: unlock(finding) != usual)))
     return found
 
 
@@ -72,13 +86,15 @@ def _verdicts(entries: Iterable[Entry]) -> str:
 
 def summary(result: Result) -> str:
     """One line. Notes that were read without a catalogue are counted by their assertions."""
-    claims, findings = result.claims, result.findings
+    claims, findings = judged(result), result.findings
+    counts = Counter[str](entry.verdict for entry in claims)
     suspects, unfollowed = len(of_kind(findings, "suspect")), sum(len(each.findings) for each in causes(findings))
     if suspects or unfollowed or any(map(scope_of, claims)):
         holding = [entry for entry in claims if entry.verdict in PASSING]
-        parts = [f"{len(holding)} hold{'s' * (len(holding) == 1)}" + f" ({_verdicts(holding)})" * bool(holding)]
-        parts += [f"{result.counts['refuted']} refuted", f"{suspects} suspect"]
-        parts += [f"{result.counts[each]} {each}" for each in ("undecided", "missing") if result.counts[each]]
+        how = _verdicts(holding).removeprefix(f"{len(holding)} ")
+        parts = [f"{len(holding)} hold{'s' * (len(holding) == 1)}" + f" ({how})" * bool(how)]
+        parts += [f"{counts['refuted']} refuted", f"{suspects} suspect"]
+        parts += [f"{counts[each]} {each}" for each in ("undecided", "missing") if counts[each]]
         total = counted(len(claims) + suspects + unfollowed, "assertion")
         line = f"{total}: {', '.join(parts)}, {unfollowed} not followed"
     else:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from checks.output.symbols import readable, readable_prose
-from checks.output.tally import PASSING, alike, causes, counted, of_kind, standing, summary
+from checks.output.tally import PASSING, alike, causes, counted, judged, of_kind, standing, summary, unlock
 from checks.output.terminal import printable
 from checks.output.witness import CERTIFICATES, FAMILY, worked
 from checks.results import Entry, Finding, Result
@@ -181,12 +181,13 @@ def diagnostic(*entries: Entry) -> Iterator[str]:
 def remark(finding: Finding) -> Iterator[str]:
     if _flat(finding.formula) not in _flat(finding.message) or finding.kind == "suspect":
         yield from _marked(finding.formula, finding.witness["link"] if finding.witness else "")
-    yield _flat(readable_prose(finding.message) if finding.kind == "suspect" else finding.message)
+    if finding.message != finding.cause:
+        yield _flat(readable_prose(finding.message) if finding.kind == "suspect" else finding.message)
     if finding.witness:
         yield from counterexample(finding.witness, "without it, it fails " * (finding.kind == "unstated-hypothesis"))
     yield from _suggestion(finding.repair, finding.formula)
     if finding.unlock:
-        yield f"to check it: {finding.unlock}"
+        yield f"to check it: {unlock(finding)}"
 
 
 def _noted(finding: Finding) -> Iterator[str]:
@@ -204,14 +205,14 @@ def unfollowed(listed: Sequence[Finding], *, verbose: bool = False) -> Iterator[
     groups = causes(listed)
     shown = len(groups) if verbose or len(groups) <= _CAUSES + 1 else _CAUSES
     yield from ["not followed:"] * bool(groups)
-    for words, unlock, members in groups[:shown]:
+    for words, usual, members in groups[:shown]:
         yield f"{len(members):5}  {words}"
         if verbose:
             yield from (f"{'':7}{line}" for finding in members for line in _noted(finding))
         else:
             example = f"{'such as ' * (len(members) > 1)}{place(members[0])}  {_flat(members[0].formula)}"
             yield f"{'':7}{example[: _WIDTH - 10]}{'...' * (len(example) > _WIDTH - 10)}"
-            yield from [f"{'':7}to check it: {unlock}"] * bool(unlock)
+            yield from [f"{'':7}to check it: {usual}"] * bool(usual)
     if rest := groups[shown:]:
         yield f"{sum(len(each.findings) for each in rest):5}  for {len(rest)} other causes; --verbose lists them"
     yield from [""] * bool(groups)
@@ -232,7 +233,7 @@ def findings(listed: Sequence[Finding], *, verbose: bool = True) -> Iterator[str
 
 def lines(result: Result, extra: Iterable[str] = (), *, verbose: bool = False) -> Iterator[str]:
     """`extra` are a command's own lines, which stand before the summary."""
-    groups = [g for g in alike(result.claims) if verbose or g[0].verdict not in PASSING or not g[0].file]
+    groups = [g for g in alike(judged(result)) if verbose or g[0].verdict not in PASSING or not g[0].file]
     refuted = sum(group[0].verdict == "refuted" for group in groups)
     yield from (line for group in groups[:refuted] for line in (*diagnostic(*group), ""))
     yield from suspects(result.findings)

@@ -15,8 +15,8 @@ from checks.language.parser import parse
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import BINDERS, ORDERS, PROPOSITIONS, RELATIONS, Node, conjuncts, node, num, substitute, sym
-from checks.search.complements import OneMinus
 from checks.search.model import Model
+from checks.search.numerals import MOST_TERMS, as_numeral, digits_apart, equated, introduced, is_rounded
 from checks.search.showing import shown, typeset
 from checks.search.trial import SEARCH_BITS, along, attempt, try_point
 from checks.search.witness import Instance, load_point
@@ -25,11 +25,9 @@ from checks.values.evaluate import Value, evaluate
 from checks.values.judgement import Judgement
 from checks.values.numbers import (
     ZERO,
-    Bracket,
     Undefined,
     Unknown,
     allowance,
-    ball,
     is_exact,
     is_number,
     precision,
@@ -39,15 +37,14 @@ from checks.values.numbers import (
 from checks.values.probability.chance import source_of
 from checks.values.probability.chi import Chi
 from checks.values.probability.quantities import Quantity
-from checks.values.protocols import Counted
 
 # What a reader does with numbers on paper. Any other term is given a value of its own.
 _ARITHMETIC = {"add", "mul", "neg", "div", "pow", "sqrt", "exp", "log", "abs", "max", "min", "binom", "factorial"}
 _ARITHMETIC |= {"gamma", "floor", "ceil", "sin", "cos", "tan", "sinh", "cosh", "tanh", "indicator", "num", "const"}
 _ARITHMETIC |= {*ORDERS, "eq", "ne", "and", "or"}
 _MEANS = ("prob", "expect", "var")
-_WORK, _DIGITS = 200_000, (5, 8, 12, 24, 48)
-_MOST_TERMS, _MOST_STEPS, _LONGEST = 4, 8, 160
+_WORK = 200_000
+_MOST_STEPS, _LONGEST = 8, 160
 _FACTOR = re.compile(r"(?<=[0-9])(?=\(|\\left\(|\\log|\\exp)")
 _PROBE = r"\operatorname{probe}"
 
@@ -62,36 +59,6 @@ class Wording:
     reading: str = ""
     context: Sequence[str] = ()
     definitions: Mapping[str, Node] = field(default_factory=dict)
-
-
-def _approximate(value: Value) -> bool:
-    return not (is_exact(value) and len(show(value)) < 20 and "e" not in show(value))
-
-
-def _numeral(value: Value, digits: int) -> Node | None:
-    if not is_number(value) or isinstance(value, Bracket):
-        return None
-    text = show(ball(value), digits) if _approximate(value) else show(value)
-    if not (match := re.fullmatch(r"(-?)([0-9./]+)(?:e\+?(-?[0-9]+))?", text)):
-        return None
-    size = Node("num", text=match[2])
-    size = node("mul", size, node("pow", num(10), num(int(match[3])))) if match[3] else size
-    return node("neg", size) if match[1] else size
-
-
-def _equated(left: str, value: Value, digits: int) -> str | None:
-    """What follows `left` to say what it is."""
-    if isinstance(value, Bracket):
-        return rf"{left}\in{typeset(value, digits)}"
-    if (exact := typeset(value, digits)) is None:
-        return None
-    if not (is_number(value) and _approximate(value) and (near := _numeral(value, digits))):
-        rounded = isinstance(value, OneMinus) and not is_exact(value.value)
-        return left if left == exact else left + (r"\approx " if rounded else "=") + exact
-    if exact == latex(near) and "." not in exact and "10^" not in exact:
-        return f"{left}={exact}"
-    closed = len(exact) < 32 and "." not in exact and "10^" not in exact and exact not in (left, latex(near))
-    return left + f"={exact}" * closed + rf"\approx{latex(near)}"
 
 
 class _Example:
@@ -147,7 +114,7 @@ class _Example:
                 self.derive(sym(name))
         if itself and tree not in self.derived and (value := self.value(tree)) is not None:
             head = self.latex(self.defining.get(tree.text, tree) if tree.op == "sym" else tree)
-            if line := _taken(head, value, "", self.digits, "is "):
+            if line := introduced(head, value, "", self.digits, "is "):
                 self.derived[tree] = line
 
     def _terms(self, tree: Node) -> Node:
@@ -156,7 +123,7 @@ class _Example:
         if [each.op for each in limits] != ["le", "le"]:
             return tree
         first, last = self.value(limits[0].args[0]), self.value(limits[1].args[1])
-        if not (is_exact(first) and is_exact(last) and 0 <= last - first < _MOST_TERMS):
+        if not (is_exact(first) and is_exact(last) and 0 <= last - first < MOST_TERMS):
             return tree
         indices = [Fraction(str(first)) + k for k in range(int(last - first) + 1)]
         terms = [substitute(tree.args[2], {tree.bound[0]: num(index)}) for index in indices]
@@ -174,8 +141,8 @@ class _Example:
         found = seen[0] if len(seen) == 1 else None
         if isinstance(found, Quantity) and isinstance(found.law, Chi) and len(found.terms) == 1 and not found.signed:
             ((power, factor),) = found.terms.items()
-            if power in (1, 2) and (scale := _numeral(factor, self.digits)):
-                self.rounded |= _approximate(factor)
+            if power in (1, 2) and (scale := as_numeral(factor, self.digits)):
+                self.rounded |= is_rounded(factor)
                 variable = sym(rf"\chi{'^2' * (power == 2)}_{{{show(found.law.freedom)}}}")
                 return variable if scale == num(1) else node("mul", scale, variable)
         return term
@@ -194,8 +161,8 @@ class _Example:
     def _numeral(self, tree: Node) -> Node:
         if tree.op in ("num", "const"):
             return tree
-        numeral = _numeral(value := self.value(tree), self.digits)
-        self.rounded |= numeral is not None and _approximate(value)
+        numeral = as_numeral(value := self.value(tree), self.digits)
+        self.rounded |= numeral is not None and is_rounded(value)
         return numeral or tree
 
     def with_numbers(self, tree: Node, whole: bool = False) -> Node:
@@ -222,9 +189,9 @@ class _Example:
         texts = [text for k, text in enumerate(dict.fromkeys(map(self.latex, stages))) if not k or len(text) < _LONGEST]
         texts = texts[:1] + [text for text in texts[1:] if text != typeset(value, self.digits)]
         line = (r"\approx " if self.rounded else "=").join(texts)
-        if self.rounded and texts[1:] and (near := _numeral(value, self.digits)):
+        if self.rounded and texts[1:] and (near := as_numeral(value, self.digits)):
             return line + rf"\approx{latex(near)}" * (latex(near) != texts[-1])
-        return _equated(line, value, self.digits)
+        return equated(line, value, self.digits)
 
     def hypotheses(self) -> Iterator[str]:
         """Those that the values do not show at a glance."""
@@ -254,24 +221,6 @@ def _is_space(tree: Node) -> bool:
     return tree.op in ("domain", "space")
 
 
-def _taken(name: str, value: Value, text: str, digits: int, verb: str = "") -> str:
-    """The words that introduce one object. `text` is its value in plain text."""
-    if name.endswith(r"_\cdot"):
-        stem = name.removesuffix(r"\cdot")
-        if not (isinstance(value, Counted) and is_exact(value.count) and 0 < value.count <= _MOST_TERMS):
-            return _taken(f"{stem}j" if text.endswith("every j") else f"({stem}j)_j", value, text, digits, "is ")
-        members = [evaluate(node("apply", sym(name), num(k + 1)), {name: value}) for k in range(int(value.count))]
-        return ", ".join(_taken(f"{stem}{k}", member, text, digits) for k, member in enumerate(members, 1))
-    if re.match("[a-z]{3}", name) and not verb:
-        words, _, symbols = name.partition(" of ")
-        formula = typeset(value, digits)
-        return f"the {words}" + f" of ${symbols}$" * bool(symbols) + (f" ${formula}$" if formula else f": {text}")
-    if is_number(value):
-        return f"${_equated(name, value, digits)}$"
-    words = shown(name, value) or (text and f"${name}$: {text}")
-    return words.replace(f"${name}$ ", f"${name}$ {verb}", 1)
-
-
 def _written_link(example: _Example, wording: Wording, witness: Instance, failure: Judgement) -> Node | None:
     """The author's form of the relation that fails, if one has the same meaning or the same sides."""
     texts = (witness["link"], wording.reading)[:: 1 if witness["span"] else -1]
@@ -283,11 +232,6 @@ def _written_link(example: _Example, wording: Wording, witness: Instance, failur
     certified = [typeset(side) for side in failure.sides]
     alike = (part for part in relations if part.op == failure.link.op and all(certified) and certified)
     return next((part for part in alike if [typeset(example.value(side)) for side in part.args] == certified), None)
-
-
-def _digits_apart(sides: Sequence[Value]) -> int:
-    numbers = [ball(side) for side in sides if is_number(side) and not isinstance(side, Bracket)]
-    return next((k for k in _DIGITS if len({show(each, k) for each in numbers}) == len(numbers)), _DIGITS[0])
 
 
 def _steps(taken: list[str], sides: Sequence[str | None], *middle: list[str]) -> list[dict[str, str]]:
@@ -316,7 +260,7 @@ def work_out(statement: Statement, model: Model, witness: Instance, wording: Wor
         return []
     env = {**trial.env, **dict(failure.at)}
     with precision(4 * SEARCH_BITS):
-        example = _Example(statement, wording, env, _digits_apart(failure.sides))
+        example = _Example(statement, wording, env, digits_apart(failure.sides))
         follow = [name for name in witness["values"] if example.follows(name)]
         for name in follow:
             example.derive(sym(name))
@@ -329,7 +273,7 @@ def work_out(statement: Statement, model: Model, witness: Instance, wording: Wor
                 sides.append(None if value is None else example.side(tree, value))
         held = list(dict.fromkeys(example.hypotheses()))
         taken = [
-            _taken(name, env.get(name), text, example.digits)
+            introduced(name, env.get(name), text, example.digits)
             for name, text in witness["values"].items()
             if name not in follow
         ]

@@ -1,0 +1,75 @@
+"""The numbers of a worked example: exact where that is short, and otherwise rounded and said to be."""
+
+import re
+from collections.abc import Sequence
+
+from checks.language.printer import latex
+from checks.language.tree import Node, node, num, sym
+from checks.search.complements import OneMinus
+from checks.search.showing import shown, typeset
+from checks.values.evaluate import Value, evaluate
+from checks.values.numbers import (
+    Bracket,
+    ball,
+    is_exact,
+    is_number,
+    show,
+)
+from checks.values.protocols import Counted
+
+_DIGITS = (5, 8, 12, 24, 48)
+# A longer sum or family is not written out.
+MOST_TERMS = 4
+
+
+def is_rounded(value: Value) -> bool:
+    return not (is_exact(value) and len(show(value)) < 20 and "e" not in show(value))
+
+
+def as_numeral(value: Value, digits: int) -> Node | None:
+    if not is_number(value) or isinstance(value, Bracket):
+        return None
+    text = show(ball(value), digits) if is_rounded(value) else show(value)
+    if not (match := re.fullmatch(r"(-?)([0-9./]+)(?:e\+?(-?[0-9]+))?", text)):
+        return None
+    size = Node("num", text=match[2])
+    size = node("mul", size, node("pow", num(10), num(int(match[3])))) if match[3] else size
+    return node("neg", size) if match[1] else size
+
+
+def equated(left: str, value: Value, digits: int) -> str | None:
+    """What follows `left` to say what it is."""
+    if isinstance(value, Bracket):
+        return rf"{left}\in{typeset(value, digits)}"
+    if (exact := typeset(value, digits)) is None:
+        return None
+    if not (is_number(value) and is_rounded(value) and (near := as_numeral(value, digits))):
+        rounded = isinstance(value, OneMinus) and not is_exact(value.value)
+        return left if left == exact else left + (r"\approx " if rounded else "=") + exact
+    if exact == latex(near) and "." not in exact and "10^" not in exact:
+        return f"{left}={exact}"
+    closed = len(exact) < 32 and "." not in exact and "10^" not in exact and exact not in (left, latex(near))
+    return left + f"={exact}" * closed + rf"\approx{latex(near)}"
+
+
+def introduced(name: str, value: Value, text: str, digits: int, verb: str = "") -> str:
+    """The words that introduce one object. `text` is its value in plain text."""
+    if name.endswith(r"_\cdot"):
+        stem = name.removesuffix(r"\cdot")
+        if not (isinstance(value, Counted) and is_exact(value.count) and 0 < value.count <= MOST_TERMS):
+            return introduced(f"{stem}j" if text.endswith("every j") else f"({stem}j)_j", value, text, digits, "is ")
+        members = [evaluate(node("apply", sym(name), num(k + 1)), {name: value}) for k in range(int(value.count))]
+        return ", ".join(introduced(f"{stem}{k}", member, text, digits) for k, member in enumerate(members, 1))
+    if re.match("[a-z]{3}", name) and not verb:
+        words, _, symbols = name.partition(" of ")
+        formula = typeset(value, digits)
+        return f"the {words}" + f" of ${symbols}$" * bool(symbols) + (f" ${formula}$" if formula else f": {text}")
+    if is_number(value):
+        return f"${equated(name, value, digits)}$"
+    words = shown(name, value) or (text and f"${name}$: {text}")
+    return words.replace(f"${name}$ ", f"${name}$ {verb}", 1)
+
+
+def digits_apart(sides: Sequence[Value]) -> int:
+    numbers = [ball(side) for side in sides if is_number(side) and not isinstance(side, Bracket)]
+    return next((k for k in _DIGITS if len({show(each, k) for each in numbers}) == len(numbers)), _DIGITS[0])
