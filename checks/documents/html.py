@@ -11,7 +11,7 @@ from checks.documents.model import Style
 from checks.documents.nesting import KINDS
 from checks.documents.numbering import REFERENCE, THEOREMS, Numbering
 from checks.documents.projects import apply_settings, define_all
-from checks.documents.sources import Sources
+from checks.documents.sources import MAX_NESTING, Sources
 from checks.documents.text import DIRECTIVE, EMPTY, Cursor, Text
 
 ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
@@ -63,6 +63,7 @@ class HtmlReader:
         self.expander = Expander(sources)
         self.out = Builder(sources, self.expander.directives, numbering)
         self.text, self.at, self.prose_start = EMPTY, 0, 0
+        self._depth = 0
         kinds = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in tokens.items())
         # Looking at the first character alone makes the search through prose several times faster.
         self._search = re.compile(rf"(?=[\n<&{{\\$`*_~!\[\]#|@:-]|http)(?:{kinds})", re.M).search
@@ -72,7 +73,9 @@ class HtmlReader:
         return self.out
 
     def _read_span(self, text: Text, at: int = 0, whole_lines: bool = False) -> None:
-        outer = self.text, self.at
+        if self._depth > 2 * MAX_NESTING:
+            raise self.sources.error(self.text, f"blocks are nested past the limit of {2 * MAX_NESTING} levels.")
+        outer, self._depth = (self.text, self.at), self._depth + 1
         self.text, self.at = text, at
         if whole_lines:
             self._line_start()
@@ -82,7 +85,7 @@ class HtmlReader:
                 self.out.prose(text[self.prose_start : match.start()])
             getattr(self, f"_{match.lastgroup}")(match)
         self.out.prose(text[self.at :])
-        self.text, self.at = outer
+        (self.text, self.at), self._depth = outer, self._depth - 1
 
     def _front_matter(self, text: Text) -> int:
         """Read the title and any macros, and give the offset of the body."""

@@ -19,8 +19,8 @@ TOKEN = re.compile(
     r"|(?P<gap>\n[ \t]*+\n\s*+)|\\(?P<command>[a-zA-Z@]+|(?s:.))|---?|``|''|[{}~&\x01-\x03])"
 )
 PREAMBLE_TOKEN = re.compile(
-    r"\\(?P<command>title|newtheorem|declaretheorem|numberwithin|setcounter|newcolumntype"
-    r"|begin(?=\s*\{document\}))(?![a-zA-Z])|\x01"
+    r"\\(?P<command>title|(?:sp)?newtheorem|new(?:mdtheoremenv|tcbtheorem)|declaretheorem|numberwithin|setcounter"
+    r"|newcolumntype|begin(?=\s*\{document\}))(?![a-zA-Z])|\x01"
 )
 INTERTEXT = re.compile(r"\\(?:short)?intertext\s*+\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}")
 LEVELS = {"part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
@@ -219,7 +219,13 @@ class LatexReader:
             self._title = cursor.argument() or EMPTY
         elif name == "documentclass":
             self._in_preamble = True
-        elif name == "newtheorem":
+        elif name == "newtcbtheorem":
+            _skip_options(cursor)
+            environment, title = cursor.word(), cursor.word()
+            self._declare(environment, title, False, "", "")
+        elif name in ("newtheorem", "spnewtheorem", "newmdtheoremenv"):
+            if name == "newmdtheoremenv":
+                cursor.option()
             starred, environment, shared, title = cursor.star(), cursor.word(), cursor.option(), cursor.word()
             self._declare(environment, title, starred, (shared or EMPTY).chars, (cursor.option() or EMPTY).chars)
         elif name == "declaretheorem":
@@ -266,7 +272,12 @@ class LatexReader:
     def _begin(self, environment: str, token: Text, cursor: Cursor) -> None:
         self._in_preamble = False
         self.out.end_block()
-        if environment.rstrip("*") in self._theorems or environment in self._theorems:
+        if environment.rstrip("*") == "restatable":
+            _, inner, _ = cursor.option(), cursor.word(), cursor.word()
+            self.out.open(environment, token)
+            if inner in self._theorems:
+                self._theorem(inner, token, cursor)
+        elif environment.rstrip("*") in self._theorems or environment in self._theorems:
             self._theorem(environment, token, cursor)
         elif environment in tables.TABLES:
             for _ in range(tables.TABLES[environment]):

@@ -26,12 +26,19 @@ LINE = re.compile(
 INDENTED_CODE = re.compile(r"(?:(?: {4}|\t).*+\n?|[ \t]*+\n)*+")
 THEOREM_DIV = re.compile(r"#([a-z]{3})-|\.(proof|remark|solution)\b|^:+ *\{?\.?(?:prf:)?([a-z]+)")
 HIDDEN_DIV = re.compile(r"[.\s](?:content-)?hidden(?![\w-])(?!.*(?:when|unless)-)|display: *none")
+DIV_TITLE = re.compile(r'title="([^"]*+)"')
+# A fence of MyST or bookdown that holds text, and the options on its first lines.
+CHUNK = re.compile(r"\{(?:prf:)?([a-z]++)(?:[ ,]++(?:label=)?[\"']?([\w:-]++)(?![=\w]))?")
+OPTIONS = re.compile(r"(?:\n[ \t]*+:(?:(?:label|name): *+(?P<label>\S++)|[a-z-]++:).*+)++")
+ADMONITIONS = ("note", "tip", "hint", "important", "warning", "admonition", "margin", "dropdown")
+BOLD = Look(frozenset(["strong"]))
 IDENTIFIER = re.compile(r"#([\w:.-]++)")
 LETTERED = re.compile(r"(?:\(?[a-h]|\(?[ivx]{1,4}|\([0-9]{1,2})\)(?=[ \t])")
 _WRAPPED = 121
 STRESS = re.compile(r"[*_]*+")
 TABLE_RULE = re.compile(r"\n[ \t>]*+(?=[^\n]*\|)\|?(?: *+:?-++:? *+\|?)++[ \t]*+$", re.M)
 TABLE_ROW = re.compile(r"[ \t]*+(\|)?(?(1)|(?=[^\n]*\|))")
+BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w-]++)\)")
 ESCAPED = re.compile(
     rf"{WORDS}|\\(?:math[a-z]+|operatorname)\{{[^{{}}]*+\}}|\\\\(?P<twice>[{{}}|,;!])?|\\(?P<once>[_*'])"
 )
@@ -39,12 +46,12 @@ LINK_TARGET = r"""(?:\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?:\s"[^"\n]{0,300}+")?
 LINK = rf"!?\[(?=[^\[\]]{{0,300}}+\](?P<target>{LINK_TARGET}))|\]{LINK_TARGET}"
 # Quarto's `@eq-name`, and the roles of Sphinx and MyST.
 CROSS = r"(?<!\w)@(?P<at>(?:eq|sec|thm|lem|cor|prp|cnj|def|exm|exr|rem)-[\w-]*\w)"
-CROSS += r"|[:{](?P<role>eq|(?:eq|num|prf:)?ref|label)[:}]`(?P<name_of>[^`\n]++)`"
+CROSS += r"|\\@ref\((?P<book>[\w:-]++)\)|[:{](?P<role>eq|(?:eq|num|prf:)?ref|label)[:}]`(?P<name_of>[^`\n]++)`"
 EMPHASIS = r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w)|(?<!\w)_++(?=\S)|(?<=[^\s_])_++(?!\w)|~~"
 ATTRIBUTES = r"\{[#.:][^{}\n$\\]*+\}|\{\{<(?! *+include )[^<>]*+>\}\}"
 TEXT_TOKENS = TOKENS | {
     "math": rf"\$`|\\\\[(\[]|{TOKENS['math']}",
-    "escape": r"\\[!-/:-@\[-`{-~]",
+    "escape": r"\\(?!@ref\()[!-/:-@\[-`{-~]",
     "skip": rf"{TOKENS['skip']}|(?<= )#++[ \t]*+$",
     "emphasis": EMPHASIS,
     "link": LINK,
@@ -64,7 +71,7 @@ class MarkdownReader(HtmlReader):
         """In `plain` text, indentation and backticks do not make code, and a number that starts a line stays."""
         super().__init__(sources, numbering, TEXT_TOKENS if plain else TEXT_TOKENS | {"code": CODE})
         self._plain = plain
-        self._quotes = 0
+        self._quotes = self._head_quotes = 0
         self._after_blank, self._in_heading, self._in_container = True, False, False
         self._kramdown = False
 
@@ -97,6 +104,10 @@ class MarkdownReader(HtmlReader):
         if after_blank:
             self.out.look = Look()
         quotes = line["quotes"].count(">") + (line["item"] or "").count(">")
+        if after_blank and not self._after_blank and quotes < self._head_quotes:
+            # What began with a head in a quotation ends with it.
+            self.out.rule()
+            self._head_quotes = 0
         if quotes > self._quotes:
             self.out.end_block()
         # A quoted paragraph may go on without its marks.
@@ -135,6 +146,7 @@ class MarkdownReader(HtmlReader):
             out.open("item", self.text[line.end("indent") : line.end() + 1], "item", title).column = indent
         elif head:
             out.end_block()
+            self._head_quotes = self._quotes
         if line["item"] and (self._plain or wrapped):
             out.prose(self.text.group(line, "item"))
 
@@ -175,10 +187,33 @@ class MarkdownReader(HtmlReader):
     def _fence(self, line: re.Match[str]) -> None:
         fence = line["fence"]
         content = self._until(rf"^[ \t>]*+{fence}{fence[0]}*+[ \t]*+$", line, f"a line with {fence}")
-        if line["language"].strip() in ("math", "{math}"):
-            self._formula(content, display=True)
+        chunk = CHUNK.match(line["language"].strip())
+        name = THEOREMS.get(chunk[1], chunk[1]).lower() if chunk else line["language"].strip()
+        options = OPTIONS.match(content.chars)
+        label = options["label"] or "" if options else ""
+        body = content[options.end() :] if options and chunk else content
+        if name == "math":
+            self._formula(body, display=True, label=label)
+        elif chunk and (name in KINDS or name in ADMONITIONS):
+            self._begin("```", self.text.group(line, "fence"), name.capitalize() * (name in KINDS), label or chunk[2])
+            self._in_container = True
+            self._read_span(body)
+            self.out.close("```")
+            self.out.end_block()
         else:
             self.out.code(self._unwrap(content))
+
+    def _begin(self, key: str, source: Text, name: str, label: str | None, hidden: bool = False) -> None:
+        """Open a block that may be a theorem or the like, and write its title."""
+        out = self.out
+        title = f"{name} {out.numbering.step(name, name)}" if name not in ("", "Proof") else name
+        out.open(key, source, KINDS.get(name.lower()), title, hidden)
+        if name and label:
+            out.label(label)
+            out.numbering.labels[label] = out.numbering.current
+        out.prose(source.becomes(title), BOLD)
+        if name and key == "```":
+            out.end_head(source.becomes(". "))
 
     def _div(self, line: re.Match[str]) -> None:
         out, source, attributes = self.out, self.text.group(line, "div"), line["div"].strip(": ")
@@ -190,13 +225,13 @@ class MarkdownReader(HtmlReader):
             return
         kind = THEOREM_DIV.search(line["div"])
         name = THEOREMS.get(kind[kind.lastindex or 0], "") if kind else ""
-        title = f"{name} {out.numbering.step(name, name)}" if name not in ("", "Proof") else name
-        out.open(":::", source, KINDS.get(name.lower()), title, hidden=bool(HIDDEN_DIV.search(line["div"])))
-        if name and (label := IDENTIFIER.search(attributes)):
-            out.label(label[1])
-            out.numbering.labels[label[1]] = out.numbering.current
+        label, hidden = IDENTIFIER.search(attributes), bool(HIDDEN_DIV.search(line["div"]))
+        if not name and (head := HEAD.match(line["title"] or "".join(DIV_TITLE.findall(attributes)[:1]))):
+            # A callout is called what its title says.
+            out.open(":::", source, KINDS[head["word"].lower()], head["title"], hidden)
+        else:
+            self._begin(":::", source, name, label and label[1], hidden)
         out.stress("strong", True)
-        out.prose(source.becomes(title))
         if line["title"]:
             self.out.prose(source.becomes(" (" if name else ""))
             self._read_span(self.text.group(line, "title"))
@@ -224,8 +259,9 @@ class MarkdownReader(HtmlReader):
         if match["role"] == "label":
             self.out.label(match["name_of"])
         else:
-            style = "eqref" if match["role"] in ("eq", "eqref") else "cref"
-            self.out.refer(self.text.group(match), style, match["at"] or match["name_of"])
+            style = "eqref" if match["role"] in ("eq", "eqref") else "ref" if match["book"] else "cref"
+            key = re.sub("^(?:thm|lem|cor|prp|def|exm):", "", match["book"] or "") or match["at"] or match["name_of"]
+            self.out.refer(self.text.group(match), style, key)
 
     def _within_line(self, opener: re.Match[str]) -> bool:
         """Jekyll's Markdown sets `$$..$$` as a display only on lines of its own."""
@@ -240,7 +276,7 @@ class MarkdownReader(HtmlReader):
         def unescape(match: re.Match[str]) -> Text:
             return body.group(match)[bool(match["once"] or (match["twice"] and in_line)) :]
 
-        return body.sub(ESCAPED, unescape)
+        return body.sub(ESCAPED, unescape).sub(BOOKDOWN_LABEL, lambda label: rf"\label{{{label[1]}}}")
 
     def _code(self, match: re.Match[str]) -> None:
         self.out.literal(self._unwrap(self.text.group(match, "literal")))

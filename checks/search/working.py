@@ -203,7 +203,7 @@ class _Example:
                 continue
             if tree.op == "apply" and (name := re.fullmatch(r"\\operatorname\{(.*)\}", tree.args[0].text)):
                 yield from [f"${self.latex(tree.args[1])}$ {name[1]}"] * (len(tree.args) == 2)
-            elif tree.op in (*ORDERS, "eq", "ne") and not any(side.op == "num" for side in _plain(tree)):
+            elif tree.op in (*ORDERS, "eq", "ne") and not _is_plain(tree):
                 sides = tree.with_args(map(self._numeral, tree.args))
                 numbers = not sides.free and sides != tree
                 for side in tree.args if is_number(self.value(tree.args[1])) else ():
@@ -213,8 +213,9 @@ class _Example:
                 yield f"${self.latex(tree)}$"
 
 
-def _plain(relation: Node) -> tuple[Node, ...]:
-    return relation.args if not any(side.args for side in relation.args) else ()
+def _is_plain(relation: Node) -> bool:
+    """Whether it only compares one symbol with a number."""
+    return [side.op for side in relation.args if side.free] == ["sym"]
 
 
 def _is_space(tree: Node) -> bool:

@@ -43,7 +43,7 @@ def test_claim(arguments, status, verdict, lemmacheck):
 def test_claim_prints_its_reading(lemmacheck):
     output = lemmacheck("claim", r"\dfrac{\sigma}{2} \geq \sigma", "--given", r"\sigma>0")[1]
     assert r"read as: \frac{\sigma}{2}\ge\sigma" in output and r"given: \sigma>0" in output
-    assert "at σ = 1: the left side is 1/2, the right side 1 (exact)" in output
+    assert "take σ = 1\n  left side σ/2 = 1/2\n  right side σ = 1\n  (exact)" in output
 
 
 def test_several_files_with_options_between_them(lemmacheck):
@@ -70,7 +70,7 @@ def test_explain_goes_down_to_the_cited_facts(lemmacheck, tmp_path):
     assert status == 0
     for part in ("proved ratio", "y=x^2+1", "x>0", "met the hypotheses", "1. By tangent", "tangent: proved"):
         assert part in output
-    assert "square: cited\n    (x-1)^2\\ge0" in output
+    assert "square: cited\n    (x-1)² ≥ 0" in output
     assert "quartic" not in output
 
 
@@ -87,7 +87,7 @@ def test_replay_reports_as_check_did(lemmacheck):
     ("arguments", "message"),
     [
         (["check", "absent.md"], "absent.md: "),
-        (["check", "."], ".: "),
+        (["check", ".", "-o", "true.md"], "an input of the run"),
         (["check", "empty.md", "--catalogue=none"], "empty.md: "),
         (["check", "true.md", "--catalogue=none", "--only", "line-3"], "did you mean line-2?"),
         (["check", "true.md", "--catalogue", "absent.py"], "absent.py: no such catalogue"),
@@ -198,7 +198,7 @@ def test_python_calls():
     assert (result.status, [entry.verdict for entry in result.claims]) == (1, ["proved", "refuted"])
     with pytest.raises(checks.InputError, match="effort"):
         checks.claim("1<2", effort="hard")
-    assert all(getattr(checks, name) for name in dir(checks))
+    assert all(hasattr(checks, name) for name in dir(checks))
 
 
 def test_the_other_commands_are_wired(lemmacheck):

@@ -14,8 +14,12 @@ $ $$ \( \) \[ \] \\ \\( \\) { } [ ] ( ) & % # #1 #2 ## * ** _ ` ``` ~~~ > - + = 
 \item \cite \' \input \usepackage <!-- --> lemmacheck: given check <p> </p> <h2> </h2> <br> <pre> </pre> <math> </math>
 <annotation> </span> </script> <title> </title> &lt; &amp; &#10; &#1; &#x110000; {%raw%} {%comment%} {%endcomment%}
 \frac title: {#thm-a} [//]: ](a) http://a
+Theorem Proof. ∎ 1) a) | |-| − / ² <div> </div> <ol> <li> <table> <tr> <td> </table> <b> {lemma} :label: @eq-a \eqref{a}
+\begin{tabular}{l>{$}c<{$}} \end{tabular} \multicolumn{2}{c} \begin{itemize} \end{itemize} \emph{ \bf \href{a}
+\hyperref[ \overset{(a)} \text{(by x)} && \blacksquare \newcommandx
 """
-PHRASES = ["%lemmacheck: given ", "<!-- lemmacheck: check -->", '<span class="math">', '<script type="math/tex">']
+PHRASES = ["<p hidden>", "\n|a|\n|-|\n"]
+PHRASES += ["%lemmacheck: given ", "<!-- lemmacheck: check -->", '<span class="math">', '<script type="math/tex">']
 FRAGMENTS = [*WORDS.split(), *PHRASES, " ", "    ", "\t", "\n", "\n\n", "\r\n", "\n> ", "\n# ", "\n---\n"]
 
 

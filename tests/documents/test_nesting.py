@@ -92,6 +92,26 @@ def test_divs():
     assert paths(page, "n.html") == {"a": lemma, "b": f"{lemma} > item 1.", "c": f"{lemma} > item 2.", "d": ""}
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("```{prf:lemma}\n:label: k\n\nSo $a$.\n```\n\nBy {prf:ref}`k`, $b$.", "n.md"),
+        ("```{lemma, k}\nSo $a$.\n```\nBy \\@ref(lem:k), $b$.", "n.Rmd"),
+        ("::: callout-note\n## Lemma 1\n\nSo $a$.\n:::\n\n$b$", "n.qmd"),
+        ("> **Lemma 1.** So\n>\n> $a$.\n\nNow $b$.", "n.md"),
+        (r"\newmdtheoremenv[x=1]{z}{Lemma}\begin{restatable}{z}{again}$a$\end{restatable}$b$", "n.tex"),
+    ],
+)
+def test_other_ways_to_write_a_lemma(text, name):
+    assert paths(text, name) == {"a": "theorem Lemma 1", "b": ""}
+    assert all(words.endswith("1") and target == "k" for words, target, _ in references(text, name))
+
+
+@pytest.mark.parametrize("text", ["```{math}\n:label: eq:k\nx=1\n```", "$$x=1 (\\#eq:k)$$"])
+def test_other_ways_to_write_a_label(text):
+    assert [(formula.latex, formula.labels) for formula in read(text).formulas()] == [("x=1", ("eq:k",))]
+
+
 def test_items_by_indentation_and_by_number():
     assert paths("- $a$\n  - $b$\n- $c$\n\n  $d$\n\n$e$") == {
         "a": "item",
