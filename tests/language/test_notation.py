@@ -18,6 +18,7 @@ NOTATION = {
     "V": Type("vector", (n,), random=True),
     "C": Type("vector", (n,), BOOLEAN, random=True),
     "f": function(),
+    "g": function(function()),
     "M": MATRIX,
     "N": Type("matrix", (n, n)),
     "S": SET,
@@ -92,6 +93,7 @@ READINGS = [
     (r"\bar\Phi(t)+n\bmod2", "add(Phi(neg(t)), mod(n, 2))"),
     (r"\kappa(M)\|M\|_{S_1}", "mul(div(singular[max](M), singular[min](M)), nuclear(M))"),
     (r"\sup S+f(|\cdot|)", "add(sup(tuple(t), and(in(t, S)), t), apply(f, lambda(tuple(t), abs(t))))"),
+    ("g(a)(x)+g(a)''(x)", "add(apply(apply(g, a), x), apply(prime(apply(g, a), 2), x))"),
     ("12,000x^-1", "mul(12000, pow(x, neg(1)))"),
     (r"(1+a)^T+r^T+w^T", "add(pow(add(1, a), T), pow(r, T), transpose(w))"),
 ]

@@ -103,4 +103,7 @@ def call(c: Cursor, callee: Node, first: int) -> Node:
         if row[1] - row[0] == 2 and all(map(names.is_letter, c.words(row))):
             row = row[0], row[0] + 1
         return c.make("index", first, callee, c.value(row))
-    return applied(c, callee, first) if kind.kind in CALLABLE else callee
+    if kind.kind not in CALLABLE:
+        return callee
+    tree = applied(c, callee, first)
+    return call(c, tree, first) if kind.item and kind.item.kind == "function" else tree

@@ -39,10 +39,10 @@ def usual_meaning(c: Cursor, name: Name, first: int) -> Node | None:
         return c.make("indicator", first, c.make("eq", first, *(c.symbol(word, first) for word in pair)))
     if name.stem == "J" and c.is_name(name.lowered) and c.type(mapping := sym(names.join(words))).kind == "function":
         return c.make("jacobian", first, c.symbol(mapping.text, first))
-    if name.stem in ("e", r"\mathbf e") and len(words) == 1 and (size := _basis_size(c, name, first)):
+    if name.stem in ("e", r"\mathbf e") and len(words) == 1 and (length := _basis_size(c, name, first)):
         index = c.fresh(first, "klm")
-        entry = c.make("index", first, c.make("identity", first, size), index, c.value(name.lowered))
-        return c.make("array", first, *from_one(c, index, size, entry, first))
+        entry = c.make("index", first, c.make("identity", first, length), index, c.value(name.lowered))
+        return c.make("array", first, *from_one(c, index, length, entry, first))
     vector = name.stem.removeprefix(r"\overline").strip()
     counted = not any(word in (*"ij0", r"\cdot", ",") or names.is_word(word) for word in words)
     if vector != name.stem and counted and c.type(sym(vector)).kind == "vector":
