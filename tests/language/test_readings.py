@@ -58,6 +58,7 @@ def test_each_plausible_reading_likeliest_first(source, meanings):
         (r"\frac{\partial}{\partial s^2}s", ["div(derivative(s, s, 1), mul(2, s))"]),
         (r"\|x\|_n", [r"apply(\|\cdot\|_n, x)"]),
         ("SSE/n", [r"div(\text{SSE}, n)", "div(mul(S, S, E), n)"]),
+        ("x^+", ["x^+", "pos(x)"]),
         (r"b^{OLS}", ["b^{OLS}"]),
     ],
 )

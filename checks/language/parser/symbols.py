@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from checks.language import names
 from checks.language.names import Name
@@ -141,7 +142,9 @@ def _is_label(c: Cursor, name: Name, words: list[str]) -> bool:
     if policy or words == [r"\perp"] or (spelled and (len(words) > 2 or "".join(words).isupper())):
         return True
     matrix = c.type(sym(name.whole)).kind == "matrix"
-    return words in (["+"], ["-"]) and not matrix and bool(c.prefer((name.whole, *words)))
+    # The two parts of a number come in pairs, or belong to a random variable.
+    parts = names.is_capital(name.stem) or ("^", "-") in pairwise(c.texts)
+    return words in (["+"], ["-"]) and not matrix and parts == bool(c.prefer((name.whole, *words)))
 
 
 def _signed(c: Cursor, name: Name, first: int) -> Node | None:
