@@ -12,7 +12,7 @@ from checks.language.printer import latex
 from checks.language.tree import MIRRORED, Node, node, num, rewrite, sym
 from checks.reading.bench import Case, Support, Worlds
 from checks.reading.certainty import closed
-from checks.reading.evidence import Evidence
+from checks.reading.evidence import Evidence, size
 from checks.reading.facts import Fact, Guess
 from checks.reading.footprint import reached
 from checks.reading.judging import Outcome
@@ -128,7 +128,7 @@ def _reason(evidence: Evidence) -> str:
     outcome = (
         "it agrees with #" if evidence.case.restated else "it follows from #" if evidence.other else "the sides agree"
     )
-    return f"{how}, {outcome}: {_written(change.new)} for {_written(change.old)}"
+    return f"{how}, {outcome}: ${_written(change.new)}$ for ${_written(change.old)}$" if size(change.old) < 12 else f"{how}, {outcome}"
 
 
 def _assumed(support: Support) -> list[str]:

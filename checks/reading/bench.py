@@ -10,7 +10,7 @@ from itertools import combinations, islice, product
 
 import numpy as np
 
-from checks.language.tree import Node, node
+from checks.language.tree import RELATIONS, Node, node
 from checks.reading.context import EQUATIONS, Context, mentions
 from checks.reading.facts import Fact, Setting, Types, slots
 from checks.reading.links import Link
@@ -49,7 +49,7 @@ class Worlds:
 
     def __init__(self, seed: int) -> None:
         self.first, self.second = Deal(10, 0.5, 0, seed=seed), Deal(10, 0.5, 1, seed=seed)
-        self.wide, self.signed = Deal(40, 1.3, 2, seed=seed), Deal(40, 0.9, 3, signed=True, seed=seed)
+        self.wide, self.signed = Deal(32, 2.2, 2, seed=seed), Deal(40, 0.9, 3, signed=True, seed=seed)
         self.of = lru_cache(60)(self._world)
 
     def _world(self, setting: Setting, deal: Deal, premises: tuple[Fact, ...] = ()) -> World | None:
@@ -61,6 +61,14 @@ class Worlds:
         if (world := self.of(case.setting, deal, case.premises)) is None:
             raise Unknown("an earlier relation cannot be met")
         return gap(world, case.relation, work)
+
+
+def _is_special(fact: Fact, trees: Sequence[Node]) -> bool:
+    """A symbol that was set to a number, and still stands on both sides, has become general again."""
+    inner = fact.head.args[0] if fact.head.op == "pow" else fact.head
+    numeric = fact.kind in EQUATIONS and inner.op == "sym" and not fact.body.free
+    sides = trees[0].args if trees[0].op in RELATIONS else trees
+    return numeric and all(inner.text in side.free for side in sides[:2])
 
 
 def _pairings(left: Sequence[Node], right: Sequence[Node]) -> list[tuple[Node, Node]]:
@@ -107,7 +115,7 @@ class Bench:
             lambda: self.context.bearing(named, ("trait",)),
         ]
         for step in ladder:
-            if (facts := step()) not in given:
+            if (facts := tuple(fact for fact in step() if not _is_special(fact, trees))) not in given:
                 given.append(facts)
                 yield Setting(types, facts)
 
@@ -233,7 +241,7 @@ class Bench:
                 if (slack < 0).any():
                     return None
                 count += len(slack)
-            world = worlds.of(case.setting, worlds.second, ())
+            world = worlds.of(case.setting, worlds.wide._replace(size=12), ())
             bodies = [fact.body for fact in conditions]
             if count < 12 or (thorough and world and pushed(world, case.relation, bodies) < 0):
                 return None

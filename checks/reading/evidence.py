@@ -59,8 +59,7 @@ class Inquiry:
     def __init__(self, bench: Bench, cases: Sequence[Case]) -> None:
         self.bench, self.link, self.worlds = bench, bench.link, bench.worlds
         self.work, self.tried = _WORK, set[bytes]()
-        last = self.link.context.relations[-1:]
-        rows = [case for case in bench.following if case.premises == last and self.link.step - last[0].step <= 1]
+        rows = [case for case in bench.following if self.link.step - case.premises[0].step <= 4]
         typed = [case for case in cases if case.setting.types is cases[0].setting.types]
         self.cases = list(filter(self._is_usable, [*typed, *rows]))
 
@@ -77,11 +76,11 @@ class Inquiry:
         if any(each.kind == "definition" and each.body in (num(0), num(1)) for each in case.setting.facts):
             return False
         if fact is None:
-            return not any(
-                each.kind in ("definition", "value") and each.head in case.relation.args for each in case.setting.facts
-            )
+            # A symbol that is given anew is compared as restated, if at all. Beside an expression, it is a mere name.
+            heads = case.relation.args[: 1 if self.link.k == 0 else 0]
+            return not any(each.kind in ("definition", "value") and each.head in heads for each in case.setting.facts) or case.relation.op != "eq"
         near = fact.unit == link.unit and (link.is_stated or link.step - fact.step <= 3)
-        return near and fact.origin == "stated" and (fact.step == link.step or not link.is_case)
+        return near and fact.origin == "stated" and not link.is_case
 
     def _fails(self, case: Case) -> Gap | None:
         """The sides, if they differ on nearly all ordinary instances."""
@@ -164,6 +163,8 @@ class Inquiry:
         if not support or _sorted(before.tree) == _sorted(after.tree) or _is_guided(support.seen):
             return None
         failing = [replace(support.case, relation=node("eq", before.tree, tree)) for tree in middle.readings]
+        if any(map(self.bench.agrees, self.bench.cases("eq", middle.readings, after.readings))):
+            return None
         for found in map(self._fails, failing):
             if not found or STAND_IN in found.seen or not _letters(found.seen) <= _letters(support.seen):
                 return None

@@ -252,7 +252,7 @@ class _Walk:
                 self.theorems[self.frame] = self.context
             if self.frame:
                 self._finish()
-                lasting = self.context.keeping(lambda fact: fact.kind in (*EQUATIONS, "law"))
+                lasting = self.context.keeping(lambda fact: fact.kind in (*EQUATIONS, "law") and _outlasts(fact))
                 lasting = lasting.knowing(fact for fact in self.stated.get(self.unit, ()) if fact.kind in EQUATIONS)
                 open_ = self.frame.kind in ("definition", "assumption") or not self.frame.delimited
                 self.context = self.context if open_ and self.frame.kind != "theorem" else lasting.under(self.outer)
@@ -379,12 +379,15 @@ class _Walk:
             self.context = self.context.knowing(replace(fact, kind="claim") for fact in facts if fact.kind in EQUATIONS)
             facts = [fact for fact in facts if fact.kind not in (*EQUATIONS, "premise", "mean", "variance")]
         self.context = self.context.knowing(facts)
+        special = [fact for fact in facts if fact.kind in EQUATIONS and not fact.body.free and fact.head.op in ("sym", "pow")]
+        self.passing |= dict.fromkeys(special, self.step + 8)
         if role == "supposed" and not _LASTING.search(sentence.text) and not (frame and frame.kind == "theorem"):
             brief = [fact for fact in facts if fact.kind != "definition" or not fact.body.free]
             self.passing |= dict.fromkeys(brief, self.step + (3 if is_case(sentence.text) else 6))
 
     def section(self, section: Section) -> None:
-        self.context = self.context.keeping(lambda fact: fact.kind not in ("condition", "premise", "trait"))
+        """Definitions and laws outlast a heading. Bounds do if they are signs, and numbers given to symbols do not."""
+        self.context = self.context.keeping(_outlasts)
         first = next((each.chains[0].place(0) for each in section.sentences if each.chains), None)
         usual = [
             Fact(*found, text, first, "guessed", step=-1)
@@ -399,6 +402,12 @@ class _Walk:
         for link in self.links[count:]:
             if link.later is link.context:
                 link.later = self.context
+
+
+def _outlasts(fact: Fact) -> bool:
+    if fact.kind in ("lower", "upper"):
+        return fact.kind == "lower" and fact.body == num(0)
+    return fact.kind in (*EQUATIONS, "law", "mean", "variance") and bool(fact.body.free)
 
 
 def _is_bound(tree: Node) -> bool:

@@ -82,7 +82,10 @@ def _call(world: World, tree: Node, at: At) -> Floats:
         # A name for each depth, so that the derivative of a derivative has a variable of its own.
         point = sym(_POINT.text + "'" * at.depth)
         inner = at.given({(point.text,): world.value(arguments[0], at)}, ("point", arguments[0]))
-        return world.value(node("derivative", node("apply", callee.args[0], point), point, order), inner)
+        with world.watching(quietly=True) as seen:
+            value = world.value(node("derivative", node("apply", callee.args[0], point), point, order), inner)
+        world.seen |= seen - {(point.text,)}
+        return value
     if callee.op == "inverse" and len(arguments) == 1:
         return _inverted(world, callee.args[0], arguments[0], at)
     if callee.op == "compose":
