@@ -128,7 +128,11 @@ def _reason(evidence: Evidence) -> str:
     outcome = (
         "it agrees with #" if evidence.case.restated else "it follows from #" if evidence.other else "the sides agree"
     )
-    return f"{how}, {outcome}: ${_written(change.new)}$ for ${_written(change.old)}$" if size(change.old) < 12 else f"{how}, {outcome}"
+    return (
+        f"{how}, {outcome}: ${_written(change.new)}$ for ${_written(change.old)}$"
+        if size(change.old) < 12
+        else f"{how}, {outcome}"
+    )
 
 
 def _assumed(support: Support) -> list[str]:

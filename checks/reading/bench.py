@@ -20,7 +20,7 @@ from checks.reading.screen.world import INTEGRAL, JOINT, KINK, Drawn, Unknown, W
 from checks.reading.traits import infer_types
 
 HYPOTHESES = ("law", "mean", "variance", "lower", "upper", "trait")
-_NEAR_PREMISES = 4
+_NEAR, _NEAR_PREMISES = 12, 4
 
 
 @dataclass(frozen=True)
@@ -95,26 +95,50 @@ class Bench:
         step = self.link.step
         return self.link.later.keeping(lambda fact: fact.step > step and not fact.derived).under(self.context)
 
-    def types(self) -> Iterator[Types]:
-        """Those of the section, then those that the chain alone shows, since a letter may be used in two ways."""
-        yield self.link.section.types
-        local = infer_types(self.link.parsed.relations, replace(self.link.section.declared, sides={}))
-        used = frozenset().union(*map(slots, self.link.parsed.relations))
-        if any(local.shapes.get(name) != self.link.section.types.shapes.get(name) for name in used):
-            yield local
+    @cached_property
+    def _near(self) -> Context:
+        """Without what was said long ago, whose letters may have been used again since."""
+        link = self.link
+        return self.context.keeping(
+            lambda fact: (
+                fact.step < 0
+                or fact.step > link.step - _NEAR
+                or (fact.unit == link.unit and link.sentence.unit is not None)
+            )
+        )
 
-    def settings(self, trees: Sequence[Node], types: Types) -> Iterator[Setting]:
-        """With more and more of the context."""
+    def types(self) -> Iterator[Types]:
+        """Those of the section, then those that the link's own neighbourhood shows: a letter may have two uses."""
+        section, relations = self.link.section, self.link.parsed.relations
+        yield section.types
+        facts = self._near.bearing(mentions(*relations), ("definition", "value", "law"))
+        stated = [node("sim" if fact.kind == "law" else "eq", fact.head, fact.body) for fact in facts]
+        used = frozenset().union(*map(slots, [*relations, *stated]))
+        tried = [[section.types.shapes.get(name) for name in used]]
+        for trees, sides in (([*relations, *stated], section.declared.sides), ([*relations, *stated], {})):
+            local = infer_types(trees, replace(section.declared, sides=sides))
+            if (shapes := [local.shapes.get(name) for name in used]) not in tried:
+                tried.append(shapes)
+                yield replace(
+                    local,
+                    traits={**section.types.traits, **local.traits},
+                    guessed=local.guessed | section.types.guessed,
+                )
+
+    def settings(self, trees: Sequence[Node], types: Types, *, far: bool = True) -> Iterator[Setting]:
+        """With more and more of the context. An inequality has room to spare, so it may not draw on what is `far`."""
         named, all_, given = mentions(*trees), (*HYPOTHESES, *EQUATIONS), list[tuple[Fact, ...]]()
         ladder = [
-            lambda: self.context.bearing(named, HYPOTHESES),
+            lambda: self._near.bearing(named, HYPOTHESES),
+            lambda: self._near.bearing(named, (*HYPOTHESES, "definition")),
+            lambda: self._near.bearing(named, all_),
+            lambda: self._near.bearing(named, ("trait",)),
             lambda: self.context.bearing(named, (*HYPOTHESES, "definition")),
             lambda: self.context.bearing(named, all_),
             lambda: self.context.bearing(named, all_, first=True),
             lambda: self._ahead.bearing(named, all_),
-            lambda: self.context.bearing(named, ("trait",)),
         ]
-        for step in ladder:
+        for step in ladder[: None if far else 4]:
             if (facts := tuple(fact for fact in step() if not _is_special(fact, trees))) not in given:
                 given.append(facts)
                 yield Setting(types, facts)
@@ -132,7 +156,7 @@ class Bench:
     def cases(self, op: str, left: Sequence[Node], right: Sequence[Node]) -> Iterator[Case]:
         for types in self.types():
             for a, b, fact in self.pairs(left, right):
-                for setting in self.settings((a, b), types):
+                for setting in self.settings((a, b), types, far=op == "eq"):
                     yield from self._variants(Case(node(op, a, b), setting, fact))
 
     def _variants(self, case: Case) -> Iterator[Case]:
@@ -161,7 +185,7 @@ class Bench:
         relation, types, found = node(op, left[0], right[0]), self.link.section.types, []
         premises = [fact for fact in self.premises(relation) if op != "eq" or fact.body.op == "eq"]
         for chosen in (*((fact,) for fact in premises), *combinations(premises[:3], 2)):
-            settings = islice(self.settings([relation, *(fact.body for fact in chosen)], types), 2)
+            settings = islice(self.settings([relation, *(fact.body for fact in chosen)], types), 3)
             found += filter(self._may_follow, (Case(relation, setting, premises=chosen) for setting in settings))
         return found
 
@@ -218,7 +242,9 @@ class Bench:
                     valid = valid & self._admitted(case, deal, self.conditions(case.relation))
                 if not found.tied[valid].all() or (valid.sum() < 2 and not count):
                     return None
-                count, seen = count + int(valid.sum()), seen | found.seen
+                # Two chances that both vanish here have not been compared.
+                blank = (found.left == 0).all(axis=(-2, -1)) & (KINK in found.seen and not found.against_zero)
+                count, seen = count + int((valid & ~blank).sum()), seen | found.seen
             return Support(case, seen, count) if count >= 3 else None
         return None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checks.documents.model import Formula, Place
 from checks.language import names
@@ -22,6 +22,7 @@ _CONNECTIVE = re.compile(
     re.IGNORECASE,
 )
 _TEXT = re.compile(r"\\(?:text[a-z]*|mbox|mathrm|operatorname)\s*\{([^{}]*)\}")
+_HOLDING = re.compile(r"(\\(?:text[a-z]*|mbox)\{[^${}]*)\$([^$]*)\$[^${}]*\}")
 _DEFINING = re.compile(r":\s*=|=\s*:|coloneq|eqqcolon|triangleq|def|≔")
 _SPACE = r"(?:\s|~|\{\}|\\[,;:! ]|\\q?quad\b|\\displaystyle\b)"
 _PADDED = re.compile(rf"(?:{_SPACE}|\}})*+(.*?)(?:(?<!\\){_SPACE}|\{{)*", re.DOTALL)
@@ -190,6 +191,11 @@ class _Cutter:
         return kept.span(1) if kept else (start, end)
 
 
+def _opened(match: re.Match[str]) -> str:
+    """Words that hold a formula end before it. The length stays, and so every offset does."""
+    return f"{match[1]}}}{match[2]}".ljust(len(match[0]))
+
+
 def clauses(formula: Formula) -> list[Chain | str]:
-    cutter = _Cutter(formula)
+    cutter = _Cutter(replace(formula, latex=_HOLDING.sub(_opened, formula.latex)) if "$" in formula.latex else formula)
     return [item for run in cutter.stretches() for item in ([run] if isinstance(run, str) else cutter.items(run))]

@@ -65,7 +65,12 @@ class Context:
                     continue
                 needs = [each for each in subjects(fact.mentions) if each in self.about]
                 recursive = fact.kind == "definition" and fact.head.op == "index"
-                own = [subject, *fact.head.free] if recursive else []
+                # Members may be defined through earlier members, of their own sequence or of another.
+                own = (
+                    [each for each in fact.mentions if each in fact.head.free or str(each).endswith("_")]
+                    if recursive
+                    else []
+                )
                 if fact.kind == "trait" or all(state.get(each, True) for each in fact.mentions if each not in own):
                     keys.add(fact.key)
                     chosen.append(fact)

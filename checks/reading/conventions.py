@@ -40,12 +40,21 @@ def _mean(member: Node, sums: Sequence[Node]) -> Node:
     return node("div", total(member), total(num(1)))
 
 
-def conventions(trees: Sequence[Node], types: Types) -> Iterator[tuple[Learned, str]]:
+def conventions(trees: Sequence[Node], types: Types, prose: str) -> Iterator[tuple[Learned, str]]:
     """Each with its text."""
     ranges, heads = (
         _ranges(trees),
         {slot(part): part for tree in trees for part in tree.walk() if part.op in ("sym", "index")},
     )
+    called = {part.args[0].text for tree in trees for part in tree.walk() if part.op == "apply"}
+    x = sym("x")
+    if r"\phi" in called and re.search("normal|gaussian", prose):
+        standard = node("pdf", node("law", num(0), num(1), text="normal"), x)
+        yield ("definition", node("apply", sym(r"\phi"), x), standard), r"\phi\text{ is the standard normal density}"
+    for name in sorted(called):
+        if name.startswith(r"\dot") and (plain := name.removeprefix(r"\dot").strip()) in called:
+            slope = node("apply", node("prime", sym(plain), num(1)), x)
+            yield ("definition", node("apply", sym(name), x), slope), f"{name}={plain}'"
     for member, sums in ranges.values():
         # With groups of n_i members, n is the number of them all.
         sizes = [conjuncts(each.args[1])[1].args[1] for each in sums]

@@ -17,6 +17,7 @@ _END = r"(?=$|[,;:()]|\b(?:then|where|such|so|that|which|if|since|we|let|for|in|
 _PREDICATE = re.compile(rf"({_LIST})\s*\b{_VERB}\b(.*?)(?:{_END}|(?=(?:and\s+)?{_LIST}\s*{_VERB}\b))", re.IGNORECASE)
 _NOUNS = r"variables?|vectors?|matrix|matrices|functions?|density|densities|constants?|scalars?|integers?|events?|signs"
 _APPOSITION = re.compile(rf"((?:[\w§-]+\s+){{0,6}}(?:{_NOUNS}))\s+({_LIST})(\s*with\b.*?{_END})?", re.IGNORECASE)
+_ASIDE = re.compile(r"(?<=\d)\s+with (?:\w+ ){1,2}\s*§\d+\s*(?=is\b|are\b)")
 _ARTICLE = re.compile(r".*\b(?:an?|the|any|every|all|some|two|for|of|and|with|given|consider)\s", re.IGNORECASE)
 
 
@@ -37,8 +38,8 @@ def descriptions(sentence: Sentence) -> Iterator[Said]:
         chains = tuple(sentence.chains[int(k)] for k in MARK.findall(subjects))
         return Said(chains, MARK.sub(lambda mark: f"${sentence.chains[int(mark[1])].text()}$", phrase).strip())
 
-    for match in _PREDICATE.finditer(sentence.text):
-        if not re.search(r"\b(?:not|no|never)\b", match[2]) and not sentence.text[: match.start()].rstrip().endswith(
+    for match in _PREDICATE.finditer(_ASIDE.sub(" ", sentence.text)):
+        if not re.search(r"\b(?:not|no|never)\b", match[2]) and not match.string[: match.start()].rstrip().endswith(
             " of"
         ):
             yield said(match[1], match[2])

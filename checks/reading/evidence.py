@@ -49,6 +49,14 @@ def _letters(seen: set[object]) -> set[str]:
     return {each[0] for each in seen if isinstance(each, tuple)}
 
 
+def _is_substantial(case: Case) -> bool:
+    """Whether an inequality bounds a mean by something else, and could be tight by no accident."""
+    left, right = (
+        {part.op for part in side.walk()} & {"expect", "var", "prob", "integral"} for side in case.relation.args
+    )
+    return left != right and any(fact.kind == "law" for fact in case.setting.facts)
+
+
 def _is_guided(found: set[object]) -> bool:
     return any(isinstance(each, Fact) and each.origin == "guessed" for each in found)
 
@@ -60,6 +68,7 @@ class Inquiry:
         self.bench, self.link, self.worlds = bench, bench.link, bench.worlds
         self.work, self.tried = _WORK, set[bytes]()
         rows = [case for case in bench.following if self.link.step - case.premises[0].step <= 4]
+        # A wrong typing makes for coincidences, so only the first that gives values counts.
         typed = [case for case in cases if case.setting.types is cases[0].setting.types]
         self.cases = list(filter(self._is_usable, [*typed, *rows]))
 
@@ -78,7 +87,10 @@ class Inquiry:
         if fact is None:
             # A symbol that is given anew is compared as restated, if at all. Beside an expression, it is a mere name.
             heads = case.relation.args[: 1 if self.link.k == 0 else 0]
-            return not any(each.kind in ("definition", "value") and each.head in heads for each in case.setting.facts) or case.relation.op != "eq"
+            return (
+                not any(each.kind in ("definition", "value") and each.head in heads for each in case.setting.facts)
+                or case.relation.op != "eq"
+            )
         near = fact.unit == link.unit and (link.is_stated or link.step - fact.step <= 3)
         return near and fact.origin == "stated" and not link.is_case
 
@@ -137,8 +149,8 @@ class Inquiry:
         return frozenset() if len(apart) > 2 or len(unknown) == 1 else _WEAK | {"variable"} if apart else KINDS
 
     def _repair(self) -> Evidence | None:
-        """One small change makes the sides equal. An inequality can always be made so, but not from a premise."""
-        for case in (case for case in self.cases if case.relation.op == "eq" or case.premises):
+        """One small change makes the sides equal. An inequality can always be made so, so more is asked of it."""
+        for case in (case for case in self.cases if case.relation.op == "eq" or case.premises or _is_substantial(case)):
             found = self._fails(case)
             if not found or not (kinds := self._kinds(case)) or found.margins.round(9).tobytes() in self.tried:
                 continue
@@ -147,7 +159,9 @@ class Inquiry:
                 continue
             for k in (1, 0):
                 for change, trial in self._mended(case, k, kinds):
-                    if case.relation.op == "eq" or self.bench.follows(trial):
+                    if case.relation.op == "eq" or (
+                        self.bench.follows(trial) if case.premises else change.kind not in _WEAK
+                    ):
                         other = case.restated or (*case.premises, None)[0]
                         return Evidence("repair", case, self.link.sides[k], change, other)
         return None
@@ -190,6 +204,8 @@ class Inquiry:
                 return Evidence("reversed", case, self.link.sides[1], other=case.premises[0])
             if not case.premises and self._fails(case):
                 support = self.bench.bounds(flipped, self.bench.conditions(case.relation))
-                if support and not support.positive and STAND_IN not in support.seen:
+                if support and not (
+                    support.positive and (self.link.is_case or sum(map(size, case.relation.args)) < 16)
+                ):
                     return Evidence("reversed", case, self.link.sides[1])
         return None

@@ -67,6 +67,8 @@ class Fact:
 
     @cached_property
     def mentions(self) -> frozenset[str | Node]:
+        if self.kind == "law":
+            return slots(self.body) - {slot(self.head)} - self.head.free
         return slots(self.body).union(part for part in self.body.walk() if part.args)
 
 

@@ -44,7 +44,13 @@ def _introduces(link: Link) -> bool:
     """Whether it only says what a symbol is: where it lies, what law it has, or what it stands for."""
     subject = link.sides[0].tree
     if link.sign in (*LAW_SIGNS, "in", "subset"):
-        return subject.op in ("sym", "index", "given") and not link.context.equations(subject)
+        return (subject.op in ("sym", "index", "given") and not link.context.equations(subject)) or link.sides[
+            1
+        ].tree.op in ("space", "domain")
+    if link.sign in ORDERS:
+        return all(size(side.tree) < 3 for side in link.sides) and not any(
+            link.context.equations(side.tree) for side in link.sides
+        )
     solved = frozenset().union(*(slots(fact.body) for fact in link.context.relations[-1:] if fact.body.op == "eq"))
     # A derivative or a density has a meaning of its own, which an equation may get wrong.
     bare = (tree for tree in _new_names(link) if tree.op != "density" and not slot(tree).endswith(")()"))

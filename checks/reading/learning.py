@@ -64,6 +64,9 @@ def _property(tree: Node) -> Iterator[Learned]:
     elif tree.text in ("strongly convex", "strictly convex"):
         yield _trait(subject, "convex")
         yield from (("lower", curvature, each) for each in parameters)
+    elif tree.text == "sub-gaussian" and parameters:
+        # The normal law is the extreme case of one.
+        yield "law", subject, node("law", node("centre", subject), node("pow", parameters[0], num(2)), text="normal")
     elif tree.text == "smooth":
         yield from (("upper", curvature, each) for each in parameters)
     elif tree.text == "minimiser of" and parameters:

@@ -41,6 +41,10 @@ class Section:
     words: dict[Sentence, list[Node]] = field(default_factory=dict)
 
     @cached_property
+    def prose(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences).lower()
+
+    @cached_property
     def trees(self) -> list[Node]:
         chains = [each for found in self.chains.values() for each in found]
         alone = [side.tree for each in chains if not each.relations for side in each.sides if side.readings]
@@ -200,9 +204,8 @@ def _section(group: list[Sentence], inherited: Declared, aliases: Sequence[str])
     for tree in (tree for found in words.values() for tree in found):
         declare(tree, declared)
     section = Section(group, Usage(texts, _notation(declared), aliases), declared, words=words)
-    prose = " ".join(sentence.text for sentence in group).lower()
-    section.usage.entropy = "entropy" in prose
-    if re.search(r"densit|probability mass|likelihood|entropy|marginal", prose):
+    section.usage.entropy = "entropy" in section.prose
+    if re.search(r"densit|probability mass|likelihood|entropy|marginal", section.prose):
         for name in ("p", "q"):
             declared.add(name, "density")
     for sentence in group:
@@ -341,6 +344,15 @@ class _Walk:
             self.context = self.context.keeping(lambda fact: fact not in expired)
             self.passing = {fact: last for fact, last in self.passing.items() if fact not in expired}
         self._forget(sentence, section)
+        for frame, context in self.theorems.items() if sentence.labels and supposes(sentence.text) else ():
+            if not set(frame.labels).isdisjoint(sentence.labels):  # "with f as in Theorem 2"
+                taken = [
+                    fact
+                    for facts in context.about.values()
+                    for fact in facts
+                    if fact.unit == frame and not fact.derived
+                ]
+                self.context = self.context.knowing(replace(fact, unit=self.unit, step=self.step) for fact in taken)
         place = sentence.chains[0].place(0) if sentence.chains else None
         for tree in section.words[sentence]:
             found = [*learned(tree, lambda _: True, supposed=True)]
@@ -357,7 +369,7 @@ class _Walk:
         for position, (each, role) in enumerate(pairs):
             after = [fact for other, _ in trailing[position + 1 :] for fact in ahead.get(other, ())]
             context = self.context.knowing(after) if after else self.context
-            commented = each.chain.formula in sentence.commented
+            commented = any(each.chain.formula.place == other.place for other in sentence.commented)
             if sets_to_zero(sentence.text) and "0" in (side.written for side in each.sides) and role != "void":
                 role = (
                     "used"
@@ -379,7 +391,9 @@ class _Walk:
             self.context = self.context.knowing(replace(fact, kind="claim") for fact in facts if fact.kind in EQUATIONS)
             facts = [fact for fact in facts if fact.kind not in (*EQUATIONS, "premise", "mean", "variance")]
         self.context = self.context.knowing(facts)
-        special = [fact for fact in facts if fact.kind in EQUATIONS and not fact.body.free and fact.head.op in ("sym", "pow")]
+        special = [
+            fact for fact in facts if fact.kind in EQUATIONS and not fact.body.free and fact.head.op in ("sym", "pow")
+        ]
         self.passing |= dict.fromkeys(special, self.step + 8)
         if role == "supposed" and not _LASTING.search(sentence.text) and not (frame and frame.kind == "theorem"):
             brief = [fact for fact in facts if fact.kind != "definition" or not fact.body.free]
@@ -391,7 +405,7 @@ class _Walk:
         first = next((each.chains[0].place(0) for each in section.sentences if each.chains), None)
         usual = [
             Fact(*found, text, first, "guessed", step=-1)
-            for found, text in conventions(section.trees, section.types)
+            for found, text in conventions(section.trees, section.types, section.prose)
             if first
         ]
         self.context = Context().knowing(usual).under(self.context.keeping(lambda fact: fact.origin != "guessed"))

@@ -31,7 +31,10 @@ class Sentence:
     @cached_property
     def roles(self) -> list[Role]:
         marks = zip(MARK.finditer(self.text), self.chains, strict=True)
-        return [role_at(self.text, mark, displayed=chain.formula.display) for mark, chain in marks]
+        found = [role_at(self.text, mark, displayed=chain.formula.display) for mark, chain in marks]
+        if self.unit and self.unit.kind in ("definition", "assumption") and self.unit.delimited:
+            return ["defined" if role == "asserted" else role for role in found]
+        return found
 
     @property
     def section(self) -> Frame | None:

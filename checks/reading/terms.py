@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from checks.errors import ReadError
 from checks.language import names
@@ -61,6 +61,12 @@ def _alias(argument: str) -> tuple[tuple[str, ...], str]:
     return spelling(theirs.strip()), ours.strip()
 
 
+@lru_cache(maxsize=4096)
+def _tokens(text: str) -> tuple[list[str], dict[int, int]]:
+    tokens = tokenize(text)
+    return [token.text for token in tokens], pairs(tokens)
+
+
 class Usage:
     """`declared` has the types that the text states, and `aliases` the arguments of comments `alias A = B`."""
 
@@ -73,9 +79,15 @@ class Usage:
         self.sequences: set[str] = set()
         self.primed = False
         self.named: set[str] = set()
+        self.subscripts: set[tuple[str, tuple[str, ...]]] = set()
         self.entropy = False
         for text in texts:
             self._note(self._aliased(text))
+        # A letter that counts the members of one sequence counts those of any.
+        steps = {subscript[0] for _, subscript in self.subscripts if subscript[1:2] in (("+",), ("-",))} & set("tsk")
+        self.members |= {
+            (stem, 1) for stem, subscript in self.subscripts if len(subscript) == 1 and subscript[0] in steps
+        }
         self.declared = declared
         self._known: dict[str, list[Node] | ReadError] = {}
 
@@ -88,8 +100,7 @@ class Usage:
         return text
 
     def _note(self, text: str) -> None:
-        tokens = tokenize(text)
-        texts, paired = [token.text for token in tokens], pairs(tokens)
+        texts, paired = _tokens(text)
         if "=" in texts[3:8] and (head := names.join(texts[: texts.index("=")])) and _RAISED_NAME.fullmatch(head):
             self.named.add(head)
         running = _RUNNING | {
@@ -104,6 +115,7 @@ class Usage:
                 shifted = any(place.op == "add" and not place.free.isdisjoint("tsk") for place in places)
                 if shifted or not running.isdisjoint(subscript):
                     self.members.add((name.stem, len(places)))
+                self.subscripts.add((name.stem, subscript))
                 self.sequences |= {name.stem} if shifted else set()
             after = "".join(texts[name.end : name.end + 1])
             if after == "(" and name.end in paired:
@@ -129,7 +141,7 @@ class Usage:
 
     def _notation(self, text: str) -> dict[str, Type]:
         own, notation = Usage([text], {}), dict.fromkeys(self.named, REAL)
-        tokens = [token.text for token in tokenize(text)]
+        tokens = _tokens(text)[0]
         for name in (*self.called, *self.declared):
             if (name in _BUILT_IN and name not in self.declared) or names.is_word(name) or name.startswith(r"\math"):
                 continue

@@ -8,7 +8,8 @@ from functools import reduce
 import numpy as np
 
 from checks.language.laws import LAWS
-from checks.language.tree import MIRRORED, ORDERS, PROPOSITIONS, Node, node
+from checks.language.tree import MIRRORED, ORDERS, PROPOSITIONS, Node, node, num
+from checks.reading.facts import slot
 from checks.reading.screen.algebra import is_identity, spectral, transposed, truth
 from checks.reading.screen.calculus import nodes, quadrature, summed
 from checks.reading.screen.deck import Floats
@@ -252,3 +253,10 @@ def _law(world: World, tree: Node, at: At) -> Floats:
     x, masses = _full_rule(world, tree, at, at, 161)
     centred = np.where(masses == 0, 0, x - (mean := at.total(x, masses)))
     return _packed([mean, at.total(centred**2, masses), at.total(centred**3, masses)])
+
+
+@rule("centre")
+def _centre(world: World, tree: Node, at: At) -> Floats:
+    """The mean that the text gives a variable, or else zero."""
+    fact = world.fact("mean", slot(tree.args[0]))
+    return world.value(fact.body if fact else num(0), at)

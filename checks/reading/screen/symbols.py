@@ -48,7 +48,7 @@ def instantiated(fact: Fact, indices: Sequence[int], at: At) -> At | None:
     values: dict[Key | Node, Floats] = {}
     for pattern, index in zip(fact.head.args[1:], indices, strict=False):
         step = int(pattern.args[1].text) if pattern.op == "add" else 0
-        if slot(fact.head) in fact.mentions and index < 1:
+        if (step or slot(fact.head) in fact.mentions) and index < 1 + bool(step):
             return None
         values[((pattern.args[0] if step else pattern).text,)] = number(index - step)
     return at.given(values, (fact, *indices)) if values else at

@@ -32,7 +32,11 @@ def _twin(world: World, key: Key) -> Key:
 def points(world: World, key: Key, at: At) -> list[Floats]:
     """The values of a variable. Members have only two, since a term may hold many of them."""
     own, named = slot_of(key := _twin(world, key)), axis(key)
-    plain = own in world.types.shapes or any((kind, own) in world.facts for kind in ("lower", "upper"))
+    plain = (
+        own in world.types.shapes
+        or slot_of(named) in world.types.shapes
+        or any((kind, own) in world.facts for kind in ("lower", "upper"))
+    )
     source = key if plain or world.has(own, "sign") else named
     if world.has(own, "sign"):
         return [number(-1), number(1)]
