@@ -124,6 +124,8 @@ def _reason(evidence: Evidence) -> str:
             "twice": "the same display gives this symbol another value at #",
         }[evidence.kind]
     change = evidence.change
+    if evidence.kind == "misfit":
+        return f"the shapes do not fit; {_SLIPS[change.kind]}, the sides agree"
     how = _SLIPS.get(change.kind, f"with another {change.kind}")
     outcome = (
         "it agrees with #" if evidence.case.restated else "it follows from #" if evidence.other else "the sides agree"
@@ -147,6 +149,9 @@ def account(outcome: Outcome, worlds: Worlds) -> Account:
     result = Account(state=outcome.state, cause=outcome.cause)
     if outcome.state in ("defines", "open"):
         return result
+    if fault := outcome.link.fault:
+        side = outcome.link.parsed.sides.index(fault.side)
+        return result | Account(message=fault.message, side=side, offset=fault.offset, repair="", witness=None)
     numbers = {fact: k for k, fact in enumerate(reached(outcome.link))}
     if support := outcome.support:
         case = support.case

@@ -182,12 +182,26 @@ class Bench:
     def following(self) -> list[Case]:
         """The cases in which one or two earlier relations are tight."""
         op, left, right = self.link.compared
-        relation, types, found = node(op, left[0], right[0]), self.link.section.types, []
+        relation, found = node(op, left[0], right[0]), list[Case]()
         premises = [fact for fact in self.premises(relation) if op != "eq" or fact.body.op == "eq"]
+        premises = [
+            fact
+            for fact in premises
+            if len(slots(fact.body)) > 1 or not all(slots(fact.body) <= slots(side) for side in relation.args)
+        ]
         for chosen in (*((fact,) for fact in premises), *combinations(premises[:3], 2)):
-            settings = islice(self.settings([relation, *(fact.body for fact in chosen)], types), 3)
-            found += filter(self._may_follow, (Case(relation, setting, premises=chosen) for setting in settings))
+            trees = [relation, *(fact.body for fact in chosen)]
+            for types in self._typings(tuple(trees[1:])):
+                cases = [Case(relation, setting, premises=chosen) for setting in islice(self.settings(trees, types), 3)]
+                if (fitting := [(case, self._may_follow(case)) for case in cases])[0][1] is not None:
+                    found += [case for case, may in fitting if may]
+                    break
         return found
+
+    def _typings(self, premises: Sequence[Node]) -> Iterator[Types]:
+        section = self.link.section
+        yield section.types
+        yield infer_types([*self.link.parsed.relations, *premises], replace(section.declared, sides={}))
 
     def drawn(self, case: Case) -> list[set[str]]:
         """For each side, the names of the numbers that it rests on. Raises Unknown."""
@@ -197,8 +211,11 @@ class Bench:
             {each.key[0] for each in world.measure(side)[1] if isinstance(each, Drawn)} for side in case.relation.args
         ]
 
-    def _may_follow(self, case: Case) -> bool:
-        """Whatever only one side rests on has to be tied by a premise, and no premise may bring in much else."""
+    def _may_follow(self, case: Case) -> bool | None:
+        """Whatever only one side rests on has to be tied by a premise, and no premise may bring in much else.
+
+        None if they have no values.
+        """
         with suppress(Unknown):
             left, right = self.drawn(case)
             tied = [self.drawn(Case(fact.body, case.setting)) for fact in case.premises]
@@ -220,7 +237,7 @@ class Bench:
                 and len(foreign) <= (len(tied) == 1)
                 and all(each & (left | right) for each in whole)
             )
-        return False
+        return None
 
     def conditions(self, relation: Node, *, derived: bool = False) -> list[Fact]:
         named = slots(relation)

@@ -16,7 +16,12 @@ from checks.reading.screen.world import STAND_IN, TABLE
 def closed(link: Link, evidence: Evidence, worlds: Worlds) -> dict[str, Any] | None:
     """The link with its hypotheses, as `claim` takes them. They confine a witness to ordinary values."""
     case = evidence.case
-    sure = link.role == "asserted" and link.is_understood and not (case.restated or case.premises or link.is_probable)
+    sure = (
+        evidence.kind != "misfit"
+        and link.role == "asserted"
+        and link.is_understood
+        and not (case.restated or case.premises or link.is_probable)
+    )
     if (
         not sure
         or any(len(side.readings) > 1 for side in link.sides)

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice, product
 
 import numpy as np
 
 from checks.language.tree import MIRRORED, Node, node, num
 from checks.reading.bench import Bench, Case
-from checks.reading.facts import Fact
+from checks.reading.facts import Fact, slots
 from checks.reading.relations import Side
 from checks.reading.screen.compare import Gap
-from checks.reading.screen.world import ROUGH, STAND_IN, Unknown
+from checks.reading.screen.world import STAND_IN, Misshapen, Unknown
 from checks.reading.slips import KINDS, Change, changes
 from checks.reading.terms import letter
 
@@ -68,15 +69,17 @@ class Inquiry:
         self.bench, self.link, self.worlds = bench, bench.link, bench.worlds
         self.work, self.tried = _WORK, set[bytes]()
         rows = [case for case in bench.following if self.link.step - case.premises[0].step <= 4]
-        # A wrong typing makes for coincidences, so only the first that gives values counts.
-        typed = [case for case in cases if case.setting.types is cases[0].setting.types]
+        # Taking arrays for numbers makes for coincidences.
+        named = frozenset().union(*(slots(side.tree) for side in self.link.sides))
+        arrays = [not named.isdisjoint(case.setting.types.shapes) for case in cases]
+        typed = [case for case, has in zip(cases, arrays, strict=True) if has or not any(arrays)]
         self.cases = list(filter(self._is_usable, [*typed, *rows]))
 
     def evidence(self) -> Evidence | None:
         if any(side.is_doubtful for side in self.link.sides):
             return None
         if self.link.compared[0] == "eq":
-            return self._repair() or self._neighbours() or self._repetition()
+            return self._repair() or self._neighbours() or self._repetition() or self._misfit()
         return self._reversal() or self._repair()
 
     def _is_usable(self, case: Case) -> bool:
@@ -98,7 +101,7 @@ class Inquiry:
         """The sides, if they differ on nearly all ordinary instances."""
         with suppress(Unknown):
             found = self.worlds.gap(case, self.worlds.first)
-            if found.valid.sum() >= 3 and found.tied[found.valid].mean() < 0.25 and ROUGH not in found.seen:
+            if found.valid.sum() >= 3 and found.tied[found.valid].mean() < 0.25:
                 return found
         return None
 
@@ -108,6 +111,8 @@ class Inquiry:
         spelled = {_sorted(mended), _sorted(other)}
         if not case.restated and (size(side) + size(other) < 6 or (len(spelled) == 1 and size(other) < 16)):
             return False
+        if change.kind in ("transpose", "order") and not self.cases:
+            return True
         world = self.worlds.of(case.setting, self.worlds.first, case.premises)
         assert world is not None
         before, (value, after), rest = world.measure(side)[1], world.measure(mended), world.measure(other)[1]
@@ -135,7 +140,7 @@ class Inquiry:
             mended, before = change.applied(side), world.work
             with suppress(Unknown), np.errstate(all="ignore"):
                 value = world.measure(mended, 1500)[0].ravel()
-                if value.size != target.size or np.isclose(value, target, 1e-4, 1e-7).mean() > 0.25:
+                if value.size != target.size or np.isclose(value, target, 1e-2, 1e-7).mean() > 0.25:
                     trial = replace(case, relation=case.relation.with_args((other, mended) if k else (mended, other)))
                     if self.bench.agrees(trial) and self._is_plausible(case, k, change, mended):
                         yield change, trial
@@ -194,6 +199,17 @@ class Inquiry:
             case = Case(node("eq", fact.body, right.tree), setting, fact)
             if fact.step == link.step and self._fails(case) and set.intersection(*self.bench.drawn(case)):
                 return Evidence("twice", case, left, other=fact)
+        return None
+
+    def _misfit(self) -> Evidence | None:
+        """The shapes of one side do not fit, and the sides agree once a factor is transposed or moved."""
+        relation, types = node("eq", *(side.tree for side in self.link.sides)), self.link.section.types
+        if self.cases or not isinstance(self.bench.trouble, Misshapen):
+            return None
+        for setting, k in product(islice(self.bench.settings(relation.args, types), 2), (1, 0)):
+            with suppress(Unknown):
+                for change, _ in self._mended(Case(relation, setting), k, frozenset({"transpose", "order"})):
+                    return Evidence("misfit", Case(relation, setting), self.link.sides[k], change)
         return None
 
     def _reversal(self) -> Evidence | None:

@@ -45,7 +45,7 @@ def footprint(link: Link) -> str:
     names = {name for side in link.parsed.sides for tree in side.readings for name in slots(tree)}
     names |= {name for fact in facts for name in fact.mentions | slots(fact.head) if isinstance(name, str)}
     last = link.context.relations[-1:]
-    flags = link.independent, link.is_stated, link.is_case, link.is_probable, link.is_understood
+    flags = link.independent, link.is_stated, link.is_case, link.is_probable, link.is_understood, bool(link.fault)
     parts: list[object] = [link.k, link.role, link.parsed.signs, link.parsed.chain.formula.display, flags]
     parts += [(side.text, [_spelled(tree) for tree in side.readings]) for side in link.parsed.sides]
     for fact in facts:

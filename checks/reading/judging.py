@@ -86,6 +86,8 @@ def _unsettled(bench: Bench, cases: Sequence[Case]) -> Outcome:
 
 
 def judge(link: Link, worlds: Worlds) -> Outcome:
+    if link.fault:
+        return Outcome(link, "suspect")
     if any(side.trouble for side in link.sides):
         return Outcome(link, "open", "unread")
     (op, left, right), bench, cases = link.compared, Bench(link, worlds), []
@@ -124,4 +126,5 @@ def outcomes(links: Sequence[Link], worlds: Worlds) -> Iterator[Outcome]:
             if not blamed.isdisjoint(involved):
                 outcome = Outcome(link, "fails", "slip", case=outcome.case)
             blamed |= {side.tree for side in link.sides if not is_head(side.tree)} | {evidence.culprit.tree}
+        blamed |= {link.fault.side.tree} if link.fault and link.fault.side.readings else set()
         yield outcome

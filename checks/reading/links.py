@@ -16,6 +16,7 @@ from checks.reading.context import EQUATIONS, Context
 from checks.reading.conventions import conventions
 from checks.reading.descriptions import descriptions
 from checks.reading.facts import Fact, Types, slot, slots
+from checks.reading.faults import Fault, faults
 from checks.reading.learning import Learned, declare, defining, is_head, learned
 from checks.reading.relations import LAW_SIGNS, Parsed, Side, parsed, relation, subjects, worded
 from checks.reading.roles import Role, is_case, is_plain, is_probable, sets_to_zero, supposes
@@ -89,7 +90,8 @@ class Link:
     """The relation between the sides k and k + 1 of a chain.
 
     `later` also has what is said after it in its theorem and proof. `unit` is that theorem, or else the section.
-    It is `independent` if the text has lately spoken of independence.
+    It is `independent` if the text has lately spoken of independence. One with a `fault` stands for a chain that is
+    ill-formed, asserted or not.
     """
 
     parsed: Parsed
@@ -102,6 +104,7 @@ class Link:
     unit: Frame | None
     step: int
     independent: bool
+    fault: Fault | None = None
 
     @property
     def sign(self) -> str:
@@ -378,7 +381,15 @@ class _Walk:
                     and each.chain.formula.display
                     else "supposed"
                 )
+            fault = None if commented else next(faults(each), None)
+            if fault:
+                k = max(each.sides.index(fault.side) - 1, 0)
+                self.links.append(
+                    Link(each, k, role, sentence, section, context, context, self.unit, self.step, False, fault)
+                )
             for k in (k for k in range(len(each.signs)) if _is_asserted(each, k, role) and not commented):
+                if fault and k == max(each.sides.index(fault.side) - 1, 0):
+                    continue
                 own = context.knowing(self._equations(each, role, k)) if k > 1 else context
                 self.links.append(Link(each, k, role, sentence, section, own, own, self.unit, self.step, independent))
                 self.units.setdefault(self.unit, []).append(self.links[-1])

@@ -48,9 +48,8 @@ class Side:
 
     @property
     def is_doubtful(self) -> bool:
-        """Whether it may have a reading that is not tried, or that we cannot interpret."""
-        opaque = {any(part.op == "opaque" for part in tree.walk()) for tree in self.readings}
-        return len(self.readings) > MOST_READINGS or len(opaque) > 1 or bool(_SLASHED.search(self.text))
+        """Whether it may have a reading that is not tried."""
+        return len(self.readings) > MOST_READINGS or bool(_SLASHED.search(self.text))
 
     @property
     def written(self) -> str:

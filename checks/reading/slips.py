@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from checks.language.mutations import Site, numeral, sites, value_of
-from checks.language.tree import BINDERS, Node, node, num, sym
+from checks.language.tree import BINDERS, ORDERS, Node, node, num, sym
 from checks.reading import wordset
 from checks.reading.facts import slot
 
 _HOLDERS = frozenset({"add", "neg", "exp", "log", "sqrt", "sum", "integral", "expect", "law", "tuple", "gamma"})
+_HOLDERS |= ORDERS
 _TWINS = {
     "sum": "prod",
     "prod": "sum",

@@ -74,6 +74,7 @@ class Usage:
         self.aliases = [_alias(each) for each in aliases if "=" in each]
         self.called: Counter[str] = Counter()
         self.bare: Counter[str] = Counter()
+        self.added: Counter[str] = Counter()
         self.conditional: set[str] = set()
         self.members: set[tuple[str, int]] = set()
         self.sequences: set[str] = set()
@@ -126,6 +127,7 @@ class Usage:
                     self.called[whole] += 1
             elif after not in ("(", "[", ":"):
                 self.bare[whole] += 1
+                self.added[whole] += texts[k - 1] in ("+", "'") and after != "^"
                 self.primed |= name.primes == 1 and name.stem[-1].isupper() and names.is_letter(after) and after != "d"
 
     @staticmethod
@@ -153,8 +155,8 @@ class Usage:
                     or (name in "pq" and "p" in self.conditional)
                 )
                 notation[name] = _DENSITY if dense else function()
-        if "e" in tokens and self.bare["e"] and ("e" in self.declared or ("e", 1) in self.members):
-            notation |= {} if "e^" in text.replace(" ", "") else {"e": REAL}
+        if "e" in tokens and "e^" not in "".join(tokens) and (self.added["e"] or ("e", 1) in self.members):
+            notation["e"] = REAL
         return notation
 
     def _member(self, tree: Node) -> Node:

@@ -7,13 +7,25 @@ from functools import reduce
 
 import numpy as np
 
-from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, sym
+from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, sym
 from checks.reading.facts import slot
 from checks.reading.screen.algebra import truth
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import ordinary, sizes
 from checks.reading.screen.tables import points
-from checks.reading.screen.world import KINK, NUMERIC, STAND_IN, At, Misshapen, Unknown, World, number, rule, whole
+from checks.reading.screen.world import (
+    KINK,
+    NUMERIC,
+    STAND_IN,
+    At,
+    Misshapen,
+    Unknown,
+    World,
+    is_scalar,
+    number,
+    rule,
+    whole,
+)
 
 _COMBINE = {"sum": np.add, "prod": np.multiply, "sup": np.fmax, "inf": np.fmin, "forall": np.fmin, "exists": np.fmax}
 _EMPTY = {"sum": 0.0, "prod": 1.0, "sup": np.nan, "inf": np.nan, "forall": 1.0, "exists": 0.0}
@@ -83,7 +95,7 @@ def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object,
     ends, extent = _limits(name, conditions, tree.bound[k:]), _extent(world, name, tree.args[2])
     if tree.op == "sum" and _is_tabled(world, name, tree.args[2]):
         ends, extent = {}, None
-    counted = tree.op in ("sum", "prod") or extent is not None or name in world.types.wholes
+    counted = tree.op in ("sum", "prod", "array") or extent is not None or name in world.types.wholes
     low, high = (world.value(ends[side][0], at) if side in ends else None for side in "gl")
     if counted and (extent is not None or (low is not None and high is not None)):
         first = 1 if low is None else whole(np.ceil(low)) + ends["g"][1]
@@ -124,7 +136,11 @@ def _filters(tree: Node, condition: Node) -> bool:
         indexes = any(part.op == "index" and not part.free.isdisjoint(tree.bound) for part in tree.args[2].walk())
         return indexes and condition.args[1].op not in ("domain", "cap", "space")
     simple = all(side.op == "sym" or side.free.isdisjoint(tree.bound) for side in condition.args)
-    return condition.op in (*ORDERS, "ne", "eq") and (tree.op in ("sum", "prod") or (simple and len(tree.bound) > 1))
+    return (
+        tree.op != "array"
+        and condition.op in (*ORDERS, "ne", "eq")
+        and (tree.op in ("sum", "prod") or (simple and len(tree.bound) > 1))
+    )
 
 
 def _series(world: World, tree: Node, at: At) -> Floats | None:
@@ -174,3 +190,20 @@ def _optimiser(world: World, tree: Node, at: At) -> Floats:
     if scores.shape[-2:] != (1, 1):
         raise Misshapen("an objective is an array")
     return np.sum(at.stacked(members) * (scores == np.max(scores, axis=0)), axis=0)
+
+
+@rule("array", "slice")
+def _listed(world: World, tree: Node, at: At) -> Floats:
+    """A vector or a matrix that is written with dots."""
+    if tree.op == "slice":
+        first, last = (whole(world.value(end, at)) for end in tree.args[1:])
+        entries = [world.value(node("index", tree.args[0], num(k)), at) for k in range(first, min(last, _LONGEST) + 1)]
+    else:
+        with world.watching(quietly=True) as seen:
+            entries = list(_terms(world, tree, 0, at))
+        world.seen |= seen - {(name,) for name in tree.bound}
+    if not entries or not all(map(is_scalar, entries)):
+        return world.stand_in(tree, at)
+    rows = len(list(_members(world, tree, 0, at))) if len(tree.bound) > 1 else len(entries)
+    joined = np.concatenate(np.broadcast_arrays(*entries), axis=-1)
+    return joined.reshape(*joined.shape[:-2], rows, -1)

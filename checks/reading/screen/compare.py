@@ -24,6 +24,7 @@ class Gap:
     right: Floats
     seen: set[object]
     against_zero: bool = False
+    cancelling: bool = True
 
     @cached_property
     def tolerance(self) -> float:
@@ -33,13 +34,10 @@ class Gap:
     def margins(self) -> Floats:
         """How far the right side exceeds the left, relative to their size, for each entry."""
         size = np.max(np.abs(self.left) + np.abs(self.right), axis=(-2, -1), keepdims=True)
-        floor = (
-            1.0
-            if self.against_zero
-            else 1e-2
-            if self.tolerance > 1e-8 and (size < 1e-7).all()
-            else 1e-5 * (size < 1e-11).all()
-        )
+        # Where terms cancel, what is left may be rounding alone.
+        noise = 1e-2 * (size < 1e-7).all() if self.tolerance > 1e-8 else 1e-5 * (size < 1e-11).all()
+        floor = 1.0 if self.against_zero else noise * self.cancelling
+        size = np.where((size == 0) & (floor == 0), np.nan, size) if not self.cancelling else size
         with np.errstate(all="ignore"):
             return (self.right - self.left) / (size + floor + 1e-300)
 
@@ -57,6 +55,13 @@ class Gap:
         return np.where(self.valid, np.min(signed, axis=(-2, -1)) + self.tolerance, np.inf)
 
 
+def _cancels(tree: Node) -> bool:
+    """Whether the term can be zero other than by underflow."""
+    if tree.op in ("mul", "div", "neg", "pow", "sqrt"):
+        return any(map(_cancels, tree.args[: None if tree.op == "mul" else 1]))
+    return tree.op not in ("exp", "num", "const", "gamma", "pdf", "sym")
+
+
 def gap(world: World, relation: Node, work: int = 6000) -> Gap:
     """A row may equal a column, since gradients are laid out either way. Raises Unknown."""
     left, right = relation.args
@@ -68,7 +73,7 @@ def gap(world: World, relation: Node, work: int = 6000) -> Gap:
     if is_scalar(a) != is_scalar(b) and not zero:
         raise Misshapen("a number is compared with an array")
     a, b, _ = np.broadcast_arrays(a, b, np.empty((world.deal.size, 1, 1)))
-    return Gap(a, b, met | also, zero)
+    return Gap(a, b, met | also, zero, _cancels(left) or _cancels(right))
 
 
 def admitted(world: World, conditions: Sequence[Node]) -> Floats:

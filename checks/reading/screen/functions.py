@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,9 +13,10 @@ from checks.reading.facts import slot
 from checks.reading.screen import densities
 from checks.reading.screen.algebra import transposed
 from checks.reading.screen.deck import Floats
-from checks.reading.screen.symbols import key_of, sizes
-from checks.reading.screen.world import STAND_IN, At, Key, Unknown, World, is_scalar, rule
+from checks.reading.screen.symbols import key_of, ordinary, sizes, slot_of
+from checks.reading.screen.world import STAND_IN, TABLE, At, Key, Unknown, World, is_scalar, rule
 
+_FUNCTION = re.compile(r"(?:\\widehat )?[fghpq](?![a-z])")
 _POINT = sym("the argument")
 
 
@@ -88,6 +90,8 @@ def _call(world: World, tree: Node, at: At) -> Floats:
         return value
     if callee.op == "inverse" and len(arguments) == 1:
         return _inverted(world, callee.args[0], arguments[0], at)
+    if callee.text == r"\int" and len(arguments) == 1 and (value := _integrated(world, arguments[0], at)) is not None:
+        return value
     if callee.op == "compose":
         return world.value(node("apply", callee.args[0], node("apply", callee.args[1], *arguments)), at)
     return arbitrary(world, callee, [world.value(each, at) for each in _parameters(tree)], at)
@@ -113,3 +117,19 @@ def _inverted(world: World, function: Node, argument: Node, at: At) -> Floats:
         now = miss(new)
         old, new, before = new, np.where(now == before, new, new - now * (new - old) / (now - before)), now
     return np.where(np.abs(before) < 1e-11 * (1 + np.abs(target)), new, np.nan)
+
+
+def _integrated(world: World, body: Node, at: At) -> Floats | None:
+    """An integral of functions that are written without their argument, as a sum over three points."""
+    keys = [
+        key_of(world, part, at) for part in body.walk() if part.op in ("sym", "index") and _FUNCTION.match(slot(part))
+    ]
+    values: dict[Key | Node, Floats] = {}
+    for key in (key for key in keys if key and ("definition", slot_of(key)) not in world.facts):
+        table = at.stacked([ordinary(world, key, f" {k}") for k in range(3)])
+        dense = key[0][0] in "pq" or world.has(slot_of(key), "density")
+        values[key] = np.abs(table) / np.abs(table).sum(axis=0) if dense else table
+    if not values:
+        return None
+    world.seen.add(TABLE)
+    return at.total(world.value(body, at.given(values, axis=True)), at.along(np.ones(3)))

@@ -1,0 +1,60 @@
+"""Formulas that are ill-formed, whatever they were meant to say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.errors import ReadError
+from checks.language.parser import IllFormed, readings
+from checks.language.tree import BINDERS, Node
+from checks.reading.relations import Parsed, Side
+
+_INDICES = frozenset("ijkl")
+
+
+class Fault(NamedTuple):
+    """`offset` points into the side's text."""
+
+    side: Side
+    offset: int
+    message: str
+
+
+def _unbalanced(each: Parsed) -> Iterator[Fault]:
+    """A bracket may be closed in the next formula, and a chain may be cut wrongly: the whole has to be ill-formed too."""
+    for side in (side for side in each.sides if isinstance(side.trouble, IllFormed) and each.signs):
+        try:
+            readings(each.chain.formula.latex)
+        except IllFormed as error:
+            yield Fault(side, side.trouble.span[0] if side.trouble else 0, str(error))
+        except ReadError:
+            continue
+
+
+def _subscripts(tree: Node) -> frozenset[str]:
+    """The free letters that index something in the term."""
+    places = (place for part in tree.walk() if part.op == "index" for place in part.args[1:])
+    return tree.free & _INDICES & frozenset().union(*(place.free for place in places))
+
+
+def _stray_indices(tree: Node, used: frozenset[str]) -> Iterator[tuple[Node, str]]:
+    """Sums whose term lacks their index and has another, which nothing binds and the rest of the chain does not use."""
+    if tree.op in ("sum", "prod") and len(tree.bound) == 1 and tree.bound[0] in _INDICES:
+        hidden = any(tree.bound[0] in part.text[1:] for part in tree.args[2].walk() if part.op in ("sym", "opaque"))
+        if tree.bound[0] not in tree.args[2].free and not hidden:
+            yield from ((tree, name) for name in sorted(_subscripts(tree.args[2]) - tree.args[1].free - used))
+    for arg in tree.args:
+        yield from _stray_indices(arg, used.union(tree.bound) if tree.op in BINDERS else used)
+
+
+def faults(each: Parsed) -> Iterator[Fault]:
+    yield from _unbalanced(each)
+    first = each.sides[0]
+    for side in (side for side in each.sides[1:] if side.readings and first.readings):
+        named = (part.text.partition("_")[2] for part in first.tree.walk())
+        used = first.tree.free | (_INDICES & set("".join(named)))
+        if all(list(_stray_indices(tree, used)) for tree in side.readings):
+            total, name = next(_stray_indices(side.tree, used))
+            message = f"the index ${total.bound[0]}$ is missing from its term, which has ${name}$ instead"
+            yield Fault(side, total.span[0] if total.span else 0, message)
