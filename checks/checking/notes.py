@@ -151,7 +151,7 @@ def judge_links(links: Sequence[Link], options: Options) -> list[Judged]:
     """In the order given, which should be the documents' own. Two entries on one line have the same id."""
     runs = list(_runs(links))
     found = execute([Follow(_Links(run), options.seed) for run in runs], options)
-    abandoned: Account = {"state": "open", "cause": "work"}
+    abandoned: Account = {"state": "open", "cause": "abandoned"}
     accounts = [
         each
         for run, outcome in zip(runs, found, strict=True)

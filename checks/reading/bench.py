@@ -10,6 +10,7 @@ from itertools import combinations, islice, product
 
 import numpy as np
 
+from checks.language.laws.formulas import rivals
 from checks.language.tree import RELATIONS, Node, node
 from checks.reading.context import EQUATIONS, Context, mentions
 from checks.reading.facts import Fact, Setting, Types, slots
@@ -168,6 +169,11 @@ class Bench:
         yield case
         if JOINT in seen and self.link.independent:
             yield replace(case, setting=replace(case.setting, independent=True))
+        for fact in (fact for fact in case.setting.facts if fact.kind == "law" and fact in seen):
+            for words, law in rivals(fact.body):
+                rival = replace(fact, body=law, origin="guessed", text=rf"\text{{the law is meant with {words}}}")
+                facts = tuple(rival if each is fact else each for each in case.setting.facts)
+                yield replace(case, setting=replace(case.setting, facts=facts))
         if INTEGRAL in seen:
             yield replace(case, setting=replace(case.setting, formal=True))
 

@@ -15,5 +15,6 @@ CAUSES = {
     "unread": ("its notation was not read", "lemmacheck: alias THEIRS = OURS"),
     "shapes": ("the shapes of its arrays are not clear", r"lemmacheck: assume A\in\mathbb R^{n\times p}"),
     "undefined": ("it has no value at ordinary instances", _ASSUME),
+    "abandoned": ("its check was abandoned, which is a fault of ours", "please report it"),
     "work": ("it takes too much work", _GIVEN),
 }

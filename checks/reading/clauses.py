@@ -88,6 +88,9 @@ class _Cutter:
             words, text, before = self.words(k), self.text(k), self.text(k - 1)
             carried = text in SIGNS or before in SIGNS or text in _OPERATORS or before in _OPERATORS
             spaced = self.tokens[k].gap == WIDE and (before in (",", ";") or not carried or self._is_fresh(k))
+            if not words and self._starts_range(k, run):
+                yield from (run, " for ")
+                run = []
             if run and (words or (spaced and (self._relates(run) or before in (",", ";")))):
                 yield run
                 run = []
@@ -99,6 +102,14 @@ class _Cutter:
                 run.append(k)
         if run:
             yield run
+
+    def _starts_range(self, k: int, run: list[int]) -> bool:
+        r"""Whether a term ends here, and a range such as `\quad x>0` follows it."""
+        gap, rest = self.tokens[k].gap, self.top[self.top.index(k) :] if self.tokens[k].gap else []
+        bounded = 2 < len(rest) < 8 and names.is_letter(self.text(k)) and self.text(k + 1) in ("<", ">", r"\ge", r"\in")
+        return (
+            bounded and names.ends_operand(self.text(k - 1)) and len(run) > 2 * (gap != WIDE) and not self._relates(run)
+        )
 
     def _is_fresh(self, k: int) -> bool:
         """Whether a minus after a wide space starts a relation of its own."""

@@ -64,14 +64,9 @@ class Context:
                 if fact.kind not in kinds or fact.key in keys or depth > 60:
                     continue
                 needs = [each for each in subjects(fact.mentions) if each in self.about]
-                recursive = fact.kind == "definition" and fact.head.op == "index"
-                # Members may be defined through earlier members, of their own sequence or of another.
-                own = (
-                    [each for each in fact.mentions if each in fact.head.free or str(each).endswith("_")]
-                    if recursive
-                    else []
-                )
-                if fact.kind == "trait" or all(state.get(each, True) for each in fact.mentions if each not in own):
+                if fact.kind == "trait" or all(
+                    state.get(each, True) for each in fact.mentions if not _recurs(fact, each)
+                ):
                     keys.add(fact.key)
                     chosen.append(fact)
                     for each in sorted(needs, key=str) if fact.kind != "trait" else ():
@@ -86,6 +81,12 @@ class Context:
 
     def _age(self, subject: str | Node) -> tuple[int, str]:
         return self.about[subject][0].step, str(subject)
+
+
+def _recurs(fact: Fact, mention: str | Node) -> bool:
+    """Members may be defined through earlier members, of their own sequence or of another."""
+    members = isinstance(mention, str) and (mention.endswith("_") or mention in fact.head.free)
+    return members and fact.kind == "definition" and fact.head.op == "index"
 
 
 def subjects(mentioned: Iterable[str | Node]) -> Iterator[str | Node]:

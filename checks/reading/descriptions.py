@@ -29,6 +29,12 @@ class Said:
     words: str
 
     @property
+    def text(self) -> str:
+        """As a hypothesis would put it."""
+        words = re.sub(r"\s+", " ", re.sub(r"\$([^$]*)\$", r"}\1\\text{", self.words))
+        return rf"{','.join(chain.side(0) for chain in self.subjects)}\text{{ is {words}}}".replace(r"\text{}", "")
+
+    @property
     def description(self) -> Description:
         return described(self.words)
 

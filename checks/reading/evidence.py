@@ -9,7 +9,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from checks.language.tree import MIRRORED, Node, node, num
+from checks.language.tree import MIRRORED, PROPOSITIONS, Node, node, num
 from checks.reading.bench import Bench, Case
 from checks.reading.facts import Fact, slots
 from checks.reading.relations import Side
@@ -76,7 +76,7 @@ class Inquiry:
         self.cases = list(filter(self._is_usable, [*typed, *rows]))
 
     def evidence(self) -> Evidence | None:
-        if any(side.is_doubtful for side in self.link.sides):
+        if any(side.is_doubtful or side.tree.op in PROPOSITIONS for side in self.link.sides):
             return None
         if self.link.compared[0] == "eq":
             return self._repair() or self._neighbours() or self._repetition() or self._misfit()
@@ -116,7 +116,8 @@ class Inquiry:
         world = self.worlds.of(case.setting, self.worlds.first, case.premises)
         assert world is not None
         before, (value, after), rest = world.measure(side)[1], world.measure(mended), world.measure(other)[1]
-        if not value.any() or any(spelled == set(map(_sorted, fact.body.args)) for fact in case.premises):
+        repeats = any(spelled == set(map(_sorted, fact.body.args)) for fact in case.premises)
+        if not value.any() or (repeats and not self.link.is_stated):
             return False
         if change.kind not in _WEAK:
             return change.kind != "limit" or STAND_IN not in before | rest
@@ -214,12 +215,18 @@ class Inquiry:
 
     def _reversal(self) -> Evidence | None:
         """The inequality holds the other way round, and not by an accident of our instances."""
-        for case in (case for case in self.cases if sum(map(size, case.relation.args)) >= 8):
+        least = 8 if self.link.parsed.chain.formula.display else 12
+        for case in (case for case in self.cases if sum(map(size, case.relation.args)) >= least):
+            sides = set(map(_sorted, case.relation.args))
+            # The opposite of a condition is the other case of it.
+            if any(sides == set(map(_sorted, fact.body.args)) for fact in self.link.context.relations):
+                continue
             flipped = replace(case, relation=replace(case.relation, op=MIRRORED[case.relation.op]))
             if case.premises and case.premises[0].body.op != "eq" and self.bench.follows(flipped):
                 return Evidence("reversed", case, self.link.sides[1], other=case.premises[0])
             if not case.premises and self._fails(case):
-                support = self.bench.bounds(flipped, self.bench.conditions(case.relation))
+                left, right = ({name for name in side if name.endswith("()")} for side in self.bench.drawn(case))
+                support = left == right and self.bench.bounds(flipped, self.bench.conditions(case.relation))
                 if support and not (
                     support.positive and (self.link.is_case or sum(map(size, case.relation.args)) < 16)
                 ):

@@ -22,7 +22,7 @@ class Fault(NamedTuple):
 
 
 def _unbalanced(each: Parsed) -> Iterator[Fault]:
-    """A bracket may be closed in the next formula, and a chain may be cut wrongly: the whole has to be ill-formed too."""
+    """A chain may be cut wrongly, so the whole formula has to be ill-formed too."""
     for side in (side for side in each.sides if isinstance(side.trouble, IllFormed) and each.signs):
         try:
             readings(each.chain.formula.latex)

@@ -96,7 +96,10 @@ def _is_pattern(head: Node, body: Node) -> bool:
         else each
         for each in arguments
     ]
-    if any(each.op != "sym" or each.text.startswith(r"\widehat") or "^*" in each.text for each in plain):
+    if any(
+        each.op != "sym" or each.text.startswith(r"\widehat") or "^*" in each.text or each.text in "ABCS"
+        for each in plain
+    ):
         return False
     used = any(each.text in body.free for each in plain) or head.op == "index"
     return used and len(set(plain)) == len(plain) and (stepped or slot(head) not in slots(body))

@@ -19,6 +19,7 @@ from checks.reading.descriptions import Said
 from checks.reading.facts import slot
 from checks.reading.terms import MOST_READINGS, Usage
 
+EQUALS = ("eq", "define", "demand")
 LAW_SIGNS = ("sim", "iid", "ind")
 # Some write a/b\cdot c for a/(bc).
 _SLASHED = re.compile(r"/\s*\\?\w+\s*\\(?:cdot|times)\s*\\?[A-Za-z]")

@@ -109,6 +109,26 @@ def is_probable(sentence: str) -> bool:
     return bool(_CHANCE.search(sentence))
 
 
+def is_lasting(sentence: str) -> bool:
+    """Whether what it supposes is meant for more than the next few sentences."""
+    return bool(re.search(r"\b(?:let|suppos|assum|fix|consider|throughout)", sentence, re.IGNORECASE))
+
+
+def introduces(sentence: str, k: int) -> bool:
+    """Whether it brings in its k-th formula afresh, as "for any point §0" does."""
+    fresh = rf"\b(?:let|any|every|all|arbitrary|fix|given)\s+(?:[a-z-]+\s+){{0,3}}§{k} "
+    return bool(re.search(fresh, sentence, re.IGNORECASE))
+
+
+def explains(sentence: str) -> bool:
+    """Whether it says what the symbols of the sentence before it mean."""
+    return bool(re.match(r"\s*(?:where|here|with|in which)\b", sentence, re.IGNORECASE))
+
+
+def speaks_of_independence(sentence: str) -> bool:
+    return bool(re.search(r"independen|\bi\.?i\.?d|\bind\b|uncorrelated", sentence, re.IGNORECASE))
+
+
 def sets_to_zero(sentence: str) -> bool:
     return bool(re.search(r"\b(?:[sS]et(?:ting)?|[eE]quating)\b.*\b(?:zero|to\s+[§0])|\broots?\b|\b[sS]olv", sentence))
 

@@ -19,6 +19,7 @@ class Sentence:
     """`text` has §k in place of the k-th of `chains`. `labels` are those that it refers to.
 
     A formula that is `commented` is checked as its comment says, and here only adds to the context.
+    A sentence that stands `aside`, as in a table, adds nothing to it.
     """
 
     block: Block
@@ -27,6 +28,7 @@ class Sentence:
     labels: list[str] = field(default_factory=list)
     commented: list[Formula] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
+    aside: bool = False
 
     @cached_property
     def roles(self) -> list[Role]:

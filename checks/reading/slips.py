@@ -97,7 +97,7 @@ def _structural(site: Site) -> Iterator[tuple[str, Node]]:
     if here.op in ("sym", "index", "norm", "add", "abs", "apply", "expect") and site.role == "term" and inside != "pow":
         yield from (("exponent", node("pow", here, power)) for power in (num(2), num(-1), numeral(Fraction(1, 2))))
     if here.op == "pow":
-        yield "exponent", here.args[0]
+        yield from (("exponent", new) for new in (here.args[0], here.with_args((here.args[0], num(2)))) if new != here)
     if here.op == "sym" and (site.role == "limit" or here.text in "nNkmdpt"):
         yield from (("limit" if site.role == "limit" else "constant", node("add", here, num(step))) for step in (1, -1))
     if here.op == "div":
@@ -112,7 +112,9 @@ def _structural(site: Site) -> Iterator[tuple[str, Node]]:
         yield "order", here.with_args(here.args[::-1])
 
 
-def _of_factors(site: Site, factors: Sequence[Node], arrays: frozenset[str]) -> Iterator[tuple[str, Node]]:
+def _of_factors(
+    site: Site, factors: Sequence[Node], arrays: frozenset[str], near: frozenset[str]
+) -> Iterator[tuple[str, Node]]:
     here = site.node
     for k in range(len(here.args)) if here.op in ("mul", "add") else (1,) if here.op == "div" else ():
         yield "term" if here.op == "add" else "factor", _without(here, k)
@@ -123,7 +125,7 @@ def _of_factors(site: Site, factors: Sequence[Node], arrays: frozenset[str]) -> 
         yield "transpose", node("transpose", here)
     for k in range(1, len(here.args)) if here.op == "mul" and not arrays.isdisjoint(here.free) else ():
         yield "order", here.with_args((*here.args[: k - 1], here.args[k], here.args[k - 1], *here.args[k + 1 :]))
-        for name in sorted(arrays):
+        for name in sorted(arrays & near - {each.text for each in here.args}):
             for factor in (sym(name), node("pow", sym(name), num(-1))):
                 yield "factor", here.with_args((*here.args[:k], factor, *here.args[k:]))
 
@@ -156,7 +158,10 @@ def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = Fa
                 yield Change(kind, site.node, new, None)
         counts[site.node] = 0
     for site in found:
-        yield from (Change(kind, site.node, new, site.path) for kind, new in _of_factors(site, factors, arrays))
+        yield from (
+            Change(kind, site.node, new, site.path)
+            for kind, new in _of_factors(site, factors, arrays, side.free | other.free)
+        )
     repeated = Counter(site.node for site in found)
     for site in found:
         stem = site.parent is not None and site.parent.op == "index" and not site.path[-1]

@@ -131,7 +131,7 @@ def _varied(world: World, body: Node, variable: Node, at: At) -> tuple[Floats, F
     moved = value + step * moves.reshape(-1, *(1,) * (at.depth + 1), rows, columns)
     with world.watching() as seen:
         values = world.value(body, at.given({key: np.sqrt(moved) if squared else moved}, ("vary", variable), axis=True))
-    if key not in seen or values.ndim < moved.ndim:
+    if key not in seen or values.ndim < moved.ndim or len(values) != len(moved):
         return None
     return value, np.einsum("s,es...->e...", _SLOPES, values.reshape(-1, len(_STEPS), *values.shape[1:])) / step
 

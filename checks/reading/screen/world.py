@@ -26,7 +26,7 @@ R = TypeVar("R", bound=Rule)
 # What an evaluation met, beside the keys of its variables, its facts and its drawn numbers.
 STAND_IN, NUMERIC, ROUGH, KINK = "stand-in", "numeric", "rough", "kink"
 TABLE, JOINT, INTEGRAL = "table", "joint", "integral"
-_DEEPEST, _LARGEST = 110, 1_500_000
+_DEEPEST, _LARGEST = 55, 1_500_000
 
 
 class Unknown(Exception):
@@ -116,6 +116,8 @@ class World:
                 return self.value(tree, self.root), seen
             except np.linalg.LinAlgError:
                 raise Unknown("a matrix is singular") from None
+            except ValueError as error:  # which is how numpy says that shapes do not fit
+                raise Misshapen(str(error)) from error
 
     @contextmanager
     def watching(self, *, quietly: bool = False) -> Iterator[set[object]]:

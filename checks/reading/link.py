@@ -1,0 +1,120 @@
+"""One asserted relation between two neighbouring sides, with the context in force there."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+from checks.documents.model import Frame, Place
+from checks.language.tree import Node, node, num
+from checks.reading.context import Context
+from checks.reading.facts import slots
+from checks.reading.faults import Fault
+from checks.reading.relations import LAW_SIGNS, Parsed, Side
+from checks.reading.roles import Role, is_case, is_probable
+from checks.reading.sections import Section
+from checks.reading.sentences import Sentence
+
+
+@dataclass(eq=False)
+class Link:
+    """The relation between the sides k and k + 1 of a chain.
+
+    `later` also has what is said after it in its theorem and proof. `unit` is that theorem, or else the section.
+    It is `independent` if the text has lately spoken of independence. One with a `fault` stands for a chain that is
+    ill-formed, asserted or not.
+    """
+
+    parsed: Parsed
+    k: int
+    role: Role
+    sentence: Sentence
+    section: Section
+    context: Context
+    later: Context
+    unit: Frame | None
+    step: int
+    independent: bool
+    fault: Fault | None = None
+
+    @property
+    def sign(self) -> str:
+        return self.parsed.signs[self.k]
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.parsed.sides[self.k], self.parsed.sides[self.k + 1]
+
+    @cached_property
+    def compared(self) -> tuple[str, list[Node], list[Node]]:
+        """The link as an equation or an inequality between readings, if it can be put so. Otherwise its own sign."""
+        left, right = (list(side.readings) for side in self.sides)
+        if self.sign in LAW_SIGNS and right[0].op == "law":
+            return "eq", [tree if tree.op == "law" else node("moments", tree) for tree in left], right
+        if self.sign in ("succeq", "preceq"):
+            pairs = product(left, right) if self.sign == "succeq" else product(right, left)
+            return "ge", [node("eigenvalue", node("add", a, node("neg", b)), text="min") for a, b in pairs], [num(0)]
+        if self.sign == "propto" and (variables := self._variables()):
+            left, right = ([node("proportion", tree, *variables) for tree in side] for side in (left, right))
+            return "eq", left, right
+        return self.sign, left, right
+
+    def _variables(self) -> tuple[Node, ...]:
+        """Those in which the chain's first side is said to be proportional. For a likelihood, they follow the bar."""
+        head, words = self.parsed.sides[0].readings[:1], self.sentence.text
+        if not head or head[0].op != "density":
+            return head[0].args[1:] if head and head[0].op == "apply" else ()
+        of, given = (group.args for group in head[0].args[1:3])
+        return given if given and "likelihood" in words and "posterior" not in words else of
+
+    @property
+    def text(self) -> str:
+        chain = self.parsed.chain
+        text = chain.text(self.k, self.k + 1).strip()
+        if chain.after and not self.k:
+            return f"{self.sides[0].written} {'= ' * (text == self.sides[1].written.strip())}{text}"
+        return text
+
+    @property
+    def place(self) -> Place:
+        """That of its sign, which begins its row."""
+        chain = self.parsed.chain
+        between = chain.formula.latex[chain.spans[self.k][1] : chain.spans[self.k + 1][0]]
+        return chain.formula.locate(chain.spans[self.k + 1][0] - len(between.lstrip()))
+
+    @property
+    def labels(self) -> list[str]:
+        """Those that its sentence, or a reason beside one of its rows, refers to."""
+        reasons = self.parsed.chain.formula.reasons
+        return [*self.sentence.labels, *(label for reason in reasons for label in reason.references)]
+
+    @property
+    def title(self) -> str:
+        return self.sentence.block.title
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether it is a theorem's conclusion, which its proof may not use."""
+        unit = self.sentence.unit
+        return unit is not None and unit.kind == "theorem" and self.role == "asserted"
+
+    def with_side(self, k: int, tree: Node) -> Link:
+        """As it would be with another tree for its left (0) or right (1) side, as an audit asks."""
+        sides = list(self.parsed.sides)
+        sides[self.k + k] = replace(self.sides[k], readings=(tree,))
+        return replace(self, parsed=replace(self.parsed, sides=tuple(sides)))
+
+    @property
+    def is_case(self) -> bool:
+        return is_case(self.sentence.text)
+
+    @cached_property
+    def is_understood(self) -> bool:
+        """Whether every sentence of its section that supposes anything, or speaks of its symbols, was read in full."""
+        named = frozenset().union(*(slots(tree) for side in self.sides for tree in side.readings))
+        return all(self.section.says_nothing_more(each, named) for each in self.section.sentences)
+
+    @property
+    def is_probable(self) -> bool:
+        return is_probable(self.sentence.text)
