@@ -98,4 +98,5 @@ def subjects(mentioned: Iterable[str | Node]) -> Iterator[str | Node]:
 
 
 def mentions(*trees: Node) -> set[str | Node]:
-    return {each for tree in trees for each in (*slots(tree), *(part for part in tree.walk() if part.args))}
+    terms = {part for tree in trees for part in tree.walk() if part.args}
+    return set[str | Node]().union(terms, *map(slots, trees))

@@ -12,6 +12,7 @@ import numpy as np
 from checks.language.tree import MIRRORED, PROPOSITIONS, Node, node, num
 from checks.reading.bench import Bench, Case
 from checks.reading.facts import Fact, slots
+from checks.reading.learning import is_head
 from checks.reading.relations import Side
 from checks.reading.screen.compare import Gap
 from checks.reading.screen.world import STAND_IN, Misshapen, Unknown
@@ -69,6 +70,11 @@ class Inquiry:
         self.bench, self.link, self.worlds = bench, bench.link, bench.worlds
         self.work, self.tried = _WORK, set[bytes]()
         rows = [case for case in bench.following if self.link.step - case.premises[0].step <= 4]
+        rows = [
+            case
+            for case in rows
+            if not (self.link.is_case and case.premises[0].step < self.link.step and is_head(case.relation.args[0]))
+        ]
         # Taking arrays for numbers makes for coincidences.
         named = frozenset().union(*(slots(side.tree) for side in self.link.sides))
         arrays = [not named.isdisjoint(case.setting.types.shapes) for case in cases]

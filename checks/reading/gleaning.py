@@ -32,7 +32,7 @@ class Gleaning:
         return not self.memory.context.equations(tree)
 
     def _heads(self, run: Sequence[Side]) -> list[Side]:
-        """Of sides that are equal, those that take their value from the others. A new letter does, wherever it stands."""
+        """Of sides that are equal, those that take their value from the others: a new letter, if there is one."""
         heads = [side for side in run if is_head(side.tree)]
         fresh = [side for side in heads[1:] if side.tree.op == "sym" and self._is_new(side.tree)]
         if fresh and not (is_head(run[0].tree) and self._is_new(run[0].tree)):

@@ -57,6 +57,22 @@ def _introduces(link: Link) -> bool:
     return any(slot(tree) not in solved for tree in bare)
 
 
+def _changes_parameter(link: Link) -> bool:
+    """Whether the subscripts of E or P name different parameters on the two sides."""
+    traits = link.section.types.traits
+    left, right = (
+        {
+            each
+            for part in side.tree.walk()
+            if part.op == "under"
+            for each in part.args[1:]
+            if each.op in ("sym", "num") and "random" not in traits.get(each.text, ())
+        }
+        for side in link.sides
+    )
+    return bool(left and right) and left.isdisjoint(right)
+
+
 def _support(bench: Bench, cases: Sequence[Case]) -> Support | None:
     orders = [case for case in cases if case.relation.op != "eq"]
     for case in orders:
@@ -95,6 +111,8 @@ def judge(link: Link, worlds: Worlds) -> Outcome:
         return Outcome(link, "defines")
     if op != "eq" and op not in ORDERS:
         return Outcome(link, "open", "law" if op in (*LAW_SIGNS, "eqlaw") else "set" if op in _OF_SETS else "rate")
+    if _changes_parameter(link):
+        return Outcome(link, "open", "stand-in")
     for case in bench.cases(op, left, right):
         cases.append(case)
         if (support := bench.agrees(case)) and op not in ("lt", "gt"):

@@ -36,7 +36,8 @@ _CUE = re.compile("|".join(rf"\b(?P<{role}>{words})\b" for role, words in _CUES.
 _NEAR = re.compile(r"for|with|at|by|from|via|under|given|or|nor|case|event|set|is|are|here", re.IGNORECASE)
 # What stands in a clause that one of these opens keeps its role, whatever verb comes next.
 _OPENS = re.compile(
-    r"let|suppos|assum|consid|given$|if|when|provided|defin|denot|where|want|wish|whether|unless", re.IGNORECASE
+    r"let|suppos|assum|consid|given$|if|when|provided|defin|denot|where|want|wish|whether|unless|.*hypothes",
+    re.IGNORECASE,
 )
 _WEAK = re.compile(r"is|are|holds|(?:we|one) .*|equals?|equal to|given .*|written|expressed", re.IGNORECASE)
 _CLAUSE_END = re.compile(r",(?!\s*(?:and\s+)?§)|[;:]")

@@ -117,7 +117,9 @@ def _of_factors(
 ) -> Iterator[tuple[str, Node]]:
     here = site.node
     for k in range(len(here.args)) if here.op in ("mul", "add") else (1,) if here.op == "div" else ():
-        yield "term" if here.op == "add" else "factor", _without(here, k)
+        # A matrix that stands twice may be a projection.
+        if not (slot(here.args[k]) in arrays and here.args.count(here.args[k]) > 1):
+            yield "term" if here.op == "add" else "factor", _without(here, k)
     if _is_term(site):
         for factor in factors:
             yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))

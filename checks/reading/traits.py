@@ -117,6 +117,7 @@ def _guesses(parts: list[Node], shapes: dict[str, Shape], traits: dict[str, set[
         bound = {name for each in part.walk() if each.op in BINDERS for name in each.bound}
         yield from ((name, "random") for name in _usually_random(part, random, matrices) - random - bound)
     flipped = {slot(part.args[0]) for part in parts if part.op == "transpose"}
+    flipped |= {name for part in parts if part.op == "transpose" for name in slots(part) if name[0] in "ABCMQUWX"}
     for name in matrices:
         usual = name not in flipped or bool(_COVARIANCE.fullmatch(name))
         usual = usual and not re.search(r"_\{(\w)(?!\1)\w\}$", name)  # a block off the diagonal

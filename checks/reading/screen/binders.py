@@ -95,7 +95,7 @@ def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object,
     ends, extent = _limits(name, conditions, tree.bound[k:]), _extent(world, name, tree.args[2])
     if tree.op == "sum" and _is_tabled(world, name, tree.args[2]):
         ends, extent = {}, None
-    counted = tree.op in ("sum", "prod", "array") or extent is not None or name in world.types.wholes
+    counted = tree.op in ("sum", "prod", "array") or extent is not None or name in (*world.types.wholes, *"ijk")
     low, high = (world.value(ends[side][0], at) if side in ends else None for side in "gl")
     if counted and (extent is not None or (low is not None and high is not None)):
         first = 1 if low is None else whole(np.ceil(low)) + ends["g"][1]

@@ -1,0 +1,148 @@
+"""Each true text has a false twin, made by one replacement, which has to give one alarm."""
+
+import pytest
+
+TWINS = {
+    "algebra": (r"We have $$(a+b)^3-(a-b)^3=6a^2b+2b^3.$$", "6a", "3a"),
+    "a bar is a mean": (r"Then $$\sum_{i=1}^n(z_i-\bar z)^2=\sum_{i=1}^nz_i^2-n\bar z^2.$$", r"-n\bar", r"+n\bar"),
+    "a definition further up": (
+        "Put $w=1/(1+\\tau)$.\n\nSome words.\n\nThen $$w^2+\\tau w^2+3\\tau=w+3\\tau.$$",
+        "=w+",
+        "=2w+",
+    ),
+    "a definition afterwards": (r"Then $$(1+r)^2-1=s+2r,$$ where $s=r^2$.", "+2r", "+4r"),
+    "matrices": (
+        r"Let $A\in\mathbb R^{n\times p}$ and $u=(A^\top A+I)^{-1}A^\top v$. Then $$A^\top(v-Au)+u=2u.$$",
+        "(v-Au)",
+        "(v+Au)",
+    ),
+    "a transpose": (
+        r"Let $A,B\in\mathbb R^{n\times n}$. Then $$(AB)^\top x+x=B^\top A^\top x+x+0x.$$",
+        r"B^\top A^\top",
+        r"B^\top A",
+    ),
+    "a derivative": (r"Let $g(t)=t^2e^{-t}$. Then $$g'(t)=(2t-t^2)e^{-t}.$$", "2t-", "2t+"),
+    "a gradient": (r"We get $$\nabla_w\|y-Xw\|^2=-2X^\top(y-Xw).$$", "=-2", "=2"),
+    "an integral": (r"Thus $$\int_0^\infty x^2e^{-cx}\,dx=\frac2{c^3}.$$", "c^3", "c^2"),
+    "a series": (r"Thus $$\sum_{k=0}^\infty\frac{k\,t^k}{k!}=te^t.$$", "=te", "=t^2e"),
+    "a limit": (r"Thus $$\lim_{h\to0}\frac{1-\cos(ah)}{h^2}=\frac{a^2}2.$$", "}2.", "}4."),
+    "any law": (
+        r"Then $$\operatorname{Var}(X+Y)=\operatorname{Var}(X)+\operatorname{Var}(Y)+2\operatorname{Cov}(X,Y).$$",
+        "+2",
+        "-2",
+    ),
+    "a named law": (r"Let $X\sim\mathrm{Poisson}(m)$. Then $$\mathbb E[X^2]=m^2+m.$$", "^2+m", "^2-m"),
+    "the law of a term": (r"Let $Z\sim\mathcal N(0,1)$. Then $$a+bZ\sim\mathcal N(a,b^2).$$", "b^2", "b"),
+    "densities": (
+        r"For densities, $$p(u\mid v)p(v)=p(v\mid u)p(u).$$ So $$\int p(u\mid v)p(v)\,dv=2p(u)-p(u).$$",
+        "2p(u)",
+        "3p(u)",
+    ),
+    "a row from the row before": (r"Suppose $ax+b=cx+d$. Then $$(a-c)x=d-b.$$", "d-b", "d+b"),
+    "one quantity twice": (
+        "**Theorem.** We have $$R=\\frac{a^2}{1+a}+b.$$\n\n**Proof.** We find $$R=a-\\frac{a}{1+a}+b.$$",
+        "}{1+a}+b.$$\n\n**P",
+        "}{1+a}-b.$$\n\n**P",
+    ),
+    "an inequality": (r"Then $$\|u+v\|^2\le2\|u\|^2+2\|v\|^2.$$", r"\le", r"\ge"),
+    "a bound from a bound": (r"Suppose $q^2\le 2qr+s$. Then $$(q-r)^2\le r^2+s.$$", "r^2+s", "r^2-s"),
+    "convexity": (
+        r"Let $g$ be a convex function. Then $$g\left(\frac{u+v}2\right)\le\frac{g(u)+g(v)}2.$$",
+        r"\le\frac",
+        r"\ge\frac",
+    ),
+    "an index": (r"Then $$\sum_{i=1}^n(x_i+1)=n+\sum_{i=1}^nx_i.$$", r"n+\sum_{i", r"n+\sum_{j"),
+    "a bracket": (r"Then $$2(a+b)=2a+2b.$$", "2b.", "2b)."),
+    "a table of laws": (
+        "| Law | Mean | Variance |\n|---|---|---|\n| $\\mathrm{Bin}(n,q)$ | $nq$ | $nq(1-q)$ |\n",
+        "1-q",
+        "1+q",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_true_text_holds(states, name):
+    assert set(states(TWINS[name][0])) == {"holds"}
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_its_twin_gives_one_alarm(states, name):
+    text, old, new = TWINS[name]
+    assert old in text
+    assert states(text.replace(old, new, 1)).count("suspect") == 1
+
+
+def test_a_slip_in_the_middle_of_a_chain_gives_one_alarm(states):
+    assert states(r"Then $$(a+b)^2-b^2=a^2+3ab=a(a+2b).$$") == ["suspect", "fails"]
+
+
+def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
+    assert states(r"Then $$(a+b)^2-b^2=7a^3b-b^4=a(a+2b).$$")[0] == "suspect"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Setting the slope to zero gives $$2(m-a)+2(m+b)=0.$$",
+        r"We want $$(a+b)^2=a^2-2ab+b^2.$$",
+        r"It is not true that $(a+b)^2=a^2-2ab+b^2$.",
+        r"By symmetry, $$g(u-v)=g(u+v).$$",
+        r"As the matrix is a projection, $$v^\top PPv=v^\top Pv.$$",
+        r"With unit noise, $$\frac{(a+b)^2}{\sigma^2}=a^2+2ab+b^2.$$",
+        r"If $t>0$, then $$h=t^2+t.$$ If $t<0$, then $$h=t^2-t.$$",
+        r"Then $$3Mk^2\le Mk^2\cdot c.$$",
+    ],
+)
+def test_context_that_was_not_read_raises_no_alarm(states, text):
+    assert "suspect" not in states(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Then $$\|u-v\|_1\le400(\sigma+1).$$",
+        r"Then $$\mathbb E[XY]=\mathbb E[X]\,\mathbb E[Y].$$",
+        r"Take $s=1$ for now. Then $$s^2(a+b)=sa+sb.$$",
+        r"Let $t=400$. Then $$e^{-t^2}a=e^{-t^3}a^2.$$",
+        r"Then $$\mathbb E_\theta[X]+1=\mathbb E_0[X]+1.$$",
+    ],
+)
+def test_a_false_link_does_not_pass_on_lucky_instances(states, text):
+    assert "holds" not in states(text)
+
+
+def test_independence_counts_once_it_is_stated(states):
+    assert states(r"Let $X$ and $Y$ be independent. Then $$\mathbb E[XY]=\mathbb E[X]\,\mathbb E[Y].$$") == ["holds"]
+
+
+def test_a_proof_may_not_use_its_own_theorem(states):
+    text = "**Theorem.** We have $$a^2+b=c^3.$$\n\n**Proof.** Clearly $$2a^2+2b=2c^3.$$"
+    assert states(text)[1] == "fails"
+
+
+def test_what_a_theorem_supposes_ends_with_it(states):
+    claim = r"Then $$|t-1|+t=2t-1.$$"
+    text = rf"\begin{{theorem}} Let $t>1$. {claim} \end{{theorem}} {claim}"
+    assert states(text, ".tex") == ["holds", "fails"]
+
+
+def test_a_comment_supplies_what_the_text_leaves_out(states):
+    claim = r"Then $$\sum_{i=1}^n(w_i+2w_i)=3.$$"
+    assert states(claim) == ["fails"]
+    assert states(f"<!-- lemmacheck: assume \\sum_{{i=1}}^nw_i=1 -->\n\n{claim}") == ["holds"]
+
+
+def test_an_alias_gives_a_name_its_meaning(states):
+    claim = r"Then $$2\|v\|_E^2=2\langle v,v\rangle.$$"
+    assert states(claim) == ["fails"]
+    assert states(f"<!-- lemmacheck: alias \\|\\cdot\\|_E = \\|\\cdot\\|_2 -->\n\n{claim}") == ["holds"]
+
+
+def test_a_formula_with_a_comment_is_left_to_it(read):
+    assert not read("<!-- lemmacheck: ignore -->\n$$1+1=3$$")
+
+
+def test_definitions_in_a_circle_or_doubling_end_quickly(states):
+    doubling = " ".join(f"Put $u_{{{k + 11}}}=u_{{{k + 10}}}+u_{{{k + 10}}}$." for k in range(80))
+    assert states(f"Put $a=b+1$ and $b=a+1$. {doubling} Then $$u_{{90}}+a^2=b^3+7.$$") in (["fails"], ["open"])
