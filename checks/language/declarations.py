@@ -11,7 +11,7 @@ from checks.language import names
 from checks.language.notation import INTEGER, REAL, SET, VECTOR, Notation, Type, function
 from checks.language.tokens import pairs, tokenize
 from checks.language.tree import BINDERS, MATRIX_ORDERS, Node, conjuncts, num, sym
-from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, member_type, type_of
+from checks.language.typecheck import ARRAYS, SCALARS, UNKNOWN, known_type, member_type, type_of
 from checks.language.usage.arrays import SCALE_LETTERS, add_arrays, awaits_arrays
 from checks.language.usage.letters import COUNT_LETTERS, is_term
 from checks.language.usage.randomness import is_random
@@ -175,6 +175,12 @@ def _indexed(trees: Sequence[Node]) -> dict[str, list[Node]]:
     return {name: shape for name, shape in shapes.items() if len(shape) <= 2}
 
 
+def _side(law: Node, types: Notation) -> tuple[Node, ...]:
+    """The dimension that a law's parameters show."""
+    kinds = (known_type(part, types) or REAL for part in law.args)
+    return next((kind.shape[:1] for kind in kinds if kind.kind in ARRAYS and kind.shape), ())
+
+
 def _from_relation(link: Node, types: dict[str, Type]) -> None:
     if link.op not in ("sim", "eq", "in", *MATRIX_ORDERS):
         return
@@ -184,6 +190,13 @@ def _from_relation(link: Node, types: dict[str, Type]) -> None:
         whole = link.op == "in" and member_type(right) == INTEGER and left.args[1].op == "sym"
         if link.op == "in" and right.op == "space" and types[name].kind == "vector":
             types[name] = replace(types[name], item=member_type(right))
+        elif (
+            link.op == "sim"
+            and types[name].kind == "vector"
+            and right.text == "normal"
+            and (side := _side(right, types))
+        ):
+            types[name] = replace(types[name], item=Type("vector", side), random=True)
         elif link.op == "sim" or whole:
             _refine(types, name, Type(types[name].kind, item=INTEGER if whole else None, random=link.op == "sim"))
     if left.op != "sym" or link.op == "in" or (_COMPONENT.fullmatch(left.text) and left.text not in types):

@@ -90,7 +90,7 @@ class _Guesses:
 
     def functions(self) -> Iterator[Rival]:
         for name in sorted(self.guessed & self.read.free):
-            if self.types[name].kind == "function" and letter(name) not in _ANY_FUNCTION:
+            if self.types[name].kind == "function" and (letter(name) not in _ANY_FUNCTION or "^" in name):
                 question = rf"is `{name}` any function? Define it, or add `{name}\text{{ is a function}}`"
                 yield Rival(question, refutation=True)
         for name in sorted(name for name in self.read.free if self.types.get(name, REAL).kind == "family"):
@@ -145,9 +145,10 @@ class _Guesses:
 
     def laws(self) -> Iterator[Rival]:
         written = {part for tree in self.trees for part in tree.walk() if part.op == "law"}
+        means = (r"\theta", r"\beta", r"\mu") if node("law", sym(r"\lambda"), text="exponential") not in written else ()
         for law in sorted(written, key=repr):
             scaled = law.args[-1:] == (node("div", num(1), sym(r"\theta")),)
-            if not scaled and (law.text != "exponential" or law.args[0].text in (r"\theta", r"\beta", r"\mu")):
+            if not scaled and (law.text != "exponential" or law.args[0].text in means):
                 for words, other in conventions(law):
                     conclusion, *hypotheses = (_replaced(tree, law, other) for tree in self.trees)
                     question = f"is `{latex(law)}` given by {words}? Then write `{latex(other)}`"

@@ -177,6 +177,9 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
     arrays = {name: types[name] for name in sorted(free) if name in types and types[name].kind in ARRAYS}
     shapes = [(*types[name].shape, *(types[name].item or REAL).shape) for name in sorted(free & types.keys())]
     sizes = [side for shape in shapes for side in shape if side.op == "sym" and side.text not in inherited]
+    spaces = (part for tree in trees for part in tree.walk() if part.op == "space")
+    sizes += [side for space in spaces for side in space.args if side.op == "sym" and side.text in free]
+    sizes = [side for side in sizes if not is_random(side, types)]
     for name, kind in arrays.items():
         if name not in placed and kind.shape and not kind.random:
             yield node("in", sym(name), node("space", *kind.shape))

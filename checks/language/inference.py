@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -188,6 +188,16 @@ class _Inference:
     def _used(self, hypotheses: Sequence[Node], conclusions: Sequence[Node], types: dict[str, Type]) -> None:
         """Add what only use shows, a kind of evidence at a time: the formulas may then read otherwise."""
         before, trees = dict(types), [*hypotheses, *conclusions]
+        fixed = {*self.known, *(name for tree in hypotheses for name in _not_random(tree))}
+
+        def add_random(*, sure: bool, letters: str = "") -> None:
+            found = lawless(trees, conclusions, types, fixed).items()
+            for name in (
+                name for name, certain in found if (certain or not sure) and (not letters or letter(name) in letters)
+            ):
+                types[name] = replace(types.get(name) or under_norm(name, trees), random=True)
+
+        add_random(sure=True, letters="XYZ")
         self._described(types, guessing=True)
         types |= events(trees, types)
         types |= sets(trees, types) | dict(self.known)
@@ -200,17 +210,12 @@ class _Inference:
         }
         heads = (part.args[0].text for tree in trees for part in tree.walk() if is_term(part))
         types |= {name: family() for name in heads if name not in types}
-        fixed = {*self.known, *(name for tree in hypotheses for name in _not_random(tree))}
-        random = lawless(trees, conclusions, types, fixed) if types == before else {}
-
-        def add_random(names: Iterable[str]) -> None:
-            types.update({name: replace(types.get(name) or under_norm(name, trees), random=True) for name in names})
-
-        add_random(name for name, sure in random.items() if sure)
+        if types == before:
+            add_random(sure=True)
         if types == before:
             complete(trees, types, self.known)
         if types == before:
-            add_random(random)
+            add_random(sure=False)
 
 
 _OF_FUNCTIONS = ("gradient", "hessian", "jacobian", "subdifferential", "inverse")

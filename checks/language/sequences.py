@@ -15,6 +15,7 @@ _SUBSCRIPT = re.compile(r"_\{?([ijkmnstNT])([+-][0-9])?\}?")
 # An index that is shifted, summed over, or the end of a list.
 _RUNNING = re.compile(r"_\{([a-zA-Z])(?:[-+=]|\\in)|\\sum_([a-z])|\\ldots,[^_]+_([a-zA-Z])")
 _FUNCTION_LETTERS = frozenset({"f", "g", "h", r"\ell", r"\phi", r"\psi"})
+_OF_CHANCE = re.compile(r"\\sim|\\overset|i\.?i\.?d|independent|random|Rademacher")
 _GENERAL = frozenset("ijknst")
 
 
@@ -41,9 +42,10 @@ def families(hypotheses: Sequence[str], assertions: Sequence[str]) -> dict[str, 
     """
     uses = [(text in hypotheses, *use) for text in (*hypotheses, *assertions) for use in _subscripted(text)]
     bare = {name.stem for _, name, _, _ in uses if not name.subscript}
-    random = {name.stem for _, name, _, after in uses if r"\sim" in after[:1] or name.stem[-1] in "UVWXYZ"}
+    random = {name.stem for _, name, _, after in uses if name.stem[-1] in "UVWXYZ"}
     spelled = "".join(token.text for text in (*hypotheses, *assertions) for token in tokenize(text))
     running = {"i", "j", *("".join(groups) for groups in _RUNNING.findall(spelled))}
+    random |= {name.stem for _, name, _, after in uses if after and _OF_CHANCE.search(after[0])}
     found: dict[str, Type] = {}
     letters, others = set[str](), list[tuple[str, str]]()
     for assumed, name, before, after in uses:

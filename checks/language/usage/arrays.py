@@ -94,6 +94,10 @@ def _forced(tree: Node, types: Notation) -> Iterator[tuple[str, Type]]:
         elif part.op == "sym" and part.text.startswith((r"\mathbf", r"\vec")):
             yield part.text, MATRIX if is_capital(part.text) else VECTOR
     for part in parts:
+        if part.op == "mul" and letter(part.args[-1].text) in _VECTOR_LETTERS:
+            kind = _array_type(part.with_args(part.args[:-1]), types)
+            yield from [(part.args[-1].text, Type("vector", kind.shape[1:]))] if kind and kind.kind == "matrix" else ()
+    for part in parts:
         if part.op in ("add", "eq", "inner", "ne", "in") and not _is_membership(part):
             for kind in filter(None, (_array_type(arg, types) for arg in part.args)):
                 yield from (pair for arg in part.args for pair in pushed(arg, kind, types))
@@ -107,9 +111,6 @@ def _forced(tree: Node, types: Notation) -> Iterator[tuple[str, Type]]:
                     yield from pushed(arg, VECTOR, types)
         elif part.op == "apply" and part.args[0].op in ("gradient", "hessian", "jacobian") and len(part.args) == 2:
             yield from pushed(part.args[1], VECTOR, types)
-        elif part.op == "mul" and letter(part.args[-1].text) in _VECTOR_LETTERS:
-            kind = _array_type(part.with_args(part.args[:-1]), types)
-            yield from [(part.args[-1].text, Type("vector", kind.shape[1:]))] if kind and kind.kind == "matrix" else ()
 
 
 def awaits_arrays(tree: Node, types: Notation) -> bool:

@@ -81,7 +81,8 @@ def lawless(trees: Sequence[Node], conclusions: Sequence[Node], types: Notation,
             for name in sorted(term - known):
                 copy = letter(name) in map(letter, known) and (is_capital(name) or name not in outside)
                 plain = letters.fullmatch(letter(name)) and types.get(name, REAL).kind != "matrix"
-                first = plain and rank == 0 and alone
+                noisy = any(each.fullmatch(letter(other)) for other in term - {name} for each in _RANDOM_LETTERS[:3])
+                first = plain and rank == 0 and alone and not (noisy and name in outside)
                 if copy or first or (alone and letters.fullmatch(letter(name)) and name not in outside):
                     found[name] = True
                 elif plain and rank < 2 and name not in outside:
