@@ -46,8 +46,8 @@ def unlock(finding: Finding) -> str:
 
 def judged(result: Result) -> list[Entry]:
     """The entries, but for those of a review that only repeat a suspect."""
-    suspects = {(each.file, each.line, each.column) for each in of_kind(result.findings, "suspect")}
-    return [e for e in result.claims if e.verdict != "undecided" or (e.file, e.line, e.column) not in suspects]
+    suspects = {(each.file, each.formula, each.message) for each in of_kind(result.findings, "suspect")}
+    return [e for e in result.claims if e.verdict != "undecided" or (e.file, e.formula, e.message) not in suspects]
 
 
 def alike(entries: Iterable[Entry]) -> list[list[Entry]]:

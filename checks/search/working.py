@@ -46,6 +46,7 @@ _MEANS = ("prob", "expect", "var")
 _WORK = 200_000
 _MOST_STEPS, _LONGEST = 8, 160
 _FACTOR = re.compile(r"(?<=[0-9])(?=\(|\\left\(|\\log|\\exp)")
+_PHRASE = re.compile(r"(?<=has)-|(?<=contains)-|(?<=two)-")
 _PROBE = r"\operatorname{probe}"
 
 
@@ -79,6 +80,8 @@ class _Example:
 
     def latex(self, tree: Node) -> str:
         text = latex(tree, self.statement.notation)
+        if r"\frac" in text and not re.search(r"\\left|\[|\]", text):
+            text = text.replace("(", r"\left(").replace(")", r"\right)")
         return text if tree.free else _FACTOR.sub(r"\\cdot", text)
 
     def closed(self, tree: Node) -> Node:
@@ -202,7 +205,7 @@ class _Example:
             ):
                 continue
             if tree.op == "apply" and (name := re.fullmatch(r"\\operatorname\{(.*)\}", tree.args[0].text)):
-                yield from [f"${self.latex(tree.args[1])}$ {name[1]}"] * (len(tree.args) == 2)
+                yield from [f"${self.latex(tree.args[1])}$ {_PHRASE.sub(' ', name[1])}"] * (len(tree.args) == 2)
             elif tree.op in (*ORDERS, "eq", "ne") and not _is_plain(tree):
                 sides = tree.with_args(map(self._numeral, tree.args))
                 numbers = not sides.free and sides != tree

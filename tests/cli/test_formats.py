@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from checks.output import github, junit, text
+from checks.output import github, junit, tally, terminal, text
 from checks.output.symbols import readable
 from checks.results import Entry, Finding, Result
 
@@ -150,6 +150,21 @@ def test_a_suspect_fails_only_a_strict_run(strict, status, level):
     root = ElementTree.fromstring(junit.render(result))
     assert (root.get("errors"), root.get("skipped")) == (("1", "0") if strict else ("0", "1"))
     assert root.find(".//property").get("value") == "n>1"
+
+
+def test_a_review_counts_a_suspect_once():
+    result = read_notes()
+    result.claims.append(Entry("line-9", "undecided", "n.md", 9, 4, "a<b<c", message="it fails"))
+    assert tally.summary(result) == tally.summary(read_notes())
+
+
+def test_a_long_run_tells_of_a_refutation_before_it_ends(monkeypatch, capsys):
+    monkeypatch.setattr(terminal, "_PATIENCE", 0)
+    with terminal.Watcher() as watcher:
+        watcher.found(list(text.diagnostic(refuted())))
+        for done in (1, 2):
+            watcher.progress(done, 3)
+    assert capsys.readouterr() == ("", "found: notes.md:3:7 refuted young\n")
 
 
 def test_claims_lost_at_one_place_are_shown_once():

@@ -75,7 +75,7 @@ def _decks(plans: Sequence[Plan], result: Result) -> list[Deck]:
         for plan, part in zip(plans, parts, strict=True)
         for item in (*(case.entry for case in plan.cases), *plan.findings)
     }
-    for entry in result.claims:
+    for entry in tally.judged(result):
         own.get(id(entry), by_file.get(entry.file, Result())).claims.append(entry)
     for finding in result.findings:
         own.get(id(finding), by_file.get(finding.file, Result())).findings.append(finding)
@@ -116,7 +116,7 @@ def render(run: Run, audit: Result | None, compared: Sequence[Change] | None = N
         marks=marks,
         cards=[mark for mark in marks if isinstance(mark, Card)],
         counts=sum((deck.counts for deck in decks), Counter()),
-        refused=[entry for entry in result.claims if id(entry) not in shown],
+        refused=[entry for entry in tally.judged(result) if id(entry) not in shown],
         causes=[(each, [shown[id(f)] for f in each.findings if id(f) in shown]) for each in tally.causes(unchecked)],
         findings=findings,
         constants=constants if audit else None,
