@@ -13,14 +13,17 @@ from checks.values.numbers import (
     ZERO,
     Number,
     Unknown,
+    Varying,
     between,
-    is_germ,
+    is_exact,
     reciprocal,
 )
 from checks.values.probability.laws import Beta, Gamma, Law, Normal
 from checks.values.special import (
     beta_below,
 )
+
+_FAR = 10**20
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,11 @@ class Largest(Law):
         return self.base.high if self.sign >= 0 else -self.base.low
 
     def moment(self, k: int) -> Number | None:
-        """Only along a family, where no integral can be taken and the order of the mean is what counts."""
-        if not is_germ(self.count) or k == 0:
-            return ONE if is_germ(self.count) else None
+        """Only far along a family, where no integral can be taken and the order of the mean is what counts."""
+        if (is_exact(self.count) and self.count < _FAR) or isinstance(self.count, Varying):
+            return None
+        if k == 0:
+            return ONE
         if k == 1 and isinstance(self.base, Normal):
             lower, upper = log(self.count) * fmpq(45, 100), 2 * log(self.count * (2 - abs(self.sign)))
             return between(sqrt(lower * self.base.size), sqrt(upper * self.base.size))
