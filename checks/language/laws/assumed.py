@@ -1,10 +1,10 @@
-"""Hypotheses on a law, as they are meant: for every value of a dummy symbol, and with a scale for a tail."""
+"""Hypotheses on a law, as they are meant: for every value of a dummy, or given a parameter."""
 
 from collections.abc import Sequence
 
 from checks.language.laws.arguments import AVERAGES, exposed
 from checks.language.notation import REAL, Notation, Type
-from checks.language.tree import ORDERS, Node, node, num, rewrite, sym
+from checks.language.tree import ORDERS, PROPOSITIONS, Node, conjunction, node, num, rewrite, substitute, sym
 
 
 def _points(equation: Node) -> list[Node]:
@@ -29,13 +29,14 @@ def _everywhere(equation: Node) -> Node:
 
 
 def _is_dummy(name: str, hypothesis: Node, random: frozenset[str]) -> bool:
-    """Whether it stands both under a mean or a chance and outside, as t does in P(X > t) <= exp(-t)."""
+    """Whether it stands under a mean or a chance, and also outside or on the other side: t in P(X > t) <= 1/t."""
 
     def outside(tree: Node) -> bool:
         return tree == sym(name) or (tree.op not in AVERAGES and any(map(outside, tree.args)))
 
+    sides = [side for side in hypothesis.args if name in side.free]
     inside = any(part.op in AVERAGES and name in part.free for part in hypothesis.walk())
-    return inside and outside(hypothesis) and not exposed(hypothesis, random)
+    return inside and (outside(hypothesis) or len(sides) > 1) and not exposed(hypothesis, random)
 
 
 def with_universals(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
@@ -68,3 +69,40 @@ def with_tails(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict
         return Node("property", (part.args[0], scale), "sub-gaussian", part.span)
 
     return [rewrite(tree, rule) if any(p.op == "property" for p in tree.walk()) else tree for tree in trees], {}
+
+
+def _hierarchical(hypothesis: Node, types: Notation) -> list[Node]:
+    """A law given some variables is one in terms of them, and independent of those that it does not mention."""
+    if hypothesis.op == "forall":
+        parts = _hierarchical(hypothesis.args[2], types)
+        return [
+            hypothesis.with_args((*hypothesis.args[:2], each)) if each.free & {*hypothesis.bound} else each
+            for each in parts
+        ]
+    if hypothesis.op != "sim" or hypothesis.args[0].op != "given":
+        return [hypothesis]
+    (subject, *conditions), law = hypothesis.args[0].args, hypothesis.args[1]
+    if any(each.op in PROPOSITIONS and (each.op, each.args[-1].op) != ("eq", "sym") for each in conditions):
+        return [hypothesis]
+    law = substitute(law, {each.args[1].text: each.args[0] for each in conditions if each.op == "eq"})
+    terms = [each.args[0] if each.op == "eq" else each for each in conditions]
+    random = [each for each in terms if any(types.get(name, REAL).random for name in each.free)]
+    used, idle = ([each for each in random if (each.free <= law.free) == wanted] for wanted in (True, False))
+    pair = node("tuple", subject, node("tuple", *idle))
+    apart = node("independent", node("given", pair, *used)) if used else node("independent", *pair.args)
+    return [hypothesis.with_args((subject, law)), *[apart] * bool(idle)]
+
+
+def with_hierarchies(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
+    """Laws that are given case by case make up a mixture, weighted by the indicators of the cases."""
+    hypotheses = [each for tree in trees[1:] for each in _hierarchical(tree, types)]
+    cases: dict[Node, list[Node]] = {}
+    for hypothesis in list(hypotheses):
+        if hypothesis.op == "sim" and hypothesis.args[0].op == "given" and hypothesis.args[1].op == "law":
+            subject, *conditions = hypothesis.args[0].args
+            if subject.op == "sym" and all(each.op in PROPOSITIONS for each in conditions):
+                hypotheses.remove(hypothesis)
+                weight = node("indicator", conjunction(conditions))
+                cases.setdefault(subject, []).append(node("mul", weight, hypothesis.args[1]))
+    mixtures = (node("sim", subject, node("add", *parts)) for subject, parts in cases.items())
+    return [trees[0], *hypotheses, *mixtures], {}

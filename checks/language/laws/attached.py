@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from checks.language.laws.assumed import with_tails, with_universals
+from checks.language.laws.assumed import with_hierarchies, with_tails, with_universals
 from checks.language.laws.densities import with_densities, with_units
 from checks.language.laws.events import with_algebras, with_chains, with_events
 from checks.language.laws.functions import subjects, with_functions
@@ -15,6 +15,7 @@ _STAGES = (
     with_events,
     with_algebras,
     with_chains,
+    with_hierarchies,
     with_densities,
     with_functions,
     with_units,

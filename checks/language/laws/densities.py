@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from checks.language.laws.arguments import lowered
+from checks.language.laws.arguments import AVERAGES, exposed, lowered
 from checks.language.notation import DENSITY, REAL, SET, Notation, Type, function
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, rewrite, substitute, sym
 
@@ -121,8 +121,20 @@ def _is_informative(tree: Node) -> bool:
     return any(part.op in _INFORMATION for part in tree.walk())
 
 
+def _with_differential_entropy(trees: Sequence[Node], types: Notation) -> list[Node]:
+    """An h of which nothing is said, and that is only ever applied to random terms, outside every mean."""
+    h, random = sym("h"), frozenset(name for name in trees[0].free if types.get(name, REAL).random)
+    parts = list(trees[0].walk()) if "h" in trees[0].free - node("tuple", *trees[1:]).free else []
+    calls = [part for part in parts if part.op == "apply" and part.args[0] == h and exposed(part, random)]
+    if not calls or len(calls) < parts.count(h) or any(part.op in AVERAGES and "h" in part.free for part in parts):
+        return list(trees)
+    entropy = rewrite(trees[0], lambda p: Node("entropy", p.args[1:], "differential", p.span) if p in calls else p)
+    return [entropy, *trees[1:]]
+
+
 def with_units(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
     """An entropy gets the text "bits" beside a binary logarithm, and "either" if its base matters but is not shown."""
+    trees = _with_differential_entropy(trees, types)
     if not any(map(_is_informative, trees)):
         return list(trees), {}
     parts = [part for tree in trees for part in tree.walk()]

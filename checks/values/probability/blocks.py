@@ -14,10 +14,12 @@ from checks.language.printer import latex
 from checks.language.tree import Node, node, num
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.functions import power
 from checks.values.numbers import LESS, ONE, Number, Undefined, Unknown, compare, is_exact, is_number, is_zero, whole
 from checks.values.probability.couplings import Pool, Tied
 from checks.values.probability.joint import Sample
 from checks.values.probability.laws import Binomial
+from checks.values.probability.means import mean
 from checks.values.probability.named import draw, draw_array
 from checks.values.probability.quantities import Constant
 from checks.values.probability.tables import MOST_ROWS, Row, Table, joined, stacked
@@ -115,11 +117,13 @@ class Named:
         if self.law.op == "law":
             return [(ONE, {self.name: self._value(self.law, scope, env, pool)})]
         parts = [(linear.scalar(evaluate(weight, env)), law) for weight, law in components(self.law)]
-        if len(parts) == 1:  # a multiple of a variable with the law
+        if len(parts) == 1 and self.law.op == "mul":  # a multiple of a variable with the law
             return [(ONE, {self.name: self._value(parts[0][1], scope, env, pool) * parts[0][0]})]
         if self.is_run or self.name in pool.names:
             raise Unknown("the joint law of several mixtures is not known")
-        if not is_zero(sum((weight for weight, _ in parts), -ONE)) or any(compare(w, 0) == LESS for w, _ in parts):
+        if not is_zero(mean(power(sum((weight for weight, _ in parts), -ONE), 2))) or any(
+            compare(w, 0) == LESS for w, _ in parts
+        ):
             raise Undefined("the weights of a mixture are not chances that add up to 1")
         return [(weight, {self.name: self._value(law, scope, env, pool)}) for weight, law in parts]
 

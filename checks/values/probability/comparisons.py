@@ -23,6 +23,7 @@ from checks.values.probability.world import World
 from checks.values.protocols import offers
 
 _OTHER, _LEVEL, _ALONG = sym("the other variable"), sym("the level"), sym("the direction")
+_MOST_MEMBERS = 24
 # The mean of a function, given as a tree, of one of the two variables that are compared.
 Averager = Callable[[Callable[[Node], Node], Environment], Value]
 
@@ -127,6 +128,8 @@ def members(subjects: Sequence[Node], env: Environment) -> list[Node]:
     for subject in subjects:
         if subject.op == "slice":
             first, last = (whole(evaluate(end, env)) for end in subject.args[1:])
+            if last - first > _MOST_MEMBERS:
+                raise Unknown("this run is too long to list")
             found += [node("index", subject.args[0], num(k)) for k in range(first, last + 1)]
         elif len(subjects) == 1 and linear.is_array(value := evaluate(subject, env)):
             found += [node("index", subject, num(k + 1)) for k in range(len(value))]

@@ -117,7 +117,7 @@ def as_functions(tree: Node, env: Environment) -> tuple[Sequence[Node], Node, No
 
 def in_unit(tree: Node, env: Environment, nats: Value) -> Value:
     """Where nothing shows the base of the logarithm, only what holds for e and for 2 alike can be told."""
-    if not tree.text or is_zero(nats):
+    if tree.text not in ("bits", "either") or is_zero(nats):
         return nats
     bits = nats * reciprocal(log(2 * ONE))
     return bits if tree.text == "bits" else between(minimum(nats, bits), maximum(nats, bits))

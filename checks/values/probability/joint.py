@@ -7,18 +7,22 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from flint import arb
 
 from checks.values.arrays import linear
 from checks.values.calculus.power_series import Jet
 from checks.values.evaluate import Value
 from checks.values.functions import absolute, power, sqrt
 from checks.values.numbers import (
+    EQUAL,
     HALF,
     ONE,
     ZERO,
     Number,
     Unknown,
+    Varying,
     at_most,
+    compare,
     is_exact,
     is_zero,
     reciprocal,
@@ -127,7 +131,9 @@ class Sample:
 
     def has_size(self, count: Value) -> bool:
         gap = count - self.size
-        return is_zero(gap) or (isinstance(gap, Jet) and not gap.terms)
+        if isinstance(gap, Varying):
+            return not (gap.terms if isinstance(gap, Jet) else expand(gap))
+        return is_zero(gap) or (isinstance(self.size, arb) and bool(compare(gap, 0) & EQUAL))
 
     def summary(self, op: str, key: object, body: Callable[[Value], Value], mean: Callable[[Value], Number]) -> Value:
         """The sum, or the largest or least, of the body over the members."""

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
+from checks.language.laws import LAWS
 from checks.language.laws.arguments import exposed
 from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, sym
 from checks.values.arrays import linear
@@ -198,7 +199,18 @@ class World:
                 raise
             raise Unsupported(unstated(self.coupling.names)) from None
 
+    def _mass_at_index(self, body: Node, env: Environment) -> Value | None:
+        """P(X = k) by its formula, where k is the index of a long sum."""
+        event = body.args[0] if body.op == "indicator" else body
+        if event.op != "eq" or event.args[1].op != "sym" or self.is_random(event.args[1]):
+            return None
+        k, law = env.get(event.args[1].text), self.law_of(event.args[0])
+        counts = isinstance(k, Variable) and not (k.real or k.law) and law and LAWS[law.text].discrete
+        return operator.mul(*density(law, k, env)) if law and counts else None
+
     def expectation(self, body: Node, env: Environment, conditions: Sequence[Node] = ()) -> Value:
+        if not conditions and (mass := self._mass_at_index(body, env)) is not None:
+            return mass
         events, pins = self._conditions(conditions, env)
         names = body.free.union(self.parameters, *(each.free for each in conditions)) - self.owners.keys()
         inputs = [env.get(name) for name in sorted(names)] + [level for _, level in pins]

@@ -45,6 +45,19 @@ TWINS = {
         "3",
         [r"\theta\sim\mathcal N(0,1)", r"X\mid\theta\sim\mathcal N(\theta,1)"],
     ),
+    "a law by cases": (
+        r"\mathbb EX=#",
+        "1/2",
+        "0",
+        [r"Z\sim\mathrm{Bern}(1/2)", r"X\mid Z=0\sim\mathcal N(0,1)", r"X\mid Z=1\sim\mathcal N(1,1)"],
+    ),
+    "copies given a parameter": (
+        r"\mathbb E[X_1X_2]=#",
+        "1",
+        "2",
+        [r"\theta\sim\mathcal N(0,1)", r"X_i\mid\theta\overset{iid}\sim\mathcal N(\theta,1)", "n=2"],
+    ),
+    "differential entropy": (r"h(2X)=h(X)#\log2", "+", "-", [r"X\text{ is continuous}"]),
     "a partial mean": (r"\Var_Y(\mathbb E_X[X+Y])=#", "1", "0", [NORMALS, r"X\perp Y"]),
     "an atom": (r"\mathbb P(XY=0)=#", "e^{-1}", "0", [r"X\sim\mathcal N(0,1)", r"Y\sim\mathrm{Poi}(1)", r"X\perp Y"]),
     "marginals only": (r"\mathbb E[X#Y]=0", "+", "", [NORMALS]),
@@ -108,6 +121,7 @@ def test_what_needs_independence_says_what_to_add():
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
+        (r"\mathbb EX\le\mathbb EY", [r"F_X(t)\ge F_Y(t)"]),
         ("H(X)=1", [r"X\sim\mathrm{Bern}(1/2)"]),
         (r"\mathrm{TV}(P,Q)\le\operatorname{Hel}(P,Q)", []),
         (r"X\ge0\iff\mathbb E|X|=\mathbb EX", []),

@@ -47,7 +47,7 @@ def split_of(hypothesis: Node, random: frozenset[str], types: Notation) -> Split
     else:
         return None
     arrays = {name for name in random if types[name].shape}
-    groups = [term.free & random for term in terms]
+    groups = [(term.args[0] if term.op in ("slice", "index") else term).free & random for term in terms]
     runs = {name for term in terms if term.op == "slice" or len(terms) == 1 for name in term.free & arrays}
     runs |= {name for a, b in combinations(terms, 2) if a.op == b.op == "index" for name in a.free & b.free & arrays}
     distinct = tuple(dict.fromkeys(groups))

@@ -45,8 +45,7 @@ def conditions_of(hypothesis: Node, types: Notation) -> Iterator[Node]:
             hypothesis.with_args((*hypothesis.args[:2], c)) if c.free & {*hypothesis.bound} else c for c in found
         )
         return
-    subject = hypothesis.args[0].args[0] if hypothesis.args[0].op == "given" else hypothesis.args[0]
-    parts = components(hypothesis.args[1])
+    subject, parts = hypothesis.args[0], components(hypothesis.args[1])
     for weight, law in parts:
         yield from _valid(law, of_arrays=type_of(subject, types).kind in ARRAYS)
         yield from [node("ge", weight, num(0))] * (len(parts) > 1)

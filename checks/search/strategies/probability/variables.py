@@ -10,7 +10,7 @@ from functools import cached_property
 from checks.language.laws import LAWS
 from checks.language.laws.arguments import exposed
 from checks.language.laws.formulas import support
-from checks.language.notation import REAL
+from checks.language.notation import REAL, Type
 from checks.language.statement import Statement
 from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, num, sym
 from checks.search.maker import ENDLESS, Maker, Values
@@ -38,15 +38,22 @@ _OUTCOME = "the outcome"
 _CHOSEN = {"logistic": (Real(decades=1), Positive(decades=1)), "pareto": (Choice((ONE,)), Positive(decades=1))}
 
 
+def _kind(statement: Statement, name: str) -> Type:
+    """With a list of vectors as the rows of a matrix."""
+    kind = statement.notation.get(name, REAL)
+    listed = kind.item.shape if kind.kind == "vector" and kind.item else ()
+    return replace(kind, kind="matrix", shape=kind.shape + listed, item=None) if listed else kind
+
+
 def _named(statement: Statement) -> dict[str, Named]:
     found: dict[str, Named] = {}
     for hypothesis in (link for each in statement.hypotheses for link in conjuncts(each)):
         relation = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
         if relation.op == "sim" and components(relation.args[1]):
-            subject = relation.args[0].args[0] if relation.args[0].op == "given" else relation.args[0]
+            subject = relation.args[0]
             subject = subject.args[0] if subject.op == "index" and hypothesis.op == "forall" else subject
             if subject.op == "sym" and subject.text not in found:
-                found[subject.text] = Named(subject.text, hypothesis, statement.notation.get(subject.text, REAL).shape)
+                found[subject.text] = Named(subject.text, hypothesis, _kind(statement, subject.text).shape)
     return found
 
 
@@ -68,7 +75,7 @@ class Variables(Maker):
         self.links = [link for each in statement.hypotheses for link in conjuncts(each) if not says_range(link)]
         typed = {name for name in statement.free if statement.notation.get(name, REAL).random}
         self.random = frozenset(typed | self.named.keys())
-        self.types = {name: statement.notation.get(name, REAL) for name in statement.free}
+        self.types = {name: _kind(statement, name) for name in statement.free}
         self.types |= {name: replace(self.types[name], random=True) for name in self.random}
         self.written = dict(_written(self.links))
         self.blocks: list[Block] = [*self.named.values(), *self.written.values()]
