@@ -15,11 +15,13 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 sys.path[0] = str(Path(__file__).resolve().parents[1] / "tests")
 
 from differential import comparisons  # noqa: E402
+from differential.clauses import clauses_with_evaluator  # noqa: E402
 from differential.grammar import cases, lemmas  # noqa: E402
 
 # Each comparison, what it is run on, and its share of the statements.
 PARTS = {
-    "values": (comparisons.evaluator_with_brute_force, cases(), 0.5),
+    "values": (comparisons.evaluator_with_brute_force, cases(), 0.4),
+    "clauses": (clauses_with_evaluator, cases(), 0.1),
     "deep": (comparisons.evaluator_with_brute_force, cases(3), 0.2),
     "wordings": (comparisons.wordings_with_each_other, cases(), 0.1),
     "proofs": (comparisons.prover_with_search, lemmas(), 0.2),

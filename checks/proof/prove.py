@@ -32,6 +32,8 @@ def prove(statement: Statement, steps: Sequence[Step] = ()) -> Proof:
 
 
 class Attempt:
+    """One proof, step by step. `fixed` symbols keep their values; a step holds for all values of its others."""
+
     def __init__(self, statement: Statement, steps: Sequence[Step]) -> None:
         self.statement, self.steps = statement, [step for step in steps if not isinstance(step, Choice | Abbreviation)]
         self.premises = [step for step in flattened(steps) if isinstance(step, Premise)]
@@ -43,6 +45,7 @@ class Attempt:
         self.fixed = statement.free.union(
             *(size.free for type in types for size in (*type.shape, *(type.item or REAL).shape))
         )
+        self.hypotheses: list[Node] = []
         self.remarks: list[str] = []
         self.methods: list[str] = []
         self.cites: list[str] = []
@@ -84,13 +87,13 @@ class Attempt:
         averages = any(part.op in OVER_OUTCOMES for tree in trees for part in tree.walk())
         return random_symbols(self.notation, statement.hypotheses) if averages else frozenset()
 
-    def _run(self) -> None:
-        statement, hypotheses = self.statement, []
+    def opened(self) -> Context:
+        """What the hypotheses give."""
+        statement, hypotheses = self.statement, self.hypotheses
         for hypothesis in conjuncts(node("and", *statement.hypotheses)):
             # The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence.
             with suppress(Unsupported):
-                hypotheses += [] if differentiates(hypothesis) else [self._read(hypothesis)]
-        links = [(link, self._read(link)) for link in conjuncts(statement.conclusion)]
+                hypotheses += [] if differentiates(hypothesis) else [self.read(hypothesis)]
         self.context = Context(Reader(self.table, Assumed(self.table, hypotheses)), Solver(LINK))
         self._constants(hypotheses)
         # With no law to contradict it, a hypothesis on a random variable is about all its values.
@@ -98,11 +101,16 @@ class Attempt:
         self.context = self.context.suppose(*(each for each in hypotheses if not exposed(each) & drawn), always=True)
         self.context = self.context.suppose(*(each for each in hypotheses if exposed(each) & drawn))
         self.context = with_laws(self.context, hypotheses)
+        return self.context
+
+    def _run(self) -> None:
+        links = [(link, self.read(link)) for link in conjuncts(self.statement.conclusion)]
+        self.opened()
         self._take(self.steps)
         if not self.steps:
             self._take_means_as_finite(node("and", *(goal for _, goal in links)))
         for link, goal in links:
-            citations, methods = ([], []) if self.steps else cited(self.context, goal, hypotheses)
+            citations, methods = ([], []) if self.steps else cited(self.context, goal, self.hypotheses)
             for citation in citations:
                 self.cites.append(citation.premise.name)
                 self.writer.cite(citation.premise, citation.conclusion)
@@ -117,13 +125,18 @@ class Attempt:
         for name, value in self.choices.items():
             # It has to be positive whatever the symbols outside it are.
             known = self.context.suppose(*(each for each in hypotheses if each.free and each.free <= value.free))
-            shown(known, node("gt", self._read(value), num(0)), LINK)
+            shown(known, node("gt", self.read(value), num(0)), LINK)
             self.writer.add(rf"Take \({name}={self.writer.latex(value)}\).")
 
     def _take_means_as_finite(self, conclusion: Node) -> None:
         """Of variables with no law, in a statement that is not about being finite and would hold with a tie."""
         lawless = self.table.random - lawful(self.statement.hypotheses)
-        if INFINITY in conclusion.walk() or any(link.op in ("lt", "gt", "ne") for link in conjuncts(conclusion)):
+        endless = (each for each in self.hypotheses if each.op not in ("lt", "gt") and INFINITY in each.args)
+        if (
+            any(endless)
+            or INFINITY in conclusion.walk()
+            or any(link.op in ("lt", "gt", "ne") for link in conjuncts(conclusion))
+        ):
             return
         for mean in open_means(self.context.reader, conclusion):
             if mean.free & self.table.random <= lawless and not self.context.knows(node("defined", mean)):
@@ -132,7 +145,7 @@ class Attempt:
                 size = node("expect", node("abs", *mean.args)) if signed else mean
                 self.assuming.append(self.writer.latex(node("lt", size, INFINITY)))
 
-    def _read(self, tree: Node) -> Node:
+    def read(self, tree: Node) -> Node:
         return explicit(substitute(tree, self.choices), self.notation, self.table, self.statement.hypotheses)
 
     def _assume(self, formula: Node, always: bool) -> None:
@@ -158,7 +171,7 @@ class Attempt:
 
     def _premise(self, premise: Premise) -> None:
         try:
-            values = {name: self._read(value) for name, value in premise.values.items()}
+            values = {name: self.read(value) for name, value in premise.values.items()}
             conditions, conclusion = instance(premise, values, self.context.reader)
             for formula in (*conditions, conclusion):
                 self.context.reader.holds(formula)
@@ -183,7 +196,7 @@ class Attempt:
             if lemma.steps:
                 self._block(lemma)
             for link in () if lemma.steps else conjuncts(lemma.formula):
-                self.writer.conclude("Then", link, self._show(self._read(link), everywhere=True))
+                self.writer.conclude("Then", link, self._show(self.read(link), everywhere=True))
                 outside = self.context
             return
         except Unshown as failure:
@@ -196,7 +209,7 @@ class Attempt:
 
     def _block(self, lemma: Lemma) -> None:
         """A lemma with steps of its own is shown from what holds for every outcome, at fixed values of its symbols."""
-        outside, fixed, whole = self.context, self.fixed, self._read(lemma.formula)
+        outside, fixed, whole = self.context, self.fixed, self.read(lemma.formula)
         self.writer.add(f"We show that {self.writer.said(lemma.formula)}.")
         self.context, self.fixed, goal = outside.general, fixed | whole.free, whole
         if whole.op == "implies":
@@ -208,6 +221,9 @@ class Attempt:
         self._take(lemma.steps)
         self.writer.conclude("That is now shown", None, [way for link in conjuncts(goal) for way in self._show(link)])
         self.context, self.fixed = outside, fixed
+        if whole.op == "implies" and any(part.op == "forall" for part in whole.args[0].walk()):
+            # In this form the quantifier is the same atom as where it is assumed.
+            whole = node("wherever", *whole.args)
         self._assume(whole, always=True)
         self.lemmas[lemma.formula] = next((fact for fact in self.context.facts if fact.formula == whole), None)
 

@@ -10,7 +10,7 @@ from checks.language.parser import parse
 from checks.language.statement import Statement
 from checks.language.tree import sym
 from checks.proof.prove import prove
-from checks.proof.steps import Choice, Lemma, Premise
+from checks.proof.steps import Choice, Instance, Lemma, Premise
 
 VECTOR = Type("vector", (sym("n"),))
 NOTATION = {
@@ -181,3 +181,27 @@ def test_the_chain_is_readable_and_does_not_depend_on_the_process():
     assert runs[0] == runs[1]
     assert runs[0].count("Hence") == 2
     assert runs[0].endswith("False\n")
+
+
+def test_a_constant_depends_only_on_the_symbol_in_its_subscript():
+    assert proved(stated(r"ax\le C_a\cdot(1+x^2)", "a>0", constants=("C_a",)), Choice("C_a", read("a")))
+    assert not proved(stated(r"ax\le C\cdot(1+x^2)", "a>0", constants=("C",)), Choice("C", read("a")))
+    fact = stated(r"f(a)\le C_a", constants=("C_a",))
+    assert proved(stated(r"f(2a)\le C_a", constants=("C_a",)), by(fact, a="2a"))
+    assert not proved(stated(r"f(a+x)\le C_a", constants=("C_a",)), by(fact, a="a+x"))
+    assert not proved(stated(r"\forall x:f(x)\le C", constants=("C",)), by(fact, a="x", C_a="C"))
+
+
+def test_what_a_block_assumes_and_cites_stays_in_it():
+    block = Lemma(read(r"x>1\implies f(x)>0"), (by(stated("f(y)>y", "y>0"), y="x"),))
+    assert proved(stated("f(x)>0", "x>2"), block)
+    assert not proved(stated("x>1"), block)
+    assert not proved(stated("f(x)>x", "x>2"), block)
+
+
+def test_an_earlier_step_is_used_only_if_shown_and_only_at_its_own_symbols():
+    formula = read(r"y>1\implies f(y)>0")
+    block, use = Lemma(formula, (by(stated("f(y)>y", "y>0")),)), Instance(formula, {"y": read("2")})
+    assert proved(stated("f(2)>0"), block, use)
+    assert not proved(stated("f(2)>0"), use)
+    assert not proved(stated("f(2)>0", "f(y)>0"), Lemma(formula, (Lemma(read("1>0")),)), use)

@@ -51,7 +51,7 @@ def _split(start: str, middle: str) -> Use:
     return Use(_SPLIT, {"s": start, "t": middle})
 
 
-_LINKS = [
+_LINKS: list[Claim | Use | Show] = [
     *_net("j"),
     *_net("j-1"),
     Use(covering.product_rule, TWO_NETS),

@@ -28,6 +28,7 @@ from checks import (
     sqrt,
     squared_norm,
 )
+from checks.values.numbers import Unsupported
 from checks.values.sets import Region
 from theorems.models.building import exact_model
 from theorems.models.covering import unit_length
@@ -70,7 +71,9 @@ def _cloud(points: Iterable[Point]) -> Cloud:
 
 
 def _members(region: Region) -> tuple[Point, ...]:
-    return region.members if isinstance(region, Cloud) else tuple(map(tuple, region.listed()))
+    if (points := region.listed()) is None:
+        raise Unsupported("nets are found for finite sets only")
+    return tuple(map(tuple, points))
 
 
 @lru_cache(256)
@@ -127,7 +130,7 @@ def _comb(delta: Number, level: Number, teeth: Number, spokes: Number, handle: N
         return tuple(unit * (height * (k == spoke) + (k == 4 + tooth) - (k == 4)) for k in range(n))
 
     arms = [(ZERO, 0), *((ONE, spoke) for spoke in range(int(spokes)))]
-    points = [tip(*arm, tooth) for arm, tooth in product(arms, range(int(teeth)))]
+    points = [tip(height, spoke, tooth) for (height, spoke), tooth in product(arms, range(int(teeth)))]
     cloud = _cloud([*points, *(tip(handle, spoke, 0) for _, spoke in arms[1:])])
     setting = {"n": rational(n), r"\sigma": ONE, r"\mathcal F^*": cloud, "f^*": array([ZERO] * n)}
     return {**_OPERATORS, **setting, r"\delta": delta, "j": level}

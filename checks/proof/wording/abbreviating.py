@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from checks.language.notation import Notation
+from checks.language.notation import REAL, Notation
 from checks.language.tree import PROPOSITIONS, Node, node, num, rewrite, substitute, sym
 from checks.proof.algebra.terms import stem
 from checks.proof.steps import Abbreviation
@@ -21,13 +21,18 @@ class Rule:
     parameters: tuple[str, ...] = ()
 
 
-def rules_for(abbreviations: Sequence[Abbreviation]) -> list[Rule]:
+def called(name: str, arguments: Sequence[Node], notation: Notation) -> Node:
+    """A vector may be given by its components."""
+    return node("index" if notation.get(name, REAL).kind in ("vector", "matrix") else "apply", sym(name), *arguments)
+
+
+def rules_for(abbreviations: Sequence[Abbreviation], notation: Notation) -> list[Rule]:
     """The largest first, and of equals the author's. A name for a symbol, a number or a proposition saves nothing."""
     rules = []
     for each in abbreviations:
         name, value = sym(each.name), each.value
         parameters, body = (value.bound, value.args[1]) if value.op == "lambda" else ((), value)
-        head = node("apply", name, *map(sym, parameters)) if parameters else name
+        head = called(each.name, [*map(sym, parameters)], notation) if parameters else name
         if body.args and body.free and body.op not in PROPOSITIONS and body.free >= set(parameters):
             rules += [Rule(each, value, name)] * bool(parameters) + [Rule(each, body, head, parameters)]
             if body.op == "sqrt" and body.text:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from checks.language.notation import Notation
 from checks.language.printer import latex
-from checks.language.tree import Node, node, sym
+from checks.language.tree import Node, sym
 from checks.proof.steps import Abbreviation, Premise
-from checks.proof.wording.abbreviating import Rule, folded, in_common_notation, rules_for, with_given_names
+from checks.proof.wording.abbreviating import Rule, called, folded, in_common_notation, rules_for, with_given_names
 
 # What each way to go on adds to a step. Algebra needs no mention.
 REASONS = {
@@ -26,19 +26,15 @@ SOLVER = (
 
 
 class Writer:
-    """`formulas` holds each tree that it has written, with its LaTeX."""
-
     def __init__(self, notation: Notation, abbreviations: Sequence[Abbreviation]) -> None:
-        self.notation, self.rules = notation, rules_for(abbreviations)
+        self.notation, self.rules = notation, rules_for(abbreviations, notation)
         self.lines: list[str] = []
-        self.formulas: list[tuple[Node, str]] = []
         self._used: dict[Abbreviation, None] = {}
         self._introduced = {each for each in abbreviations if each.authors}
 
     def latex(self, tree: Node, rules: Sequence[Rule] | None = None) -> str:
         short = folded(with_given_names(tree), self.rules if rules is None else rules, self._used)
-        self.formulas.append((tree, latex(in_common_notation(short, self.notation), self.notation)))
-        return self.formulas[-1][1]
+        return latex(in_common_notation(short, self.notation), self.notation)
 
     def said(self, formula: Node) -> str:
         if formula.op == "always":
@@ -69,7 +65,7 @@ class Writer:
         head = sym(name)
         if value.op == "lambda":
             value = with_given_names(value)
-            head, value = node("apply", head, *value.args[0].args), value.args[1]
+            head, value = called(name, value.args[0].args, self.notation), value.args[1]
         rules = [rule for rule in self.rules if not without or rule.abbreviation.value != without.value]
         left, right = latex(head, self.notation), self.latex(value, rules)
         return "" if left == right else rf"\({left}={right}\)"

@@ -1,0 +1,66 @@
+"""What a proof prints, read again, is what was proved."""
+
+import pytest
+
+from checks.catalogue.compile import own_compiler
+from checks.language.normal import normalise
+from checks.language.parser import parse
+from checks.language.tree import conjuncts, substitute
+from checks.proof.algebra.terms import Table
+from checks.proof.prove import Attempt, prove
+from checks.proof.steps import Lemma, Premise, flattened
+from checks.proof.translation.assumed import Assumed
+from checks.proof.translation.explicit import explicit
+from checks.proof.translation.reader import Reader
+from checks.proof.wording.writer import SOLVER
+from theorems.catalogue import catalogue
+
+COMPILER = own_compiler(catalogue)
+PROVED = [claim for claim in catalogue.claims if claim.proof is not None]
+
+
+def proof_of(name):
+    claim = catalogue.by_id[name]
+    return prove(COMPILER.statement(claim), COMPILER.steps(claim))
+
+
+@pytest.mark.parametrize("claim", PROVED, ids=lambda claim: claim.id)
+def test_each_printed_step_reads_as_the_step(claim):
+    statement, steps = COMPILER.statement(claim), COMPILER.steps(claim)
+    attempt = Attempt(statement, steps)
+    table = Table(dict(attempt.notation), attempt.table.random)
+    reader = Reader(table, Assumed(table, ()))
+    formulas = conjuncts(statement.conclusion)
+    for step in flattened(steps):
+        if isinstance(step, Premise):
+            formulas.append(substitute(step.statement.conclusion, step.values))
+        elif isinstance(step, Lemma):
+            formulas.append(step.formula)
+    for formula in formulas:
+        printed = attempt.writer.latex(formula)
+        again = COMPILER.closed(parse(printed, attempt.notation), claim.context)
+        trees = [normalise(tree, attempt.notation) for tree in (formula, again)]
+        first, second = (reader.holds(explicit(tree, attempt.notation, table, ())) for tree in trees)
+        assert first == second, printed
+
+
+def test_the_authors_abbreviations_are_kept():
+    chain = "\n".join(proof_of("sup-concentration").chain)
+    assert "A_s(" in chain
+    assert "width" not in chain
+
+
+def test_a_substitution_is_stated_and_our_names_are_introduced():
+    chain = proof_of("link-count").chain
+    assert any(line.startswith("By least-net with") and r"\(r=r_j\)" in line for line in chain)
+    uses = [k for k, line in enumerate(chain) if "L_j" in line]
+    assert chain[uses[0]].startswith(r"Write \(L_j=")
+
+
+def test_the_solver_is_explained_once():
+    chain = proof_of("error-below-4s").chain
+    assert [line for line in chain if "z3" in line] == [SOLVER]
+
+
+def test_a_claim_that_is_a_fact_at_other_values_says_so():
+    assert proof_of("volume-entropy").method == "an instance of volume-bound-in-a-subspace"
