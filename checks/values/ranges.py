@@ -1,15 +1,16 @@
 """What a bound symbol ranges over, read from a binder's conditions or else from what the symbol subscripts."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import cycle
+from itertools import combinations, cycle
 
 import numpy as np
 from flint import fmpq
 
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, sym
-from checks.values.arrays.linear import Row, array, as_matrix, is_array
+from checks.values.arrays.linear import LARGEST_MATRIX, Row, array, as_matrix, is_array
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate
 from checks.values.functions import ceil, floor
 from checks.values.numbers import (
@@ -17,6 +18,7 @@ from checks.values.numbers import (
     ONE,
     ZERO,
     Number,
+    Undefined,
     Unknown,
     Varying,
     is_exact,
@@ -32,10 +34,11 @@ from checks.values.numbers import (
 from checks.values.probability.chance import law_parameters
 from checks.values.probability.quantities import Constant
 from checks.values.protocols import Counted, Repeating, Sized
-from checks.values.sets.regions import as_region
+from checks.values.sets.regions import Finite, as_region
 from checks.values.terms import Variable
 
 INDEX_LETTERS = frozenset({"i", "j", "k", "l", "\\ell", "m", "n"})
+_MOST_MEMBERS = 8
 _OF_ARRAYS = ("norm", "transpose", "index")
 _OPERATIONS = ("cup", "cap", "setminus", "complement")
 _SPREAD = [fmpq(*pair) for pair in ((1, 1), (1, 3), (3, 1), (1, 10), (10, 1), (1, 1000), (1000, 1), (2, 3), (3, 2))]
@@ -158,8 +161,18 @@ def _counts(tree: Node, env: Environment) -> bool:
 
 @cache
 def _some_arrays(*shape: int) -> list[Value]:
+    if min(shape) < 1:
+        raise Undefined("a dimension that is not positive")
+    if math.prod(shape) > LARGEST_MATRIX:
+        raise Unknown("this space has too many dimensions to sample")
     entries = np.random.default_rng(0).integers(-3, 4, (24, *shape))
     return [array(each.tolist()) * scale for each, scale in zip(entries, cycle((ONE, fmpq(1, 10))))]
+
+
+def _subsets(region: Value) -> list[Finite]:
+    if (points := as_region(region).listed()) is None or len(points) > _MOST_MEMBERS:
+        raise Unknown("this set has too many subsets to list")
+    return [Finite(each, tuple(points)) for size in range(len(points) + 1) for each in combinations(points, size)]
 
 
 def _is_of_numbers(region: Node) -> bool:
@@ -187,6 +200,8 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
     lows, highs, used, integers = [], [], set(), None
     sample = None
     for condition in conditions:
+        if condition.op == "subset" and condition.args[0] == sym(name) and not condition.args[1].free & unset:
+            return Range(members=_subsets(evaluate(condition.args[1], env)), used=frozenset({condition}))
         if condition.op not in ("in", "eq") or condition.args[0] != sym(name) or condition.args[1].free & unset:
             continue
         region = condition.args[1]

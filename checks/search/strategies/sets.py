@@ -13,7 +13,7 @@ from flint import fmpq
 
 from checks.language.notation import REAL, Type
 from checks.language.statement import Statement
-from checks.language.tree import Node, conjuncts
+from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
 from checks.language.typecheck import known_type, member_type
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Scale, Several, Space, Whole
@@ -22,10 +22,10 @@ from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value, evaluate
 from checks.values.mappings.ridges import Ridges, reflection
 from checks.values.mappings.splines import JOINS, Spline
-from checks.values.numbers import ONE, ZERO, Undefined, is_exact, maximum, minimum
+from checks.values.numbers import INFINITY, ONE, ZERO, Undefined, is_exact, maximum, minimum
 from checks.values.sets import Finite, Region
 from checks.values.sets.hulls import Hull
-from checks.values.sets.rules import members
+from checks.values.sets.regions import among
 
 Spaces = Mapping[str, Space | Callable[[Values], Space]]
 
@@ -72,7 +72,12 @@ class _Sets(Maker):
             part.op in ("integral", "prob", "indicator") and _ranges_over(part, self.names) for part in parts
         )
         numbers = kin.member.kind == "real" and not kin.indices and not counted
-        self.forms = ("intervals",) if numbers and measured else ("points", "intervals")[: 1 + numbers]
+        self.forms: tuple[str, ...] = ("intervals",) if numbers and measured else ("points", "intervals")[: 1 + numbers]
+        # Only a statement about ends is tried on sets that lack them: others take for granted that extrema exist.
+        if not counted and not kin.indices and kin.member.kind != "function" and _is_about_ends(statement.conclusion):
+            qualities = {quality for quality, subjects in said if subjects & {*self.names}}
+            self.forms += ("open",) * (numbers and not qualities & {"closed", "compact"})
+            self.forms += ("unbounded",) * (not qualities & {"bounded", "compact"})
         sizes = [side for kind in (kin.member, *kin.arguments) for side in kind.shape]
         self.needs = frozenset().union(*(tree.free for tree in (*sizes, kin.ambient, kin.extent) if tree))
         self.caps = {name: LARGEST for side in sizes for name in side.free}
@@ -156,6 +161,11 @@ class _Sets(Maker):
 
     def _region(self, name: str, points: tuple[Value, ...], pool: tuple[Value, ...], values: Values) -> Region:
         form = values.point.get(f"{self.word} form", self.forms[0])
+        if form == "unbounded" and self.kin.member.kind != "real":
+            return evaluate(node("space", *map(num, points[0].shape)), {})
+        if form in ("open", "unbounded"):
+            ends = {"a": minimum(*points), "b": maximum(*points) + 1 if form == "open" else INFINITY}
+            return evaluate(node("interval", sym("a"), sym("b"), text="()" if form == "open" else "[)"), ends)
         if self.kin.member.kind == "real" and not self.kin.indices and (form == "intervals" or name in self.convex):
             return Hull(tuple(dict.fromkeys((minimum(*points), maximum(*points)))))
         if name in self.convex and self.kin.member.kind != "function":
@@ -182,10 +192,23 @@ class _Member(Maker):
     def build(self, values: Values) -> Environment:
         region = evaluate(self.region, values.of([self.region]))
         first, second, fraction = values.point[f"{self.names[0]} place"]
-        if not (points := region.corners if isinstance(region, Hull) else members(region)):
+        if not (
+            points := region.corners if isinstance(region, Hull) else region.listed() or among(region.points(), region)
+        ):
             raise Undefined("a member of the empty set")
         point, other = points[first % len(points)], points[second % len(points)]
         return {self.names[0]: point + (other - point) * fraction if isinstance(region, Hull) else point}
+
+
+def _is_about_ends(conclusion: Node) -> bool:
+    """Whether it says that something is finite, attained, closed or bounded."""
+    return any(
+        (part.op in ORDERS and any(side.text == "inf" for side in part.args))
+        or (part.op == "in" and part.args[0].op in ("sup", "inf"))
+        or (part.op == "property" and part.text in ("closed", "bounded", "compact"))
+        or part.op == "exists"
+        for part in conclusion.walk()
+    )
 
 
 def _ranges_over(tree: Node, names: Sequence[str]) -> bool:

@@ -16,6 +16,7 @@ from checks.values.numbers import (
     compare,
     is_infinite,
     is_number,
+    is_zero,
 )
 from checks.values.optima.optimum import NoForm
 from checks.values.sets.written import Written, membership
@@ -81,9 +82,14 @@ def feasible(tree: Node, x: list[Variable], env: Environment) -> Limits:
         if op != condition.op and linear.is_array(gap) and gap.ndim > 1:
             raise NoForm
         (found.level if op == "eq" else found.below).extend(linear.entries([gap]))
-        if small.op == "norm" and small.args[0].text in tree.bound and small.args[0].op == "sym":
+        if small.op == "norm" and small.args[0].op == "sym" and is_number(limit) and compare(limit, 0) == GREATER:
             vector = inner[small.args[0].text]
-            if is_number(limit) and compare(limit, 0) == GREATER and (np.ndim(vector) < 2 or small.text == "F"):
+            entries = [each for each in linear.entries([vector]) if not is_zero(each)]
+            if (
+                entries
+                and all(any(each is v for v in x) for each in entries)
+                and (np.ndim(vector) < 2 or small.text == "F")
+            ):
                 p = evaluate(small.args[1], inner) if small.args[1:] else 2 * ONE
-                found.balls.append(Ball(linear.entries([vector]), p, limit, op != "eq"))
+                found.balls.append(Ball(entries, p, limit, op != "eq"))
     return found

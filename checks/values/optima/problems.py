@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from checks.language.tree import Node, conjuncts, node, sym
 from checks.values.arrays import linear, spectra
 from checks.values.calculus.limits import in_closed_forms
 from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.functions import floor
 from checks.values.numbers import (
     ONE,
     ZERO,
@@ -34,9 +36,10 @@ from checks.values.optima.quadratics import (
 )
 from checks.values.ranges import range_of
 from checks.values.sets.hulls import Hull
+from checks.values.sets.written import Written
 from checks.values.terms import Variable, at_all
 
-_MOST_VARIABLES = 40
+_MOST_VARIABLES, _MOST_SUPPORTS = 40, 40
 
 
 def _is_space(condition: Node, name: str) -> bool:
@@ -47,8 +50,13 @@ def shapes(tree: Node, env: Environment) -> list[tuple[int, ...]]:
     """Of the bound symbols. That of a number is empty."""
     if (hull := _hull(tree, env)) is not None:
         return [np.shape(hull.corners[0])]
-    spaces = [next((c.args[1] for c in conjuncts(tree.args[1]) if _is_space(c, name)), None) for name in tree.bound]
-    return [tuple(whole(evaluate(side, env)) for side in space.args) if space else () for space in spaces]
+    found = {}
+    for link in conjuncts(tree.args[1]):
+        if link.op == "in" and link.args[0].text in tree.bound and link.args[1].free.isdisjoint(tree.bound):
+            region = evaluate(link.args[1], env)
+            if isinstance(region, Written) and (shape := region.shape()):
+                found[link.args[0].text] = shape
+    return [found.get(name, ()) for name in tree.bound]
 
 
 def arranged(entries: Iterator[Value], shape: tuple[int, ...]) -> Value:
@@ -118,11 +126,33 @@ def _solved(tree: Node, env: Environment, side: int) -> Optimum:
         return _on_line(tree, env, side)
     count = sum(map(math.prod, sizes))
     scalars = (place for place, shape in enumerate(sizes) if not shape)
-    if count > _MOST_VARIABLES or any(_is_discrete(tree, place, env) for place in scalars):
+    if not 0 < count <= _MOST_VARIABLES or any(_is_discrete(tree, place, env) for place in scalars):
         raise NoForm
-    x = [Variable(real=True) for _ in range(count)]
-    entries = iter(x)
-    inner = {**env, **{name: arranged(entries, shape) for name, shape in zip(tree.bound, sizes, strict=True)}}
+    limit = next((each for each in conjuncts(tree.args[1]) if _is_sparsity(each, tree)), None)
+    if limit is None:
+        return _in_variables(tree, [Variable(real=True) for _ in range(count)], sizes, env, side)
+    size = min(whole(floor(evaluate(limit.args[1], env))), count)
+    if size < 1 or math.comb(count, size) > _MOST_SUPPORTS:
+        raise NoForm
+    others = node("and", *(each for each in conjuncts(tree.args[1]) if each is not limit))
+    supports = (
+        [Variable(real=True) if k in kept else ZERO for k in range(count)] for kept in combinations(range(count), size)
+    )
+    dense = tree.with_args((tree.args[0], others, tree.args[2]))
+    return Optimum(maximum(*(_in_variables(dense, entries, sizes, env, side).value for entries in supports)))
+
+
+def _is_sparsity(condition: Node, tree: Node) -> bool:
+    """Whether it bounds the number of nonzero entries of the one bound symbol. Each support is then tried."""
+    counted = condition.op == "le" and condition.args[0] == node("nonzeros", *tree.args[0].args)
+    return counted and condition.args[1].free.isdisjoint(tree.bound)
+
+
+def _in_variables(
+    tree: Node, entries: list[Value], sizes: list[tuple[int, ...]], env: Environment, side: int
+) -> Optimum:
+    x, rest = [each for each in entries if isinstance(each, Variable)], iter(entries)
+    inner = {**env, **{name: arranged(rest, shape) for name, shape in zip(tree.bound, sizes, strict=True)}}
     where = feasible(tree, x, inner)
     return largest(linear.multiply(side * ONE, linear.scalar(evaluate(tree.args[2], inner))), x, where)
 

@@ -81,7 +81,9 @@ def _as_ball(region: Region) -> tuple[int, Number, Number]:
 
 def _of_ball(region: Region, radius: Number, norm: Norm, *, packing: bool) -> Number:
     size, p, reach = _as_ball(region)
-    probes = (linear.array([k**j for k in range(1, size + 1)]) for j in (0, 1, 2))
+    if size < 1:
+        raise Undefined("a dimension that is not positive")
+    probes = (linear.array([k**j for k in range(1, min(size, 4) + 1)]) for j in (0, 1, 2))
     if compare(reach, 0) != GREATER or not all(
         linear.relate_entries("eq", norm(x), linear.norm(x, p)).holds for x in probes
     ):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 from flint import fmpq
@@ -15,8 +15,21 @@ from checks.values.binders import instances
 from checks.values.calculus.piecewise import telling_points
 from checks.values.evaluate import RULES, Environment, Value, evaluate, operation, rule
 from checks.values.functions import sqrt
-from checks.values.judgement import Judgement, every, negation
-from checks.values.numbers import ZERO, Number, Undefined, Unknown, maximum, spend, whole
+from checks.values.judgement import Judgement, every, judgement, negation
+from checks.values.numbers import (
+    HALF,
+    INFINITY,
+    LESS,
+    ZERO,
+    Number,
+    Undefined,
+    Unknown,
+    compare,
+    is_infinite,
+    maximum,
+    spend,
+    whole,
+)
 from checks.values.optima.rules import attains
 from checks.values.sets.hulls import Hull
 from checks.values.sets.regions import EuclideanBall, Finite, Intersection, Region, among, as_region, inclusion, member
@@ -80,12 +93,21 @@ class _Formula(Written):
         return [np.array(linear.entries(row), dtype=object) for row in product(*known)]
 
     def has(self, quality: str) -> bool | None:
-        if quality != "convex":
-            return None
-        plain = self.tree.op in ("space", "interval") or self.tree.text == "R"
-        return (
-            plain or (self.tree.op in ("pow", "cartesian") and all(part.has(quality) for part in self._parts())) or None
-        )
+        tree = self.tree
+        if tree.op in ("space", "interval") or tree.text == "R":
+            ends = [evaluate(end, self.env) for end in tree.args] if tree.op == "interval" else [INFINITY] * 2
+            bounded = not any(map(is_infinite, ends))
+            closed = all(is_infinite(end) or mark in "[]" for end, mark in zip(ends, tree.text.ljust(2), strict=True))
+            if bounded and compare(*ends) != LESS:
+                return None
+            return {"convex": True, "closed": closed, "bounded": bounded, "compact": closed and bounded}.get(quality)
+        if tree.op in ("pow", "cartesian"):
+            return all(judgement(part.has(quality)).true for part in self._parts()) or None
+        if quality == "convex":
+            points = among(self.points(), self)[:_MOST_SHOWN]
+            if any(member((a + b) * HALF, self).false for a, b in combinations(points, 2)):
+                return False
+        return None
 
     def includes(self, other: Region) -> Judgement:
         """Sets of numbers that are made of intervals are compared at a point from each stretch between their ends."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from checks.language.printer import latex
-from checks.language.tree import Node, node, num, substitute, sym
+from checks.language.tree import Node, conjuncts, node, num, substitute, sym
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
 from checks.values.judgement import Judgement, order
-from checks.values.numbers import Symbolic, is_germ, is_scalar
+from checks.values.numbers import Symbolic, is_germ, is_scalar, whole
 from checks.values.sets.regions import Region
 
 # No formula has a space in a name.
@@ -24,8 +24,8 @@ def membership(point: Node, region: Node) -> Node | None:
             above, below = ("le" if end in "[]" else "lt" for end in region.text)
             return node("and", node(above, parts[0], point), node(below, point, parts[1]))
         case "domain":
-            whole = [] if region.text == "R" else [node("eq", node("floor", point), point)]
-            return node("and", *whole, *[node("ge", point, num(0))] * (region.text == "N"))
+            integral = [] if region.text == "R" else [node("eq", node("floor", point), point)]
+            return node("and", *integral, *[node("ge", point, num(0))] * (region.text == "N"))
         case "space":
             return node("and")
         case "ball":
@@ -58,6 +58,15 @@ class Written(Region):
 
     def __str__(self) -> str:
         return latex(self.tree)
+
+    def shape(self) -> tuple[int, ...] | None:
+        """Of its members, if its formula shows that they are arrays."""
+        tree, env = self.tree, self.env
+        if tree.op in ("space", "pow"):
+            return tuple(whole(evaluate(side, env)) for side in tree.args[tree.op == "pow" :])
+        inside = [link.args[1] for link in conjuncts(tree.args[1]) if link.op == "in"] if tree.op == "setof" else []
+        regions = (evaluate(part, env) for part in inside if part.free <= env.keys())
+        return next((shape for each in regions if isinstance(each, Written) and (shape := each.shape())), None)
 
     def _proposition(self, point: Value) -> tuple[Node, Environment]:
         if self.tree.op == "setof" and len(self.tree.bound) == 1:
