@@ -35,6 +35,7 @@ from checks.values.probability.chance import law_parameters
 from checks.values.probability.quantities import Constant
 from checks.values.protocols import Counted, Repeating, Sized
 from checks.values.sets.regions import Finite, as_region
+from checks.values.sets.written import Written
 from checks.values.terms import Variable
 
 INDEX_LETTERS = frozenset({"i", "j", "k", "l", "\\ell", "m", "n"})
@@ -223,7 +224,11 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
             return Range(members=value, used=frozenset({condition}))
         elif (members := as_region(value).listed()) is not None:
             return Range(members=members, used=frozenset({condition}))
-        elif _extent(name, binder.args[1:], env) is None and not (integers is None and _is_of_numbers(region)):
+        elif _extent(name, binder.args[1:], env) is not None:
+            continue
+        elif isinstance(value, Written) and _is_of_numbers(value.tree):
+            integers = bool(integers)
+        else:
             sample = list(value.points()) or sample or []
     if sample is not None:
         return Range(members=sample, sampled=True)

@@ -38,9 +38,7 @@ class Hull(Region):
     corners: tuple[Value, ...]
 
     def __str__(self) -> str:
-        if self._ends:
-            return "[{}, {}]".format(*map(linear.describe, self._ends))
-        return f"the convex hull of {Finite(self.corners)}"
+        return str(self.as_interval() or f"the convex hull of {Finite(self.corners)}")
 
     @property
     def _ends(self) -> tuple[Number, Number] | None:

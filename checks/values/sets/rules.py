@@ -111,6 +111,8 @@ class _Formula(Written):
 
     def includes(self, other: Region) -> Judgement:
         """Sets of numbers that are made of intervals are compared at a point from each stretch between their ends."""
+        if self.tree.op == "space" and isinstance(other, Written) and other.shape() == self.shape():
+            return Judgement(True)
         if isinstance(other, Hull) and self.has("convex"):
             return super().includes(Finite(other.corners))
         if isinstance(other, Written) and all(_is_on_a_line(each.tree) for each in (self, other)):
@@ -127,6 +129,8 @@ def _is_run(tree: Node) -> bool:
 
 
 def _is_on_a_line(tree: Node) -> bool:
+    if tree.op == "domain":
+        return tree.text == "R"
     if tree.op in ("interval", "set"):
         return tree.op == "interval" or not any(part.op == "tuple" for part in tree.args)
     return tree.op in _ON_A_LINE and all(map(_is_on_a_line, tree.args))

@@ -1,14 +1,16 @@
 """Sets that a formula writes out, and the propositions that say what belongs to them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from checks.language.printer import latex
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
+from checks.values.arrays.linear import describe
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
 from checks.values.judgement import Judgement, order
-from checks.values.numbers import Symbolic, is_germ, is_scalar, whole
+from checks.values.numbers import Symbolic, Undefined, Unknown, is_germ, is_scalar, whole
 from checks.values.sets.regions import Region
 
 # No formula has a space in a name.
@@ -57,6 +59,9 @@ class Written(Region):
     env: Environment
 
     def __str__(self) -> str:
+        if self.tree.op == "interval":
+            with suppress(Unknown, Undefined):
+                return ", ".join(describe(evaluate(end, self.env)) for end in self.tree.args).join(self.tree.text)
         return latex(self.tree)
 
     def shape(self) -> tuple[int, ...] | None:

@@ -53,6 +53,11 @@ CASES = {
         (r"\le0", "=0"),
         [r"p=\arg\min_{y\in T}\|x-y\|", POINTS, r"T\text{ is closed and convex}", r"z\in T", r"x\in\mathbb R^n"],
     ),
+    "ends": (
+        r"\sup_{x\in A}x\le\sup_{x\in A}|x|",
+        (r"\le\sup_{x\in A}|x|", r"\in A"),
+        [r"A\subset\mathbb R\text{ is bounded}"],
+    ),
     "class": (
         r"\sup_{f\in\mathcal F}\mathbb E f(X)\le\mathbb E\sup_{f\in\mathcal F}f(X)",
         (r"\le", "="),
