@@ -90,7 +90,7 @@ def _summary(tree: Node, span: Range, env: Environment) -> Value | None:
         return None
     sample, member = env[name], Node("index", (Node("sym", text=name), _PLACE))
     body = replaced(substitute(tree.args[2], {tree.bound[0]: _PLACE}), member, _MEMBER)
-    in_part = not (is_zero(span.low - 1) and sample.has_size(span.count)) or _open_conditions(tree, 0, span)
+    in_part = not (is_zero(span.low - 1) and sample.has_size(span.high)) or _open_conditions(tree, 0, span)
     if in_part or len(tree.bound) > 1 or body.free & {name, _PLACE.text}:
         raise Unknown("only a summary of a whole sample has a known law")
     key = tree.op, body, *(repr(env[other]) for other in sorted(body.free & env.keys()))

@@ -144,6 +144,11 @@ class Sample:
                 return value * self.size if op == "sum" else value
             if random_variables(value) != random_variables(member):
                 raise Unknown(_NO_LAW)
+            counted = op == "sum" and (
+                value.op in STEPS or len(listed_values(random_variables(value)[0].law) or []) == 2
+            )
+            if isinstance(self.size, Term) and compare(self.size, 0) & EQUAL and not counted:
+                raise Unknown("a sample that may be empty has an atom")
             if op == "sum":
                 result = self._sum(value, mean)
             elif op == "prod":
