@@ -120,6 +120,8 @@ def _reason(evidence: Evidence) -> str:
         return {
             "neighbours": "the sides before and after this one agree with each other, and not with it",
             "reversed": "the other way round it follows from #" if evidence.other else "it holds the other way round",
+            "law": "the law that the text states gives another value",
+            "free": "the sides differ, and the text ties none of their symbols to the others",
             "strict": "the two sides are equal",
             "twice": "the same display gives this symbol another value at #",
         }[evidence.kind]

@@ -209,13 +209,27 @@ class Bench:
         yield section.types
         yield infer_types([*self.link.parsed.relations, *premises], replace(section.declared, sides={}))
 
-    def drawn(self, case: Case) -> list[set[str]]:
-        """For each side, the names of the numbers that it rests on. Raises Unknown."""
+    def met(self, case: Case) -> list[set[object]]:
+        """What each side meets. Raises Unknown."""
         world = self.worlds.of(case.setting, self.worlds.first, ())
         assert world is not None
-        return [
-            {each.key[0] for each in world.measure(side)[1] if isinstance(each, Drawn)} for side in case.relation.args
-        ]
+        return [world.measure(side)[1] for side in case.relation.args]
+
+    def drawn(self, case: Case) -> list[set[str]]:
+        """For each side, the names of the numbers that it rests on."""
+        return [{each.key[0] for each in seen if isinstance(each, Drawn)} for seen in self.met(case)]
+
+    def is_tied(self, names: set[str]) -> bool:
+        """Whether the section has an equation or a word that may tie one of these symbols to the others."""
+        section = self.link.section
+        others = (each for found in section.chains.values() for each in found if each is not self.link.parsed)
+        sides = (side for each in others for tree in each.relations if tree.op == "eq" for side in tree.args)
+        special = any(
+            name in section.types.shapes or name.startswith((r"\wide", r"\overline")) or "*" in name for name in names
+        )
+        return special or any(
+            size < 8 and names & side.free for side in sides for size in [len(list(side.walk()))] if side.op != "apply"
+        )
 
     def _may_follow(self, case: Case) -> bool | None:
         """Whatever only one side rests on has to be tied by a premise, and no premise may bring in much else.

@@ -36,7 +36,7 @@ class Said:
 
     @property
     def description(self) -> Description:
-        return described(self.words)
+        return described(re.sub("optimi[sz]er", "minimiser", self.words))
 
 
 def descriptions(sentence: Sentence) -> Iterator[Said]:

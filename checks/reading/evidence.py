@@ -15,10 +15,11 @@ from checks.reading.facts import Fact, slots
 from checks.reading.learning import is_head
 from checks.reading.relations import Side
 from checks.reading.screen.compare import Gap
-from checks.reading.screen.world import STAND_IN, Misshapen, Unknown
+from checks.reading.screen.world import JOINT, ROUGH, STAND_IN, TABLE, Misshapen, Unknown
 from checks.reading.slips import KINDS, Change, changes
 from checks.reading.terms import letter
 
+_OF_LAWS = ("expect", "var", "pdf", "apply", "density")
 _WORK = 14_000
 # A missing factor may be 1, a missing term 0, and two symbols may be equal.
 _WEAK = frozenset({"factor", "term", "symbol"})
@@ -85,7 +86,7 @@ class Inquiry:
         if any(side.is_doubtful or side.tree.op in PROPOSITIONS for side in self.link.sides):
             return None
         if self.link.compared[0] == "eq":
-            return self._repair() or self._neighbours() or self._repetition() or self._misfit()
+            return self._repair() or self._neighbours() or self._repetition() or self._misfit() or self._closed()
         return self._reversal() or self._repair()
 
     def _is_usable(self, case: Case) -> bool:
@@ -206,6 +207,32 @@ class Inquiry:
             case = Case(node("eq", fact.body, right.tree), setting, fact)
             if fact.step == link.step and self._fails(case) and set.intersection(*self.bench.drawn(case)):
                 return Evidence("twice", case, left, other=fact)
+        return None
+
+    def _closed(self) -> Evidence | None:
+        """Nothing is left that context could tie: a stated law gives one side, or both rest on the same free symbols."""
+        link = self.link
+        if link.is_case or link.is_probable or link.sign != "eq" or any(len(side.readings) > 1 for side in link.sides):
+            return None
+        for case in (case for case in self.cases if not (case.premises or case.restated or case.setting.formal)):
+            found = self._fails(case)
+            if not found or found.tied.any() or not {STAND_IN, TABLE, ROUGH, JOINT}.isdisjoint(found.seen):
+                continue
+            left, right = (_letters(each) for each in self.bench.met(case))
+            laws = [each for each in found.seen if isinstance(each, Fact) and each.kind == "law"]
+            lawful = any(
+                law.unit == link.unit and law.origin == "stated" and law.body.args[:1] != (node("centre", law.head),)
+                for law in laws
+            )
+            if (
+                (lawful or link.sides[0].tree.op == "pdf")
+                and link.sides[0].tree.op in _OF_LAWS
+                and right
+                and right <= left
+            ):
+                return Evidence("law", case, link.sides[1])
+            if link.k and left == right and sum(map(size, case.relation.args)) > 14 and not self.bench.is_tied(left):
+                return Evidence("free", case, link.sides[1])
         return None
 
     def _misfit(self) -> Evidence | None:

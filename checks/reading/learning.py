@@ -70,7 +70,7 @@ def _property(tree: Node) -> Iterator[Learned]:
     elif tree.text == "smooth":
         yield from (("upper", curvature, each) for each in parameters)
     elif tree.text == "minimiser of" and parameters:
-        yield "definition", subject, sym(slot(parameters[0]).removesuffix("()") + " centre")
+        yield "definition", subject, node("minimiser", parameters[0], text=slot(subject))
 
 
 def _matrix_equation(left: Node, right: Node) -> Iterator[Learned]:

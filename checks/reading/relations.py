@@ -105,7 +105,7 @@ def _side(chain: Chain, text: str, start: int, usage: Usage, *, law: bool = Fals
 
 
 def parsed(chain: Chain, usage: Usage) -> Parsed:
-    if chain.listed or ("to" in chain.signs[:1] and ":" in chain.side(0)):
+    if chain.listed or ("to" in chain.signs[:1] and re.search(r":|\\colon", chain.side(0))):
         return Parsed(chain, (_side(chain, chain.text(), chain.spans[0][0], usage),), ())
     sides = [
         _side(chain, chain.side(k), start, usage, law=k > 0 and chain.signs[k - 1] in LAW_SIGNS)
@@ -118,7 +118,7 @@ def parsed(chain: Chain, usage: Usage) -> Parsed:
 
 def subjects(chain: Chain, usage: Usage) -> list[Node]:
     r"""The symbols that a phrase is about. `X_1,\ldots,X_n` is about every member, and `f:X\to Y` about f."""
-    items = [item for item in re.split(r",(?![^(){}]*[)}])", chain.side(0).partition(":")[0]) if item.strip()]
+    items = [item for item in re.split(r",(?![^(){}]*[)}])", re.split(r":|\\colon", chain.side(0))[0]) if item.strip()]
     if any("dots" in item or "..." in item for item in items):
         stem = re.match(r"\s*(.+?)_", items[0])
         items = [stem[1] + "_i"] if stem else []

@@ -26,6 +26,8 @@ _TWINS = {
 }
 _WRAPPERS = ("sqrt", "log", "exp", "transpose")
 KINDS = wordset("sign constant limit exponent quotient operator transpose order factor term symbol variable")
+# Matrices of these names often equal their own squares.
+_PROJECTIONS = frozenset({"P", "H", "M", "R", r"\Pi"})
 _FACTORS = [Fraction(2), Fraction(1, 2)]
 
 
@@ -155,6 +157,8 @@ def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = Fa
     counts = Counter(site.node for site in found)
     for site in found:
         for kind, new in _structural(site):
+            if kind == "exponent" and _PROJECTIONS & arrays & {site.node.text, new.text} and num(-1) not in new.args:
+                continue
             yield Change(kind, site.node, new, site.path)
             if counts[site.node] > 1 and site.node.op != "num":
                 yield Change(kind, site.node, new, None)

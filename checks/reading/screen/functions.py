@@ -133,3 +133,9 @@ def _integrated(world: World, body: Node, at: At) -> Floats | None:
         return None
     world.seen.add(TABLE)
     return at.total(world.value(body, at.given(values, axis=True)), at.along(np.ones(3)))
+
+
+@rule("minimiser")
+def _minimiser(world: World, tree: Node, at: At) -> Floats:
+    """That of a convex function, as `_curved` makes it. The text is the symbol that stands for it."""
+    return world.drawn((tree.args[0].text + " centre",), sizes(world, tree.text)[0])
