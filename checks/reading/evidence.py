@@ -210,7 +210,7 @@ class Inquiry:
         return None
 
     def _closed(self) -> Evidence | None:
-        """Nothing is left that context could tie: a stated law gives one side, or both rest on the same free symbols."""
+        """No context could tie it: a stated law gives one side, or both rest on the same free symbols."""
         link = self.link
         if link.is_case or link.is_probable or link.sign != "eq" or any(len(side.readings) > 1 for side in link.sides):
             return None
