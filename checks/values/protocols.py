@@ -77,15 +77,6 @@ class Differentiable(Protocol):
 
 
 @runtime_checkable
-class Indexed(Protocol):
-    @property
-    def shape(self) -> tuple[int, ...]: ...
-
-    def __getitem__(self, place: tuple[int, ...]) -> Value:
-        """Counted from zero."""
-
-
-@runtime_checkable
 class Solvable(Protocol):
     def indicator(self, point: Value) -> Value:
         """Of a set, at a point that may vary."""
@@ -104,6 +95,15 @@ class Optimiser(Protocol):
 
 
 # These have attributes, so they are asked for with `isinstance`.
+
+
+@runtime_checkable
+class Indexed(Protocol):
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, place: tuple[int, ...]) -> Value:
+        """Counted from zero."""
 
 
 @runtime_checkable

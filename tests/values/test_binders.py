@@ -35,6 +35,10 @@ def test_one_identical_member_speaks_for_millions():
     assert evaluate(parse(r"\sum_ix_i", NOTATION), {"x": Constant(fmpq(10**7), fmpq(2))}) == 2 * 10**7
 
 
+def test_a_number_is_a_vector_with_one_entry():
+    assert evaluate(parse(r"\sum_ix_i", NOTATION), {"x": fmpq(7)}) == 7
+
+
 def test_a_failed_forall_names_its_instance():
     result = judge(parse(r"\forall i:x_i<2", NOTATION), {"x": array([1, 5, 0])})
     assert result.false

@@ -30,7 +30,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.joint import Sample
 from checks.values.probability.quantities import Constant
-from checks.values.protocols import Indexed, Sized, offers
+from checks.values.protocols import Indexed, Sized
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +163,7 @@ def _component(value: Value, *indices: Number) -> Value:
         return value.level if indices[0] == indices[1] else ZERO
     if isinstance(value, linear.Row) and len(indices) == 1:
         value = linear.transpose(value)
-    elif len(indices) > value.ndim if is_array(value) else not offers(value, Indexed):
+    elif len(indices) > value.ndim if is_array(value) else not isinstance(value, Indexed):
         value = as_matrix(value) if len(indices) == 2 else as_matrix(value)[:, 0]
     return value[tuple(position(index, size) for index, size in zip(indices, value.shape, strict=False))]
 
