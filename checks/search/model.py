@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from checks.search.choices import Draw, pick, strategy_of
+from checks.search.choices import Draw, integer, strategy_of
 from checks.search.spaces import Closed, Space, approximate
 from checks.values.evaluate import Environment
 
@@ -56,7 +56,7 @@ class Model:
 
     def draw(self, draw: Draw) -> Point:
         """One instance in five is made of plain values, among which equality cases are common."""
-        if self.parameters and pick(draw, (True, False, False, False, False)):
+        if self.parameters and integer(draw, 0, 4) == 0:
             return self.assemble(lambda _, space: space.draw_plain(draw))
         return self.assemble(lambda _, space: space.draw(draw))
 
