@@ -147,9 +147,12 @@ def _convict(suspects: Sequence[tuple[Judged, dict[str, Any]]], options: Options
             judged.state, judged.entry, judged.finding, judged.witness = "refuted", entry, None, entry.witness
 
 
-def judge_links(links: Sequence[Link], options: Options) -> list[Judged]:
-    """In the order given, which should be the documents' own. Two entries on one line have the same id."""
-    runs = list(_runs(links))
+def judge_links(links: Sequence[Link], options: Options, *, apart: bool = False) -> list[Judged]:
+    """In the order given, which should be the documents' own. Two entries on one line have the same id.
+
+    Links that are judged `apart` are not taken for parts of one slip.
+    """
+    runs = [[link] for link in links] if apart else list(_runs(links))
     found = execute([Follow(_Links(run), options.seed) for run in runs], options)
     abandoned: Account = {"state": "open", "cause": "abandoned"}
     accounts = [
