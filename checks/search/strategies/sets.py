@@ -7,22 +7,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from flint import fmpq
 
 from checks.language.notation import REAL, Type
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
-from checks.language.typecheck import known_type, member_type
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Scale, Several, Space, Whole
+from checks.search.strategies.kinship import Kin, hypotheses_of, kins
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value, evaluate
 from checks.values.mappings.ridges import Ridges, reflection
 from checks.values.mappings.splines import JOINS, Spline
-from checks.values.numbers import INFINITY, ONE, ZERO, Undefined, is_exact, maximum, minimum
+from checks.values.numbers import INFINITY, ONE, ZERO, Undefined, is_exact, is_zero, maximum, minimum
 from checks.values.sets import Finite, Region
 from checks.values.sets.hulls import Hull
 from checks.values.sets.regions import among
@@ -31,30 +30,11 @@ Spaces = Mapping[str, Space | Callable[[Values], Space]]
 
 _POOL, _KNOTS, _MOST_INDICES = 5, 3, 6
 _IN, _FRACTION = Choice(("in", "out", "in")), Real(0, 1)
-_SELECTIONS = {"subvector": (0,), "columns": (1,), "submatrix": (0, 1)}
-_JOINING = frozenset({"subset", "supset", "eq", "ne", "cup", "cap", "setminus", "add"})
-# The names of a set that holds all the others, within which complements are taken.
-_UNIVERSES = (r"\Omega", r"\mathcal X", r"\mathcal U", "U")
 _LEVELS = {"signed": Real(-1, 1), "unit": Real(0, 1), "binary": Choice((ZERO, ONE)), "signs": Choice((ONE, -ONE))}
 
 
-@dataclass
-class _Kin:
-    """Sets that a statement joins, with what it shows of their members.
-
-    `ambient` is a written set that holds them. Their members are indices if they have an `extent`.
-    """
-
-    names: list[str]
-    member: Type = REAL
-    arguments: list[Type] = field(default_factory=lambda: [REAL])
-    ambient: Node | None = None
-    extent: Node | None = None
-    indices: bool = False
-
-
 class _Sets(Maker):
-    def __init__(self, kin: _Kin, statement: Statement) -> None:
+    def __init__(self, kin: Kin, statement: Statement) -> None:
         self.kin, self.names, self.word = kin, tuple(kin.names), kin.names[0]
         links = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
         parts = [part for tree in (statement.conclusion, *links) for part in tree.walk()]
@@ -137,6 +117,10 @@ class _Sets(Maker):
         return Ridges([spline, *[Spline.through([ZERO], [ZERO], JOINS[0])] * (size - 1)], reflection([ZERO] * size))
 
     def _pool(self, values: Values) -> tuple[Value, ...]:
+        if self.kin.extent and not is_zero(
+            evaluate(self.kin.extent, values.of([self.kin.extent])) - self._size(values)
+        ):
+            raise Undefined("a number of indices that is not whole, or too large")
         if self.kin.indices:
             return tuple(fmpq(k + 1) for k in range(self._size(values)))
         scale, shape = values.point.get(f"{self.word} size", ONE), sides(self.kin.member, values)
@@ -153,7 +137,7 @@ class _Sets(Maker):
         places = {name: {k for k in everything if marks[name][k] == "in"} or {0} for name in self.names}
         for small, large in self.inside * len(self.inside):
             places[large] |= places[small]
-            if large in _UNIVERSES and self.complemented - {large}:
+            if small in self.complemented and large not in self.complemented:  # complements may be meant within it
                 places[large] = set(everything)
         if self.short and any(len(places[name]) == len(everything) for name in self.complemented):
             raise Undefined("an array with no entries")
@@ -218,66 +202,15 @@ def _ranges_over(tree: Node, names: Sequence[str]) -> bool:
     return any(arg.text in names for arg in tree.args) if tree.op == "add" else not tree.free.isdisjoint(names)
 
 
-def _is_set(tree: Node, statement: Statement) -> bool:
-    return (known_type(tree, statement.notation) or REAL).kind == "set"
-
-
-def _shape_at(tree: Node, axis: int, statement: Statement) -> Node | None:
-    shape = (known_type(tree, statement.notation) or REAL).shape
-    return shape[axis] if axis < len(shape) else None
-
-
-def _learn(kin: _Kin, part: Node, parts: Sequence[Node], statement: Statement) -> None:
-    about = [not arg.free.isdisjoint(kin.names) for arg in part.args]
-    if part.op in _SELECTIONS:
-        for axis, ours in zip(_SELECTIONS[part.op], about[1:], strict=True):
-            kin.indices |= ours
-            kin.extent = kin.extent or (_shape_at(part.args[0], axis, statement) if ours else None)
-    elif part.op == "subset" and about == [False, True] and part.args[0].op == "supp":
-        kin.indices, kin.extent = True, kin.extent or _shape_at(part.args[0].args[0], 0, statement)
-    elif part.op in ("in", "notin") and about[1]:
-        subject = part.args[0]
-        if (kind := known_type(subject, statement.notation) or REAL).kind != "real" and kin.member == REAL:
-            kin.member = REAL if kind.kind == "integer" else Type(kind.kind, kind.shape)
-        for use in (use for use in parts if use.op in ("index", "apply") and subject.op == "sym"):
-            if use.op == "index" and subject in use.args[1:]:
-                axis = use.args[1:].index(subject)
-                kin.indices, kin.extent = True, kin.extent or _shape_at(use.args[0], axis, statement)
-            elif use.op == "apply" and use.args[0] == subject:
-                kin.arguments = [known_type(each, statement.notation) or REAL for each in use.args[1:]]
-
-
-def _kins(statement: Statement, names: list[str]) -> Iterator[_Kin]:
-    links = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
-    parts = [part for tree in (statement.conclusion, *links) for part in tree.walk()]
-    groups = [{name} for name in names]
-    joins = [part.free for part in parts if part.op in _JOINING and all(_is_set(arg, statement) for arg in part.args)]
-    for joined in joins:
-        groups = [*(g for g in groups if not g & joined), set().union(*(g for g in groups if g & joined))]
-    for group in sorted(map(sorted, filter(None, groups))):
-        kin = _Kin(group, next((kind for name in group if (kind := statement.notation[name].item)), REAL))
-        for link in links:
-            if link.op == "subset" and link.args[0].text in group and link.args[1].free.isdisjoint(names):
-                kin.ambient = link.args[1]
-                kin.member = member_type(kin.ambient) or kin.member
-        match kin.ambient:
-            case Node("cap", (Node("domain"), Node("interval", (Node("num", text="1"), extent)))):
-                kin.indices, kin.extent, kin.member = True, extent, REAL
-        kin.member = REAL if kin.member.kind == "integer" else kin.member
-        for part in parts:
-            _learn(kin, part, parts, statement)
-        yield kin
-
-
 def offer(statement: Statement) -> Iterator[Maker]:
-    links = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
+    links = hypotheses_of(statement)
     kinds = {name: statement.notation.get(name, REAL) for name in sorted(statement.free)}
     if any(kind.kind == "density" for kind in kinds.values()):
         return  # there, a set that nothing defines is a support
     equations = [link.args[::side] for link in links if link.op == "eq" for side in (1, -1)]
     defined = {side.text for side, other in equations if side.op == "sym" and side.text not in other.free}
     names = [name for name, kind in kinds.items() if kind.kind == "set" and name not in defined]
-    yield from (_Sets(kin, statement) for kin in _kins(statement, names))
+    yield from (_Sets(kin, statement) for kin in kins(statement, names))
     for link in (link for link in links if link.op == "in" and link.args[0].op == "sym"):
         name, region = link.args[0].text, link.args[1]
         ours = not region.free.isdisjoint(names) and region.op not in ("argmin", "argmax")

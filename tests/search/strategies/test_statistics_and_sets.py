@@ -58,6 +58,8 @@ CASES = {
         (r"\le\sup_{x\in A}|x|", r"\in A"),
         [r"A\subset\mathbb R\text{ is bounded}"],
     ),
+    "universe": (r"|A^c|=|E|-|A|", ("-", "+"), [r"A\subseteq E", r"E\text{ is finite}"]),
+    "domain": (r"f(x)\le\sup_{y\in D}f(y)", (r"\sup", r"\inf"), [r"f:D\to\mathbb R"]),
     "class": (
         r"\sup_{f\in\mathcal F}\mathbb E f(X)\le\mathbb E\sup_{f\in\mathcal F}f(X)",
         (r"\le", "="),
