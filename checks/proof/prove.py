@@ -95,6 +95,7 @@ class Attempt:
             with suppress(Unsupported):
                 hypotheses += [] if differentiates(hypothesis) else [self.read(hypothesis)]
         self.context = Context(Reader(self.table, Assumed(self.table, hypotheses)), Solver(LINK))
+        hypotheses += self.context.reader.assumed.at_first(hypotheses)
         self._constants(hypotheses)
         # With no law to contradict it, a hypothesis on a random variable is about all its values.
         drawn = lawful(statement.hypotheses) & self.table.random

@@ -63,13 +63,13 @@ def _is_everything(region: Node) -> bool:
 
 
 def _at_points(reader: Reader, f: Node, points: list[Node], sloped: list[Node], least: list[Node]) -> Iterator[Premise]:
-    """A gradient is used only where the statement has one, unless the function is smooth."""
+    """A gradient is used only where the statement has one, unless the function is differentiable."""
     known = {word: own for (name, word), own in reader.assumed.properties.items() if name == f.text}
     letters = (("L", "lipschitz"), ("L", "smooth"), (r"\mu", "strongly convex"))
     constants = {word: {letter: known[word][0]} for letter, word in letters if known.get(word)}
     words = {"convex", "concave"} & known.keys() | constants.keys()
     vectors = any(isinstance(reader.value(point), Combination) for point in points)
-    sloped = points if "smooth" in words else sloped
+    sloped = points if known.keys() & {"smooth", "differentiable"} else sloped
 
     def each(ids: Mapping[str, tuple[str, ...]], **values: Node) -> Iterator[Premise]:
         for id, needed in ids.items():
@@ -191,6 +191,7 @@ def _tower(reader: Reader, parts: list[Node]) -> Iterator[Premise]:
         squares = [reader.value(body) for body in [*own, *terms]]
         for body in (body for body in own if reader.value(node("pow", body, num(2))) in squares):
             square = node("pow", node("conditional", body, given), num(2))
+            yield _at("tower-rule", {"X": node("mul", body, square.args[0]), "Y": given})
             yield _at("conditional-jensen", {"X": body, "Y": given})
             yield _at("cauchy-schwarz-for-means", {"X": minus(body, square.args[0]), "Y": ONE_TREE})
 
@@ -203,6 +204,7 @@ def _cauchy_schwarz(reader: Reader, parts: list[Node]) -> Iterator[Premise]:
         for body in bodies
         if body.op == "pow" and (order := reader.number(body.args[1]).number) and order > 0 and order % 2 == 0
     ]
+    roots += [body for body in bodies if body.op == "sqrt" and body.args[0] in bodies]
     sides = [side for root in roots if root.op == "add" for side in root.args]
     sides = [side.args[0] if side.op == "neg" else side for side in sides if _is_random(reader, side)]
     sizes = [node("abs", root) for root in roots if any(body.op == "abs" for body in bodies)]

@@ -30,6 +30,8 @@ def mean(context: Context, atom: Term) -> Node:
     reader, inside = context.reader, atom.args[0]
     body, names = tree(inside), sorted(inside.free & reader.table.random)
     laws = [reader.assumed.laws[name] for name in names if name in reader.assumed.laws]
+    if len(names) == 1 and not laws and names[0] in reader.assumed.alike and atom.op == "expect":
+        return _of_a_sample(context, inside, names[0])
     if len(laws) < len(names) or averaged(body) & reader.table.random:
         raise Unsupported("a law is not known, or a mean stands inside another")
     if len(names) > 1:
@@ -56,6 +58,18 @@ def mean(context: Context, atom: Term) -> Node:
     if atom.op == "expect" and (joint or marginal) and (value := vector.low_degree(inside)):
         return value
     return vector.one_form(atom, law, bool(each), joint)
+
+
+def _of_a_sample(context: Context, inside: Value, name: str) -> Node:
+    """A linear or quadratic form in i.i.d. variables with no law, by the moments of the first."""
+    first, size = node("index", sym(name), num(1)), context.reader.table.type(name).shape
+    if inside in (context.reader.number(node("pow", first, num(order))) for order in (1, 2)):
+        raise Unsupported("the law is not known")
+    centre = node("mul", node("expect", first), node("ones", *size))
+    value = _Vector(context, name, centre, node("mul", node("var", first), node("identity", *size))).low_degree(inside)
+    if value is None:
+        raise Unsupported("the mean has no known closed form")
+    return value
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from checks.language.laws import LAWS
-from checks.language.tree import Node, conjuncts, num
+from checks.language.tree import Node, conjuncts, node, num, substitute
 from checks.proof.algebra.terms import Table
 from checks.proof.translation.binding import bounds
 
@@ -13,7 +13,7 @@ class Assumed:
 
     `laws` holds the law of a symbol, after its length if that is a law for each component. `light` symbols have all
     their moments. Each of the `families` lists mutually independent groups of symbols, and the vectors in `samples`
-    have independent components.
+    have independent components, and those in `alike` have components of one law.
     """
 
     def __init__(self, table: Table, hypotheses: Sequence[Node]) -> None:
@@ -22,6 +22,7 @@ class Assumed:
         self.light: set[str] = set()
         self.families: list[list[frozenset[str]]] = []
         self.samples: set[str] = set()
+        self.alike: set[str] = set()
         self.properties: dict[tuple[str, str], tuple[Node, ...]] = {}
         for hypothesis in hypotheses:
             self._note(hypothesis)
@@ -38,13 +39,19 @@ class Assumed:
                 best = [[k for k, home in enumerate(homes) if home == each] for each in dict.fromkeys(homes)]
         return best
 
+    def at_first(self, hypotheses: Sequence[Node]) -> list[Node]:
+        """What is said of all the components of such a vector, said of the first, whose moments stand for theirs."""
+        each = (one for one in hypotheses if one.op == "forall" and one.free & self.alike)
+        whole = (one for one in each if (n := self._length(one)) and node("ge", n, num(1)) in hypotheses)
+        return [substitute(one.args[2], {one.bound[0]: num(1)}) for one in whole]
+
     def _note(self, hypothesis: Node) -> None:
         body, length = (
             (hypothesis.args[2], self._length(hypothesis)) if hypothesis.op == "forall" else (hypothesis, None)
         )
         if body.op == "independent" or (body.op == "property" and body.text in ("iid", "independent")):
             if body is hypothesis:
-                self._independent(body.args if body.op == "independent" else body.args[0].args)
+                self._independent(body.args if body.op == "independent" else body.args[0].args, body.text == "iid")
         elif body.op in ("sim", "property"):
             subject = body.args[0].args[0] if body.op == "property" else body.args[0]
             rest = body.args[1:]
@@ -72,12 +79,13 @@ class Assumed:
         lower, upper, rest = bounds(binder.bound[0], conjuncts(binder.args[1]))
         return upper if lower == num(1) and not rest and len(binder.bound) == 1 else None
 
-    def _independent(self, subjects: Sequence[Node]) -> None:
+    def _independent(self, subjects: Sequence[Node], alike: bool) -> None:
         family = []
         for subject in subjects:
             run = subject.op == "slice" and subject.args[1:] == (num(1), *self.table.type(subject.args[0].text).shape)
             members = subject.args[:1] if run else subject.args if subject.op == "tuple" else (subject,)
             family.append(frozenset(member.text for member in members if member.op == "sym"))
             self.samples |= family[-1] if run else set()
+            self.alike |= family[-1] if run and alike else set()
         if sum(map(len, family)) == len(frozenset().union(*family)):
             self.families.append(family)

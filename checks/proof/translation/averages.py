@@ -70,11 +70,18 @@ def _conditional(reader: Reader, expression: Node) -> Value:
         inside = scalars.mul(*(piece for piece in pieces if piece not in outside))
         if len(reader.assumed.separated([inside.free & random, given.free & random])) > 1 or not inside.free & random:
             return scalars.mul(*outside, reader.number(node("expect", tree(inside))))
+        if inside.atom and inside.atom.op == "conditional" and _refines(inside.atom, conditions):
+            return scalars.mul(*outside, reader.number(node("conditional", tree(inside.atom.args[0]), conditions)))
         rest = reader.made("conditional", inside, given, sign=min(scalars.sign(inside), NONNEGATIVE))
         assert isinstance(rest, Poly)
         return scalars.mul(*outside, rest)
 
     return linearly(reader, reader.number(body), random, mean, ONE)
+
+
+def _refines(mean: Term, conditions: Node) -> bool:
+    """Whether a conditional mean is given all these symbols and perhaps more."""
+    return all(condition.op == "sym" and condition in tree(mean.args[1]).args for condition in conditions.args)
 
 
 def _sources(value: Value, random: frozenset[str]) -> frozenset[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from checks.language.tree import ORDERS, Node, conjuncts, node, num
 from checks.proof.algebra.scalars import POSITIVE
-from checks.proof.algebra.terms import Poly, tree
+from checks.proof.algebra.terms import Poly, single, tree
 from checks.proof.translation.binding import INFINITY, NEGATIVE_INFINITY, minus
 from checks.proof.translation.domains import is_finiteness
 from checks.proof.translation.moments import doubtful, leading
@@ -99,10 +99,12 @@ def finiteness(reader: Reader, quantity: Node) -> Iterator[Node]:
 
 
 def open_means(reader: Reader, formula: Node) -> list[Node]:
-    """The means of single terms that have to be finite for the formula to be defined. Higher powers come first."""
+    """The means of single terms that have to be finite for the formula to be defined.
+
+    Those come first that may make others finite: higher powers, of variables before their conditional means.
+    """
     needed = (c.args[0].args[0] for c in reader.domain(formula) if c.op == "defined" and c.args[0].op == "expect")
     parts = dict.fromkeys(part for body in needed for part in doubtful(reader, reader.value(body)))
-    numbers = sorted(
-        (part for part in parts if isinstance(part, Poly)), key=lambda part: -max(k for _, k in part[0][0])
-    )
-    return [node("expect", tree(part)) for part in numbers]
+    monomials = [part[0][0] for part in parts if isinstance(part, Poly)]
+    monomials.sort(key=lambda m: (-max(k for _, k in m), any(atom.op == "conditional" for atom, _ in m)))
+    return [node("expect", tree(single(monomial))) for monomial in monomials]

@@ -11,7 +11,7 @@ from fractions import Fraction
 from math import inf
 from typing import TYPE_CHECKING
 
-from checks.language.notation import BOOLEAN
+from checks.language.notation import BOOLEAN, REAL
 from checks.language.tree import conjuncts
 from checks.proof.algebra.terms import (
     ONE,
@@ -27,8 +27,10 @@ from checks.proof.algebra.terms import (
     single,
     split,
     terms,
+    tree,
 )
 from checks.proof.translation.averages import independent_parts
+from checks.proof.translation.binders import array_type
 from checks.proof.translation.binding import INFINITY, bounds
 from checks.proof.translation.sets import is_bounded
 
@@ -45,11 +47,13 @@ MULTILINEAR = frozenset({"inner", "tr", "norm"})
 
 def integrable(reader: Reader, value: Value) -> Term:
     """That each term has a finite mean. This is enough for their sum, but does not follow from its being finite."""
-    table = reader.table
-    return table.every(
-        table.term("defined", table.term("expect", *reader.arrays.arguments(_unsigned(reader, part))), type=BOOLEAN)
-        for part in doubtful(reader, value)
-    )
+
+    def finite(part: Value) -> Term:
+        type = array_type(part) if isinstance(part, Combination) else REAL
+        mean = reader.table.term("expect", *reader.arrays.arguments(_unsigned(reader, part)), type=type)
+        return reader.table.term("defined", mean, type=BOOLEAN)
+
+    return reader.table.every(map(finite, doubtful(reader, value)))
 
 
 def _unsigned(reader: Reader, part: Value) -> Value:
@@ -94,7 +98,9 @@ def _by_form(reader: Reader, atom: Term) -> Rational | float:
     op, assumed = atom.op, reader.assumed
     if op == "sym":
         bounded = assumed.has(atom.text, "bounded") or _between_bounds(reader, atom)
-        return 0 if bounded else SLIGHT if atom.text in assumed.light else inf
+        members = [own for x, own in reader.weights.items() if x.op == "index" and tree(x.args[0]) == tree(atom)]
+        alike = min(members) if members and atom.text in assumed.alike else inf
+        return 0 if bounded else min(alike, SLIGHT if atom.text in assumed.light else inf)
     if op in BOUNDED:
         return 0
     weights = [weight(reader, arg) for arg in atom.args]

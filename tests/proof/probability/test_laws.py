@@ -2,7 +2,12 @@
 
 from proof.statements import COUNT, GAUSSIAN, NORMAL, twins, unproved
 
+SAMPLE = r"X_1,\ldots,X_n\text{ are i.i.d.}"
+
 CASES = [
+    (r"\operatorname{Var}(\bar X)=v/n", SAMPLE + r"; \operatorname{Var}(X_i)=v", "i.i.d.", "identically distributed"),
+    (r"\mathbb E[\bar X]=\mu", SAMPLE + r"; \mathbb E[X_1]=\mu", "i.i.d.", "independent"),
+    (r"\mathbb E\sum_{i=1}^n(X_i-\bar X)^2=(n-1)v", SAMPLE + r"; \operatorname{Var}(X_1)=v", "(n-1)", " n"),
     (
         r"\operatorname{Var}(\frac1n\sum_{i=1}^nX_i)=\sigma^2/n",
         r"X_i\overset{iid}\sim\mathcal N(\mu,\sigma^2)",

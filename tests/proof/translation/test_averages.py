@@ -3,6 +3,7 @@
 from proof.statements import twins, unproved
 
 CASES = [
+    (r"\mathbb E[\mathbb E[Y\mid X,Z]\mid X]=\mathbb E[Y\mid X]", "", "X,Z", "Z"),
     (
         r"\mathbb E[XY]=0",
         r"X\sim\mathcal N(0,1); Y\sim\mathcal N(0,1); X\perp Y",
@@ -28,6 +29,7 @@ CASES = [
     (r"\mathbb E[X]=\mathbb E[Y]", r"\mathbb E|X|<\infty; \mathbb E|Y|<\infty; \mathbb P(X=Y)=1", "=1", "=1/2"),
 ]
 FALSE = [
+    r"\|\mathbb E X\|^2\ge\mathbb E\|X\|^2;X\in\mathbb R^n\text{ is a random vector}",
     r"\mathbb P(Y=0)>0;Y\sim\mathcal N(0,1);\mathbb E[X\mid Y=0]=1",
     r"\operatorname{Var}_Y(\mathbb E_X[X+Y])=0;X,Y\sim\mathcal N(0,1);X\perp Y",
 ]
