@@ -9,7 +9,7 @@ from theorems.models.building import extended
 from theorems.models.expansions import stationary_points
 
 # The variance, over that of the noise, of the prior whose Bayes risk bounds the minimax risk from below.
-WIDE = 10**12
+WIDE = 10**30
 
 
 def _optimal(**point: Any) -> Environment:
