@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from checks.reading.slips import KINDS, Change, changes
 from checks.reading.terms import letter
 
 _OF_LAWS = ("expect", "var", "pdf", "apply", "density")
+_TOTALS = ("sum", "integral", "prob", "expect", "cov")
 _WORK = 14_000
 # A missing factor may be 1, a missing term 0, and two symbols may be equal.
 _WEAK = frozenset({"factor", "term", "symbol"})
@@ -126,12 +128,21 @@ class Inquiry:
         repeats = any(spelled == set(map(_sorted, fact.body.args)) for fact in case.premises)
         if not value.any() or (repeats and not self.link.is_stated):
             return False
+        adjacent = all(fact.step >= self.link.step - 1 for fact in case.premises)
+        if case.premises and (
+            size(side) + size(other) < 9 or not other.free or (change.kind in _WEAK and not adjacent)
+        ):
+            return False
         if change.kind not in _WEAK:
             return change.kind != "limit" or STAND_IN not in before | rest
         lost = (_letters(before) - _letters(after) - _letters(rest)) | (side.free - mended.free - other.free)
         if change.kind == "symbol":
             stray = {name for name in lost if letter(name) in self.link.section.once}
             return other != num(0) and (lost == stray or (self.link.is_stated and bool(case.restated)))
+        # A sum of chances may well be 1, and a mean 0.
+        counted = [Counter(part.op for part in tree.walk() if part.op in _TOTALS) for tree in (side, mended)]
+        if counted[0] != counted[1] and (TABLE in before or change.kind == "factor"):
+            return False
         return not lost and _letters(rest) <= _letters(before) and STAND_IN not in before
 
     def _mended(self, case: Case, k: int, kinds: frozenset[str]) -> Iterator[tuple[Change, Case]]:
@@ -218,6 +229,8 @@ class Inquiry:
             found = self._fails(case)
             if not found or found.tied.any() or not {STAND_IN, TABLE, ROUGH, JOINT}.isdisjoint(found.seen):
                 continue
+            if link.sides[0].tree.op in ("apply", "density") and not (link.is_stated or link.sentence.aside):
+                continue  # a proof may borrow the name of a density for another
             left, right = (_letters(each) for each in self.bench.met(case))
             laws = [each for each in found.seen if isinstance(each, Fact) and each.kind == "law"]
             lawful = any(

@@ -123,7 +123,7 @@ def _of_factors(
         if not (slot(here.args[k]) in arrays and here.args.count(here.args[k]) > 1):
             yield "term" if here.op == "add" else "factor", _without(here, k)
     if _is_term(site):
-        for factor in factors:
+        for factor in (factor for factor in factors if factor != here):
             yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))
     if slot(here) in arrays and not (site.parent and site.parent.op == "transpose"):
         yield "transpose", node("transpose", here)
@@ -172,7 +172,7 @@ def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = Fa
     for site in found:
         stem = site.parent is not None and site.parent.op == "index" and not site.path[-1]
         for leaf in leaves if site.node.op in ("sym", "index") and not stem else ():
-            if leaf != site.node:
+            if leaf != site.node and (leaf.text in ("i", "j")) == (site.node.text in ("i", "j")):
                 yield Change("symbol", site.node, leaf, site.path)
                 yield from [Change("symbol", site.node, leaf, None)] * (repeated[site.node] > 1)
         repeated[site.node] = 0
