@@ -24,6 +24,7 @@ WORD = re.compile(r"(?<!\S)\(?(?:[A-Za-z][a-z]{2,}|an|as|at|be|by|if|in|is|it|of
 SYMBOL = re.compile(r"\\[a-zA-Z|{]|[\^=<>≤≥]|\b[a-zA-Z]_")
 PRICE = re.compile(r"[0-9][0-9.,]*+(?: +[A-Za-z]{2}|[^$]*+\$[0-9])")
 SENTENCE = re.compile(rf"{WORD.pattern}\s++{WORD.pattern}")
+GOES_ON = re.compile(r"[A-Za-z]{2,} [A-Za-z]{2}")
 INNER_DOLLAR = re.compile(r"(?<!\\)\$")
 
 
@@ -100,7 +101,8 @@ def _dollars_pair(chars: str, start: int, stop: int, after: int | None, prices: 
     if not prices:
         return not (wordy and opens_another)
     if opens_another and not body[0].isspace():
-        return False
+        # The space is only on the wrong side of the dollar, if a sentence goes on.
+        return bool(symbolic and not wordy and GOES_ON.match(chars, after))
     if body != body.strip():
         return not wordy and bool(symbolic or re.search("[a-zA-Z]", body))
     return bool(symbolic) or not (wordy or body.endswith("(") or PRICE.match(f"{body}${following}"))

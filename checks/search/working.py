@@ -47,6 +47,7 @@ _WORK = 200_000
 _MOST_STEPS, _LONGEST = 8, 160
 _FACTOR = re.compile(r"(?<=[0-9])(?=\(|\\left\(|\\log|\\exp)")
 _PHRASE = re.compile(r"(?<=has)-|(?<=contains)-|(?<=two)-")
+_BRACKETS = re.compile(r"(?<!\\left)\(((?:[^()\[\]]|\([^()\[\]]*+\))*+)\)")
 _PROBE = r"\operatorname{probe}"
 
 
@@ -80,8 +81,7 @@ class _Example:
 
     def latex(self, tree: Node) -> str:
         text = latex(tree, self.statement.notation)
-        if r"\frac" in text and not re.search(r"\\left|\[|\]", text):
-            text = text.replace("(", r"\left(").replace(")", r"\right)")
+        text = _BRACKETS.sub(lambda pair: rf"\left({pair[1]}\right)" if r"\frac" in pair[1] else pair[0], text)
         return text if tree.free else _FACTOR.sub(r"\\cdot", text)
 
     def closed(self, tree: Node) -> Node:

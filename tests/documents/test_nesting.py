@@ -179,6 +179,7 @@ def test_references():
     [
         ("It is $a$ / 2; so", ["a / 2"]),
         ("It is $a$\xa0/\n2; so", ["a / 2"]),
+        ("Take $a=b $and go on to $c$.", ["a=b", "c"]),
         ("It is −$a$, or -$b$ or 2$c$.", ["−a", "-b", "2c"]),
         ("So $a$ ≤ $b$ + 1 and $c$².", ["a ≤ b + 1", "c²"]),
         ("An $n$-fold non-$a$ $k$-$l$ pair - $b$ - and/or $c$ – 2 of them", ["n", "a", "k", "l", "b", "c"]),
