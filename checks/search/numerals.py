@@ -61,12 +61,13 @@ def introduced(name: str, value: Value, text: str, digits: int, verb: str = "") 
         members = [evaluate(node("apply", sym(name), num(k + 1)), {name: value}) for k in range(int(value.count))]
         return ", ".join(introduced(f"{stem}{k}", member, text, digits) for k, member in enumerate(members, 1))
     if re.match("[a-z]{3}", name) and not verb:
-        words, _, symbols = name.partition(" of ")
+        words, _, symbols = name.removeprefix("the ").partition(" of ")
         formula = typeset(value, digits)
         return f"the {words}" + f" of ${symbols}$" * bool(symbols) + (f" ${formula}$" if formula else f": {text}")
     if is_number(value):
         return f"${equated(name, value, digits)}$"
     words = shown(name, value) or (text and f"${name}$: {text}")
+    words = re.sub(r"^(\$[^=$]+)=\(?([a-z,]+)\)?\\mapsto ", r"\1(\2)=", words)
     return words.replace(f"${name}$ ", f"${name}$ {verb}", 1)
 
 

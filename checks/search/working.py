@@ -208,7 +208,7 @@ class _Example:
                 yield from [f"${self.latex(tree.args[1])}$ {_PHRASE.sub(' ', name[1])}"] * (len(tree.args) == 2)
             elif tree.op in (*ORDERS, "eq", "ne") and not _is_plain(tree):
                 sides = tree.with_args(map(self._numeral, tree.args))
-                numbers = not sides.free and sides != tree
+                numbers = not sides.free and sides != tree and tree.args[1].op != "const"
                 for side in tree.args if is_number(self.value(tree.args[1])) else ():
                     self.with_numbers(side)
                 yield f"${self.latex(tree)}$" + f" (${self.latex(sides)}$)" * numbers
@@ -284,5 +284,5 @@ def work_out(statement: Statement, model: Model, witness: Instance, wording: Wor
     if not (sides and all(sides)):
         sides = [typeset(side) for side in failure.sides] if link and link.op in RELATIONS - {"in"} else []
     if not (sides and all(sides)):
-        sides, shows = [], shows or [f"it fails with {' and '.join(witness['sides'])}"] * bool(witness["sides"])
+        sides, shows = [], shows or [f"what is compared is {' and '.join(witness['sides'])}"] * bool(witness["sides"])
     return _steps(taken, sides, [*list(example.derived.values())[:_MOST_STEPS], *shows], held[:_MOST_STEPS])

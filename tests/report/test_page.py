@@ -105,17 +105,17 @@ def test_only_the_claims_asked_for_are_marked(checked):
 
 
 def test_annotated_claims_need_no_catalogue(checked):
-    text = "Unmarked $a<b$.\n\n<!-- lemmacheck: check -->\n$$x^2\\ge0$$\n\n```\n$c<d$\n```\n"
+    text = "Unmarked $a$.\n\n<!-- lemmacheck: check -->\n$$x^2\\ge0$$\n\n```\n$c<d$\n```\n"
     page = page_of(checked({"paper.md": text}, catalogue=False))
-    assert [tag.text for tag in page.all("tag")] == ["?", "proved"]
+    assert [tag.text for tag in page.all("tag")] == ["proved"]
     assert page.all("notes")[0].all("pre")[0].text == "$c<d$"
 
 
 def test_a_claim_in_an_included_file_is_marked_there(checked, tmp_path):
     (tmp_path / "a.tex").write_text("% lemmacheck: check\n$x^2<0$\n")
-    text = "Before $a<b$.\n\\input{a}\n% lemmacheck: check\n$x^2\\ge0$\n"
+    text = "Before $a$.\n\\input{a}\n% lemmacheck: check\n$x^2\\ge0$\n"
     page = page_of(checked({"main.tex": text}, catalogue=False))
-    assert [each.text for each in page.all("formula")] == ["a<b?", "x2<0refuted", "x2≥0proved"]
+    assert [each.text for each in page.all("formula")] == ["a", "x2<0refuted", "x2≥0proved"]
 
 
 PAPER = r"""# Sums
@@ -147,7 +147,7 @@ def written_result():
     suspect = Finding("suspect", None, "a slip", "p.md", 18, 35, witness, repair, "x^2+2x+1=x^2+3x+1")
     scope = {"scope": [{"text": "x>0", "origin": "stated", "place": "p.md:5:26"}]}
     holds = Entry("line-18", "proved", "p.md", 18, 16, title="proof of Lemma 1", assuming=["x<9"], source=scope)
-    return Result(claims=[holds], findings=[suspect])
+    return Result(claims=[holds], findings=[suspect, Finding("unchecked", None, "why", "p.md", 5, 26, cause="unread")])
 
 
 def test_the_page_is_the_authors_page():
@@ -155,6 +155,7 @@ def test_the_page_is_the_authors_page():
     (lemma,), (proof,) = page.all("theorem"), page.all("proof")
     assert [each.text for each in (*lemma.all("strong"), *lemma.all("em"))] == ["Lemma 1.", "any"]
     assert len(lemma.all("li")) == 2
+    assert lemma.all("inline")[0].text == "x>0?" and "1 not followed: unread" in page.one("id", "page:summary").text
     assert [[cell.text.strip() for cell in row.all("td")] for row in lemma.all("tr")] == [["a", "b"], ["", "c"]]
     rows = [[each.text for each in (*row.all("aside"), *row.all("tag"))] for row in proof.all("row")]
     assert rows == [["(1)", "proved if"], ["(by magic)", "(2)", "suspect"]]
