@@ -35,5 +35,5 @@ def link_mutants(judged: Sequence[Judged], options: Options) -> list[dict[str, A
             "formula": written(link.sides[k].text, link.sides[k].tree, slip, {}),
             "verdict": _VERDICTS.get(outcome.state, "undecided"),
         }
-        for (link, entry, k, slip), outcome in zip(planted, judge_links(mutants, options), strict=True)
+        for (link, entry, k, slip), outcome in zip(planted, judge_links(mutants, options, apart=True), strict=True)
     ]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from checks.catalogue.clauses import Clause, Token, digest
 from checks.catalogue.passages import Part
 from checks.catalogue.renaming import Renaming, renamed_tokens
 
 Mark = tuple[int, str]
+_IMPLYING = ("implies", "forces", "requires", "entails", "guarantees", "ensures")
 
 
 @dataclass(eq=False)
@@ -90,6 +91,11 @@ def _under(cues: Sequence[str], tokens: Iterable[Token], labels: Mapping[Part, s
     return sorted({labels[t.part] if t.part else t.sense for t in governed if t.content or t.part in labels})
 
 
+def _premises(tokens: Sequence[Token]) -> list[str]:
+    """The senses that are said to imply something."""
+    return [each.sense for each, verb in pairwise(tokens) if each.content and verb.written in _IMPLYING]
+
+
 def gist(clause: Clause, labels: Mapping[Part, str], renaming: Renaming = ()) -> Gist:
     """With the labels of its formulas only."""
     tokens = clause.tokens
@@ -108,7 +114,7 @@ def gist(clause: Clause, labels: Mapping[Part, str], renaming: Renaming = ()) ->
         senses=sorted(token.sense for token in content),
         reasons=sorted({t.sense for t in content} - {t.sense for t in content if t.cue != "why"}),
         subjects=[bare(part, renaming) for t, part in formulas if part not in labels and _is_subject(clause, t)],
-        supposed=_under(("if", "let", "unless"), tokens, labels),
+        supposed=_under(("if", "let", "unless"), tokens, labels) + _premises(tokens),
         derived=_under(("then",), tokens, labels),
         near={labels[part]: leading_up(clause, t) for t, part in formulas if part in labels and not part.relation},
     )

@@ -202,6 +202,14 @@ class Meaning:
         catalogue, own, tokens = self.restated.catalogue, self.restated.own, self.restated.tokens
         labels = [label for label in self.restated.revision.labels if label in own.parts and own.parts[label].relation]
         conclusions = {*(set(labels) - catalogue.assuming - catalogue.defining), *(set(_OUTCOMES) & set(self.before))}
+        # What a condition is sufficient for is its conclusion.
+        conclusions |= {
+            sense
+            for each in self.old
+            if "name:sufficient" in each.senses
+            for sense in each.senses
+            if sense.startswith("term:")
+        }
         was, now = ({x for each in side for x in each.supposed} for side in (self.old, self.new))
         if conclusions & (now - was):
             return True
@@ -253,6 +261,21 @@ class Meaning:
             return " and ".join(told)
         if unread:
             return "no longer compares the two sides in words that we know"
+        had = {
+            name
+            for each in self.old
+            for label in each.slots
+            if label in self.dropped
+            for name in each.properties(label)
+        }
+        read = {name for label in self.dropped for name in self.restated.properties.get(label, ())}
+        strays = [
+            t
+            for t in self.restated.tokens
+            if t.kind == "property" and t.name in had - read and t not in self.restated.explained
+        ]
+        if strays and not self.restated.framed:
+            return f'may now say "{strays[0].written}" of something else'
         # A hypothesis counts as deleted only if no new words could be the same thing.
         formula = any(label in self.restated.own.parts for label in self.dropped)
         if (self.dropped and any(not self._declares(token) for token in self.gained)) or (

@@ -97,7 +97,7 @@ class Phrasing:
             return None
         letters = "".join("&" if unit.tokens[0].written == "with" else unit.letter for unit in self.units)
         before = re.search(r"(x)(?:(=+)[ps&,]*|[ps&]*)$", letters[: inside[0]])
-        after = re.match(r"[ps&]*(x)", letters[inside[-1] + 1 :])
+        after = re.match(r"(?:&?[ps])*(x)", letters[inside[-1] + 1 :])
         if before and (before[2] or not after):
             return self.units[before.start(1)]
         return self.units[inside[-1] + 1 + after.start(1)] if after else None

@@ -123,7 +123,7 @@ class Restatement:
         return label in self.catalogue.assuming and ours.relation and not ours.formula.display
 
     def _match_formulas(self) -> None:
-        """Unchanged formulas in any order, then changed ones, then those that words stand for."""
+        """Unchanged formulas in any order, then changed ones, then those that a name of their own stands for."""
         ours = {label: self.own.parts[label] for label in self.revision.labels if label in self.own.parts}
         for label in ours:
             if label in self.parts and self.spelled(self.parts[label]) != ours[label].tokens:
@@ -144,7 +144,7 @@ class Restatement:
                 if unused and alike >= least and (least == 1 or not self._is_hypothesis(label)):
                     self.parts[label] = part
         for label, mine in ours.items():
-            if label not in self.parts and (unit := self.named.get(mine.tokens)):
+            if label not in self.parts and (unit := self.named.get(mine.tokens)) and len(unit.formulas) <= 2:
                 self.formulas[label] = mine.latex
                 self.explained.update(unit.tokens)
         self._match_subjects()
@@ -174,7 +174,10 @@ class Restatement:
             if token.part and token.part.relation and self.spelled(token.part) not in known:
                 yield Stated(token.part.latex, [token])
         wanted = {" ".join(spelling(unit)) for label in labels for unit in units(self.own.parts[label].latex)}
-        yield from (stated for phrasing in self.phrasings for stated in phrasing.relations(wanted))
+        worded = (stated for phrasing in self.phrasings for stated in phrasing.relations(wanted))
+        yield from (
+            stated for stated in worded if stated.tokens[0].cue != "then" or stated.tokens[0].kind == "property"
+        )
 
     def _match_hypotheses(self) -> None:
         """Each relation goes to the lost label that has its symbols. One in words may also restate an equation."""
@@ -229,13 +232,15 @@ class Restatement:
         about = [
             label for label in slots if subject and slots[label][0] not in MIRRORED and self._is_about(label, subject)
         ]
+        noun = subject.tokens[0] if subject and not subject.tokens[0].part else None
+        before_noun = noun is not None and self.tokens.index(noun) > self.tokens.index(token)
         if about:
             label = min(about, key=lambda label: label not in had)
             # While the old properties stand elsewhere, a new one before a mere noun describes something else.
             others = {each.name for each in self.tokens if each.kind == "property" and each.offset != token.offset}
-            aside = subject and not subject.tokens[0].part and others & set(slots[label])
-            return label if had or not (aside or token.name in fixed) else ""
-        foreign = subject and subject.tokens[0].part and subject.tokens[0].part not in self.parts.values()
+            return label if had or not ((before_noun and others & set(slots[label])) or token.name in fixed) else ""
+        # In "a class of convex functions" it is not the class that is convex.
+        foreign = before_noun or (subject and not noun and subject.tokens[0].part not in self.parts.values())
         named = all(self.catalogue.subjects.get(label, "").startswith(("@", "\\math")) for label in had)
         return had[0] if len(had) == 1 and not (foreign and named) else ""
 

@@ -1,42 +1,15 @@
 """Everyday editing of a document that a catalogue applies to."""
 
 import re
-from pathlib import Path
 
 import pytest
+from catalogue.editing import NOTES, checked, edited, section, statements
 
-from checks.checking.check import check_documents
 from checks.checking.plan import make_plan
-from checks.documents.read import parse_document
 from checks.errors import InputError
 from checks.options import Options
-from theorems.catalogue import catalogue
 
-# The bundled statements as a reader would have them, with no labels.
-NOTES = re.sub(r" \[[a-z][a-z0-9-]*\]", "", catalogue.statements.read_text("utf-8"))
 RATIO = r"$\mathcal G_n(s)/s\le\mathcal G_n(r)/r$"
-
-
-def edited(*changes, text=NOTES):
-    for old, new in zip(changes[::2], changes[1::2], strict=True):
-        assert old in text
-        text = text.replace(old, new)
-    return parse_document(text, Path("notes.md"))
-
-
-def statements(document):
-    """What each claim would be judged on, or its verdict if it cannot be."""
-    cases = make_plan(document, Options()).cases
-    return {case.entry.id: case.problem.statement if case.problem else case.entry.verdict for case in cases}
-
-
-def checked(name, *changes):
-    result = check_documents([edited(*changes)], Options(only=(name,), effort="quick")).result
-    return result.claims[0], {finding.kind for finding in result.findings}
-
-
-def section(title):
-    return re.search(rf"## {title}\n.*?(?=\n## )", NOTES, re.DOTALL)[0]
 
 
 @pytest.fixture(scope="module")
@@ -111,10 +84,34 @@ def test_lost_claim_is_missing_until_it_is_dropped(original):
     assert set(original) - set(dropped) == {"star-shaped-monotonicity"}
 
 
-def test_a_removed_section_costs_only_its_own_claims():
-    found = statements(edited(section("How small a radius can be"), ""))
-    lost = {name for name, statement in found.items() if statement == "missing"}
-    assert lost == {"constant-lower", "half-normal", "radius-lower", "radius-lower-min"}
+def test_a_removed_section_gives_one_message_and_one_comment_clears_it():
+    gone = section("How small a radius can be")
+    lost = [case.entry for case in make_plan(edited(gone, ""), Options()).cases if not case.problem]
+    assert {entry.id for entry in lost} == {"constant-lower", "half-normal", "radius-lower", "radius-lower-min"}
+    ((verdict, _, message),) = {(entry.verdict, entry.line, entry.message) for entry in lost}
+    assert verdict == "missing"
+    cleared = statements(edited(gone, f"<!-- {message.split('`')[1]} -->"))
+    assert not [name for name, statement in cleared.items() if isinstance(statement, str)]
+
+
+def test_lost_display_has_its_place_after_the_words_that_lead_to_it():
+    display = re.search(r"\$\$\\frac12\\\|\\widehat\\Delta.*?f-f\^\*\$\$", NOTES, re.DOTALL)[0]
+    (entry,) = (
+        case.entry for case in make_plan(edited(display, ""), Options()).cases if case.entry.id == "basic-inequality"
+    )
+    assert NOTES.splitlines()[entry.line - 1].endswith("so on every outcome")
+    assert entry.source["lost"].startswith(r"\frac12")
+
+
+def test_hypotheses_definitions_and_our_assumptions_are_kept_apart():
+    entries = {case.entry.id: case.entry for case in make_plan(edited(), Options()).cases}
+    assert not [name for name, entry in entries.items() if entry.reading in entry.hypotheses]
+    assert r"\widehat\Delta=\widehat f-f^*" in set(entries["risk-bound"].definitions) - set(
+        entries["risk-bound"].hypotheses
+    )
+    assert entries["linear-radius"].assuming == entries["linear-risk"].assuming == [r"\mathcal F^*=S"]
+    assert entries["young"].assuming == []
+    assert "neg" in entries["random-radius"].reading
 
 
 def test_a_comment_can_point_at_a_claim(original):
@@ -170,19 +167,9 @@ def test_unknown_wording_is_undecided_until_it_is_accepted(original, name, old, 
     assert statements(edited(old, f"<!-- lemmacheck: accept {name} --> {new}")) == original
 
 
-def test_new_relation_is_undecided_until_it_is_annotated(original):
-    added = statements(edited("No class beats", "Also $x<x+1$. No class beats"))
-    assert [added[name] for name in set(added) - set(original)] == ["undecided"]
+def test_new_relation_is_a_claim_unless_it_is_ignored(original):
+    assert len(set(statements(edited("No class beats", "Also $x<x+1$. No class beats"))) - set(original)) == 1
     assert statements(edited("No class beats", "Also <!-- lemmacheck: ignore --> $x<x+1$. No class beats")) == original
-
-
-@pytest.mark.parametrize(("factor", "verdict"), [("2", "supported"), ("1.9", "refuted")])
-def test_new_lemma_inherits_the_notation(original, factor, verdict):
-    lemma = rf"<!-- lemmacheck: given q>0 --> $\mathcal G_n(2q)\le{factor}\mathcal G_n(q)$. No class beats"
-    (name,) = set(statements(edited("No class beats", lemma))) - set(original)
-    entry, _ = checked(name, "No class beats", lemma)
-    assert entry.verdict == verdict
-    assert any("star-shaped" in hypothesis for hypothesis in entry.hypotheses)
 
 
 def test_true_edit_that_breaks_the_derivation_leaves_a_gap():
@@ -206,13 +193,6 @@ def test_unstated_hypothesis_goes_once_it_is_stated(name, old, new):
     assert checked(name)[1] == {"unstated-hypothesis"}
     entry, findings = checked(name, old, new)
     assert (entry.verdict, findings) == ("proved", set())
-
-
-def test_relations_are_only_unchecked_where_no_catalogue_applies():
-    text = "We have $a<b$, and <!-- lemmacheck: given x>0 --> $x+1/x\\ge2$.\n"
-    result = check_documents([edited(text=text)], Options()).result
-    assert [entry.verdict for entry in result.claims] == ["proved"]
-    assert [finding.kind for finding in result.findings] == ["unchecked"]
 
 
 def test_a_comment_about_an_unknown_claim_is_refused():

@@ -1,0 +1,79 @@
+"""Relations that an author adds are judged in the scope where they stand, with no comment."""
+
+import json
+from pathlib import Path
+
+import pytest
+from catalogue.editing import NOTES, edited
+
+from checks.checking.plan import make_plan
+from checks.checking.verdicts import judge_cases
+from checks.options import Options
+
+EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "wide_radius.py"
+THEOREM = "Let $\\mathcal F^*$ be star-shaped", "Theorem 5. Let $\\mathcal F^*$ be star-shaped"
+RATIO, LAST = r"That makes $r=2\sigma$ admissible.", "$1-\\eta$."
+TAIL = (
+    r"Under the hypotheses of Theorem 5, $P(\|\widehat f-f^*\|_n\ge{}\delta_n)\le\exp\{{-n\delta_n^2/(2\sigma^2)\}}$."
+)
+LASSO = (
+    r"Fix $\lambda>0$, and let $\widehat\beta$ minimise $\|Y-X\beta\|_2^2+\lambda\|\beta\|_1$. "
+    r"Then $\lambda\|\widehat\beta\|_1{}\|Y\|_2^2$."
+)
+
+
+def added(after, remark):
+    plan = make_plan(edited(*THEOREM, after, f"{after}\n\n{remark}\n"), Options())
+    (case,) = (case for case in plan.cases if not case.claim)
+    judge_cases([[case]], Options(effort="quick", jobs=1))
+    return case.entry
+
+
+@pytest.mark.parametrize(
+    ("after", "remark", "verdicts"),
+    [
+        (RATIO, r"For every $r>0$ we have $\mathcal G_n(2r)\le2\mathcal G_n(r)$.", {"supported", "proved"}),
+        (RATIO, r"For every $r>0$ we have $\mathcal G_n(2r)\le1.9\mathcal G_n(r)$.", {"refuted"}),
+        (LAST, "## More\n\n" + TAIL.format(4), {"supported", "proved"}),
+        (LAST, "## More\n\n" + TAIL.format(r"\frac12"), {"refuted"}),
+        (
+            LAST,
+            "## More\n\n<!-- lemmacheck: given \\delta>0 --> $\\mathcal G_n(\\delta)\\le\\delta$",
+            {"supported", "proved"},
+        ),
+        ("Nothing is lost when $r=0$.", LASSO.format(r"\le"), {"supported", "proved"}),
+        ("Nothing is lost when $r=0$.", LASSO.format(r"\ge"), {"refuted"}),
+    ],
+)
+def test_remark_is_judged_in_its_scope(after, remark, verdicts):
+    assert added(after, remark).verdict in verdicts
+
+
+def test_no_refutation_rests_on_words_that_were_not_read():
+    entry = added(RATIO, r"If the class is conical, then $\mathcal G_n(2r)=2\mathcal G_n(r)$.")
+    assert (entry.verdict, '"conical"' in entry.message) == ("undecided", True)
+
+
+def test_no_pass_rests_on_a_hypothesis_that_the_remark_does_without():
+    entry = added(RATIO, r"For any class and every $r>0$ we have $\mathcal G_n(2r)\le2\mathcal G_n(r)$.")
+    assert (entry.verdict, "star-shaped" in entry.message) == ("undecided", True)
+
+
+def test_refuted_remark_replays(lemmacheck, folder):
+    (folder / "notes.md").write_text(NOTES.replace(RATIO, RATIO + r" So $\mathcal G_n(r)\le r/2$."), "utf-8")
+    line = NOTES[: NOTES.index(RATIO)].count("\n") + 1
+    assert (
+        lemmacheck("check", "notes.md", f"--only=line-{line}", "--effort=quick", "--format=json", "-o", "r.json")[0]
+        == 1
+    )
+    assert lemmacheck("replay", "r.json")[0] == 1
+
+
+@pytest.mark.parametrize(("least", "verdict"), [("2", "proved"), ("1.9", "refuted")])
+def test_the_added_claim_of_the_docs(lemmacheck, folder, least, verdict):
+    claim = EXAMPLE.read_text("utf-8").partition("wide_radius = ")[2].partition("\n\n")[0]
+    assert claim in (EXAMPLE.parents[1] / "catalogues.md").read_text("utf-8")
+    remark = rf" Moreover $\sigma\mathcal G_n(r)\le r^2/2$ for all $r\ge{least}\sigma$."
+    (folder / "notes.md").write_text(NOTES.replace(RATIO, RATIO + remark), "utf-8")
+    _, out, _ = lemmacheck("check", "notes.md", "--only=wide-radius", "--catalogue", EXAMPLE, "--format=json")
+    assert [entry["verdict"] for entry in json.loads(out)["claims"]] == [verdict]

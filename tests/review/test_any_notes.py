@@ -1,0 +1,82 @@
+"""Reviews and audits of notes that have no catalogue, and what a review says of words and comments."""
+
+from pathlib import Path
+
+import pytest
+
+from checks.audit.audit import audit
+from checks.documents.read import parse_document
+from checks.options import Options
+from checks.review.review import review
+
+NOTES = r"""# Squares
+
+Let $a$ and $b$ be real numbers, and put $s=a+b$. Then
+
+$$s^2-4ab=a^2-2ab+b^2=(a-b)^2.$$
+
+# Cubes
+
+Let $x$ be a real number. Expanding gives
+
+$$(x+1)^3=x^3+3x^2+3x+1.$$
+
+The result is a convex function.
+"""
+OLD_ERROR = NOTES.replace("+3x+1", "+2x+1")
+
+
+def reviewed(old, new, **settings):
+    return review(*(parse_document(text, Path("notes.md")) for text in (old, new)), Options(jobs=1, **settings))
+
+
+def effects(result):
+    return {entry.effect for entry in result.claims if entry.effect}
+
+
+@pytest.mark.parametrize("slip", [("(a-b)^2", "(a-2b)^2"), ("$s=a+b$", "$s=a+2b$")], ids=["link", "definition"])
+def test_the_two_directions_are_told_apart(slip):
+    broken = NOTES.replace(*slip)
+    assert effects(reviewed(NOTES, broken)) - {"cannot be judged"} == {"introduces an error"}
+    assert effects(reviewed(broken, NOTES)) - {"cannot be judged"} == {"fixes an error"}
+
+
+def test_the_old_text_is_the_repair():
+    (entry,) = reviewed(NOTES, NOTES.replace("+3x+1", "+3x+2")).claims
+    assert entry.repair["formula"] == "(x+1)^3=x^3+3x^2+3x+1"
+
+
+def test_a_moved_and_rewritten_link_keeps_its_counterpart():
+    squares, cubes = NOTES.split("# Cubes")
+    result = reviewed(NOTES, "# Cubes" + cubes.replace("x^3+3x^2+3x+1", "1+3x+3x^2+x^3") + "\n" + squares)
+    assert [(entry.effect, entry.previous["line"]) for entry in result.claims] == [("is harmless", 11)]
+
+
+def test_changed_only_leaves_old_errors_out():
+    edited = OLD_ERROR.replace("(a-b)^2", "(b-a)^2")
+    assert reviewed(OLD_ERROR, edited, strict=True).status != 0
+    assert reviewed(OLD_ERROR, edited, strict=True, changed_only=True).status == 0
+
+
+@pytest.mark.parametrize(
+    ("new", "count"), [("The result is a concave function.", 1), ("This yields a convex function.", 0)]
+)
+def test_changed_sentence_is_listed_unless_it_means_the_same(new, count):
+    result = reviewed(NOTES, NOTES.replace("The result is a convex function.", new))
+    assert [finding.kind for finding in result.findings] == ["unchecked"] * count
+
+
+def test_new_ignore_shows_what_it_hides():
+    result = reviewed(OLD_ERROR, OLD_ERROR.replace("$$(x+1)", "<!-- lemmacheck: ignore -->\n$$(x+1)"))
+    (entry,) = result.claims
+    assert (result.status, "(x+1)^3=" in entry.message) == (3, True)
+
+
+def test_old_text_with_nothing_to_read_is_named():
+    assert "no assertion could be read in the old text" in reviewed("Only words.\n", NOTES).findings[0].message
+
+
+def test_audit_plants_slips_in_links():
+    mutants = audit([parse_document(NOTES, Path("notes.md"))], Options(jobs=1)).extra["mutants"]
+    assert mutants["total"] >= 12
+    assert 2 * (mutants["refuted"] + mutants["suspect"]) > mutants["total"]
