@@ -59,7 +59,7 @@ class Tied(Pool):
         if (value := x.law.mirrored(x) if turned else x) is None or type(law) is not type(x.law):
             raise Unknown("these laws cannot be tied together")
         if isinstance(law, Normal):
-            return value * sqrt(law.parameters[0] * reciprocal(x.law.size))
+            return value * sqrt(law.parameters[0] * reciprocal(x.law.parameters[0]))
         if not all(a is b or is_zero(a - b) for a, b in zip(law.parameters, x.law.parameters, strict=True)):
             raise Unknown("these laws cannot be tied together")
         return value

@@ -121,7 +121,6 @@ def test_what_needs_independence_says_what_to_add():
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
-        (r"\mathbb EX\le\mathbb EY", [r"F_X(t)\ge F_Y(t)"]),
         ("H(X)=1", [r"X\sim\mathrm{Bern}(1/2)"]),
         (r"\mathrm{TV}(P,Q)\le\operatorname{Hel}(P,Q)", []),
         (r"X\ge0\iff\mathbb E|X|=\mathbb EX", []),
@@ -135,3 +134,9 @@ def test_no_refutation_rests_on_a_convention_or_on_a_jump(claim, given):
 def test_a_sum_inside_a_sum_over_a_long_sample_keeps_its_own_index():
     claim = r"\mathbb E\sum_{i=1}^n(X_i-\bar X)^2=(n-1)\Var(X_1)"
     assert False not in outcomes(claim, [IID, r"n\ge9"])
+
+
+def test_a_dummy_in_a_hypothesis_on_a_law_stands_for_every_value():
+    given = [r"F_X(t)\ge F_Y(t)"]
+    assert [each.op for each in read_statement(r"\mathbb EX\le\mathbb EY", given).hypotheses] == ["forall"]
+    assert [each.op for each in read_statement(r"\mathbb P(X>t)\le\mathbb P(Y>t)", given).hypotheses] == ["ge"]
