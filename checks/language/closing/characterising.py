@@ -12,7 +12,7 @@ from functools import cache
 
 from checks.errors import ReadError
 from checks.language.definitions import unused
-from checks.language.hypotheses import plain
+from checks.language.hypotheses import bounded_below, plain
 from checks.language.notation import REAL, Notation, Type, function
 from checks.language.parser import parse
 from checks.language.tree import MIRRORED, Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
@@ -170,7 +170,10 @@ def _assumed(conclusion: Node, hypotheses: Sequence[Node], types: Notation) -> I
         points = arbitrary_points(hypothesis, types)
         hypothesis = for_all(hypothesis, points) if points.isdisjoint(tied) else hypothesis
         if hypothesis.op == "forall":
-            yield from (each for part in plain(hypothesis, types) for each in _named(part, types))
+            for each in (each for part in plain(hypothesis, types) for each in _named(part, types)):
+                # The word would imply that its modulus is positive, which the formula did not say.
+                signless = each.text == "strongly convex" and each.args[1].text not in bounded_below(hypotheses)
+                yield replace(each, text="curved at least") if signless else each
         elif hypothesis.op == "property" and hypothesis.text.endswith("miser of") and len(hypothesis.args) == 1:
             yield hypothesis.with_args((*hypothesis.args, _sole_function([conclusion, *hypotheses], types)))
         else:

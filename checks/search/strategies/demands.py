@@ -33,7 +33,7 @@ _SIGNS = {
     **dict.fromkeys(("nondecreasing", "monotone"), (1, 0, False)),
     **dict.fromkeys(("decreasing", "strictly decreasing"), (1, 1, True)),
     "nonincreasing": (1, 1, False),
-    "convex": (2, 0, False),
+    **dict.fromkeys(("convex", "curved at least"), (2, 0, False)),
     **dict.fromkeys(("concave", "curved at most"), (2, 1, False)),
     **dict.fromkeys(("strictly convex", "strongly convex"), (2, 0, True)),
     **dict.fromkeys(("strictly concave", "strongly concave"), (2, 1, True)),

@@ -157,8 +157,9 @@ class Ridges(_Framed):
             low, high = self._rates(2)
             least = low if quality == "strongly convex" else -high
             return order("gt", least, ZERO) if bound is None else order("ge", least, bound)
-        if quality == "curved at most":
-            return order("le", self._rates(2)[1], bound)
+        if quality in ("curved at least", "curved at most"):
+            most = quality == "curved at most"
+            return order("le" if most else "ge", self._rates(2)[most], bound)
         if quality in _SIZES:
             low, high = self._rates(_SIZES[quality])
             return not (is_infinite(low) or is_infinite(high)) if bound is None else _within(low, high, bound)
