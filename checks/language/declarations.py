@@ -238,6 +238,8 @@ def _counts(tree: Node) -> Iterator[str]:
             subscripts = {place.text for each in part.walk() if is_term(each) for place in each.args[1:]}
             counted = set(part.bound) <= {*"ijk", *subscripts}
             places = [high for high in limits(part, part.bound[0])[1] if counted and high.free <= COUNT_LETTERS]
+        elif part.op == "subset":
+            places = list(listed_ends(part.args[1]))
         elif part.op in ("eigenvalue", "singular", "order"):
             places = part.args[1:]
         elif part.op == "derivative":
@@ -248,6 +250,12 @@ def _counts(tree: Node) -> Iterator[str]:
             places = part.args[:1]
         for place in places:
             yield from _whole_symbols(place) & ranging
+
+
+def listed_ends(region: Node) -> Iterator[Node]:
+    """The d of a set of indices from 1 to d."""
+    if region.op == "cap" and region.args[0].text == "Z" and region.args[1].args[:1] == (num(1),):
+        yield region.args[1].args[1]
 
 
 def _whole_symbols(place: Node) -> frozenset[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from checks.language.declarations import GENERIC_INDICES, limits, unquantified
+from checks.language.declarations import GENERIC_INDICES, limits, listed_ends, unquantified
 from checks.language.laws import LAWS, Role
 from checks.language.notation import INTEGER, REAL, Notation
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
@@ -177,8 +177,10 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
     arrays = {name: types[name] for name in sorted(free) if name in types and types[name].kind in ARRAYS}
     shapes = [(*types[name].shape, *(types[name].item or REAL).shape) for name in sorted(free & types.keys())]
     sizes = [side for shape in shapes for side in shape if side.op == "sym" and side.text not in inherited]
-    spaces = (part for tree in trees for part in tree.walk() if part.op == "space")
-    sizes += [side for space in spaces for side in space.args if side.op == "sym" and side.text in free]
+    parts = [part for tree in trees for part in tree.walk()]
+    ends = [side for part in parts if part.op == "space" for side in part.args]
+    ends += [end for part in parts if part.op == "subset" for end in listed_ends(part.args[1])]
+    sizes += [side for side in ends if side.op == "sym" and side.text in free]
     sizes = [side for side in sizes if not is_random(side, types)]
     for name, kind in arrays.items():
         if name not in placed and kind.shape and not kind.random:

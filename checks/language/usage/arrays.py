@@ -181,7 +181,7 @@ def add_arrays(trees: Sequence[Node], types: dict[str, Type], settled: Iterable[
             return averaged_family(name) not in known
         if kind.kind in ("family", "function"):
             return kind.kind == known[name].kind and known[name].item == REAL and name not in {*numbers, *settled}
-        return known[name] == REAL and name.endswith("_0") and name not in {*numbers, *settled}
+        return known[name] == REAL and name.endswith(("_0", "^+")) and name not in {*numbers, *settled}
 
     while found := next((pair for pair in candidates() if is_news(*pair)), None):
         types[found[0]] = known[found[0]] = _fitted(*found, trees, known)

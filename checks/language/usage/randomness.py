@@ -122,9 +122,9 @@ def _defined(equation: Node) -> str:
 def under_norm(name: str, trees: Sequence[Node]) -> Type:
     """A random symbol is a vector if a mean is taken of its norm or its transpose."""
     inside = [part for tree in trees for term in _averaged(tree) for part in term.walk()]
-    shown = (arg for part in inside if part.op in ("norm", "inner", "transpose") for arg in part.args[:2])
+    shown = [arg for part in inside if part.op in ("norm", "inner", "transpose") for arg in part.args[:2]]
     domains = {
         part.args[0] for tree in trees for part in tree.walk() if part.op == "maps" and part.args[1].op == "space"
     }
-    shown = [*shown, *(part.args[1] for part in inside if part.op == "apply" and part.args[0] in domains)]
+    shown += [part.args[1] for part in inside if part.op == "apply" and part.args[0] in domains]
     return VECTOR if any(name in dict(pushed(arg, VECTOR, {})) for arg in shown) else REAL
