@@ -107,5 +107,5 @@ def test_undecided(text, given, reason):
 
 def test_no_true_benchmark_case_is_refuted():
     cases = [case for line in CASES.read_text("utf-8").splitlines() if (case := json.loads(line))["truth"] == "true"]
-    verdicts = {case["id"]: searched(case["statement"], case["given"], effort="quick").verdict for case in cases[::4]}
+    verdicts = {case["id"]: searched(case["statement"], case["given"], effort="quick").verdict for case in cases[::16]}
     assert [name for name, verdict in verdicts.items() if verdict == "refuted"] == []

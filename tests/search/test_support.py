@@ -12,6 +12,7 @@ from checks.search.model import Model
 from checks.search.search import search
 from checks.search.spaces import Integer, Real
 from checks.values.numbers import Unknown, between
+from theorems import Piecewise
 
 
 def searched(text, *given):
@@ -120,3 +121,9 @@ def test_a_brief_search_is_brief_unless_it_tests_nothing():
     assert over(r"x^2\ge0", numbers, effort="brief").tried < 15
     narrow = Statement(parse("x>0", {}), (parse("|x-300|<1", {}),))
     assert search(narrow, [numbers], effort="brief").verdict == "supported"
+
+
+def test_a_function_taken_outside_its_interval_has_no_value():
+    square = Model("a square", {"x": Real(0, 1)}, lambda x: {"x": x, "f": Piecewise.polynomial([0, 0, 1])})
+    assert "undefined" in judged(r"f(2x)\ge0", square).message
+    assert judged(r"f(2x)\le x", square).verdict == "refuted"

@@ -9,7 +9,7 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from checks import polynomial, typeset
-from theorems.estimators.rationals import entries, rational, vector
+from theorems.estimators.rationals import NotExact, Outside, entries, rational, vector
 
 
 class Piecewise:
@@ -87,7 +87,7 @@ class Piecewise:
     def sup_norm(self) -> fmpq:
         """The supremum of the absolute value. Above degree two it may be irrational, and is refused."""
         if self.degree() > 2:
-            raise ValueError(f"the sup norm is exact up to degree 2, and this function has degree {self.degree()}")
+            raise NotExact(f"the sup norm is exact up to degree 2, and this function has degree {self.degree()}")
         values = []
         for a, b, piece in self.cells():
             vertex = -piece[1] / (2 * piece[2]) if piece[2] else a
@@ -118,7 +118,7 @@ class Piecewise:
     def __pow__(self, exponent: Any) -> "Piecewise":
         power = rational(exponent, "exponent")
         if power < 0 or power.q != 1:
-            raise ValueError(f"exponent must be a nonnegative integer, not {exponent}")
+            raise NotExact(f"exponent must be a nonnegative integer, not {exponent}")
         return self._map(lambda piece: piece ** int(power.p))
 
     def __eq__(self, other: object) -> bool:
@@ -156,7 +156,7 @@ class Piecewise:
     def _point(self, x: Any, name: str) -> fmpq:
         point = rational(x, name)
         if not self.breaks[0] <= point <= self.breaks[-1]:
-            raise ValueError(f"{name} must lie in {list(self.interval)}, not at {x}")
+            raise Outside(f"{name} must lie in {list(self.interval)}, not at {x}")
         return point
 
     def _limits(self, start: Any, end: Any) -> tuple[fmpq, fmpq]:
@@ -176,6 +176,6 @@ class Piecewise:
             scalar = rational(other, "the other operand")
             return self._map(lambda piece: operation(piece, scalar))
         if self.interval != other.interval:
-            raise ValueError(f"the intervals {list(self.interval)} and {list(other.interval)} differ")
+            raise Outside(f"the intervals {list(self.interval)} and {list(other.interval)} differ")
         breaks = sorted({*self.breaks, *other.breaks})
         return Piecewise(breaks, [operation(self._piece_after(a), other._piece_after(a)) for a in breaks[:-1]])

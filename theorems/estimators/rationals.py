@@ -8,7 +8,17 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpz
 
+from checks import Undefined, Unsupported
+
 Vector = tuple[fmpq, ...]
+
+
+class NotExact(ValueError, Unsupported):
+    """Bad input to a caller. To a search it is a formula that cannot be computed in rationals."""
+
+
+class Outside(ValueError, Undefined):
+    """Bad input to a caller. To a search it is a formula that has no value."""
 
 
 def rational(value: Any, name: str) -> fmpq:
@@ -19,7 +29,7 @@ def rational(value: Any, name: str) -> fmpq:
         return fmpq(int(value.numerator), int(value.denominator))
     if isinstance(value, Real) and math.isfinite(value):
         return fmpq(*Fraction(str(value)).as_integer_ratio())
-    raise ValueError(f"{name} must be a finite real number, not {value!r}")
+    raise NotExact(f"{name} must be a finite real number, not {value!r}")
 
 
 def positive(value: Any, name: str) -> fmpq:

@@ -18,7 +18,6 @@ from checks import (
     Judgement,
     Number,
     Undefined,
-    Unknown,
     Unsupported,
     Value,
     is_array,
@@ -58,20 +57,12 @@ class Curve(Arithmetic):
     def formula(self) -> tuple[str, str]:
         return self.graph.formula()
 
-    def _inside(self, *points: Value) -> tuple[Number, ...]:
-        if not all(map(is_exact, points)):
-            raise Unknown("a spline is known at rationals only")
-        low, high = self.graph.interval
-        if not all(low <= point <= high for point in points):
-            raise Undefined(f"a function on [{low}, {high}] is taken outside it")
-        return points
-
     def __call__(self, point: Value) -> Value:
         """The letter of the design also serves for a general point, and then this is the function itself."""
         if is_array(point):
             return self
         if is_number(point):
-            return self.graph(*self._inside(point))
+            return self.graph(point)
         if self.impulses:
             raise Undefined("a derivative that is not a function is integrated")
         changes = [(step("ge", point - a), new - old) for (_, old), (a, new) in pairwise(self._runs)]
@@ -95,8 +86,6 @@ class Curve(Arithmetic):
         return Magnitude(self)
 
     def power(self, exponent: Number) -> Curve:
-        if not (is_whole(exponent) and exponent >= 0):
-            raise Unsupported("this power of a spline is no spline")
         return self._joined(exponent, Piecewise.__pow__)
 
     def derivative(self, times: int) -> Curve:
@@ -107,7 +96,7 @@ class Curve(Arithmetic):
     def integral(self, *limits: Number) -> Number:
         if self.impulses:
             raise Undefined("a derivative that is not a function is integrated")
-        return self.graph.integral(*self._inside(*limits))
+        return self.graph.integral(*limits)
 
     def inner(self, other: Curve) -> Number:
         return (self * other).integral()
@@ -115,19 +104,17 @@ class Curve(Arithmetic):
     def norm(self, p: Number = None) -> Number:
         if p is None or p == 2:
             return sqrt(self.inner(self))
-        if is_infinite(p) and self.graph.degree() <= 2:
+        if is_infinite(p):
             return self.graph.sup_norm()
         raise Unsupported("this norm of a spline is not computed")
 
     def on(self, start: Number, end: Number) -> Curve:
-        start, end = self._inside(start, end)
-        if start >= end:
+        if not (cells := list(self.graph.cells(start, end))):
             raise Undefined("a function is restricted to no interval")
-        cells = list(self.graph.cells(start, end))
         return Curve(Piecewise([start, *(b for _, b, _ in cells)], [piece for _, _, piece in cells]), self.impulses)
 
     def jump(self, point: Number) -> Number:
-        return self.graph.jump(*self._inside(point))
+        return self.graph.jump(point)
 
     def has(self, quality: str) -> bool | None:
         """To be cubic, say, is to be a single polynomial of at most that degree."""

@@ -64,11 +64,13 @@ class Data:
         if not callable(objective):
             raise Unsupported("an objective is a function")
         values = [objective(probe) for probe in _PROBES]
+        if not all(map(is_exact, values)):
+            raise Unknown("the objective is not rational at polynomials")
         terms = _terms(self)
         (a, _), (b, c) = terms[:2]
         weight = values[0] / a
         penalty = (values[1] - weight * b) / c
-        usual = all(map(is_exact, values)) and values == [weight * loss + penalty * rough for loss, rough in terms]
+        usual = values == [weight * loss + penalty * rough for loss, rough in terms]
         if not (usual and weight > 0):
             raise Unknown("the objective is not a weighted sum of the squared residuals and the roughness")
         return self.smoothed(penalty / weight)
