@@ -57,6 +57,11 @@ def test_a_function_has_its_properties(words, holds):
     assert all(holds(env["f"]) for env in environments)
 
 
+def test_a_constant_has_to_serve_steep_functions():
+    read = read_statement(r"\int_0^1f'(x)^2\,dx\lesssim\int_0^1f(x)^2\,dx", [])
+    assert search(read, automatic_models(read), effort="quick").verdict != "supported"
+
+
 @pytest.mark.parametrize(
     ("true", "false", "given"),
     [

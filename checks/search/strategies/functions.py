@@ -30,7 +30,7 @@ from checks.values.mappings.ridges import Ridges, Warp, reflection
 from checks.values.mappings.rules import gradient
 from checks.values.mappings.sequences import Cycle
 from checks.values.mappings.splines import JOINS, Spline
-from checks.values.numbers import ONE, ZERO, Number, is_exact, is_infinite, maximum, minimum
+from checks.values.numbers import ONE, ZERO, Number, Unknown, is_exact, is_infinite, maximum, minimum
 
 Spaces = Mapping[str, Space | Callable[[Values], Space]]
 
@@ -122,11 +122,11 @@ class _Polynomials(_Function):
 
 
 class _Splines(_Function):
-    """A `plain` one has a single piece in one dimension, and a level that can fall along a family."""
+    """Along a family, a `plain` one, which is one piece on a line, can flatten, and a `narrow` one can steepen."""
 
-    def __init__(self, demands: Demands, model: str = "", *, plain: bool = False) -> None:
+    def __init__(self, demands: Demands, model: str = "", *, plain: bool = False, narrow: bool = False) -> None:
         super().__init__(demands)
-        self.model, self.plain, self.weight = model, plain, 3.0
+        self.model, self.plain, self.narrow, self.weight = model, plain, narrow, 3.0
         self.caps = dict.fromkeys(self.caps, 1 if plain else LARGEST)
         forms = [name for name, form in _FORMS.items() if self._allows(*form)]
         smooth = [name for name in forms if sum(_FORMS[name]) > demands.smoothness]
@@ -175,6 +175,7 @@ class _Splines(_Function):
         spaces |= {"outer turn": turn} if self.demands.value.kind == "vector" else {}
         spaces |= {"sign": Choice((ONE, -ONE))} if self._may_fall() else {}
         spaces |= {"flatness": Real(0, 1, "(]")} if self.plain else {}
+        spaces |= {"width": Real(0, 1, "(]")} if self.narrow else {}
         return self.named(spaces)
 
     def _may_fall(self) -> bool:
@@ -208,6 +209,9 @@ class _Splines(_Function):
         (order, join), limits = _FORMS[self.drawn(values, "form")], self.demands.limits
         share = (*_SHARES[self.drawn(values, "shares")], *[ZERO] * k)[k]
         (first, *widths), (constant, slope) = self.drawn(values, "knots")[k], self.drawn(values, "starts")[k]
+        if not is_exact(width := self.drawn(values, "width") if self.narrow else ONE):
+            raise Unknown("the knots of a spline have to be rational")
+        widths = [width * each for each in widths]
         levels, above = self._levels(k, order, share, values), limits[order + 1]
         low, high = self._range(order + 1, share, values)
         # The side on which the function has to be bounded, by the shape of its tails.
@@ -284,7 +288,7 @@ def _makers(demands: Demands, *, growing: bool) -> Iterator[_Function]:
     elif _Polynomials.suits(demands):
         yield _Polynomials(demands)
         if demands.smoothness < 3 and not (demands.decays or demands.qualities & {"even", "odd"}):
-            yield _Splines(demands, "piecewise functions")
+            yield _Splines(demands, "piecewise functions", narrow=growing)
     else:
         yield _Splines(demands)
         yield from [_Splines(demands, "flat functions", plain=True)] * growing
