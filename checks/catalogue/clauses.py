@@ -15,7 +15,7 @@ from checks.documents.model import Place
 # These words come and go with a property or a hypothesis.
 _FILLER = frozenset({"a", "an", "the", "and", "that"})
 _SWEEPING = ("way", "case", "cases", "point", "points", "law", "distribution", "model", "level", "order")
-# The cues that govern what follows them. An assumption reaches past a comma, and the others do not.
+# The cues that govern what follows them. "Let" and its like reach past a comma, and the others do not.
 _GOVERNING = ("let", "if", "where", "for", "unless", "then", "why")
 
 
@@ -115,7 +115,8 @@ class Clause:
         for token in tokens:
             if token.kind == "cue" and token.name in _GOVERNING:
                 cue = cue if token.name == "for" and cue in ("let", "if", "unless") else token.name
-                assuming = token.name == "let" or (assuming and token.name != "then")
+                imperative = token.name == "let" and not token.written.endswith("ing")
+                assuming = imperative or (assuming and token.name != "then")
             elif token.kind == "comma":
                 cue = "let" if assuming else ""
             token.cue, token.offset = cue, offset

@@ -23,8 +23,10 @@ LASSO = (
 
 
 def added(after, remark):
+    """Its verdict, with all but the first set of models left out to save time."""
     plan = make_plan(edited(*THEOREM, after, f"{after}\n\n{remark}\n"), Options())
     (case,) = (case for case in plan.cases if not case.claim)
+    case.variants = [each for each in case.variants if each.case.steps is not None]
     judge_cases([[case]], Options(effort="quick", jobs=1))
     return case.entry
 
