@@ -35,5 +35,11 @@ def test_a_beginning_that_cannot_go_on_is_no_counterexample():
     assert searched(r"c\le0", [r"a_{t+1}\le a_t-c", r"a_t\ge0"])[1].verdict != "refuted"
 
 
+def test_gradient_descent_is_not_accelerated():
+    given = [r"f\text{ is convex and 1-smooth}", r"x^*\text{ minimises }f", r"x_{t+1}=x_t-f'(x_t)"]
+    witness = searched(r"f(x_t)-f(x^*)\lesssim(x_0-x^*)^2/t^2", given, "normal")[1].witness
+    assert witness["kind"] == "family"
+
+
 def test_a_rate_is_not_supported_by_the_first_terms_alone():
     assert searched(r"a_t\lesssim1", [r"a_{t+1}=a_t+1/t", "a_1=0"])[1].verdict != "supported"

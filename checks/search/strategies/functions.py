@@ -18,6 +18,7 @@ from checks.language.sequences import counts
 from checks.language.statement import Statement
 from checks.language.tree import Node
 from checks.language.typecheck import SCALARS
+from checks.search.choices import Draw, pick
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Several, Space
 from checks.search.strategies.demands import ANALYTIC, Demands, as_one, demands_of
@@ -42,6 +43,14 @@ class _Coefficient(Real):
     def simpler(self, value: Any) -> Iterator[fmpq]:
         if value:
             yield from (ZERO, *super().simpler(value))
+
+
+@dataclass(frozen=True)
+class _Flatness(Real):
+    """A method is slowest on a curvature that falls about as fast as its number of steps grows."""
+
+    def draw_growing(self, draw: Draw) -> Any:
+        return self.growing(pick(draw, (-1, -1, -2, 0))) or ONE
 
 
 _NUMBER = _Coefficient(decades=1.5)
@@ -149,6 +158,8 @@ class _Splines(_Function):
         limits = self.demands.limits[_FORMS[self.drawn(values, "form")][0]]
         if self.demands.listed:
             return Integer(0, len(self.demands.listed) - 1)
+        if self.plain:
+            return Choice((ONE,))
         if limits.limited(0) and limits.limited(1):
             return Real(0, 1, "[("[limits.strict[0]] + "])"[limits.strict[1]], decades=2)
         return Real(0, None, "[("[any(limits.strict)] + ")", decades=1.5) if limits else _NUMBER
@@ -174,7 +185,7 @@ class _Splines(_Function):
         spaces |= {"turn": turn} if self.turns else {}
         spaces |= {"outer turn": turn} if self.demands.value.kind == "vector" else {}
         spaces |= {"sign": Choice((ONE, -ONE))} if self._may_fall() else {}
-        spaces |= {"flatness": Real(0, 1, "(]")} if self.plain else {}
+        spaces |= {"flatness": _Flatness(0, 1, "(]")} if self.plain else {}
         spaces |= {"width": Real(0, 1, "(]")} if self.narrow else {}
         return self.named(spaces)
 
