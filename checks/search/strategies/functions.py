@@ -16,7 +16,7 @@ from flint import fmpq
 
 from checks.language.sequences import counts
 from checks.language.statement import Statement
-from checks.language.tree import Node
+from checks.language.tree import Node, node, num, sym
 from checks.language.typecheck import SCALARS
 from checks.search.choices import Draw, pick
 from checks.search.maker import Maker, Values
@@ -29,7 +29,7 @@ from checks.values.mappings.explicit import Explicit
 from checks.values.mappings.polynomials import Polynomial, Stack, monomials
 from checks.values.mappings.ridges import Ridges, Warp, reflection
 from checks.values.mappings.rules import gradient
-from checks.values.mappings.sequences import Cycle
+from checks.values.mappings.sequences import FEW_STEPS, Cycle
 from checks.values.mappings.splines import JOINS, Spline
 from checks.values.numbers import ONE, ZERO, Number, Unknown, is_exact, is_infinite, maximum, minimum
 
@@ -101,7 +101,7 @@ class _Polynomials(_Function):
     @staticmethod
     def suits(demands: Demands) -> bool:
         value, *slopes = demands.limits
-        positive = demands.qualities & {"positive", "nonnegative"} or value.ends[0] == [Node("num", text="0")]
+        positive = demands.qualities & {"positive", "nonnegative"} or value.ends[0] == [num(0)]
         plain = not value or (positive and not value.limited(1) and not demands.anchors)
         anchored = demands.anchors and demands.value.shape
         return bool(plain and not (any(slopes) or demands.optimum or demands.listed or anchored))
@@ -136,7 +136,7 @@ class _Splines(_Function):
     def __init__(self, demands: Demands, model: str = "", *, plain: bool = False, narrow: bool = False) -> None:
         super().__init__(demands)
         self.model, self.plain, self.narrow, self.weight = model, plain, narrow, 3.0
-        self.caps = dict.fromkeys(self.caps, 1 if plain else LARGEST)
+        self.requires = tuple(node("le", sym(name), num(1)) for name in self.caps if plain)
         forms = [name for name, form in _FORMS.items() if self._allows(*form)]
         smooth = [name for name in forms if sum(_FORMS[name]) > demands.smoothness]
         self.pieces = 1 if plain or demands.degree or not smooth else 3
@@ -292,7 +292,8 @@ class _Several(Maker):
         return made
 
 
-def _makers(demands: Demands, *, growing: bool) -> Iterator[_Function]:
+def _makers(demands: Demands, *, growing: bool, steps: set[str]) -> Iterator[_Function]:
+    """With a constant to defeat, the `steps` of a recursion grow on plain functions, and stay few on the others."""
     onto_itself = [kind.shape for kind in demands.arguments] == [demands.value.shape] and len(demands.value.shape) == 1
     if demands.value.kind not in SCALARS and not onto_itself:
         yield _Polynomials(demands)
@@ -300,19 +301,24 @@ def _makers(demands: Demands, *, growing: bool) -> Iterator[_Function]:
         yield _Polynomials(demands)
         if demands.smoothness < 3 and not (demands.decays or demands.qualities & {"even", "odd"}):
             yield _Splines(demands, "piecewise functions", narrow=growing)
+    elif growing and steps:
+        yield _Splines(demands, plain=True)
+        general = _Splines(demands, "piecewise functions")
+        general.caps = {**general.caps, **dict.fromkeys(steps, FEW_STEPS)}
+        yield general
     else:
-        yield _Splines(demands)
-        yield from [_Splines(demands, "flat functions", plain=True)] * growing
+        yield _Splines(demands, narrow=growing)
 
 
 def offer(statement: Statement) -> Iterator[Maker]:
     single, lists = as_one(statement)
-    make = partial(_makers, growing=bool(statement.constants))
+    lengths = {
+        name for tree in (statement.conclusion, *statement.hypotheses) for name in counts(tree, statement.notation)
+    }
+    make = partial(_makers, growing=bool(statement.constants), steps=lengths)
     for demands in demands_of(single):
         if demands.name not in lists:
             yield from make(demands)
             continue
-        trees = (statement.conclusion, *statement.hypotheses)
-        lengths = {name for tree in trees for name in counts(tree, statement.notation)}
         copies = (make(replace(demands, name=f"{demands.name} {k + 1}")) for k in range(_MEMBERS))
         yield from (_Several(demands.name, each, lists[demands.name], lengths) for each in zip(*copies, strict=True))

@@ -27,7 +27,7 @@ from checks.values.evaluate import Environment, Value, evaluate, judge
 from checks.values.functions import absolute, ceil, power
 from checks.values.judgement import order
 from checks.values.mappings.ridges import reflection
-from checks.values.mappings.sequences import Cycle, Recursion
+from checks.values.mappings.sequences import FEW_STEPS, Cycle, Recursion
 from checks.values.numbers import (
     INFINITY,
     ONE,
@@ -49,7 +49,7 @@ from checks.values.terms import Variable, coefficients, replaced
 
 _PERIOD = 4
 # How far an index goes: in a list, in a recursion of arrays or through functions, and in one of numbers.
-_REACH = {"list": _PERIOD, "costly": 12, "cheap": 60}
+_REACH = {"list": _PERIOD, "costly": FEW_STEPS, "cheap": 60}
 _TERM = sym("this term")
 
 

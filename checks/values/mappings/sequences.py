@@ -11,6 +11,8 @@ from checks.values.evaluate import Value
 from checks.values.mappings.explicit import lowered
 from checks.values.numbers import Number, Undefined, Unknown, ball, is_exact, is_whole
 
+# So many are unrolled even where there is a closed form.
+FEW_STEPS = 12
 _LONGEST, _SHOWN = 400, 8
 # A recursion that squares doubles the length of a fraction at each step.
 _EXACT_BITS = 1500
@@ -52,7 +54,7 @@ class Recursion:
         self._next, self._busy = first, False
 
     def __call__(self, index: Value) -> Value:
-        if self.far and not (is_whole(index) and index < self.first):
+        if self.far and not (is_whole(index) and index <= max(self.first, FEW_STEPS)):
             return self.far(index)
         if (place := _place(index)) < self.first:
             return self.known.setdefault(place, self.early(place))
