@@ -10,6 +10,7 @@ from checks.language.parser import parse
 from checks.language.statement import Statement
 from checks.language.tree import sym
 from checks.proof.prove import prove
+from checks.proof.solver.smt import Solver
 from checks.proof.steps import Choice, Instance, Lemma, Premise
 
 VECTOR = Type("vector", (sym("n"),))
@@ -205,3 +206,12 @@ def test_an_earlier_step_is_used_only_if_shown_and_only_at_its_own_symbols():
     assert proved(stated("f(2)>0"), block, use)
     assert not proved(stated("f(2)>0"), use)
     assert not proved(stated("f(2)>0", "f(y)>0"), Lemma(formula, (Lemma(read("1>0")),)), use)
+
+
+def test_z3_survives_a_limit_that_falls_within_a_hard_polynomial():
+    problem = (
+        "(declare-const x Real) (declare-const y Real) (declare-const z Real) (assert (> z 0.0))"
+        "(assert (not (= (* z z z z) (* (- x y) (- x y) (- x y) (- x y)))))"
+    )
+    solver = Solver(0)
+    assert not any(solver.refutes(problem, "nlsat", limit) for limit in range(2000, 100_000, 6000))

@@ -3,37 +3,21 @@
 from checks import (
     HALF,
     INTEGER,
-    ONE,
     REAL,
     SET,
-    Choice,
     Claim,
-    Environment,
-    Integer,
-    Number,
     Positive,
-    Ratio,
     Real,
     Scope,
-    Several,
     Type,
-    absolute,
-    array,
-    exp,
     function,
-    norm,
     sym,
 )
-from checks.values.probability.chance import law_key
-from checks.values.probability.quantities import Constant, Gaussian
 from theorems.facts import books
 from theorems.facts.algebra import SQUARE
-from theorems.models.building import UNIVERSAL, Members, Parameters, exact_model
-from theorems.models.designs import ChiSquare, chi_squares, gaussian_priors, small_designs
-from theorems.models.expansions import Uniform
-from theorems.models.nets import orthogonal_links
+from theorems.models.chances import equal_outcomes, exponential_laws, lipschitz_functions, orthogonal_vectors
+from theorems.models.designs import chi_squares, gaussian_priors, small_designs
 from theorems.models.optima import with_minimax
-from theorems.models.qualities import COARSE
 from theorems.notation import NOISE, ON_DESIGN
 
 # Of a finite set of vectors, the number of members and the greatest Euclidean length.
@@ -64,34 +48,7 @@ _gaussian = Scope(
 )
 
 
-def _exponential(b: Number, excess: Number) -> Environment:
-    """With two degrees of freedom the tail is exp(-u/2)."""
-    return {**UNIVERSAL, "b": b, law_key("Q"): ChiSquare(2 * ONE), r"\phi": lambda u: (1 + excess) * exp(-u / 2)}
-
-
-def _outcomes(d: Number, rows: list[list[Number]], b: Number) -> Environment:
-    name, outcomes = r"W_\cdot", [Members(row) for row in array(rows)]
-    return {"d": d, "b": b, name: outcomes[0], law_key(name): Uniform(name, outcomes)}
-
-
-def _lipschitz(n: Number, L: Number, b: Number, kind: str) -> Environment:
-    """L times the norm, or times the size of the component along the constant vectors."""
-    ones = Constant(n, ONE)
-    functions = {"norm": lambda y: norm(y) * L, "component": lambda y: absolute(ones.inner(y)) * (L / ones.norm())}
-    return {**UNIVERSAL, "n": n, "L": L, "b": b, r"\phi": functions[kind], law_key("g"): Gaussian("g", n)}
-
-
-def _orthogonal(size: Number, length: Number, slack: Number) -> Environment:
-    links = orthogonal_links.build(fine=size, coarse="one", spare=0, delta=length, level=1)
-    return {**links, "S": links["L"], "R": links["L"].length * slack, "m": size * slack}
-
-
 _LAWS = [chi_squares({"t": Real(0, HALF, "()", 4), "b": Positive(3)})]
-_EXPONENTIALS = [
-    exact_model("an exponential law", dict.fromkeys(("b", "excess"), Real(0, decades=1)), _exponential, 0.1)
-]
-_TABLES: Parameters = {"d": Integer(1, 4), "rows": lambda point: Several(4, Several(point["d"], COARSE)), "b": COARSE}
-_FUNCTIONS = {"n": Integer(), "L": Positive(2), "b": Real(0, decades=2), "kind": Choice(("norm", "component"))}
 
 jensen = Claim(
     "jensen",
@@ -118,7 +75,7 @@ layer_cake = Claim(
     _chance,
     r"\mathbb E[Q]\le b+\int_b^\infty\phi(u)\,du",
     [r"b\ge0", r"P(Q\ge0)=1", r"\forall u>b:P(Q>u)\le\phi(u)", r"\int_b^\infty\phi(u)\,du<\infty"],
-    over=_EXPONENTIALS,
+    over=exponential_laws,
     cited=True,
     words="The mean of a nonnegative variable is the integral of its tail, so any bound on the tail bounds the mean.",
     source=f"{books.VERSHYNIN}, section 1.2",
@@ -127,7 +84,7 @@ union_bound = Claim(
     "union-bound",
     _chance,
     r"P(\exists j:W_j>b)\le\sum_jP(W_j>b)",
-    over=[exact_model("four equally likely outcomes", _TABLES, _outcomes, 0.5)],
+    over=[equal_outcomes],
     cited=True,
     words="The chance that one of some variables exceeds a level is at most the sum of their chances.",
     source=f"{books.DURRETT}, section 1.1",
@@ -138,7 +95,7 @@ gaussian_concentration = Claim(
     _gaussian,
     r"P(\phi(g)\ge\mathbb E[\phi(g)]+b)\le\exp(-b^2/(2L^2))",
     [r"\forall y,w:|\phi(y)-\phi(w)|\le L\|y-w\|", "L>0", r"b\ge0"],
-    over=[exact_model("Lipschitz functions of a Gaussian vector", _FUNCTIONS, _lipschitz)],
+    over=[lipschitz_functions],
     cited=True,
     words="An L-Lipschitz function of a standard Gaussian vector exceeds its mean with no more than the Gaussian "
     "tail bound of variance L squared.",
@@ -149,7 +106,7 @@ gaussian_maximum = Claim(
     _gaussian,
     r"\mathbb E[\operatorname{width}(S,g)]\le R\sqrt{2\log(2m)}",
     [r"\operatorname{reach}(S)\le R", r"1\le\operatorname{size}(S)\le m"],
-    over=[exact_model("orthogonal vectors", {"size": Integer(), "length": Positive(2), "slack": Ratio()}, _orthogonal)],
+    over=[orthogonal_vectors],
     cited=True,
     words="The largest size of m centred Gaussians of deviation at most R has a mean of at most R times the root of "
     "2 log 2m.",

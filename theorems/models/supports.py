@@ -8,6 +8,7 @@ from theorems.estimators.convex import ConvexInterpolant
 from theorems.models.boxes import Boxes, Interval
 from theorems.models.building import UNIVERSAL, Members, extended
 from theorems.models.convex_fits import Bowl, ConvexValues, NegativeRoot
+from theorems.models.qualities import WORDS
 
 MOST_HALVINGS = 30
 
@@ -81,10 +82,10 @@ def interpolated(model: Model) -> Model:
 
 
 def with_planes(env: Environment) -> Environment:
-    """The largest of the planes of the system."""
+    """The largest of the planes of the system, which is convex for certain and not only on a sample."""
     design = env[r"x_\cdot"]
     f = Planes(design.members, env["a"], env[r"z_\cdot"].members)
-    return {"f": f}
+    return {"f": f, r"\operatorname{convex}": WORDS[r"\operatorname{convex}"]}
 
 
 def as_a_system(env: Environment) -> Environment:

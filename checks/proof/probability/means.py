@@ -63,7 +63,7 @@ def mean(context: Context, atom: Term) -> Node:
 def _of_a_sample(context: Context, inside: Value, name: str) -> Node:
     """A linear or quadratic form in i.i.d. variables with no law, by the moments of the first."""
     first, size = node("index", sym(name), num(1)), context.reader.table.type(name).shape
-    if inside in (context.reader.number(node("pow", first, num(order))) for order in (1, 2)):
+    if any(inside == context.reader.number(node("pow", first, num(order))) for order in (1, 2)):
         raise Unsupported("the law is not known")
     centre = node("mul", node("expect", first), node("ones", *size))
     value = _Vector(context, name, centre, node("mul", node("var", first), node("identity", *size))).low_degree(inside)

@@ -1,0 +1,62 @@
+"""Models for the facts about means and tails: a few laws, and functions of a Gaussian vector."""
+
+from checks import (
+    ONE,
+    Choice,
+    Environment,
+    Integer,
+    Number,
+    Positive,
+    Ratio,
+    Real,
+    Several,
+    absolute,
+    array,
+    exp,
+    norm,
+)
+from checks.values.probability.chance import law_key
+from checks.values.probability.quantities import Constant, Gaussian
+from theorems.models.building import UNIVERSAL, Members, Parameters, exact_model
+from theorems.models.designs import ChiSquare
+from theorems.models.expansions import Uniform
+from theorems.models.nets import orthogonal_links
+from theorems.models.qualities import COARSE
+
+
+def _exponential(b: Number, excess: Number) -> Environment:
+    """With two degrees of freedom the tail is exp(-u/2)."""
+    return {**UNIVERSAL, "b": b, law_key("Q"): ChiSquare(2 * ONE), r"\phi": lambda u: (1 + excess) * exp(-u / 2)}
+
+
+def _outcomes(d: Number, rows: list[list[Number]], b: Number) -> Environment:
+    name, outcomes = r"W_\cdot", [Members(row) for row in array(rows)]
+    return {"d": d, "b": b, name: outcomes[0], law_key(name): Uniform(name, outcomes)}
+
+
+def _lipschitz(n: Number, L: Number, b: Number, kind: str) -> Environment:
+    """L times the norm, or times the size of the component along the constant vectors."""
+    ones = Constant(n, ONE)
+    functions = {"norm": lambda y: norm(y) * L, "component": lambda y: absolute(ones.inner(y)) * (L / ones.norm())}
+    return {**UNIVERSAL, "n": n, "L": L, "b": b, r"\phi": functions[kind], law_key("g"): Gaussian("g", n)}
+
+
+def _orthogonal(size: Number, length: Number, slack: Number) -> Environment:
+    links = orthogonal_links.build(fine=size, coarse="one", spare=0, delta=length, level=1)
+    return {**links, "S": links["L"], "R": links["L"].length * slack, "m": size * slack}
+
+
+exponential_laws = [
+    exact_model("an exponential law", dict.fromkeys(("b", "excess"), Real(0, decades=1)), _exponential, 0.1)
+]
+
+
+_TABLES: Parameters = {"d": Integer(1, 4), "rows": lambda point: Several(4, Several(point["d"], COARSE)), "b": COARSE}
+
+
+_FUNCTIONS = {"n": Integer(), "L": Positive(2), "b": Real(0, decades=2), "kind": Choice(("norm", "component"))}
+equal_outcomes = exact_model("four equally likely outcomes", _TABLES, _outcomes, 0.5)
+lipschitz_functions = exact_model("Lipschitz functions of a Gaussian vector", _FUNCTIONS, _lipschitz)
+orthogonal_vectors = exact_model(
+    "orthogonal vectors", {"size": Integer(), "length": Positive(2), "slack": Ratio()}, _orthogonal
+)
