@@ -18,6 +18,7 @@ REFERENCES = {
     "pos": lambda x: max(x, 0),
     "relu": lambda x: max(x, 0),
     "oddroot": lambda x, n: mp.sign(x) * abs(x) ** (mp.mpf(1) / n),
+    "mod": lambda x, y: mp.chop(x - y * mp.floor(mp.mpf(x) / y + 1e-30), 1e-30),  # a third is rounded
     "min": min,
     "max": max,
     "logit": lambda x: mp.log(x / (1 - x)),
