@@ -16,7 +16,7 @@ from checks.language.normal import defined_name, normalise, solve_definition
 from checks.language.notation import BOOLEAN, REAL, Notation
 from checks.language.printer import latex
 from checks.language.statement import Statement
-from checks.language.tokens import canonical
+from checks.language.tokens import canonical, spelling
 from checks.language.tree import RELATIONS, Node, conjunction, conjuncts, node, rewrite, substitute, sym
 from checks.proof.steps import Step
 
@@ -263,6 +263,14 @@ class Compiler(Quoter):
     def shown(self, template: str, claim: Claim, scope: Scope | None = None) -> str:
         """A template of the claim, or of one of its scopes, in the document's symbols."""
         return self._spoken(self.filled(template, scope or claim.context), scope or claim.context)
+
+    def transferred(self, claim: Claim) -> str:
+        """The formula of which the document assumes a property that the catalogue assumes of another, if any."""
+        subjects = (self.catalogue.subjects.get(label, "") for label in self.labels(claim) & self.catalogue.assuming)
+        changed = (
+            k for k in sorted(labels_in(*subjects)) if spelling(self.reading[k].latex) != spelling(self.own[k].latex)
+        )
+        return next((self.reading[label].latex for label in changed), "")
 
     def is_own(self, claim: Claim) -> bool:
         """Whether the document leaves the claim's statement as the catalogue has it."""

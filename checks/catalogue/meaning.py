@@ -18,7 +18,7 @@ from checks.language.tokens import spelling
 from checks.language.tree import MIRRORED
 
 _DENYING = ("marked:not", "marked:only")
-_WAIVING = ("rider:waived", "rider:maybe")
+_WAIVING = ("rider:waived", "rider:maybe", "rider:any")
 _ASSUMING = ("let", "if", "where")
 # What a clause can conclude in words alone.
 _OUTCOMES = ("marked:unique", "term:exists")
@@ -146,7 +146,7 @@ class Meaning:
         """Formulas among them are those that nothing accounts for."""
         words = (token for token in self.restated.tokens if not token.part and token not in self.restated.explained)
         found = [token for token in (*words, *self.restated.free()) if self._is_gain(token)]
-        return [token for token in found if not (token.sense in _WAIVING and self._waived)]
+        return [token for token in found if not (token.sense.startswith(_WAIVING) and self._waived)]
 
     @cached_property
     def restated_formulas(self) -> list[Token]:

@@ -72,6 +72,11 @@ def _record_proof(case: Case, evidence: Outcome, proof: Outcome, entries: Mappin
         return None
     if entry.verdict != "supported" or case.claim is None:
         return None
+    if case.compiler and (subject := case.compiler.transferred(case.claim)):
+        # The models vary the class that the catalogue speaks of, and would hardly tell another from it.
+        entry.verdict, entry.method = "undecided", ""
+        entry.message = f"its hypothesis is now about {subject}: the proof fails, and our models do not test that"
+        return None
     for name in unproved:
         if name in entries:
             entries[name].breaks.append(entry.id)

@@ -90,6 +90,11 @@ def test_noise_of_unit_variance_refutes_the_half_normal_mean():
     assert (entry.verdict, "our models cannot follow" in entry.message) == ("undecided", True)
 
 
+def test_property_of_another_class_is_no_pass():
+    entry, _ = checked("sup-mean", r"Let $\mathcal F^*$ be", r"Let $\mathcal F$ be")
+    assert entry.verdict in ("refuted", "undecided")
+
+
 def test_new_sentence_is_a_finding_and_in_a_theorem_undecided():
     sentence = "The noise may be dependent."
     plan = make_plan(
