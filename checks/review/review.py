@@ -105,7 +105,13 @@ class _Review:
                     del found[each]
         if self.after.bound and not self.before.bound:
             return {each: verdict for each, verdict in found.items() if verdict != "holds"}
-        return {each: verdict for each, verdict in found.items() if state(each) != "defines" or verdict != UNJUDGED}
+        defining = {a for a in found if a.link and state(a) == "defines" and self._is_built_on([a.link.place.line])}
+        return {each: verdict for each, verdict in found.items() if each not in defining or verdict != UNJUDGED}
+
+    def _is_built_on(self, lines: Sequence[int]) -> bool:
+        """Whether a link that was judged again rests on what these lines say."""
+        decided = (each.link for each in self.changed if each.link and state(each) in ("holds", "suspect", "refuted"))
+        return any(fact.place.line in lines for link in decided for fact in reached(link))
 
     def record(self, effects: Mapping[Assertion, str]) -> None:
         comparisons = {}
@@ -180,11 +186,7 @@ class _Review:
     def unsupported(self) -> Iterator[Entry]:
         """A changed definition or hypothesis is judged through the links that rest on it, if there are any."""
         for part in unasserted(self.before, self.after):
-            lines = range(part.place.line, part.formula.locate(part.end).line + 1)
-            decided = (
-                each.link for each in self.changed if each.link and state(each) in ("holds", "suspect", "refuted")
-            )
-            if not any(fact.place.line in lines for link in decided for fact in reached(link)):
+            if not self._is_built_on(range(part.place.line, part.formula.locate(part.end).line + 1)):
                 entry = uncovered(
                     part, f"this relation is new or changed, and nothing that we check rests on it; {ANNOTATE}"
                 ).entry

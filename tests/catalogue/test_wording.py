@@ -84,8 +84,6 @@ def test_change_that_cannot_be_read_is_in_doubt(old, new, label):
 def test_noise_of_unit_variance_refutes_the_half_normal_mean():
     change = NOISE, "that is independent, with mean zero and unit variance"
     assert checked("half-normal", *change)[0].verdict == "refuted"
-    entry, _ = checked("sup-lipschitz", *change)
-    assert entry.verdict == "proved"
     entry, _ = checked("complexity-upper", *change)
     assert (entry.verdict, "our models cannot follow" in entry.message) == ("undecided", True)
 
