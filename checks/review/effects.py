@@ -41,6 +41,9 @@ def effect(before: Assertion | None, after: Assertion) -> str:
     if before and before.case and after.case and "open" in (old, new):
         # A claim that we could not read may have been just as false, or just as true.
         return {"refuted": "is false", "holds": "holds"}.get(new, UNJUDGED)
+    if before and bool(before.case) != bool(after.case):
+        # A catalogue or a comment supplies context that the reader may have lacked, so a mere failure says nothing.
+        old, new = ("open" if each in ("fails", "senseless") else each for each in (old, new))
     if _worse(old, new):
         return BREAKS
     if _worse(new, old):
