@@ -148,7 +148,7 @@ _BOWL: Parameters = {
 
 bowls = Model("quadratics with kinks", {**_DESIGN, **_BOWL, "ends": _ENDS, "pick": Integer(0, 2)}, _bowl, 0.6)
 roots = Model(
-    "a root", {"n": Integer(1, 3), "x": lambda p: Several(p["n"], Choice((ONE, ZERO, HALF))), "ends": _ENDS}, _root, 0.2
+    "a root", {"n": Integer(1, 3), "x": lambda p: Several(p["n"], Choice((ONE, ZERO, HALF))), "ends": _ENDS}, _root, 0.6
 )
 
 
