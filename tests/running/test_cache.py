@@ -19,11 +19,12 @@ pytestmark = pytest.mark.usefixtures("folder")
 
 @pytest.fixture
 def ran(monkeypatch):
-    """What is handed to workers: the formula of a search, or "proof"."""
+    """What workers are to judge: the formula of a search, or "proof"."""
     seen, run = [], workers.run_locally
 
     def spy(tasks, jobs):
-        seen.extend(getattr(task, "formula", "proof") for task in tasks.values())
+        judging = (task for task in tasks.values() if isinstance(task, Search | Prove))
+        seen.extend(getattr(task, "formula", "proof") for task in judging)
         return run(tasks, jobs)
 
     monkeypatch.setattr(workers, "run_locally", spy)

@@ -140,3 +140,9 @@ def test_a_dummy_in_a_hypothesis_on_a_law_stands_for_every_value():
     given = [r"F_X(t)\ge F_Y(t)"]
     assert [each.op for each in read_statement(r"\mathbb EX\le\mathbb EY", given).hypotheses] == ["forall"]
     assert [each.op for each in read_statement(r"\mathbb P(X>t)\le\mathbb P(Y>t)", given).hypotheses] == ["ge"]
+
+
+def test_independence_given_another_variable_is_not_taken_for_independence():
+    normals = r"X,Y,Z\sim\mathcal N(0,1)"  # X = Y = Z meets the first hypothesis
+    assert searched(r"\mathbb E[XY]=0", [normals, r"X\perp Y\mid Z"], "quick")[2].verdict != "supported"
+    assert searched(r"\mathbb E[XY]=0", [normals, r"X\perp Y"], "quick")[2].verdict == "supported"

@@ -38,10 +38,12 @@ class Dependent(Variables):
 
     model, weight = "dependent variables", 1.0
 
-    def __init__(self, statement: Statement, free: Sequence[tuple[str, ...]]) -> None:
+    def __init__(
+        self, statement: Statement, free: Sequence[tuple[str, ...]], beyond: frozenset[str] = frozenset()
+    ) -> None:
         super().__init__(statement)
         self.free = [each for each in free if self.named.keys() >= set(each)]
-        self.beyond = frozenset(name for each in free if each not in self.free for name in each)
+        self.beyond = beyond.union(name for each in free if each not in self.free for name in each)
 
     def parameters(self) -> Parameters:
         ways = [(k, way) for k, each in enumerate(self.free) for way in (*(_TIES if len(each) == 2 else ()), *_TILTS)]

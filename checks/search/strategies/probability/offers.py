@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from checks.language.statement import Statement
-from checks.language.tree import conjuncts
+from checks.language.tree import Node, conjuncts
 from checks.search.maker import ENDLESS, Maker
 from checks.search.strategies.probability.dependent import Dependent
 from checks.search.strategies.probability.independence import together
@@ -16,6 +17,14 @@ from checks.search.strategies.probability.variables import Variables
 def _renamed(maker: Variables, model: str, weight: float) -> Variables:
     maker.model, maker.weight = model, weight
     return maker
+
+
+def _conditional_only(usual: Variables, terms: Sequence[Node], free: Sequence[tuple[str, ...]]) -> frozenset[str]:
+    """Symbols with laws of their own whose joint law is needed, and which are independent only given something else."""
+    outright = replace(usual.freedom, splits=[split for split in usual.splits if not split.conditional])
+    plain = [term for term in terms if not any(part.op == "given" for part in term.walk())]
+    roots = {name for name in usual.named if not outright.ancestors[name]}
+    return frozenset(name for pair in outright.sets(plain, 2) if pair not in free and roots >= {*pair} for name in pair)
 
 
 def offer(statement: Statement) -> Iterator[Maker]:
@@ -30,6 +39,8 @@ def offer(statement: Statement) -> Iterator[Maker]:
     triples = [each for each in triples if not set(combinations(each, 2)) <= set(pairs)]  # or else pairs will do
     if free := [each for each in (*pairs, *triples) if not usual.lawless.issuperset(each)]:
         yield Dependent(statement, free)
+    if veiled := _conditional_only(usual, terms, pairs):
+        yield _renamed(Dependent(statement, [], veiled), "conditional independence", 1.0)
     said = frozenset().union(*(split.names for split in usual.splits if not split.conditional))
     for names in [each for each in triples if (usual.lawless & said).issuperset(each)][:1]:
         yield _renamed(Variables(statement, parity=names), "pairwise independence", 1.0)
