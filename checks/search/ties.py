@@ -85,6 +85,12 @@ def _root(gap: Callable[[fmpq], arb], x: fmpq) -> fmpq | None:
     return None
 
 
+def _jumps(gap: Callable[[fmpq], arb], x: fmpq) -> bool:
+    """Whether the sides draw together from one side of x only, so that they need never meet."""
+    near, far = ([abs(gap(x + sign * x / scale)) for sign in (1, -1)] for scale in (10**12, 1000))
+    return any(close * 1000 > max(far) for close in near)
+
+
 def _solve_for(examiner: Examiner, point: Point, link: int, name: str, space: Real) -> None:
     def at(value: fmpq | Closed) -> Point:
         return replaced(examiner.model, point, name, value)
@@ -104,6 +110,9 @@ def _solve_for(examiner: Examiner, point: Point, link: int, name: str, space: Re
     if names and (isinstance(names[0], fmpq) or examiner.takes_closed_forms(name)):
         examiner.visit(at(names[0]))
     elif (trial := examiner.attempt(at(root), _BITS)).links and trial.met.margin > 1e-9:
+        with suppress(Unknown), precision(_BITS):
+            if _jumps(gap, root):
+                return
         examiner.suspect(at(root), trial, link)
 
 

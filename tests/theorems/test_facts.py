@@ -44,7 +44,7 @@ TWINS = {
     "projection-of-a-polyhedron": ("closed", "bounded"),
     "extreme-value-theorem": (r"),\Phi,Y,", r"),\Phi,-Y,"),
     "kernel-expansion": (r"=\sum_iw_i", r"=-\sum_iw_i"),
-    "minimum-is-attained": (r"\forall",),
+    "minimum-is-attained": (r"v\in V",),
     "parseval-identity": (r"=\|\beta\|^2", r"=\|\beta\|"),
     "head-and-tail": ("j>T", r"j\ge T"),
     "attained-infimum": (r"\le1", r"\le2"),

@@ -21,7 +21,12 @@ _functions = Scope(types={r"\phi": function(), r"\psi": function()})
 
 
 def _powers(c: Number, exponent: Number) -> Environment:
-    return {**UNIVERSAL, "c": c, r"\phi": lambda v: power(v, exponent), r"\psi": lambda v: (1 + c) * power(v, -HALF)}
+    return {
+        **UNIVERSAL,
+        "c": c,
+        r"\phi": lambda v: power(v, exponent),
+        r"\psi": lambda v: (1 + c) ** 2 * power(v, -HALF),
+    }
 
 
 def _falling(slope: Number, curvature: Number, s: Number, length: Number, more: Number) -> Environment:

@@ -1,8 +1,23 @@
 """Sets: nearest points, convex and star-shaped sets, and suprema of linear functions."""
 
-from checks import INTEGER, SET, Claim, Environment, Integer, Number, Positive, Real, Scope, Type, array, function, sym
+from checks import (
+    INTEGER,
+    SET,
+    Claim,
+    Environment,
+    Integer,
+    Judgement,
+    Number,
+    Positive,
+    Real,
+    Scope,
+    Type,
+    array,
+    function,
+    sym,
+)
 from theorems.facts import books
-from theorems.models.boxes import Listed
+from theorems.models.boxes import Boxes, Listed
 from theorems.models.building import UNIVERSAL, extended
 from theorems.models.components import components_on_axes
 from theorems.models.error_classes import EXPLICIT, Setting, member_near, models, vector
@@ -39,10 +54,15 @@ def _nested(setting: Setting, c: Number, R: Number, room: Number) -> Environment
     return {**UNIVERSAL, **sets, "c": c, "R": R, "Q": c * R * (1 + room), "y": setting.vectors["g"]}
 
 
-def _corner(env: Environment, corner: int, **numbers: Number) -> Environment:
+def _surely_convex(region: Boxes) -> bool | None:
     """Only a single box is known to be convex: a sample of a union's points may miss a gap."""
-    corners, convex = list(env["S"].points()), {r"\operatorname{convex}": lambda S: len(S.boxes) == 1 or None}
-    return {**convex, "v": corners[corner % len(corners)], **numbers}
+    found = region.has("convex")
+    return (False if found.holds is False else None) if isinstance(found, Judgement) else found
+
+
+def _corner(env: Environment, corner: int, **numbers: Number) -> Environment:
+    corners = list(env["S"].points())
+    return {r"\operatorname{convex}": _surely_convex, "v": corners[corner % len(corners)], **numbers}
 
 
 _NUMBERS = {"c": Real(0, 1), "R": Positive(2)}

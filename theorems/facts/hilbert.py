@@ -31,10 +31,9 @@ def _pair(env: Environment) -> Environment:
 
 
 def _distance(env: Environment) -> Environment:
-    """The squared distance from v, or from a function that may lie outside the span."""
-    inside = env["n"] != 2
-    centre = env["v"] if inside else env["v"] + env["u"]
-    return {**(UNIVERSAL if inside else {}), r"\phi": lambda f: (f - centre).inner(f - centre)}
+    """The squared distance from v, which on two points may lie outside the span."""
+    v = env["v"] + env["u"] if env["n"] == 2 else env["v"]
+    return {**UNIVERSAL, "v": v, r"\phi": lambda f: (f - v).inner(f - v)}
 
 
 pairs = [extended(polynomial_kernels, _pair)]
