@@ -13,7 +13,7 @@ from checks.values.numbers import HALF, ONE, bounds
 from checks.values.sets import EuclideanBall, Intersection
 from theorems.catalogue import catalogue
 from theorems.estimators.coding import encode, least_bound, smooth_member, successors
-from theorems.facts.analysis import SMOOTH
+from theorems.facts.smoothness import SMOOTH
 from theorems.models.covering import Covering, covering_number
 from theorems.models.shapes import Star, Subspace
 from theorems.models.smoothness import SEMINORMS, SmoothClass

@@ -50,7 +50,7 @@ def test_infimum_over_a_ball_agrees_with_an_optimiser(centre):
     target = np.array([float(x) for x in centre])
     inside = {"type": "ineq", "fun": lambda b: 4 - b @ b}
     best = optimize.minimize(lambda b: 3 * (b - target) @ (b - target) + 1, np.zeros(2), constraints=inside)
-    found = value(r"\inf_{\|\beta\|\le2}(3\|\beta-c\|^2+1)", {**env, "c": array(centre)})
+    found = value(r"\inf_{\beta\in\mathbb R^2:\|\beta\|\le2}(3\|\beta-c\|^2+1)", {**env, "c": array(centre)})
     assert found == pytest.approx(best.fun, rel=1e-4)
 
 
