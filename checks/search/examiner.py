@@ -51,7 +51,7 @@ class Examiner:
         """A few instances may cost far more than the usual one, but not so much that they use up the budget."""
         usual = self.costs[len(self.costs) // 2] if self.costs else 0
         before = spend(0, limited=False)
-        with allowance(max(self.work / (12 if self.costs else 3), 5 * usual, self.least)):
+        with allowance(max(self.work / (12 if self.costs else 3), 8 * usual, self.least)):
             trial = try_point(self.statement, self.model, point, bits)
             if bits == SEARCH_BITS and (trial.blurred or trial.vague):
                 trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
