@@ -92,6 +92,7 @@ def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
         r"With unit noise, $$\frac{(a+b)^2}{\sigma^2}=a^2+2ab+b^2.$$",
         r"If $t>0$, then $$h=t^2+t.$$ If $t<0$, then $$h=t^2-t.$$",
         r"Then $$3Mk^2\le Mk^2\cdot c.$$",
+        "A rule:\n\n- $K=7$: say $d(u)=1$\n- $K=6$: say $d(u)=0$",
     ],
 )
 def test_context_that_was_not_read_raises_no_alarm(states, text):
