@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 
 def audited(lemmacheck, *arguments):
     status, out, _ = lemmacheck("audit", *arguments, "--format=json")
@@ -7,6 +9,7 @@ def audited(lemmacheck, *arguments):
     return json.loads(out)
 
 
+@pytest.mark.slow
 def test_best_constant_of_the_tail_bound(lemmacheck):
     result = audited(lemmacheck, "--only=error-tail-bound")
     (row,) = (row for row in result["constants"] if row["stated"] == 16)

@@ -8,6 +8,7 @@ from checks.search.search import search
 from theorems.catalogue import catalogue
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("claim", [c for c in catalogue.claims if c.proof is not None], ids=lambda claim: claim.id)
 def test_proved_claim_survives_the_full_search(claim):
     statement = own_compiler(catalogue).statement(claim)
