@@ -59,9 +59,9 @@ def _timings(notes: Path, folder: Path, audit: bool) -> Iterator[tuple[str, str,
     for kind, statement in (("true", r"\ln(1+x)\ge x/(1+x)"), ("false", r"\ln(1+x)\ge x-x^2/3")):
         runs = (_lemmacheck("claim", statement, "--given=x>0", "--no-cache") for _ in range(3))
         yield f"`claim`, a {kind} scalar inequality", "2", min(runs)
-    yield "`check`, empty cache", "45", _lemmacheck("check", notes)
+    yield "`check`, empty cache", "25", _lemmacheck("check", notes)
     yield "`check`, nothing changed", "", min(_lemmacheck("check", notes) for _ in range(3))
-    yield "`check`, one edit", "3", min(_lemmacheck("check", saved(text.replace(LEAF, edit()))) for _ in range(3))
+    yield "`check`, one edit", "2", min(_lemmacheck("check", saved(text.replace(LEAF, edit()))) for _ in range(3))
     yield (
         "`check`, one false edit, with its repair",
         "",
