@@ -12,7 +12,7 @@ from checks.search.model import Model, Point
 from checks.search.optimise import shrink
 from checks.search.trial import SEARCH_BITS, Trial, try_point
 from checks.search.witness import Instance, record
-from checks.values.numbers import allowance, spend
+from checks.values.work import allowance, spend
 
 # In the units of `spend`, for a model of weight one. Only long sums, integrals and the like come near it.
 WORK = 350_000

@@ -19,14 +19,8 @@ from checks.search.spaces import Closed, Entries, Integer, Real, Space, Whole
 from checks.search.trial import Trial
 from checks.values.evaluate import evaluate
 from checks.values.judgement import Judgement
-from checks.values.numbers import (
-    Undefined,
-    Unknown,
-    allowance,
-    ball,
-    is_exact,
-    is_number,
-)
+from checks.values.numbers import Undefined, Unknown, ball, is_exact, is_number
+from checks.values.work import allowance
 
 _ARITHMETIC = frozenset({"num", "add", "neg", "mul", "div", "pow"})
 _MOST_NUMBERS, _SWEEP = 6, 1500

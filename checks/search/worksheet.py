@@ -19,12 +19,13 @@ from checks.search.showing import Formula, typeset
 from checks.values.arrays.linear import is_array
 from checks.values.digits import show
 from checks.values.evaluate import Value, evaluate, judge
-from checks.values.numbers import ZERO, Undefined, Unknown, allowance, is_exact, is_germ, is_number
+from checks.values.numbers import ZERO, Undefined, Unknown, is_exact, is_germ, is_number
 from checks.values.probability.chance import source_of
 from checks.values.probability.chi import Chi
 from checks.values.probability.quantities import Quantity
 from checks.values.protocols import offers
 from checks.values.sets import Region
+from checks.values.work import allowance
 
 # What a reader does with numbers on paper. Any other term is given a value of its own.
 _ARITHMETIC = {"add", "mul", "neg", "div", "pow", "sqrt", "exp", "log", "abs", "max", "min", "binom", "factorial"}

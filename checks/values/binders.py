@@ -27,12 +27,12 @@ from checks.values.numbers import (
     is_infinite,
     is_number,
     is_zero,
-    spend,
 )
 from checks.values.probability.joint import Sample
 from checks.values.probability.means import mean
 from checks.values.ranges import Range, is_idle, range_of
 from checks.values.terms import Variable
+from checks.values.work import spend
 
 # Up to here a sum is added term by term, which keeps it exact.
 _SHORT = 64

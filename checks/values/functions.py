@@ -45,9 +45,9 @@ from checks.values.numbers import (
     minimum,
     rational,
     reciprocal,
-    spend,
 )
 from checks.values.protocols import Argument, Base, required
+from checks.values.work import spend
 
 # A rational that would take more bits than this becomes a ball, which also keeps 9^9^9^9 cheap.
 EXACT_BITS = 20_000

@@ -14,8 +14,9 @@ from flint import ctx
 from checks.language.operators import laws, probability
 from checks.language.tree import Node
 from checks.values.arrays.linear import is_array
-from checks.values.numbers import is_number, is_plain, is_symbolic, spend, spent, unspent
+from checks.values.numbers import is_number, is_plain, is_symbolic
 from checks.values.protocols import Environment, Value
+from checks.values.work import spend, spent, unspent
 
 COSTLY = frozenset({"mul", "pow", "sum", "prod", "integral", "limit", "derivative", "sup", "inf", "argmin", "argmax"})
 COSTLY |= {"det", "pinv", "norm", "nuclear", "eigenvalue", "singular"}

@@ -52,7 +52,6 @@ _PLAIN = EXACT | {arb}
 
 _symbolic = ContextVar("symbolic", default=False)
 serial = itertools.count(1).__next__
-_work: list[Any] = [0, math.inf]  # spent, and allowed
 
 
 class Undefined(Exception):
@@ -97,31 +96,6 @@ def symbolically(*, wanted: bool = True) -> Iterator[None]:
         yield
     finally:
         _symbolic.reset(token)
-
-
-def spend(units: int, *, limited: bool = True) -> int:
-    """Count work, in steps of arithmetic, and return the total. Unlike the clock, it is the same on every run."""
-    _work[0] += units
-    if limited and _work[0] > _work[1]:
-        raise Unknown("this instance takes too much work")
-    return _work[0]
-
-
-def spent() -> int:
-    return _work[0]
-
-
-def unspent() -> float:
-    return _work[1] - _work[0]
-
-
-@contextmanager
-def allowance(units: float) -> Iterator[None]:
-    previous, _work[1] = _work[1], min(_work[1], _work[0] + units)
-    try:
-        yield
-    finally:
-        _work[1] = previous
 
 
 def is_symbolic() -> bool:

@@ -24,10 +24,10 @@ from checks.values.numbers import (
     is_zero,
     midpoint,
     reciprocal,
-    spend,
     whole,
 )
 from checks.values.probability.chi import chi_square_tail
+from checks.values.work import spend
 
 _SUMMED_TERMS = 300
 _LARGEST_SHAPE = 2000

@@ -36,9 +36,9 @@ from checks.values.numbers import (
     is_zero,
     maximum,
     serial,
-    spend,
 )
 from checks.values.special import SPECIAL
+from checks.values.work import spend
 
 # The terms "gt", "ge" and "eq" are 1 where their argument is so related to zero, and 0 elsewhere.
 STEPS = ("gt", "ge", "eq")

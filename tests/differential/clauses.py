@@ -8,7 +8,8 @@ from checks.proof.prove import Attempt
 from checks.proof.solver.axioms import with_axioms
 from checks.search.automatic import automatic_models
 from checks.values.evaluate import judge
-from checks.values.numbers import Undefined, Unknown, allowance, precision
+from checks.values.numbers import Undefined, Unknown, precision
+from checks.values.work import allowance
 
 _WORK = 40_000
 

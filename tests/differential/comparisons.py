@@ -12,7 +12,8 @@ from checks.search.automatic import automatic_models
 from checks.search.search import search
 from checks.values.arrays.linear import scalar
 from checks.values.evaluate import evaluate
-from checks.values.numbers import Undefined, Unknown, allowance, ball, bounds, precision
+from checks.values.numbers import Undefined, Unknown, ball, bounds, precision
+from checks.values.work import allowance
 
 _WORK = 40_000
 

@@ -9,7 +9,8 @@ import pytest
 from checks.language.standalone import read_statement
 from checks.search.automatic import automatic_models
 from checks.values.evaluate import evaluate
-from checks.values.numbers import Undefined, Unknown, allowance, ball, bounds, is_exact, is_infinite, precision
+from checks.values.numbers import Undefined, Unknown, ball, bounds, is_exact, is_infinite, precision
+from checks.values.work import allowance
 
 A = r"A=\begin{pmatrix}2&1\\1&3\end{pmatrix}"
 X = r"x=\begin{pmatrix}1\\-2\end{pmatrix}"

@@ -7,7 +7,8 @@ from values.formulas import NOTATION, OBJECTS
 from checks.language.parser import parse
 from checks.values.arrays.linear import array
 from checks.values.evaluate import evaluate
-from checks.values.numbers import Unknown, allowance, precision, spent
+from checks.values.numbers import Unknown, precision
+from checks.values.work import allowance, spent
 
 TREE = parse(r"\sum_{i=1}^3(y_i-\sqrt c\sum_{j=1}^3y_j)^2", NOTATION)
 

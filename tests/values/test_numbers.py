@@ -17,16 +17,15 @@ from checks.values.numbers import (
     Undefined,
     Unknown,
     Unsupported,
-    allowance,
     combined,
     compare,
     is_infinite,
     maximum,
     precision,
     reciprocal,
-    spend,
     symbolically,
 )
+from checks.values.work import allowance, spend
 
 rationals = st.builds(fmpq, st.integers(-6, 6), st.integers(1, 3))
 widths = st.sampled_from([fmpq(0), fmpq(1, 1000), fmpq(2)])

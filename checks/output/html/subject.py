@@ -10,7 +10,8 @@ from checks.search.model import Model, Point
 from checks.search.trial import SEARCH_BITS, try_point
 from checks.search.witness import load_point
 from checks.values.evaluate import Environment, Value, evaluate
-from checks.values.numbers import allowance, precision
+from checks.values.numbers import precision
+from checks.values.work import allowance
 
 # For one value. An edited formula can be arbitrarily hard to compute, and no worker's limits hold here.
 _WORK = 200_000

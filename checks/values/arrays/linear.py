@@ -35,9 +35,9 @@ from checks.values.numbers import (
     maximum,
     rational,
     reciprocal,
-    spend,
 )
 from checks.values.protocols import HasInnerProduct, HasSquaredNorm, Normed, Sized, Transposable, offers
+from checks.values.work import spend
 
 Array = Any
 LARGEST_MATRIX = 256

@@ -7,8 +7,9 @@ from checks.language.tree import Node
 from checks.values.arrays import linear
 from checks.values.arrays.operations import position
 from checks.values.evaluate import Environment, Value, evaluate, operation, rule
-from checks.values.numbers import EQUAL, ZERO, Imprecise, Number, Unknown, compare, maximum, minimum, spend
+from checks.values.numbers import EQUAL, ZERO, Imprecise, Number, Unknown, compare, maximum, minimum
 from checks.values.sets.regions import Finite, among, as_region
+from checks.values.work import spend
 
 
 def _indices(size: int) -> tuple[Number, ...]:

@@ -28,9 +28,9 @@ from checks.values.numbers import (
     midpoint,
     minimum,
     reciprocal,
-    spend,
     whole,
 )
+from checks.values.work import spend
 
 _LONGEST_POWER = 4096
 

@@ -30,10 +30,10 @@ from checks.values.numbers import (
     is_zero,
     reciprocal,
     serial,
-    spend,
 )
 from checks.values.special import beta, beta_below, gamma_above, gamma_below, interval_mass
 from checks.values.terms import Term, Variable, at, coefficients, depends, expand
+from checks.values.work import spend
 
 _NO_FORM = "this integral has no closed form that we know"
 _MOST_KERNELS = 200

@@ -33,7 +33,6 @@ from checks.values.numbers import (
     is_zero,
     midpoint,
     reciprocal,
-    spend,
 )
 from checks.values.terms import (
     Monomial,
@@ -46,6 +45,7 @@ from checks.values.terms import (
     depends,
     expand,
 )
+from checks.values.work import spend
 
 LONGEST = 3000
 NO_FORM = "this sum has no closed form that we know"

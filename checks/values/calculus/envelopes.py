@@ -35,10 +35,10 @@ from checks.values.numbers import (
     minimum,
     reciprocal,
     serial,
-    spend,
 )
 from checks.values.records import DERIVATIVES
 from checks.values.special import SPECIAL
+from checks.values.work import spend
 
 # log y is at most y^(1/m) m/e.
 _LOG_ROOT = 64

@@ -32,10 +32,10 @@ from checks.values.numbers import (
     is_number,
     is_symbolic,
     reciprocal,
-    spend,
     symbolically,
 )
 from checks.values.terms import Term, at, expand, step
+from checks.values.work import spend
 
 # A formula as a function of a small positive number.
 Approach = Callable[[Value], Value]

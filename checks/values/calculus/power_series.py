@@ -28,11 +28,11 @@ from checks.values.numbers import (
     is_zero,
     reciprocal,
     serial,
-    spend,
 )
 from checks.values.records import DERIVATIVES
 from checks.values.special import SPECIAL
 from checks.values.terms import Term, expand
+from checks.values.work import spend
 
 HIGHEST_DERIVATIVE = 16
 _LONGEST_PRODUCT = 64

@@ -25,9 +25,9 @@ from checks.values.numbers import (
     is_whole,
     midpoint,
     precision,
-    spend,
 )
 from checks.values.terms import Term, Variable, at
+from checks.values.work import spend
 
 Analytic = Callable[[acb, bool], acb]
 _NAN = acb(arb.nan(), arb.nan())

@@ -10,7 +10,8 @@ from checks.values.arrays import linear
 from checks.values.evaluate import Value
 from checks.values.functions import exp, power
 from checks.values.mappings.explicit import Explicit, combination, raised
-from checks.values.numbers import ONE, ZERO, Number, is_zero, spend
+from checks.values.numbers import ONE, ZERO, Number, is_zero
+from checks.values.work import spend
 
 # The exponent of each variable.
 Exponents = tuple[int, ...]

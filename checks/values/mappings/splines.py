@@ -31,9 +31,9 @@ from checks.values.numbers import (
     maximum,
     minimum,
     reciprocal,
-    spend,
 )
 from checks.values.terms import step
+from checks.values.work import spend
 
 # Coefficients, from the constant one up.
 Piece = tuple[Number, ...]

@@ -3,7 +3,7 @@
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from checks.values.arrays.linear import Array
-from checks.values.numbers import spend
+from checks.values.work import spend
 
 
 def _leaving(table: fmpz_mat, entering: int, rows: list[int], sign: int) -> int:

@@ -11,15 +11,10 @@ from checks.language.tree import Node, node
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
 from checks.values.functions import power
-from checks.values.numbers import (
-    Number,
-    Undefined,
-    is_zero,
-    reciprocal,
-    spend,
-)
+from checks.values.numbers import Number, Undefined, is_zero, reciprocal
 from checks.values.probability.tables import Table
 from checks.values.special import normal_density
+from checks.values.work import spend
 
 
 class Bells(Table):

@@ -12,11 +12,12 @@ import numpy as np
 from flint import arb
 
 from checks.values.evaluate import Value
-from checks.values.numbers import ZERO, Number, Unknown, ball, is_plain, spend
+from checks.values.numbers import ZERO, Number, Unknown, ball, is_plain
 from checks.values.probability.laws import Normal
 from checks.values.probability.maxima import linear_form
 from checks.values.probability.sampling import SampledLaw
 from checks.values.terms import Term, Variable, expand
+from checks.values.work import spend
 
 _NOT_LIPSCHITZ = "this is no Lipschitz function of normal variables"
 _ROUNDING = 1e-9

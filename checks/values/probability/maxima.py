@@ -10,9 +10,10 @@ from checks.values.arrays import linear
 from checks.values.arrays.linear import Array
 from checks.values.evaluate import Value
 from checks.values.functions import FUNCTIONS, pi, power, sqrt
-from checks.values.numbers import HALF, ONE, ZERO, Number, Unknown, is_exact, reciprocal, spend
+from checks.values.numbers import HALF, ONE, ZERO, Number, Unknown, is_exact, reciprocal
 from checks.values.probability.laws import Normal
 from checks.values.terms import Term, Variable, expand
+from checks.values.work import spend
 
 _MOST_POINTS = 30
 

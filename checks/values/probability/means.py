@@ -28,7 +28,6 @@ from checks.values.numbers import (
     is_infinite,
     is_whole,
     is_zero,
-    spend,
 )
 from checks.values.probability.joint import merged
 from checks.values.probability.laws import Law, clipped, listed_values, random_variables
@@ -36,6 +35,7 @@ from checks.values.probability.lipschitz import simulated_mean
 from checks.values.probability.maxima import mean_of_maximum
 from checks.values.special import interval_mass
 from checks.values.terms import STEPS, Term, Variable, assembled, at, coefficients, depends, expand, step
+from checks.values.work import spend
 
 
 def _mass(law: Law, low: Number, high: Number) -> Number:

@@ -14,9 +14,10 @@ from checks.language.tree import Node
 from checks.values.arrays import linear
 from checks.values.calculus.power_series import Jet
 from checks.values.evaluate import Environment, Unsupported, Value
-from checks.values.numbers import EQUAL, HALF, ONE, ZERO, Imprecise, Number, Unknown, compare, is_exact, is_zero, spend
+from checks.values.numbers import EQUAL, HALF, ONE, ZERO, Imprecise, Number, Unknown, compare, is_exact, is_zero
 from checks.values.probability.couplings import Pool
 from checks.values.probability.laws import Beta, within
+from checks.values.work import spend
 
 # A mass, and the value of each symbol.
 Row = tuple[Number, dict[str, Value]]

@@ -17,18 +17,7 @@ from checks.language.usage.letters import is_term
 from checks.values.arrays import linear
 from checks.values.calculus.closed_integrals import scaled, total
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, multiply
-from checks.values.numbers import (
-    ONE,
-    ZERO,
-    Imprecise,
-    Unknown,
-    is_exact,
-    is_infinite,
-    is_symbolic,
-    is_zero,
-    reciprocal,
-    spend,
-)
+from checks.values.numbers import ONE, ZERO, Imprecise, Unknown, is_exact, is_infinite, is_symbolic, is_zero, reciprocal
 from checks.values.probability.blocks import Block, Named
 from checks.values.probability.conditioning import Branch, branches
 from checks.values.probability.couplings import Coupling, Pool
@@ -37,6 +26,7 @@ from checks.values.probability.means import mean
 from checks.values.probability.named import density
 from checks.values.probability.tables import MOST_ROWS, Row, Table, fingerprint
 from checks.values.terms import Term, Variable, at
+from checks.values.work import spend
 
 T = TypeVar("T")
 # A random term, and the level at which it is known to be.

@@ -31,11 +31,11 @@ from checks.values.numbers import (
     is_whole,
     maximum,
     reciprocal,
-    spend,
     whole,
 )
 from checks.values.sets.regions import Region
 from checks.values.sets.written import Written
+from checks.values.work import spend
 
 _MOST_POINTS = 12
 Norm = Callable[[Value], Number]

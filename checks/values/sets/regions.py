@@ -28,8 +28,8 @@ from checks.values.numbers import (
     maximum,
     minimum,
     reciprocal,
-    spend,
 )
+from checks.values.work import spend
 
 
 class Region(Arithmetic):

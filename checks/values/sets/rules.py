@@ -27,7 +27,6 @@ from checks.values.numbers import (
     compare,
     is_infinite,
     maximum,
-    spend,
     whole,
 )
 from checks.values.optima.rules import attains
@@ -35,6 +34,7 @@ from checks.values.sets.hulls import Hull
 from checks.values.sets.regions import EuclideanBall, Finite, Intersection, Region, among, as_region, inclusion, member
 from checks.values.sets.written import Written
 from checks.values.terms import Variable
+from checks.values.work import spend
 
 _MOST_TUPLES, _MOST_SHOWN = 1024, 12
 _K = sym("the index")
