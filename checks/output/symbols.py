@@ -11,7 +11,7 @@ _SIGNS = dict(
         r"""\| ‖ \lVert ‖ \rVert ‖ \Vert ‖ \lvert | \rvert | \vert | \cdot · \infty ∞ \ell ℓ \langle ⟨ \rangle ⟩ \top ⊤
         \perp ⊥ \{ { \} } \times × \pm ± \ldots … \dots … \cdots … \sum Σ \prod Π \int ∫ \nabla ∇ \partial ∂ \cap ∩
         \cup ∪ \emptyset ∅ \varnothing ∅ \forall ∀ \exists ∃ \lfloor ⌊ \rfloor ⌋ \lceil ⌈ \rceil ⌉ \circ ∘ \star *
-        \ast * \prime ' \neg ¬ \lnot ¬ \bigcap ∩ \bigcup ∪ \setminus ∖ \otimes ⊗ \% % \colon : + + - -""",
+        \ast * \prime ' \neg ¬ \lnot ¬ \bigcap ∩ \bigcup ∪ \setminus ∖ \otimes ⊗ \% % \colon : \vdots ⋮ + + - -""",
     )
 )
 _RELATIONS = dict(
@@ -25,20 +25,20 @@ _RELATIONS = dict(
 _ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "overline": "\u0304", "dot": "\u0307"}
 _SCRIPTS = {
     "_": dict(zip("0123456789+-=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
-    "^": dict(zip("0123456789+-in*⊤'", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿ*ᵀ'", strict=True)),
+    "^": dict(zip("0123456789+-in*⊤T'", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿ*ᵀᵀ'", strict=True)),
 }
 _FONT = re.compile(r"math(?:cal|bf|bb|rm|sf|it|scr)|boldsymbol|operatorname\*?|boxed")
 _SILENT = re.compile(r"left|right|middle|[bB]igg?[lr]?|displaystyle|textstyle|limits|!")
 _SPACE = re.compile(r"[,;: ]|q?quad")
-_WORD = re.compile("log|ln|exp|(?:arc)?(?:sin|cos|tan)h?|max|min|sup|inf|lim|det|dim|ker|Pr")
+_WORD = re.compile("log|ln|exp|(?:arc)?(?:sin|cos|tan)h?|max|min|sup|inf|lim|det|dim|ker|Pr|arg")
 _TOKEN = re.compile(r":=|\\text\{[^{}]*+\}|\\(?:begin|end)\{\w+\}|\\operatorname\*|\\[a-zA-Z]+|\\.|\S")
 _GROUP = r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]"
 _ATOM = re.compile(
     rf"√?(?:[0-9.]+|[^\W\d][\u0300-\u036f]?)[₀-ₜᵢ-ᵥⱼ⁰-ⁿ¹²³*]*"
     rf"|(?:(?:exp|log|det|Var|Cov|[EPΓfgpq√])?(?:{_GROUP})|‖[^‖]*‖[₀-ₜ]*|⟨[^⟨⟩]*⟩)[²³]?"
 )
-_CLOSING = re.compile(r"[-+,)\]}&]|\\\\|\\(?:right|rfloor|rceil|end.*|text.*)")
-_NEEDLESS = re.compile(r"(?<=[·+-]) (?=[a-z]{3})|(?<=[(\[{]) ")
+_CLOSING = re.compile(r"[-+,)\]}&]|\\[\\}]|\\(?:right|rfloor|rceil|end.*|text.*)")
+_NEEDLESS = re.compile(r"(?<=[·+-]) (?=[a-z]{3})|(?<=[(\[{]) |(?<=log) (?=\()")
 _ROWS = {"pmatrix": "(, ;)", "bmatrix": "[, ;]", "cases": "{, ;}"}
 _LONGEST = 2000
 
@@ -62,7 +62,7 @@ class _Writer:
             fraction = self.tokens[-1].endswith("frac")
             part = self.next()
             # Written on one line, a fraction could take in the factor before or after it.
-            before = parts and parts[-1][-1:] not in " +-([{⌊⌈"
+            before = parts and parts[-1][-1:] not in " +-([{⌊⌈" and parts != ["|"]
             after = self.tokens and not _CLOSING.fullmatch(self.tokens[-1])
             parts.append(
                 f"({part})" if fraction and (before or (after and self.tokens[-1] not in _RELATIONS)) else part
@@ -97,7 +97,9 @@ class _Writer:
             return marks[0] + self.until(rf"\end{name[5:]}") + marks[-1]
         if name in ("frac", "tfrac", "dfrac"):
             above = self.next()
-            return f"{_wrapped(above) if re.search('.[-+/ ]', above) else above}/{_wrapped(self.next())}"
+            below = self.next()
+            below = below if re.fullmatch(r"∂\w[₀-ₜᵢ-ᵥⱼ]*", below) else _wrapped(below)
+            return f"{_wrapped(above) if re.search('.[-+/ ]', above) else above}/{below}"
         if name in ("overset", "xrightarrow"):
             mark = self.next()
             return f" {self.next().strip() if name == 'overset' else '→'}({mark}) "

@@ -81,11 +81,19 @@ def _folded(line: str) -> Iterator[str]:
     return _filled(re.split(r"(?<=,) (?=\S+ = )|(?<=:) (?=the )", line))
 
 
+def _pieces(text: str) -> list[str]:
+    """A clause stays on one line if it can. A longer one breaks among its words, and never in a formula."""
+    if len(whole := readable_prose(text)) < _WIDTH - 12:
+        return [whole]
+    return [readable_prose(word) for word in re.findall(r"(?:\$[^$]*\$|\S)+", text)]
+
+
 def counterexample(witness: Instance, opening: str = "") -> Iterator[str]:
     if parts := list(worked(witness)):
         yield from [f"{opening.strip()}:"] * bool(opening)
         for words, texts in parts:
-            yield from _filled((f"{words} " + ",\0".join(map(readable_prose, texts))).split("\0"))
+            first, *others = (piece for text in texts for piece in _pieces(text))
+            yield from _filled([f"{words} {first}", *others])
         yield f"({CERTIFICATES[witness['kind']]})"
     else:
         yield from _folded(opening + instance(witness))
@@ -121,16 +129,16 @@ def _suggestion(repair: dict[str, Any] | None, formula: str) -> Iterator[str]:
         yield f"  in place of {replaced}"
 
 
-def _marked(formula: str, link: str) -> Iterator[str]:
-    """The formula, with carets under the link if that is a proper part of it."""
-    formula, link = _flat(formula), _flat(link)
+def _marked(formula: str, found: Instance | None) -> Iterator[str]:
+    """The formula, with carets under the link that fails if that is a proper part of it."""
+    formula, link = _flat(formula), _flat(failing(found) if found else "")
     yield from filter(None, [formula])
     if not link or link == formula.strip(" .,;"):
         return
     if formula.count(link) == 1:
         yield " " * formula.index(link) + "^" * len(link)
     else:
-        yield f"fails in: {link}"
+        yield f"fails in: {link if found and found.get('span') else readable(link)}"
 
 
 def reading(entry: Entry) -> Iterator[str]:
@@ -149,10 +157,15 @@ def grounds(entry: Entry) -> str:
     return f"{'as' if method.startswith('an instance') else 'by'} {method}" + f", from {others}" * bool(others)
 
 
+def _in_words(hypothesis: str) -> str:
+    """A property that a catalogue writes as an operator."""
+    return re.sub(r"^\\operatorname\{([a-z-]+)\}\(([^(),]+)\)$", r"\2\\text{ is \1}", hypothesis)
+
+
 def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
     """All that is said about a claim below its heading. `read` adds how the formula was understood."""
     witness = entry.witness if entry.verdict == "refuted" else None
-    yield from _marked(entry.formula, failing(witness) if witness else "")
+    yield from _marked(entry.formula, witness)
     if not entry.file and entry.column and entry.formula == _flat(entry.formula):
         yield " " * (entry.column - 1) + "^"
     if read:
@@ -167,7 +180,7 @@ def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
     elif entry.tightest and entry.verdict in ("supported", "undecided"):
         yield from _folded("tightest " * (entry.verdict == "supported") + instance(entry.tightest, certified=False))
     if entry.verdict in PASSING:
-        yield from (f"assuming, beyond the text: {hypothesis}" for hypothesis in entry.assuming)
+        yield from (f"assuming, beyond the text: {_in_words(hypothesis)}" for hypothesis in entry.assuming)
     yield from _suggestion(entry.repair, entry.formula)
     if entry.breaks:
         yield f"no longer follows: {', '.join(entry.breaks)}"
@@ -181,7 +194,7 @@ def diagnostic(*entries: Entry) -> Iterator[str]:
 
 def remark(finding: Finding) -> Iterator[str]:
     if _flat(finding.formula) not in _flat(finding.message) or finding.kind == "suspect":
-        yield from _marked(finding.formula, failing(finding.witness) if finding.witness else "")
+        yield from _marked(finding.formula, finding.witness)
     if finding.message != finding.cause:
         yield _flat(readable_prose(finding.message) if finding.kind == "suspect" else finding.message)
     if finding.witness:

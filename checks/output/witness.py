@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
@@ -36,6 +37,12 @@ def failing(found: Instance) -> str:
     return found["link"] if found.get("span") else next(iter(steps(found, "fails")), found["link"])
 
 
+def _punctuated(texts: list[str]) -> list[str]:
+    """Clauses that have commas of their own are parted by semicolons."""
+    mark = ";" if any(re.search(", [a-z]", "$".join(text.split("$")[::2])) for text in texts) else ","
+    return [text + mark for text in texts[:-1]] + texts[-1:]
+
+
 def worked(found: Instance) -> Iterator[tuple[str, list[str]]]:
     """The parts of the example, each with its opening words. A result of an earlier version has none."""
-    return ((words, texts) for role, words in _OPENINGS.items() if (texts := steps(found, role)))
+    return ((words, _punctuated(texts)) for role, words in _OPENINGS.items() if (texts := steps(found, role)))

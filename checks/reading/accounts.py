@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypedDict
 
+from checks.errors import ReadError
+from checks.language.parser import parse
 from checks.language.printer import latex
 from checks.language.tree import MIRRORED, Node, num, rewrite
 from checks.reading.cases import Evidence, Support, Worlds
@@ -17,6 +20,7 @@ from checks.reading.judging import Outcome
 from checks.reading.links import Link
 from checks.reading.relations import Side
 from checks.reading.scaling import Imbalance
+from checks.reading.screen.world import Unknown
 from checks.reading.slips import Change
 
 _SIGNS = {"eq": "=", "le": r"\le", "lt": "<", "ge": r"\ge", "gt": ">"}
@@ -58,12 +62,32 @@ def _without_ones(tree: Node) -> Node:
     return kept[0] if len(kept) == 1 else tree.with_args(kept)
 
 
+def _spliced(text: str, span: tuple[int, int], change: Change) -> Iterator[str]:
+    """Ways to make the change at its place in the text. Not all of them read as they should."""
+    before, after = text[: span[0]], text[span[1] :]
+    if change.kind == "sign":
+        for k in range(max(len(before.rstrip()) - 1, 0), span[1]):
+            yield from (text[:k] + other + text[k + 1 :] for other in {"-": ("", "+"), "+": ("-",)}.get(text[k], ()))
+        yield f"{before}-{text[span[0] :]}"
+    new = _written(change.new)
+    yield from (before + each + after for each in (new, f" {new} ", f"{{{new}}}", f"({new})"))
+
+
+def _alike(text: str, other: str) -> bool:
+    try:
+        return parse(text) == parse(other)
+    except ReadError:
+        return False
+
+
 def _mended(link: Link, culprit: Side, change: Change) -> tuple[str, int]:
     """The link as it would hold, in the author's own spelling but for the change, and where in its side that is."""
     texts, k, span = [side.written for side in link.sides], link.sides.index(culprit), change.old.span
     texts[k] = _written(change.applied(culprit.tree))
     old = culprit.text[slice(*span)] if span else ""
-    if (
+    if span and (own := next((text for text in _spliced(culprit.text, span, change) if _alike(text, texts[k])), "")):
+        texts[k] = own
+    elif (
         span
         and old.count("{") == old.count("}")
         and change.path is not None
@@ -123,6 +147,25 @@ def _reason(evidence: Evidence) -> str:
     return f"{how}, {outcome}{_swap(change)}"
 
 
+def _elsewhere(evidence: Evidence, worlds: Worlds) -> str:
+    """A repair may only copy a slip from a definition that the other side rests on."""
+    change, old = evidence.change, evidence.culprit.tree
+    if not (change and change.path):
+        return ""
+    around = [(old, change.applied(old))]
+    for k in change.path[:-1]:
+        around.insert(0, (around[0][0].args[k], around[0][1].args[k]))
+    with suppress(Unknown):
+        facts = (each for each in worlds.gap(evidence.case, worlds.first).seen if isinstance(each, Fact))
+        for fact in sorted(facts, key=lambda fact: (fact.step, fact.text)):
+            parts = set(fact.body.walk()) if fact.kind == "definition" else set()
+            for old, new in around[:-1]:
+                if size(new) > 4 and new in parts and old not in parts:
+                    head, ours, theirs = map(_written, (fact.head, old, new))
+                    return f"; or else the definition of ${head}$ should have ${ours}$ for ${theirs}$"
+    return ""
+
+
 def _assumed(support: Support) -> list[str]:
     found = [fact.text for fact in support.case.setting.facts if fact.origin == "guessed" and fact in support.seen]
     for guess in sorted(each for each in support.seen if isinstance(each, Guess) and each.trait == "definite"):
@@ -159,7 +202,10 @@ def account(outcome: Outcome, worlds: Worlds) -> Account:
     if evidence := outcome.evidence:
         repair, offset = _repair(outcome.link, evidence)
         result |= Account(
-            message=_reason(evidence), repair=repair, offset=offset, closed=closed(outcome.link, evidence, worlds)
+            message=_reason(evidence) + _elsewhere(evidence, worlds),
+            repair=repair,
+            offset=offset,
+            closed=closed(outcome.link, evidence, worlds),
         )
         result["side"] = outcome.link.parsed.sides.index(evidence.culprit)
         if evidence.other in numbers:

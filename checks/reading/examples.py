@@ -9,14 +9,20 @@ from typing import Any
 import numpy as np
 
 from checks.language.printer import latex
-from checks.language.tree import Node, node, num, sym
+from checks.language.tree import BINDERS, Node, node, num, sym
 from checks.reading.cases import Case, Worlds
-from checks.reading.facts import Fact
+from checks.reading.facts import Fact, size
+from checks.reading.screen.compare import gap
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import lookup
 from checks.reading.screen.world import STAND_IN, TABLE, Unknown, World, is_scalar
+from checks.search.showing import dotted
 
-_ARITHMETIC = ("add", "neg", "mul", "div")
+_ARITHMETIC = ("add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "abs", "gamma")
+_NAMED = ("apply", "norm", "inner", "trace", "det", "derivative", "expect", "var", "prob", "sum", "prod", "integral")
+_OPAQUE = BINDERS | {"derivative", "expect", "var", "cov", "prob", "index", "prime", "gradient"}
+# The size of a side that is worked from its symbols up, and the most parts that are listed.
+_SHORT, _MOST_PARTS = 40, 8
 
 
 def _block(value: Floats, instance: int) -> Floats:
@@ -50,26 +56,75 @@ def _equals(block: Floats) -> str:
     return _sign(block) + _typeset(block)
 
 
+def _is_entry(tree: Node) -> bool:
+    """Whether its value can be read off those that are shown."""
+    return tree.op in ("sym", "index", "num", "const") or (tree.op in ("transpose", "neg") and _is_entry(tree.args[0]))
+
+
+def _is_squared_norm(tree: Node) -> bool:
+    return tree.op == "pow" and tree.args[0].op == "norm" and tree.args[1] == num(2)
+
+
 class _Example:
+    """`parts` gathers the terms whose values the working takes for granted, each after its own parts."""
+
     def __init__(self, world: World, instance: int) -> None:
         self.world, self.instance = world, instance
+        self.parts: dict[Node, str] = {}
+        self._exact = True
 
     def value(self, tree: Node) -> Floats:
         return _block(self.world.measure(tree)[0], self.instance)
 
-    def _filled(self, tree: Node, depth: int = 0) -> Node:
+    def _is_arithmetic(self, tree: Node) -> bool:
+        return (
+            tree.op in _ARITHMETIC
+            and not _is_squared_norm(tree)
+            and all(is_scalar(self.value(arg)) for arg in tree.args)
+        )
+
+    def _note(self, tree: Node, *, whole: bool = False) -> None:
+        """The arrays and the values of functions within a term. Under a binder there is no one value to give."""
+        inner = tree.args[0] if _is_squared_norm(tree) else tree
+        for part in () if tree.op in _OPAQUE else inner.args[tree.op == "apply" :]:
+            self._note(part)
+        if _is_entry(tree) or whole or tree.op in ("transpose", "neg"):
+            return
+        with suppress(Unknown):
+            value = self.value(tree)
+            if (inner.op in _NAMED if is_scalar(value) else bool(value.any())) and np.isfinite(value).all():
+                self.parts.setdefault(tree, f"${latex(tree)}{_equals(value)}$")
+
+    def _filled(self, tree: Node, depth: int) -> Node:
         """The outer arithmetic of a term, with numbers for its parts."""
-        if tree.op in _ARITHMETIC and depth < 3 and all(is_scalar(self.value(arg)) for arg in tree.args):
-            return tree.with_args(self._filled(arg, depth + 1) for arg in tree.args)
-        entry = self.value(tree).item()
-        size = Node("num", text=np.format_float_positional(abs(entry), 5, fractional=False, trim="-"))
-        return node("neg", size) if entry < 0 else size
+        if tree.op in ("num", "const"):
+            return tree
+        if depth and self._is_arithmetic(tree):
+            return tree.with_args(self._filled(arg, depth - (tree.op != "neg")) for arg in tree.args)
+        value = self.value(tree)
+        self._exact &= _sign(value) == "="
+        digits = Node("num", text=np.format_float_positional(abs(value.item()), 5, fractional=False, trim="-"))
+        return node("neg", digits) if value.item() < 0 else digits
 
     def side(self, tree: Node) -> str:
-        value = self.value(tree)
-        filled = self._filled(tree) if is_scalar(value) and tree.op in _ARITHMETIC else None
-        middle = _sign(value) + latex(filled) if filled else ""
-        return f"${latex(tree)}{middle}{_equals(value)}$" if tree.op != "num" else f"${latex(tree)}$"
+        """A long one is worked in fewer and larger parts."""
+        value, stages = self.value(tree), {latex(tree): ""}
+        self._note(tree, whole=True)
+        for depth in (9 if size(tree) < _SHORT else 2, 1) if is_scalar(value) and self._is_arithmetic(tree) else ():
+            self._exact = True
+            filled = self._filled(tree, depth)
+            if depth > 1 or size(tree) > _SHORT / 2:
+                stages.setdefault(dotted(latex(filled)), "=" if self._exact else r"\approx ")
+        stages.setdefault(_typeset(value), _sign(value))
+        return f"${''.join(sign + text for text, sign in stages.items())}$"
+
+    def premise(self, fact: Fact) -> str:
+        """It is met with equality."""
+        text = f"${' '.join(fact.text.split())}$"
+        with suppress(Unknown):
+            value = self.value(fact.body.args[0])
+            text += f" (both sides are ${_typeset(value)}$)" * (fact.body.args[1].op != "num")
+        return text
 
     def derived(self, seen: set[object]) -> Iterator[str]:
         """The definitions that the sides rest on, with the values of those that name one thing."""
@@ -81,20 +136,33 @@ class _Example:
             yield f"${text}$"
 
 
+def _world(case: Case, worlds: Worlds) -> World:
+    """Round numbers, unless the instances have to be moved to meet the premises. Raises Unknown."""
+    world = worlds.of(case.setting, worlds.first._replace(rounded=True), ())
+    if world and all(gap(world, fact.body).tied.all() for fact in case.premises):
+        return world
+    if (world := worlds.of(case.setting, worlds.first, case.premises)) is None:
+        raise Unknown("an earlier relation cannot be met")
+    return world
+
+
 def witness(case: Case, worlds: Worlds) -> dict[str, Any] | None:
     """An instance on which the relation fails, unless a side has only a stand-in for its value.
 
     Nor is there one for a link that merely does not follow from its `reasons`, which the instance need not meet.
     """
-    deal = worlds.first._replace(rounded=not case.premises)
     with suppress(Unknown), np.errstate(all="ignore"):
-        world, found = worlds.of(case.setting, deal, case.premises), worlds.gap(case, deal)
+        world = _world(case, worlds)
+        found = gap(world, case.relation)
+        met = [gap(world, fact.body).seen for fact in case.premises]
         strict = case.relation.op in ("lt", "gt") and found.tied.all()
         failing = np.flatnonzero(found.tied if strict else found.slack(case.relation.op) < 0)
         keys = sorted(key for key in found.seen if isinstance(key, tuple))
         vague = case.reasons or not {STAND_IN, TABLE}.isdisjoint(found.seen) or any(k[0].endswith("()") for k in keys)
-        if world is None or not failing.size or vague:
+        if not failing.size or vague:
             return None
+        seen = found.seen.union(*met)
+        keys = sorted(key for key in seen if isinstance(key, tuple) and not key[0].endswith("()"))
         wholes, example = {key[0] for key in keys if len(key) == 1}, _Example(world, failing[0])
         values = {
             latex(node("index", sym(key[0]), *map(num, key[1:])) if key[1:] else sym(key[0])): _block(
@@ -104,9 +172,10 @@ def witness(case: Case, worlds: Worlds) -> dict[str, Any] | None:
             if len(key) == 1 or key[0] not in wholes
         }
         steps = [("take", f"${name}{_equals(value)}$") for name, value in values.items()]
-        steps += [("then", text) for text in example.derived(found.seen)]
-        steps += [("holds", f"${' '.join(fact.text.split())}$") for fact in case.premises]
-        steps += zip(("left", "right"), map(example.side, case.relation.args), strict=True)
+        sides = [example.side(side) for side in case.relation.args]
+        steps += [("then", text) for text in (*example.derived(seen), *list(example.parts.values())[:_MOST_PARTS])]
+        steps += [("holds", example.premise(fact)) for fact in case.premises]
+        steps += zip(("left", "right"), sides, strict=True)
         return {
             "kind": "numerical",
             "model": "ordinary values",

@@ -48,6 +48,13 @@ def polynomial(coefficients: Sequence[Number], variable: str, write: Callable[[N
     return ("-" if text.startswith(" - ") else "") + (text[3:] or "0")
 
 
+def dotted(arithmetic: str) -> str:
+    """LaTeX of numbers alone, with a dot after each one that another factor follows."""
+    return re.sub(
+        r"(?:(?<=[0-9])|(?<=[0-9]\}))(?=\(|\\left\(|\\log|\\exp|\\sqrt|\\Gamma|\|[-0-9])", r"\\cdot", arithmetic
+    )
+
+
 def _without_code(text: str) -> str:
     words = _WORDS | {"t": GROWING_NAME.get()}
     text = re.sub(r"[A-Za-z]+", lambda word: words.get(word[0], word[0]), text)

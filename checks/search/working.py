@@ -3,8 +3,7 @@
 It gives the objects, what follows from them, the hypotheses with numbers put in, and a line of working for each side.
 """
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field
@@ -30,22 +29,36 @@ from checks.language.tree import (
 )
 from checks.proof.wording.abbreviating import called
 from checks.proof.wording.tidying import denied
+from checks.search.complements import OneMinus
 from checks.search.model import Model
+from checks.search.narration import as_prose, is_private, is_property, word_of
 from checks.search.numerals import as_numeral, delimited, digits_apart, introduced, is_rounded
 from checks.search.showing import GROWING_NAME, typeset, written
 from checks.search.spaces import Growing
 from checks.search.trial import SEARCH_BITS, Trial, along, attempt
 from checks.search.witness import Instance, load_point
-from checks.search.worksheet import Worksheet, is_private
+from checks.search.worksheet import Worksheet
 from checks.values.arrays.linear import determinant, is_array
 from checks.values.evaluate import Value
 from checks.values.judgement import Judgement, order
-from checks.values.numbers import bounds, is_exact, is_number, lift, precision, symbolically
+from checks.values.numbers import (
+    ONE,
+    at_most,
+    bounds,
+    is_exact,
+    is_germ,
+    is_infinite,
+    is_number,
+    lift,
+    precision,
+    symbolically,
+)
+from checks.values.protocols import Repeating
+from checks.values.sets import Region
+from checks.values.sets.regions import Scaled
 
 _COMPARISONS = (*ORDERS, "eq", "ne")
 _MOST_STEPS = 16
-# Properties that are named by a verb.
-_VERBS = re.compile(r"(?:has|contains)-.*")
 
 
 @dataclass(frozen=True)
@@ -72,6 +85,8 @@ class _Example:
         own = {name: tree.args[1] for name, tree in equations.items() if name not in env}
         digits = digits_apart(failure.sides)
         self.sheet = Worksheet(statement.notation, env, digits, own | dict(wording.definitions), equations)
+        heads = (tree.args[0] for tree in self.context if tree.op == "eq" and tree.args[0].op == "apply")
+        self.sheet.arities = {head.args[0].text: len(head.args) for head in heads}
         known = set(statement.hypotheses)
         self.assumed = [tree for tree in self.context if known.issuperset(conjuncts(self.sheet.closed(tree)))]
 
@@ -111,19 +126,18 @@ class _Example:
     def hypotheses(self, conditions: Sequence[Node]) -> Iterator[str]:
         """Those that the values do not show at a glance."""
         for tree in (*map(self.spelled_out, self.assumed), *conditions):
+            # The hypotheses around a formula that the author added come with all definitions written in.
+            tree = self.sheet.spoken(tree) if tree == self.sheet.closed(tree) and tree.op != "eq" else tree
             if not (tree.op == "eq" and tree.args[0].op == "sym" and tree.args[0] in self.sheet.derived):
                 yield from filter(None, self._held(tree))
 
     def _held(self, tree: Node) -> Iterator[str]:
         sheet = self.sheet
         tree = denied(tree.args[0]) if tree.op == "not" else tree
-        if tree.op == "forall" and not tree.args[1].args and all(map(_is_property, conjuncts(tree.args[2]))):
+        if tree.op == "forall" and not tree.args[1].args and all(map(is_property, conjuncts(tree.args[2]))):
             yield from (f"each {each}" for part in conjuncts(tree.args[2]) for each in self._held(part))
-        elif _is_property(tree):
-            word = tree.args[0].text.partition("{")[2].rstrip("}")
-            said = word.replace("-", " ") if _VERBS.fullmatch(word) else f"is {word}"
-            subject = sheet.latex(tree.args[1]).replace(r"_\cdot", "_j")
-            yield f"${subject}$ {said}"
+        elif is_property(tree):
+            yield f"${self.asserted(tree)}$"
         elif tree.op in _COMPARISONS:
             yield self._compared(tree)
         elif tree.op == "forall" and len(tree.bound) == 1 and tree.free & sheet.definitions.keys():
@@ -138,7 +152,10 @@ class _Example:
             )
         ):
             sheet.ground(tree)
-            yield f"${sheet.latex(tree)}$"
+            yield f"${sheet.latex(_unguarded(tree))}$"
+
+    def asserted(self, tree: Node) -> str:
+        return self.sheet.latex(self.sheet.phrased(tree, asserted=True))
 
     def _compared(self, tree: Node) -> str:
         """Nothing for a comparison of plain symbols and numbers, whose values are there to see."""
@@ -154,7 +171,8 @@ class _Example:
             return ""
         for side in comparison.args:
             sheet.with_numbers(side)
-        sides = comparison.with_args(map(sheet.numeral, comparison.args))
+        ends = zip(comparison.args, _ends(comparison.op), strict=True)
+        sides = comparison.with_args(sheet.numeral(side, end) for side, end in ends)
         telling = not sides.free and (equal or sides.op != "eq") and sides.args[1].op != "const"
         return sheet.latex(sides) if telling else ""
 
@@ -167,13 +185,36 @@ class _Example:
             if meaning.op == "lambda":
                 head, meaning = called(name, meaning.args[0].args, sheet.notation), meaning.args[1]
             own = (tree for tree in equations if name in tree.args[0].free)
-            yield f"${sheet.latex(next(own, node('eq', head, meaning)))}$"
+            equation = next(own, node("eq", head, meaning))
+            left, right = map(sheet.latex, equation.args)
+            yield f"${left}$ is ${right}$" if right.startswith(r"\text") else f"${sheet.latex(equation)}$"
+
+    def introduction(self, name: str, text: str) -> str:
+        sheet, value = self.sheet, self.sheet.env.get(name)
+        subject, member = _one(name, value)
+        if sheet.narrator and (words := sheet.narrator.describe(member)):
+            return f"{'each ' * name.endswith('cdot')}${subject}$ is {words}"
+        if isinstance(value, Repeating) and value.identical and member is not value:
+            return f"each {introduced(subject, member, text, sheet.digits)}"
+        return introduced(name, value, text, sheet.digits)
+
+    def reasons(self, names: Iterable[str], needed: Node) -> Iterator[str]:
+        """What the model says about the sets among these symbols, and among those that were derived."""
+        sheet = self.sheet
+        used = {word for part in needed.walk() for word in (word_of(part), part.text)}
+        for subject, value in (*(_one(name, sheet.env.get(name)) for name in names), *sheet.regions.items()):
+            if sheet.narrator and isinstance(value, Region):
+                yield from sheet.narrator.reasons(subject, value, used, sheet.env)
 
     def sides(self, link: Node) -> list[str]:
         values = self.failure.sides or [self.sheet.value(side) for side in link.args]
         if link.op not in (*_COMPARISONS, *MATRIX_ORDERS) or any(value is None for value in values):
             return []
-        lines = [self.sheet.side(tree, value) for tree, value in zip(link.args, values, strict=False)]
+        if all(isinstance(each, OneMinus) for each in values) and any(map(_is_far_from_one, values)):
+            values = [1 - each.value for each in values]
+        holds = all(map(is_number, values)) and link.op in ORDERS and order(link.op, *values).true
+        ends = _ends(link.op)[:: 1 if holds else -1]
+        lines = [self.sheet.side(*each) for each in zip(link.args, values, ends, strict=False)]
         if all(map(is_number, values)) and any(not is_exact(value) or fmpq(value).q > 20 for value in values):
             # A fraction is hard to hold against a decimal, or against a long fraction.
             for k, value in enumerate(values):
@@ -210,12 +251,13 @@ class _Example:
             yield from _indefinite(*values[:: 1 if link.op.startswith("succ") else -1])
         elif sides and sheet.symbolic:
             yield from _in_the_limit(*values)
-        elif _is_property(link) and len(values) == 2 and not is_number(values[1]):
-            yield f"${sheet.latex(link.args[1])}$ is {said[1]}, and it would have to hold {said[0]}"
-        elif not sides and values:
+        elif is_property(link) and len(values) == 2 and not is_number(values[1]):
+            lacks = f"to be {word_of(link)} it would have to contain {said[0]}"
+            yield f"${sheet.latex(link.args[1])}$ is {said[1]}, and {lacks}"
+        elif not sides and values and not (is_property(link) and all(is_number(x) and is_infinite(x) for x in values)):
             what = ", ".join(remarks) or ("the parameter of the law" if link.op == "sim" else "the deciding value")
             yield f"{what} is {' against '.join(said)}"
-        elif _is_property(link):
+        elif is_property(link):
             subject = link.args[1].args[0] if link.args[1].op == "tuple" and not link.args[1].args[1:] else link.args[1]
             sheet.derive(subject)
             yield f"it is false that {next(self._held(link.with_args([link.args[0], subject])))}"
@@ -223,8 +265,31 @@ class _Example:
             yield f"it is false that ${sheet.latex(link)}$"
 
 
-def _is_property(tree: Node) -> bool:
-    return tree.op == "apply" and len(tree.args) == 2 and is_private(tree.args[0].text)
+def _is_far_from_one(chance: OneMinus) -> bool:
+    return not is_germ(chance.value) and at_most(fmpq(1, 100), chance.value)
+
+
+def _one(name: str, value: Value) -> tuple[str, Value]:
+    """A member that speaks for a family of equal ones. Of a multiple of a set, the set itself."""
+    if name.endswith(r"_\cdot") and isinstance(value, Repeating) and value.identical and callable(value):
+        name, value = name.removesuffix(r"\cdot") + "j", value(ONE)
+    if isinstance(value, Scaled) and is_exact(value.factor):
+        return f"{typeset(1 / fmpq(value.factor))}{name}", value.base
+    return name, value
+
+
+def _unguarded(tree: Node) -> Node:
+    """Without a condition that only repeats the range of the indices."""
+    if tree.op != "forall" or not tree.args[1].args or (body := tree.args[2]).op != "implies":
+        return tree
+    ranges = all(each.op == "in" and each.args[0].text in tree.bound for each in conjuncts(body.args[0]))
+    known = ranges and body.args[0].free <= tree.args[1].free
+    return tree.with_args([*tree.args[:2], body.args[1]]) if known else tree
+
+
+def _ends(relation: str) -> tuple[int | None, int | None]:
+    """Which bound on each side shows that it holds: 0 for the lower, and 1 for the upper."""
+    return (None, None) if relation not in ORDERS else (1, 0) if relation[0] == "l" else (0, 1)
 
 
 def _indefinite(larger: Value, smaller: Value) -> Iterator[str]:
@@ -270,14 +335,25 @@ def _work_out(statement: Statement, model: Model, witness: Instance, wording: Wo
         GROWING_NAME.set(next((letter for letter in "mNkMq" if letter not in statement.free), "t"))
     with precision(SEARCH_BITS * (1 if family else 4)), symbolically(wanted=family):
         trial = _trial(statement, model, witness)
-        if trial.failure is None:
+        if trial.status == "undefined":
+            steps = _undefined(_Example(statement, wording, trial, Judgement(False)), witness, trial)
+        elif trial.failure is None:
             return []
-        steps = _steps(_Example(statement, wording, trial, trial.failure), witness)
+        else:
+            steps = _steps(_Example(statement, wording, trial, trial.failure), witness)
     if family:
         growing = any(isinstance(value, Growing) for value in load_point(model, witness).values())
         steps["take"] = [f"a whole number ${GROWING_NAME.get()}$ that grows without bound"] * growing + steps["take"]
         steps["so"] += ["and no constant can mend it" if steps["so"] else "no constant can mend it"]
-    return [{"role": role, "text": text} for role, texts in steps.items() for text in dict.fromkeys(texts)]
+    return [{"role": role, "text": as_prose(text)} for role, texts in steps.items() for text in dict.fromkeys(texts)]
+
+
+def _undefined(example: _Example, witness: Instance, trial: Trial) -> dict[str, list[str]]:
+    """Of an instance on which the hypotheses hold, and a term of the conclusion has no value."""
+    sheet = example.sheet
+    term = f"${sheet.latex(sheet.spoken(trial.culprit))}$" if trial.culprit else "the formula"
+    objects = [example.introduction(name, text) for name, text in witness["values"].items()]
+    return {"take": objects, "so": [f"{term} is undefined ({trial.trouble})"]}
 
 
 def _steps(example: _Example, witness: Instance) -> dict[str, list[str]]:
@@ -298,7 +374,7 @@ def _steps(example: _Example, witness: Instance) -> dict[str, list[str]]:
     needed = node("and", *example.statement.hypotheses, *conditions, failure.link or example.statement.conclusion)
     idle = example.statement.free - sheet.closed(needed).free - _sizes(example.statement)
     objects = {
-        name: introduced(name, sheet.env.get(name), text, sheet.digits)
+        name: example.introduction(name, text)
         for name, text in witness["values"].items()
         if name not in (*follow, *idle) and text != name
     }
@@ -309,11 +385,15 @@ def _steps(example: _Example, witness: Instance) -> dict[str, list[str]]:
     elif link and link.op in _COMPARISONS and all(map(is_number, failure.sides)) and len(failure.sides) == 2:
         link = denied(link) if order(link.op, *failure.sides).true else link
     unseen = example.statement.free - witness["values"].keys()
+    derived = {tree: line for tree, line in sheet.derived.items() if not sheet.rests_on(tree, unseen)}
+    sets = [derived.pop(tree) for tree in list(derived) if sheet.latex(tree) in sheet.regions]
+    shown = {*objects, *sheet.unvalued, *example.statement.constants}
+    reasons = example.reasons(objects, sheet.closed(needed))
     return {
-        "fails": [sheet.latex(link)] if link else [],
-        "where": list(example.definitions()),
+        "fails": [example.asserted(link)] if link else [],
+        "where": [*example.definitions(), *(sheet.narrator.legend(shown) if sheet.narrator else ())],
         "take": [*objects.values(), *(compared if sides or not upshot else ())],
-        "then": [line for tree, line in sheet.derived.items() if not sheet.rests_on(tree, unseen)][-_MOST_STEPS:],
+        "then": [*sets, *reasons, *list(derived.values())[-_MOST_STEPS:]],
         "holds": held[:_MOST_STEPS],
         **{role: [f"${side}$"] for role, side in zip(("left", "right"), sides, strict=False) if len(sides) == 2},
         "so": upshot,

@@ -14,15 +14,15 @@ from checks.proof.steps import Abbreviation
 from checks.proof.translation.binding import exposed
 from checks.proof.translation.explicit import extent
 from checks.proof.wording.abbreviating import rules_for, spoken
+from checks.search.narration import filled, is_private, narrator_of, phrase_for
 from checks.search.numerals import MOST_TERMS, as_numeral, equated, introduced, is_rounded
-from checks.search.showing import Formula, typeset
+from checks.search.randomness import Laws
+from checks.search.showing import Formula, dotted, typeset
+from checks.search.staircase import staircase
 from checks.values.arrays.linear import is_array
-from checks.values.digits import show
 from checks.values.evaluate import Value, evaluate, judge
-from checks.values.numbers import ZERO, Undefined, Unknown, is_exact, is_germ, is_number
+from checks.values.numbers import ZERO, Bracket, Undefined, Unknown, bounds, is_exact, is_germ, is_number
 from checks.values.probability.chance import source_of
-from checks.values.probability.chi import Chi
-from checks.values.probability.quantities import Quantity
 from checks.values.protocols import offers
 from checks.values.sets import Region
 from checks.values.work import allowance
@@ -32,16 +32,11 @@ _ARITHMETIC = {"add", "mul", "neg", "div", "pow", "sqrt", "exp", "log", "abs", "
 _ARITHMETIC |= {"gamma", "floor", "ceil", "sin", "cos", "tan", "sinh", "cosh", "tanh", "indicator", "num", "const"}
 _ARITHMETIC |= {*ORDERS, "eq", "ne", "and", "or"}
 _PLAIN = ("transpose", "matrix", "tuple", "identity", "neg")
+_FOLDED = {"sum": "add", "prod": "mul", "sup": "max", "inf": "min"}
 _MEANS = ("prob", "expect", "var")
 _WORK, _LONGEST = 200_000, 160
-_FACTOR = re.compile(r"(?<=[0-9])(?=\(|\\left\(|\\log|\\exp|\\sqrt|\|[-0-9])")
 _BRACKETS = re.compile(r"(?<!\\left)\(((?>(?:[^()\[\]]|\([^()\[\]]*+\))*))\)")
 _PROBE = r"\operatorname{probe}"
-
-
-def is_private(name: str) -> bool:
-    """Whether it is a catalogue's name for a formula, which the author does not know."""
-    return name.startswith(r"\operatorname")
 
 
 def _is_made(meaning: Node) -> bool:
@@ -53,7 +48,7 @@ class Worksheet:
     """`definitions` give the symbols that `env` lacks, and `equations` are the author's forms of some of them.
 
     `derived` gathers a sentence for each term whose value was needed on the way, and `unvalued` the names that
-    were met and have none to show. It is `symbolic` along a family.
+    were met and have none to show. `regions` are the sets among them. It is `symbolic` along a family.
     """
 
     def __init__(
@@ -68,15 +63,36 @@ class Worksheet:
         self.definitions, self.equations = definitions or {}, equations or {}
         self.rules = rules_for([Abbreviation(*each) for each in self.definitions.items()], notation)
         self.symbolic = any(map(is_germ, env.values()))
+        self.narrator = narrator_of(env)
         self.derived: dict[Node, str] = {}
+        self.laws = Laws(self.narrator, {*env, *self.definitions}, self.derived, digits)
+        self.arities: dict[str, int] = {}
+        self.regions: dict[str, Value] = {}
         self.unvalued: list[str] = []
         self._seen: set[Node] = set()
         self._rounded = False
 
     def latex(self, tree: Node) -> str:
-        text = latex(tree, self.notation)
+        text = latex(self._in_words(tree), self.notation)
         text = _BRACKETS.sub(lambda pair: rf"\left({pair[1]}\right)" if r"\frac" in pair[1] else pair[0], text)
-        return text if tree.free else _FACTOR.sub(r"\\cdot", text)
+        return text if tree.free else dotted(text)
+
+    def _in_words(self, tree: Node, inner: bool = False) -> Node:
+        """Within a term, words need brackets around them."""
+        if (words := self.phrased(tree)) is not tree:
+            return sym(f"({words.text})") if inner and r"\text" in words.text else words
+        return (
+            tree.with_args(self._in_words(arg, tree.op not in PROPOSITIONS) for arg in tree.args) if tree.args else tree
+        )
+
+    def phrased(self, tree: Node, *, asserted: bool = False) -> Node:
+        """With words for the operator at its root, if that is a catalogue's."""
+        if tree.op == "apply" and len(tree.args) < self.arities.get(tree.args[0].text, 0) and tree.args[2:]:
+            return sym(latex(tree))  # with its argument left out, all that remains is a subscript
+        if not (phrase := phrase_for(tree, self.narrator, asserted=asserted)):
+            return tree
+        arguments = (self.latex(each).replace(r"_\cdot", "_j") for each in tree.args[tree.op == "apply" :])
+        return sym(filled(phrase, arguments))
 
     def closed(self, tree: Node) -> Node:
         with suppress(ReadError):
@@ -133,27 +149,43 @@ class Worksheet:
         stages = [tree, meaning] if told else [tree]
         if is_number(value):
             opened = tree if tree.op == "apply" and self.closed(tree).op not in _MEANS else self._opened(tree)
-            telling = tree.op in ("sum", "prod") or any(name.startswith(r"\chi") for name in opened.free)
-            line = self._line([*stages, opened] if telling else stages, value)
-            line = line and f"${line}$"
+            telling = tree.op in _FOLDED or any(map(self.laws.names, opened.free))
+            line = self._line([*stages, opened, *self._solved(tree)] if telling else stages, value)
+            line = line and f"${line}$" + self._steps(tree, value)
         elif offers(value, Formula):
             line = f"${self.latex(node('eq', *stages))}$" if told and meaning.op == "sym" else None
             line = line or introduced(self.latex(tree), value, "", self.digits)
         elif isinstance(value, Region):
-            made = defined and self.closed(tree).op not in ("add", "mul", "setof", "cap")
-            line = introduced(self.latex(tree), value, "", self.digits) if made else None
+            op = self.closed(tree).op
+            own = defined and op not in ("add", "mul", "cap")
+            self.regions |= {self.latex(tree): value} if own else {}
+            line = introduced(self.latex(tree), value, "", self.digits) if own and op != "setof" else None
         else:
             line = introduced("=".join(map(self.latex, stages)), value, "", self.digits)
         self._rounded = outer
         return line
+
+    def _steps(self, tree: Node, value: Value) -> str:
+        """The bounds on the integrand, piece by piece, of an integral that is known only from those."""
+        if tree.op != "integral" or not isinstance(value, Bracket) or is_germ(value):
+            return ""
+        pieces: list[tuple[Value, Value]] = []
+
+        def probe(place: Value, height: Value) -> Value:
+            pieces.append((place, height))
+            return height
+
+        probed = node("apply", sym(_PROBE), sym(tree.bound[0]), tree.args[1])
+        self.value(tree.with_args([tree.args[0], probed, *tree.args[2:]]), **{_PROBE: probe})
+        return staircase(pieces, self.digits)
 
     def rests_on(self, tree: Node, names: Set[str]) -> bool:
         """Whether its value is that at one outcome of some of these symbols."""
         return any(self._is_random(sym(name)) for name in exposed(self.closed(tree)) & names)
 
     def _terms(self, tree: Node) -> Node:
-        """A short sum or product, written out."""
-        if tree.op not in ("sum", "prod") or len(tree.bound) != 1:
+        """A short sum, product or extremum, written out."""
+        if tree.op not in _FOLDED or len(tree.bound) != 1:
             return tree
         limits, size = tree.args[1].args, extent(tree.bound[0], tree.args[2], self.notation)
         if [each.op for each in limits] == ["le", "le"]:
@@ -164,10 +196,10 @@ class Worksheet:
             return tree
         indices = [Fraction(str(first)) + k for k in range(int(last - first) + 1)]
         terms = [substitute(tree.args[2], {tree.bound[0]: num(index)}) for index in indices]
-        return node("add" if tree.op == "sum" else "mul", *terms) if terms[1:] else terms[0]
+        return node(_FOLDED[tree.op], *terms) if terms[1:] else terms[0]
 
-    def _law(self, term: Node) -> Node:
-        """A random term as a multiple of a chi variable, if it is one."""
+    def _random(self, term: Node) -> Value:
+        """What a term is under a mean."""
         seen: list[Value] = []
 
         def probe(value: Value) -> Value:
@@ -175,14 +207,25 @@ class Worksheet:
             return ZERO
 
         self.value(node("expect", node("apply", sym(_PROBE), term)), **{_PROBE: probe})
-        found = seen[0] if len(seen) == 1 else None
-        if isinstance(found, Quantity) and isinstance(found.law, Chi) and len(found.terms) == 1 and not found.signed:
-            ((power, factor),) = found.terms.items()
-            if power in (1, 2) and (scale := as_numeral(factor, self.digits)):
-                self._rounded |= is_rounded(factor)
-                variable = sym(rf"\chi{'^2' * (power == 2)}_{{{show(found.law.freedom)}}}")
-                return variable if scale == num(1) else node("mul", scale, variable)
-        return term
+        return seen[0] if len(seen) == 1 else None
+
+    def _law(self, term: Node) -> Node:
+        """A random term as a multiple of a variable whose law can be told, if it is one."""
+        if not (found := self.laws.multiple(self._random(term), f"${self.latex(term)}$")):
+            return term
+        self._rounded |= found.rounded
+        return found.tree
+
+    def _solved(self, tree: Node, end: int | None = None) -> list[Node]:
+        """A probability, with its event solved for the variable, if that can be done."""
+        closed = self.closed(tree)
+        if closed.op != "prob" or len(closed.args) != 1 or (event := closed.args[0]).op not in ORDERS:
+            return []
+        gap = self._random(node("add", event.args[0], node("neg", event.args[1])))
+        if not (found := self.laws.solved(gap, event.op, end)):
+            return []
+        self._rounded |= found.rounded
+        return [found.tree]
 
     def _is_random(self, tree: Node) -> bool:
         return source_of(self.closed(tree), self.env) is not None
@@ -200,16 +243,26 @@ class Worksheet:
         self.ground(tree)
         return self.numeral(tree)
 
-    def numeral(self, tree: Node) -> Node:
+    def numeral(self, tree: Node, end: int | None = None) -> Node:
+        """Of a term that is known only between bounds, the one at that `end`."""
         if tree.op in ("num", "const"):
             return tree
-        numeral = as_numeral(value := self.value(tree), self.digits)
+        value = self.value(tree)
+        if isinstance(value, Bracket) and not is_germ(value):
+            if end is None:
+                self._rounded = True
+                return sym(typeset(value, self.digits) or "")
+            value = bounds(value)[end]
+        numeral = as_numeral(value, self.digits)
         self._rounded |= numeral is not None and is_rounded(value)
         return numeral or tree
 
     def _opened(self, tree: Node) -> Node:
         """One step from a term towards its value: a mean by its law, or a sum or an integral with numbers in it."""
         closed = self.closed(tree)
+        if closed.op == "expect":
+            subject = f"${self.latex(tree.args[0])}$" if tree.op == "expect" else f"what ${self.latex(tree)}$ averages"
+            self.laws.note_mean(self._random(closed.args[0]), subject)
         if tree.op in _MEANS:
             return tree.with_args(map(self._inside, tree.args))
         if closed.op in _MEANS and (law := self._law(closed.args[0])) is not closed.args[0]:
@@ -218,7 +271,7 @@ class Worksheet:
             return self.with_numbers(terms)
         if tree.op == "apply" and (name := tree.args[0].text) in self.definitions:
             body = substitute(tree, {name: self.meaning(name)})
-            return self.with_numbers(body) if body.op == "add" else tree
+            return self.with_numbers(self._terms(body)) if self._terms(body).op in ("add", "max", "min") else tree
         if tree.op in ("integral", "limit", "sum", "prod"):
             fixed = (sym(name) for name in tree.free & self.env.keys() if not self._is_random(sym(name)))
             return substitute(tree, {each.text: self.numeral(each) for each in fixed})
@@ -247,24 +300,29 @@ class Worksheet:
             return False
         return tree.op == "index" or tree.args[0].text.endswith(r"_\cdot")
 
-    def _line(self, stages: Sequence[Node], value: Value) -> str | None:
+    def _result(self, working: str, value: Value, end: int | None) -> str | None:
+        if end is None or not isinstance(value, Bracket) or r"\in" not in (equated("", value, self.digits) or "")[:3]:
+            return equated(working, value, self.digits)
+        return working + (r"\ge ", r"\le ")[end] + (typeset(bounds(value)[end], self.digits) or "")
+
+    def _line(self, stages: Sequence[Node], value: Value, end: int | None = None) -> str | None:
         """The stages of a calculation, less any that say nothing new, and its result."""
         head, *texts = dict.fromkeys(map(self.latex, stages))
         near = as_numeral(value, self.digits)
         texts = [text for text in texts if len(text) < _LONGEST and text != typeset(value, self.digits)]
         rounded = bool(texts) and self._rounded
         if not (rounded and near):
-            return equated((r"\approx " if rounded else "=").join([head, *texts]), value, self.digits)
+            return self._result((r"\approx " if rounded else "=").join([head, *texts]), value, end)
         return r"\approx ".join(dict.fromkeys([head, *texts, latex(as_numeral(value, self.digits, True) or near)]))
 
-    def side(self, tree: Node, value: Value) -> str | None:
-        """The formula, the formula with numbers put in, and the value."""
+    def side(self, tree: Node, value: Value, end: int | None = None) -> str | None:
+        """The formula, the formula with numbers put in, and the value. Of bounds on that, one `end` may be enough."""
         self._rounded = False
-        if self.symbolic:
+        if any(is_germ(self.env[name]) for name in self.closed(tree).free & self.env.keys()):
             self.ground(tree)
-            return equated(self.latex(tree), value, self.digits)
-        stages = [tree, self.with_numbers(tree, whole=True)]
+            return self._result(self.latex(tree), value, end)
+        stages = [tree, self.with_numbers(tree, whole=True), *self._solved(tree, end)]
         terms = (part.args[0] if part.op == "neg" else part for part in stages[1].args)
         if tree.op == "add" and is_number(value) and any(term.op not in ("num", "neg") for term in terms):
             stages.append(tree.with_args(map(self.numeral, tree.args)))
-        return self._line(stages, value)
+        return self._line(stages, value, end)

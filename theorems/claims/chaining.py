@@ -6,6 +6,7 @@ from theorems.claims.trends import trends
 from theorems.facts import analysis, covering, probability
 from theorems.models import nets
 from theorems.models.finite_nets import combs
+from theorems.models.narration import Narrator, narrated
 from theorems.notation import ON_DESIGN, well_specified
 
 levels = Scope(
@@ -54,7 +55,7 @@ link_deviation = Claim(
     at_level,
     says=rf"\operatorname{{said}}(@link-deviation-side;,{_deviation('p-q')},@link-deviation;)",
     given=[r"\|p\|_n\le\delta", r"\|q\|_n\le\delta", r"j\ge2\lor\|q\|_n=0"],
-    over=[nets.net_points],
+    over=narrated(nets.net_points, by=Narrator({"p": "$p$ and $q$ are net points at the levels $j$ and $j-1$"})),
     proof=[
         Show(r"\|p-q\|_n\le r_j+r_{j-1}"),
         Use(covariance_metric, {"h": "p", "k": "q"}),
@@ -78,7 +79,7 @@ link_count = Claim(
     at_level,
     says=r"\operatorname{said}(@link-count-side;,\operatorname{size}(L_j),@link-count;)",
     define=[*NET_SETS, _COVERING],
-    over=[combs],
+    over=narrated(combs),
     proof=[
         Use(covering.least_net, {**LOCAL, "r": "r_j"}),
         Use(covering.least_net, {**LOCAL, "r": "r_{j-1}"}),
@@ -96,7 +97,7 @@ link_maximum = Claim(
         r"1\le N(r_{j-1})\le N(r_j)",
     ],
     prose=["link-maximum"],
-    over=[nets.orthogonal_links],
+    over=narrated(nets.orthogonal_links),
     constants=["C"],
     proof=[
         Take("C", "6"),

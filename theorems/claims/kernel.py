@@ -5,8 +5,9 @@ from theorems.facts import hilbert as facts
 from theorems.facts.hilbert import REPRODUCING, hilbert
 from theorems.models.kernel_optima import with_optimum
 from theorems.models.kernels import polynomial_kernels
+from theorems.models.narration import narrated
 
-MODELS = [with_optimum(polynomial_kernels)]
+MODELS = narrated(with_optimum(polynomial_kernels))
 INNER = r"\langle\cdot,\cdot\rangle_{\mathcal H}"
 FUNCTIONS = ("f", "f_0", r"f_\perp", r"\widehat f", r"\|\cdot\|_{\mathcal H}", "J", r"\operatorname{entry}", INNER)
 

@@ -35,6 +35,7 @@ from theorems.facts.algebra import (
 from theorems.facts.analysis import change_of_scale, comparison_test
 from theorems.facts.probability import PRIORS, bayes_below_minimax, gaussian_conditioning
 from theorems.models.designs import bounded_intercept, by_rank, gaussian_priors, small_designs
+from theorems.models.narration import narrated
 from theorems.models.optima import with_minimax
 from theorems.notation import design, regression
 
@@ -81,7 +82,7 @@ volume_entropy = Claim(
     "volume-entropy",
     Scope(linear, define=[r"\mathcal F^*=S"]),
     given=["u>0"],
-    over=[by_rank({**RADIUS, "u": Positive(4)})],
+    over=narrated(by_rank({**RADIUS, "u": Positive(4)})),
     proof=[
         Use(range_of_matrix, {"w": r"0\beta^*", "u": "f^*", "v": "f^*"}),
         Use(

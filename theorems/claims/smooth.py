@@ -5,6 +5,7 @@ from theorems.facts import counting
 from theorems.facts import smoothness as facts
 from theorems.models import smooth_members
 from theorems.models.building import extended
+from theorems.models.smooth_narration import with_bumps
 from theorems.notation import words
 
 
@@ -51,7 +52,7 @@ smooth_compact = Claim(
     says=r"\operatorname{said}(@smooth-compact;,\mathcal F_C)",
     given=["L>0", r"0\le t\le1"],
     define=[Define(r"f\in S\land k\in S\implies tf+(1-t)k\in S", r"\operatorname{convex}", "S")],
-    over=[smooth_members.pairs],
+    over=with_bumps(smooth_members.pairs),
     proof=[
         facts.bounded_slope,
         Use(facts.bounded_slope, {"f": "k"}),
@@ -67,12 +68,15 @@ derivative_step = Claim(
     "derivative-step",
     on_a_cell,
     says=r"\operatorname{said}(@derivative-step-side;,|f'(x+h)-f'(x)|,@derivative-step;)",
-    over=[smooth_members.cells],
+    over=with_bumps(smooth_members.cells),
     proof=[Use(facts.lipschitz_constant, {"y": "x+h"}, restated=True)],
 )
 
 taylor = Claim(
-    "taylor", on_a_cell, over=[smooth_members.cells], proof=[Use(facts.taylor_remainder, {"y": "x+h"}, restated=True)]
+    "taylor",
+    on_a_cell,
+    over=with_bumps(smooth_members.cells),
+    proof=[Use(facts.taylor_remainder, {"y": "x+h"}, restated=True)],
 )
 
 # The spacing that the text chooses for a radius u is w. The steps after that hold at any small h, on the scale u = h^2.
@@ -131,7 +135,7 @@ code_count = Claim(
     given=[Ours("L=1")],
     define=["O_C(z)=K_Cz", *_CODING],
     prose=["code-successors"],
-    over=smooth_members.meshes,
+    over=with_bumps(*smooth_members.meshes),
     at="code-count",
     constants=["K", "K_C"],
     proof=[
@@ -162,7 +166,7 @@ reconstruction = Claim(
         r"2|b-f'(x)|\le@slope-unit;",
     ],
     prose=["reconstruction"],
-    over=smooth_members.coded_members,
+    over=with_bumps(*smooth_members.coded_members),
     constants=["K"],
     proof=[Take("K", "1"), facts.taylor_remainder],
     words="The code of $f$ at the mesh point $x$ has the value $a$ and the slope $b$, and $y$ lies in the next "
@@ -200,7 +204,7 @@ smooth_entropy = Claim(
     ),
     given=["L>0", "@smooth-scale;"],
     prose=["entropy-exponent"],
-    over=[smooth_members.scales],
+    over=with_bumps(smooth_members.scales),
     constants=["C_C"],
     proof=[
         Take("C_C", "2AK_C"),
@@ -232,7 +236,7 @@ difference_class = Claim(
         Ours("L=1"),
     ],
     prose=["difference-class"],
-    over=[extended(smooth_members.pairs, lambda env, u: {"u": u}, u=Positive(3))],
+    over=with_bumps(extended(smooth_members.pairs, lambda env, u: {"u": u}, u=Positive(3))),
     constants=["C_C"],
     proof=[
         Use(facts.seminorms, {"p": "1", "q": "-1"}, restated=True),

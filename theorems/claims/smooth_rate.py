@@ -9,6 +9,8 @@ from theorems.lemmas import star_shaped_monotonicity as star
 from theorems.models import smooth_members
 from theorems.models.building import exact_model
 from theorems.models.finite_nets import about_a_rim
+from theorems.models.narration import Narrator, narrated
+from theorems.models.smooth_narration import with_bumps
 from theorems.notation import ON_DESIGN, design, regression
 
 local_cover = Claim(
@@ -20,7 +22,7 @@ local_cover = Claim(
     says=r"\operatorname{cover}(2u,B_\delta,\|\cdot\|_n)\le\operatorname{cover}(u,B_R,\|\cdot\|_n)",
     given=["u>0", r"0<\delta\le R", r"\mathbf 0_n\in\mathcal F^*"],
     prose=["local-cover", "internal-cover"],
-    over=[about_a_rim],
+    over=narrated(about_a_rim),
     proof=[
         Show(r"\|h-v\|_n\le u\land\|k-v\|_n\le u\implies\|h-k\|_n\le2u"),
         Use(covering.recentring, {**LOCAL, "Q": r"\sqrt nR", "r": "u", "t": "2u"}, restated=True),
@@ -78,7 +80,7 @@ smooth_complexity = Claim(
     sampled,
     says=r"@smooth-complexity;\land\operatorname{admissible}(@smooth-fallback;)",
     given=["@smooth-range;", Ours("L=1")],
-    over=[*smooth_members.designs, smooth_members.quiet_designs],
+    over=with_bumps(*smooth_members.designs, smooth_members.quiet_designs),
     constants=["C_C", "C_C'"],
     proof=[
         Take("C_C", "D(1+2D_C)"),
@@ -136,14 +138,15 @@ smooth_radius = Claim(
     + r"\land"
     + _solves(r"\sqrt{(\sigma^2/n)^{@squared-exponent;}}"),
     prose=["smooth-radius", "squared-exponent", "radius-exponent"],
-    over=[
+    over=narrated(
         exact_model(
             "noise levels",
             {"constant": Positive(2, fixed=True), "sigma": Positive(4), "n": Integer()},
             lambda constant, sigma, n: {"C_C'": constant, r"\sigma": sigma, "n": n},
             0.5,
-        )
-    ],
+        ),
+        by=Narrator({"K": "$K$ is any constant, and a radius of the least order fails once it is divided by $K^2$"}),
+    ),
     constants=["K"],
     proof=[Take("K", "2")],
     at="smooth-radius",
@@ -159,7 +162,7 @@ smooth_rate = Claim(
     sampled,
     given=["L>0", _LOW_NOISE],
     define=["A=1+2Q_C", r"\delta=A(\sigma^2/n)^{2/5}"],
-    over=[*smooth_members.designs, smooth_members.long_designs, smooth_members.raised_designs],
+    over=with_bumps(*smooth_members.designs, smooth_members.long_designs, smooth_members.raised_designs),
     uses=[smooth_radius],
     constants=["C_C", "c_C"],
     proof=[

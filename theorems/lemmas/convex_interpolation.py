@@ -4,6 +4,7 @@ from checks import BOOLEAN, Claim, Define, Scope, Show, Use, family, function
 from theorems.facts import convexity as facts
 from theorems.facts.convexity import EACH, PAIRS, POINT, VALUES, surfaces
 from theorems.models.convex_fits import bowls, roots, systems
+from theorems.models.narration import narrated
 from theorems.models.supports import interpolated, supported
 
 SYSTEM = rf"({PAIRS}(@subgradient-pairs;\implies@subgradient-system;))"
@@ -13,7 +14,7 @@ values = Scope(surfaces, types={"Y": VALUES, r"\operatorname{loss}": function()}
 from_function = Scope(
     values, define=[Define("@convex-values;", "a")], given=[r"\operatorname{said}(@convex-function;,f)", *DOMAIN]
 )
-FUNCTIONS = [supported(bowls), supported(roots)]
+FUNCTIONS = narrated(supported(bowls), supported(roots))
 
 # The epigraph has a supporting hyperplane with the normal (u, -t). It cannot be vertical, since D is open.
 subgradient_exists = Claim(
@@ -93,7 +94,7 @@ polyhedron = Claim(
     says=r"(a\in V\implies\operatorname{solves}(a,i\mapsto\zeta(a,i)))"
     r"\land(\operatorname{solves}(a,z_\cdot)\implies a\in V)\land\operatorname{said}(@convex-polyhedron;,V)"
     r"\land(\operatorname{loss}(a)\le\operatorname{loss}(b)\iff\|Y-a\|^2\le\|Y-b\|^2)",
-    over=[interpolated(systems(("exact",), 0.3))],
+    over=narrated(interpolated(systems(("exact",), 0.3))),
     proof=[
         _NECESSARY,
         _SUFFICIENT,

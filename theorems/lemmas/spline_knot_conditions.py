@@ -4,11 +4,13 @@ from checks import BOOLEAN, REAL, Claim, Define, Scope, Show, Type, Use, functio
 from theorems.facts import numbers, sobolev
 from theorems.facts.sobolev import DESIGN
 from theorems.models import spline_fits
+from theorems.models.narration import narrated
 from theorems.models.sobolev import SPACE, in_the_space
-from theorems.models.spline_fits import polynomials, spikes, with_place
+from theorems.models.spline_fits import polynomials, spikes
 
-with_cell, with_tilt, with_variation = map(
-    in_the_space, (spline_fits.with_cell, spline_fits.with_tilt, spline_fits.with_variation)
+with_place, with_cell, with_tilt, with_variation = narrated(
+    spline_fits.with_place,
+    *map(in_the_space, (spline_fits.with_cell, spline_fits.with_tilt, spline_fits.with_variation)),
 )
 
 curves = Scope(

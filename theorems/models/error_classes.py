@@ -38,6 +38,7 @@ from checks import (
     sqrt,
 )
 from theorems.models.building import Parameters, exact_model
+from theorems.models.narration import NARRATED
 from theorems.models.qualities import WORDS
 from theorems.models.shapes import (
     Ball,
@@ -90,7 +91,7 @@ class Setting:
 
     def environment(self) -> dict[str, Value]:
         law = {"n": self.n, r"\sigma": self.sigma, r"\mathcal F^*": self.shape, "f^*": Constant(self.n)}
-        return {**WORDS, **law, law_key("g"): Gaussian("g", self.n), **self.vectors}
+        return {**WORDS, **NARRATED, **law, law_key("g"): Gaussian("g", self.n), **self.vectors}
 
 
 @dataclass(frozen=True)
