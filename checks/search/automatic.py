@@ -59,6 +59,7 @@ class _Builder:
             for part in tree.walk():
                 if part.op in ("identity", "ones", "zeros") and not long:
                     self.caps = dict.fromkeys(part.free, _LARGEST["vector"]) | self.caps
+        self.reaches = {name: far for maker in makers for name, far in maker.reaches.items() if name not in self.caps}
         for maker in makers:
             self.caps |= maker.caps
         if statement.constants:
@@ -136,7 +137,8 @@ class _Builder:
                 env |= values.of([condition], but=step.name)
         space = interval(step.conditions, {**env, step.name: x}, x)
         cap = self.caps.get(step.name)
-        fitted = whole_numbers(space, cap, self._far(cap)) if step.kind.kind == "integer" else space
+        far = self.reaches.get(step.name) or self._far(cap)
+        fitted = whole_numbers(space, cap, far) if step.kind.kind == "integer" else space
         return listed(step.conditions, sym(step.name), env) or fitted
 
     def _array(self, step: Step) -> None:

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-from checks.language.notation import REAL
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts
+from checks.search.blind_spots import INFINITY, coincidences, depends_on_tail
 from checks.search.model import Model, Point
 from checks.search.trial import Trial
 from checks.search.witness import Instance, record
@@ -17,8 +17,8 @@ from checks.values.judgement import OPEN
 _MOST = 0.6
 # Or this share of those of one model that was written for it could not be computed at all.
 _MANY = 0.4
-# Or this share, if it says that something is finite: what cannot be computed is just what is likely to diverge.
-_FEW, _INFINITY = 0.1, Node("const", text="inf")
+# Or this share, if it says that something is finite or exists: what cannot be computed is just where that fails.
+_FEW = 0.1
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,20 @@ class Tally:
     computed: set[str] = field(default_factory=set)
     unsupported: dict[str, str] = field(default_factory=dict)
     undefined: tuple[Model, Point, Trial] | None = None
-    doubt: tuple[str, Instance] | None = None
+    doubt: tuple[str, Instance | None] | None = None
     suspected: Instance | None = None
     surveyed: list[tuple[Model, Point, Trial]] = field(default_factory=list)
     tightest: tuple[float, Model, Point, Trial, int] | None = None
+    automatic: bool = True
+
+    def __post_init__(self) -> None:
+        self.coincidences = coincidences(self.statement)
 
     def add(self, model: Model, point: Point, trial: Trial) -> None:
         self.tried += 1
+        self.automatic &= model.automatic
+        for each in self.coincidences if self.automatic else ():
+            each.observe(trial)
         if trial.status == "unsupported":
             self.unsupported.setdefault(model.name, trial.trouble)
         elif trial.status == "undefined":
@@ -76,29 +83,26 @@ class Tally:
     def _mostly_blank(self, link: int) -> tuple[Model, Point, Trial] | None:
         """An instance on which the link could not be judged, if that is so of too many."""
         blank = [each for each in self.surveyed if not each[2].links or each[2].links[link].holds is None]
-        sides = conjuncts(self.statement.conclusion)[link].args
-        if len(blank) > (_FEW if _INFINITY in sides else _MOST) * len(self.surveyed):
+        tree = conjuncts(self.statement.conclusion)[link]
+        one_sided = INFINITY in tree.args or (tree.op == "exists" and self.automatic)
+        if len(blank) > (_FEW if one_sided else _MOST) * len(self.surveyed):
             return blank[0]
         met = Counter(model.name for model, _, trial in self.surveyed if trial.links)
         unknown = [each for each in blank if each[2].links and each[2].links[link] is OPEN and not each[0].automatic]
         counts = Counter(model.name for model, _, _ in unknown)
         return next((each for each in unknown if counts[each[0].name] > max(_MANY * met[each[0].name], 4)), None)
 
-    def _followed_to_infinity(self, link: Node) -> str:
-        """An arbitrary function in a limit at infinity, or one that is said to attain its bound.
-
-        Its instances are polynomials far out, so none oscillates for ever or creeps towards an infimum.
-        """
-        if not all(model.automatic for model, _, _ in self.surveyed):
+    def _blind_spot(self, link: Node) -> str:
+        if not self.automatic:
             return ""
-        far = [part for part in link.walk() if part.op == "limit" and _INFINITY in part.args[2].walk()]
-        claimed = (part for each in link.walk() if each.op == "exists" for part in each.walk())
-        far += [part for part in claimed if part.op in ("sup", "inf") and not part.args[1].args]
-        calls = (
-            each for part in far for each in part.walk() if each.op == "apply" and each.args[-1].text in part.bound
-        )
-        names = sorted({name for each in calls for name in each.args[0].free} & self.statement.free)
-        return next((name for name in names if self.statement.notation.get(name, REAL).kind == "function"), "")
+        if name := depends_on_tail(link, self.statement):
+            return f"it depends on how {name} behaves far out, which our instances hardly vary"
+        if found := next((each for each in self.coincidences if each.crosses), None):
+            meeting = f"{latex(found.left)} meets {latex(found.right)}"
+            return (
+                f"it turns on whether {meeting} in whole numbers: they cross, and a sample cannot rule out a rare case"
+            )
+        return ""
 
     def _undecided(self, message: str, instance: Instance | None = None, *, inconclusive: bool = True) -> Evidence:
         return Evidence("undecided", message, self.tried, self.met, tightest=instance, inconclusive=inconclusive)
@@ -128,8 +132,8 @@ class Tally:
         for k, link in enumerate(conjuncts(self.statement.conclusion)):
             if not self.tested[k]:
                 return self._undecided(f"{latex(link)} was trivial, or could not be told, on every instance")
-            if name := self._followed_to_infinity(link):
-                return self._undecided(f"it depends on how {name} behaves far out, which our instances hardly vary")
+            if reason := self._blind_spot(link):
+                return self._undecided(reason)
             if blank := self._mostly_blank(k):
                 message = f"{latex(link)} could be judged in special cases only, and not on this instance"
                 return self._undecided(message, record(self.statement, *blank, OPEN))

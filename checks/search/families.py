@@ -17,13 +17,14 @@ from checks.search.optimise import shrink
 from checks.search.spaces import Growing, Space
 from checks.search.trial import SEARCH_BITS, Trial, along, attempt
 from checks.search.witness import Instance, record
+from checks.values.judgement import OPEN
 from checks.values.numbers import Number, precision, symbolically
 
 # Far enough out for a thirtieth of a power of t to outgrow the generous constants tried below.
 _FAR, _FAR_BITS = fmpq(2) ** 512, 9000
 # Far enough out for a root of log t to do so. Only a ball can hold it, and exp(-t) is lost there, so both are tried.
 _REMOTE, _REMOTE_BITS = arb((1, 2**200)), 512
-_CERTIFICATIONS = 5
+_CERTIFICATIONS, _SELDOM = 5, 0.2
 
 Constants = dict[str, fmpq]
 
@@ -117,6 +118,16 @@ def _witnesses(suspects: Iterator[_Family]) -> Iterator[Instance | None]:
         )
 
 
+def _out_of_reach(trials: Sequence[tuple[_Family, Trial]]) -> str:
+    """A parameter of an automatic model along which the statement could seldom be judged."""
+    judged: dict[str, list[bool]] = {}
+    for family, trial in trials:
+        if family.model.automatic and trial.status not in ("unmet", "undefined"):
+            for name in (name for name, value in family.point.items() if isinstance(value, Growing)):
+                judged.setdefault(name, []).append(all(link.holds is not None for link in trial.links or [OPEN]))
+    return next((name for name, told in judged.items() if sum(told) < _SELDOM * len(told)), "")
+
+
 def search_families(
     statement: Statement, models: Sequence[Model], draws: int, seed: int, probe: Callable[[Tally, Constants], None]
 ) -> Evidence:
@@ -126,15 +137,22 @@ def search_families(
     """
     families, culprits = _draw(statement, models, draws, seed), list[_Family]()
     for constants in _generous(statement.constants):
-        tally = Tally(statement)
+        tally, trials = Tally(statement), []
         for family in [*culprits, *families]:
             trial = family.far_out(constants)
             tally.add(family.model, family.point, trial)
+            trials.append((family, trial))
             if _fails(trial):
                 culprits.append(family)
                 break
         else:
-            probe(tally, constants)
+            if name := _out_of_reach(trials):
+                tally.doubt = (
+                    f"the constant is tested as {name} goes far out, where the sides could not be computed",
+                    None,
+                )
+            else:
+                probe(tally, constants)
             return tally.conclude()
     suspects = filter(_Family.defeats_all, [*culprits[:1], *families])
     if witness := next(filter(None, _witnesses(islice(suspects, _CERTIFICATIONS))), None):

@@ -53,6 +53,7 @@ class Maker:
     within that hypothesis, or defined by it. `granted` lists the hypotheses, one relation each, that it always meets;
     the others are judged on each instance. It `requires` further conditions of the other symbols, which are drawn
     within them. `caps` limits the whole numbers of those names, and `lengths` its own vectors in large dimensions.
+    Where the sides draw closer as such a number grows, it is followed past its cap, as far as `reaches` says.
 
     With no `model` it serves in every model. Otherwise it adds a model of that name and `weight`, in which it takes
     the place of any other maker of its symbols. Large dimensions are tried only if every maker allows `large` ones.
@@ -65,6 +66,7 @@ class Maker:
     requires: tuple[Node, ...] = ()
     lengths: Mapping[str, int] = {}
     caps: Mapping[str, int] = {}
+    reaches: Mapping[str, int] = {}
     model: str = ""
     weight: float = 1.0
     most_weight: float = 4.0

@@ -154,43 +154,56 @@ def follow_numbers(examiner: Examiner, point: Point, link: int) -> None:
             if unended and len(steps) < len(_DECADES) and examiner.work > 0:
                 steps, unended = _approach(replace(examiner, work=WORK, least=WORK / 2), map(moved, near), link)
             if unended:
-                _doubt_growth(examiner, steps[: len(_DECADES)], link, f"{name} goes to the end of its range", 0.75)
+                _doubt_growth(examiner, steps[: len(_DECADES)], link, f"{name} goes to the end of its range")
 
 
-def _share(link: Judgement, relation: str) -> float | None:
-    """The part of its bound that the smaller side takes up."""
-    if len(link.sides) != 2 or not all(map(is_number, link.sides)) or link.holds is None:
+def _share(link: Judgement, relation: str, *, across: bool = False) -> float | None:
+    """The part of its bound that the smaller side takes up.
+
+    That tells nothing where zero lies between the sides. With `across`, it is then their distance, taken negative.
+    """
+    if relation not in ORDERS or len(link.sides) != 2 or not all(map(is_number, link.sides)) or link.holds is None:
         return None
     small, large = (ball(side).mid() for side in link.sides[:: 1 if relation[0] == "l" else -1])
+    if across and small <= 0 <= large and small < large:
+        return float(small - large)
     return float(small / large) if large > 0 else float(large / small) if large < 0 else None
 
 
-def _room(trial: Trial, link: int, relation: str) -> float:
-    """How far the link is from failing. Unlike its margin, this does not change with the scale of the sides."""
-    share = _share(trial.links[link], relation) if trial.links and relation in ORDERS else None
-    return trial.margin(link) if share is None else 1 - share
+def _nearness(trial: Trial, link: int, relation: str) -> float:
+    """It is 1 where the link fails. Unlike its margin, it does not change with the scale of sides of one sign."""
+    share = _share(trial.links[link], relation, across=True) if trial.links else None
+    return 1 - trial.margin(link) if share is None else share
 
 
-def _doubt_growth(examiner: Examiner, steps: Sequence[tuple[Point, Trial]], link: int, how: str, keep: float) -> None:
-    """If each step adds at least the share `keep` of what the one before did, as with a logarithm or its root."""
+def _doubt_growth(
+    examiner: Examiner, steps: Sequence[tuple[Point, Trial]], link: int, how: str, *, doubling: bool = False
+) -> None:
+    """If each step adds nearly as much as the one before did, as with a logarithm or its root.
+
+    The steps cube a number, or else they are `doubling` it.
+    """
     relation = conjuncts(examiner.statement.conclusion)[link].op
-    shares = [share for _, trial in steps if (share := _share(trial.links[link], relation)) is not None]
+    least, most = (0.92, math.inf) if doubling else (0.75, _SUDDEN)
+    shares = [
+        share for _, trial in steps if (share := _share(trial.links[link], relation, across=doubling)) is not None
+    ]
     gains = [after - before for before, after in pairwise(shares)]
-    steady = all(0 < keep * before <= after < _SUDDEN * before for before, after in pairwise(gains))
-    if relation in ORDERS and len(shares) == len(steps) > 2 and steady and gains[-1] > 1e-9 * abs(shares[-1]):
+    steady = all(0 < least * before <= after < most * before for before, after in pairwise(gains))
+    if len(shares) == len(steps) > 2 and steady and gains[-1] > 1e-9 * abs(shares[-1]):
         examiner.doubt(f"its sides draw steadily closer as {how}, and seem to cross beyond our reach", *steps[-1], link)
 
 
-def _climb(examiner: Examiner, ladder: Sequence[Point], link: int, relation: str) -> None:
+def _climb(examiner: Examiner, ladder: Sequence[Point], link: int, relation: str, how: str) -> None:
     """Go up for as long as the sides draw closer."""
     examiner, trials = replace(examiner, work=WORK / 2, least=WORK / 4), list[Trial]()
     for rung in ladder:
         if examiner.work < 0 or not (trial := examiner.visit(rung)).links or trial.links[link].holds is None:
             break
-        if trials and not 1e-12 < _room(trial, link, relation) < _room(trials[-1], link, relation):
+        if trials and not _nearness(trials[-1], link, relation) < _nearness(trial, link, relation) < 1 - 1e-12:
             return
         trials.append(trial)
-    _doubt_growth(examiner, list(zip(ladder, trials, strict=False))[-4:], link, "the dimension grows", 0.92)
+    _doubt_growth(examiner, list(zip(ladder, trials, strict=False))[-4:], link, how, doubling=True)
 
 
 def _zeros_and_ones(model: Model, ones: int) -> Point:
@@ -205,7 +218,7 @@ def _zeros_and_ones(model: Model, ones: int) -> Point:
 
 
 def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) -> None:
-    """Double each dimension, and all at once, past the sizes that are drawn, in the shapes that do best at those."""
+    """Double each dimension or count of steps, and all at once, past those drawn, in the shapes that do best there."""
     model, relation = examiner.model, conjuncts(examiner.statement.conclusion)[link].op
     spaces = model.spaces(_zeros_and_ones(model, 1))
     limits = {name: (space.top, space.far) for name, space in spaces if isinstance(space, Integer) and space.far}
@@ -219,8 +232,15 @@ def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) ->
         top, far = min(limits[name] for name in names)
         first, *later = [far // 2**k for k in reversed(range(max(3, (far // top).bit_length())))]
         shapes = {repr(each): each for point in points for each in _resized(model, point, dict.fromkeys(names, first))}
-        room = {key: _room(examiner.visit(each), link, relation) for key, each in shapes.items() if examiner.work > 0}
-        for start in (shapes[key] for key in sorted(room, key=lambda key: room[key] or math.inf)[:2]):
+        room = {
+            key: 1 - _nearness(examiner.visit(each), link, relation)
+            for key, each in shapes.items()
+            if examiner.work > 0
+        }
+        # Most ties are of zero with zero, but one may be where the sides cross.
+        best = [*sorted(filter(room.get, room), key=room.__getitem__)[:2], *[key for key in room if not room[key]][:1]]
+        for start in (shapes[key] for key in best):
             ways = [list(_resized(model, start, dict.fromkeys(names, size))) for size in later]
             for way in range(len(ways[-1])):
-                _climb(examiner, [start, *(rungs[way % len(rungs)] for rungs in ways)], link, relation)
+                ladder = [start, *(rungs[way % len(rungs)] for rungs in ways)]
+                _climb(examiner, ladder, link, relation, f"{' and '.join(names)} grow{'s' * (len(names) == 1)}")

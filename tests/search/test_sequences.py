@@ -43,3 +43,22 @@ def test_gradient_descent_is_not_accelerated():
 
 def test_a_rate_is_not_supported_by_the_first_terms_alone():
     assert searched(r"a_t\lesssim1", [r"a_{t+1}=a_t+1/t", "a_1=0"])[1].verdict != "supported"
+
+
+@pytest.mark.parametrize(
+    ("statement", "step", "verdict"),
+    [
+        (r"x_k\le10^5", "x_k+1", "refuted"),
+        (r"x_k\ge0", "x_k-1/999", "refuted"),
+        (r"x_k\le20", "x_k+1/x_k", "refuted"),
+        (r"x_k\le100", "x_k+1/k", "undecided"),
+        (r"x_k\le3", "x_k+1/k^2", "supported"),
+        (r"x_k\le3", "0.999x_k+0.003", "supported"),
+    ],
+)
+def test_a_recursion_is_followed_while_the_sides_draw_closer(statement, step, verdict):
+    read, evidence = searched(statement, ["x_1=1", f"x_{{k+1}}={step}"])
+    assert evidence.verdict == verdict
+    if evidence.witness:
+        (model,) = automatic_models(read)
+        assert certify(read, model, load_point(model, evidence.witness))

@@ -8,6 +8,7 @@ from checks.language.parser import parse
 from checks.language.standalone import read_statement
 from checks.language.statement import Statement
 from checks.search.automatic import automatic_models
+from checks.search.blind_spots import depends_on_tail
 from checks.search.model import Model
 from checks.search.search import search
 from checks.search.spaces import Integer, Real
@@ -32,7 +33,7 @@ def over(formula, *models, effort="quick"):
         (r"\log x\ge-1000", r"x\log x\ge-1000", ["x>0"]),
         (r"\sum_{k=1}^n1/k\le100", r"\sum_{k=1}^n1/k^2\le100", [r"n\in\mathbb N"]),
         (r"x\mathbf 1\{x\ne37.3\}=x", r"x\mathbf 1\{x\ne-37.3\}=x", ["x>0"]),
-        (r"a^2+b^2\ne c^2", r"a^3+b^3\ne c^3", [r"a,b,c\in\mathbb N", r"a,b,c\ge1"]),
+        (r"a^2+b^2\ne c^2", r"a^2+b^2+c^2\ne ab", [r"a,b,c\in\mathbb N", r"a,b,c\ge1"]),
         (r"|\sin n|\ge10^{-4}", r"|\sin n|\le1", [r"n\in\mathbb N", r"n\ge1"]),
         (r"\lceil\log_2n\rceil>\log_2n", r"\lceil\log_2n\rceil\ge\log_2n", [r"n\in\mathbb N", r"n\ge3"]),
         (r"10^6(x-7.31)^2+10^6(y+2.17)^2>0", r"10^6(x-7.31)^2+10^6(y+2.17)^2\ge0", []),
@@ -115,6 +116,56 @@ def test_a_kink_has_no_derivative(kinked, smooth):
 def test_no_constant_bounds_an_iterated_logarithm():
     assert searched(r"\sqrt{\frac{\log\log n}n}\lesssim1/\sqrt n", r"n\ge3").verdict == "undecided"
     assert searched(r"\sqrt{\log\log n}\lesssim\log n", r"n\ge3").verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "far"),
+    [
+        (r"\exists x\ \forall y:f(x)\le f(y)", r"f\text{ is convex}", True),
+        (r"\exists x\ \forall y:f(x)\le f(y)", r"f\text{ is 1-strongly convex}", False),
+        (r"\exists x>0:f'(x)=0", r"f\text{ is bounded}", True),
+        (r"\exists x\in[0,1]:f'(x)=0", "f(0)=f(1)", False),
+        (r"\exists x:f(x)=x", r"f\text{ is 1-Lipschitz}", True),
+        (r"\exists x:f(x)=x", r"f\text{ is 0.5-Lipschitz}", False),
+        (r"\neg\forall x:f'(x)\ne0", r"f\text{ is bounded}", True),
+        (r"\inf_xf(x)>0", r"f\text{ is positive}", True),
+        (r"\inf_xf(x)\ge0", r"f\text{ is positive}", False),
+        (r"\inf_{0\le x\le1}f(x)>0", r"f\text{ is positive}", False),
+        (r"\sup_x|f'(x)|<\infty", r"f\text{ is bounded}", True),
+        (r"\lim_{x\to\infty}\frac d{dx}f(x)=0", r"f\text{ is bounded}", True),
+        (r"\lim_{x\to0}f(x)=f(0)", r"f\text{ is continuous}", False),
+    ],
+)
+def test_what_depends_on_the_tail_of_a_function(text, given, far):
+    statement = read_statement(text, [given])
+    assert depends_on_tail(statement.conclusion, statement) == "f" * far
+
+
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [(r"x^2-61y^2\ne1", r"y\ge1"), (r"|x^2-61y^2-1|\ge1", r"y\ge1"), ("y=0", "x^2-61y^2=1")],
+)
+def test_a_sample_does_not_rule_out_a_coincidence_of_whole_numbers(text, given):
+    """The least solution has x = 1766319049."""
+    evidence = searched(text, r"x,y\in\mathbb Z", given)
+    assert (evidence.verdict, evidence.inconclusive, "they cross" in evidence.message) == ("undecided", True, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "given"), [(r"2^x\ne1000", r"x\ge0"), (r"x^2+61y^2\ne1", r"y\ge1"), (r"x^2\ge y^2", "x=2y")]
+)
+def test_whole_numbers_that_do_not_cross_far_out_are_supported(text, given):
+    assert searched(text, r"x,y\in\mathbb Z", given).verdict == "supported"
+
+
+def test_a_constant_is_not_supported_where_no_family_can_be_computed():
+    assert "far out" in searched(r"\sum_{k=1}^n|\sin k|/k\lesssim1", r"n\in\mathbb N").message
+    assert searched(r"\sum_{k=1}^n1/k^2\lesssim1", r"n\in\mathbb N").verdict == "supported"
+
+
+def test_a_bounded_set_need_not_hold_its_infimum():
+    assert searched(r"\inf S\in S", r"S\subseteq[0,1]").verdict == "refuted"
+    assert searched(r"\inf S\in S", r"S\subseteq[0,1]", r"S\text{ is closed}").verdict == "supported"
 
 
 def test_splines_do_not_speak_for_a_function_far_out():

@@ -40,6 +40,7 @@ from checks.values.numbers import (
     between,
     bounds,
     is_number,
+    is_whole,
     is_zero,
     maximum,
     minimum,
@@ -50,6 +51,9 @@ from checks.values.terms import Variable, coefficients
 _PERIOD = 4
 # How far an index goes: in a list, in a recursion of arrays or through functions, and in one of numbers.
 _REACH = {"list": _PERIOD, "costly": FEW_STEPS, "cheap": 60}
+# How far it is followed if the sides draw closer. Past `_UNROLLED` steps that takes a closed form.
+_UNROLLED = 400
+_FURTHEST = {"costly": 8 * FEW_STEPS, "cheap": _UNROLLED * 2**30}
 _TERM = sym("this term")
 
 
@@ -90,6 +94,17 @@ class _Rule:
     relation: Node
 
 
+class _Extended(Recursion):
+    """Unrolled as far as that goes, and given by its closed form `beyond`."""
+
+    beyond: Callable[[Number], Value] | None = None
+
+    def __call__(self, index: Value) -> Value:
+        if self.beyond and is_whole(index) and index > _UNROLLED:
+            return self.known.setdefault(int(index), self.beyond(index))
+        return super().__call__(index)
+
+
 class _Sequences(Maker):
     def __init__(self, statement: Statement, names: Sequence[str]) -> None:
         self.names, self.types, self.closed = tuple(names), statement.notation, bool(statement.constants)
@@ -107,13 +122,14 @@ class _Sequences(Maker):
         read = [*(law.hypothesis for law in self.laws), *self.starts.values(), *shapes]
         self.needs = frozenset().union(*(tree.free for tree in read)) - {*names}
         costly = shapes or any(self.types[name].kind == "function" for name in self.needs & self.types.keys())
-        reach = _REACH["list" if not self.rules else "costly" if costly else "cheap"]
+        sort = "list" if not self.rules else "costly" if costly else "cheap"
         lengths = {name for tree in (statement.conclusion, *links) for name in counts(tree, self.types)}
         self.needs -= lengths - {name for law in self.laws for name in law.relation.free - {law.index}}
         for each in (each for each in statement.hypotheses * 2 if each.op == "eq" and each.free.isdisjoint(names)):
             # The symbols that an equation makes a step size from have to be there before it.
             self.needs |= each.free if each.args[0].text in self.needs else frozenset()
-        self.caps = {} if self.closed and self.rules else dict.fromkeys(lengths, reach)
+        self.caps = {} if self.closed and self.rules else dict.fromkeys(lengths, _REACH[sort])
+        self.reaches = dict.fromkeys(self.caps, _FURTHEST[sort]) if self.rules else {}
         self.caps = {**self.caps, **{name: LARGEST for side in shapes for name in side.free}}
 
     def _item(self, name: str) -> Type:
@@ -223,7 +239,8 @@ class _Sequences(Maker):
 
     def build(self, values: Values) -> Environment:
         plain = all(rule.relation.op == "eq" and self._step_alone(rule) for rule in self.rules.values())
-        if self.closed and not (plain and len(self.rules) == len(self.names)):
+        plain = plain and len(self.rules) == len(self.names)
+        if self.closed and not plain:
             raise Unsupported("a constant is tested far out, where only a recursion with a closed form can be followed")
         env = values.of(sym(name) for name in sorted(self.needs))
         for name in self.names:
@@ -231,8 +248,9 @@ class _Sequences(Maker):
             env[name] = table = Cycle(letter, self._table(name, values))
             early = partial(self._early, name, table, env)
             if rule := self.rules.get(name):
-                env[name] = Recursion(letter, early, rule.law.low + rule.shift, partial(self._step, name, env, values))
+                env[name] = _Extended(letter, early, rule.law.low + rule.shift, partial(self._step, name, env, values))
                 env[name].far = partial(self._closed_form, name, env) if self.closed else None
+                env[name].beyond = partial(self._closed_form, name, env) if plain and not self.closed else None
         for law in self.others:
             with suppress(Undefined, Unknown):
                 values.granted += [law.hypothesis] * (self._periodic(law, env) or self._inductive(law, env, values))

@@ -58,6 +58,7 @@ class _Sets(Maker):
             qualities = {quality for quality, subjects in said if subjects & {*self.names}}
             self.forms += ("open",) * (numbers and not qualities & {"closed", "compact"})
             self.forms += ("unbounded",) * (not qualities & {"bounded", "compact"})
+            self.forms += ("interior",) * ("open" in self.forms and bool(kin.ambient))
         sizes = [side for kind in (kin.member, *kin.arguments) for side in kind.shape]
         self.needs = frozenset().union(*(tree.free for tree in (*sizes, kin.ambient, kin.extent) if tree))
         self.caps = {name: LARGEST for side in sizes for name in side.free}
@@ -147,9 +148,10 @@ class _Sets(Maker):
         form = values.point.get(f"{self.word} form", self.forms[0])
         if form == "unbounded" and self.kin.member.kind != "real":
             return evaluate(node("space", *map(num, points[0].shape)), {})
-        if form in ("open", "unbounded"):
-            ends = {"a": minimum(*points), "b": maximum(*points) + 1 if form == "open" else INFINITY}
-            return evaluate(node("interval", sym("a"), sym("b"), text="()" if form == "open" else "[)"), ends)
+        if form in ("open", "unbounded") or (form == "interior" and len(set(points)) > 1):
+            low, high = minimum(*points), INFINITY if form == "unbounded" else maximum(*points) + int(form == "open")
+            brackets = "[)" if form == "unbounded" else "()"
+            return evaluate(node("interval", sym("a"), sym("b"), text=brackets), {"a": low, "b": high})
         if self.kin.member.kind == "real" and not self.kin.indices and (form == "intervals" or name in self.convex):
             return Hull(tuple(dict.fromkeys((minimum(*points), maximum(*points)))))
         if name in self.convex and self.kin.member.kind != "function":

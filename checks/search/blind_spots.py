@@ -1,0 +1,146 @@
+"""Statements on which the instances of an automatic model say little, however many of them pass."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from checks.language.notation import REAL
+from checks.language.statement import Statement
+from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
+from checks.search.trial import GRANTED, SEARCH_BITS, Trial
+from checks.values.evaluate import Environment, judge
+from checks.values.numbers import Undefined, Unknown, allowance, is_whole, precision
+
+INFINITY = Node("const", text="inf")
+# A function of which one of these is said does not just creep towards its bound.
+_TAME = frozenset(
+    {"strongly convex", "strongly concave", "linear", "affine", "quadratic", "minimiser of", "maximiser of"}
+)
+# Whole numbers below this are drawn densely, or swept.
+_SMALL = 100
+
+
+def _claims(tree: Node, asserted: bool = True) -> Iterator[tuple[Node, bool]]:
+    """The relations and quantifiers of a proposition, each with whether it is asserted or denied."""
+    if tree.op in ("and", "or", "not", "implies"):
+        for k, arg in enumerate(tree.args):
+            yield from _claims(arg, asserted != (tree.op == "not" or (tree.op == "implies" and k == 0)))
+        return
+    yield tree, asserted
+    if tree.op in ("forall", "exists"):
+        yield from _claims(tree.args[2], asserted)
+
+
+def _ascending(relation: Node, asserted: bool) -> tuple[Node, Node, bool]:
+    """The smaller side of an order, the larger, and whether it is strict."""
+    small, large = relation.args[:: 1 if (relation.op[0] == "l") == asserted else -1]
+    return small, large, (relation.op[1] == "t") == asserted
+
+
+def _runs_far(binder: Node, name: str) -> bool:
+    """Whether the conditions leave the bound symbol room to go to infinity."""
+    ends = set()
+    for condition in conjuncts(binder.args[1]):
+        if condition.op == "in" and condition.args[0] == sym(name):
+            if condition.args[1].op not in ("domain", "space") and INFINITY not in condition.args[1].walk():
+                return False
+        elif condition.op in ORDERS and INFINITY not in condition.walk():
+            small, large, _ = _ascending(condition, True)
+            ends |= {"upper"} if name in small.free else set()
+            ends |= {"lower"} if large == sym(name) or (name in small.free and small.op in ("abs", "norm")) else set()
+    return len(ends) < 2
+
+
+def _followed(binder: Node) -> set[str]:
+    """The symbols in the functions that the binder takes to infinity."""
+    far = {name for name in binder.bound if binder.op == "limit" or _runs_far(binder, name)}
+    calls = (part for part in binder.walk() if part.op == "apply" and any(arg.free & far for arg in part.args[1:]))
+    slopes = (part for part in binder.walk() if part.op == "derivative" and part.args[1].text in far)
+    return {name for each in (*calls, *slopes) for name in each.args[0].free}
+
+
+def _tame(statement: Statement) -> set[str]:
+    """The functions whose hypotheses settle how they end: by growth, by a point that is best, or as contractions."""
+    said = [link for each in statement.hypotheses for link in conjuncts(each)]
+    orders = [_ascending(each, True) for each in said if each.op in ORDERS]
+    found = set[str]()
+    for each in (each for each in said if each.op == "property"):
+        factors = each.args[1:] if each.text == "lipschitz" else ()
+        contracts = any(
+            (q, num(1), True) in orders or (not q.free and _holds(node("lt", q, num(1)), {})) for q in factors
+        )
+        if each.text in _TAME or contracts:
+            found |= each.free
+    return found
+
+
+def depends_on_tail(link: Node, statement: Statement) -> str:
+    """An arbitrary function of which the link speaks far out, if there is one.
+
+    Its instances are polynomials there, so none oscillates for ever or creeps towards a bound. They flatter a limit at
+    infinity, a point that is said to exist somewhere, and a strict bound on a supremum.
+    """
+    reached = list[Node]()
+    for claim, asserted in _claims(link):
+        if claim.op == ("exists" if asserted else "forall"):
+            reached += [claim, *(part for part in claim.walk() if part.op in ("sup", "inf"))]
+        elif claim.op in ORDERS and (sides := _ascending(claim, asserted))[2]:
+            reached += [part for side in sides[:2] for part in side.walk() if part.op in ("sup", "inf")]
+    limits = (part for part in link.walk() if part.op == "limit" and INFINITY in part.args[2].walk())
+    names = set().union(*map(_followed, reached)) - _tame(statement) if reached else set()
+    names = names.union(*map(_followed, limits)) & statement.free
+    return next((name for name in sorted(names) if statement.notation.get(name, REAL).kind == "function"), "")
+
+
+def _holds(relation: Node, env: Environment) -> bool:
+    with suppress(Undefined, Unknown), precision(SEARCH_BITS), allowance(2000):
+        return judge(relation, env).true
+    return False
+
+
+@dataclass
+class Coincidence:
+    """The statement can fail only where `left` meets `right` or comes near it, in whole numbers.
+
+    No slope leads there. If each is at times the larger, far beyond the numbers that are swept, they may well meet.
+    The `claim` that says so is `assumed`, or else is part of the conclusion, which counts only under the hypotheses.
+    """
+
+    claim: Node
+    assumed: bool
+    left: Node
+    right: Node
+    guard: Node | None = None
+    seen: set[str] = field(default_factory=set)
+
+    def observe(self, trial: Trial) -> None:
+        if not (self.assumed or trial.links):
+            return
+        values: list[Any] = [trial.env.get(name) for name in self.left.free | self.right.free]
+        if self.crosses or self.claim in (GRANTED.of(trial.env) or ()) or not all(map(is_whole, values)):
+            return
+        if any(abs(value) >= _SMALL for value in values) and (not self.guard or _holds(self.guard, trial.env)):
+            self.seen |= {op for op in {"lt", "gt"} - self.seen if _holds(node(op, self.left, self.right), trial.env)}
+
+    @property
+    def crosses(self) -> bool:
+        return len(self.seen) == 2
+
+
+def coincidences(statement: Statement) -> list[Coincidence]:
+    """Disequations that are asserted, equations that are assumed, and sizes that are kept just away from zero."""
+    claims = [(*each, False) for each in _claims(statement.conclusion)]
+    claims += [(*each, True) for tree in statement.hypotheses for each in _claims(tree, False)]
+    found = []
+    for claim, asserted, assumed in claims:
+        if claim.op == ("ne" if asserted else "eq"):
+            found.append(Coincidence(claim, assumed, claim.args[0], claim.args[1]))
+        elif claim.op in ORDERS:
+            small, large, strict = _ascending(claim, asserted)
+            if large.op == "abs" or (large.op == "pow" and large.args[1] == num(2)):
+                away = node("ge" if strict else "gt", small, num(0))
+                guard = node("and", away, node("lt", small, num(1))) if small.free else away
+                found.append(Coincidence(claim, assumed, large.args[0], num(0), guard))
+    whole = {name for name, kind in statement.notation.items() if kind.kind == "integer"} & statement.free
+    return [each for each in found if each.claim.free <= whole]
