@@ -13,19 +13,21 @@ from checks.catalogue.compile import Compiler, assumed, bearing_on, labels_of, w
 from checks.catalogue.remarks import Remark
 from checks.catalogue.renaming import units
 from checks.documents.model import Document, Frame, Place
+from checks.errors import ReadError
 from checks.language import names
 from checks.language import scope as language
 from checks.language.declarations import names_in
-from checks.language.notation import BOOLEAN, REAL, Notation, Type, function
+from checks.language.notation import BOOLEAN, INTEGER, REAL, Notation, Type, function
 from checks.language.standalone import read_statement
 from checks.language.statement import Statement
 from checks.language.tokens import spelling
 from checks.language.tree import Node, conjunction, node, num, sym
 
 _AVERAGES = ("prob", "expect", "var", "cov")
+_REALS = node("domain", text="R")
 # A hypothesis that this share of the claims have is one of the whole text.
 _STANDING = 0.25
-_RANGE = re.compile(r".*(?:>|\\ge)0|.*\\in[(\[][\d./]+,[\d./]+[)\]]|0<[^<]+<[\d./]+")
+_RANGE = re.compile(r".*(?:>|\\ge)0|.*\\in[(\[][\d./]+,[\d./]+[)\]]|0<[^<]+<[\d./]+|.*\\in\\mathbb ?[RNZ]")
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,9 @@ def inherited(text: str, given: Sequence[str], setting: Setting, compiler: Compi
     outer, labels = setting.scope(compiler), set[str]()
     predicates = {each.predicate for each in compiler.catalogue.classes}
     read = read_statement(text, given, _inherited_types([text, *given], outer.notation) | outer.notation)
+    for each in read.hypotheses:
+        if each.op == "in" and each.args[1] == _REALS and outer.notation.get(each.args[0].text) == INTEGER:
+            raise ReadError(f"`{each.args[0].text}` is a whole number in this text; give the real one another letter")
     scope = compiler.meanings(outer).declare(read.notation)
     available = {h: at for h, at in compiler.hypotheses(outer).items() if at.isdisjoint(setting.without)}
     own = []
@@ -194,7 +199,7 @@ class Surroundings:
         texts = (self.remark.statement, *self.remark.given)
         own = {letter(text) for text in self.remark.given if "argmin" in text}
         found = {name.whole: name for text in texts for name, _ in names_in(text)}
-        own |= {"i", "j"}
+        own |= {"i", "j", "k"}  # any passage may take these again, so they point to none
         return [name for whole, name in found.items() if letter(whole) not in own and whole not in self._introduced]
 
     def _fit(self, claim: Claim) -> tuple[float, ...]:

@@ -70,6 +70,27 @@ def test_no_pass_rests_on_a_hypothesis_that_the_remark_does_without():
     assert (entry.verdict, "star-shaped" in entry.message) == ("undecided", True)
 
 
+@pytest.mark.parametrize(
+    ("given", "formula", "verdicts"),
+    [
+        ("j^2>0", r"j^2k^2\ge j^2k", {"undecided"}),
+        (r"k\in\mathbb R", r"k^2\ge k", {"refuted"}),
+        (r"k\in\mathbb N", r"k^2\ge k", {"proved"}),
+        (r"r>0; k>0", r"\mathcal G_n(kr)\le k\mathcal G_n(r)", {"undecided"}),
+    ],
+)
+def test_a_verdict_in_an_inherited_scope_survives_its_guesses(given, formula, verdicts):
+    entry = added(RATIO, f"<!-- lemmacheck: given {given} --> ${formula}$")
+    assert entry.verdict in verdicts
+    assert "scope" in entry.source
+    assert ("is `k` whole?" in entry.message) == (entry.verdict == "undecided")
+
+
+def test_a_real_number_does_not_inherit_that_its_letter_is_whole():
+    entry = added(RATIO, r"<!-- lemmacheck: given n\in\mathbb R --> $n^2\ge n$")
+    assert entry.verdict in ("refuted", "undecided")
+
+
 def test_refuted_remark_replays(lemmacheck, folder):
     (folder / "notes.md").write_text(NOTES.replace(RATIO, RATIO + r" So $\mathcal G_n(r)\le r/2$."), "utf-8")
     line = NOTES[: NOTES.index(RATIO)].count("\n") + 1
