@@ -10,7 +10,8 @@ from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
 from checks.search.trial import GRANTED, SEARCH_BITS, Trial
 from checks.values.evaluate import Environment, judge
-from checks.values.numbers import Undefined, Unknown, allowance, is_whole, precision
+from checks.values.numbers import Undefined, Unknown, is_whole, precision
+from checks.values.work import allowance
 
 INFINITY = Node("const", text="inf")
 # A function of which one of these is said does not just creep towards its bound.
