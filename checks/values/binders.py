@@ -10,7 +10,18 @@ from checks.values.arrays import linear, spectra
 from checks.values.calculus.closed_sums import LONGEST
 from checks.values.calculus.piecewise import telling_points
 from checks.values.calculus.series import long_product, long_sum
-from checks.values.evaluate import RULES, Closure, Environment, Value, evaluate, implication, judge, multiply, rule
+from checks.values.evaluate import (
+    RULES,
+    Closure,
+    Environment,
+    Value,
+    evaluate,
+    evaluate_number,
+    implication,
+    judge,
+    multiply,
+    rule,
+)
 from checks.values.functions import power
 from checks.values.judgement import VACUOUS, Judgement, every, negation
 from checks.values.numbers import (
@@ -19,6 +30,7 @@ from checks.values.numbers import (
     ONE,
     ZERO,
     Imprecise,
+    Number,
     Unknown,
     Unsupported,
     at_most,
@@ -30,6 +42,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.joint import Sample
 from checks.values.probability.means import mean
+from checks.values.protocols import of_kind
 from checks.values.ranges import Range, is_idle, range_of
 from checks.values.terms import Variable
 from checks.values.work import spend
@@ -83,18 +96,18 @@ def _one_for_all(tree: Node, place: int, span: Range, env: Environment) -> Envir
     return {**env, name: span.low}
 
 
-def _summary(tree: Node, span: Range, env: Environment) -> Value | None:
+def _summary(tree: Node, span: Range, env: Environment) -> Number | None:
     """A sum or an extremum over all of a large sample, as one random variable."""
     name = next((name for name in sorted(tree.free) if isinstance(env.get(name), Sample)), None)
     if name is None:
         return None
-    sample, member = env[name], Node("index", (Node("sym", text=name), _PLACE))
+    sample, member = of_kind(env[name], Sample), Node("index", (Node("sym", text=name), _PLACE))
     body = replaced(substitute(tree.args[2], {tree.bound[0]: _PLACE}), member, _MEMBER)
     in_part = not (is_zero(span.low - 1) and sample.has_size(span.high)) or _open_conditions(tree, 0, span)
     if in_part or len(tree.bound) > 1 or body.free & {name, _PLACE.text}:
         raise Unknown("only a summary of a whole sample has a known law")
     key = tree.op, body, *(repr(env[other]) for other in sorted(body.free & env.keys()))
-    return sample.summary(tree.op, key, lambda value: evaluate(body, {**env, _MEMBER.text: value}), mean)
+    return sample.summary(tree.op, key, lambda value: evaluate_number(body, {**env, _MEMBER.text: value}), mean)
 
 
 def _matrix_series(tree: Node, span: Range, env: Environment) -> Value | None:
@@ -123,8 +136,8 @@ def _long(tree: Node, place: int, span: Range, env: Environment) -> Value | None
             return None
         k = Variable(span.low, span.high)
         inner = {**env, tree.bound[place]: k}
-        term = _accumulate(tree, inner, place + 1)
-        met = evaluate(Node("indicator", (Node("and", tuple(_open_conditions(tree, place, span))),)), inner)
+        term = linear.as_numeric(_accumulate(tree, inner, place + 1))
+        met = evaluate_number(Node("indicator", (Node("and", tuple(_open_conditions(tree, place, span))),)), inner)
         if tree.op == "sum":
             return linear.entrywise(lambda entry: long_sum(met * entry, k, span.low, span.high), term)
         if linear.is_array(term) or not is_zero(met - 1):
@@ -160,10 +173,10 @@ def _accumulate(tree: Node, env: Environment, place: int = 0) -> Value:
 RULES["sum"] = RULES["prod"] = _accumulate
 
 
-def candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Value], bool]:
+def candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Number], bool]:
     """The values of the body, and whether they are all of them."""
     if place == len(tree.bound):
-        return [linear.scalar(evaluate(tree.args[2], env))], True
+        return [evaluate_number(tree.args[2], env)], True
     span = range_of(tree, place, env)
     if (summary := _summary(tree, span, env)) is not None:
         return [summary], True
@@ -173,13 +186,13 @@ def candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Value
     return [value for values, _ in parts for value in values], span.within(LONGEST) and all(done for _, done in parts)
 
 
-def _telling_points(tree: Node, span: Range, env: Environment) -> list[Value]:
+def _telling_points(tree: Node, span: Range, env: Environment) -> list[Number]:
     """For the last bound symbol, a point from each stretch on which the body and the conditions keep their truth."""
     if not all(is_number(v) or isinstance(v, Closure) for v in linear.entries(env.get(name) for name in tree.free)):
         raise Unknown("only a formula in numbers is solved for its variable")
     x = Variable(real=not span.integers)
     inner = {**env, tree.bound[-1]: x}
-    events = [evaluate(Node("indicator", (part,)), inner) for part in (tree.args[2], *_solvable(tree))]
+    events = [evaluate_number(Node("indicator", (part,)), inner) for part in (tree.args[2], *_solvable(tree))]
     points = telling_points(events, x, whole=span.integers)
     return [k for k in points if at_most(span.low, k) and at_most(k, span.high)] if span.integers else points
 

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
+from typing import TypeVar
 
 from checks.language.tree import Node, num
 from checks.values.arrays import linear, spectra
@@ -22,6 +23,7 @@ from checks.values.numbers import (
     ZERO,
     Arithmetic,
     Bracket,
+    Number,
     Undefined,
     Unsupported,
     combined,
@@ -33,17 +35,18 @@ from checks.values.numbers import (
     rational,
     reciprocal,
 )
-from checks.values.protocols import Comparable, Environment, HasSquaredNorm, Value, offers
+from checks.values.protocols import Comparable, Environment, HasSquaredNorm, Value, as_function, offers
 
 Rule = Callable[[Node, Environment], Value]
 RULES: dict[str, Rule] = {}
+_Rule = TypeVar("_Rule", bound=Rule)
 _TWO = num(2)
 
 
-def rule(*ops: str) -> Callable[[Rule], Rule]:
+def rule(*ops: str) -> Callable[[_Rule], _Rule]:
     """Register a function of the tree and the environment."""
 
-    def register(function: Rule) -> Rule:
+    def register(function: _Rule) -> _Rule:
         RULES.update(dict.fromkeys(ops, function))
         return function
 
@@ -68,6 +71,14 @@ def evaluate(tree: Node, env: Environment) -> Value:
         if tree.op in RULES:
             raise
         raise Unsupported(f"{tree.op} cannot be evaluated") from None
+
+
+def evaluate_number(tree: Node, env: Environment) -> Number:
+    return linear.as_number(evaluate(tree, env))
+
+
+def evaluate_numeric(tree: Node, env: Environment) -> linear.Numeric:
+    return linear.as_numeric(evaluate(tree, env))
 
 
 def judge(tree: Node, env: Environment) -> Judgement:
@@ -110,12 +121,14 @@ def _power(tree: Node, env: Environment) -> Value:
     value, times = evaluate(base, env), linear.scalar(evaluate(exponent, env))
     if not linear.is_array(value):
         return power(value, times)
-    return value * 0 + power(value.item(), times) if value.size == 1 else spectra.matrix_power(value, times)
+    if value.size == 1:
+        return value * 0 + power(value.item(), times)
+    return spectra.matrix_power(value, linear.as_number(times))
 
 
 def _call(name: str, value: Value) -> Value:
     value = linear.scalar(value)
-    return spectra.apply(name, FUNCTIONS[name], value) if linear.is_array(value) else FUNCTIONS[name](value)
+    return spectra.apply(name, FUNCTIONS[name], value) if linear.is_array(value) else combined(FUNCTIONS[name], value)
 
 
 @rule("add")
@@ -130,7 +143,8 @@ def _add(tree: Node, env: Environment) -> Value:
 
 @rule("apply")
 def _application(tree: Node, env: Environment) -> Value:
-    return combined(*[evaluate(arg, env) for arg in tree.args])
+    function, *arguments = [evaluate(arg, env) for arg in tree.args]
+    return as_function(function)(*arguments)
 
 
 operation("neg", operator.neg)
@@ -164,7 +178,7 @@ class Closure(Arithmetic):
         return Closure(lambda *values: power(self(*values), exponent))
 
     def call(self, name: str, *others: Value) -> "Closure":
-        return Closure(lambda *values: FUNCTIONS[name](self(*values), *others))
+        return Closure(lambda *values: combined(FUNCTIONS[name], self(*values), *others))
 
 
 def _at(function: Value, point: tuple[Value, ...]) -> Value:
@@ -182,13 +196,17 @@ def _lambda(tree: Node, env: Environment) -> Value:
 
 
 @rule("indicator")
-def indicator(tree: Node, env: Environment) -> Value:
+def indicator(tree: Node, env: Environment) -> Number:
     event = judge(tree.args[0], env)
     return ONE if event.true else ZERO if event.false else Bracket(ZERO, ONE)
 
 
 def relate(relation: str, left: Value, right: Value) -> Judgement:
     """One of lt, le, eq, ne, ge and gt, between numbers, arrays or a model's own objects."""
+    return judgement(_judgement_or_event(relation, left, right))
+
+
+def _judgement_or_event(relation: str, left: Value, right: Value) -> Value:
     if is_number(left) and is_number(right):
         return order(relation, left, right)
     if offers(left, Comparable):
@@ -203,7 +221,7 @@ def _relation(tree: Node, env: Environment) -> Value:
     left, right = evaluate(tree.args[0], env), evaluate(tree.args[1], env)
     if is_number(left) and is_number(right) and "prob" not in (tree.args[0].op, tree.args[1].op):
         return order(tree.op, left, right, tree)
-    result = relate(tree.op, left, right)
+    result = _judgement_or_event(tree.op, left, right)
     if not isinstance(result, Judgement):
         return result  # an event, under P
     return replace(result, link=tree, trivial=result.trivial or _bounds_nothing(tree, left, right))

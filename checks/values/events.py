@@ -6,13 +6,14 @@ import math
 
 from checks.language.tree import Node
 from checks.values.arrays import linear
-from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, indicator, rule
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, evaluate_number, indicator, rule
 from checks.values.functions import power
 from checks.values.judgement import order
 from checks.values.numbers import (
     ONE,
     ZERO,
     Imprecise,
+    Number,
     Undefined,
     Varying,
     is_exact,
@@ -28,18 +29,18 @@ def _varies(tree: Node, env: Environment) -> bool:
     return any(isinstance(v, Varying) or (not is_number(v) and isinstance(v, Random)) for v in linear.entries(values))
 
 
-def _related(relation: str, left: Value, right: Value) -> Value:
+def _related(relation: str, left: Value, right: Value) -> Number:
     if relation == "ne":
         return 1 - _related("eq", left, right)
     if is_infinite(left) or is_infinite(right):
-        left, right = (side if is_number(side) else ZERO for side in (left, right))
-        return ONE if order(relation, left, right).true else ZERO
-    difference = linear.add(left, -right) if relation[0] != "l" else linear.add(right, -left)
-    return math.prod((step(relation.replace("l", "g"), entry) for entry in linear.entries([difference])), start=ONE)
+        first, second = (side if is_number(side) else ZERO for side in (left, right))
+        return ONE if order(relation, first, second).true else ZERO
+    difference = linear.subtract(left, right) if relation[0] != "l" else linear.subtract(right, left)
+    return math.prod((step(relation.replace("l", "g"), entry) for entry in linear.numbers_in(difference)), start=ONE)
 
 
 @rule("indicator")
-def truth(tree: Node, env: Environment) -> Value:
+def truth(tree: Node, env: Environment) -> Number:
     """The indicator of an event, as arithmetic on steps where the event depends on a variable."""
     if not _varies(tree, env):
         return indicator(tree, env)
@@ -63,9 +64,9 @@ def truth(tree: Node, env: Environment) -> Value:
         case "iff", (left, right):
             return truth(part(Node("and", (Node("implies", (left, right)), Node("implies", (right, left))))), env)
         case "forall", (symbols, conditions, body):
-            return evaluate(Node("prod", (symbols, conditions, part(body))), env)
+            return evaluate_number(Node("prod", (symbols, conditions, part(body))), env)
         case "exists", (symbols, conditions, body):
-            return 1 - evaluate(Node("prod", (symbols, conditions, part(opposite(body)))), env)
+            return 1 - evaluate_number(Node("prod", (symbols, conditions, part(opposite(body)))), env)
         case "notin", sides:
             return 1 - truth(part(Node("in", sides)), env)
         case "in", (member, region):
@@ -83,7 +84,7 @@ def _cases(tree: Node, env: Environment) -> Value:
             raise Undefined("no case applies")
         return evaluate(tree.args[0], env)
     value, condition, *rest = tree.args
-    applies = RULES["indicator"](Node("indicator", (condition,)), env)
+    applies = truth(Node("indicator", (condition,)), env)
     if is_exact(applies):
         return evaluate(value, env) if applies else _cases(tree.with_args(rest), env)
     if not isinstance(applies, Term):

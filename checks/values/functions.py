@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 from flint import arb, fmpq, fmpz
 
@@ -46,7 +46,7 @@ from checks.values.numbers import (
     rational,
     reciprocal,
 )
-from checks.values.protocols import Argument, Base, required
+from checks.values.protocols import Argument, Base, Value, required
 from checks.values.work import spend
 
 # A rational that would take more bits than this becomes a ball, which also keeps 9^9^9^9 cheap.
@@ -115,7 +115,11 @@ def _exact_root(base: fmpq, degree: int) -> fmpq | None:
     return root if root is not None and root**degree == base else None
 
 
-def power(base: Number, exponent: Number) -> Number:
+@overload
+def power(base: Number, exponent: Number) -> Number: ...
+@overload
+def power(base: Value, exponent: Value) -> Value: ...
+def power(base: Value, exponent: Value) -> Value:
     if is_whole(exponent) and is_number(base):
         return _whole_power(base, int(exponent))
     if isinstance(exponent, Varying) and exponent.depth > (base.depth if isinstance(base, Varying) else 0):

@@ -62,11 +62,11 @@ VACUOUS = Judgement(True, trivial=True)
 OPEN = Judgement(None, certain=False)
 
 
-def judgement(value: Judgement | bool | None) -> Judgement:
+def judgement(value: object) -> Judgement:
     """Models may answer with a plain truth value, or None for "cannot tell"."""
     if isinstance(value, Judgement):
         return value
-    if value is not None and value is not True and value is not False:
+    if value is not None and not isinstance(value, bool):
         raise Unsupported("a value stands where a proposition should")
     return OPEN if value is None else Judgement(value, margin=math.inf if value else -math.inf)
 

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Protocol, TypeGuard
+from typing import Any, Protocol, TypeGuard, TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -50,6 +50,7 @@ INFINITY = arb.pos_inf()
 EXACT = frozenset({fmpq, int, fmpz, bool})
 _PLAIN = EXACT | {arb}
 
+_Result = TypeVar("_Result")
 _symbolic = ContextVar("symbolic", default=False)
 serial = itertools.count(1).__next__
 
@@ -70,7 +71,7 @@ class Unsupported(Unknown):
     """The model has no way to compute this kind of expression."""
 
 
-def combined(operation: Callable[..., Any], *operands: Any) -> Any:
+def combined(operation: Callable[..., _Result], *operands: object) -> _Result:
     """Apply an operator or a function. Operands that do not fit it are `Unsupported`; an error inside it is a bug."""
     try:
         return operation(*operands)
@@ -112,15 +113,15 @@ def is_exact(value: object) -> TypeGuard[fmpq]:
     return type(value) in EXACT
 
 
-def is_whole(value: Any) -> TypeGuard[fmpq]:
-    return type(value) in EXACT and value.denominator == 1
+def is_whole(value: object) -> TypeGuard[fmpq]:
+    return is_exact(value) and value.denominator == 1
 
 
 def is_zero(value: object) -> bool:
     return type(value) in _PLAIN and value == 0  # a ball equals zero only if it has no radius
 
 
-def is_plain(value: object) -> bool:
+def is_plain(value: object) -> TypeGuard[Number]:
     """A rational or a ball."""
     return type(value) in _PLAIN
 
@@ -129,7 +130,7 @@ def is_number(value: object) -> TypeGuard[Number]:
     return type(value) in _NUMBERS
 
 
-def is_scalar(value: object) -> bool:
+def is_scalar(value: object) -> TypeGuard[Number]:
     """A number, or one that varies."""
     return type(value) in _NUMBERS or isinstance(value, Varying)
 
@@ -139,14 +140,14 @@ def is_infinite(value: Any) -> TypeGuard[arb]:
     return type(value) is arb and not value.is_finite() and (value > 0 or value < 0)
 
 
-def is_germ(value: Number) -> bool:
+def is_germ(value: object) -> bool:
     """Whether it varies along a family, or with an unspecified constant."""
     if isinstance(value, Bracket):
         return is_germ(value.lower) or is_germ(value.upper)
     return isinstance(value, Symbolic) and value.ball is None
 
 
-def whole(value: Number) -> int:
+def whole(value: object) -> int:
     """The value as a Python integer."""
     if is_whole(value):
         return int(value.numerator)
@@ -157,7 +158,7 @@ def whole(value: Number) -> int:
     raise Unknown("a value that has to be a whole number is not known exactly")
 
 
-def ball(value: Number) -> arb:
+def ball(value: object) -> arb:
     if isinstance(value, Bracket):
         return ball(value.lower).union(ball(value.upper))
     if isinstance(value, Symbolic):

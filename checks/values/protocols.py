@@ -7,12 +7,11 @@ object that lacks what a formula wants of it is `Unsupported`, and any other err
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 from checks.language.tree import Node
-from checks.values.judgement import Judgement
-from checks.values.numbers import Number, Unsupported
+from checks.values.numbers import Number, Unsupported, combined
 
 # Which kind a symbol has is known only from the statement, so it is narrowed when it is used.
 Value = Any
@@ -30,6 +29,19 @@ def required(value: object, protocol: Callable[[], _Protocol], what: str) -> _Pr
     if offers(value, protocol):
         return value
     raise Unsupported(f"{what} cannot be taken of such a value")
+
+
+def of_kind(value: Value, kind: type[_Protocol]) -> _Protocol:
+    if isinstance(value, kind):
+        return value
+    raise Unsupported("an operator is applied to a value of another kind")
+
+
+def as_function(value: Value) -> Callable[..., Value]:
+    """Like every function of a formula, it is `Unsupported` for the wrong number of arguments."""
+    if callable(value):
+        return partial(combined, value)
+    raise Unsupported("its values do not combine as written")
 
 
 @runtime_checkable
@@ -67,8 +79,8 @@ class Argument(Protocol):
 
 @runtime_checkable
 class Comparable(Protocol):
-    def relate(self, relation: str, other: Value) -> Judgement | Value:
-        """One of lt, le, eq, ne, ge and gt. What is random answers with an event."""
+    def relate(self, relation: str, other: Value) -> Value:
+        """One of lt, le, eq, ne, ge and gt. The answer is a judgement, or of what is random an event."""
 
 
 @runtime_checkable
@@ -78,7 +90,7 @@ class Differentiable(Protocol):
 
 @runtime_checkable
 class Solvable(Protocol):
-    def indicator(self, point: Value) -> Value:
+    def indicator(self, point: Value) -> Number:
         """Of a set, at a point that may vary."""
 
 
@@ -117,7 +129,7 @@ class Sized(Protocol):
 class Random(Protocol):
     """An object whose parts are terms in variables, such as a long sample."""
 
-    variables: frozenset[Any]
+    variables: frozenset[object]
 
 
 @runtime_checkable

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, sym
 from checks.values.arrays.linear import LARGEST_MATRIX, Row, array, as_matrix, is_array
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, evaluate_number
 from checks.values.functions import ceil, floor
 from checks.values.numbers import (
     INFINITY,
@@ -213,8 +213,8 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
             for part in parts:
                 integers = integers or (part.op == "domain" and part.text != "R")
                 if part.op == "interval":
-                    lows.append((evaluate(part.args[0], env), part.text[0] != "["))
-                    highs.append((evaluate(part.args[1], env), part.text[1] != "]"))
+                    lows.append((evaluate_number(part.args[0], env), part.text[0] != "["))
+                    highs.append((evaluate_number(part.args[1], env), part.text[1] != "]"))
                 elif part.text == "N":
                     lows.append((ZERO, False))
             used.add(condition)
@@ -229,12 +229,12 @@ def range_of(binder: Node, place: int, env: Environment) -> Range:
         elif isinstance(value, Written) and _is_of_numbers(value.tree):
             integers = bool(integers)
         else:
-            sample = list(value.points()) or sample or []
+            sample = list(as_region(value).points()) or sample or []
     if sample is not None:
         return Range(members=sample, sampled=True)
     for side, found in (("g", lows), ("l", highs)):
         for limit, strict, settled in _limits(name, side, conditions, unset):
-            found.append((value := evaluate(limit, env), strict))
+            found.append((value := evaluate_number(limit, env), strict))
             if isinstance(value, Varying) and binder.op in ("sum", "prod") and not _counts(limit, env):
                 raise Unknown("a limit that varies need not be a whole number")
             used |= {settled} if settled else set()

@@ -59,9 +59,14 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
 for _op, _function in _FUNCTIONS.items():
     operation(_op, partial(_within_domain, _op, _function))
 
+
+def _slope(op: str, *arguments: Number) -> Number:
+    return linear.as_number(_value(meanings.partial, op, *arguments))
+
+
 # For each function that a term may hold, in its first argument. The last three are those of `special`.
 DERIVATIVES: dict[str, Callable[..., Number]] = {
-    **{op: partial(_value, meanings.partial, op) for op in FUNCTIONS if OPERATORS[op].partials},
+    **{op: partial(_slope, op) for op in FUNCTIONS if OPERATORS[op].partials},
     "polygamma": lambda x, order: special.polygamma(x, order + 1),
     "gamma_above": lambda x, shape: -special.gamma_density(x, shape),
     "beta_below": special.beta_density,

@@ -187,6 +187,12 @@ def _positive(value: Number) -> bool:
     return value.op == "exp" if isinstance(value, Term) else compare(value, 0) == GREATER
 
 
+def as_term(value: Number) -> Term:
+    if isinstance(value, Term):
+        return value
+    raise Unknown("no closed form is known as a function of the outer variable")
+
+
 def depends(value: object, variable: Variable) -> TypeGuard[Term]:
     return isinstance(value, Term) and variable in value.variables
 
@@ -197,6 +203,11 @@ def at(value: Number, variable: Variable, point: Number) -> Number:
 
 def at_all(value: Number, variables: Iterable[Variable], point: Iterable[Number]) -> Number:
     return value.at(dict(zip(variables, point, strict=True))) if isinstance(value, Term) else value
+
+
+def entries_at(value: object, point: Mapping[Variable, Number]) -> object:
+    """With the variables replaced in a term, or in those of an array. Any other value stays as it is."""
+    return linear.entrywise(lambda entry: entry.at(point) if isinstance(entry, Term) else entry, value)
 
 
 def step(relation: str, value: Number) -> Number:

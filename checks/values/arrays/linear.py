@@ -12,11 +12,12 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from checks.values.digits import show
-from checks.values.functions import absolute, power, sqrt
+from checks.values.functions import absolute, power
 from checks.values.judgement import Judgement, every, negation, order
 from checks.values.numbers import (
     EQUAL,
     EXACT,
+    HALF,
     ONE,
     ZERO,
     Imprecise,
@@ -36,10 +37,11 @@ from checks.values.numbers import (
     rational,
     reciprocal,
 )
-from checks.values.protocols import HasInnerProduct, HasSquaredNorm, Normed, Sized, Transposable, offers
+from checks.values.protocols import HasInnerProduct, HasSquaredNorm, Normed, Sized, Transposable, Value, offers
 from checks.values.work import spend
 
 Array = Any
+Numeric = Any
 LARGEST_MATRIX = 256
 _FEW_PRODUCTS = 20  # beyond this it pays to hand a product to flint
 
@@ -48,30 +50,55 @@ class Row(np.ndarray):
     """A transposed vector. Times a vector it is a number, whereas a matrix with one row gives a vector."""
 
 
-def array(rows: Iterable[Any]) -> Array:
+def array(rows: Iterable[Value]) -> Array:
     """A vector or a matrix from nested lists. Python integers become rationals, so that division stays exact."""
     exact = np.frompyfunc(lambda entry: rational(entry) if is_exact(entry) else entry, 1, 1)
     return exact(np.array(rows, dtype=object))
 
 
-def is_array(value: Any) -> bool:
+def is_array(value: Value) -> bool:
     return isinstance(value, np.ndarray)
 
 
-def scalar(value: Any) -> Any:
+def scalar(value: Value) -> Value:
     """The entry of an array that has only one, and any other value as it is."""
     return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
 
 
-def entries(values: Iterable[Any]) -> list[Any]:
+def as_number(value: Value) -> Number:
+    if is_scalar(value) or is_scalar(value := scalar(value)):
+        return value
+    raise Unsupported("something else stands where a number should")
+
+
+def as_numeric(value: Value) -> Numeric:
+    return value if is_array(value) else as_number(value)
+
+
+def as_array(value: Value) -> Array:
+    if is_array(value):
+        return value
+    raise Unsupported("something else stands where a vector or a matrix should")
+
+
+def shape_of(value: Value) -> tuple[int, ...]:
+    """That of anything but an array is empty."""
+    return value.shape if is_array(value) else ()
+
+
+def entries(values: Iterable[Value]) -> list[Value]:
     return [entry for value in values for entry in (value.flat if is_array(value) else (value,))]
 
 
-def entrywise(function: Callable[[Any], Any], value: Any) -> Any:
+def numbers_in(value: Value) -> list[Number]:
+    return entries([as_numeric(value)])
+
+
+def entrywise(function: Callable[..., Value], value: Value) -> Value:
     return np.frompyfunc(function, 1, 1)(value) if is_array(value) else function(value)
 
 
-def as_matrix(value: Any) -> Array:
+def as_matrix(value: Value) -> Array:
     if not is_array(value):
         if not is_scalar(value) and isinstance(value, Sized):
             raise Unknown("the entries of this vector or matrix are not known")
@@ -79,7 +106,7 @@ def as_matrix(value: Any) -> Array:
     return np.asarray(value if value.ndim == 2 else value[:, None])
 
 
-def as_square(value: Any) -> Array:
+def as_square(value: Value) -> Array:
     matrix = as_matrix(value)
     if matrix.shape[0] != matrix.shape[1]:
         raise Undefined(f"a matrix of shape {matrix.shape} is not square")
@@ -97,7 +124,7 @@ def identity(size: int) -> Array:
     return np.where(np.eye(size, dtype=bool), ONE, ZERO)
 
 
-def transpose(value: Any) -> Any:
+def transpose(value: Value) -> Value:
     if not is_array(value):
         return value.transpose() if offers(value, Transposable) else value
     if value.ndim == 1:
@@ -112,15 +139,15 @@ def _aligned(left: Array, right: Array, what: str) -> Array:
     return right.reshape(left.shape)
 
 
-def _is_matrix(value: Any) -> bool:
+def _is_matrix(value: Value) -> bool:
     return is_array(value) and value.ndim == 2 and min(value.shape) > 1
 
 
-def _is_nan(value: Any) -> bool:
-    return type(value) is arb and value.is_nan()
+def _is_nan(value: Value) -> bool:
+    return isinstance(value, arb) and value.is_nan()
 
 
-def add(left: Any, right: Any) -> Any:
+def add(left: Value, right: Value) -> Value:
     if type(left) is fmpq and is_plain(right):
         return left + right
     if is_array(left) and is_array(right):
@@ -133,8 +160,12 @@ def add(left: Any, right: Any) -> Any:
     return result
 
 
-def multiply(left: Any, right: Any) -> Any:
-    if type(left) is fmpq is type(right):
+def subtract(left: Value, right: Value) -> Value:
+    return add(left, combined(operator.neg, right))
+
+
+def multiply(left: Value, right: Value) -> Value:
+    if isinstance(left, fmpq) and isinstance(right, fmpq):
         return left * right
     if is_array(left) and is_array(right):
         return product(left, right)
@@ -155,7 +186,7 @@ def matmul(left: Array, right: Array) -> Array:
     return combined(operator.mul, left[:, :, None] if right.ndim == 2 else left, right).sum(axis=1)
 
 
-def product(left: Array, right: Array) -> Any:
+def product(left: Array, right: Array) -> Numeric:
     matrix = as_matrix(left)
     if matrix.shape[1] != right.shape[0]:
         if left.size == 1 or right.size == 1:
@@ -177,7 +208,7 @@ def _characteristic(matrix: Array) -> tuple[Number, Array]:
     return trace(matmul(matrix, adjugate)) * rational(size) ** -1, adjugate
 
 
-def _flint(matrix: Array) -> Any:
+def _flint(matrix: Array) -> fmpq_mat | arb_mat | None:
     """The same matrix in flint, unless its entries carry more than a rational or a ball does."""
     if all_exact(matrix):
         return _rational(matrix)
@@ -188,21 +219,21 @@ def _rational(matrix: Array) -> fmpq_mat:
     return fmpq_mat(*matrix.shape, matrix.ravel().tolist())
 
 
-def _from_flint(matrix: Any) -> Array:
+def _from_flint(matrix: fmpq_mat | arb_mat) -> Array:
     return np.fromiter(matrix.entries(), dtype=object).reshape(matrix.nrows(), matrix.ncols())
 
 
-def trace(value: Any) -> Number:
+def trace(value: Value) -> Number:
     return sum(as_square(value).diagonal(), ZERO)
 
 
-def determinant(value: Any) -> Number:
+def determinant(value: Value) -> Number:
     fast = _flint(matrix := as_square(value))
     spend(matrix.size // 2)
     return _characteristic(matrix)[0] if fast is None else fast.det()
 
 
-def inverse(value: Any) -> Array:
+def inverse(value: Value) -> Array:
     fast = _flint(matrix := as_square(value))
     spend(matrix.size)
     if fast is None:
@@ -216,14 +247,14 @@ def inverse(value: Any) -> Array:
         raise Undefined("the inverse of a singular matrix") from None
 
 
-def pseudo_inverse(value: Any) -> Array:
+def pseudo_inverse(value: Value) -> Array:
     """By a factorisation of full rank. A matrix that is not known exactly has to have full rank itself."""
     matrix = as_matrix(value)
     if not all_exact(matrix):
         if matrix.shape[0] < matrix.shape[1]:
             return pseudo_inverse(matrix.T).T
         return matmul(inverse(matmul(matrix.T, matrix)), matrix.T)
-    reduced, count = _flint(matrix).rref()
+    reduced, count = _rational(matrix).rref()
     if not count:
         return matrix.T
     rows = _from_flint(reduced)[:count]
@@ -231,7 +262,7 @@ def pseudo_inverse(value: Any) -> Array:
     return matmul(matmul(rows.T, inverse(matmul(columns.T, matmul(matrix, rows.T)))), columns.T)
 
 
-def rank(value: Any) -> Number:
+def rank(value: Value) -> Number:
     matrix = as_matrix(value)
     if all_exact(matrix):
         return rational(fmpq_mat(matrix.tolist()).rank())
@@ -241,7 +272,7 @@ def rank(value: Any) -> Number:
     return rational(len(wide))
 
 
-def inner(left: Any, right: Any) -> Any:
+def inner(left: Value, right: Value) -> Value:
     if offers(left, HasInnerProduct):
         return left.inner(right)
     if offers(right, HasInnerProduct):
@@ -254,7 +285,7 @@ def multiply_entries(left: Array, right: Array) -> Array:
     return combined(operator.mul, left, _aligned(left, right, "a product, entry by entry,"))
 
 
-def squared_norm(vector: Any) -> Any:
+def squared_norm(vector: Value) -> Value:
     if offers(vector, HasSquaredNorm):
         return vector.squared_norm()
     if offers(vector, Normed):
@@ -264,12 +295,12 @@ def squared_norm(vector: Any) -> Any:
     return sum((power(entry, 2) for entry in as_matrix(vector).flat), ZERO)
 
 
-def norm(vector: Any, p: Number | None = None) -> Any:
+def norm(vector: Value, p: Number | None = None) -> Value:
     """The norm of all the entries, Euclidean unless `p` is given."""
     if offers(vector, Normed):
         return vector.norm() if p is None else combined(vector.norm, p)
     if p is None or (is_exact(p) and p == 2):
-        return sqrt(squared_norm(vector))
+        return power(squared_norm(vector), HALF)
     sizes = [absolute(entry) for entry in as_matrix(vector).flat]
     if is_infinite(p):
         return maximum(*sizes)
@@ -285,7 +316,7 @@ def is_symmetric(matrix: Array) -> bool:
     return bool((matrix == matrix.T).all() if all_exact(matrix) else relate_entries("eq", matrix, matrix.T).holds)
 
 
-def relate_entries(relation: str, left: Any, right: Any) -> Judgement:
+def relate_entries(relation: str, left: Value, right: Value) -> Judgement:
     """Compare entry by entry. A number stands for an array filled with it."""
     aligned = _aligned(left, right, "a comparison") if is_array(left) and is_array(right) else right
     if not all(map(is_scalar, entries((left, right)))):
@@ -297,7 +328,7 @@ def relate_entries(relation: str, left: Any, right: Any) -> Judgement:
     return replace(negation(result) if relation == "ne" else result, sides=(scalar(left), scalar(right)))
 
 
-def describe(value: Any, digits: int = 6) -> str:
+def describe(value: Value, digits: int = 6) -> str:
     """Any value, as a person would write it down."""
     if isinstance(value, np.ndarray | list | tuple):
         return "(" + ", ".join(describe(entry, digits) for entry in value) + ")"

@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from checks.language.tree import MATRIX_ORDERS, Node
 from checks.values.arrays import linear, spectra
 from checks.values.arrays.linear import as_matrix, is_array, scalar
-from checks.values.evaluate import RULES, Environment, Unsupported, Value, evaluate, operation, relate, rule
+from checks.values.evaluate import (
+    RULES,
+    Environment,
+    Unsupported,
+    Value,
+    evaluate,
+    evaluate_number,
+    operation,
+    relate,
+    rule,
+)
 from checks.values.functions import absolute, exp, log, power, sqrt
 from checks.values.judgement import Judgement
 from checks.values.numbers import (
@@ -21,6 +32,7 @@ from checks.values.numbers import (
     Number,
     Undefined,
     Unknown,
+    combined,
     is_exact,
     is_infinite,
     is_number,
@@ -28,7 +40,7 @@ from checks.values.numbers import (
     is_zero,
     whole,
 )
-from checks.values.probability.joint import Sample
+from checks.values.probability.joint import OneOfMany, Sample
 from checks.values.probability.quantities import Constant
 from checks.values.protocols import Indexed, Sized
 
@@ -44,13 +56,13 @@ class Identity(Arithmetic):
     def __str__(self) -> str:
         return f"{linear.describe(self.level)} I"
 
-    def like(self, other: Value) -> Value:
+    def like(self, other: Value) -> linear.Numeric:
         return linear.identity(len(linear.as_square(other))) * self.level if is_array(other) else self.level
 
     def __add__(self, other: Value) -> Value:
         if isinstance(other, Identity | Filled):
             return replace(self, level=self.level + self._level(other))
-        return self.like(other) + other
+        return combined(operator.add, self.like(other), other)
 
     def _level(self, other: Identity | Filled) -> Number:
         if isinstance(other, Filled) and not is_zero(other.level):
@@ -95,15 +107,15 @@ class Filled(Constant):
     def __add__(self, other: Value) -> Value:
         if isinstance(other, Filled):
             return replace(self, level=self.level + other.level)
-        return other if is_zero(self.level) else other + self.like(other)
+        return other if is_zero(self.level) else combined(operator.add, other, self.like(other))
 
     def __mul__(self, other: Value) -> Value:
         if is_scalar(other):
             return replace(self, level=self.level * other)
-        if self.row and not (is_array(other) and other.ndim == 2):
-            return self.inner(other)
-        if self.row:
+        if self.row and is_array(other) and other.ndim == 2:
             return linear.transpose(other.sum(axis=0) * self.level)
+        if self.row:
+            return self.inner(other)
         raise Unsupported("the size of this vector of ones or zeros is not stated")
 
     def __rmul__(self, other: Value) -> Value:
@@ -146,7 +158,7 @@ def _filled(level: Number, *sizes: Number) -> Value:
     return Constant(size, level)
 
 
-def position(index: Number, size: int) -> int:
+def position(index: Value, size: int) -> int:
     if not 1 <= (place := whole(index)) <= size:
         raise Undefined(f"index {index} is outside 1 to {size}")
     return place - 1
@@ -157,13 +169,15 @@ def _component(value: Value, *indices: Number) -> Value:
         return value[tuple(map(position, indices, value.shape))]
     if isinstance(value, Constant):
         return value.level
+    if isinstance(value, OneOfMany):
+        return _component(value.member, *indices[1:]) if indices[1:] else value.member
     if isinstance(value, Sample):
         raise Unknown("only a summary of a whole sample has a known law")
     if isinstance(value, Identity):
         return value.level if indices[0] == indices[1] else ZERO
     if isinstance(value, linear.Row) and len(indices) == 1:
         value = linear.transpose(value)
-    elif len(indices) > value.ndim if is_array(value) else not isinstance(value, Indexed):
+    elif not isinstance(value, Indexed) or (isinstance(value, np.ndarray) and len(indices) > value.ndim):
         value = as_matrix(value) if len(indices) == 2 else as_matrix(value)[:, 0]
     return value[tuple(position(index, size) for index, size in zip(indices, value.shape, strict=False))]
 
@@ -177,7 +191,7 @@ def _slice(vector: Value, first: Number, last: Number) -> Value:
 
 @rule("norm")
 def _norm(tree: Node, env: Environment) -> Value:
-    value, p = evaluate(tree.args[0], env), evaluate(tree.args[1], env) if tree.args[1:] else None
+    value, p = evaluate(tree.args[0], env), evaluate_number(tree.args[1], env) if tree.args[1:] else None
     if isinstance(value, Identity):
         return absolute(value.level) * (sqrt(value.stated_size()) if tree.text == "F" else ONE)
     if not is_array(value) or value.ndim == 1 or isinstance(value, linear.Row) or tree.text == "F":
@@ -210,13 +224,13 @@ def _diagonal(*values: Value) -> Value:
     return _blocks([[value if i == j else ZERO for j in range(count)] for i, value in enumerate(values)])
 
 
-def _blocks(rows: list[list[Value]]) -> Value:
+def _blocks(rows: list[list[Value]]) -> linear.Array:
     """A zero or an identity among blocks takes its height from its row and its width from its column."""
 
-    def extent(line: Any, axis: int) -> int | None:
+    def extent(line: Iterable[Value], axis: int) -> int | None:
         return next((as_matrix(block).shape[axis] for block in line if is_array(block)), None)
 
-    def sized(block: Value, height: int | None, width: int | None) -> Value:
+    def sized(block: Value, height: int | None, width: int | None) -> linear.Array:
         if isinstance(block, Identity):
             return linear.identity(height or width or whole(block.stated_size())) * block.level
         if isinstance(block, Filled) or is_zero(block):
@@ -246,9 +260,13 @@ def _matrix_order(tree: Node, env: Environment) -> Judgement:
     left, right = (evaluate(arg, env) for arg in tree.args)
     large, small = (left, right) if tree.op.startswith("succ") else (right, left)
     strictly = not tree.op.endswith("eq")
-    if not is_zero(small) and is_number(small) != is_number(large) and is_array(scalar(large - small)):
+    if (
+        not is_zero(small)
+        and is_number(small) != is_number(large)
+        and is_array(scalar(combined(operator.sub, large, small)))
+    ):
         raise Undefined("a matrix is ordered against a number")
-    difference = linear.add(large, -small)
+    difference = linear.subtract(large, small)
     if isinstance(difference, Identity | Filled):
         difference = difference.level
     if is_array(difference) and difference.ndim == 1:

@@ -19,7 +19,9 @@ def _indices(size: int) -> tuple[Number, ...]:
 def _places(region: Value, size: int) -> list[int]:
     """A set that cannot be listed, such as a complement, is taken within the indices that there are."""
     listed = as_region(region).listed()
-    return sorted(position(index, size) for index in (among(_indices(size), region) if listed is None else listed))
+    return sorted(
+        position(index, size) for index in (among(_indices(size), as_region(region)) if listed is None else listed)
+    )
 
 
 def _some_places(region: Value, size: int) -> list[int]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from flint import acb, acb_mat, arb, arb_mat, fmpq, fmpq_mat
 
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Array, all_exact, as_matrix, as_square, matmul
+from checks.values.evaluate import Value
 from checks.values.functions import log, power, sqrt
 from checks.values.judgement import OPEN, Judgement, order
 from checks.values.numbers import (
@@ -52,7 +52,7 @@ def _require_symmetry(matrix: Array) -> None:
         raise Unknown("this is computed for symmetric matrices only")
 
 
-def eigenvalues(value: Any) -> list[Number]:
+def eigenvalues(value: Value) -> list[Number]:
     """In increasing order. For balls, by Weyl's inequality around the symmetric matrix of midpoints."""
     matrix, error = as_square(value), ZERO
     if not all_exact(matrix):
@@ -63,7 +63,7 @@ def eigenvalues(value: Any) -> list[Number]:
     return sorted((root + error for root, count in _roots(matrix) for _ in range(count)), key=midpoint)
 
 
-def singular_values(value: Any) -> list[Number]:
+def singular_values(value: Value) -> list[Number]:
     """In increasing order. Those of a random matrix stay terms in its entries."""
     matrix = as_matrix(value)
     if min(matrix.shape) == 1:
@@ -80,7 +80,7 @@ def extreme(values: list[Number], *, largest: bool) -> Number:
     return values[-largest] if isinstance(values[0], Varying) else (maximum if largest else minimum)(*values)
 
 
-def operator_norm(value: Any, p: Number | None = None) -> Number:
+def operator_norm(value: Array, p: Number | None = None) -> Number:
     if p is None or (is_exact(p) and p == 2):
         return extreme(singular_values(value), largest=True)
     if not (is_infinite(p) or (is_exact(p) and p == 1)):
@@ -101,7 +101,7 @@ def is_definite(form: Array, *, strictly: bool) -> bool:
     return _alternates(form, strictly=strictly) if all_exact(form) else definite(form, strictly=strictly).true
 
 
-def definite(difference: Any, *, strictly: bool) -> Judgement:
+def definite(difference: Value, *, strictly: bool) -> Judgement:
     """Authors differ on a matrix that is not symmetric, so it is only ever judged by failing as a quadratic form."""
     matrix = as_square(difference)
     form = (matrix + matrix.T) * HALF
@@ -141,7 +141,7 @@ def _by_eigenvectors(function: Callable[[acb], acb], matrix: Array) -> Array:
     return linear.array((right * scaled).real.tolist())
 
 
-def _principal(value: Any, exponent: Number | None) -> Array:
+def _principal(value: Value, exponent: Number | None) -> Array:
     """The principal power of a matrix, or with no exponent its principal logarithm."""
     matrix = as_square(value)
     if all_exact(matrix) and (linear.is_symmetric(matrix) or _is_like_a_positive_diagonal(matrix)):

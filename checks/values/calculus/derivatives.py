@@ -9,7 +9,7 @@ from checks.language.tree import Node
 from checks.values.arrays import linear, spectra
 from checks.values.calculus import power_series
 from checks.values.calculus.power_series import Jet
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, operation, rule
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, evaluate_number, operation, rule
 from checks.values.functions import log
 from checks.values.judgement import every
 from checks.values.numbers import (
@@ -18,11 +18,12 @@ from checks.values.numbers import (
     Number,
     Undefined,
     Unknown,
+    combined,
     compare,
     is_number,
     whole,
 )
-from checks.values.protocols import Differentiable, offers
+from checks.values.protocols import Differentiable, as_function, offers
 from checks.values.terms import Term
 
 # How many leading arguments have to be positive for a logarithm to split.
@@ -41,7 +42,7 @@ def _derivative(tree: Node, env: Environment) -> Value:
     # An arbitrary function is taken to be as smooth as the statement needs.
     slope = partial(_slope, count=count, exact=all(map(is_number, linear.entries(map(env.get, tree.free)))))
     if not linear.is_array(point):
-        return slope(lambda x: evaluate(body, {**env, name: x}), point)
+        return slope(lambda x: evaluate(body, {**env, name: x}), linear.as_number(point))
 
     def partial_derivative(place: tuple[int, ...]) -> Value:
         def moved(x: Value) -> Value:
@@ -50,7 +51,7 @@ def _derivative(tree: Node, env: Environment) -> Value:
             return evaluate(body, {**env, name: array})
 
         part = slope(moved, point[place])
-        return part if np.ndim(part) == 1 and point.ndim == 1 else linear.scalar(part)
+        return part if len(linear.shape_of(part)) == 1 and point.ndim == 1 else linear.scalar(part)
 
     parts = [partial_derivative(place) for place in np.ndindex(point.shape)]
     if count != 1 or (point.ndim > 1 and linear.is_array(parts[0])):
@@ -60,7 +61,7 @@ def _derivative(tree: Node, env: Environment) -> Value:
     return np.array(parts, dtype=object).T
 
 
-def _slope(function: Callable[[Value], Value], point: Value, count: int, *, exact: bool) -> Value:
+def _slope(function: Callable[[Number], Value], point: Number, count: int, *, exact: bool) -> Value:
     """At a kink, an `exact` formula is approached from each side."""
     try:
         return power_series.derivative(function, point, count)
@@ -95,19 +96,19 @@ def _log(tree: Node, env: Environment) -> Value:
             }
         if inner.op in split and all(_is_positive(arg, env) for arg in inner.args[: _FACTORS[inner.op]]):
             return evaluate(split[inner.op], env)
-    return spectra.apply("log", log, value) if linear.is_array(value) else log(value)
+    return spectra.apply("log", log, value) if linear.is_array(value) else combined(log, value)
 
 
 def _is_positive(tree: Node, env: Environment) -> bool:
     if tree.op in ("mul", "div", "pow"):
         return all(_is_positive(arg, env) for arg in tree.args[: _FACTORS[tree.op]])
-    return tree.op in ("exp", "factorial", "binom") or not compare(evaluate(tree, env), 0) & LESS
+    return tree.op in ("exp", "factorial", "binom") or not compare(evaluate_number(tree, env), 0) & LESS
 
 
 def _prime(function: Value, order: Number) -> Value:
     if offers(function, Differentiable):
         return function.derivative(whole(order))
-    return lambda point: power_series.derivative(function, point, whole(order))
+    return lambda point: power_series.derivative(as_function(function), linear.as_number(point), whole(order))
 
 
 operation("prime", _prime)

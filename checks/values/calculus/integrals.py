@@ -10,7 +10,7 @@ from checks.values.calculus.closed_integrals import closed_integral, total
 from checks.values.calculus.piecewise import Cell, crossings, cut, inside, kinks, smoothed, sole_kink
 from checks.values.calculus.power_series import Jet
 from checks.values.calculus.quadrature import quadrature
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, evaluate_number, evaluate_numeric, rule
 from checks.values.functions import exp, log
 from checks.values.numbers import (
     EQUAL,
@@ -34,18 +34,18 @@ from checks.values.numbers import (
     whole,
 )
 from checks.values.protocols import Integrator, offers
-from checks.values.terms import Term, Variable, at, coefficients, depends
+from checks.values.terms import Term, Variable, as_term, at, coefficients, depends
 
 _LINE = Node("domain", text="R")
 _MOST_INTEGRALS = 3
 
 
-def sliver(value: Value, x: Variable, cell: Cell) -> Number:
+def sliver(value: Number, x: Variable, cell: Cell) -> Number:
     """The values on a sliver, with either sign, since its ends may be in either order."""
     return at(value, x, Bracket(cell.low, cell.high)) * Bracket(-ONE, ONE)
 
 
-def smooth_integral(value: Value, x: Variable, low: Number, high: Number) -> Number:
+def smooth_integral(value: Number, x: Variable, low: Number, high: Number) -> Number:
     """Over a cell. Quadrature wants the poles and branch points at its ends."""
     if is_zero(value):
         return ZERO
@@ -64,10 +64,10 @@ def smooth_integral(value: Value, x: Variable, low: Number, high: Number) -> Num
         if part.op == "log" or (part.op == "pow" and not (is_exact(e := part.args[1]) and e > 0 and fmpq(e).q == 1)):
             with suppress(Unknown, Undefined):
                 points += [point for point in crossings(part.args[0], x) if is_exact(point)]
-    return total([quadrature(value, x, cell.low, cell.high) for cell in cut(low, high, points)])
+    return total([quadrature(as_term(value), x, cell.low, cell.high) for cell in cut(low, high, points)])
 
 
-def integrate(value: Value, x: Variable, low: Number, high: Number) -> Number:
+def integrate(value: Number, x: Variable, low: Number, high: Number) -> Number:
     if coefficients(value, x) is not None and not (is_infinite(low) or is_infinite(high)):
         return closed_integral(value, x, low, high)
     order = compare(low, high)
@@ -80,9 +80,9 @@ def integrate(value: Value, x: Variable, low: Number, high: Number) -> Number:
     try:
         points = kinks(value, x)
     except Unknown:
-        return quadrature(value, x, low, high)
+        return quadrature(as_term(value), x, low, high)
     if points and any(isinstance(point, Term) for point in (low, high, *points)):
-        edge, slope, *formulas = sole_kink(value, x)
+        edge, slope, *formulas = sole_kink(as_term(value), x)
         before, after = formulas[:: -1 if at_most(slope, 0) else 1]
         edge = edge if is_infinite(low) else maximum(edge, low)
         edge = edge if is_infinite(high) else minimum(edge, high)
@@ -99,7 +99,7 @@ def integrate(value: Value, x: Variable, low: Number, high: Number) -> Number:
     )
 
 
-def _over_set(body: Value, x: Variable, tree: Node, env: Environment) -> Value:
+def _over_set(body: Number, x: Variable, tree: Node, env: Environment) -> Number:
     """Each end of the set is a kink of its indicator."""
     within = evaluate(node("indicator", node("in", tree.args[0].args[0], tree.args[2])), env)
     if not (is_exact(within) or isinstance(within, Term)):
@@ -151,13 +151,13 @@ def _integral(tree: Node, env: Environment) -> Value:
     if limits == (_LINE,):
         low, high = -INFINITY, INFINITY
     elif len(limits) == 2 or limits[0].op == "interval":
-        low, high = (linear.scalar(evaluate(end, env)) for end in (limits if len(limits) == 2 else limits[0].args))
+        low, high = (evaluate_number(end, env) for end in (limits if len(limits) == 2 else limits[0].args))
         if len(limits) == 1 and not at_most(low, high):
             return ZERO
     else:
         x = Variable(real=True)
         inner = {**env, tree.bound[0]: x}
-        return linear.entrywise(lambda value: _over_set(value, x, tree, inner), evaluate(tree.args[1], inner))
+        return linear.entrywise(lambda value: _over_set(value, x, tree, inner), evaluate_numeric(tree.args[1], inner))
     x = Variable(*((low, high) if compare(low, high) == LESS else ()), real=True)
-    body = evaluate(tree.args[1], {**env, tree.bound[0]: x})
+    body = evaluate_numeric(tree.args[1], {**env, tree.bound[0]: x})
     return linear.entrywise(lambda value: integrate(value, x, low, high), body)

@@ -21,6 +21,7 @@ from checks.values.numbers import (
     ZERO,
     Bracket,
     Imprecise,
+    Number,
     Symbolic,
     Undefined,
     Unknown,
@@ -38,7 +39,7 @@ from checks.values.terms import Term, at, expand, step
 from checks.values.work import spend
 
 # A formula as a function of a small positive number.
-Approach = Callable[[Value], Value]
+Approach = Callable[[Number], Value]
 
 
 class _Generic(Unknown):
@@ -83,7 +84,7 @@ def _by_exact_series(function: Approach) -> Value:
 def _by_envelope(function: Approach) -> Value:
     """A logarithm is seen to grow only when the variable is an exponential."""
 
-    def along(h: Value) -> Value:
+    def along(h: Number) -> Value:
         return linear.entrywise(lambda part: part.limit() if isinstance(part, Envelope) else part, function(h))
 
     with suppress(Unknown):
@@ -105,7 +106,7 @@ def _by_gruntz(function: Approach) -> Value:
     return low
 
 
-def _gruntz(value: Value) -> Value:
+def _gruntz(value: Value) -> Number:
     import sympy
 
     from checks.values.germs import GROWING, GRUNTZ_GIVES_UP, enclosed
@@ -152,7 +153,7 @@ def _alternates(function: Approach) -> bool:
 def _approaching(tree: Node, env: Environment, side: int) -> Approach:
     point = evaluate(tree.args[2], env)
 
-    def body(h: Value) -> Value:
+    def body(h: Number) -> Value:
         x = side * reciprocal(h) if is_infinite(point) else linear.add(point, side * h)
         return evaluate(tree.args[1], {**env, tree.bound[0]: x})
 
@@ -173,7 +174,9 @@ def _from_one_side(tree: Node, env: Environment, side: int) -> Value:
     if not all(map(is_exact, roots)):
         raise Unknown("this limit may jump at an irrational value of an outer variable")
     for root in sorted(set(roots)):
-        there = _from_one_side(tree, {**env, **{name: at(env[name], x, root) for name in tree.free}}, side)
+        there = _from_one_side(
+            tree, {**env, **{name: at(linear.as_number(env[name]), x, root) for name in tree.free}}, side
+        )
         if is_infinite(there) or is_infinite(value):
             raise Unknown("this limit is infinite at some values of an outer variable")
         value = step("eq", x - root) * there + step("gt", abs(x - root)) * value

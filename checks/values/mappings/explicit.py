@@ -10,7 +10,7 @@ from checks.values.arrays import linear
 from checks.values.digits import show
 from checks.values.evaluate import Closure, Value
 from checks.values.judgement import Judgement
-from checks.values.numbers import Number, Unsupported, Varying, is_exact, is_number, is_zero
+from checks.values.numbers import Number, Unsupported, is_exact, is_scalar, is_zero
 
 
 class Explicit(Closure):
@@ -21,8 +21,8 @@ class Explicit(Closure):
         self.size = size
 
     def entries(self, arguments: Sequence[Value]) -> list[Number]:
-        found = linear.entries(arguments)
-        if len(found) != self.size or not all(is_number(each) or isinstance(each, Varying) for each in found):
+        given = linear.entries(arguments)
+        if not len(found := [each for each in given if is_scalar(each)]) == len(given) == self.size:
             raise Unsupported("a function is used with arguments of different kinds")
         return found
 
@@ -32,7 +32,7 @@ class Explicit(Closure):
     def formula_in(self, variables: Sequence[str]) -> str:
         raise NotImplementedError
 
-    def has(self, quality: str, *parameters: Value) -> Judgement | bool | None:
+    def has(self, quality: str, *parameters: Number) -> Judgement | bool | None:
         """Whether it has the property of that name, or None if that is not known."""
         return None
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from checks.values.evaluate import Value
 from checks.values.functions import power
 from checks.values.mappings.explicit import Explicit, combination, lowered
 from checks.values.mappings.polynomials import Polynomial
@@ -21,7 +20,7 @@ class Kernel(Explicit):
         distance = sum((power(a - b, 2) for a, b in zip(x, y, strict=True)), ZERO)
         return sum((f.at(x) * f.at(y) for f in self.features), self.peak * reciprocal(1 + distance))
 
-    def has(self, quality: str, *parameters: Value) -> bool | None:
+    def has(self, quality: str, *parameters: Number) -> bool | None:
         return quality in ("kernel", "continuous") or (quality == "definite kernel" and self.peak > 0) or None
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from checks.language.tree import Node, conjuncts, node, replaced, sym
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.mappings.splines import Spline
 from checks.values.numbers import ONE, ZERO, Number, is_number, is_zero, whole
 from checks.values.terms import Variable, expand
@@ -38,7 +38,7 @@ def optimum(function: Ridges, tree: Node, env: Environment) -> Value | None:
     if _VALUE not in body.free:
         return None
     sign = ONE if tree.op in ("inf", "argmin") else -ONE
-    total = linear.scalar(evaluate(body, {**env, name: point, _VALUE: value}))
+    total = evaluate_number(body, {**env, name: point, _VALUE: value})
     if not (parts := _separated(function, sign * total, x, value)):
         return None
     if tree.op in ("inf", "sup"):
@@ -47,7 +47,7 @@ def optimum(function: Ridges, tree: Node, env: Environment) -> Value | None:
     return linear.array(best).reshape(shape) if shape else best[0]
 
 
-def _separated(function: Ridges, total: Value, x: list[Variable], value: Variable) -> list[Spline]:
+def _separated(function: Ridges, total: Number, x: list[Variable], value: Variable) -> list[Spline]:
     """The splines whose sum is the total, if that is a multiple of the `value` plus a + b.x + c|x|²."""
     terms: dict[object, Number] = {key: factor for key, factor in expand(total).items()}  # noqa: C416
     if not all(map(is_number, terms.values())):

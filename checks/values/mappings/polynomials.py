@@ -60,7 +60,7 @@ class Polynomial(Explicit):
         text = text if self.floor is None else combination([(self.floor, ""), (ONE, f"({text})²")])
         return f"({text}) exp({combination((-ONE, raised(x, 2)) for x in variables)})" if self.damped else text
 
-    def has(self, quality: str, *parameters: Value) -> bool | None:
+    def has(self, quality: str, *parameters: Number) -> bool | None:
         if quality in ("positive", "nonnegative"):
             return (self.floor is not None and self.floor > 0) or None
         if quality in ("even", "odd"):
@@ -81,5 +81,5 @@ class Stack(Explicit):
     def formula_in(self, variables: Sequence[str]) -> str:
         return linear.describe(linear.array([part.formula_in(variables) for part in self.parts]).reshape(self.shape))
 
-    def has(self, quality: str, *parameters: Value) -> bool | None:
+    def has(self, quality: str, *parameters: Number) -> bool | None:
         return all(part.has(quality, *parameters) for part in self.parts) or None

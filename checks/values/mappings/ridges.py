@@ -12,7 +12,7 @@ from checks.language.tree import Node
 from checks.values.arrays import linear
 from checks.values.evaluate import Closure, Environment, Value
 from checks.values.functions import power
-from checks.values.judgement import Judgement, every, order, some
+from checks.values.judgement import Judgement, every, judgement, order, some
 from checks.values.mappings.explicit import Explicit, combination, lowered
 from checks.values.mappings.optimum import optimum
 from checks.values.mappings.splines import Spline
@@ -133,9 +133,9 @@ class Ridges(_Framed):
         return Ridges([spline.plus((ZERO if k else constant, slope)) for k, (spline, slope) in pairs], self.frame)
 
     def inverse(self) -> Callable[[Value], Value]:
-        if self.size > 1 or not self.has("invertible").true:  # type: ignore[union-attr]
+        if self.size > 1 or not judgement(self.has("invertible")).true:
             raise Undefined("the inverse of a function that has none")
-        return lambda value: self.splines[0].solved(linear.scalar(value))
+        return lambda value: self.splines[0].solved(linear.as_number(value))
 
     def extremum(self, tree: Node, env: Environment) -> Value | None:
         return optimum(self, tree, env)
@@ -144,7 +144,7 @@ class Ridges(_Framed):
     def span(self) -> tuple[Number, Number]:
         return self._rates(0)
 
-    def has(self, quality: str, *parameters: Value) -> Judgement | bool | None:
+    def has(self, quality: str, *parameters: Number) -> Judgement | bool | None:
         bound = parameters[0] if parameters else None
         if quality in _SMOOTHNESS:
             return self.is_smooth(_SMOOTHNESS[quality])
@@ -220,7 +220,7 @@ class Warp(_Framed):
             raise Undefined("the inverse of a function that has none")
         return solved
 
-    def has(self, quality: str, *parameters: Value) -> bool | None:
+    def has(self, quality: str, *parameters: Number) -> bool | None:
         if quality not in ("lipschitz", "nonexpansive", "invertible", "linear", "affine", "monotone", *_SMOOTHNESS):
             return None
         if quality == "monotone" and self.outer != self.frame:

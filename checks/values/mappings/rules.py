@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, runtime_checkable
 
 from checks.language.tree import Node
 from checks.values.arrays import linear
 from checks.values.calculus import power_series
-from checks.values.evaluate import Closure, Environment, Value, evaluate, operation, rule
-from checks.values.judgement import OPEN, Judgement, every, order
+from checks.values.evaluate import Closure, Environment, Value, evaluate, evaluate_number, operation, rule
+from checks.values.judgement import OPEN, Judgement, every, judgement, order
 from checks.values.mappings.explicit import Explicit
 from checks.values.mappings.ridges import Ridges
 from checks.values.numbers import HALF, ZERO, Number, Unsupported, combined, is_infinite
-from checks.values.protocols import offers, required
+from checks.values.protocols import as_function, offers, required
 from checks.values.sets import Region, member
 
 
 @runtime_checkable
 class Qualified(Protocol):
-    def has(self, quality: str, *parameters: Value) -> Judgement | bool | None: ...
+    def has(self, quality: str, *parameters: Number) -> Judgement | bool | None: ...
 
 
 @runtime_checkable
@@ -31,16 +32,17 @@ class Invertible(Protocol):
 def _partials(function: Value, arguments: Sequence[Value]) -> list[Value]:
     """In each entry of each argument."""
 
-    def moved(k: int, place: int, x: Value) -> Value:
-        argument = arguments[k].copy() if linear.is_array(arguments[k]) else x
-        if linear.is_array(argument):
-            argument.flat[place] = x
-        return combined(function, *arguments[:k], argument, *arguments[k + 1 :])
+    def moved(k: int, place: int, x: Number) -> Value:
+        argument: Value = x
+        if linear.is_array(given := arguments[k]):
+            argument = copy = given.copy()
+            copy.flat[place] = x
+        return as_function(function)(*arguments[:k], argument, *arguments[k + 1 :])
 
     return [
-        power_series.derivative(lambda x, k=k, place=place: moved(k, place, x), entry, 1)  # type: ignore[misc]
+        power_series.derivative(partial(moved, k, place), entry, 1)
         for k, argument in enumerate(arguments)
-        for place, entry in enumerate(linear.entries([argument]))
+        for place, entry in enumerate(linear.numbers_in(argument))
     ]
 
 
@@ -94,7 +96,7 @@ class Subgradients(Region):
 
 
 def _subdifferential(function: Value) -> Closure:
-    if not (isinstance(function, Ridges) and function.has("convex").true):  # type: ignore[union-attr]
+    if not (isinstance(function, Ridges) and judgement(function.has("convex")).true):
         raise Unsupported("subgradients are known only of a function that is said to be convex")
     return Closure(lambda point: Subgradients(function, point))
 
@@ -112,10 +114,10 @@ def has_property(tree: Node, env: Environment) -> Judgement | bool | None:
     subject, *parameters = (evaluate(part, env) for part in (tree.args[0].args[0], *tree.args[1:]))
     if tree.text in ("minimiser of", "maximiser of") and isinstance(function := parameters[0], Ridges):
         lowest = tree.text == "minimiser of"
-        return order("le" if lowest else "ge", function(subject), function.span[not lowest])
+        return order("le" if lowest else "ge", function.at(function.entries([subject])), function.span[not lowest])
     if not offers(subject, Qualified):
         raise Unsupported(f"whether this is {tree.text} cannot be computed")
-    return subject.has(tree.text, *map(linear.scalar, parameters))
+    return subject.has(tree.text, *map(linear.as_number, parameters))
 
 
 @rule("maps")
@@ -129,7 +131,7 @@ def _maps(tree: Node, env: Environment) -> Judgement | bool | None:
         return function.has("positive") if half_line and isinstance(function, Explicit) else None
     region = evaluate(codomain, env)
     if codomain.op == "interval":
-        ends = zip(function.span, (evaluate(limit, env) for limit in codomain.args), strict=True)
+        ends = zip(function.span, (evaluate_number(limit, env) for limit in codomain.args), strict=True)
         return every(order("eq", end, limit) if is_infinite(end) else member(end, region) for end, limit in ends)
     first, *others = function.splines
     if first.degree > 0 or any(spline.degree >= 0 for spline in others):

@@ -18,7 +18,7 @@ _LONGEST, _SHOWN = 400, 8
 _EXACT_BITS = 1500
 
 
-def _bounded(entry: Number) -> Number:
+def _bounded(entry: Value) -> Value:
     return ball(entry) if is_exact(entry) and fmpq(entry).height_bits() > _EXACT_BITS else entry
 
 
@@ -55,7 +55,7 @@ class Recursion:
 
     def __call__(self, index: Value) -> Value:
         if self.far and not (is_whole(index) and index <= max(self.first, FEW_STEPS)):
-            return self.far(index)
+            return self.far(linear.as_number(index))
         if (place := _place(index)) < self.first:
             return self.known.setdefault(place, self.early(place))
         if place > _LONGEST:

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from checks.language.tree import ORDERS, Node, conjuncts, node, sym
 from checks.values.arrays import linear
 from checks.values.binders import instances
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.evaluate import Environment, evaluate, evaluate_number
 from checks.values.numbers import (
     GREATER,
     ONE,
@@ -39,8 +37,8 @@ class Ball:
 class Limits:
     """Each term of `below` is at most zero, and each of `level` is zero. A `punctured` set leaves out the origin."""
 
-    below: list[Value]
-    level: list[Value]
+    below: list[Number]
+    level: list[Number]
     balls: list[Ball]
     strict: bool = False
     punctured: bool = False
@@ -74,22 +72,19 @@ def feasible(tree: Node, x: list[Variable], env: Environment) -> Limits:
             found.punctured = True
             continue
         if is_infinite(limit := evaluate(large, inner)) or is_infinite(low := evaluate(small, inner)):
-            if op == "eq" or not (limit > 0 if is_infinite(limit) else low < 0):
+            if op == "eq" or not (limit > 0 if is_infinite(limit) else linear.as_number(low) < 0):
                 raise NoForm
             continue
         found.strict |= op in ("lt", "gt")
-        gap = linear.add(low, -limit)
+        gap = linear.subtract(low, limit)
         if op != condition.op and linear.is_array(gap) and gap.ndim > 1:
             raise NoForm
-        (found.level if op == "eq" else found.below).extend(linear.entries([gap]))
+        (found.level if op == "eq" else found.below).extend(linear.numbers_in(gap))
         if small.op == "norm" and small.args[0].op == "sym" and is_number(limit) and compare(limit, 0) == GREATER:
             vector = inner[small.args[0].text]
             entries = [each for each in linear.entries([vector]) if not is_zero(each)]
-            if (
-                entries
-                and all(any(each is v for v in x) for each in entries)
-                and (np.ndim(vector) < 2 or small.text == "F")
-            ):
-                p = evaluate(small.args[1], inner) if small.args[1:] else 2 * ONE
-                found.balls.append(Ball(entries, p, limit, op != "eq"))
+            own = [v for each in entries for v in x if each is v]
+            if 0 < len(own) == len(entries) and (len(linear.shape_of(vector)) < 2 or small.text == "F"):
+                p = evaluate_number(small.args[1], inner) if small.args[1:] else 2 * ONE
+                found.balls.append(Ball(own, p, limit, op != "eq"))
     return found

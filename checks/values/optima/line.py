@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from flint import acb, arb
 
+from checks.values.arrays.linear import as_number
 from checks.values.calculus import power_series
 from checks.values.calculus.envelopes import beyond
 from checks.values.calculus.limits import one_sided_limit
 from checks.values.calculus.piecewise import Cell, crossings, cut, kinks, poles, smoothed, whole_numbers_near
 from checks.values.calculus.quadrature import compiled, goal
-from checks.values.evaluate import Value
 from checks.values.judgement import order
 from checks.values.numbers import (
     EQUAL,
@@ -37,7 +37,7 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.optima.optimum import NoForm, Optimum
-from checks.values.terms import Term, Variable, at, depends
+from checks.values.terms import Term, Variable, as_term, at, depends
 
 _BISECTIONS = 3000
 
@@ -51,11 +51,12 @@ class _Candidate(NamedTuple):
     flat: bool = False
 
 
-def _at_end(value: Value, x: Variable, end: Number, inward: int) -> Number:
+def _at_end(value: Number, x: Variable, end: Number, inward: int) -> Number:
     if not is_infinite(end):
         with suppress(Undefined, Unknown):
             return at(value, x, end)
-    return one_sided_limit(lambda h: at(value, x, -inward * reciprocal(h) if is_infinite(end) else end + inward * h))
+    limit = one_sided_limit(lambda h: at(value, x, -inward * reciprocal(h) if is_infinite(end) else end + inward * h))
+    return as_number(limit)
 
 
 def _settled(value: Term, x: Variable, end: Number, inward: int) -> arb:
@@ -91,16 +92,16 @@ def _zeros_by_bisection(value: Term, x: Variable, cell: Cell) -> list[arb]:
     raise NoForm
 
 
-def _turns(slope: Value, x: Variable, cell: Cell) -> list[Number]:
+def _turns(slope: Number, x: Variable, cell: Cell) -> list[Number]:
     try:
         return [part.low for part in cut(cell.low, cell.high, crossings(slope, x))][1:]
     except Unknown:
-        return _zeros_by_bisection(slope, x, cell)
+        return _zeros_by_bisection(as_term(slope), x, cell)
 
 
 def _cells(
-    value: Value, allowed: Value, x: Variable, ends: tuple[Number, Number], breaks: list[Number]
-) -> Iterator[tuple[Cell, Number, Value, Value]]:
+    value: Number, allowed: Number, x: Variable, ends: tuple[Number, Number], breaks: list[Number]
+) -> Iterator[tuple[Cell, Number, Number, Number]]:
     """Each cell of the set, with a point in it, the formula that the value has on it, and its slope."""
     for cell in cut(*ends, breaks):
         if cell.probe is None:
@@ -111,7 +112,7 @@ def _cells(
             yield cell, cell.probe, formula, power_series.derivative(partial(at, formula, x), x, 1)
 
 
-def _breaks(value: Value, allowed: Value, x: Variable) -> list[Number]:
+def _breaks(value: Number, allowed: Number, x: Variable) -> list[Number]:
     breaks = [*kinks(allowed, x), *kinks(value, x), *poles(value, x)]
     if not all(map(is_number, breaks)):
         raise NoForm
@@ -135,7 +136,7 @@ def _best(candidates: list[_Candidate]) -> Optimum:
     return Optimum(top, (winner.place,), not any(each.attained for each in others) and not winner.flat)
 
 
-def over_reals(value: Value, allowed: Value, x: Variable) -> Optimum:
+def over_reals(value: Number, allowed: Number, x: Variable) -> Optimum:
     """Over the set where the indicator `allowed` is one."""
     breaks, candidates, doubtful = _breaks(value, allowed, x), [], []
     for cell, probe, formula, slope in _cells(value, allowed, x, (-INFINITY, INFINITY), breaks):
@@ -160,7 +161,7 @@ def over_reals(value: Value, allowed: Value, x: Variable) -> Optimum:
     return Optimum(ball(between(best.value, maximum(best.value, *doubtful))))
 
 
-def over_whole_numbers(value: Value, allowed: Value, x: Variable) -> Optimum:
+def over_whole_numbers(value: Number, allowed: Number, x: Variable) -> Optimum:
     """Between breaks and turns the value is monotone, so only the whole numbers next to them can be best."""
     marks, candidates = [*_breaks(value, allowed, x), *(end for end in bounds(x.range) if not is_infinite(end))], []
     for cell, probe, formula, slope in _cells(value, allowed, x, bounds(x.range), list(marks)):

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import product
 
 from checks.values.arrays import linear, spectra
-from checks.values.evaluate import Value
 from checks.values.functions import power
 from checks.values.numbers import (
     GREATER,
@@ -15,6 +14,7 @@ from checks.values.numbers import (
     LESS,
     ONE,
     ZERO,
+    Number,
     at_most,
     compare,
     is_infinite,
@@ -35,16 +35,16 @@ from checks.values.optima.quadratics import (
     quadratic,
     vanishes,
 )
-from checks.values.terms import Term, Variable, at_all, step
+from checks.values.terms import Term, Variable, as_term, at_all, step
 
 _MOST_CORNERS = 6
 
 
-def root_of(value: Value) -> Value | None:
+def root_of(value: Number) -> Number | None:
     return value.args[0] if isinstance(value, Term) and value.op == "pow" and is_zero(value.args[1] - HALF) else None
 
 
-def _squared(limit: Value, x: list[Variable]) -> Value:
+def _squared(limit: Number, x: list[Variable]) -> Number:
     """The limit with no root, if it is a positive multiple of one less a positive number."""
     f, others = parts(limit, x)
     if len(others) == 1 and vanishes(f.a, f.b):
@@ -54,7 +54,7 @@ def _squared(limit: Value, x: list[Variable]) -> Value:
     return limit
 
 
-def is_convex(value: Value, x: list[Variable]) -> bool:
+def is_convex(value: Number, x: list[Variable]) -> bool:
     if (inside := root_of(value)) is not None:
         f = quadratic(inside, x)
         return vanishes(f.b, f.c) and spectra.is_definite(f.a, strictly=False)
@@ -68,7 +68,7 @@ def is_convex(value: Value, x: list[Variable]) -> bool:
     )
 
 
-def _at_corners(value: Term, ball: Ball) -> Optimum:
+def _at_corners(value: Number, ball: Ball) -> Optimum:
     """A convex function is largest at a corner of a cube or of a cross-polytope."""
     size, ends = len(ball.x), (ball.radius, -ball.radius)
     if not (is_zero(ball.p - 1) or (is_infinite(ball.p) and size <= _MOST_CORNERS)) or not is_convex(value, ball.x):
@@ -78,7 +78,7 @@ def _at_corners(value: Term, ball: Ball) -> Optimum:
     return Optimum(maximum(*(at_all(value, ball.x, corner) for corner in corners)))
 
 
-def _bilinear(value: Value, x: list[Variable], balls: list[Ball]) -> Optimum:
+def _bilinear(value: Number, x: list[Variable], balls: list[Ball]) -> Optimum:
     both, size = [*balls[0].x, *balls[1].x], len(balls[0].x)
     f, euclidean = quadratic(value, both), all(is_zero(ball.p - 2) for ball in balls)
     if not (euclidean and Counter(both) == Counter(x) and vanishes(f.b, f.a[:size, :size], f.a[size:, size:])):
@@ -86,21 +86,22 @@ def _bilinear(value: Value, x: list[Variable], balls: list[Ball]) -> Optimum:
     return Optimum(f.c + balls[0].radius * balls[1].radius * spectra.operator_norm(2 * f.a[:size, size:]))
 
 
-def _ratio(value: Value, x: list[Variable]) -> Optimum:
+def _ratio(value: Number, x: list[Variable]) -> Optimum:
     """Of two quadratic forms, or of their roots."""
     factors = value.args if isinstance(value, Term) and value.op == "mul" else ()
     below = [each for each in factors if isinstance(each, Term) and each.op == "pow" and each.args[1] in (-1, -HALF)]
     if len(below) != 1:
         raise NoForm
     bottom, exponent = below[0].args
-    top = value.at(dict(zip(x, x, strict=True)), {below[0]: ONE})
+    top = as_term(value).at(dict(zip(x, x, strict=True)), {below[0]: ONE})
     if exponent == -1 and root_of(bottom) is None:
         return largest_ratio(quadratic(top, x), quadratic(bottom, x))
     # A ratio that scaling leaves alone has the same supremum on the sphere of its denominator.
     f, others = parts(top, x)
     if not (vanishes(f.a, f.c) and all(_is_like_a_norm(atom, x) for atom in others)):
         raise NoForm
-    square: Value = bottom if exponent != -1 else root_of(bottom)
+    root = root_of(bottom) if exponent == -1 else None
+    square = bottom if root is None else root
     sphere = quadratic(square, x)
     if not vanishes(sphere.b, sphere.c):
         raise NoForm
@@ -113,14 +114,14 @@ def _is_like_a_norm(atom: Term, x: list[Variable]) -> bool:
     return vanishes(f.b, f.c) if root_of(atom) is not None else atom.op == "abs" and vanishes(f.a, f.c)
 
 
-def _is_never_negative(value: Value, x: list[Variable]) -> bool:
+def _is_never_negative(value: Number, x: list[Variable]) -> bool:
     terms = value.args if isinstance(value, Term) and value.op == "add" else (value,)
     if all(each.op == "pow" and each.args[1] == 2 if isinstance(each, Term) else at_most(0, each) for each in terms):
         return True
     return is_convex(value, x) and at_most(largest(-value, x, Limits([], [], [])).value, 0)
 
 
-def _through_one_atom(value: Value, x: list[Variable], where: Limits) -> Optimum:
+def _through_one_atom(value: Number, x: list[Variable], where: Limits) -> Optimum:
     """Of a root, which keeps the order, or of an absolute value or a maximum, which is the larger of two."""
     f, others = parts(value, x)
     if len(others) != 1:
@@ -139,7 +140,7 @@ def _through_one_atom(value: Value, x: list[Variable], where: Limits) -> Optimum
     return Optimum(maximum(*(largest(rest + factor * piece, x, where).value for piece in pieces)))
 
 
-def largest(value: Value, x: list[Variable], where: Limits) -> Optimum:
+def largest(value: Number, x: list[Variable], where: Limits) -> Optimum:
     limits = [*where.below, *where.level]
     if len(x) == 1 and (limits or where.punctured) and not where.strict:
         steps = [*(step("ge", -each) for each in where.below), *(step("eq", each) for each in where.level)]

@@ -10,12 +10,13 @@ import numpy as np
 from checks.language.tree import Node, conjuncts, node, sym
 from checks.values.arrays import linear, spectra
 from checks.values.calculus.limits import in_closed_forms
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.functions import floor
 from checks.values.numbers import (
     ONE,
     ZERO,
     Imprecise,
+    Number,
     at_most,
     is_exact,
     is_infinite,
@@ -49,7 +50,7 @@ def _is_space(condition: Node, name: str) -> bool:
 def shapes(tree: Node, env: Environment) -> list[tuple[int, ...]]:
     """Of the bound symbols. That of a number is empty."""
     if (hull := _hull(tree, env)) is not None:
-        return [np.shape(hull.corners[0])]
+        return [linear.shape_of(hull.corners[0])]
     found = {}
     for link in conjuncts(tree.args[1]):
         if link.op == "in" and link.args[0].text in tree.bound and link.args[1].free.isdisjoint(tree.bound):
@@ -71,8 +72,8 @@ def _on_line(tree: Node, env: Environment, side: int) -> Optimum:
     x = Variable(span.low, span.high, real=not span.integers)
     inner = {**env, tree.bound[0]: x}
     conditions = [each for each in conjuncts(tree.args[1]) if not _is_space(each, tree.bound[0])]
-    allowed = evaluate(Node("indicator", (Node("and", tuple(conditions)),)), inner)
-    value = linear.multiply(side * ONE, linear.scalar(evaluate(tree.args[2], inner)))
+    allowed = evaluate_number(Node("indicator", (Node("and", tuple(conditions)),)), inner)
+    value = linear.multiply(side * ONE, evaluate_number(tree.args[2], inner))
     if not (conditions or span.integers) and is_infinite(span.low) and is_infinite(span.high):
         with suppress(NoForm):
             return over_space(quadratic(value, [x]))
@@ -92,10 +93,10 @@ def _hull(tree: Node, env: Environment) -> Hull | None:
 def _over_hull(tree: Node, hull: Hull, env: Environment, side: int) -> Optimum:
     """A concave function by a program in the weights of the corners; a convex one is largest at a corner."""
 
-    def objective(point: Value) -> Value:
-        return linear.multiply(side * ONE, linear.scalar(evaluate(tree.args[2], {**env, tree.bound[0]: point})))
+    def objective(point: Value) -> Number:
+        return linear.multiply(side * ONE, evaluate_number(tree.args[2], {**env, tree.bound[0]: point}))
 
-    shape = np.shape(hull.corners[0])
+    shape = linear.shape_of(hull.corners[0])
     x = [Variable(real=True) for _ in range(math.prod(shape))]
     value = objective(arranged(iter(x), shape))
     if tree.op in ("sup", "inf") and is_convex(value, x):
@@ -107,10 +108,10 @@ def _over_hull(tree: Node, hull: Hull, env: Environment, side: int) -> Optimum:
     concave = all(map(is_number, f.a.flat)) and spectra.is_definite(-f.a, strictly=True)
     if concave and not others and vanishes(f.a - linear.identity(len(x)) * f.a[0, 0]):  # it falls with a distance
         nearest = hull.project(arranged(iter(over_space(f).point or ()), shape))
-        return Optimum(objective(nearest), tuple(nearest.flat), unique=True)
+        return Optimum(objective(nearest), tuple(linear.numbers_in(nearest)), unique=True)
     member, weights = hull.mixture()
     found = largest(objective(member), weights, Limits([-w for w in weights], [sum(weights, ZERO) - 1], []))
-    point = found.point and tuple(at_all(entry, weights, found.point) for entry in member.flat)
+    point = found.point and tuple(at_all(entry, weights, found.point) for entry in linear.numbers_in(member))
     return Optimum(found.value, point, found.unique or concave)  # the weights need not be unique, though the point is
 
 
@@ -118,7 +119,7 @@ def _solved(tree: Node, env: Environment, side: int) -> Optimum:
     if (hull := _hull(tree, env)) is not None:
         if interval := hull.as_interval():
             t = Variable(real=True)
-            value = linear.scalar(evaluate(tree.args[2], {**env, tree.bound[0]: t}))
+            value = evaluate_number(tree.args[2], {**env, tree.bound[0]: t})
             return over_reals(linear.multiply(side * ONE, value), interval.indicator(t), t)
         return _over_hull(tree, hull, env, side)
     sizes = shapes(tree, env)
@@ -131,7 +132,7 @@ def _solved(tree: Node, env: Environment, side: int) -> Optimum:
     limit = next((each for each in conjuncts(tree.args[1]) if _is_sparsity(each, tree)), None)
     if limit is None:
         return _in_variables(tree, [Variable(real=True) for _ in range(count)], sizes, env, side)
-    size = min(whole(floor(evaluate(limit.args[1], env))), count)
+    size = min(whole(floor(evaluate_number(limit.args[1], env))), count)
     if size < 1 or math.comb(count, size) > _MOST_SUPPORTS:
         raise NoForm
     others = node("and", *(each for each in conjuncts(tree.args[1]) if each is not limit))
@@ -154,7 +155,7 @@ def _in_variables(
     x, rest = [each for each in entries if isinstance(each, Variable)], iter(entries)
     inner = {**env, **{name: arranged(rest, shape) for name, shape in zip(tree.bound, sizes, strict=True)}}
     where = feasible(tree, x, inner)
-    return largest(linear.multiply(side * ONE, linear.scalar(evaluate(tree.args[2], inner))), x, where)
+    return largest(linear.multiply(side * ONE, evaluate_number(tree.args[2], inner)), x, where)
 
 
 def _is_discrete(tree: Node, place: int, env: Environment) -> bool:
@@ -173,5 +174,5 @@ def optimum(tree: Node, env: Environment) -> Optimum:
     except Imprecise:
         if is_symbolic() or not all(map(is_exact, linear.entries(env.get(name) for name in tree.free))):
             raise
-        found = Optimum(in_closed_forms(lambda: _solved(tree, env, side).value))
+        found = Optimum(linear.as_number(in_closed_forms(lambda: _solved(tree, env, side).value)))
     return found if side > 0 else negated(found)

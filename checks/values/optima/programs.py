@@ -11,7 +11,6 @@ import numpy as np
 
 from checks.values.arrays import linear, spectra
 from checks.values.arrays.linear import Array, matmul
-from checks.values.evaluate import Value
 from checks.values.numbers import (
     GREATER,
     INFINITY,
@@ -59,14 +58,14 @@ class _Program:
     rows: list[Form] = field(default_factory=list)
     ceilings: dict[Term, Form] = field(default_factory=dict)
 
-    def form(self, f: Quadratic, others: dict[Term, Value]) -> Form:
+    def form(self, f: Quadratic, others: dict[Term, Number]) -> Form:
         """Linear in the columns, at least the piecewise linear part, and equal to it at best."""
         if any(at_most(factor, 0) for factor in others.values()):
             raise NoForm
         affine = {2 * k + side: entry * (1 - 2 * side) for k, entry in enumerate(f.b) for side in (0, 1)}
         return _sum((ONE, affine | {_CONSTANT: f.c}), *((c, self._ceiling(atom)) for atom, c in others.items()))
 
-    def limit(self, value: Value, ceiling: Form | None = None) -> None:
+    def limit(self, value: Number, ceiling: Form | None = None) -> None:
         """Keep the value at most zero, or at most the ceiling."""
         f, others = parts(value, self.x)
         if not vanishes(f.a):
@@ -120,7 +119,7 @@ def _is_alone(fixed: Array, split: Array) -> bool:
         return False
 
 
-def least(value: Value, x: list[Variable], below: Sequence[Value], level: Sequence[Value]) -> Optimum:
+def least(value: Number, x: list[Variable], below: Sequence[Number], level: Sequence[Number]) -> Optimum:
     """The infimum where each term of `below` is at most zero, and each of `level` is zero."""
     f, others = parts(value, x)
     if not all(map(is_plain, linear.entries((f.a, f.b, *others.values())))):

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from checks.values.arrays import linear, spectra
-from checks.values.arrays.linear import Array, inner, matmul
-from checks.values.evaluate import Value
+from checks.values.arrays.linear import Array, Numeric, inner, matmul
 from checks.values.functions import power, sqrt
 from checks.values.numbers import (
     EQUAL,
@@ -36,17 +35,17 @@ class Quadratic:
 
     a: Array
     b: Array
-    c: Value
+    c: Number
 
     def __neg__(self) -> Quadratic:
         return Quadratic(-self.a, -self.b, -self.c)
 
 
-def parts(value: Value, x: list[Variable]) -> tuple[Quadratic, dict[Term, Value]]:
+def parts(value: Number, x: list[Variable]) -> tuple[Quadratic, dict[Term, Number]]:
     """The quadratic part, and the multiple of each other atom that the variables enter."""
     places: dict[Term, int] = {each: k for k, each in enumerate(x)}
     a, b, c = np.full((len(x), len(x)), ZERO), np.full(len(x), ZERO), ZERO
-    others: dict[Term, Value] = {}
+    others: dict[Term, Number] = {}
     for monomial, factor in expand(value).items():
         atoms = [atom for atom, count in monomial if not atom.variables.isdisjoint(places) for _ in range(count)]
         if outer := tuple(pair for pair in monomial if pair[0].variables.isdisjoint(places)):
@@ -66,14 +65,14 @@ def parts(value: Value, x: list[Variable]) -> tuple[Quadratic, dict[Term, Value]
     return Quadratic(a, b, c), others
 
 
-def quadratic(value: Value, x: list[Variable]) -> Quadratic:
+def quadratic(value: Number, x: list[Variable]) -> Quadratic:
     found, others = parts(value, x)
     if others or not all(map(is_number, found.a.flat)):
         raise NoForm
     return found
 
 
-def vanishes(*arrays: Value) -> bool:
+def vanishes(*arrays: Numeric) -> bool:
     return all(map(is_zero, linear.entries(arrays)))
 
 

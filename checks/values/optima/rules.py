@@ -8,7 +8,7 @@ from checks.language.tree import Node, conjuncts, substitute
 from checks.values.arrays import linear
 from checks.values.binders import candidates, instances
 from checks.values.calculus.closed_sums import LONGEST
-from checks.values.evaluate import Environment, Value, evaluate, judge, relate, rule
+from checks.values.evaluate import Environment, Value, evaluate, evaluate_number, judge, relate, rule
 from checks.values.judgement import Judgement, every
 from checks.values.numbers import (
     EQUAL,
@@ -61,8 +61,8 @@ def optimiser(tree: Node, env: Environment) -> tuple[Value, bool]:
     if (point := _by_its_objects(tree, env)) is not None:
         return point, True
     if _is_listed(tree, env):
-        best, members = evaluate(_extremum_of(tree), env), instances(tree, env)
-        orders = [compare(linear.scalar(evaluate(tree.args[2], member)), best) for member in members]
+        best, members = evaluate_number(_extremum_of(tree), env), instances(tree, env)
+        orders = [compare(evaluate_number(tree.args[2], member), best) for member in members]
         rivals = [(member, order) for member, order in zip(members, orders, strict=True) if order & EQUAL]
         if len(rivals) > 1 and any(order != EQUAL for _, order in rivals):
             raise Imprecise("two values are too close to order")

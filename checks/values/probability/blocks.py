@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
@@ -13,16 +13,17 @@ from flint import fmpq
 from checks.language.printer import latex
 from checks.language.tree import Node, node, num
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.arrays.linear import Numeric
+from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.functions import power
 from checks.values.numbers import LESS, ONE, Number, Undefined, Unknown, compare, is_exact, is_number, is_zero, whole
 from checks.values.probability.couplings import Pool, Tied
-from checks.values.probability.joint import Sample
+from checks.values.probability.joint import OneOfMany, Sample
 from checks.values.probability.laws import Binomial
 from checks.values.probability.means import mean
 from checks.values.probability.named import draw, draw_array
 from checks.values.probability.quantities import Constant
-from checks.values.probability.tables import MOST_ROWS, Row, Table, joined, stacked
+from checks.values.probability.tables import MOST_ROWS, Drawn, Row, Table, joined, stacked
 
 WRITTEN_OUT = 6
 _LONGEST = 4 * WRITTEN_OUT
@@ -41,7 +42,7 @@ class Block(Protocol):
     def sizes(self) -> frozenset[str]:
         """The parameters that say how many variables it has."""
 
-    def outcomes(self, scope: Node, env: Environment, pool: Pool) -> Iterable[Row]:
+    def outcomes(self, scope: Node, env: Environment, pool: Pool) -> Iterable[Drawn]:
         """Enough of them to evaluate the scope. A value may be a term in basic variables from the pool."""
 
     def described(self) -> dict[str, str]: ...
@@ -113,12 +114,12 @@ class Named:
     def parameters(self) -> frozenset[str]:
         return (self.hypothesis.free | self.sizes) - {self.name}
 
-    def outcomes(self, scope: Node, env: Environment, pool: Pool) -> list[Row]:
+    def outcomes(self, scope: Node, env: Environment, pool: Pool) -> list[Drawn]:
         if self.law.op == "law":
             return [(ONE, {self.name: self._value(self.law, scope, env, pool)})]
-        parts = [(linear.scalar(evaluate(weight, env)), law) for weight, law in components(self.law)]
+        parts = [(evaluate_number(weight, env), law) for weight, law in components(self.law)]
         if len(parts) == 1 and self.law.op == "mul":  # a multiple of a variable with the law
-            return [(ONE, {self.name: self._value(parts[0][1], scope, env, pool) * parts[0][0]})]
+            return [(ONE, {self.name: linear.multiply(self._value(parts[0][1], scope, env, pool), parts[0][0])})]
         if self.is_run or self.name in pool.names:
             raise Unknown("the joint law of several mixtures is not known")
         if not is_zero(mean(power(sum((weight for weight, _ in parts), -ONE), 2))) or any(
@@ -128,7 +129,7 @@ class Named:
         return [(weight, {self.name: self._value(law, scope, env, pool)}) for weight, law in parts]
 
     def _value(self, law: Node, scope: Node, env: Environment, pool: Pool) -> Value:
-        supply, sizes = pool.supply(self.name), [evaluate(side, env) for side in self.shape]
+        supply, sizes = pool.supply(self.name), [evaluate_number(side, env) for side in self.shape]
         if not sizes:
             return draw(law, env, supply)
         each = member_law(self.hypothesis) if law is self.law else None
@@ -170,6 +171,10 @@ class Chosen(Named):
         return {self.name + "_i" * self.is_run: latex(self.law)}
 
 
+def _stacked_rows(outcomes: Iterable[tuple[Number, list[dict[str, Numeric]]]], names: Sequence[str]) -> list[Row]:
+    return [(mass, {name: stacked([each[name] for each in values]) for name in names}) for mass, values in outcomes]
+
+
 @dataclass(frozen=True, eq=False)
 class Copies:
     """Runs whose components, `size` of them, are independent copies of the table's outcome."""
@@ -179,13 +184,13 @@ class Copies:
     names = property(lambda self: self.table.names)
     parameters = sizes = property(lambda self: self.size.free)
 
-    def outcomes(self, scope: Node, env: Environment, pool: Pool) -> list[Row]:
-        names, size = [name for name in self.names if name in scope.free], evaluate(self.size, env)
+    def outcomes(self, scope: Node, env: Environment, pool: Pool) -> Sequence[Drawn]:
+        names, size = [name for name in self.names if name in scope.free], evaluate_number(self.size, env)
         found = [_used(name, scope, env) for name in names]
         used = None if None in found else sorted({place for places in found for place in places or ()})
         rows = self.table.outcomes(scope, env, pool)
         if not (is_exact(size) and size <= _LONGEST) and used and len(used) == 1:
-            return [(mass, {name: Constant(size, value) for name, value in values.items()}) for mass, values in rows]
+            return [(mass, {name: OneOfMany(size, value) for name, value in values.items()}) for mass, values in rows]
         if not is_exact(size) or size > _LONGEST or (used is None and len(rows) ** whole(size) > MOST_ROWS):
             return [(ONE, {names[0]: self._sample(size, rows)})]
         count = whole(size)
@@ -193,17 +198,16 @@ class Copies:
             self.table.outcomes(scope, env, pool) if used is None or k in used else [(ONE, rows[0][1])]
             for k in range(count)
         ]
-        return [(mass, {name: stacked([v[name] for v in values]) for name in names}) for mass, values in joined(parts)]
+        return _stacked_rows(joined(parts), names)
 
     def listed(self, env: Environment) -> Table:
         """Written out."""
         outcomes = joined([self.table.rows] * whole(evaluate(self.size, env)))
-        rows = [(mass, {name: stacked([v[name] for v in values]) for name in self.names}) for mass, values in outcomes]
-        return replace(self.table, rows=rows)
+        return replace(self.table, rows=_stacked_rows(outcomes, self.names))
 
     def _sample(self, size: Number, rows: list[Row]) -> Value:
-        values = [value for _, outcome in rows for value in outcome.values()]
-        if len(rows) > 2 or len(values) != len(rows) or not all(map(is_number, values)):
+        values = [value for _, outcome in rows for value in outcome.values() if is_number(value)]
+        if len(rows) > 2 or len(values) != len(rows) or len(rows[0][1]) != 1:
             raise Unknown("a long sample is known only from a law on two numbers")
         if len(rows) == 1:
             return Constant(size, values[0])

@@ -103,7 +103,7 @@ def _variance(tree: Node, env: Environment) -> Value:
         return _between(body, body, conditions, env)
     if is_infinite(mean):
         raise Undefined("the variance of a variable with an infinite mean")
-    return linear.add(evaluate(given("expect", node("pow", body, num(2)), conditions), env), -power(mean, 2))
+    return linear.subtract(evaluate(given("expect", node("pow", body, num(2)), conditions), env), power(mean, 2))
 
 
 def _between(left: Node, right: Node, conditions: Sequence[Node], env: Environment) -> Value:
@@ -126,7 +126,8 @@ def _correlation(tree: Node, env: Environment) -> Value:
         raise Unsupported("a correlation is taken of numbers only")
     if any(map(is_zero, variances)):
         raise Unknown("a constant has no correlation")
-    return linear.scalar(_covariance(tree, env)) * reciprocal(sqrt(variances[0] * variances[1]))
+    first, second = map(linear.as_number, variances)
+    return linear.as_number(_covariance(tree, env)) * reciprocal(sqrt(first * second))
 
 
 @rule("mass")

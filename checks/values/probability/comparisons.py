@@ -14,7 +14,7 @@ from checks.values.calculus.limits import one_sided_limit
 from checks.values.digits import show
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
 from checks.values.functions import power
-from checks.values.judgement import OPEN, Judgement, every, order
+from checks.values.judgement import OPEN, Judgement, every, judgement, order
 from checks.values.numbers import INFINITY, ZERO, Number, Undefined, Unknown, is_infinite, is_number, midpoint, whole
 from checks.values.probability.blocks import Named, components
 from checks.values.probability.chance import KnowsLaws, given, law_key, parted, source_of, world_of
@@ -22,6 +22,7 @@ from checks.values.probability.laws import clipped, random_variables
 from checks.values.probability.tables import fingerprint, gathered, same
 from checks.values.probability.world import World
 from checks.values.protocols import offers
+from checks.values.terms import entries_at
 
 _OTHER, _LEVEL, _ALONG = sym("the other variable"), sym("the level"), sym("the direction")
 _ONE, _MOST_MEMBERS = num(1), 24
@@ -36,7 +37,7 @@ def _averager(term: Node, conditions: Sequence[Node], env: Environment) -> Avera
 
 def _with_law(law: Node, like: Value, env: Environment) -> Environment:
     """With a further symbol that has this law, whose parameters keep the values that they have here."""
-    shape = tuple(map(num, like.shape)) if linear.is_array(like) else ()
+    shape = tuple(map(num, linear.shape_of(like)))
     return {**env, law_key(_OTHER.text): World([Named(_OTHER.text, node("sim", _OTHER, law), shape)])}
 
 
@@ -48,7 +49,7 @@ def _samples(term: Node, env: Environment) -> list[Value]:
         variables = {x for entry in linear.entries([value]) for x in random_variables(entry)}
         for k in (1, 2, 5) if variables else (1,):
             place = {x: clipped(x.law, fmpq(k, 1 if x.law.discrete else 7)) for x in variables}
-            found.append(linear.entrywise(lambda v, p=place: v.at(p) if random_variables(v) else v, value))  # type: ignore[misc]
+            found.append(entries_at(value, place))
     return found[:3]
 
 
@@ -56,16 +57,22 @@ def _tests(samples: Sequence[Value]) -> Iterator[tuple[str, Callable[[Node], Nod
     size = samples[0].size if linear.is_array(samples[0]) else 0
     directions = [*linear.identity(size), linear.array([k * k + 1 for k in range(size)])] if size else [None]
     for along in directions if size != 1 else directions[:1]:
-        more = {} if along is None else {_ALONG.text: along.reshape(samples[0].shape)}
+        more = {} if along is None else {_ALONG.text: along.reshape(linear.shape_of(samples[0]))}
         part = (lambda x: node("inner", x, _ALONG)) if more else (lambda x: x)
         where = f" along {linear.describe(along)}" if more else ""
         yield f"the mean{where}", part, more
         yield f"the mean square{where}", lambda x, part=part: node("pow", part(x), num(2)), more  # type: ignore[misc]
         for sample in samples:
             with suppress(Unknown):
-                level = midpoint(linear.inner(sample, more[_ALONG.text]) if more else sample)
+                level = midpoint(linear.as_number(linear.inner(sample, more[_ALONG.text]) if more else sample))
                 below = lambda x, part=part: node("indicator", node("le", part(x), _LEVEL))  # noqa: E731
                 yield f"P(· ≤ {show(level)}){where}", below, {**more, _LEVEL.text: level}
+
+
+def _finite(means: Sequence[Value]) -> list[Number]:
+    """All of them, or none if any is not a finite number."""
+    found = [each for each in means if is_number(each) and not is_infinite(each)]
+    return found if len(found) == len(means) else []
 
 
 def _agree(first: Averager, second: Averager, samples: Sequence[Value]) -> Judgement:
@@ -73,9 +80,8 @@ def _agree(first: Averager, second: Averager, samples: Sequence[Value]) -> Judge
     found = []
     for name, test, more in _tests(samples):
         with suppress(Unknown, Undefined):
-            means = [average(test, more) for average in (first, second)]
-            if all(is_number(each) and not is_infinite(each) for each in means):
-                found.append(replace(order("eq", *means), at=(("compared", name),)))
+            if means := _finite([average(test, more) for average in (first, second)]):
+                found.append(replace(order("eq", means[0], means[1]), at=(("compared", name),)))
                 if found[-1].false:
                     return found[-1]
     return replace(every(found), certain=False) if found else OPEN
@@ -101,7 +107,7 @@ def _has_law(tree: Node, env: Environment) -> Value:
 def _same_law(tree: Node, env: Environment) -> Judgement:
     left, right = tree.args
     if components(right):
-        return _has_law(tree, env)
+        return judgement(_has_law(tree, env))
     tables = [table_of([side], env) for side in tree.args]
     if tables[0] is None or tables[1] is None:
         return _agree(_averager(left, (), env), _averager(right, (), env), _samples(right, env))
@@ -165,8 +171,8 @@ def _uncorrelated(terms: Sequence[Node], conditions: Sequence[Node], env: Enviro
         for powers in product((1, 2), repeat=len(group)) if len(group) == 2 else [(1,) * len(group)]:
             factors = [node("pow", term, num(k)) for term, k in zip(group, powers, strict=True)]
             with suppress(Unknown, Undefined):
-                means = [evaluate(given("expect", each, conditions), env) for each in (node("mul", *factors), *factors)]
-                if all(is_number(mean) and not is_infinite(mean) for mean in means):
+                trees = [given("expect", each, conditions) for each in (node("mul", *factors), *factors)]
+                if means := _finite([evaluate(tree, env) for tree in trees]):
                     at = (("the mean, jointly and as a product, of the powers", powers),)
                     yield replace(order("eq", means[0], math.prod(means[1:])), at=at)
 
@@ -210,9 +216,9 @@ def _converges(tree: Node, env: Environment) -> Judgement:
     if not components(target) and (tree.text != "d" or not world.is_random(target)):
         term, target = node("add", term, node("neg", target)), num(0)
 
-    def moment(k: int, unit: Node = _ONE) -> Value:
+    def moment(k: int, unit: Node = _ONE) -> Number:
         mean = node("div", node("expect", node("pow", term, num(k))), unit)
-        return linear.scalar(one_sided_limit(lambda h: evaluate(mean, {**env, index: power(h, -2)})))
+        return linear.as_number(one_sided_limit(lambda h: evaluate(mean, {**env, index: power(h, -2)})))
 
     inner = _with_law(target, None, env) if components(target) else env
     limit = _averager(_OTHER if components(target) else target, (), inner)
@@ -225,8 +231,10 @@ def _converges(tree: Node, env: Environment) -> Judgement:
         if finite.false or (escapes and tree.text != "bounded"):
             raise Unknown(_BY_MOMENTS)
         return replace(finite, certain=False, trivial=False)
-    found = [
-        replace(order("eq", moment(k), limit(lambda x, k=k: node("pow", x, num(k)), {})), at=(("the moment", k),))  # type: ignore[misc]
-        for k in ((1, 2) if target == num(0) else (1, 2, 3))
-    ]
+
+    def agrees(k: int) -> Judgement:
+        reached, wanted = moment(k), linear.as_number(limit(lambda x: node("pow", x, num(k)), {}))
+        return replace(order("eq", reached, wanted), at=(("the moment", k),))
+
+    found = [agrees(k) for k in ((1, 2) if target == num(0) else (1, 2, 3))]
     return result if (result := every(found)).false else replace(result, certain=False)

@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from checks.values.arrays import linear
 from checks.values.calculus.piecewise import crossings
 from checks.values.calculus.power_series import derivative
-from checks.values.evaluate import Value
 from checks.values.functions import absolute
 from checks.values.numbers import (
     EQUAL,
     ONE,
     ZERO,
+    Number,
     Undefined,
     Unknown,
     compare,
@@ -32,23 +31,23 @@ class Branch:
     That is a density in `order` dimensions.
     """
 
-    weight: Value = ONE
-    fixed: tuple[tuple[Variable, Value], ...] = ()
+    weight: Number = ONE
+    fixed: tuple[tuple[Variable, Number], ...] = ()
     order: int = 0
 
-    def of(self, value: Value) -> Value:
+    def of(self, value: Number) -> Number:
         for x, point in self.fixed:
-            value = linear.entrywise(lambda entry, x=x, point=point: at(entry, x, point), value)  # type: ignore[misc]
+            value = at(value, x, point)
         return value
 
 
-def _roots(gap: Term, x: Variable) -> list[tuple[Value, Value]]:
+def _roots(gap: Term, x: Variable) -> list[tuple[Number, Number]]:
     """Where it is zero as a function of x, with its slopes there."""
     if (factors := coefficients(gap, x)) is not None and len(factors) == 2:
         return [(-factors[0] * reciprocal(factors[1]), factors[1])]
     if gap.variables != {x}:
         raise Unknown("the density of this term is not known")
-    roots: list[Value] = []
+    roots: list[Number] = []
     for point in crossings(gap, x):
         try:
             vanishes = compare(at(gap, x, point), 0) & EQUAL
@@ -78,7 +77,7 @@ def _solved(branch: Branch, gap: Term, taken: set[Variable]) -> list[Branch]:
     raise Unknown("the density of this term is not known")
 
 
-def _counted(branch: Branch, gap: Value, taken: set[Variable]) -> Branch:
+def _counted(branch: Branch, gap: Number, taken: set[Variable]) -> Branch:
     """A sum of several counts at a whole level fixes one of them, which leaves a finite sum."""
     if not isinstance(gap, Term):
         return replace(branch, weight=branch.weight if same([gap], [ZERO]) else ZERO)
@@ -92,11 +91,11 @@ def _counted(branch: Branch, gap: Value, taken: set[Variable]) -> Branch:
     return replace(branch, weight=branch.weight * step("eq", gap))
 
 
-def _is_continuous(value: Value) -> bool:
+def _is_continuous(value: Number) -> bool:
     return not all(x.law.discrete for x in random_variables(value))
 
 
-def branches(pins: Sequence[tuple[Value, Value]], parents: set[Variable], start: Branch) -> Iterator[Branch]:
+def branches(pins: Sequence[tuple[Number, Number]], parents: set[Variable], start: Branch) -> Iterator[Branch]:
     """Each pin is a value and its level. `parents` are variables in the parameters of laws, which cannot be fixed."""
     if not pins:
         yield start

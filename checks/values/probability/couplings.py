@@ -11,7 +11,6 @@ from itertools import product
 from flint import fmpq
 
 from checks.values.digits import show
-from checks.values.evaluate import Value
 from checks.values.functions import absolute, sqrt
 from checks.values.numbers import HALF, ONE, Number, Unknown, is_zero, maximum, reciprocal
 from checks.values.probability.laws import Law, Normal
@@ -28,13 +27,13 @@ class Pool:
 
     names = frozenset[str]()
 
-    def variable(self, name: str, law: Law, place: int) -> Value:
+    def variable(self, name: str, law: Law, place: int) -> Number:
         return law.variable()
 
     def supply(self, name: str) -> Supply:
         return partial(self.variable, name)
 
-    def weight(self) -> Value:
+    def weight(self) -> Number:
         """The density of the joint law of those supplied, against the one that makes them independent."""
         return ONE
 
@@ -46,7 +45,7 @@ class Tied(Pool):
     opposite: bool = False
     shared: dict[int, tuple[Variable, Member]] = field(default_factory=dict)
 
-    def variable(self, name: str, law: Law, place: int) -> Value:
+    def variable(self, name: str, law: Law, place: int) -> Number:
         if name not in self.names:
             return law.variable()
         x, first = self.shared.setdefault(0 if name in self.runs else place, (law.variable(), (name, place)))
@@ -75,10 +74,10 @@ class _Tilted(Pool):
     found: dict[Member, Variable] = field(default_factory=dict)
     names = property(lambda self: frozenset(name for name, _ in self.members))
 
-    def variable(self, name: str, law: Law, place: int) -> Value:
+    def variable(self, name: str, law: Law, place: int) -> Number:
         return self.found.setdefault((name, place), law.variable())
 
-    def _event(self, x: Variable) -> Value:
+    def _event(self, x: Variable) -> Number:
         if x.law.is_random:
             raise Unknown("a variable with a random parameter cannot be tilted")
         if x.law.discrete:
@@ -87,7 +86,7 @@ class _Tilted(Pool):
             return step("gt", (absolute(x) if self.by_size else x) - self.level * sqrt(x.law.size))
         return step("gt", x - self.level * (HALF if is_zero(x.law.high - 1) else ONE))
 
-    def weight(self) -> Value:
+    def weight(self) -> Number:
         """1 + c (1_A - P(A)) (1_B - P(B)) ..., with c as large as keeps it nonnegative. It leaves every smaller set
         of the members independent."""
         if not all(member in self.found for member in self.members):

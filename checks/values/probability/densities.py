@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from checks.language.laws.arguments import axis
 from checks.language.tree import Node, node
 from checks.values.arrays import linear
+from checks.values.arrays.linear import Numeric
 from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
 from checks.values.functions import power
 from checks.values.numbers import Number, Undefined, is_zero, reciprocal
@@ -20,8 +21,8 @@ from checks.values.work import spend
 class Bells(Table):
     """Given the row, each entry is normal with deviation `width`: entry k of a vector about k times the row's value."""
 
-    def _at(self, name: str, centre: Value, point: Value) -> Value:
-        gaps = ((x - centre * k) / self.width for k, x in enumerate(linear.entries([point]), 1))
+    def _at(self, name: str, centre: Numeric, point: Value) -> Number:
+        gaps = ((x - centre * k) / self.width for k, x in enumerate(linear.numbers_in(point), 1))
         return math.prod(normal_density(gap) / self.width for gap in gaps)
 
     def written(self) -> str:
@@ -60,7 +61,7 @@ class Density:
             return self.table
         weights = [mass for mass, _ in self.table.rows]
         for name, value in parameters.items():
-            for j, u in enumerate(linear.entries([value]), self.parameters.index(name)):
+            for j, u in enumerate(linear.numbers_in(value), self.parameters.index(name)):
                 spend(4 * len(weights))
                 anchors = (self.anchors[(k + j) % len(self.anchors)] for k in range(len(weights)))
                 weights = [w * (1 + power(u - c, 2)) for w, c in zip(weights, anchors, strict=True)]
@@ -96,7 +97,7 @@ class Density:
             raise Undefined("a condition has no chance")
         return table.density(dict(points)) * reciprocal(marginal)
 
-    def __call__(self, *points: Value) -> Value:
+    def __call__(self, *points: Value) -> Number:
         if len(points) != len(self.table.names) or self.subscripts:
             raise Unsupported("it is not clear which variables the arguments of this density stand for")
         return self.table.density(dict(zip(self.table.names, points, strict=True)))

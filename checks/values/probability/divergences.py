@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from checks.language.laws import LAWS
 from checks.language.tree import Node, node, num, substitute, sym
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
+from checks.values.arrays.linear import Numeric
+from checks.values.evaluate import Environment, Unsupported, evaluate, evaluate_numeric, rule
 from checks.values.functions import log, sqrt
 from checks.values.numbers import (
     GREATER,
@@ -14,6 +15,7 @@ from checks.values.numbers import (
     INFINITY,
     ONE,
     ZERO,
+    Number,
     Unknown,
     between,
     compare,
@@ -75,9 +77,13 @@ def as_function(tree: Node, env: Environment, points: Sequence[Node] = ()) -> tu
     return points, substitute(tree, {name: node("apply", sym(name), *points) for name in densities})
 
 
-def integrated(points: Sequence[Node], body: Node, env: Environment) -> Value:
+def integrated(points: Sequence[Node], body: Node, env: Environment) -> Numeric:
     """An integral with no limits, which is a sum where there are atoms."""
-    return evaluate(node("integral", node("tuple", *points), body), env)
+    return evaluate_numeric(node("integral", node("tuple", *points), body), env)
+
+
+def integrated_number(points: Sequence[Node], body: Node, env: Environment) -> Number:
+    return linear.as_number(integrated(points, body, env))
 
 
 def named_law(tree: Node, env: Environment) -> Node | None:
@@ -88,7 +94,7 @@ def named_law(tree: Node, env: Environment) -> Node | None:
     return tree if tree.op == "law" else world.law_of(tree) if isinstance(world, World) else None
 
 
-def _drawn(law: Node, env: Environment) -> Value:
+def _drawn(law: Node, env: Environment) -> Numeric:
     """A variable with the law, of the shape that its parameters show."""
     arrays = [value for parameter in law.args if linear.is_array(value := evaluate(parameter, env))]
     if not arrays or law.text == "categorical":
@@ -96,14 +102,14 @@ def _drawn(law: Node, env: Environment) -> Value:
     return draw_array(law, env, arrays[0].shape[: 2 if law.text in ("wishart", "matrixnormal") else 1])
 
 
-def _atoms(value: Value) -> list[Value] | None:
+def _atoms(value: Numeric) -> list[Number] | None:
     """Those of a number that takes few values."""
     if linear.is_array(value) or not (variables := random_variables(value)):
         return None if linear.is_array(value) else [value]
     return [at(value, variables[0], k) for k in listed_values(variables[0].law) or ()]
 
 
-def cross_entropy(laws: Sequence[Node], env: Environment) -> Value:
+def cross_entropy(laws: Sequence[Node], env: Environment) -> Number:
     """The mean under the first law of its log density, less that of the second, if there is one."""
     with holding():
         x = _drawn(laws[0], env)
@@ -129,7 +135,7 @@ def as_functions(tree: Node, env: Environment) -> tuple[Sequence[Node], Node, No
     return points, first, as_function(tree.args[1], env, points)[1]
 
 
-def in_unit(tree: Node, env: Environment, nats: Value) -> Value:
+def in_unit(tree: Node, env: Environment, nats: Number) -> Number:
     """Where nothing shows the base of the logarithm, only what holds for e and for 2 alike can be told."""
     if tree.text not in ("bits", "either") or is_zero(nats):
         return nats
@@ -138,15 +144,15 @@ def in_unit(tree: Node, env: Environment, nats: Value) -> Value:
 
 
 @rule("kl")
-def _divergence(tree: Node, env: Environment) -> Value:
+def _divergence(tree: Node, env: Environment) -> Number:
     first, second = (named_law(arg, env) for arg in tree.args)
     if first and second:
         return in_unit(tree, env, cross_entropy([first, second], env))
     points, p, q = as_functions(tree, env)
-    return in_unit(tree, env, integrated(points, node("mul", p, node("log", node("div", p, q))), env))
+    return in_unit(tree, env, integrated_number(points, node("mul", p, node("log", node("div", p, q))), env))
 
 
-def _likelier(laws: Sequence[Node], under: Node, env: Environment) -> Value:
+def _likelier(laws: Sequence[Node], under: Node, env: Environment) -> Number:
     """The chance that the first density exceeds the second."""
     with holding():
         x = _drawn(under, env)
@@ -156,23 +162,23 @@ def _likelier(laws: Sequence[Node], under: Node, env: Environment) -> Value:
 
 
 @rule("chisquare")
-def _chi_square(tree: Node, env: Environment) -> Value:
+def _chi_square(tree: Node, env: Environment) -> Number:
     points, p, q = as_functions(tree, env)
-    return integrated(points, node("div", node("pow", p, num(2)), q), env) - 1
+    return integrated_number(points, node("div", node("pow", p, num(2)), q), env) - 1
 
 
 @rule("tv")
-def _total_variation(tree: Node, env: Environment) -> Value:
+def _total_variation(tree: Node, env: Environment) -> Number:
     laws = [law for arg in tree.args if (law := named_law(arg, env)) and not LAWS[law.text].discrete]
     if len(laws) == 2:
         return _likelier(laws, laws[0], env) - _likelier(laws, laws[1], env)
     points, p, q = as_functions(tree, env)
-    return HALF * integrated(points, node("abs", node("add", p, node("neg", q))), env)
+    return HALF * integrated_number(points, node("abs", node("add", p, node("neg", q))), env)
 
 
 @rule("hellinger")
-def _hellinger(tree: Node, env: Environment) -> Value:
+def _hellinger(tree: Node, env: Environment) -> Number:
     """Authors define its square with and without a half, so it is known only to lie between the two."""
     points, p, q = as_functions(tree, env)
-    half = maximum(1 - integrated(points, node("sqrt", node("mul", p, q)), env), ZERO)
+    half = maximum(1 - integrated_number(points, node("sqrt", node("mul", p, q)), env), ZERO)
     return between(sqrt(half), sqrt(2 * half))

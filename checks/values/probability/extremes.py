@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from checks.values.evaluate import Value
 from checks.values.functions import binomial, log, power, sqrt
 from checks.values.numbers import (
     ONE,
@@ -57,7 +56,7 @@ class Largest(Law):
             return (self.count if self.sign > 0 else -ONE) * reciprocal(self.count + 1)
         raise Unknown("this moment of a maximum is not known along a family")
 
-    def _one(self, x: Value) -> Value:
+    def _one(self, x: Number) -> Number:
         return (
             1 - 2 * self.base.above(x)
             if not self.sign
@@ -66,14 +65,14 @@ class Largest(Law):
             else self.base.above(-x)
         )
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         one = self.base.density(x * (self.sign or 1)) * (2 - abs(self.sign))
         return self.count * one * power(self._one(x), self.count - 1)
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return power(self._one(x), self.count)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return 1 - self.below(x)
 
 
@@ -87,12 +86,12 @@ class Ranked(Law):
     low = property(lambda self: self.base.low)
     high = property(lambda self: self.base.high)
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         below, above = power(self.base.below(x), self.rank - 1), power(self.base.above(x), self.count - self.rank)
         return self.rank * binomial(self.count, self.rank) * below * above * self.base.density(x)
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return beta_below(self.base.below(x), self.rank, self.count - self.rank + 1)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return beta_below(self.base.above(x), self.count - self.rank + 1, self.rank)

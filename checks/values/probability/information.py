@@ -21,13 +21,13 @@ from checks.values.probability.divergences import (
     as_functions,
     cross_entropy,
     in_unit,
-    integrated,
+    integrated_number,
     named_law,
 )
 from checks.values.probability.tables import gathered, same
 
 
-def _entropy(terms: Sequence[Node], events: Sequence[Node], env: Environment) -> Value:
+def _entropy(terms: Sequence[Node], events: Sequence[Node], env: Environment) -> Number:
     """Joint, in nats, given some events. It is differential if the terms have a density."""
     if not terms:
         return ZERO
@@ -44,7 +44,7 @@ def _entropy(terms: Sequence[Node], events: Sequence[Node], env: Environment) ->
             raise Unknown("this entropy is of too many variables")
         levels = node("and", *(node("eq", term, x) for term, x in zip(terms, POINTS, strict=False)))
         p = given("mass", levels, events)
-        return -integrated(POINTS[: len(terms)], node("mul", p, node("log", p)), env)
+        return -integrated_number(POINTS[: len(terms)], node("mul", p, node("log", p)), env)
     atoms = gathered(rows)
     if not atoms or any(same(a[1], b[1]) for a, b in combinations(atoms, 2) if not _all_exact(a[1], b[1])):
         raise Unknown("a condition has no chance, or two outcomes cannot be told apart")
@@ -61,23 +61,23 @@ def _flat(terms: Sequence[Node]) -> list[Node]:
 
 
 @rule("entropy", "information")
-def _information(tree: Node, env: Environment) -> Value:
+def _information(tree: Node, env: Environment) -> Number:
     terms, conditions = parted(tree, several=True)
     if tree.op == "entropy" and not conditions and not world_of(tree, env).is_random(node("tuple", *terms)):
         return in_unit(tree, env, _of_laws(terms, env))
     events = [each for each in conditions if each.op in PROPOSITIONS]
     rest = _flat([each for each in conditions if each not in events])
 
-    def of(*groups: Node) -> Value:
+    def of(*groups: Node) -> Number:
         return _entropy(list(dict.fromkeys([*_flat(groups), *rest])), events, env)
 
     value = of(*terms) - of() if tree.op == "entropy" else of(terms[0]) + of(terms[1]) - of(*terms) - of()
     return in_unit(tree, env, value)
 
 
-def _of_laws(laws: Sequence[Node], env: Environment) -> Value:
+def _of_laws(laws: Sequence[Node], env: Environment) -> Number:
     """The entropy of one, and the cross entropy of two."""
     if len(laws) == 1 and (law := named_law(laws[0], env)):
         return -cross_entropy([law], env)
     points, p, q = as_functions(node("tuple", laws[0], laws[-1]), env)
-    return -integrated(points, node("mul", p, node("log", q)), env)
+    return -integrated_number(points, node("mul", p, node("log", q)), env)

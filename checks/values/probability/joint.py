@@ -40,7 +40,7 @@ from checks.values.probability.laws import (
     listed_values,
     random_variables,
 )
-from checks.values.terms import STEPS, Polynomial, Term, Variable, coefficients, expand
+from checks.values.terms import STEPS, Polynomial, Term, Variable, as_term, coefficients, expand
 
 _NO_LAW = "the law of this combination is not known"
 
@@ -49,7 +49,7 @@ def _same(a: Number, b: Number) -> bool:
     return a is b or is_zero(a - b)
 
 
-def _linear_law(weights: list[tuple[Any, Number]], copies: Number) -> Value:
+def _linear_law(weights: list[tuple[Any, Number]], copies: Number) -> Number:
     """Of the sum of so many copies of a weighted sum of variables with these laws."""
     (first, scale), laws = weights[0], [law for law, _ in weights]
     if all(isinstance(law, Normal) for law in laws):
@@ -64,7 +64,7 @@ def _linear_law(weights: list[tuple[Any, Number]], copies: Number) -> Value:
     return scale * replace(first, size=copies * sum(law.size for law in laws)).variable()
 
 
-def _quadratic_law(polynomial: Polynomial, copies: Number) -> Value:
+def _quadratic_law(polynomial: Polynomial, copies: Number) -> Number:
     """A quadratic form z^T A z in normal variables is a scaled chi-square if A Cov(z) is a scaled projection."""
     variables = list(dict.fromkeys(atom for monomial in polynomial for atom, _ in monomial))
     sizes = [x.law.size for x in variables if isinstance(x, Variable) and isinstance(x.law, Normal)]
@@ -83,7 +83,7 @@ def _quadratic_law(polynomial: Polynomial, copies: Number) -> Value:
     return 2 * scale * Gamma(copies * trace / scale * HALF).variable()
 
 
-def combined(polynomial: Polynomial, copies: Number = ONE) -> Value:
+def combined(polynomial: Polynomial, copies: Number = ONE) -> Number:
     """A function of one new variable with the law of the sum of so many independent copies of the polynomial."""
     terms = {monomial: c for monomial, c in polynomial.items() if monomial}
     degrees = {sum(count for _, count in monomial) for monomial in terms}
@@ -98,12 +98,12 @@ def combined(polynomial: Polynomial, copies: Number = ONE) -> Value:
     return copies * polynomial.get((), ZERO) + varying
 
 
-def merged(value: Term) -> Value:
+def merged(value: Term) -> Number:
     """The same in law, if it depends on its variables only through one polynomial in them."""
     leaves: list[Term] = []
 
-    def collect(part: Value) -> None:
-        if random_variables(part):
+    def collect(part: Number) -> None:
+        if isinstance(part, Term) and random_variables(part):
             if all(each.op in ("variable", "add", "mul") or _is_monomial(each) for each in part.walk()):
                 leaves.append(part)
             else:
@@ -141,7 +141,7 @@ class _Summed(Law):
     first: Number
     second: Number
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         raise Unknown(_NO_LAW)
 
     above = density
@@ -152,25 +152,35 @@ class _Summed(Law):
         return (ONE, self.size * self.first, self.size * (self.second + (self.size - 1) * power(self.first, 2)))[k]
 
 
+@dataclass(frozen=True, eq=False)
+class OneOfMany:
+    """Too many independent copies to write out, of which a formula uses one `member` alone."""
+
+    size: Number
+    member: Value
+
+
 @dataclass(eq=False)
 class Sample:
     """Too many independent copies to write out. Only one summary of them at a time has a known law."""
 
     size: Number
-    member: Callable[[], Value]
-    summaries: dict[object, Value] = field(default_factory=dict)
+    member: Callable[[], Number]
+    summaries: dict[object, Number] = field(default_factory=dict)
     variables = frozenset[Variable]()
 
     def __str__(self) -> str:
         return f"a sample of size {self.size}"
 
-    def has_size(self, count: Value) -> bool:
+    def has_size(self, count: Number) -> bool:
         gap = count - self.size
         if isinstance(gap, Varying):
             return not (gap.terms if isinstance(gap, Jet) else expand(gap))
         return is_zero(gap) or (isinstance(self.size, arb) and bool(compare(gap, 0) & EQUAL))
 
-    def summary(self, op: str, key: object, body: Callable[[Value], Value], mean: Callable[[Value], Number]) -> Value:
+    def summary(
+        self, op: str, key: object, body: Callable[[Number], Number], mean: Callable[[Number], Number]
+    ) -> Number:
         """The sum, or the largest or least, of the body over the members."""
         if key not in self.summaries:
             member = self.member()
@@ -179,6 +189,7 @@ class Sample:
                 return value * self.size if op == "sum" else value
             if random_variables(value) != random_variables(member):
                 raise Unknown(_NO_LAW)
+            value = as_term(value)
             counted = op == "sum" and (
                 value.op in STEPS or len(listed_values(random_variables(value)[0].law) or []) == 2
             )
@@ -195,7 +206,7 @@ class Sample:
             self.summaries[key] = result
         return self.summaries[key]
 
-    def _sum(self, value: Term, mean: Callable[[Value], Number]) -> Value:
+    def _sum(self, value: Term, mean: Callable[[Number], Number]) -> Number:
         if value.op in STEPS:
             return Binomial(self.size, mean(value)).variable()
         x, *others = random_variables(value)
@@ -209,7 +220,7 @@ class Sample:
                 raise
         return _Summed(self.size, mean(value), mean(power(value, 2))).variable()
 
-    def norm(self, p: Number | None = None) -> Value:
+    def norm(self, p: Number | None = None) -> Number:
         from checks.values.probability.means import mean  # which merges variables by this module
 
         if p is None:
@@ -219,7 +230,7 @@ class Sample:
         total = self.summary("sum", ("norm", repr(p)), lambda member: power(absolute(member), p), mean)
         return power(total, reciprocal(p))
 
-    def _largest(self, value: Term) -> Value:
+    def _largest(self, value: Term) -> Number:
         (x,) = random_variables(value)
         if len(values := listed_values(x.law) or []) == 2:
             ends = [(value.at({x: each}), x.law.density(each)) for each in values]

@@ -75,33 +75,33 @@ class Law:
     high: Any = INFINITY
     discrete: Any = False
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         raise NotImplementedError
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return self.above(-x)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         raise NotImplementedError
 
     def moment(self, k: int) -> Number | None:
         return None
 
-    def partial_moment(self, k: int, x: Value) -> Value:
+    def partial_moment(self, k: int, x: Number) -> Number:
         """The mean of X^k where X <= x."""
         if k:
             raise Unknown("this partial moment is not known")
         return self.below(x)
 
-    def generating(self, z: Value) -> Value:
+    def generating(self, z: Number) -> Number:
         """The mean of z^X."""
         raise Unknown("this generating function is not known")
 
-    def exponential_moment(self, t: Value) -> Value:
+    def exponential_moment(self, t: Number) -> Number:
         return self.generating(exp(t))
 
     @property
-    def parameters(self) -> list[Value]:
+    def parameters(self) -> list[Number]:
         return list(vars(self).values())
 
     @property
@@ -109,7 +109,7 @@ class Law:
         """Whether a parameter is itself random."""
         return any(map(random_variables, self.parameters))
 
-    def mirrored(self, x: Value) -> Value | None:
+    def mirrored(self, x: Number) -> Number | None:
         """The falling function of x that keeps this law, if there is a plain one."""
         return None
 
@@ -127,22 +127,22 @@ class Normal(Law):
 
     size: Number
 
-    def mirrored(self, x: Value) -> Value:
+    def mirrored(self, x: Number) -> Number:
         return -x
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         return exp(-power(x, 2) * reciprocal(2 * self.size)) * normal_density(ZERO) * power(self.size, -HALF)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return normal_cdf(-x * power(self.size, -HALF))
 
     def moment(self, k: int) -> Number:
         return ZERO if k % 2 else power(self.size, k // 2) * math.prod(range(1, k, 2))
 
-    def exponential_moment(self, t: Value) -> Value:
+    def exponential_moment(self, t: Number) -> Number:
         return exp(self.size * HALF * power(t, 2))
 
-    def partial_moment(self, k: int, x: Value) -> Value:
+    def partial_moment(self, k: int, x: Number) -> Number:
         if k == 0:
             return self.below(x)
         earlier = (k - 1) * self.partial_moment(k - 2, x) if k > 1 else ZERO
@@ -156,24 +156,24 @@ class Gamma(Law):
     size: Number
     low = ZERO
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         return gamma_density(x, self.size)
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return gamma_below(x, self.size)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return gamma_above(x, self.size)
 
     def moment(self, k: int) -> Number:
         return _rising(self.size, k)
 
-    def exponential_moment(self, t: Value) -> Value:
+    def exponential_moment(self, t: Number) -> Number:
         if compare(t, 1) & GREATER or is_zero(t - 1):
             raise Unknown("this generating function diverges")
         return power(1 - t, -self.size)
 
-    def partial_moment(self, k: int, x: Value) -> Value:
+    def partial_moment(self, k: int, x: Number) -> Number:
         return self.moment(k) * gamma_below(x, self.size + k)
 
 
@@ -183,34 +183,34 @@ class Beta(Law):
     b: Number
     low, high = ZERO, ONE
 
-    def mirrored(self, x: Value) -> Value | None:
+    def mirrored(self, x: Number) -> Number | None:
         return 1 - x if is_zero(self.a - self.b) else None
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         return beta_density(x, self.a, self.b)
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return beta_below(x, self.a, self.b)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return beta_below(1 - x, self.b, self.a)
 
     def moment(self, k: int) -> Number:
         return _rising(self.a, k) * reciprocal(_rising(self.a + self.b, k))
 
-    def partial_moment(self, k: int, x: Value) -> Value:
+    def partial_moment(self, k: int, x: Number) -> Number:
         return self.moment(k) * beta_below(x, self.a + k, self.b)
 
 
 class _Symmetric(Law):
-    def mirrored(self, x: Value) -> Value:
+    def mirrored(self, x: Number) -> Number:
         return -x
 
-    def far(self, x: Value) -> Value:
+    def far(self, x: Number) -> Number:
         """P(X > x) for x >= 0."""
         raise NotImplementedError
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         right = step("gt", x)
         if is_exact(right):
             return self.far(x) if right else 1 - self.far(-x)
@@ -221,20 +221,20 @@ class _Symmetric(Law):
 class Student(_Symmetric):
     freedom: Number
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         scale = sqrt(self.freedom) * beta(self.freedom * HALF, HALF)
         return power(1 + power(x, 2) * reciprocal(self.freedom), -(self.freedom + 1) * HALF) * reciprocal(scale)
 
-    def far(self, x: Value) -> Value:
+    def far(self, x: Number) -> Number:
         return HALF * beta_below(self.freedom * reciprocal(self.freedom + power(x, 2)), self.freedom * HALF, HALF)
 
 
 @dataclass(frozen=True)
 class Laplace(_Symmetric):
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         return HALF * exp(-absolute(x))
 
-    def far(self, x: Value) -> Value:
+    def far(self, x: Number) -> Number:
         return HALF * exp(-x)
 
     def moment(self, k: int) -> Number:
@@ -252,19 +252,19 @@ class Binomial(_Counting):
     p: Number
     high = property(lambda self: self.size)
 
-    def mirrored(self, x: Value) -> Value | None:
+    def mirrored(self, x: Number) -> Number | None:
         return self.size - x if is_zero(self.p - HALF) else None
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         return binomial(self.size, x) * power(self.p, x) * power(1 - self.p, self.size - x)
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return beta_below(1 - self.p, self.size - x, x + 1)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return beta_below(self.p, x + 1, self.size - x)
 
-    def generating(self, z: Value) -> Value:
+    def generating(self, z: Number) -> Number:
         return power(1 - self.p + self.p * z, self.size)
 
 
@@ -272,16 +272,16 @@ class Binomial(_Counting):
 class Poisson(_Counting):
     size: Number
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         return exp(-self.size) * power(self.size, x) * reciprocal(gamma(x + 1))
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return gamma_above(self.size, x + 1)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return gamma_below(self.size, x + 1)
 
-    def generating(self, z: Value) -> Value:
+    def generating(self, z: Number) -> Number:
         return exp(self.size * (z - 1))
 
 
@@ -292,17 +292,17 @@ class Failures(_Counting):
     size: Number
     p: Number
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         ways = ONE if is_zero(self.size - 1) else binomial(x + self.size - 1, x)
         return ways * power(self.p, self.size) * power(1 - self.p, x)
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return 1 - self.above(x) if is_zero(self.size - 1) else beta_below(self.p, self.size, x + 1)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return power(1 - self.p, x + 1) if is_zero(self.size - 1) else beta_below(1 - self.p, x + 1, self.size)
 
-    def generating(self, z: Value) -> Value:
+    def generating(self, z: Number) -> Number:
         if at_most(1, absolute((1 - self.p) * z)):
             raise Unknown("this generating function diverges")
         return power(self.p * reciprocal(1 - (1 - self.p) * z), self.size)
@@ -315,7 +315,7 @@ def listed_values(law: Law) -> list[fmpq] | None:
     return None
 
 
-def within(x: Value, low: Number, high: Number, ends: str = "()") -> Value:
+def within(x: Number, low: Number, high: Number, ends: str = "()") -> Number:
     """The indicator of an interval. At an open end a density has no value that a witness could rest on."""
     result = ONE
     for end, side, is_open in ((low, 1, ends[0] == "("), (high, -1, ends[1] == ")")):
@@ -330,6 +330,6 @@ def within(x: Value, low: Number, high: Number, ends: str = "()") -> Value:
     return result
 
 
-def clipped(law: Law, x: Value) -> Value:
+def clipped(law: Law, x: Number) -> Number:
     x = x if is_infinite(law.low) else maximum(x, law.low)
     return x if is_infinite(law.high) else minimum(x, law.high)

@@ -6,17 +6,16 @@ The function is built from linear forms by sums, maxima, absolute values and sin
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 import numpy as np
 from flint import arb
 
-from checks.values.evaluate import Value
+from checks.values.arrays.linear import Array
 from checks.values.numbers import ZERO, Number, Unknown, ball, is_plain
 from checks.values.probability.laws import Normal
 from checks.values.probability.maxima import linear_form
 from checks.values.probability.sampling import SampledLaw
-from checks.values.terms import Term, Variable, expand
+from checks.values.terms import Term, Variable, as_term, expand
 from checks.values.work import spend
 
 _NOT_LIPSCHITZ = "this is no Lipschitz function of normal variables"
@@ -27,18 +26,18 @@ _ROUNDING = 1e-9
 class _Statistic:
     """`of` takes standard normal draws, in rows."""
 
-    of: Callable[[Any], Any]
+    of: Callable[[Array], Array]
     constant: float
     nonnegative: bool = False
 
 
-def _float(value: Value) -> float:
+def _float(value: Number) -> float:
     if not is_plain(value) or not abs(ball(value)) < 1e50 or not ball(value).rel_one_accuracy_bits() > 50:
         raise Unknown(_NOT_LIPSCHITZ)
     return float(ball(value))
 
 
-def _affine(values: tuple[Value, ...], variables: list[Variable]) -> tuple[Any, Any]:
+def _affine(values: tuple[Number, ...], variables: list[Variable]) -> tuple[Array, Array]:
     forms = [form for value in values if (form := linear_form(value, variables))]
     if len(forms) < len(values):
         raise Unknown(_NOT_LIPSCHITZ)
@@ -46,17 +45,18 @@ def _affine(values: tuple[Value, ...], variables: list[Variable]) -> tuple[Any, 
     return np.array([[*map(_float, row)] for row, _ in forms]) * scales, np.array([_float(c) for _, c in forms])
 
 
-def _statistic(value: Value, variables: list[Variable]) -> _Statistic:
+def _statistic(value: Number, variables: list[Variable]) -> _Statistic:
     if linear_form(value, variables):
         (slopes,), (level,) = _affine((value,), variables)
         return _Statistic(
             lambda draws: draws @ slopes + level, float(np.linalg.norm(slopes)), not slopes.any() and level >= 0
         )
+    value = as_term(value)
     if value.op == "singular":
         place, rows = map(int, value.args[:2])
         matrix, levels = _affine(value.args[2:], variables)
 
-        def singular(draws: Any) -> Any:
+        def singular(draws: Array) -> Array:
             matrices = (draws @ matrix.T + levels).reshape(len(draws), rows, -1)
             return np.linalg.svd(matrices, compute_uv=False)[:, -1 - place]
 
@@ -85,7 +85,7 @@ def _law(value: Term, variables: list[Variable], side: int = 1) -> tuple[Sampled
     if not (constant := statistic.constant * (1 + _ROUNDING)) > 1e-50:
         raise Unknown(_NOT_LIPSCHITZ)
 
-    def bounds(draws: Any) -> tuple[Any, Any]:
+    def bounds(draws: Array) -> tuple[Array, Array]:
         values = np.maximum(side * statistic.of(draws) / constant, 0)
         return values * (1 - _ROUNDING) - _ROUNDING, values * (1 + _ROUNDING) + _ROUNDING
 

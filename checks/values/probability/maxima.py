@@ -8,7 +8,6 @@ from itertools import combinations
 
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Array
-from checks.values.evaluate import Value
 from checks.values.functions import FUNCTIONS, pi, power, sqrt
 from checks.values.numbers import HALF, ONE, ZERO, Number, Unknown, is_exact, reciprocal
 from checks.values.probability.laws import Normal
@@ -18,14 +17,14 @@ from checks.values.work import spend
 _MOST_POINTS = 30
 
 
-def linear_form(value: Value, variables: list[Variable]) -> tuple[list[Number], Number] | None:
+def linear_form(value: Number, variables: list[Variable]) -> tuple[list[Number], Number] | None:
     """The coefficients and the constant, if it is affine in the variables."""
     polynomial = expand(value)
     form = [polynomial.pop(((x, 1),), ZERO) for x in variables], polynomial.pop((), ZERO)
     return None if polynomial else form
 
 
-def _contenders(value: Value) -> list[Value]:
+def _contenders(value: Number) -> list[Number]:
     if isinstance(value, Term) and value.op == "max":
         return [each for arg in value.args for each in _contenders(arg)]
     if (

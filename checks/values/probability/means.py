@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeGuard
 
 from checks.values.calculus import power_series
 from checks.values.calculus.closed_integrals import scaled, total
@@ -11,7 +12,6 @@ from checks.values.calculus.closed_sums import geometric, line
 from checks.values.calculus.integrals import integrate, sliver
 from checks.values.calculus.piecewise import cut, has_kinks, kinks, smoothed, sole_kink
 from checks.values.calculus.series import smooth_sum, stretches
-from checks.values.evaluate import Value
 from checks.values.functions import absolute, exp, log, power
 from checks.values.numbers import (
     ANY_ORDER,
@@ -51,7 +51,7 @@ def _mass(law: Law, low: Number, high: Number) -> Number:
     return interval_mass(partial(tail, law.below, ZERO), partial(tail, law.above, ONE), low, high)
 
 
-def _tilted_mean(value: Term, x: Variable) -> Value:
+def _tilted_mean(value: Term, x: Variable) -> Number:
     """The mean of X^k exp(tX) is a derivative of the moment generating function."""
     parts = []
     for monomial, c in expand(value, x).items():
@@ -64,7 +64,7 @@ def _tilted_mean(value: Term, x: Variable) -> Value:
     return total(parts)
 
 
-def _continuous_mean(value: Term, x: Variable) -> Value:
+def _continuous_mean(value: Term, x: Variable) -> Number:
     law = x.law
     if (factors := coefficients(value, x)) and law.moment(0) is not None:
         return sum((c * law.moment(k) for k, c in enumerate(factors) if not is_zero(c)), ZERO)
@@ -87,7 +87,7 @@ def _continuous_mean(value: Term, x: Variable) -> Value:
     return total(parts)
 
 
-def _generated_mean(value: Value, x: Variable) -> Value:
+def _generated_mean(value: Number, x: Variable) -> Number:
     """The mean of X^k z^X is a derivative of the generating function."""
     parts = []
     for monomial, c in expand(value, x).items():
@@ -97,13 +97,13 @@ def _generated_mean(value: Value, x: Variable) -> Value:
     return total(parts)
 
 
-def _conditioned(value: Term, x: Variable) -> Value:
+def _conditioned(value: Term, x: Variable) -> Number:
     values = listed_values(x.law) or []
     spend(20 * len(values))
     return total([mass * at(value, x, k) for k in values if not is_zero(mass := x.law.density(k))])
 
 
-def _discrete_mean(value: Term, x: Variable) -> Value:
+def _discrete_mean(value: Term, x: Variable) -> Number:
     law = x.law
     if listed_values(law):
         return _conditioned(value, x)
@@ -120,14 +120,14 @@ def _discrete_mean(value: Term, x: Variable) -> Value:
     return total(parts)
 
 
-def _single_mean(value: Term, x: Variable) -> Value:
+def _single_mean(value: Term, x: Variable) -> Number:
     spend(10)
     return _discrete_mean(value, x) if x.law.discrete else _continuous_mean(value, x)
 
 
-def _groups(factors: tuple[Value, ...]) -> list[Value]:
+def _groups(factors: tuple[Number, ...]) -> list[Number]:
     """The products of the factors that share variables."""
-    groups: list[tuple[set[Variable], Value]] = []
+    groups: list[tuple[set[Variable], Number]] = []
     for factor in factors:
         variables = set(random_variables(factor))
         for other in [group for group in groups if group[0] & variables]:
@@ -137,11 +137,11 @@ def _groups(factors: tuple[Value, ...]) -> list[Value]:
     return [product for _, product in groups]
 
 
-def _is(value: Value, op: str) -> bool:
+def _is(value: Number, op: str) -> TypeGuard[Term]:
     return isinstance(value, Term) and value.op == op
 
 
-def _keeps_its_sign(value: Value) -> bool:
+def _keeps_its_sign(value: Number) -> bool:
     if isinstance(value, Term) and value.op in ("mul", "pow"):
         return all(map(_keeps_its_sign, value.args[: None if value.op == "mul" else 1])) or (
             value.op == "pow" and is_whole(value.args[1]) and int(value.args[1]) % 2 == 0
@@ -149,12 +149,12 @@ def _keeps_its_sign(value: Value) -> bool:
     return compare(value, 0) != ANY_ORDER
 
 
-def _contenders(term: Value) -> list[Value]:
+def _contenders(term: Number) -> list[Number]:
     """What a nested maximum is taken over."""
     return [each for arg in term.args for each in _contenders(arg)] if _is(term, "max") else [term]
 
 
-def _opened(atom: Term) -> Value | None:
+def _opened(atom: Term) -> Number | None:
     """The same, in factors that depend on fewer variables each."""
     inner = atom.args[-1]
     if atom.op == "exp" or (atom.op == "pow" and not random_variables(atom.args[0])):
@@ -185,7 +185,7 @@ def _opened(atom: Term) -> Value | None:
     return None
 
 
-def _by_winner(value: Term, top: Term) -> Value:
+def _by_winner(value: Term, top: Term) -> Number:
     """Split by which contender is the first to attain the maximum."""
     contenders, parts = _contenders(top), []
     for i, winner in enumerate(contenders):
@@ -194,7 +194,7 @@ def _by_winner(value: Term, top: Term) -> Value:
     return total(parts)
 
 
-def _may_vanish(value: Value) -> bool:
+def _may_vanish(value: Number) -> bool:
     """Whether it may be zero with a positive chance."""
     if not isinstance(value, Term) or not compare(value, 0) & EQUAL:
         return False
@@ -206,7 +206,7 @@ def _may_vanish(value: Value) -> bool:
     )
 
 
-def _integrated_out(value: Term, x: Variable) -> Value:
+def _integrated_out(value: Term, x: Variable) -> Number:
     """The mean over x given the others, if the term is a polynomial in x on each side of one kink."""
     if not has_kinks(value, x):
         return _single_mean(value, x)
@@ -223,9 +223,9 @@ def _integrated_out(value: Term, x: Variable) -> Value:
     return (_continuous_mean(beyond, x) if depends(beyond, x) else beyond) + (2 * rising - 1) * shift
 
 
-def mean(value: Value) -> Value:
+def mean(value: Number) -> Number:
     variables = random_variables(value)
-    if not variables:
+    if not (variables and isinstance(value, Term)):
         return value
     if children := [x for x in variables if x.law.is_random]:  # by the tower property
         return mean(_single_mean(value, children[-1]))

@@ -14,7 +14,8 @@ from checks.language.laws import LAWS, Role
 from checks.language.laws.formulas import requirements, template
 from checks.language.tree import Node, node, sym
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate, rule
+from checks.values.arrays.linear import Array
+from checks.values.evaluate import Environment, Value, evaluate, evaluate_number, rule
 from checks.values.functions import floor, sqrt
 from checks.values.judgement import ALLOWED
 from checks.values.numbers import (
@@ -41,16 +42,16 @@ from checks.values.probability.laws import Beta, Binomial, Gamma, Law, Normal, w
 from checks.values.terms import Term, step
 
 # Gives a variable with a basic law, for the component of that number. A coupling may give one that is not new.
-Supply = Callable[[Law, int], Value]
+Supply = Callable[[Law, int], Number]
 _LONGEST_SUM = 500
 
 
-def fresh(law: Law, place: int) -> Value:
+def fresh(law: Law, place: int) -> Number:
     return law.variable()
 
 
-def _formula(name: str, latex: str, values: Environment) -> Value:
-    return evaluate(template(name, latex), values)
+def _formula(name: str, latex: str, values: Environment) -> Number:
+    return evaluate_number(template(name, latex), values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,17 +65,17 @@ class _Declared(Law):
     discrete = property(lambda self: LAWS[self.name].discrete)
     parameters = property(lambda self: linear.entries(self.values.values()))
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         return _formula(self.name, LAWS[self.name].density, {**self.values, "x": x})
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         if LAWS[self.name].distribution:
             return _formula(self.name, LAWS[self.name].distribution, {**self.values, "x": x})
         if not (is_exact(x) and is_exact(self.low)) or x - self.low > _LONGEST_SUM:
             raise Unknown("this distribution function is not known")
         return sum((self.density(fmpq(k)) for k in range(whole(self.low), whole(x) + 1)), ZERO)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return 1 - self.below(x)
 
     def moment(self, k: int) -> Number | None:
@@ -84,21 +85,21 @@ class _Declared(Law):
         return (ONE, mean, variance + mean * mean)[k]
 
 
-def _normal(supply: Supply, place: int, variance: Value) -> Value:
+def _normal(supply: Supply, place: int, variance: Number) -> Number:
     if isinstance(variance, Term) and any(x.law and x.law.discrete for x in variance.variables):
         return sqrt(variance) * supply(Normal(ONE), place)  # the variance may be zero, and then there is no density
     return ZERO if compare(variance, 0) == EQUAL else supply(Normal(variance), place)
 
 
-def _binomial(supply: Supply, place: int, n: Value, p: Value) -> Value:
+def _binomial(supply: Supply, place: int, n: Number, p: Number) -> Number:
     return n * p if is_zero(n) or is_zero(p) or is_zero(1 - p) else supply(Binomial(n, p), place)
 
 
-def _plainly(law: Callable[..., Law]) -> Callable[..., Value]:
+def _plainly(law: Callable[..., Law]) -> Callable[..., Number]:
     return lambda supply, place, *values: supply(law(*values), place)
 
 
-_BASES: dict[str, Callable[..., Value]] = {
+_BASES: dict[str, Callable[..., Number]] = {
     "normal": _normal,
     "binomial": _binomial,
     "poisson": lambda supply, place, mean: ZERO if is_zero(mean) else supply(laws.Poisson(mean), place),
@@ -117,7 +118,7 @@ def _requirements(name: str) -> list[Node]:
 
 def _parameters(name: str, law: Node, env: Environment, shape: tuple[int, ...] = ()) -> dict[str, Value]:
     """By the record's letters, with arrays written out for a subject of that shape."""
-    record, values = LAWS[name], {}
+    record, values = LAWS[name], dict[str, Value]()
     for (letter, role), parameter in zip(record.parameters.items(), law.args, strict=True):
         value = evaluate(parameter, env)
         if letter not in record.types:
@@ -142,13 +143,14 @@ def _validate(name: str, values: Environment) -> None:
     record = LAWS[name]
     links = [each for each in _requirements(name) if each.free.isdisjoint(record.types)]
     links += [template(name, record.provided)] if record.provided and record.types else []
-    found = [(link.op, evaluate(link.args[0], values), evaluate(link.args[1], values)) for link in links]
+    found = [(link.op, evaluate_number(link.args[0], values), evaluate_number(link.args[1], values)) for link in links]
     for letter, role in record.parameters.items():
         if role in (Role.WEIGHTS, Role.CHANCES):
-            found += [("gt" if role == Role.WEIGHTS else "ge", entry, ZERO) for entry in values[letter]]
-            found += [("eq", sum(values[letter], ZERO), ONE)] * (role == Role.CHANCES)
+            entries = linear.numbers_in(values[letter])
+            found += [("gt" if role == Role.WEIGHTS else "ge", entry, ZERO) for entry in entries]
+            found += [("eq", sum(entries, ZERO), ONE)] * (role == Role.CHANCES)
         elif role in (Role.DEFINITE, Role.VARIANCE) and letter in record.types:
-            _factors(values[letter])
+            _factors(linear.as_array(values[letter]))
     for relation, left, right in found:
         possible, allowed = compare(left, right), ALLOWED[relation]
         if not possible & allowed:
@@ -157,11 +159,11 @@ def _validate(name: str, values: Environment) -> None:
             raise Unknown(f"the parameters of the {record.words[0]} law may be out of range")
 
 
-def draw(law: Node, env: Environment, supply: Supply = fresh, place: int = 0) -> Value:
+def draw(law: Node, env: Environment, supply: Supply = fresh, place: int = 0) -> Number:
     """A variable with this law of numbers."""
     record = LAWS[law.text]
     if "x" in record.types:
-        return linear.scalar(draw_array(law, env, (1,), supply))
+        return linear.as_number(draw_array(law, env, (1,), supply))
     values = _parameters(law.text, law, env)
     if not record.basis:
         return supply(_Declared(law.text, values), place)
@@ -170,7 +172,7 @@ def draw(law: Node, env: Environment, supply: Supply = fresh, place: int = 0) ->
     return _formula(law.text, record.value, {**values, "x": x})
 
 
-def _factors(covariance: Value) -> list[tuple[Value, Number]]:
+def _factors(covariance: Array) -> list[tuple[Array, Number]]:
     """The columns of L and the entries of D in L D L^T, which are rational where a square root would not be."""
     if not linear.is_symmetric(covariance):
         raise Undefined("a covariance matrix is not symmetric")
@@ -185,16 +187,16 @@ def _factors(covariance: Value) -> list[tuple[Value, Number]]:
     return found
 
 
-def cholesky(covariance: Value) -> Value:
+def cholesky(covariance: Array) -> Array:
     return np.array([column * sqrt(pivot) for column, pivot in _factors(covariance)]).T
 
 
-def _centred(covariance: Value, supply: Supply) -> Value:
+def _centred(covariance: Array, supply: Supply) -> Array:
     parts = (column * supply(Normal(pivot), k) for k, (column, pivot) in enumerate(_factors(covariance)))
     return sum(parts, np.full(len(covariance), ZERO))
 
 
-def _wishart(supply: Supply, a: Value, b: Number, **_: Value) -> Value:
+def _wishart(supply: Supply, a: Array, b: Number, **_: Value) -> Array:
     """By Bartlett's decomposition."""
     root, places = cholesky(a), count()
     lower = np.full((root.shape[1],) * 2, ZERO)
@@ -206,24 +208,24 @@ def _wishart(supply: Supply, a: Value, b: Number, **_: Value) -> Value:
     return linear.matmul(half, half.T)
 
 
-def _dirichlet(supply: Supply, a: Value, **_: Value) -> Value:
+def _dirichlet(supply: Supply, a: Array, **_: Value) -> Array:
     """By breaking a stick."""
-    left, parts = ONE, list[Value]()
+    left, parts = ONE, list[Number]()
     for k in range(len(a) - 1):
         share = supply(Beta(a[k], sum(a[k + 1 :], ZERO)), k)
         left, parts = left * (1 - share), [*parts, left * share]
     return linear.array([*parts, left])
 
 
-def _multinomial(supply: Supply, size: Value, chances: Value) -> Value:
-    parts: list[Value] = []
+def _multinomial(supply: Supply, size: Number, chances: Array) -> Array:
+    parts: list[Number] = []
     for k, chance in enumerate(chances):
         share = chance if is_zero(chance) else chance * reciprocal(sum(chances[k:], ZERO))
         parts.append(_binomial(supply, k, size - sum(parts, ZERO), share))
     return linear.array(parts)
 
 
-_ARRAYS: dict[str, Callable[..., Value]] = {
+_ARRAYS: dict[str, Callable[..., Array]] = {
     "multinormal": lambda supply, a, b, **_: a + _centred(b, supply),
     "multistudent": lambda supply, a, b, c, **_: (
         a + _centred(b, supply) * sqrt(c * reciprocal(2 * supply(Gamma(c * HALF), -1)))
@@ -236,7 +238,7 @@ _ARRAYS: dict[str, Callable[..., Value]] = {
 }
 
 
-def draw_array(law: Node, env: Environment, shape: tuple[int, ...], supply: Supply = fresh) -> Value:
+def draw_array(law: Node, env: Environment, shape: tuple[int, ...], supply: Supply = fresh) -> Array:
     name = LAWS[law.text].of_vectors or law.text
     if name not in _ARRAYS:
         raise Unknown(f"the {LAWS[name].words[0]} law is one of numbers; give it to each component")
@@ -257,7 +259,7 @@ def _logarithm(tree: Node) -> Node:
     return node("log", tree)
 
 
-def density(law: Node, x: Value, env: Environment, *, logarithm: bool = False) -> tuple[Value, Value]:
+def density(law: Node, x: Value, env: Environment, *, logarithm: bool = False) -> tuple[Number, Number]:
     """The indicator of the support at x, and the density there or its logarithm."""
     record = LAWS[law.text]
     if linear.is_array(x) and record.of_vectors:
@@ -266,18 +268,18 @@ def density(law: Node, x: Value, env: Environment, *, logarithm: bool = False) -
         x = linear.as_matrix(x) if record.types["x"].kind == "matrix" else linear.as_matrix(x).ravel()
     elif linear.is_array(x := linear.scalar(x)):
         raise Unknown(f"the {record.words[0]} law is one of numbers")
-    values = _parameters(record.name, law, env, x.shape if linear.is_array(x) else ()) | {"x": x}
+    values = _parameters(record.name, law, env, linear.shape_of(x)) | {"x": x}
     inside, (low, high) = ONE, (_formula(record.name, end, values) for end in record.support)
-    for entry in linear.entries([x]):
+    for entry in (entries := linear.numbers_in(x)):
         inside *= within(entry, low, high, record.ends)
         inside *= step("eq", floor(entry) - entry) if record.discrete and is_number(entry) else ONE
-    if record.name in ("dirichlet", "multinomial", "onehot") and all(map(is_number, x)):
-        inside *= step("eq", sum(x, ZERO) - (values["a"] if record.name == "multinomial" else ONE))
+    if record.name in ("dirichlet", "multinomial", "onehot") and all(map(is_number, entries)):
+        inside *= step("eq", sum(entries, ZERO) - (values["a"] if record.name == "multinomial" else ONE))
     formula = template(record.name, record.density)
-    return inside, ZERO if is_zero(inside) else evaluate(_logarithm(formula) if logarithm else formula, values)
+    return inside, ZERO if is_zero(inside) else evaluate_number(_logarithm(formula) if logarithm else formula, values)
 
 
 @rule("pdf")
-def _pdf(tree: Node, env: Environment) -> Value:
+def _pdf(tree: Node, env: Environment) -> Number:
     inside, value = density(tree.args[0], evaluate(tree.args[1], env), env)
     return inside * value

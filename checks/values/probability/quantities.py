@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import NoReturn, Protocol, runtime_checkable
 
 from flint import fmpq
 
@@ -39,7 +39,7 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.probability.chi import Chi
-from checks.values.protocols import HasInnerProduct, offers
+from checks.values.protocols import HasInnerProduct, offers, required
 from checks.values.sets.regions import Region
 
 
@@ -75,7 +75,7 @@ class Quantity(Arithmetic):
     signed: bool = False
 
     @staticmethod
-    def of(law: Law, scale: Number = ONE) -> Value:
+    def of(law: Law, scale: Number = ONE) -> Quantity | Number:
         return Quantity(law, {ONE: ONE}) * scale
 
     def _like(self, other: Value) -> dict[fmpq, Number]:
@@ -85,22 +85,22 @@ class Quantity(Arithmetic):
             raise Unknown("the joint law of two random quantities is not known")
         return other.terms
 
-    def _gathered(self, terms: list[tuple[fmpq, Number]]) -> Value:
+    def _gathered(self, terms: list[tuple[fmpq, Number]]) -> Quantity | Number:
         total: dict[fmpq, Number] = {}
         for exponent, factor in terms:
             total[exponent] = total[exponent] + factor if exponent in total else factor
         total = {exponent: factor for exponent, factor in total.items() if not (is_exact(factor) and factor == 0)}
         return total.get(ZERO, ZERO) if set(total) <= {ZERO} else replace(self, terms=total)
 
-    def __add__(self, other: Value) -> Value:
+    def __add__(self, other: Value) -> Quantity | Number:
         if self.signed and not (is_exact(other) and other == 0):
             raise Unknown("the law of this sum is not known")
         return self._gathered([*self.terms.items(), *self._like(other).items()])
 
-    def __mul__(self, other: Value) -> Value:
+    def __mul__(self, other: Value) -> Quantity | Number:
         return self._gathered([(p + q, c * d) for p, c in self.terms.items() for q, d in self._like(other).items()])
 
-    def __abs__(self) -> Value:
+    def __abs__(self) -> Quantity:
         if len(self.terms) > 1:
             raise Unknown("the law of this absolute value is not known")
         return Quantity(self.law, {exponent: absolute(factor) for exponent, factor in self.terms.items()})
@@ -124,7 +124,7 @@ class Quantity(Arithmetic):
         if relation in ("eq", "ne"):
             raise Unknown("the probability of an equality is not known")
         if self.signed:
-            halves = [(abs(self) * side).relate(relation, other).probability for side in (1, -1)]
+            halves = [half.relate(relation, other).probability for half in (abs(self), -abs(self))]
             return Event((halves[0] + halves[1]) / 2)
         excess = self - other if relation in ("gt", "ge") else other - self
         if is_number(excess):
@@ -186,6 +186,16 @@ class Quantity(Arithmetic):
         return 1 - above if at_most(lead, 0) else above
 
 
+@runtime_checkable
+class _HasMean(Protocol):
+    def mean(self) -> Number: ...
+
+
+def mean_of(value: Value) -> Number:
+    """Of a random quantity, or of a number."""
+    return value if is_number(value) else required(value, _HasMean, "a mean").mean()
+
+
 @dataclass(frozen=True)
 class Event:
     probability: Number
@@ -207,7 +217,7 @@ class VectorByLaw(Arithmetic):
     shape = property(lambda self: _refuse())
 
 
-def _refuse() -> Any:
+def _refuse() -> NoReturn:
     raise Unsupported("this vector is known only by its law")
 
 
@@ -242,7 +252,7 @@ class Constant(VectorByLaw):
         return self.level * sum(other.flat, ZERO) if linear.is_array(other) else _refuse()
 
     def relate(self, relation: str, other: Value) -> Judgement:
-        levels = [other.level] if isinstance(other, Constant) else [other] if is_number(other) else list(other)
+        levels = [other.level] if isinstance(other, Constant) else linear.numbers_in(other)
         return every(order(relation, self.level, level) for level in levels)
 
 
@@ -286,7 +296,7 @@ class Translated(VectorByLaw):
         length, distance = linear.norm(self.vector), self.shift.norm()
         if is_number(length):
             return between(absolute(distance - length), distance + length)
-        if set(length.terms) != {1}:
+        if not isinstance(length, Quantity) or set(length.terms) != {1}:
             raise Unknown("the law of this norm is not known")
         return Quantity.of(_Displaced(length.law, length.terms[ONE], distance))
 
@@ -322,7 +332,7 @@ class Gaussian(VectorByLaw):
         if isinstance(other, Gaussian | RandomVector):
             raise Unknown("the law of this inner product is not known")
         size = Quantity.of(Chi(1, along=object()), absolute(self.scale) * linear.norm(other))
-        return size if is_number(size) else replace(size, signed=True)
+        return replace(size, signed=True) if isinstance(size, Quantity) else size
 
     def probability(self, event: Node, env: Environment) -> Number:
         outcome = {**env, self.name: self}
@@ -330,5 +340,4 @@ class Gaussian(VectorByLaw):
         return value.probability if isinstance(value, Event) else indicator(Node("indicator", (event,)), outcome)
 
     def expectation(self, body: Node, env: Environment) -> Value:
-        value = evaluate(body, {**env, self.name: self})
-        return value if is_number(value) else value.mean()
+        return mean_of(evaluate(body, {**env, self.name: self}))

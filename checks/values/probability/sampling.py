@@ -12,11 +12,12 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 from flint import arb
 
+from checks.values.arrays.linear import Array
 from checks.values.functions import exp
 from checks.values.numbers import ONE, ZERO, Number, ball, between, bounds, maximum, minimum
 from checks.values.probability.quantities import moment_from_mean
@@ -26,11 +27,12 @@ _SURPRISE = math.log(2 / ALPHA)
 SEARCH_DRAWS, CONFIRMING_DRAWS = 2_000, 40_000
 _TILTS = (1.0, 1.5, 2.5)
 
+_Sampled = TypeVar("_Sampled", list[str], None)
 _confirming: ContextVar[list[str] | None] = ContextVar("confirming", default=None)
 
 
 @contextmanager
-def _stream(sampled: list[str] | None) -> Iterator[Any]:
+def _stream(sampled: _Sampled) -> Iterator[_Sampled]:
     token = _confirming.set(sampled)
     try:
         yield sampled
@@ -48,7 +50,7 @@ def searching() -> AbstractContextManager[None]:
     return _stream(None)
 
 
-def _lower_mean(values: Any) -> float:
+def _lower_mean(values: Array) -> float:
     """The empirical Bernstein bound of Maurer and Pontil, for draws in [0, 1]."""
     count = len(values)
     return float(
@@ -66,9 +68,9 @@ class SampledLaw:
 
     name: str
     dimension: int
-    statistic: Callable[[Any], tuple[Any, Any]]
+    statistic: Callable[[Array], tuple[Array, Array]]
 
-    def _draws(self, purpose: str) -> Any:
+    def _draws(self, purpose: str) -> Array:
         sampled = _confirming.get()
         if sampled is not None:
             sampled.append(self.name)
@@ -85,13 +87,13 @@ class SampledLaw:
         """Powers up to two, through the variance, which is at most one."""
         return moment_from_mean(self._mean, power)
 
-    def _weights(self, draws: Any, level: float, tilt: float, centre: Any) -> Any:
+    def _weights(self, draws: Array, level: float, tilt: float, centre: Array) -> Array:
         """Log likelihood ratios of the draws, inflated and moved, and -inf for those that may fall short of `level`."""
         points = centre + tilt * draws
         ratios = self.dimension * math.log(tilt) + (draws**2 - points**2).sum(axis=1) / 2
         return np.where(self.statistic(points)[0] > level, ratios, -np.inf)
 
-    def _likeliest(self, pilot: Any, level: float) -> Any:
+    def _likeliest(self, pilot: Array, level: float) -> Array:
         """A short vector at which the statistic is near `level`. Deep in the tail, the mass lies about such a point."""
         centre = np.zeros(self.dimension)
         for _ in range(3):
@@ -106,7 +108,7 @@ class SampledLaw:
         upper = minimum(exp(-excess * excess / 2), ONE)
         threshold = math.nextafter(float(ball(level).upper()), math.inf)
         pilot = np.random.default_rng(0).standard_normal((SEARCH_DRAWS // 4, self.dimension))
-        proposals = [*((tilt, 0.0) for tilt in _TILTS), (1.0, self._likeliest(pilot, threshold))]
+        proposals = [*((tilt, np.zeros(self.dimension)) for tilt in _TILTS), (1.0, self._likeliest(pilot, threshold))]
         caps = [np.quantile(self._weights(pilot, threshold, *each), 0.85, method="lower") for each in proposals]
         if (cap := float(max(caps))) == -np.inf:
             return between(ZERO, upper)

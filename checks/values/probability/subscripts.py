@@ -23,11 +23,11 @@ def _weighted(tree: Node, points: Sequence[Node], weight: Node, env: Environment
     if conditions or others:
         raise Unsupported("a mean under a density takes no condition")
 
-    def average(term: Node) -> Value:
+    def average(term: Node) -> linear.Numeric:
         return integrated(points, node("mul", term, weight), env)
 
     if tree.op == "var":
-        return average(node("pow", body, num(2))) - power(linear.scalar(average(body)), 2)
+        return average(node("pow", body, num(2))) - power(linear.as_number(average(body)), 2)
     return average(node("indicator", body) if tree.op == "prob" else body)
 
 
@@ -71,8 +71,7 @@ def _under_law(tree: Node, x: Node, law: Node, env: Environment) -> Value:
     if not components(law):
         inner = {key: value for key, value in env.items() if key != law_key(x.text)}
         return _weighted(tree, *as_function(law, inner, [x]), inner)
-    like: Value = env.get(x.text)
-    shape = tuple(map(num, like.shape)) if linear.is_array(like) else ()
+    shape = tuple(map(num, linear.shape_of(env.get(x.text))))
     world = World([*blocks, Named(x.text, node("sim", x, law), shape)])
     inner = {**env, **{law_key(name): world for name in (x.text, *others)}}
     return evaluate(node("under", tree, x), inner)

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 from checks.language.laws import LAWS
 from checks.language.laws.formulas import filled, support
 from checks.language.tree import Node, conjuncts, node, sym
 from checks.values.arrays import linear
-from checks.values.calculus.closed_integrals import total
 from checks.values.calculus.integrals import integrate
 from checks.values.calculus.piecewise import cut
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, evaluate_number, evaluate_numeric, judge
 from checks.values.judgement import Judgement
 from checks.values.numbers import (
     HALF,
@@ -36,7 +35,7 @@ from checks.values.numbers import (
 from checks.values.probability.chance import source_of
 from checks.values.probability.densities import Bells, Density
 from checks.values.probability.tables import Table, gathered
-from checks.values.probability.world import World
+from checks.values.probability.world import World, summed
 from checks.values.sets import Finite, Region
 from checks.values.terms import Term, Variable
 
@@ -179,15 +178,15 @@ def _over_cells(body: Node, name: str, cells: Sequence[Cell], low: Number, high:
             continue
         x = Variable(cell.low, cell.high, real=True)
         try:
-            value = evaluate(body, {**env, name: x})
-            parts.append(linear.entrywise(lambda v, x=x, a=start, b=end: _integral_of(v, x, a, b), value))  # type: ignore[misc]
+            value = evaluate_numeric(body, {**env, name: x})
+            parts.append(linear.entrywise(partial(_integral_of, x=x, low=start, high=end), value))
         except Undefined:
             if any(compare(a, cell.probe) == LESS == compare(cell.probe, b) for a, b in cells):
                 raise
-    return sum(parts[1:], parts[0]) if any(map(linear.is_array, parts)) else total(parts)
+    return summed(parts)
 
 
-def _integral_of(value: Value, x: Variable, low: Number, high: Number) -> Value:
+def _integral_of(value: Number, x: Variable, low: Number, high: Number) -> Number:
     if is_zero(value):
         return ZERO
     return (
@@ -207,10 +206,9 @@ def _integral(tree: Node, env: Environment) -> Value | None:
         return evaluate(node("integral", node("tuple", x), node("integral", node("tuple", *others), body)), env)
     if found.is_discrete:
         return None if limits else _sum(node("sum", tree.args[0], node("and"), body), env)
-    ends = [linear.scalar(evaluate(end, env)) for end in limits] or [-INFINITY, INFINITY]
-    cells = found.cells + [
-        tuple(evaluate(filled(law, end), env) for end in LAWS[law.text].support) for law in found.laws
-    ]
+    ends = [evaluate_number(end, env) for end in limits] or [-INFINITY, INFINITY]
+    supports = ([evaluate_number(filled(law, end), env) for end in LAWS[law.text].support] for law in found.laws)
+    cells = found.cells + [(low, high) for low, high in supports]
     if any(isinstance(end, Term) for end in (*ends, *(end for cell in cells for end in cell))):
         return None
     if compare(*ends) != LESS:

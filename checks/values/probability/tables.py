@@ -6,12 +6,14 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 from flint import fmpq
 
 from checks.language.tree import Node
 from checks.values.arrays import linear
+from checks.values.arrays.linear import Array, Numeric, as_number
 from checks.values.calculus.power_series import Jet
 from checks.values.evaluate import Environment, Unsupported, Value
 from checks.values.numbers import EQUAL, HALF, ONE, ZERO, Imprecise, Number, Unknown, compare, is_exact, is_zero
@@ -20,7 +22,10 @@ from checks.values.probability.laws import Beta, within
 from checks.values.work import spend
 
 # A mass, and the value of each symbol.
-Row = tuple[Number, dict[str, Value]]
+Row = tuple[Number, dict[str, Numeric]]
+# The same, where a value may also be a sample that is not written out.
+Drawn = tuple[Number, Mapping[str, Value]]
+_Kind = TypeVar("_Kind")
 MOST_ROWS = 300
 
 
@@ -31,20 +36,20 @@ def fingerprint(value: Value) -> Hashable:
     return (value.numerator, value.denominator) if is_exact(value) else id(value)
 
 
-def gathered(pairs: Iterable[tuple[Number, Value]]) -> list[tuple[Number, Value]]:
+def gathered(pairs: Iterable[tuple[Number, _Kind]]) -> list[tuple[Number, _Kind]]:
     """The total mass of each distinct value, where a value is a number, an array or a list of them."""
-    found: dict[Hashable, tuple[Number, Value]] = {}
+    found: dict[Hashable, tuple[Number, _Kind]] = {}
     for mass, value in pairs:
         key = fingerprint(value)
         found[key] = (found[key][0] + mass, found[key][1]) if key in found else (mass, value)
     return list(found.values())
 
 
-def same(left: Value, right: Value) -> bool:
+def same(left: Iterable[Value], right: Iterable[Value]) -> bool:
     """Whether two lists of numbers and arrays agree, for code that has to know."""
     if len(first := linear.entries(left)) != len(second := linear.entries(right)):
         raise Unsupported("a number is compared with a vector")
-    orders = {EQUAL if a is b else compare(a, b) for a, b in zip(first, second, strict=True)}
+    orders = {EQUAL if a is b else compare(as_number(a), as_number(b)) for a, b in zip(first, second, strict=True)}
     if all(order & EQUAL for order in orders) and orders - {EQUAL}:
         raise Imprecise("two outcomes are too close to tell apart")
     return orders <= {EQUAL}
@@ -64,14 +69,14 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(self.rows[0][1])
 
-    def column(self, name: str) -> list[Value]:
+    def column(self, name: str) -> list[Numeric]:
         return [values[name] for _, values in self.rows]
 
-    def with_column(self, name: str, column: Iterable[Value]) -> Table:
+    def with_column(self, name: str, column: Iterable[Numeric]) -> Table:
         rows = [(mass, {**values, name: new}) for (mass, values), new in zip(self.rows, column, strict=True)]
         return replace(self, rows=rows)
 
-    def mapped(self, name: str, function: Callable[[Value], Value]) -> Table:
+    def mapped(self, name: str, function: Callable[[Numeric], Numeric]) -> Table:
         """Equal values give one object, so that they are still seen to be equal if it is not exact."""
         images = {fingerprint(value): function(value) for value in self.column(name)}
         return self.with_column(name, (images[fingerprint(value)] for value in self.column(name)))
@@ -94,23 +99,23 @@ class Table:
         if not (spread := sorted(self.spread & scope.free)):
             return rows
 
-        def offsets(value: Value) -> Value:
+        def offsets(value: Numeric) -> Numeric:
             return linear.entrywise(lambda _: (Beta(ONE, ONE).variable() - HALF) * self.width, value)
 
         moves = {name: offsets(rows[0][1][name]) for name in spread}
         return [(mass, values | {name: values[name] + moves[name] for name in spread}) for mass, values in rows]
 
-    def _at(self, name: str, centre: Value, point: Value) -> Value:
+    def _at(self, name: str, centre: Numeric, point: Value) -> Number:
         if name not in self.spread:
             return ONE if same([centre], [point]) else ZERO
         if any(isinstance(x, Jet) for x in linear.entries([point])):
             raise Unsupported("our densities are constant on cells, and have no derivative or limit to speak of")
-        pairs = zip(linear.entries([centre]), linear.entries([point]), strict=True)
+        pairs = zip(linear.entries([centre]), linear.numbers_in(point), strict=True)
         return math.prod(within(x, c - self.width * HALF, c + self.width * HALF) / self.width for c, x in pairs)
 
-    def density(self, points: Mapping[str, Value]) -> Value:
+    def density(self, points: Mapping[str, Value]) -> Number:
         """Joint, and a mass in the symbols that are not spread."""
-        known: dict[Hashable, Value] = {}
+        known: dict[Hashable, Number] = {}
         total = ZERO
         for mass, values in self.marginal(points):
             for name, centre in values.items():
@@ -121,7 +126,7 @@ class Table:
             total = total + mass
         return total
 
-    def _cell(self, name: str, value: Value) -> str:
+    def _cell(self, name: str, value: Numeric) -> str:
         def interval(centre: Number) -> str:
             return f"({linear.describe(centre - self.width * HALF)}, {linear.describe(centre + self.width * HALF)})"
 
@@ -132,7 +137,7 @@ class Table:
         return linear.describe(value)
 
     def written(self) -> str:
-        def outcome(values: Mapping[str, Value]) -> str:
+        def outcome(values: Mapping[str, Numeric]) -> str:
             cells = [self._cell(name, value) for name, value in values.items()]
             return f"({', '.join(cells)})" if cells[1:] else cells[0]
 
@@ -143,7 +148,7 @@ class Table:
         return {", ".join(self.names).join("()" if self.names[1:] else ("", "")): self.written()}
 
 
-def joined(parts: Sequence[Sequence[Row]]) -> Iterator[tuple[Number, list[dict[str, Value]]]]:
+def joined(parts: Sequence[Sequence[Row]]) -> Iterator[tuple[Number, list[dict[str, Numeric]]]]:
     """The outcomes of independent tables."""
     if math.prod(map(len, parts)) > MOST_ROWS:
         raise Unknown("there are too many outcomes to list")
@@ -152,6 +157,6 @@ def joined(parts: Sequence[Sequence[Row]]) -> Iterator[tuple[Number, list[dict[s
         yield math.prod((mass for mass, _ in rows), start=fmpq(1)), [values for _, values in rows]
 
 
-def stacked(values: Sequence[Value]) -> Value:
+def stacked(values: Sequence[Numeric]) -> Array:
     """As the components of a vector, or the rows of a matrix. Unlike `linear.array`, it keeps truth values."""
     return np.array(values, dtype=object)

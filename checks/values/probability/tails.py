@@ -10,7 +10,7 @@ from checks.language.laws import LAWS
 from checks.language.tree import Node, node
 from checks.values.arrays import linear
 from checks.values.calculus.piecewise import crossings
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, rule
+from checks.values.evaluate import Environment, Unsupported, evaluate, evaluate_number, rule
 from checks.values.functions import absolute, exp, log, power, sqrt
 from checks.values.numbers import (
     EQUAL,
@@ -43,13 +43,13 @@ from checks.values.probability.joint import Sample
 from checks.values.probability.laws import Beta, Binomial, Normal, listed_values, random_variables
 from checks.values.probability.named import draw
 from checks.values.probability.tables import fingerprint, gathered
-from checks.values.terms import Term, Variable, at, coefficients, expand, step
+from checks.values.terms import Term, Variable, as_term, at, coefficients, expand, step
 
 Atoms = Sequence[tuple[Number, Number]]
 _HALVINGS = 40
 
 
-def _supremum(value: Value) -> Number:
+def _supremum(value: Number) -> Number:
     if not isinstance(value, Term):
         return value
     if value.op == "abs":
@@ -70,13 +70,16 @@ def _largest(tree: Node, env: Environment) -> Number:
     term = tree.args[0] if tree.op == "largest" else node("abs", *tree.args)
     if (world := world_of(term, env)).coupling:
         raise Unknown("the largest value under a coupling is not known")
-    return maximum(*(_supremum(v) for _, values in world.values([term], env) for v in linear.entries(values)))
+    return maximum(
+        *(_supremum(linear.as_number(v)) for _, values in world.values([term], env) for v in linear.entries(values))
+    )
 
 
 def _atoms(term: Node, env: Environment) -> Atoms | None:
     def found() -> Atoms | None:
         rows = [(mass, linear.scalar(value)) for mass, (value,) in world.values([term], env)]
-        return gathered(rows) if all(is_number(mass) and is_number(value) for mass, value in rows) else None
+        atoms = [(mass, value) for mass, value in rows if is_number(mass) and is_number(value)]
+        return gathered(atoms) if len(atoms) == len(rows) else None
 
     return (world := world_of(term, env)).remembered(node("atom", term), env, found)
 
@@ -134,10 +137,11 @@ def _proxy(tree: Node, env: Environment) -> Number:
     centred = node("add", tree.args[0], node("neg", node("expect", tree.args[0])))
     if (atoms := _atoms(tree.args[0], env)) is None:
         (_, (value,)), *others = world_of(centred, env).values([centred], env)
-        parts = [atom for monomial in expand(value) for atom, count in monomial for _ in range(count)]
-        if not others and len(parts) == len(expand(value)) and all(map(_is_normal, parts)):
-            return sqrt(evaluate(node("var", tree.args[0]), env))
-        ends = [evaluate(node("largest", side), env) for side in (centred, node("neg", centred))]
+        polynomial = expand(linear.as_number(value))
+        parts = [atom for monomial in polynomial for atom, count in monomial for _ in range(count)]
+        if not others and len(parts) == len(polynomial) and all(map(_is_normal, parts)):
+            return sqrt(evaluate_number(node("var", tree.args[0]), env))
+        ends = [evaluate_number(node("largest", side), env) for side in (centred, node("neg", centred))]
         return INFINITY if any(map(is_infinite, ends)) else (ends[0] + ends[1]) * HALF
     mean = sum((mass * x for mass, x in atoms), ZERO)
     found = variance_proxy(atoms := [(mass, x - mean) for mass, x in atoms])
@@ -151,13 +155,13 @@ def _proxy(tree: Node, env: Environment) -> Number:
 @rule("orlicz")
 def _orlicz(tree: Node, env: Environment) -> Number:
     """The least t with E exp(|X/t|^p) <= 2."""
-    p = evaluate(tree.args[1], env)
+    p = evaluate_number(tree.args[1], env)
     if (atoms := _atoms(node("pow", node("abs", tree.args[0]), tree.args[1]), env)) is None:
         x = tree.args[0]
         law = world_of(x, env).law_of(x)
         if p != 2 or not law or law.text != "normal" or not is_zero(evaluate(law.args[0], env)):
             raise Unsupported("an Orlicz norm is known only for a table of outcomes and for a centred normal law")
-        return sqrt(evaluate(node("var", x), env) * fmpq(8, 3))
+        return sqrt(evaluate_number(node("var", x), env) * fmpq(8, 3))
     atoms = [(mass, x) for mass, x in atoms if not is_zero(x)]
     if len(atoms) < 2:
         return power(atoms[0][1] * reciprocal(log(1 + 1 / atoms[0][0])), 1 / p) if atoms else ZERO
@@ -172,7 +176,7 @@ def _orlicz(tree: Node, env: Environment) -> Number:
     return between(power(top / high, 1 / p), power(top / low, 1 / p))
 
 
-def _ranked(member: Value, rank: int, count: Number) -> tuple[Value, Variable]:
+def _ranked(member: Number, rank: int, count: Number) -> tuple[Number, Variable]:
     (x,) = random_variables(member)
     if len(points := listed_values(x.law) or []) == 2:  # it is the larger value if enough members are
         low, high = points if at_most(*(at(member, x, each) for each in points)) else points[::-1]
@@ -186,7 +190,7 @@ def _ranked(member: Value, rank: int, count: Number) -> tuple[Value, Variable]:
     return at(member, x, y), y
 
 
-def order_statistic(tree: Node, env: Environment) -> Value | None:
+def order_statistic(tree: Node, env: Environment) -> Number | None:
     """Of independent copies of a variable with a density, as one variable. None leaves it to be sorted out."""
     sample, rank = evaluate(tree.args[0], env), whole(evaluate(tree.args[1], env))
     if isinstance(sample, Sample):
@@ -196,16 +200,17 @@ def order_statistic(tree: Node, env: Environment) -> Value | None:
             sample.summaries[key], variable = _ranked(sample.member(), rank, sample.size)
             variable.origin = sample
         return sample.summaries[key]
-    entries = linear.entries([sample])
-    if 1 < rank < len(entries) and (variables := _copies(entries)):
+    entries = [each for each in linear.entries([sample]) if isinstance(each, Term)]
+    if 1 < rank < len(entries) == len(linear.entries([sample])) and (variables := _copies(entries)):
         if (key := ("order", rank)) not in (made := variables[0].terms):
-            made[key], variable = _ranked(entries[0], rank, fmpq(len(entries)))
+            value, variable = _ranked(entries[0], rank, fmpq(len(entries)))
+            made[key] = as_term(value)
             variable.origin = frozenset(variables)
         return made[key]
     return None
 
 
-def _copies(entries: Sequence[Value]) -> list[Variable] | None:
+def _copies(entries: Sequence[Number]) -> list[Variable] | None:
     """Their variables, if they are one affine function of independent variables with one law."""
     found = [random_variables(entry) for entry in entries]
     if any(len(each) != 1 for each in found) or len(set(variables := [x for (x,) in found])) < len(entries):
@@ -218,7 +223,7 @@ def _copies(entries: Sequence[Value]) -> list[Variable] | None:
 @rule("quantile")
 def _quantile(tree: Node, env: Environment) -> Number:
     tree, env = thawed(tree, env)
-    term, level = tree.args[0], evaluate(tree.args[1], env)
+    term, level = tree.args[0], evaluate_number(tree.args[1], env)
     if compare(level, 0) != GREATER or compare(level, 1) != LESS:
         raise Unknown("a quantile is known within (0, 1) only")
     if atoms := _atoms(term, env):

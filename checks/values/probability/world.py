@@ -7,31 +7,51 @@ import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from typing import TypeVar
+from functools import cache, cached_property, reduce
+from typing import Any, TypeVar
 
 from checks.language.laws import LAWS
 from checks.language.laws.arguments import exposed
 from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, sym
 from checks.language.usage.letters import is_term
 from checks.values.arrays import linear
+from checks.values.arrays.linear import Numeric
 from checks.values.calculus.closed_integrals import scaled, total
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, multiply
-from checks.values.numbers import ONE, ZERO, Imprecise, Unknown, is_exact, is_infinite, is_symbolic, is_zero, reciprocal
+from checks.values.evaluate import (
+    Environment,
+    Unsupported,
+    Value,
+    evaluate,
+    evaluate_number,
+    evaluate_numeric,
+    multiply,
+)
+from checks.values.numbers import (
+    ONE,
+    ZERO,
+    Imprecise,
+    Number,
+    Unknown,
+    is_exact,
+    is_infinite,
+    is_symbolic,
+    is_zero,
+    reciprocal,
+)
 from checks.values.probability.blocks import Block, Named
 from checks.values.probability.conditioning import Branch, branches
 from checks.values.probability.couplings import Coupling, Pool
 from checks.values.probability.laws import holding, listed_values, random_variables
 from checks.values.probability.means import mean
 from checks.values.probability.named import density
-from checks.values.probability.tables import MOST_ROWS, Row, Table, fingerprint
-from checks.values.terms import Term, Variable, at
+from checks.values.probability.tables import MOST_ROWS, Drawn, Table, fingerprint
+from checks.values.terms import Term, Variable, entries_at
 from checks.values.work import spend
 
 T = TypeVar("T")
 # A random term, and the level at which it is known to be.
 Pin = tuple[Node, Value]
-Outcome = tuple[Value, Environment]
+Outcome = tuple[Number, Environment]
 _EXACTLY = {name: getattr(operator, name) for name in ("lt", "le", "gt", "ge", "eq", "ne")}
 _NOTHING = node("tuple")
 _ADVICE = r"If they are independent, add that: X,Y\text{ are independent}, or X_i\overset{iid}{\sim}"
@@ -54,22 +74,21 @@ def _needs_numbers(scope: Node, random: frozenset[str]) -> bool:
     return ranging or any(place.free & random & scope.free for place in places)
 
 
-def occurs(event: Node, env: Environment) -> Value:
+def occurs(event: Node, env: Environment) -> Number:
     """The indicator, with a short cut for rationals: a table asks for very many."""
     if event.op in _EXACTLY and all(side.op in ("sym", "num") for side in event.args):
         left, right = (evaluate(side, env) for side in event.args)
         if is_exact(left) and is_exact(right):
             return ONE if _EXACTLY[event.op](left, right) else ZERO
-    return evaluate(Node("indicator", (event,)), env)
+    return evaluate_number(Node("indicator", (event,)), env)
 
 
-def _summed(values: list[Value]) -> Value:
-    if any(map(linear.is_array, values)):
-        return sum(values[1:], values[0])
-    return total(values)
+def summed(values: Sequence[Numeric]) -> Numeric:
+    numbers = [value for value in values if not linear.is_array(value)]
+    return total(numbers) if len(numbers) == len(values) else reduce(operator.add, values)
 
 
-def _weighted(weight: Value, value: Value) -> Value:
+def _weighted(weight: Number, value: Numeric) -> Numeric:
     if isinstance(weight, Term):
         return linear.entrywise(mean, multiply(weight, value))
     return linear.entrywise(lambda entry: scaled(weight, mean(entry)), value)
@@ -81,7 +100,7 @@ class World:
 
     blocks: Sequence[Block]
     coupling: Coupling | None = None
-    _known: dict[Hashable, tuple[Value, object]] = field(default_factory=dict, init=False)
+    _known: dict[Hashable, tuple[Any, object]] = field(default_factory=dict, init=False)
 
     @cached_property
     def owners(self) -> dict[str, Block]:
@@ -161,7 +180,7 @@ class World:
 
     def _integrals(
         self, body: Node, env: Environment, events: Sequence[Node], pins: Sequence[Pin], kept: frozenset[str]
-    ) -> tuple[Value, Value]:
+    ) -> tuple[Numeric, Number]:
         """The means of the body times the weight that the conditions give an outcome, and of that weight."""
         scope = node("tuple", body, *events, *(term for term, _ in pins))
         listed = _needs_numbers(scope, self.names)
@@ -175,18 +194,18 @@ class World:
                         continue
                     orders.add(branch.order)
                     if body is not _NOTHING:
-                        value = occurs(body.args[0], inner) if body.op == "indicator" else evaluate(body, inner)
-                        tops.append(_weighted(branch.weight, branch.of(value)))
+                        value = occurs(body.args[0], inner) if body.op == "indicator" else evaluate_numeric(body, inner)
+                        tops.append(_weighted(branch.weight, linear.entrywise(branch.of, value)))
                     if events or pins:
                         bottoms.append(mean(branch.weight))
         if len(orders) > 1:
             raise Unknown("a condition has both a mass and a density")
-        return _summed(tops), total(bottoms) if events or pins else ONE
+        return summed(tops), total(bottoms) if events or pins else ONE
 
-    def _branches(self, pins: Sequence[Pin], env: Environment, weight: Value) -> Iterator[Branch]:
-        pairs: list[tuple[Value, Value]] = []
+    def _branches(self, pins: Sequence[Pin], env: Environment, weight: Number) -> Iterator[Branch]:
+        pairs: list[tuple[Number, Number]] = []
         for term, level in pins:
-            values, levels = linear.entries([evaluate(term, env)]), linear.entries([level])
+            values, levels = linear.numbers_in(evaluate(term, env)), linear.numbers_in(level)
             pairs += zip(values, levels * len(values) if len(levels) == 1 else levels, strict=False)
         drawn = [x for value in linear.entries(env.get(name) for name in self.owners) for x in random_variables(value)]
         parents = {parent for x in drawn for each in x.law.parameters for parent in random_variables(each)}
@@ -204,7 +223,7 @@ class World:
                 raise
             raise Unsupported(unstated(self.coupling.names)) from None
 
-    def _mass_at_index(self, body: Node, env: Environment) -> Value | None:
+    def _mass_at_index(self, body: Node, env: Environment) -> Number | None:
         """P(X = k) by its formula, where k is the index of a long sum."""
         event = body.args[0] if body.op == "indicator" else body
         if event.op != "eq" or event.args[1].op != "sym" or self.is_random(event.args[1]):
@@ -213,12 +232,12 @@ class World:
         counts = isinstance(k, Variable) and not (k.real or k.law) and law and LAWS[law.text].discrete
         return operator.mul(*density(law, k, env)) if law and counts else None
 
-    def expectation(self, body: Node, env: Environment, conditions: Sequence[Node] = ()) -> Value:
+    def expectation(self, body: Node, env: Environment, conditions: Sequence[Node] = ()) -> Numeric:
         if not conditions and (mass := self._mass_at_index(body, env)) is not None:
             return mass
         events, pins = self._conditions(conditions, env)
 
-        def found() -> Value:
+        def found() -> Numeric:
             kept = self._kept(pins, node("tuple", body, *events))
             others = [pin for pin in pins if pin[0].op != "sym" or pin[0].text not in kept]
             with self._coupled():
@@ -237,10 +256,10 @@ class World:
             self._known[key] = find(), inputs
         return self._known[key][0]
 
-    def probability(self, event: Node, env: Environment) -> Value:
-        return self.expectation(Node("indicator", (event,)), env)
+    def probability(self, event: Node, env: Environment) -> Number:
+        return linear.as_number(self.expectation(Node("indicator", (event,)), env))
 
-    def likelihood(self, conditions: Sequence[Node], env: Environment) -> Value:
+    def likelihood(self, conditions: Sequence[Node], env: Environment) -> Number:
         """The chance of the conditions, or their density in the terms that they pin and that have one."""
         events, pins = self._conditions(conditions, env)
         if not events and pins and all(term.op == "sym" for term, _ in pins):
@@ -258,7 +277,7 @@ class World:
         plain = isinstance(block, Named) and not block.is_run and block.parameters.isdisjoint(self.owners)
         return block.law if isinstance(block, Named) and plain and block.law.op == "law" else None
 
-    def values(self, terms: Sequence[Node], env: Environment) -> list[tuple[Value, list[Value]]]:
+    def values(self, terms: Sequence[Node], env: Environment) -> list[tuple[Number, list[Value]]]:
         """The values of the terms together, outcome by outcome. One term gives one object for the same inputs."""
         known: dict[Hashable, Value] = {}
         result = []
@@ -280,7 +299,7 @@ def _is_event(value: Value) -> bool:
     return isinstance(value, bool)
 
 
-def _listed(row: Row) -> list[Row]:
+def _listed(row: Drawn) -> list[Drawn]:
     """With each basic variable that takes a few values at each of them."""
     mass, values = row
     variables: list[Variable] = [x for value in linear.entries(values.values()) for x in random_variables(value)]
@@ -290,7 +309,7 @@ def _listed(row: Row) -> list[Row]:
         return [row]
     rows = []
     for point in listed_values(x.law) or ():
-        fixed = {name: linear.entrywise(lambda v, k=point: at(v, x, k), value) for name, value in values.items()}  # type: ignore[misc]
+        fixed = {name: entries_at(value, {x: point}) for name, value in values.items()}
         rows += _listed((mass * x.law.density(point), fixed))
         if len(rows) > MOST_ROWS:
             raise Unknown("there are too many outcomes to list")

@@ -4,36 +4,38 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from checks.language.tree import Node
+from checks.values.arrays.linear import as_number
 from checks.values.calculus.integrals import integrate
 from checks.values.calculus.piecewise import cut, kinks, smoothed
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.evaluate import Environment, evaluate
 from checks.values.functions import absolute
 from checks.values.judgement import order
 from checks.values.numbers import INFINITY, ONE, ZERO, Number, Undefined, is_zero
 from checks.values.probability.couplings import Pool
 from checks.values.probability.laws import Law
 from checks.values.probability.tables import Row
+from checks.values.protocols import as_function
 from checks.values.terms import Variable
 
 
 @dataclass(frozen=True, eq=False)
 class _ByDensity(Law):
-    function: Callable[[Value], Value]
+    function: Callable[[Number], Number]
     ends: tuple[Number, Number]
     low = property(lambda self: self.ends[0])
     high = property(lambda self: self.ends[1])
 
-    def density(self, x: Value) -> Value:
+    def density(self, x: Number) -> Number:
         return self.function(x)
 
-    def between(self, low: Value, high: Value) -> Value:
+    def between(self, low: Number, high: Number) -> Number:
         x = Variable(self.low, self.high, real=True)
         return integrate(self.function(x), x, low, high)
 
-    def below(self, x: Value) -> Value:
+    def below(self, x: Number) -> Number:
         return self.between(self.low, x)
 
-    def above(self, x: Value) -> Value:
+    def above(self, x: Number) -> Number:
         return self.between(x, self.high)
 
 
@@ -48,7 +50,11 @@ class Written:
     sizes = frozenset[str]()
 
     def outcomes(self, scope: Node, env: Environment, pool: Pool) -> list[Row]:
-        function, x = evaluate(self.formula, env), Variable(real=True)
+        formula, x = as_function(evaluate(self.formula, env)), Variable(real=True)
+
+        def function(point: Number) -> Number:
+            return as_number(formula(point))
+
         value = function(x)
         cells = list(cut(-INFINITY, INFINITY, kinks(value, x)))
         cells = [cell for cell in cells if cell.probe is not None and not is_zero(smoothed(value, x, cell.probe))]

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from checks.language.tree import Node, conjuncts, sym
 from checks.values.arrays import linear
-from checks.values.evaluate import Value, evaluate
+from checks.values.evaluate import Value, evaluate, evaluate_number
 from checks.values.functions import ceil, floor, power
 from checks.values.numbers import (
     GREATER,
@@ -33,6 +33,7 @@ from checks.values.numbers import (
     reciprocal,
     whole,
 )
+from checks.values.protocols import as_function
 from checks.values.sets.regions import Region
 from checks.values.sets.written import Written
 from checks.values.work import spend
@@ -45,7 +46,7 @@ def _near(points: Sequence[Value], radius: Number, norm: Norm) -> list[set[int]]
     """For each point, those within the radius of it."""
     near = [{k} for k in range(len(points))]
     for i, j in combinations(range(len(points)), 2):
-        if (order := compare(norm(linear.add(points[i], -points[j])), radius)) not in (LESS, GREATER):
+        if (order := compare(norm(linear.subtract(points[i], points[j])), radius)) not in (LESS, GREATER):
             raise Unknown("two points are exactly the radius apart, where the definitions differ")
         if order == LESS:
             near[i].add(j)
@@ -64,18 +65,22 @@ def _of_points(points: Sequence[Value], radius: Number, norm: Norm, *, packing: 
     return fmpq(next(len(each) for each in chosen if all(others & each for others in near)))
 
 
-def _as_ball(region: Region) -> tuple[int, Number, Number]:
+def _as_ball(region: Value) -> tuple[int, Number, Number]:
     """The dimension, the p of the norm, and the radius, of an interval, a cube or the ball of a p-norm."""
     tree, env = (region.tree, region.env) if isinstance(region, Written) else (Node("unknown"), {})
     if tree.op == "interval":
-        low, high = (evaluate(end, env) for end in tree.args)
+        low, high = (evaluate_number(end, env) for end in tree.args)
         return 1, INFINITY, (high - low) * HALF
     if tree.op == "pow" and (side := _as_ball(evaluate(tree.args[0], env)))[0] == 1:
         return whole(evaluate(tree.args[1], env)), INFINITY, side[2]
     match conjuncts(tree.args[1]) if tree.op == "setof" else ():
         case [Node("in", (_, Node("space", (size,)))), Node("le", (Node("norm", (member, *p)), radius))]:
             if member == sym(tree.bound[0]) and member.text not in radius.free:
-                return whole(evaluate(size, env)), evaluate(p[0], env) if p else 2 * ONE, evaluate(radius, env)
+                return (
+                    whole(evaluate(size, env)),
+                    evaluate_number(p[0], env) if p else 2 * ONE,
+                    evaluate_number(radius, env),
+                )
     raise Unknown(f"the covering numbers of {region} are not known")
 
 
@@ -112,7 +117,11 @@ class Count:
             raise Unsupported("a covering number takes a set, a radius and maybe a norm")
         if not compare(radii[0], 0) & GREATER:
             raise Undefined("a covering number at a radius that is not positive")
-        norm, points = (*norms, linear.norm)[0], regions[0].listed()
-        if points is None:
+        measure = as_function((*norms, linear.norm)[0])
+
+        def norm(vector: Value) -> Number:
+            return linear.as_number(measure(vector))
+
+        if (points := regions[0].listed()) is None:
             return _of_ball(regions[0], radii[0], norm, packing=self.packing)
         return _of_points(points, radii[0], norm, packing=self.packing)

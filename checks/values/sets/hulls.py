@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
+from functools import reduce
+from itertools import combinations, repeat
 
 from flint import fmpq
 
@@ -13,9 +14,7 @@ from checks.values.arrays import linear
 from checks.values.evaluate import Value
 from checks.values.judgement import Judgement
 from checks.values.numbers import (
-    HALF,
     ONE,
-    ZERO,
     Number,
     Undefined,
     Unknown,
@@ -26,7 +25,7 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.optima.programs import solution
-from checks.values.sets.regions import Finite, Region
+from checks.values.sets.regions import Finite, Region, halfway
 from checks.values.sets.written import Written
 from checks.values.terms import Variable
 
@@ -43,30 +42,34 @@ class Hull(Region):
     @property
     def _ends(self) -> tuple[Number, Number] | None:
         """Of a hull of numbers, which is an interval."""
-        return (minimum(*self.corners), maximum(*self.corners)) if self.corners and is_number(self.corners[0]) else None
+        ends = [corner for corner in self.corners if is_number(corner)]
+        return (minimum(*ends), maximum(*ends)) if ends and len(ends) == len(self.corners) else None
 
     def as_interval(self) -> Written | None:
         return self._ends and Written(_INTERVAL, dict(zip("ab", self._ends, strict=True)))
 
-    def indicator(self, point: Value) -> Value:
+    def indicator(self, point: Value) -> Number:
         return (self.as_interval() or Region()).indicator(point)
+
+    def _mixed(self, weights: Iterable[Number]) -> Value:
+        return reduce(linear.add, map(linear.multiply, self.corners, weights))
 
     def mixture(self) -> tuple[Value, list[Variable]]:
         """A general member, in weights that have to be nonnegative and to add up to one."""
         weights = [Variable(real=True) for _ in self.corners]
-        return sum((corner * w for corner, w in zip(self.corners, weights, strict=True)), ZERO), weights
+        return self._mixed(weights), weights
 
     def project(self, point: Value) -> Value:
         if not self.corners:
             raise Undefined("the projection on the empty set")
         # With the point as origin, the weights are in proportion to the u >= 0 that minimises |Pu|² + (sum of u - 1)².
-        offsets = linear.array([linear.entries([linear.add(corner, -point)]) for corner in self.corners])
+        offsets = linear.array([linear.entries([linear.subtract(corner, point)]) for corner in self.corners])
         if not all(map(is_plain, offsets.flat)):
             raise Unknown("the projection of a point that varies")
         found = solution(linear.matmul(offsets, offsets.T) + ONE, linear.array([-1] * len(offsets)))
         assert found is not None
         weights = found[0] * reciprocal(found[0].sum())
-        return sum((corner * w for corner, w in zip(self.corners, weights, strict=True)), ZERO)
+        return self._mixed(weights)
 
     def contains(self, point: Value) -> Judgement | bool | None:
         if interval := self.as_interval():
@@ -77,8 +80,8 @@ class Hull(Region):
         return same.holds if same.certain else None
 
     def points(self) -> Iterable[Value]:
-        middles = [(a + b) * HALF for a, b in combinations(self.corners, 2)]
-        return [*self.corners, *middles, *([sum(self.corners, ZERO) * fmpq(1, len(self.corners))] if middles else [])]
+        middles = [halfway(a, b) for a, b in combinations(self.corners, 2)]
+        return [*self.corners, *middles, *([self._mixed(repeat(fmpq(1, len(self.corners))))] if middles else [])]
 
     def includes(self, other: Region) -> Judgement:
         return super().includes(Finite(other.corners) if isinstance(other, Hull) else other)

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from checks.language.tree import node, sym
 from checks.values.arrays import linear
 from checks.values.digits import show
-from checks.values.evaluate import Unsupported, Value, evaluate, relate
+from checks.values.evaluate import Unsupported, Value, evaluate, evaluate_number, relate
 from checks.values.functions import absolute, power
 from checks.values.judgement import Judgement, every, judgement, negation, order, some
 from checks.values.numbers import (
     EQUAL,
+    HALF,
     ONE,
     ZERO,
     Arithmetic,
@@ -52,7 +53,7 @@ class Region(Arithmetic):
         """The members of the finite set within which its complement is taken, if there is one."""
         return None
 
-    def indicator(self, point: Value) -> Value:
+    def indicator(self, point: Value) -> Number:
         """One or zero, as a term, for a point that varies."""
         raise Unsupported("this event cannot be solved for its variable")
 
@@ -86,7 +87,7 @@ class Region(Arithmetic):
 
     def power(self, exponent: Value) -> Region:
         """Its tuples of this length. The rule has a name of its own, since `pow` would lead back here."""
-        return evaluate(node("tuples", sym("S"), sym("n")), {"S": self, "n": exponent})
+        return as_region(evaluate(node("tuples", sym("S"), sym("n")), {"S": self, "n": exponent}))
 
     def __mul__(self, factor: Value) -> Region:
         if not is_number(factor):
@@ -119,6 +120,14 @@ def _decided(found: Judgement) -> bool:
     return found.true
 
 
+def squared_distance(a: Value, b: Value) -> Number:
+    return linear.as_number(linear.squared_norm(linear.subtract(a, b)))
+
+
+def halfway(a: Value, b: Value) -> Value:
+    return linear.multiply(linear.add(a, b), HALF)
+
+
 def among(points: Iterable[Value], region: Region) -> list[Value]:
     return [point for point in points if _decided(member(point, region))]
 
@@ -135,17 +144,17 @@ class Scaled(Region):
         return member(linear.multiply(point, reciprocal(self.factor)), self.base)
 
     def points(self) -> Iterable[Value]:
-        return (point * self.factor for point in self.base.points())
+        return (linear.multiply(point, self.factor) for point in self.base.points())
 
     def has(self, quality: str) -> Judgement | bool | None:
         return self.base.has(quality)
 
     def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
         inner_radius = None if radius is None else radius * reciprocal(absolute(self.factor))
-        return self.base.width(direction * self.factor, inner_radius, two_sided=two_sided)
+        return self.base.width(linear.multiply(direction, self.factor), inner_radius, two_sided=two_sided)
 
     def project(self, point: Value) -> Value:
-        return self.base.project(point * reciprocal(self.factor)) * self.factor
+        return linear.multiply(self.base.project(linear.multiply(point, reciprocal(self.factor))), self.factor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,19 +166,26 @@ class Shifted(Region):
         return f"a translate of {self.base}"
 
     def __add__(self, shift: Value) -> Region:
-        return NotImplemented if isinstance(shift, Region) else self.base + (self.shift + shift)
+        return NotImplemented if isinstance(shift, Region) else self.base + linear.add(self.shift, shift)
 
     def contains(self, point: Value) -> Judgement:
-        return member(linear.add(point, -self.shift), self.base)
+        return member(linear.subtract(point, self.shift), self.base)
 
     def points(self) -> Iterable[Value]:
-        return (point + self.shift for point in self.base.points())
+        return (linear.add(point, self.shift) for point in self.base.points())
 
     def has(self, quality: str) -> Judgement | bool | None:
         return self.base.has(quality) if quality in ("convex", "closed", "open", "compact", "bounded") else None
 
+    def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
+        if radius is not None:
+            return super().width(direction, radius)
+        sides = (linear.multiply(direction, sign) for sign in (ONE, -ONE)[: 1 + two_sided])
+        reaches = (linear.add(self.base.width(y, None, two_sided=False), linear.inner(y, self.shift)) for y in sides)
+        return maximum(*map(linear.as_number, reaches))
+
     def project(self, point: Value) -> Value:
-        return self.base.project(point - self.shift) + self.shift
+        return linear.add(self.base.project(linear.subtract(point, self.shift)), self.shift)
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,20 +196,23 @@ class EuclideanBall(Region):
         return "a ball"
 
     def contains(self, point: Value) -> Judgement:
-        return every([order("ge", self.radius, 0), order("le", linear.squared_norm(point), power(self.radius, 2))])
+        square = linear.as_number(linear.squared_norm(point))
+        return every([order("ge", self.radius, 0), order("le", square, power(self.radius, 2))])
 
-    def indicator(self, point: Value) -> Value:
+    def indicator(self, point: Value) -> Number:
         return _indicator("le", linear.norm(point), self.radius)
 
     def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
         return linear.norm(direction) * (self.radius if radius is None else minimum(self.radius, radius))
 
     def project(self, point: Value) -> Value:
-        return point if _decided(self.contains(point)) else point * (self.radius * reciprocal(linear.norm(point)))
+        if _decided(self.contains(point)):
+            return point
+        return linear.multiply(point, self.radius * reciprocal(linear.norm(point)))
 
 
-def _indicator(relation: str, left: Value, right: Value) -> Value:
-    return evaluate(node("indicator", node(relation, sym("a"), sym("b"))), {"a": left, "b": right})
+def _indicator(relation: str, left: Value, right: Value) -> Number:
+    return evaluate_number(node("indicator", node(relation, sym("a"), sym("b"))), {"a": left, "b": right})
 
 
 @dataclass(frozen=True, eq=False)
@@ -223,7 +242,7 @@ class Intersection(Region):
         )
         return inherited or None
 
-    def indicator(self, point: Value) -> Value:
+    def indicator(self, point: Value) -> Number:
         return self.left.indicator(point) * self.right.indicator(point)
 
     def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
@@ -249,7 +268,7 @@ class Finite(Region):
     def contains(self, point: Value) -> Judgement:
         return some(_same(point, other) for other in self.members)
 
-    def indicator(self, point: Value) -> Value:
+    def indicator(self, point: Value) -> Number:
         return 1 - math.prod((1 - _indicator("eq", point, other) for other in self.members), start=ONE)
 
     def points(self) -> Iterable[Value]:
@@ -273,11 +292,11 @@ class Finite(Region):
         points = self.members if radius is None else among(self.members, EuclideanBall(radius))
         if not points:
             raise Undefined("an extremum over nothing")
-        products = [linear.inner(direction, point) for point in points]
+        products = [linear.as_number(linear.inner(direction, point)) for point in points]
         return maximum(*map(absolute, products) if two_sided else products)
 
     def project(self, point: Value) -> Value:
-        distances = [linear.squared_norm(linear.add(point, -other)) for other in self.members]
+        distances = [squared_distance(point, other) for other in self.members]
         if not distances:
             raise Undefined("the projection on the empty set")
         return self.members[

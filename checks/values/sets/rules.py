@@ -9,15 +9,14 @@ from itertools import combinations, product
 import numpy as np
 from flint import fmpq
 
-from checks.language.tree import Node, node, sym
+from checks.language.tree import Node, node, num, sym
 from checks.values.arrays import linear
 from checks.values.binders import instances
 from checks.values.calculus.piecewise import telling_points
-from checks.values.evaluate import RULES, Environment, Value, evaluate, operation, rule
+from checks.values.evaluate import RULES, Environment, Value, evaluate, evaluate_number, operation, rule
 from checks.values.functions import sqrt
 from checks.values.judgement import Judgement, every, judgement, negation
 from checks.values.numbers import (
-    HALF,
     INFINITY,
     LESS,
     ZERO,
@@ -31,13 +30,24 @@ from checks.values.numbers import (
 )
 from checks.values.optima.rules import attains
 from checks.values.sets.hulls import Hull
-from checks.values.sets.regions import EuclideanBall, Finite, Intersection, Region, among, as_region, inclusion, member
+from checks.values.sets.regions import (
+    EuclideanBall,
+    Finite,
+    Intersection,
+    Region,
+    among,
+    as_region,
+    halfway,
+    inclusion,
+    member,
+    squared_distance,
+)
 from checks.values.sets.written import Written
 from checks.values.terms import Variable
 from checks.values.work import spend
 
 _MOST_TUPLES, _MOST_SHOWN = 1024, 12
-_K = sym("the index")
+_K, _MEMBER, _GIVEN, _RADIUS = map(sym, ("the index", "the candidate", "the vector", "the radius"))
 _ON_A_LINE = frozenset({"interval", "set", "cup", "cap", "setminus", "complement"})
 
 
@@ -95,7 +105,7 @@ class _Formula(Written):
     def has(self, quality: str) -> bool | None:
         tree = self.tree
         if tree.op in ("space", "interval") or tree.text == "R":
-            ends = [evaluate(end, self.env) for end in tree.args] if tree.op == "interval" else [INFINITY] * 2
+            ends = [evaluate_number(end, self.env) for end in tree.args] if tree.op == "interval" else [INFINITY] * 2
             bounded = not any(map(is_infinite, ends))
             closed = all(is_infinite(end) or mark in "[]" for end, mark in zip(ends, tree.text.ljust(2), strict=True))
             if bounded and compare(*ends) != LESS:
@@ -105,9 +115,22 @@ class _Formula(Written):
             return all(judgement(part.has(quality)).true for part in self._parts()) or None
         if quality == "convex":
             points = among(self.points(), self)[:_MOST_SHOWN]
-            if any(member((a + b) * HALF, self).false for a, b in combinations(points, 2)):
+            if any(member(halfway(a, b), self).false for a, b in combinations(points, 2)):
                 return False
         return None
+
+    def _extremum(self, op: str, body: Node, vector: Value, radius: Number | None = None) -> Value:
+        near = [] if radius is None else [node("le", node("norm", _MEMBER), _RADIUS)]
+        problem = node(op, node("tuple", _MEMBER), node("and", node("in", _MEMBER, self.tree), *near), body)
+        return evaluate(problem, {**self.env, _GIVEN.text: linear.as_numeric(vector), _RADIUS.text: radius})
+
+    def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
+        form = node("inner", _GIVEN, _MEMBER)
+        return self._extremum("sup", node("abs", form) if two_sided else form, direction, radius)
+
+    def project(self, point: Value) -> Value:
+        distance = node("norm", node("add", _MEMBER, node("neg", _GIVEN)))
+        return self._extremum("argmin", node("pow", distance, num(2)), point)
 
     def includes(self, other: Region) -> Judgement:
         """Sets of numbers that are made of intervals are compared at a point from each stretch between their ends."""
@@ -177,7 +200,7 @@ def _diameter(region: Value) -> Number:
     if not points:
         raise Undefined("the diameter of the empty set")
     spend(len(points) ** 2)
-    return sqrt(maximum(ZERO, *(linear.squared_norm(linear.add(a, -b)) for a, b in product(points, repeat=2))))
+    return sqrt(maximum(ZERO, *(squared_distance(a, b) for a, b in product(points, repeat=2))))
 
 
 @rule("cap")

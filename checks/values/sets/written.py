@@ -1,16 +1,15 @@
 """Sets that a formula writes out, and the propositions that say what belongs to them."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from checks.language.printer import latex
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
-from checks.values.arrays.linear import describe
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.arrays.linear import describe, shape_of
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, evaluate_number, judge
 from checks.values.judgement import Judgement, order
-from checks.values.numbers import Symbolic, Undefined, Unknown, is_germ, is_scalar, whole
+from checks.values.numbers import Number, Symbolic, Undefined, Unknown, is_germ, is_scalar, whole
 from checks.values.sets.regions import Region
 
 # No formula has a space in a name.
@@ -83,7 +82,7 @@ class Written(Region):
     def contains(self, point: Value) -> Judgement | bool:
         if self.tree.op == "space":
             sides = [evaluate(side, self.env) for side in self.tree.args]
-            return list(np.shape(point)) == sides or (np.size(point) == 1 and set(sides) == {1})
+            return list(shape := shape_of(point)) == sides or (math.prod(shape) == 1 and set(sides) == {1})
         if self.tree.op == "domain" and not is_scalar(point):
             return False
         if self.tree.op == "domain" and isinstance(point, Symbolic) and is_germ(point):
@@ -93,6 +92,6 @@ class Written(Region):
                 return self.tree.text != "N" or order("ge", point, 0)
         return judge(*self._proposition(point))
 
-    def indicator(self, point: Value) -> Value:
+    def indicator(self, point: Value) -> Number:
         proposition, env = self._proposition(point)
-        return evaluate(node("indicator", proposition), env)
+        return evaluate_number(node("indicator", proposition), env)

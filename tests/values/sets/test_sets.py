@@ -2,7 +2,7 @@ import pytest
 from flint import fmpq
 from values.formulas import value, verdict, written
 
-from checks.values.numbers import Undefined
+from checks.values.numbers import Undefined, Unknown
 
 
 @pytest.mark.parametrize(
@@ -65,3 +65,32 @@ def test_a_series_of_matrices():
     assert verdict(r"\sum_{k=0}^\infty(cA)^k=(I-cA)^{-1}", c=fmpq(1, 4))
     with pytest.raises(Undefined):
         value(r"\sum_{k=0}^\infty A^k")
+
+
+_DIAMOND = r"\{v\in\mathbb R^2:\|v\|_1\le1\}"
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        (r"\operatorname{support}(T,b)", "3"),
+        (r"\operatorname{width}(T,b)", "8"),
+        (r"\operatorname{support}([0,1]^2,b)", "1"),
+        (r"\operatorname{width}([0,1]^2,b)", "2"),
+        (rf"\operatorname{{support}}({_DIAMOND},b)", "2"),
+        (r"\operatorname{support}([0,9]\cap\operatorname{ball}(2),3)", "6"),
+        (r"\operatorname{support}(\operatorname{ball}(0)+b,-b)", "-5"),
+        (r"\operatorname{width}(\operatorname{ball}(0)+b,-b)", "5"),
+        (r"\operatorname{project}([0,1],7)", "1"),
+        (r"\operatorname{project}([0,1]^2,b)", "(1, 0)"),
+        (rf"\operatorname{{project}}({_DIAMOND},b)", "(0, -1)"),
+    ],
+)
+def test_widths_and_projections_of_any_set(formula, expected):
+    assert written(formula) == expected
+
+
+@pytest.mark.parametrize("region", ["(0,1)", r"[-3,-2]\cup[6,7]"])
+def test_no_projection_is_given_where_none_or_two_are_nearest(region):
+    with pytest.raises(Unknown):
+        written(rf"\operatorname{{project}}(\{{x:x\in{region}\}},2)")
