@@ -1,4 +1,4 @@
-"""The exact shapes, and their laws, against the classes in floats, which share no arithmetic with them."""
+"""The exact shapes, and their laws, against the classes in floats."""
 
 import math
 

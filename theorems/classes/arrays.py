@@ -2,10 +2,13 @@
 
 import math
 from numbers import Integral, Real
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from theorems.geometry import Numbers
 
 Array = NDArray[Any]
 
@@ -67,13 +70,24 @@ def dots(u: Array, v: Array) -> Array:
     return np.einsum("...i,...i->...", u, v)
 
 
+def _squares(u: Array) -> Array:
+    return dots(u, u)
+
+
 def norms(u: Array) -> Array:
     return np.sqrt(dots(u, u))
 
 
-def clipped(u: Array, radius: float) -> Array:
-    """Each row's nearest point in the ball of this radius."""
-    return u * (radius / np.maximum(norms(u), radius))[:, None]
+FLOATS = Numbers(
+    np.sqrt,
+    np.maximum,
+    np.minimum,
+    np.less_equal,
+    squares=_squares,
+    products=np.inner,
+    largest=methodcaller("max", axis=1, initial=-np.inf),
+    place_of_largest=methodcaller("argmax", axis=1),
+)
 
 
 def split(y: Array, unit: Array) -> tuple[Array, Array]:

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theorems.classes.arrays import (
+    FLOATS,
     ROUNDING,
     TINY,
     Array,
     Bracket,
     array,
-    clipped,
     count,
     direction,
     norms,
@@ -19,6 +19,7 @@ from theorems.classes.arrays import (
     split,
 )
 from theorems.classes.base import CLOSED_CONVEX, CONE, PROPERTIES, Cone, FunctionClass
+from theorems.geometry import Disc, Figure, Span
 
 
 def singular_directions(design: ArrayLike) -> tuple[Array, Array]:
@@ -29,12 +30,26 @@ def singular_directions(design: ArrayLike) -> tuple[Array, Array]:
     return values[kept], np.ascontiguousarray(left.T[kept])
 
 
-class Subspace(FunctionClass):
+class _Plain(FunctionClass):
+    """A convex class about zero whose `figure` gives everything."""
+
+    figure: Figure
+
+    def project(self, y: ArrayLike) -> Array:
+        return self.figure.nearest(self.batch(y))
+
+    def one_sided_supremum(self, g: Array, radius: float) -> Bracket:
+        value = self.figure.supremum(g, radius)
+        return Bracket(value, value)
+
+
+class Subspace(_Plain):
     """The span of the columns of a design, of any rank."""
 
     def __init__(self, design: ArrayLike) -> None:
         _, self.basis = singular_directions(design)
         super().__init__(self.basis.shape[1], CONE | {"symmetric"} if len(self.basis) else PROPERTIES)
+        self.figure = Span(FLOATS, self.basis)
         self.rank = self.dimension = len(self.basis)
         self.inscribed = np.full(self.rank, np.inf)
         self.extent = math.inf if self.rank else 0.0
@@ -53,30 +68,17 @@ class Subspace(FunctionClass):
             basis = np.vstack([basis, row / norms(row)])
         return cls(basis.T)
 
-    def project(self, y: ArrayLike) -> Array:
-        return self.batch(y) @ self.basis.T @ self.basis
-
-    def one_sided_supremum(self, g: Array, radius: float) -> Bracket:
-        value = radius * norms(g @ self.basis.T)
-        return Bracket(value, value)
-
     def translate(self, truth: Array) -> FunctionClass:
         inside = norms(self.project(truth)[0] - truth) <= ROUNDING * norms(truth)
         return self if inside else super().translate(truth)
 
 
-class Ball(FunctionClass):
+class Ball(_Plain):
     def __init__(self, n: int, radius: float) -> None:
         super().__init__(n, PROPERTIES)
         self.radius = self.extent = positive(radius, "radius")
         self.inscribed = np.full(n, self.radius)
-
-    def project(self, y: ArrayLike) -> Array:
-        return clipped(self.batch(y), self.radius)
-
-    def one_sided_supremum(self, g: Array, radius: float) -> Bracket:
-        value = min(radius, self.radius) * norms(g)
-        return Bracket(value, value)
+        self.figure = Disc(FLOATS, self.radius)
 
 
 class Box(FunctionClass):
@@ -151,7 +153,7 @@ class Tube(FunctionClass):
 
     def project(self, y: ArrayLike) -> Array:
         along, across = split(self.batch(y), self.axis)
-        return along[:, None] * self.axis + clipped(across, self.thickness)
+        return along[:, None] * self.axis + Disc(FLOATS, self.thickness).nearest(across)
 
     def one_sided_supremum(self, g: Array, radius: float) -> Bracket:
         along, across = split(g, self.axis)

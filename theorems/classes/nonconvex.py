@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theorems.classes.arrays import (
+    FLOATS,
     ROUNDING,
     TINY,
     Array,
@@ -14,13 +15,13 @@ from theorems.classes.arrays import (
     array,
     count,
     direction,
-    dots,
     norms,
     positive,
     split,
 )
 from theorems.classes.base import FunctionClass
 from theorems.classes.ellipsoid import orthonormal_rows
+from theorems.geometry import Dots, Figure, Segments
 
 
 class _ClosedForm(FunctionClass):
@@ -43,11 +44,24 @@ def _properties(**holds: object) -> set[str]:
     return {"compact", *(name for name in holds if holds[name])}
 
 
-class _Segments(_ClosedForm):
+class _Drawn(_ClosedForm):
+    """One whose `figure` gives the projection and the supremum."""
+
+    figure: Figure
+
+    def project(self, y: ArrayLike) -> Array:
+        return self.figure.nearest(self.batch(y))
+
+    def _supremum(self, g: Array, squared_radius: float) -> Array:
+        return self.figure.supremum_within(g, squared_radius)
+
+
+class _Segments(_Drawn):
     """The points centre + t directions[j] with |t| <= lengths[j], for orthonormal directions."""
 
     def __init__(self, centre: Array, directions: Array, lengths: Array) -> None:
         self.centre, self.directions, self.lengths = centre, directions, lengths
+        self.figure: Segments = Segments(FLOATS, centre, directions, -lengths, lengths)
         self.n, self.offset = len(centre), float(norms(centre))
         self.extent = self.offset + float(lengths.max())
         self.uncertainty = ROUNDING * self.extent * bool(self.offset)
@@ -59,12 +73,6 @@ class _Segments(_ClosedForm):
         )
         self.dimension = len(lengths)
 
-    def project(self, y: ArrayLike) -> Array:
-        z = (self.batch(y) - self.centre) @ self.directions.T
-        t = np.clip(z, -self.lengths, self.lengths)
-        best = (t * (2 * z - t)).argmax(axis=1)
-        return self.centre + t[np.arange(len(t)), best, None] * self.directions[best]
-
     def translate(self, truth: Array) -> FunctionClass:
         return _Segments(self.centre - truth, self.directions, self.lengths)
 
@@ -72,26 +80,12 @@ class _Segments(_ClosedForm):
         def balls(lengths: Array) -> Array:
             return np.ceil(np.maximum(lengths, 0) / (2 * u))
 
-        (_, start, end), (_, outer_start, outer_end) = map(self._chords, self._squared_radii(radius))
+        (_, start, end), (_, outer_start, outer_end) = map(self.figure.chords, self._squared_radii(radius))
         # No ball meets two arms beyond this distance from the centre.
         apart = math.sqrt(2) * u
         arms = balls(end - np.maximum(start, apart)).sum() + balls(np.minimum(end, -apart) - start).sum()
         upper = np.maximum(balls(outer_end - outer_start), 1).sum()
         return Bracket(math.log(max(arms, balls(end - start).max(initial=1))), math.log(max(upper, 1)))
-
-    def _chords(self, squared_radius: float) -> tuple[Array, Array, Array]:
-        """The segments that meet the ball, and the range of t inside it."""
-        middle = -self.directions @ self.centre
-        room = squared_radius - self.offset**2 + middle**2
-        half = np.sqrt(np.maximum(room, 0))
-        start, end = np.maximum(middle - half, -self.lengths), np.minimum(middle + half, self.lengths)
-        meets = (room >= 0) & (start <= end)
-        return self.directions[meets], start[meets], end[meets]
-
-    def _supremum(self, g: Array, squared_radius: float) -> Array:
-        directions, start, end = self._chords(squared_radius)
-        z = g @ directions.T
-        return g @ self.centre + np.maximum(z * start, z * end).max(axis=1, initial=-np.inf)
 
 
 class Segment(_Segments):
@@ -111,12 +105,12 @@ class Star(_Segments):
         super().__init__(np.zeros(rows.shape[1]), rows, lengths)
 
 
-class FiniteSet(_ClosedForm):
+class FiniteSet(_Drawn):
     """The rows of a matrix."""
 
     def __init__(self, points: ArrayLike) -> None:
         self.points = np.unique(array(points, "points", 2), axis=0)
-        self._squares = dots(self.points, self.points)
+        self.figure: Dots = Dots(FLOATS, self.points)
         super().__init__(
             self.points.shape[1],
             _properties(
@@ -125,21 +119,15 @@ class FiniteSet(_ClosedForm):
                 contains_zero=not self.points.any(axis=1).all(),
             ),
         )
-        self.extent = math.sqrt(self._squares.max())
-
-    def project(self, y: ArrayLike) -> Array:
-        return self.points[(2 * self.batch(y) @ self.points.T - self._squares).argmax(axis=1)]
+        self.extent = float(norms(self.points).max())
 
     def translate(self, truth: Array) -> FunctionClass:
         return FiniteSet(self.points - truth)
 
     def entropy_bounds(self, u: float, radius: float) -> Bracket:
-        inner, outer = (self.points[self._squares <= squared] for squared in self._squared_radii(radius))
+        inner, outer = map(self.figure.within, self._squared_radii(radius))
         # Whether a point on the sphere belongs to the local set is in doubt, so it cannot serve as a centre.
         return Bracket(math.log(_net_size(inner, 2 * u)), math.log(_net_size(inner, u) + len(outer) - len(inner)))
-
-    def _supremum(self, g: Array, squared_radius: float) -> Array:
-        return (g @ self.points[self._squares <= squared_radius].T).max(axis=1, initial=-np.inf)
 
 
 def _net_size(points: Array, u: float) -> int:

@@ -7,11 +7,12 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.interpolate import BSpline
 
-from theorems.classes.arrays import Array, Bracket, Ties, clipped, count, dots, norms, positive, unit_interval
+from theorems.classes.arrays import FLOATS, Array, Bracket, Ties, count, dots, norms, positive, unit_interval
 from theorems.classes.banded_qp import BandedProgram, Solution
 from theorems.classes.base import PROPERTIES, FunctionClass
 from theorems.classes.secant import Certificate
 from theorems.estimators.coding import count_codes
+from theorems.geometry import Disc
 
 
 class _SplineClass(FunctionClass):
@@ -47,7 +48,7 @@ class _SplineClass(FunctionClass):
         member, solution = self._solve(g, radius)
         radial = solution.weight[:, None] * member
         upper = self._support(g - radial, solution.multipliers) + radius * norms(radial)
-        return Bracket(dots(g, clipped(member, radius)), upper)
+        return Bracket(dots(g, Disc(FLOATS, radius).nearest(member)), upper)
 
     def _solve(self, y: Array, radius: float | None = None) -> tuple[Array, Solution]:
         solution = self._program.solve(self._design.T @ y.T, radius)

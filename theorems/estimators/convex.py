@@ -1,5 +1,6 @@
 """Whether values at design points come from a convex function, with an exact certificate either way."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -19,7 +20,7 @@ class ConvexInterpolant:
 
     def planes(self, x: Any) -> Vector:
         """The height of each plane at a point, which in one dimension may be a number."""
-        point = vector(x if hasattr(x, "__len__") else [x], "x", len(self.points[0]))
+        point = vector(x if isinstance(x, Sized) else [x], "x", len(self.points[0]))
         return tuple(
             a + dot(z, point) - dot(z, p) for p, a, z in zip(self.points, self.values, self.subgradients, strict=True)
         )

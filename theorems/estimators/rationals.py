@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from flint import fmpq, fmpq_mat, fmpz
 
@@ -39,9 +39,16 @@ def positive(value: Any, name: str) -> fmpq:
     return number
 
 
+@runtime_checkable
+class _Listable(Protocol):
+    """An array of numpy's, of flint's or the like."""
+
+    def tolist(self) -> object: ...
+
+
 def entries(values: Any, name: str) -> list[Any]:
     """The items of a nonempty sequence, or the rows of a matrix."""
-    if hasattr(values, "tolist"):
+    if isinstance(values, _Listable):
         values = values.tolist()
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise NotExact(f"{name} must be a sequence, not {values!r}")

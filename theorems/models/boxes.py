@@ -86,7 +86,7 @@ Box = tuple[Interval, ...]
 _SYMBOLS = str.maketrans({"∪": r"\cup", "×": r"\times", "∞": r"\infty", "{": r"\{", "}": r"\}"})
 
 
-def _inside(point: Array, box: Box) -> bool:
+def _inside(point: Value, box: Box) -> bool:
     return all(t in side for t, side in zip(vector_of(point, len(box)), box, strict=True))
 
 

@@ -19,8 +19,10 @@ from checks import (
     Unknown,
     Unsupported,
     Value,
+    as_array,
     is_array,
     is_exact,
+    of_kind,
     rational,
     typeset,
     whole,
@@ -28,13 +30,6 @@ from checks import (
 )
 
 Parameters = Mapping[str, Space | Callable[[Point], Space]]
-
-
-def of_kind(value: Value, *kinds: type) -> Any:
-    """An edited formula can hand a model's operator something that it was not made for."""
-    if not isinstance(value, kinds):
-        raise Unsupported("an operator is applied to a value of another kind")
-    return value
 
 
 def exact(value: Value) -> fmpq:
@@ -76,6 +71,11 @@ def extended(model: Model, values: Callable[..., Environment], **extra: Any) -> 
         return {**env, **values(env, **{name: point[name] for name in extra})}
 
     return Model(model.name, {**model.parameters, **extra}, build, model.weight)
+
+
+def listed(family: Value) -> Array:
+    """The members of a family that was built from an array."""
+    return as_array(of_kind(family, Members).members)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,9 +26,11 @@ from checks import (
     Unsupported,
     Value,
     array,
+    as_array,
     identity,
     inner,
     judgement,
+    of_kind,
     order,
     polynomial,
     rational,
@@ -39,7 +41,7 @@ from checks import (
 )
 from theorems.estimators.convex import ConvexInterpolant, FarkasCertificate, convex_interpolation
 from theorems.models.boxes import Boxes, Interval
-from theorems.models.building import Members, Parameters, of_kind, vector_of
+from theorems.models.building import Members, Parameters, vector_of
 from theorems.models.qualities import COARSE, WORDS, coarse, on_sample, shape_on_sample
 
 # How the value at a midpoint compares with the mean of the values at the ends.
@@ -165,7 +167,7 @@ class ConvexValues(Region):
         return convex_interpolation(self.design, values)
 
     def contains(self, point: Value) -> bool | None:
-        certificate = self.certificate(point)
+        certificate = self.certificate(as_array(point))
         return certificate.feasible if certificate.verify() else None
 
     @cached_property

@@ -36,7 +36,7 @@ from checks import (
     bounds,
     ceil,
     compare,
-    evaluate,
+    evaluate_number,
     exp,
     is_exact,
     is_germ,
@@ -45,7 +45,6 @@ from checks import (
     log,
     maximum,
     minimum,
-    norm,
     pi,
     power,
     sqrt,
@@ -93,8 +92,9 @@ def _parts(region: Region) -> Iterator[Region]:
 
 
 def _same(first: Region, second: Region) -> bool:
-    spans = isinstance(first, Subspace) and isinstance(second, Subspace) and first.columns is not None
-    return first is second or (spans and first.columns is second.columns)  # type: ignore[attr-defined]
+    if isinstance(first, Subspace) and isinstance(second, Subspace) and first.columns is not None:
+        return first.columns is second.columns
+    return first is second
 
 
 def _measured(region: Region) -> tuple[Number, Count]:
@@ -114,7 +114,7 @@ def _measured(region: Region) -> tuple[Number, Count]:
     if isinstance(shape, Star):
         return minimum(radius, shape.length), _star_count(shape.arms)
     if isinstance(shape, Segment):
-        length = norm(shape.direction)
+        length = shape.length
         return (minimum(shape.high * length, radius) - maximum(shape.low * length, -radius)) / 2, ceil
     raise Unknown(f"the covering numbers of {shape} are not known")
 
@@ -146,12 +146,16 @@ class Covering:
 
     def integrate_rough(self, tree: Node, env: Environment) -> Number:
         """Upper and lower sums, which ask no smoothness of the integrand."""
-        low, high = (evaluate(end, env) for end in tree.args[2:])
+        low, high = (evaluate_number(end, env) for end in tree.args[2:])
         sign = 1 if at_most(low, high) else -1
         low, high = (low, high)[::sign]
 
         def piece(start: Number, end: Number) -> tuple[Number, Number, Number]:
-            return start, end, evaluate(tree.args[1], {**env, tree.bound[0]: between(start, end)}) * (end - start)
+            return (
+                start,
+                end,
+                evaluate_number(tree.args[1], {**env, tree.bound[0]: between(start, end)}) * (end - start),
+            )
 
         if is_infinite(high):
             return sign * piece(low, high)[2]

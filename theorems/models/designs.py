@@ -7,7 +7,7 @@ A large one is known by its rank alone.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,7 @@ from checks import (
     Choice,
     Constant,
     Environment,
+    Event,
     Gaussian,
     Integer,
     Judgement,
@@ -39,9 +40,11 @@ from checks import (
     Value,
     add,
     array,
+    as_array,
     as_square,
     at_most,
     evaluate,
+    evaluate_number,
     every,
     exp,
     identity,
@@ -50,8 +53,10 @@ from checks import (
     is_zero,
     judgement,
     law_key,
+    mean_of,
     multiply,
     norm,
+    of_kind,
     order,
     power,
     relate,
@@ -60,7 +65,7 @@ from checks import (
     trace,
     written,
 )
-from theorems.models.building import Parameters, exact_model, of_kind
+from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import covering_number
 from theorems.models.error_classes import SMALL, vector
 from theorems.models.shapes import Segment, Subspace
@@ -70,8 +75,9 @@ from theorems.models.shapes import Segment, Subspace
 class Normal(Gaussian):
     """`centre` plus `factor` times a standard Gaussian vector, both written out."""
 
-    centre: Array = None
-    factor: Array = None
+    _: KW_ONLY
+    centre: Array
+    factor: Array
 
     def __mul__(self, number: Value) -> Value:
         if not is_number(number):
@@ -79,12 +85,12 @@ class Normal(Gaussian):
         return self.__rmul__(number)
 
     def __rmul__(self, left: Value) -> Value:
-        return replace(self, centre=multiply(left, self.centre), factor=multiply(left, self.factor))
+        return replace(self, centre=as_array(multiply(left, self.centre)), factor=as_array(multiply(left, self.factor)))
 
-    def __add__(self, other: Value) -> Value:
+    def __add__(self, other: Value) -> Normal:
         if isinstance(other, Normal):
-            return replace(self + other.centre, factor=add(self.factor, other.factor))
-        return replace(self, centre=add(self.centre, other))
+            return replace(self + other.centre, factor=as_array(add(self.factor, other.factor)))
+        return replace(self, centre=as_array(add(self.centre, other)))
 
     def inner(self, other: Value) -> Value:
         raise Unsupported("the law of this inner product is not known")
@@ -101,7 +107,7 @@ class Normal(Gaussian):
         if not relate("eq", covariance @ covariance, covariance * variance).true:
             raise Unknown("this norm has no chi law")
         length = Quantity.of(Chi(total / variance, along=tuple((covariance / variance).flat)), sqrt(variance))
-        return (RandomVector(length) + Constant(ONE, norm(self.centre))).norm()
+        return norm(RandomVector(length) + Constant(ONE, norm(self.centre)))
 
     def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement:
         if subject.op == "sym":
@@ -111,7 +117,7 @@ class Normal(Gaussian):
             raise Unknown("this law cannot be told")
         if list(square.terms) != [2]:
             return judgement(False)
-        freedom = evaluate(law.args[0], env)
+        freedom = evaluate_number(law.args[0], env)
         return every([order("eq", square.law.freedom, freedom), order("eq", square.terms[2 * ONE], 1)])
 
 
@@ -141,7 +147,7 @@ class ColumnSpace(Subspace):
 
     def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
         if radius is not None and isinstance(direction, Normal):
-            return radius * self.project(direction).norm()
+            return radius * norm(self.project(direction))
         return super().width(direction, radius, two_sided=two_sided)
 
 
@@ -283,10 +289,10 @@ class ChiSquare:
     freedom: Number
 
     def probability(self, event: Node, env: Environment) -> Number:
-        return self._value(event, env).probability
+        return of_kind(self._value(event, env), Event).probability
 
     def expectation(self, body: Node, env: Environment) -> Value:
-        return value if is_number(value := self._value(body, env)) else value.mean()
+        return mean_of(self._value(body, env))
 
     def _value(self, tree: Node, env: Environment) -> Value:
         return evaluate(tree, {**env, "Q": _Square(Chi(self.freedom), {2 * ONE: ONE})})
@@ -295,7 +301,7 @@ class ChiSquare:
 chi_squares = _family("chi-square laws", {"r": Integer(reach=10**7)}, lambda r: {"r": r, law_key("Q"): ChiSquare(r)}, 1)
 
 
-def _posterior_risk(prior: Array, sigma: Number) -> Number:
+def posterior_risk(prior: Array, sigma: Number) -> Number:
     """The squared bias and the variance of the posterior mean, which is linear in the data."""
     unit = identity(len(prior := as_square(prior)))
     gain = prior @ inverse(prior + unit * sigma * sigma)
@@ -303,7 +309,7 @@ def _posterior_risk(prior: Array, sigma: Number) -> Number:
 
 
 def _prior(r: Number, spare: Number, sigma: Number, root: Array) -> dict[str, Value]:
-    return {"r": r, "n": r + spare, r"\sigma": sigma, r"\Sigma": root @ root.T, r"\operatorname{mmse}": _posterior_risk}
+    return {"r": r, "n": r + spare, r"\sigma": sigma, r"\Sigma": root @ root.T, r"\operatorname{mmse}": posterior_risk}
 
 
 gaussian_priors = _family(

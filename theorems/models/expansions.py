@@ -35,8 +35,11 @@ from checks import (
     Value,
     Variable,
     array,
+    as_number,
+    as_numeric,
     conjuncts,
     evaluate,
+    evaluate_number,
     every,
     expand,
     identity,
@@ -50,6 +53,7 @@ from checks import (
     node,
     norm,
     normalise,
+    of_kind,
     order,
     power,
     rational,
@@ -184,10 +188,12 @@ class Uniform:
     values: Sequence[Value]
 
     def expectation(self, body: Node, env: Environment) -> Value:
-        return sum((evaluate(body, {**env, self.name: value}) for value in self.values), ZERO) / len(self.values)
+        return sum((as_numeric(evaluate(body, {**env, self.name: value})) for value in self.values), ZERO) / len(
+            self.values
+        )
 
     def probability(self, event: Node, env: Environment) -> Number:
-        return self.expectation(node("indicator", event), env)
+        return as_number(self.expectation(node("indicator", event), env))
 
 
 _BASIS = _walsh(ATOMS, ATOMS)
@@ -221,10 +227,10 @@ def _least_over_ball(tree: Node, env: Environment) -> Number:
     (limit,) = conjuncts(tree.args[1])
     closed = node("le", *limit.args) if limit.op in ("lt", "eq") else limit
     region = node("setof", tree.args[0], node("and", inside, closed))
-    radius = _radius(evaluate(normalise(region, {name: VECTOR}), env))
+    radius = _radius(of_kind(evaluate(normalise(region, {name: VECTOR}), env), Region))
     variables = [Variable() for _ in range(size)]
     objective, exponent = (tree.args[2].args[0], HALF) if tree.args[2].op == "sqrt" else (tree.args[2], ONE)
-    terms = expand(evaluate(objective, {**env, name: array(variables)}))
+    terms = expand(evaluate_number(objective, {**env, name: array(variables)}))
     curvature, *others = [terms.pop(((variable, 2),), ZERO) for variable in variables]
     slope, at_zero = array([terms.pop(((variable, 1),), ZERO) for variable in variables]), terms.pop((), ZERO)
     if terms or not curvature > 0 or any(other != curvature for other in others):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, product
@@ -17,6 +17,7 @@ from checks import (
     Array,
     Choice,
     Environment,
+    Finite,
     Integer,
     Number,
     Positive,
@@ -24,18 +25,16 @@ from checks import (
     Several,
     Undefined,
     Unsupported,
-    absolute,
+    Value,
     array,
     compare,
-    inner,
-    maximum,
+    of_kind,
     power,
     rational,
     sqrt,
-    squared_norm,
 )
-from theorems.models.building import exact, exact_model, of_kind, vector_of
-from theorems.models.covering import unit_length
+from theorems.models.building import exact, exact_model, vector_of
+from theorems.models.covering import Norm, unit_length
 from theorems.models.qualities import COARSE, WORDS
 
 Point = tuple[Number, ...]
@@ -55,7 +54,7 @@ class Cloud(Region):
     def listed(self) -> list[Array]:
         return [array(list(point)) for point in self.members]
 
-    def contains(self, point: Array) -> bool:
+    def contains(self, point: Value) -> bool:
         return tuple(vector_of(point)) in self.members
 
     def has(self, quality: str) -> bool | None:
@@ -65,9 +64,8 @@ class Cloud(Region):
             or None
         )
 
-    def width(self, direction: Array, radius: Number | None, *, two_sided: bool = True) -> Number:
-        near = (point for point in self.listed() if radius is None or squared_norm(point) <= radius * radius)
-        return maximum(*((absolute if two_sided else rational)(inner(direction, point)) for point in near))
+    def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
+        return Finite(tuple(self.listed())).width(direction, radius, two_sided=two_sided)
 
 
 def _cloud(points: Iterable[Point]) -> Cloud:
@@ -77,7 +75,7 @@ def _cloud(points: Iterable[Point]) -> Cloud:
 def _members(region: Region) -> tuple[Point, ...]:
     if not (points := of_kind(region, Region).listed()):
         raise Unsupported("nets are found only for finite sets that have a member")
-    return tuple(map(tuple, points))
+    return tuple(tuple(vector_of(point)) for point in points)
 
 
 @lru_cache(256)
@@ -96,7 +94,7 @@ def _least_net(members: tuple[Point, ...], reach: Number) -> tuple[Point, ...]:
     return tuple(next(net for size in count() if (net := covering(set(members), size)) is not None))
 
 
-def _net(radius: Number, region: Region, norm: Callable[[Array], Number]) -> Cloud:
+def _net(radius: Number, region: Region, norm: Norm) -> Cloud:
     if compare(radius, 0) != GREATER:
         raise Undefined("a net of a radius that is not positive")
     return _cloud(_least_net(_members(region), exact(power(radius / unit_length(norm), 2))))

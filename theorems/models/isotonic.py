@@ -29,6 +29,7 @@ from checks import (
     Value,
     VectorByLaw,
     array,
+    as_array,
     between,
     every,
     is_number,
@@ -90,7 +91,7 @@ class Monotone(Shape):
     """The nondecreasing vectors, less `truth`. A constant truth changes nothing, and is None."""
 
     n: int
-    truth: Array = None
+    truth: Array | None = None
     qualities = CONVEX
 
     def __str__(self) -> str:
@@ -101,7 +102,8 @@ class Monotone(Shape):
             return self.contains(array([0] * self.n))
         if isinstance(point, VectorByLaw):
             return None
-        return every(relate("le", *pair) for pair in pairwise(point if self.truth is None else point + self.truth))
+        values = as_array(point) + (ZERO if self.truth is None else self.truth)
+        return every(relate("le", *pair) for pair in pairwise(values))
 
     def nearest(self, point: Array) -> Array:
         """An entry of the fit is the largest, over earlier starts, of the least mean of a block that reaches it."""

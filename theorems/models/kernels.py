@@ -37,7 +37,7 @@ from checks import (
     whole,
 )
 from theorems.estimators.rationals import solve
-from theorems.models.building import Members
+from theorems.models.building import Members, listed
 from theorems.models.qualities import PENALTY, STEP, WORDS, coarse
 
 
@@ -63,7 +63,7 @@ class Kernel:
     def section(self, s: Number) -> Element:
         return Element(self, fmpq_poly([c * _exactly(s) ** k for k, c in enumerate(self.weights)]))
 
-    def element(self, function: Callable[[Number], Number] | Number) -> Element:
+    def element(self, function: Value) -> Element:
         """A function given by a formula, found from one more value than there are weights. A number is a constant."""
         if isinstance(function, Element):
             return function
@@ -121,7 +121,7 @@ class Sections(Region):
         return f"the span of the sections at {self.at}"
 
     def points(self) -> list[Element]:
-        return [self.kernel.section(s) for s in self.at.members]
+        return [self.kernel.section(s) for s in listed(self.at)]
 
     def project(self, point: Value) -> Element:
         sections = self.points()

@@ -5,8 +5,25 @@ from typing import Any
 
 from flint import fmpq
 
-from checks import ONE, ZERO, Array, Environment, Model, Number, Region, Unknown, between, identity, minimum, whole
+from checks import (
+    ONE,
+    ZERO,
+    Array,
+    Environment,
+    Model,
+    Number,
+    Region,
+    Unknown,
+    as_array,
+    as_function,
+    between,
+    identity,
+    judgement,
+    minimum,
+    whole,
+)
 from theorems.models.building import extended
+from theorems.models.designs import posterior_risk
 from theorems.models.expansions import stationary_points
 
 # The variance, over that of the noise, of the prior whose Bayes risk bounds the minimax risk from below.
@@ -20,9 +37,9 @@ def _optimal(**point: Any) -> Environment:
     env = stationary_points.build(**point)
 
     def fit(design: Array, data: Array, region: Region) -> Array:
-        if not env[r"\operatorname{fits}"](env[r"\widehat\beta"], design, data, region).true:
+        if not judgement(as_function(env[r"\operatorname{fits}"])(env[r"\widehat\beta"], design, data, region)).true:
             raise Unknown("the fit is known over the unit ball only")
-        return env[r"\widehat\beta"]
+        return as_array(env[r"\widehat\beta"])
 
     return {**env, r"\operatorname{fit}": fit}
 
@@ -34,7 +51,7 @@ def _minimax(env: Environment) -> Environment:
     def risk(r: fmpq, sigma: Number) -> Number:
         """Between the Bayes risk of a wide prior and the risk of the observation itself."""
         variance = sigma * sigma
-        return between(env[r"\operatorname{mmse}"](identity(whole(r)) * (WIDE * variance), sigma), r * variance)
+        return between(posterior_risk(identity(whole(r)) * (WIDE * variance), sigma), r * variance)
 
     return {r"\operatorname{minimax}": risk}
 

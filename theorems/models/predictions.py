@@ -4,10 +4,10 @@ from typing import Any
 
 from flint import fmpq_mat
 
-from checks import ZERO, Array, Choice, Environment, Integer, Model, Number, Several, array, rational
+from checks import ZERO, Array, Choice, Environment, Integer, Model, Number, Several, array, multiply, of_kind, rational
 from theorems.estimators.rationals import null_vector, solve
 from theorems.models.boxes import Boxes, Hyperbola, Listed, box_parameters, union
-from theorems.models.building import Members, extended, of_kind, vector_of
+from theorems.models.building import Members, extended, vector_of
 from theorems.models.qualities import COARSE, WORDS, coarse
 from theorems.models.shapes import Subspace
 
@@ -86,7 +86,7 @@ designs = Model(
 
 
 def _image(env: Environment, Y: list[Number]) -> Environment:
-    return {"S": env["C"] * env["X"], "Y": array(Y)}
+    return {"S": multiply(env["C"], env["X"]), "Y": array(Y)}
 
 
 _shadow = Model(

@@ -16,8 +16,10 @@ from checks import (
     Several,
     Space,
     Value,
+    add,
     every,
     member,
+    multiply,
     rational,
     required,
 )
@@ -60,8 +62,8 @@ def shape_on_sample(region: Region, quality: str) -> Judgement | None:
     """Whether the points that the quality asks for, given some members, are members too."""
     members = [point for point in region.points() if member(point, region).true]
     needed: dict[str, Iterable[Value]] = {
-        "convex": ((u + v) * HALF for u, v in combinations(members, 2)),
-        "star-shaped": (point * factor for point in members for factor in (0, HALF, 1 - HALF**4)),
-        "symmetric": (-point for point in members),
+        "convex": (multiply(add(u, v), HALF) for u, v in combinations(members, 2)),
+        "star-shaped": (multiply(point, factor) for point in members for factor in (0, HALF, 1 - HALF**4)),
+        "symmetric": (multiply(point, -1) for point in members),
     }
     return on_sample(member(point, region) for point in needed[quality]) if quality in needed else None

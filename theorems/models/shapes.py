@@ -6,11 +6,12 @@ a vector. Radii are Euclidean. By rotation invariance a law does not depend on h
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import ClassVar, Self
 
+import numpy as np
 from flint import fmpq
 
 from checks import (
@@ -31,15 +32,21 @@ from checks import (
     Value,
     VectorByLaw,
     absolute,
+    add,
+    array,
+    as_array,
     as_matrix,
+    as_number,
     at_most,
     every,
     identity,
     inner,
+    is_array,
     is_exact,
     is_zero,
     judgement,
     maximum,
+    member,
     minimum,
     norm,
     order,
@@ -52,15 +59,47 @@ from checks import (
     squared_norm,
     written,
 )
+from theorems.geometry import Disc, Dots, Figure, Numbers, Segments, Span
+from theorems.models.building import vector_of
 from theorems.models.laws import Between, Capped, HalfNormalMaximum, Halved, NormalPlusChi, Padded
 
 CONVEX = frozenset({"convex", "closed", "star-shaped", "contains-zero", "nonempty"})
 BODY = CONVEX | {"symmetric", "compact", "bounded"}
 QUALITIES = BODY | {"open", "finite"}
+Vector = Array | Constant
+
+
+def _by_rows(function: Callable[[Array], Number]) -> Callable[[Array], Array]:
+    return lambda rows: array([function(row) for row in rows])
+
+
+def _largest(row: Array) -> Number:
+    if not len(row):
+        raise Unknown("a supremum over nothing")
+    return maximum(*row)
+
+
+def _place_of_largest(row: Array) -> int:
+    return reduce(lambda best, k: best if at_most(row[k], row[best]) else k, range(1, len(row)), 0)
+
+
+EXACT = Numbers(
+    np.frompyfunc(sqrt, 1, 1),
+    np.frompyfunc(maximum, 2, 1),
+    np.frompyfunc(minimum, 2, 1),
+    np.vectorize(at_most, [bool]),
+    squares=_by_rows(squared_norm),
+    products=lambda rows, others: array([[inner(row, other) for other in others] for row in rows]),
+    largest=_by_rows(_largest),
+    place_of_largest=lambda rows: np.array([_place_of_largest(row) for row in rows]),
+)
 
 
 class Shape(Region):
-    """A subclass answers in `supremum` and `nearest` for explicit vectors, and in the two laws for a Gaussian."""
+    """A subclass answers for explicit vectors by its `figure`, or else in `supremum` and `nearest`.
+
+    For a Gaussian it answers in the two laws.
+    """
 
     qualities: ClassVar[frozenset[str]] = BODY
 
@@ -79,9 +118,11 @@ class Shape(Region):
         if radius is None:
             raise Unknown("a supremum needs a radius")
         symmetric = self.has("symmetric") is True
+        if isinstance(direction, Constant) and is_zero(direction.level) and judgement(self.has("contains-zero")).true:
+            return ZERO
         if not isinstance(direction, Gaussian):
             both = two_sided and not symmetric
-            return maximum(*(self.supremum(direction * side, radius) for side in (1, -1)[: 1 + both]))
+            return maximum(*(self.supremum(as_array(direction) * side, radius) for side in (1, -1)[: 1 + both]))
         if not (two_sided or symmetric):
             raise Unknown("the law of a one-sided supremum is not known")
         return self.width_law(radius) * absolute(direction.scale)
@@ -93,13 +134,21 @@ class Shape(Region):
             return RandomVector(ZERO)
         if isinstance(point, Gaussian):
             return RandomVector(self.length_law(absolute(point.scale)))
-        return self.nearest(point)
+        if is_array(point):
+            return self.nearest(point)
+        if not member(point, self).true:
+            raise Unknown(f"the projection on {self} is not known")
+        return point
+
+    @property
+    def figure(self) -> Figure:
+        raise Unknown(f"the geometry of {self} is not known")
 
     def supremum(self, direction: Array, radius: Number) -> Number:
-        raise Unknown(f"the supremum over {self} is not known")
+        return self.figure.supremum(vector_of(direction)[None], radius)[0]
 
     def nearest(self, point: Array) -> Array:
-        raise Unknown(f"the projection on {self} is not known")
+        return self.figure.nearest(vector_of(point)[None])[0]
 
     def width_law(self, radius: Number) -> Value:
         raise Unknown(f"the law of the supremum over {self} is not known")
@@ -107,6 +156,10 @@ class Shape(Region):
     def length_law(self, scale: Number) -> Value:
         """The norm of the projection of `scale` times the Gaussian."""
         raise Unknown(f"the law of the projection on {self} is not known")
+
+
+def _vector(value: Value) -> Vector:
+    return value if isinstance(value, Constant) else as_array(value)
 
 
 def _is_zero(point: Value) -> Judgement:
@@ -122,7 +175,7 @@ class Subspace(Shape):
     """The span of the `columns` of a matrix, or, with none given, some subspace of that `dimension`."""
 
     dimension: Number
-    columns: Array = None
+    columns: Array | None = None
     qualities = CONVEX | {"symmetric"}
 
     @classmethod
@@ -140,28 +193,22 @@ class Subspace(Shape):
         return is_zero(self.dimension) if quality in ("bounded", "compact", "finite") else super().has(quality)
 
     @cached_property
-    def _basis(self) -> list[Array]:
+    def figure(self) -> Figure:
         if self.columns is None:
             raise Unknown("the subspace is known only by its dimension")
-        basis: list[Array] = []
+        span = Span(EXACT, self.columns.T[:0])
         for column in self.columns.T:
-            rest = column - sum((b * (inner(column, b) / squared_norm(b)) for b in basis), column * 0)
-            basis += [] if _is_zero(rest).true else [rest]
-        return basis
-
-    def nearest(self, point: Array) -> Array:
-        return sum((b * (inner(point, b) / squared_norm(b)) for b in self._basis), point * 0)
+            rest = column - span.nearest(column[None])[0]
+            span = span if _is_zero(rest).true else Span(EXACT, np.vstack([span.basis, rest]))
+        return span
 
     def contains(self, point: Value) -> Judgement | bool | None:
         if isinstance(point, VectorByLaw):
             return (isinstance(point, Constant) and _is_zero(point).true) or None
-        return relate("eq", self.nearest(point), point)
+        return relate("eq", self.nearest(as_array(point)), point)
 
     def points(self) -> Iterator[Array]:
         return (point for column in (() if self.columns is None else self.columns.T) for point in _multiples(column))
-
-    def supremum(self, direction: Array, radius: Number) -> Number:
-        return radius * norm(self.nearest(direction))
 
     def length_law(self, scale: Number) -> Value:
         return ZERO if is_exact(self.dimension) and self.dimension == 0 else Quantity.of(Chi(self.dimension), scale)
@@ -177,14 +224,14 @@ class WithIntercept(Subspace):
         return isinstance(point, Constant) or super().contains(point)
 
     def project(self, point: Value) -> Value:
-        return self.project(point.vector) + point.shift if isinstance(point, Translated) else super().project(point)
+        return add(self.project(point.vector), point.shift) if isinstance(point, Translated) else super().project(point)
 
 
 @dataclass(frozen=True, eq=False)
 class Segment(Shape):
     """The multiples of `direction` from `low` to `high`. The direction may be a constant vector of any size."""
 
-    direction: Value
+    direction: Vector
     low: Number
     high: Number
 
@@ -198,45 +245,41 @@ class Segment(Shape):
             return bool(self.high == (self.low if quality == "finite" else -self.low))
         return super().has(quality)
 
-    def _coordinate(self, point: Value) -> Number:
-        return inner(point, self.direction) * reciprocal(squared_norm(self.direction))
+    @property
+    def length(self) -> Number:
+        """Of the direction."""
+        return as_number(norm(self.direction))
 
     def contains(self, point: Value) -> Judgement:
         if isinstance(point, Constant) and isinstance(self.direction, Constant):
             level = point.level * reciprocal(self.direction.level)
             return every([order("le", self.low, level), order("le", level, self.high)])
-        along = self._coordinate(point)
+        along = as_number(inner(point, self.direction)) * reciprocal(squared_norm(self.direction))
         on_line = relate("eq", self.direction * along, point)
         return every([on_line, order("le", self.low, along), order("le", along, self.high)])
 
     def points(self) -> Iterator[Value]:
         return (self.direction * end * part for end in (self.low, self.high) for part in (ONE, HALF, HALF**4, HALF**10))
 
-    def nearest(self, point: Array) -> Array:
-        return self.direction * minimum(maximum(self._coordinate(point), self.low), self.high)
+    @cached_property
+    def figure(self) -> Figure:
+        direction = as_array(self.direction)
+        return Segments(EXACT, direction * ZERO, direction[None], array([self.low]), array([self.high]))
 
-    def _reach(self, radius: Number) -> tuple[Number, Number]:
-        """The range of multiples that lie within the radius."""
-        limit = radius * reciprocal(norm(self.direction))
+    def width_law(self, radius: Number) -> Value:
+        limit = radius * reciprocal(self.length)
         low, high = maximum(self.low, -limit), minimum(self.high, limit)
         if not at_most(low, high):
             raise Unknown("a supremum over nothing")
-        return low, high
-
-    def supremum(self, direction: Array, radius: Number) -> Number:
-        return maximum(*(inner(direction, self.direction) * end for end in self._reach(radius)))
-
-    def width_law(self, radius: Number) -> Value:
-        low, high = self._reach(radius)
-        return Quantity.of(Chi(1), maximum(high, -low) * norm(self.direction))
+        return Quantity.of(Chi(1), maximum(high, -low) * self.length)
 
     def length_law(self, scale: Number) -> Value:
         if is_zero(self.low) and order("gt", self.high, 0).true:
-            return Quantity.of(Halved(Capped(Chi(1), self.high * norm(self.direction) / scale)), scale)
+            return Quantity.of(Halved(Capped(Chi(1), self.high * self.length / scale)), scale)
         if not every([order("lt", self.low, 0), order("gt", self.high, 0)]).true:
             return super().length_law(scale)
         ends = (minimum(-self.low, self.high), maximum(-self.low, self.high))
-        near, far = (Capped(Chi(1), end * norm(self.direction) / scale) for end in ends)
+        near, far = (Capped(Chi(1), end * self.length / scale) for end in ends)
         return Quantity.of(far if self.has("symmetric") else Between(near, far), scale)
 
 
@@ -251,16 +294,14 @@ class Ball(Shape):
         return f"the ball of Euclidean radius {written(self.radius)}"
 
     def contains(self, point: Value) -> Judgement:
-        return order("le", squared_norm(point), power(self.radius, 2))
+        return order("le", as_number(squared_norm(point)), power(self.radius, 2))
 
     def points(self) -> Iterator[Array]:
         return _multiples(identity(int(self.dimension))[0] * self.radius)
 
-    def nearest(self, point: Array) -> Array:
-        return point if self.contains(point).true else point * (self.radius / maximum(norm(point), self.radius))
-
-    def supremum(self, direction: Array, radius: Number) -> Number:
-        return minimum(radius, self.radius) * norm(direction)
+    @property
+    def figure(self) -> Figure:
+        return Disc(EXACT, self.radius)
 
     def width_law(self, radius: Number) -> Value:
         return Quantity.of(Chi(self.dimension), minimum(radius, self.radius))
@@ -292,14 +333,13 @@ class Star(Shape):
             return (isinstance(point, Constant) and _is_zero(point).true) or None
         return some(segment.contains(point) for segment in self._segments)
 
-    def points(self) -> Iterator[Array]:
+    def points(self) -> Iterator[Value]:
         return (point for segment in self._segments for point in segment.points())
 
-    def nearest(self, point: Array) -> Array:
-        return _closest([segment.nearest(point) for segment in self._segments], point)
-
-    def supremum(self, direction: Array, radius: Number) -> Number:
-        return minimum(radius, self.length) * maximum(*map(absolute, direction[: int(self.arms)]))
+    @cached_property
+    def figure(self) -> Figure:
+        axes, lengths = identity(int(self.dimension))[: int(self.arms)], array([self.length] * int(self.arms))
+        return Segments(EXACT, axes[0] * ZERO, axes, -lengths, lengths)
 
     def width_law(self, radius: Number) -> Value:
         return Quantity.of(HalfNormalMaximum(self.arms), minimum(radius, self.length))
@@ -308,18 +348,11 @@ class Star(Shape):
         return Quantity.of(Capped(HalfNormalMaximum(self.arms), self.length / scale), scale)
 
 
-def _closest(candidates: list[Array], point: Array) -> Array:
-    best = candidates[0]
-    for candidate in candidates[1:]:
-        best = best if at_most(squared_norm(best - point), squared_norm(candidate - point)) else candidate
-    return best
-
-
 @dataclass(frozen=True, eq=False)
 class Points(Shape):
     """A finite set."""
 
-    members: tuple[Value, ...]
+    members: tuple[Vector, ...]
 
     def __str__(self) -> str:
         return "{" + ", ".join(map(written, self.members)) + "}"
@@ -335,7 +368,7 @@ class Points(Shape):
         return answers[quality]() if quality in answers else quality != "open" if quality in QUALITIES else None
 
     def __add__(self, shift: Value) -> Region:
-        return Points(tuple(member + shift for member in self.members))
+        return Points(tuple(_vector(add(member, shift)) for member in self.members))
 
     def contains(self, point: Value) -> Judgement:
         return some(relate("eq", point, member) for member in self.members)
@@ -343,19 +376,15 @@ class Points(Shape):
     def points(self) -> Iterator[Value]:
         return iter(self.members)
 
-    def nearest(self, point: Array) -> Array:
-        return _closest(list(self.members), point)
-
-    def _within(self, radius: Number) -> list[Value]:
-        if inside := [member for member in self.members if at_most(squared_norm(member), power(radius, 2))]:
-            return inside
-        raise Unknown("a supremum over nothing")
-
-    def supremum(self, direction: Array, radius: Number) -> Number:
-        return maximum(*(inner(direction, member) for member in self._within(radius)))
+    @cached_property
+    def figure(self) -> Figure:
+        return Dots(EXACT, array([as_array(member) for member in self.members]))
 
     def width_law(self, radius: Number) -> Value:
-        lengths = [norm(member) for member in self._within(radius) if not _is_zero(member).true]
+        inside = [each for each in self.members if at_most(as_number(squared_norm(each)), power(radius, 2))]
+        if not inside:
+            raise Unknown("a supremum over nothing")
+        lengths = [as_number(norm(each)) for each in inside if not _is_zero(each).true]
         law = Chi(1) if len(lengths) < 2 else Between(Chi(1), HalfNormalMaximum(len(lengths), correlated=True))
         return Quantity.of(law, maximum(ZERO, *lengths))
 
@@ -372,7 +401,7 @@ class PuncturedShell(Shape):
         return f"zero and the sphere of Euclidean radius {written(self.radius)} (the nearer beyond half that length)"
 
     def contains(self, point: Value) -> Judgement:
-        return some([_is_zero(point), order("eq", squared_norm(point), power(self.radius, 2))])
+        return some([_is_zero(point), order("eq", as_number(squared_norm(point)), power(self.radius, 2))])
 
     def width_law(self, radius: Number) -> Value:
         return Quantity.of(Chi(self.dimension), self.radius) if at_most(self.radius, radius) else ZERO

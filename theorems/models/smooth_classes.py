@@ -20,10 +20,13 @@ from checks import (
     Region,
     Several,
     Value,
+    as_function,
+    as_number,
     evaluate,
     floor,
     function,
     log,
+    of_kind,
     parse,
     rational,
 )
@@ -88,11 +91,11 @@ class _Few(Region):
     def pairs(self, first: Label, second: Label) -> Number:
         return rational(len({(first(f), second(f)) for f in self.members}))
 
-    def sequences(self, *labels: Value) -> Number:
-        return rational(len(self._codes(*labels)))
+    def sequences(self, value: Label, slope: Label, last: fmpq) -> Number:
+        return rational(len(self._codes(value, slope, last)))
 
-    def branching(self, *labels: Value) -> Number:
-        steps = {(j, *step) for code in self._codes(*labels) for j, step in enumerate(pairwise(code))}
+    def branching(self, value: Label, slope: Label, last: fmpq) -> Number:
+        steps = {(j, *step) for code in self._codes(value, slope, last) for j, step in enumerate(pairwise(code))}
         return rational(max(Counter(step[:2] for step in steps).values()))
 
     def covering(self, radius: Number) -> Number:
@@ -123,12 +126,16 @@ def _few(cells: Number, scale: Number, members: list[list[Number]]) -> Environme
     return {**WORDS, **UNIVERSAL, **counts, **covers, **code, **bounds, "L": ONE, "S": few}
 
 
+def _at_step(label: Callable[..., Value], j: Value, f: Value) -> Number:
+    return as_number(label(f, j))
+
+
 def _last_step(env: Environment) -> Environment:
     """The least rectangle that holds the last pairs."""
     found: dict[str, Value] = {}
     for name, centre, radius in ((r"\alpha", "p", "P"), (r"\beta", "q", "Q")):
-        found[name] = label = partial(env[name], j=env["m"])
-        low, *_, high = sorted(map(label, env["S"].members))
+        found[name] = label = partial(_at_step, as_function(env[name]), env["m"])
+        low, *_, high = sorted(map(label, of_kind(env["S"], _Few).members))
         found |= {centre: (low + high) / 2, radius: (high - low) / 2}
     return found
 

@@ -20,7 +20,6 @@ from checks import (
     Region,
     Several,
     Space,
-    Value,
     array,
     between,
     law_key,
@@ -61,16 +60,16 @@ _MEMBER: Parameters = {
 
 
 def _member(
-    C: Number, pieces: Number, curvatures: list[Number], value: Number, slope: Number, room: Number
+    curvatures: list[Number], C: Number, pieces: Number, value: Number, slope: Number, room: Number
 ) -> Piecewise:
     """Scaled so that C is `room` times the least bound that it meets."""
     f = coding.smooth_member(curvatures, value / 2, slope / 2)
     return f * (C / (room * (coding.least_bound(f) or ONE)))
 
 
-def _cell(start: Number, share: Number, **member: Value) -> Environment:
+def _cell(start: Number, share: Number, curvatures: list[Number], **member: Number) -> Environment:
     h = (1 - start) * share
-    return {**UNIT, "C": member["C"], "f": _member(**member), "x": start, "h": h, "y": start + h}
+    return {**UNIT, "C": member["C"], "f": _member(curvatures, **member), "x": start, "h": h, "y": start + h}
 
 
 cells = exact_model(
@@ -78,9 +77,11 @@ cells = exact_model(
 )
 
 
-def _pair(other: list[Number], sign: Number, t: Number, L: fmpq | str, **member: Value) -> Environment:
-    f = _member(**member)
-    k = f * sign if sign else _member(**{**member, "curvatures": other})
+def _pair(
+    other: list[Number], sign: Number, t: Number, L: fmpq | str, curvatures: list[Number], **member: Number
+) -> Environment:
+    f = _member(curvatures, **member)
+    k = f * sign if sign else _member(other, **member)
     return {**on_interval(INFINITY if isinstance(L, str) else L), "C": member["C"], "f": f, "k": k, "t": t}
 
 
@@ -104,8 +105,8 @@ scales = exact_model(
 )
 
 
-def _coded(cells: fmpq, cell: fmpq, share: Number, **member: Value) -> Environment:
-    f, h, place = _member(**member), 1 / cells, int(cell) % int(cells)
+def _coded(cells: fmpq, cell: fmpq, share: Number, curvatures: list[Number], **member: Number) -> Environment:
+    f, h, place = _member(curvatures, **member), 1 / cells, int(cell) % int(cells)
     a, b = coding.encode(f, int(cells)).pairs[place]
     point = {"x": place * h, "y": (place + share) * h, "a": a * h * h, "b": b * h}
     return {**UNIT, "C": member["C"], "f": f, "h": h, **point}
@@ -168,12 +169,12 @@ def _enumerated(C: Number, cells: fmpq) -> Environment:
         limits = SmoothClass.of(members, ONE).limits
         return maximum(*limits) if units == (h * h, h) and all(limit <= 20 for limit in limits) else None
 
-    def successors(*arguments: Value) -> Number:
-        general, most = UNIT[r"\operatorname{successors}"](*arguments), bound(*arguments)
+    def successors(members: Region, *steps: Number) -> Number:
+        general, most = SmoothClass.of(members, ONE).successors(*steps), bound(members, *steps)
         return between(general, rational(len(coding.successors((0, 0), most)))) if most else general
 
-    def codes(*arguments: Value) -> Number:
-        general, most = UNIT[r"\operatorname{codes}"](*arguments), bound(*arguments)
+    def codes(members: Region, *steps: Number) -> Number:
+        general, most = SmoothClass.of(members, ONE).codes(*steps), bound(members, *steps)
         return between(general, log(rational(coding.count_codes(int(cells), most)))) if most else general
 
     return {**_mesh(C, cells), r"\operatorname{successors}": successors, r"\operatorname{codes}": codes}

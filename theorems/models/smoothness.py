@@ -33,7 +33,6 @@ from checks import (
     Unsupported,
     Value,
     Variable,
-    Varying,
     Written,
     at,
     at_most,
@@ -49,6 +48,7 @@ from checks import (
     is_exact,
     is_infinite,
     is_number,
+    is_scalar,
     is_zero,
     log,
     maximum,
@@ -121,8 +121,7 @@ def _limit(members: Written, order: int) -> Number:
         if condition.op not in ORDERS:
             raise Unsupported("this class is not given by upper bounds")
         small, large = [evaluate(side, env) for side in condition.args][:: 1 if condition.op[0] == "l" else -1]
-        numbers = all(is_number(side) or isinstance(side, Varying) for side in (small, large))
-        if not (numbers and at_most(at(small - large, size, ZERO), 0)):
+        if not (is_scalar(small) and is_scalar(large) and at_most(at(small - large, size, ZERO), 0)):
             raise Unsupported("this class is not given by upper bounds")
         if roots := [root for root in crossings(small - large, size) if at_most(0, root)]:
             limit = minimum(limit, maximum(*roots))
@@ -268,8 +267,8 @@ class Sites(Shape):
     def __str__(self) -> str:
         return f"the class about the truth zero, with the design split evenly among {written(self.dimension)} sites"
 
-    def contains(self, point: Value) -> bool | None:
-        return Subspace(self.dimension).contains(point)  # type: ignore[return-value]
+    def contains(self, point: Value) -> Judgement | bool | None:
+        return Subspace(self.dimension).contains(point)
 
     def width_law(self, radius: Number) -> Value:
         """The part within the radius holds a smaller cube, and the ball that fits into the large one."""

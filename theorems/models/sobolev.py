@@ -16,11 +16,13 @@ from checks import (
     Several,
     Value,
     array,
+    as_function,
     inner,
+    of_kind,
     rational,
 )
 from theorems.estimators.piecewise import Piecewise
-from theorems.models.building import Members, extended, of_kind
+from theorems.models.building import Members, extended
 from theorems.models.curves import IDENTITY, Curve
 from theorems.models.qualities import COARSE, coarse
 from theorems.models.spline_fits import OPERATORS
@@ -37,7 +39,7 @@ class _Sobolev(Region):
         return not curve.derivative(2).impulses
 
 
-def _kinks(weights: Callable[[Number], Number], knots: Array) -> Curve:
+def _kinks(weights: Callable[[Number], Value], knots: Array) -> Curve:
     """The sum of c_i (x_i - t)_+."""
     total = IDENTITY * ZERO
     for place, knot in enumerate(knots, 1):
@@ -52,7 +54,9 @@ def _words(env: Environment) -> Environment:
     return {
         SPACE: _Sobolev(),
         r"\operatorname{kinks}": _kinks,
-        r"\operatorname{has-a-minimiser}": lambda objective: env[r"\operatorname{argmin}"](objective) is not None,
+        r"\operatorname{has-a-minimiser}": lambda objective: (
+            as_function(env[r"\operatorname{argmin}"])(objective) is not None
+        ),
     }
 
 

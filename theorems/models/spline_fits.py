@@ -30,12 +30,13 @@ from checks import (
     array,
     entries,
     is_exact,
+    of_kind,
     rational,
 )
 from theorems.estimators.piecewise import Piecewise
 from theorems.estimators.rationals import Vector, dot
 from theorems.estimators.splines import SplineSpace, affine_fit, roughness
-from theorems.models.building import exact, of_kind
+from theorems.models.building import exact
 from theorems.models.curves import IDENTITY, Curve, Spike
 from theorems.models.limits import eventually, limit
 from theorems.models.qualities import COARSE, PENALTY, STEP, WORDS, coarse
@@ -102,7 +103,9 @@ def _continuous(subject: Curve | Array) -> bool:
 
 OPERATORS: Environment = {
     **WORDS,
-    r"\int": lambda integrand, *limits: of_kind(integrand, Curve, Spike).integral(*limits),
+    r"\int": lambda integrand, *limits: (
+        integrand if isinstance(integrand, Spike) else of_kind(integrand, Curve)
+    ).integral(*limits),
     r"\operatorname{continuous}": _continuous,
     r"\operatorname{restrict}": lambda curve, *ends: of_kind(curve, Curve).on(*ends),
     r"\operatorname{jump}": lambda curve, t: of_kind(curve, Curve).jump(t),

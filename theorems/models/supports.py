@@ -2,10 +2,27 @@
 
 from dataclasses import dataclass
 
-from checks import HALF, ONE, ZERO, Array, Environment, Model, Number, Region, Undefined, Unknown, array, inner
+from checks import (
+    HALF,
+    ONE,
+    ZERO,
+    Array,
+    Environment,
+    Model,
+    Number,
+    Region,
+    Undefined,
+    Unknown,
+    Value,
+    array,
+    as_array,
+    inner,
+    of_kind,
+    subtract,
+)
 from theorems.estimators.convex import ConvexInterpolant
 from theorems.models.boxes import Boxes, Interval
-from theorems.models.building import UNIVERSAL, Members, extended
+from theorems.models.building import UNIVERSAL, Members, extended, listed
 from theorems.models.convex_fits import Bowl, ConvexValues, NegativeRoot
 from theorems.models.qualities import WORDS
 
@@ -42,16 +59,16 @@ def _room(domain: Region, x: Array, direction: Array) -> Number:
     return next((step for step in steps if domain.contains(x + direction * step)), ZERO)
 
 
-def _interpolant(values: Array, design: Members, domain: Region) -> Planes:
-    certificate = ConvexValues(design.members).certificate(values)
+def _interpolant(values: Array, design: Value, domain: Region) -> Planes:
+    certificate = ConvexValues(listed(design)).certificate(values)
     if not isinstance(certificate, ConvexInterpolant):
         raise Undefined("no convex function has these values")
-    return Planes(design.members, values, array(certificate.subgradients))
+    return Planes(listed(design), values, array(certificate.subgradients))
 
 
 def _operators(env: Environment) -> Environment:
     """Where a function has no subgradient, the supporting hyperplane is vertical."""
-    chosen = list(zip(env[r"x_\cdot"].members, env[r"z_\cdot"].members, strict=True))
+    chosen = list(zip(listed(env[r"x_\cdot"]), listed(env[r"z_\cdot"]), strict=True))
 
     def slope(f: Function, x: Array, domain: Region) -> Array:
         if not (known := f.subgradients(x)):
@@ -71,7 +88,7 @@ def supported(model: Model) -> Model:
 
 
 def _on_a_box(env: Environment) -> Environment:
-    box = Boxes(((Interval(-4 * ONE, 4 * ONE, "()"),) * len(env[r"x_\cdot"].members[0]),))
+    box = Boxes(((Interval(-4 * ONE, 4 * ONE, "()"),) * len(listed(env[r"x_\cdot"])[0]),))
     values = {r"\operatorname{values}": lambda design, domain: env["V"], r"\operatorname{interpolant}": _interpolant}
     return {"D": box, **values}
 
@@ -82,12 +99,16 @@ def interpolated(model: Model) -> Model:
 
 def with_planes(env: Environment) -> Environment:
     """The largest of the planes of the system, which is convex for certain and not only on a sample."""
-    design = env[r"x_\cdot"]
-    f = Planes(design.members, env["a"], env[r"z_\cdot"].members)
+    f = Planes(listed(env[r"x_\cdot"]), as_array(env["a"]), listed(env[r"z_\cdot"]))
     return {"f": f, r"\operatorname{convex}": WORDS[r"\operatorname{convex}"]}
 
 
 def as_a_system(env: Environment) -> Environment:
     """The inequalities of convex interpolation, in the letters of a general system. V is the set of their solutions."""
-    design = env[r"x_\cdot"]
-    return {**UNIVERSAL, "p": lambda i, j: -ONE, "q": lambda i, j: ONE, "s": lambda i, j: design(i) - design(j)}
+    design = of_kind(env[r"x_\cdot"], Members)
+    return {
+        **UNIVERSAL,
+        "p": lambda i, j: -ONE,
+        "q": lambda i, j: ONE,
+        "s": lambda i, j: subtract(design(i), design(j)),
+    }
