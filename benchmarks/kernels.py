@@ -20,8 +20,8 @@ from theorems import FunctionClass
 from theorems.classes.arrays import Array
 from theorems.classes.base import Cone
 
-SIZES = (16, 64, 256)
-DRAWS = 1000
+SIZES = (5, 8)  # Those at which `check` simulates, on batches of as many draws as a search takes.
+DRAWS = 2000
 DELTA = 0.2
 SECONDS = 0.15  # Each timing is the best of the repeats that fit in this time, and at least one.
 

@@ -33,9 +33,10 @@ class ConvexCurves(Cone):
         means = self._ties.means(y)
         fit = self._fit(means)
         # Any nonnegative mix of the constraints lies in the polar cone, and so does any contrast within ties.
-        multipliers = np.zeros_like(fit)
+        multipliers, slopes = np.zeros(fit.shape), np.zeros((len(fit), fit.shape[1] + 1))
         multipliers[:, 1:-1] = np.maximum(-self._gains(means - fit), 0)
-        polar = -np.diff(np.diff(multipliers) / self._gaps, prepend=0, append=0) / self._ties.counts
+        slopes[:, 1:-1] = (multipliers[:, 1:] - multipliers[:, :-1]) / self._gaps
+        polar = (slopes[:, :-1] - slopes[:, 1:]) / self._ties.counts
         return Certificate(self._ties.spread(fit), y - self._ties.spread(means - polar), np.zeros(len(y)))
 
     def _gains(self, residual: Array) -> Array:
@@ -57,16 +58,19 @@ class ConvexCurves(Cone):
         if y.shape[1] < 3:
             return y
         z = y * self._roots
-        return y - np.array([self._residual(row) for row in z - z @ self._lines @ self._lines.T]) / self._roots
+        z -= z @ self._lines @ self._lines.T
+        knots, columns = self._first
+        if len(knots) < y.shape[1] - 2:
+            return y - np.array([self._residual(row) for row in z]) / self._roots
+        kinks = np.array([nnls(columns, row, maxiter=100 * len(knots))[0] for row in z])
+        return y - (z - kinks @ columns.T) / self._roots
 
     def _residual(self, z: Array) -> Array:
-        """Of nonnegative least squares on hinges. On a large design, each round adds those that gain most locally."""
+        """Of nonnegative least squares on the hinges of a large design. Each round adds those that gain most locally."""
         knots, columns = self._first
         for _ in range(MAX_ROUNDS):
             kinks = nnls(columns, z, maxiter=100 * len(knots))[0]
             residual = z - columns @ kinks
-            if len(knots) == len(z) - 2:
-                break
             gains = self._gains((residual / self._roots)[None])[0]
             # The gain at a knot is at most zero but for rounding, so it measures the rounding.
             noise = max(4 * gains[knots].max(), 1e-15 * self._gaps.sum() * (np.abs(z) @ self._roots))

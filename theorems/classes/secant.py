@@ -44,7 +44,6 @@ def convex_supremum(certify: Callable[[Array, Array], Certificate], g: Array, ra
         inside, outside = np.where(size <= 1, probe, inside), np.where(size > 1, probe, outside)
         with np.errstate(all="ignore"):
             slope = np.where(np.isfinite(outside[0]), (outside[2] - inside[2]) / (outside[1] - inside[1]), 0)
-            following = _next_scale(probe, last, inside, outside)
         chord = inside[2] + slope * (1 - inside[1])
         lower[live] = np.maximum(lower[live], radius * (chord - ROUNDING * s))
         upper[live] = np.minimum(upper[live], (support / radius + norms(y - normal)) / s + radius * ROUNDING * s)
@@ -53,6 +52,8 @@ def convex_supremum(certify: Callable[[Array, Array], Certificate], g: Array, ra
         going = tangent - chord > TOLERANCE * np.abs(chord) + ROUNDING * s
         if not going.any():
             break
+        with np.errstate(all="ignore"):
+            following = _next_scale(probe, last, inside, outside)
         live, unit, s, tangent = live[going], unit[going], following[going], tangent[going]
         inside, outside, last = inside[:, going], outside[:, going], probe[:, going]
     return Bracket(lower * length, upper * length)
