@@ -34,7 +34,7 @@ from .values.probability.quantities import (
     Constant, Event, Gaussian, Law, Quantity, RandomVector, Translated, VectorByLaw, mean_of, moment_from_mean,
 )
 from .values.probability.sampling import SampledLaw, searching
-from .values.protocols import as_function, of_kind, required
+from .values.protocols import Qualified, as_function, of_kind, required
 from .values.sets import EuclideanBall, Finite, Intersection, Region, Written, member
 from .values.terms import Variable, at, expand, step
 
@@ -43,8 +43,8 @@ __all__ = [
     "Entries", "Entry", "Environment", "EuclideanBall", "Event", "Figure", "Finding", "Finite", "GENERAL_FACTS",
     "GRANTED", "GREATER", "Gaussian", "HALF", "INFINITY", "INTEGER", "InputError", "Integer", "Intersection",
     "Judgement", "LESS", "Law", "MATRIX", "Model", "Modelled", "NamedClass", "Near", "Node", "Number", "Numeric", "ONE",
-    "ORDERS", "Ours", "Plot", "Point", "Positive", "Quantity", "REAL", "RandomVector", "Ratio", "Real", "Region",
-    "Result", "SET", "SampledLaw", "Scale", "Scope", "Series", "Several", "Show", "Space", "Subject", "Take",
+    "ORDERS", "Ours", "Plot", "Point", "Positive", "Qualified", "Quantity", "REAL", "RandomVector", "Ratio", "Real",
+    "Region", "Result", "SET", "SampledLaw", "Scale", "Scope", "Series", "Several", "Show", "Space", "Subject", "Take",
     "Translated", "Type", "Undefined", "Unknown", "Unstated", "Unsupported", "Use", "VECTOR", "Value", "Variable",
     "Varying", "VectorByLaw", "Whole", "Written", "ZERO", "absolute", "add", "array", "as_array", "as_function",
     "as_matrix", "as_number", "as_numeric", "as_square", "at", "at_most", "ball", "between", "bounds", "ceil", "check",

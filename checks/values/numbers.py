@@ -121,6 +121,11 @@ def is_zero(value: object) -> bool:
     return type(value) in _PLAIN and value == 0  # a ball equals zero only if it has no radius
 
 
+def is_same(left: Number, right: Number) -> bool:
+    """Surely so."""
+    return left is right or is_zero(left - right)
+
+
 def is_plain(value: object) -> TypeGuard[Number]:
     """A rational or a ball."""
     return type(value) in _PLAIN

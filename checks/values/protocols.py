@@ -11,6 +11,7 @@ from functools import cache, partial
 from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 from checks.language.tree import Node
+from checks.values.judgement import Judgement
 from checks.values.numbers import Number, Unsupported, combined
 
 # Which kind a symbol has is known only from the statement, so it is narrowed when it is used.
@@ -86,6 +87,12 @@ class Comparable(Protocol):
 @runtime_checkable
 class Differentiable(Protocol):
     def derivative(self, order: int) -> Value: ...
+
+
+@runtime_checkable
+class Qualified(Protocol):
+    def has(self, quality: str, *parameters: Number) -> Judgement | bool | None:
+        """Whether it has the property of that name, or None if that is not known."""
 
 
 @runtime_checkable

@@ -5,7 +5,7 @@ import pytest
 from flint import fmpq, fmpq_mat
 
 from theorems.estimators.piecewise import Piecewise
-from theorems.estimators.rationals import is_positive_definite, is_positive_semidefinite, rows, solve, vector
+from theorems.estimators.rationals import is_positive_semidefinite, rows, solve, vector
 
 KINK = Piecewise([0, 0.5, 1], [[0.5, -1], [-0.5, 1]])
 X = Piecewise.polynomial([0, 1])
@@ -20,7 +20,6 @@ def test_every_kind_of_number_is_read():
 def test_linear_algebra_on_singular_matrices():
     assert solve([[1, 1], [2, 2]], [3, 6]) == (3, 0)
     assert is_positive_semidefinite(fmpq_mat([[1, 1], [1, 1]]))
-    assert not is_positive_definite(fmpq_mat([[1, 1], [1, 1]]))
     assert not is_positive_semidefinite(fmpq_mat([[0, 0], [0, -1]]))
 
 

@@ -3,7 +3,7 @@ import pytest
 from flint import fmpq
 
 from theorems.estimators.piecewise import Piecewise
-from theorems.estimators.rationals import column, is_positive_definite
+from theorems.estimators.rationals import column, is_positive_semidefinite
 from theorems.estimators.splines import SplineSpace, affine_fit, exact_spline, roughness
 
 DESIGNS = [[0.2, 0.4, 0.5, 0.7, 0.9], [0, 0.3, 0.3, 0.6, 1], [1, 0.5, 0.25, 0.25, 0.5]]
@@ -34,8 +34,8 @@ def test_the_quadratic_form_is_the_objective_at_zero_data():
     c = np.random.default_rng(0).integers(-5, 6, space.dimension).tolist()
     form = space.quadratic_form(2)
     assert (column(c).transpose() * form * column(c))[0, 0] == space.fit([0, 0, 0], 2).objective(space.function(c))
-    assert is_positive_definite(form)
-    assert not is_positive_definite(SplineSpace([0.5, 0.5]).quadratic_form(2))
+    assert is_positive_semidefinite(form) and form.det() != 0
+    assert SplineSpace([0.5, 0.5]).quadratic_form(2).det() == 0
 
 
 def test_a_large_penalty_gives_the_affine_fit():

@@ -66,7 +66,7 @@ class ConvexCurves(Cone):
         return y - (z - kinks @ columns.T) / self._roots
 
     def _residual(self, z: Array) -> Array:
-        """Of nonnegative least squares on the hinges of a large design. Each round adds those that gain most locally."""
+        """Of nonnegative least squares on hinges, for a large design. A round adds those that gain most locally."""
         knots, columns = self._first
         for _ in range(MAX_ROUNDS):
             kinks = nnls(columns, z, maxiter=100 * len(knots))[0]

@@ -117,7 +117,3 @@ def null_vector(matrix: fmpq_mat) -> Vector | None:
 def is_positive_semidefinite(symmetric: fmpq_mat) -> bool:
     # A real-rooted polynomial has no negative root exactly when its coefficients alternate in sign.
     return all((-1) ** k * c >= 0 for k, c in enumerate(reversed(symmetric.charpoly().coeffs())))
-
-
-def is_positive_definite(symmetric: fmpq_mat) -> bool:
-    return symmetric.det() != 0 and is_positive_semidefinite(symmetric)

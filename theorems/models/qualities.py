@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Protocol, runtime_checkable
 
 from checks import (
     HALF,
@@ -12,6 +11,7 @@ from checks import (
     Environment,
     Judgement,
     Point,
+    Qualified,
     Region,
     Several,
     Space,
@@ -36,13 +36,8 @@ def coarse(size: str) -> Callable[[Point], Space]:
     return lambda point: Several(point[size], COARSE)
 
 
-@runtime_checkable
-class _Qualified(Protocol):
-    def has(self, quality: str) -> Judgement | bool | None: ...
-
-
 def _has(quality: str, subject: Value) -> Judgement | bool | None:
-    return required(subject, _Qualified, "a property").has(quality)
+    return required(subject, Qualified, "a property").has(quality)
 
 
 WORDS: Environment = {

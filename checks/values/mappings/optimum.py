@@ -9,7 +9,7 @@ from checks.language.tree import Node, conjuncts, node, replaced, sym
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.mappings.splines import Spline
-from checks.values.numbers import ONE, ZERO, Number, is_number, is_zero, whole
+from checks.values.numbers import ONE, ZERO, Number, is_number, is_same, whole
 from checks.values.terms import Variable, expand
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def _separated(function: Ridges, total: Number, x: list[Variable], value: Variab
     constant, factor = terms.pop((), ZERO), terms.pop(((value, 1),), ZERO)
     slopes = function.along([terms.pop(((each, 1),), ZERO) for each in x])
     squares = [terms.pop(((each, 2),), ZERO) for each in x]
-    if terms or not all(each is squares[0] or is_zero(each - squares[0]) for each in squares):
+    if terms or not all(is_same(each, squares[0]) for each in squares):
         return []
     pairs = enumerate(zip(function.splines, slopes, strict=True))
     return [spline.plus((ZERO if k else constant, slope, squares[0]), factor) for k, (spline, slope) in pairs]

@@ -15,13 +15,8 @@ from checks.values.judgement import OPEN, Judgement, every, judgement, order
 from checks.values.mappings.explicit import Explicit
 from checks.values.mappings.ridges import Ridges
 from checks.values.numbers import HALF, ZERO, Number, Unsupported, combined, is_infinite
-from checks.values.protocols import as_function, offers, required
+from checks.values.protocols import Qualified, as_function, offers, required
 from checks.values.sets import Region, member
-
-
-@runtime_checkable
-class Qualified(Protocol):
-    def has(self, quality: str, *parameters: Number) -> Judgement | bool | None: ...
 
 
 @runtime_checkable

@@ -32,6 +32,7 @@ from checks.values.optima.quadratics import (
     over_norm_ball,
     over_space,
     parts,
+    pieces_of,
     quadratic,
     vanishes,
 )
@@ -61,9 +62,8 @@ def is_convex(value: Number, x: list[Variable]) -> bool:
     f, others = parts(value, x)
     if not all(map(is_number, f.a.flat)) or not spectra.is_definite(f.a, strictly=False):
         return False
-    pieces = {atom: atom.args if atom.op == "max" else (atom.args[0], -atom.args[0]) for atom in others}
     return all(
-        atom.op in ("abs", "max") and at_most(0, others[atom]) and all(is_convex(each, x) for each in pieces[atom])
+        atom.op in ("abs", "max") and at_most(0, others[atom]) and all(is_convex(each, x) for each in pieces_of(atom))
         for atom in others
     )
 
@@ -136,8 +136,7 @@ def _through_one_atom(value: Number, x: list[Variable], where: Limits) -> Optimu
         return replace(found, value=f.c + factor * power(maximum(sign * found.value, ZERO), HALF))
     if atom.op not in ("abs", "max") or side != GREATER:
         raise NoForm
-    pieces = atom.args if atom.op == "max" else (atom.args[0], -atom.args[0])
-    return Optimum(maximum(*(largest(rest + factor * piece, x, where).value for piece in pieces)))
+    return Optimum(maximum(*(largest(rest + factor * piece, x, where).value for piece in pieces_of(atom))))
 
 
 def largest(value: Number, x: list[Variable], where: Limits) -> Optimum:

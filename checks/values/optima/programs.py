@@ -28,7 +28,7 @@ from checks.values.numbers import (
 )
 from checks.values.optima.complementarity import basis
 from checks.values.optima.optimum import NoForm, Optimum
-from checks.values.optima.quadratics import Quadratic, parts, vanishes
+from checks.values.optima.quadratics import Quadratic, parts, pieces_of, vanishes
 from checks.values.terms import Term, Variable, at_all
 
 _LARGEST = 80
@@ -83,7 +83,7 @@ class _Program:
         ceiling = self.ceilings[atom] = {2 * self.free: ONE, 2 * self.free + 1: -ONE}
         self.twins.add(self.free)
         self.free += 1
-        for each in atom.args if atom.op == "max" else (atom.args[0], -atom.args[0]):
+        for each in pieces_of(atom):
             self.limit(each, ceiling)
         return ceiling
 

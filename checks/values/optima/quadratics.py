@@ -72,6 +72,11 @@ def quadratic(value: Number, x: list[Variable]) -> Quadratic:
     return found
 
 
+def pieces_of(atom: Term) -> tuple[Number, ...]:
+    """What a maximum, or an absolute value, is the largest of."""
+    return atom.args if atom.op == "max" else (atom.args[0], -atom.args[0])
+
+
 def vanishes(*arrays: Numeric) -> bool:
     return all(map(is_zero, linear.entries(arrays)))
 

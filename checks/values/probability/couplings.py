@@ -12,7 +12,7 @@ from flint import fmpq
 
 from checks.values.digits import show
 from checks.values.functions import absolute, sqrt
-from checks.values.numbers import HALF, ONE, Number, Unknown, is_zero, maximum, reciprocal
+from checks.values.numbers import HALF, ONE, Number, Unknown, is_same, is_zero, maximum, reciprocal
 from checks.values.probability.laws import Law, Normal
 from checks.values.probability.means import mean
 from checks.values.probability.named import Supply
@@ -60,7 +60,7 @@ class Tied(Pool):
             raise Unknown("these laws cannot be tied together")
         if isinstance(law, Normal):
             return value * sqrt(law.parameters[0] * reciprocal(x.law.parameters[0]))
-        if not all(a is b or is_zero(a - b) for a, b in zip(law.parameters, x.law.parameters, strict=True)):
+        if not all(map(is_same, law.parameters, x.law.parameters)):
             raise Unknown("these laws cannot be tied together")
         return value
 

@@ -26,6 +26,7 @@ from checks.values.numbers import (
     compare,
     is_exact,
     is_infinite,
+    is_same,
     is_zero,
     reciprocal,
 )
@@ -45,10 +46,6 @@ from checks.values.terms import STEPS, Polynomial, Term, Variable, as_term, coef
 _NO_LAW = "the law of this combination is not known"
 
 
-def _same(a: Number, b: Number) -> bool:
-    return a is b or is_zero(a - b)
-
-
 def _linear_law(weights: list[tuple[Any, Number]], copies: Number) -> Number:
     """Of the sum of so many copies of a weighted sum of variables with these laws."""
     (first, scale), laws = weights[0], [law for law, _ in weights]
@@ -58,7 +55,7 @@ def _linear_law(weights: list[tuple[Any, Number]], copies: Number) -> Number:
         raise Unknown(_NO_LAW)
     for law, c in weights:
         if type(law) is not type(first) or not all(
-            map(_same, (c, *law.parameters[1:]), (scale, *first.parameters[1:]))
+            map(is_same, (c, *law.parameters[1:]), (scale, *first.parameters[1:]))
         ):
             raise Unknown(_NO_LAW)
     return scale * replace(first, size=copies * sum(law.size for law in laws)).variable()
@@ -118,7 +115,7 @@ def merged(value: Term) -> Number:
     core, (key, lead) = combined(varying), next(iter(varying.items()))
     ratios = [ONE, *(form.get(key, ZERO) * reciprocal(lead) for form in others)]
     for form, ratio in zip(others, ratios[1:], strict=True):
-        if not all(_same(form.get(m, ZERO), ratio * varying.get(m, ZERO)) for m in form | varying if m):
+        if not all(is_same(form.get(m, ZERO), ratio * varying.get(m, ZERO)) for m in form | varying if m):
             raise Unknown(_NO_LAW)
     memo = {leaf: ratio * core + form.get((), ZERO) for leaf, form, ratio in zip(leaves, forms, ratios, strict=True)}
     return value.at({each: each for each in value.variables}, memo)
