@@ -109,7 +109,7 @@ class _Writer:
             degree = self.until("]")[1:]
             return f"{_wrapped(self.next())}^(1/{degree})"
         if name == "sqrt":
-            return f"√{_wrapped(self.next())}" + " " * bool(self.tokens and self.tokens[-1].isalnum())
+            return f"√{_wrapped(self.next())}" + " " * bool(self.tokens and (self.tokens[-1].isalnum() or self.tokens[-1] in GREEK))
         if (accent := _ACCENTS.get(name.removeprefix("wide"))) and len(letter := self.next()) == 1:
             return letter + accent
         if _FONT.fullmatch(name):

@@ -51,14 +51,14 @@ orthonormal = Scope(series, given=["@series-orthonormal;"])
 
 complete_square = Claim(
     "complete-square",
-    Scope(orthonormal, types={r"\operatorname{gap}": function(), r"\text{constant}": REAL}),
-    says=r"\operatorname{gap}(\beta,0)=\operatorname{gap}(0\beta,0)"
-    r"\land(\operatorname{gap}(0\beta,0)=0\lor\operatorname{gap}(0\beta,0)\ne\operatorname{gap}(0\beta,1))",
-    define=[Define("@complete-square.left;-@complete-square.right;", r"\operatorname{gap}", r"\beta,\text{constant}")],
+    Scope(orthonormal, types={"D": function(), r"\text{constant}": REAL}),
+    says=r"D(\beta,0)=D(\mathbf 0_T,0)\land(D(\mathbf 0_T,0)=0\lor D(\mathbf 0_T,0)\ne D(\mathbf 0_T,1))",
+    define=[Define("@complete-square.left;-@complete-square.right;", "D", r"\beta,\text{constant}")],
     over=[orthogonal_designs("ball")],
     at="complete-square",
-    proof=[],
-    words="Some value of the constant closes the gap between the sides at zero, and the gap is the same everywhere.",
+    proof=[Show(r"\|Y-\Phi\beta\|^2=\|Y\|^2-2\langle\Phi^\top Y,\beta\rangle+\|\Phi\beta\|^2")],
+    words=r"The difference $D$ of the two sides is the same at every $\beta$ as at zero. There it vanishes, or "
+    "varies with the constant, so that some constant makes it vanish.",
 )
 
 ball_projection = Claim(
@@ -158,6 +158,10 @@ kkt_sufficient = Claim(
         Show(rf"\|\beta-{FIT}\|^2\ge0"),
         Show(rf"\|\Phi(\beta-{FIT})\|^2\ge0"),
         Show(rf"\|\beta\|\le1\implies\lambda\langle\beta-{FIT},{FIT}\rangle\le0"),
+        Show(
+            rf"\|Y-\Phi\beta\|^2-\|Y-\Phi{FIT}\|^2"
+            rf"=\|\Phi(\beta-{FIT})\|^2-2n\lambda\langle\beta-{FIT},{FIT}\rangle"
+        ),
     ],
 )
 

@@ -36,6 +36,12 @@ def _title(name: str) -> str:
     return GENERAL_FACTS[name].title if name in GENERAL_FACTS else name
 
 
+def _is_plain(meaning: Node) -> bool:
+    """Whether it only gives the norm or the inner product of a space a subscript."""
+    body = meaning.args[1] if meaning.op == "lambda" else meaning
+    return body.op in ("norm", "inner") and body.args == tuple(map(sym, meaning.bound))
+
+
 class Writer:
     """A line within a block is indented by two spaces for each block around it."""
 
@@ -98,7 +104,8 @@ class Writer:
         used, self._used = self._used, {}
         for each in (each for each in used if each not in self._introduced):
             self._introduced.add(each)
-            self.add(f"Write {self._equation(each.name, self._meanings[each], '=', each)}.")
+            if not _is_plain(self._meanings[each]):
+                self.add(f"Write {self._equation(each.name, self._meanings[each], '=', each)}.")
 
     def _equation(self, name: str, value: Node, sign: str, without: Abbreviation | None = None) -> str:
         """Empty if it would say that a symbol is itself."""
