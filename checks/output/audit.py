@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from checks.output.symbols import in_words
 from checks.output.text import indented, instance
 from checks.results import Result
 
@@ -14,11 +15,12 @@ def _constant(row: dict[str, Any]) -> str:
 
 
 def _hypothesis(row: dict[str, Any]) -> str:
+    hypothesis = in_words(row["hypothesis"])
     if not row["needed"]:
-        return f"{row['claim']}: no counterexample is found without {row['hypothesis']}"
+        return f"{row['claim']}: no counterexample is found without {hypothesis}"
     failure = "is undefined" if row["undefined"] else "fails"
     shown = instance(row["witness"], certified=not row["undefined"])
-    return f"{row['claim']} needs {row['hypothesis']}: without it, it {failure} {shown}"
+    return f"{row['claim']} needs {hypothesis}: without it, it {failure} {shown}"
 
 
 def lines(result: Result) -> Iterator[str]:

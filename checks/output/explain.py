@@ -9,7 +9,7 @@ from checks.checking.check import Run
 from checks.checking.plan import Plan
 from checks.output import tally, text
 from checks.output.glossary import glossary, shown_in
-from checks.output.symbols import readable, readable_prose
+from checks.output.symbols import in_words, readable, readable_prose
 from checks.proof.citing.library import GENERAL_FACTS
 from checks.results import Entry
 
@@ -44,7 +44,7 @@ def _foundations(claim: Claim) -> list[Claim]:
 
 
 def _cited(words: str, statement: str, hypotheses: Sequence[str], source: str) -> Iterator[str]:
-    given = f"given: {'; '.join(map(readable, hypotheses))}" if hypotheses else ""
+    given = f"given: {'; '.join(readable(in_words(each)) for each in hypotheses)}" if hypotheses else ""
     return filter(None, [readable_prose(words), readable(statement), given, source and f"source: {source}"])
 
 
@@ -86,7 +86,7 @@ def _explained(case: Case, plan: Plan) -> Iterator[str]:
     yield from _section("Read as", filter(None, [entry.reading, readable_prose(claim.words) if claim else ""]))
     yield from _section("In force, and where each part comes from", _scope(entry))
     yield from _section("Definitions", entry.definitions)
-    yield from _section("Hypotheses", [] if tally.scope_of(entry) else entry.hypotheses)
+    yield from _section("Hypotheses", [] if tally.scope_of(entry) else map(in_words, entry.hypotheses))
     yield from _section("Evidence", _evidence(entry))
     yield from _section("Proof", [f"{k:2}. {readable_prose(step)}" for k, step in enumerate(entry.chain, 1)])
     yield from _section("Rests on", [*(_rests_on(claim, plan) if claim else ()), *_general_facts(entry, claim)])

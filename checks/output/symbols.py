@@ -39,6 +39,7 @@ _ATOM = re.compile(
 )
 _CLOSING = re.compile(r"[-+,)\]}&]|\\[\\}]|\\(?:right|rfloor|rceil|end.*|text.*)")
 _NEEDLESS = re.compile(r"(?<=[·+-]) (?=[a-z]{3})|(?<=[(\[{]) |(?<=log) (?=\()")
+_PROPERTY = re.compile(r"(?:^|(?<=:)|(?<=\\land))\\operatorname\{([a-z-]+)\}\(([^(),]+)\)(?=$|\\land)")
 _ROWS = {"pmatrix": "(, ;)", "bmatrix": "[, ;]", "cases": "{, ;}"}
 _LONGEST = 2000
 
@@ -109,7 +110,9 @@ class _Writer:
             degree = self.until("]")[1:]
             return f"{_wrapped(self.next())}^(1/{degree})"
         if name == "sqrt":
-            return f"√{_wrapped(self.next())}" + " " * bool(self.tokens and (self.tokens[-1].isalnum() or self.tokens[-1] in GREEK))
+            return f"√{_wrapped(self.next())}" + " " * bool(
+                self.tokens and (self.tokens[-1].isalnum() or self.tokens[-1] in GREEK)
+            )
         if (accent := _ACCENTS.get(name.removeprefix("wide"))) and len(letter := self.next()) == 1:
             return letter + accent
         if _FONT.fullmatch(name):
@@ -122,6 +125,17 @@ class _Writer:
         if name == "\\" or _SPACE.fullmatch(name):
             return "; " if name == "\\" else " "
         raise _NoPlainForm
+
+
+def in_words(hypothesis: str) -> str:
+    """With each property that is asserted by an operator, such as convex(S), put into words."""
+
+    def said(match: re.Match[str]) -> str:
+        word, subject = match[1], match[2].replace(r"_\cdot", "_j")
+        words = word.replace("-", " ") if re.match("(has|contains)-", word) else f"is {word}"
+        return " " * bool(match.start()) + rf"{subject}\text{{ {words}}}"
+
+    return _PROPERTY.sub(said, hypothesis)
 
 
 def readable(latex: str) -> str:

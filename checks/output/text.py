@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
-from checks.output.symbols import readable, readable_prose
+from checks.output.symbols import in_words, readable, readable_prose
 from checks.output.tally import PASSING, alike, causes, counted, judged, of_kind, standing, summary, unlock
 from checks.output.terminal import printable
 from checks.output.witness import CERTIFICATES, FAMILY, failing, worked
@@ -144,7 +144,7 @@ def _marked(formula: str, found: Instance | None) -> Iterator[str]:
 def reading(entry: Entry) -> Iterator[str]:
     if entry.reading:
         yield f"read as: {entry.reading}"
-    yield from (f"given: {hypothesis}" for hypothesis in entry.hypotheses)
+    yield from (f"given: {in_words(hypothesis)}" for hypothesis in entry.hypotheses)
 
 
 def grounds(entry: Entry) -> str:
@@ -155,11 +155,6 @@ def grounds(entry: Entry) -> str:
     cited = {*entry.cites, *(step.split()[1].rstrip(":") for step in entry.chain if step.split()[0] == "By")}
     others = ", ".join(name for name in entry.uses if name in cited and name not in method.split())
     return f"{'as' if method.startswith('an instance') else 'by'} {method}" + f", from {others}" * bool(others)
-
-
-def _in_words(hypothesis: str) -> str:
-    """A property that a catalogue writes as an operator."""
-    return re.sub(r"^\\operatorname\{([a-z-]+)\}\(([^(),]+)\)$", r"\2\\text{ is \1}", hypothesis)
 
 
 def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
@@ -180,7 +175,7 @@ def diagnosis(entry: Entry, *, read: bool = False) -> Iterator[str]:
     elif entry.tightest and entry.verdict in ("supported", "undecided"):
         yield from _folded("tightest " * (entry.verdict == "supported") + instance(entry.tightest, certified=False))
     if entry.verdict in PASSING:
-        yield from (f"assuming, beyond the text: {_in_words(hypothesis)}" for hypothesis in entry.assuming)
+        yield from (f"assuming, beyond the text: {in_words(hypothesis)}" for hypothesis in entry.assuming)
     yield from _suggestion(entry.repair, entry.formula)
     if entry.breaks:
         yield f"no longer follows: {', '.join(entry.breaks)}"

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from checks.output import github, junit, tally, terminal, text
-from checks.output.symbols import readable
+from checks.output.symbols import in_words, readable
 from checks.results import Entry, Finding, Result
 
 WITNESS = {
@@ -201,3 +201,15 @@ def test_every_field_of_the_json_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "results.md").read_text("utf-8")
     names = [each.name for kind in (Entry, Finding) for each in fields(kind)]
     assert [name for name in (*names, *WITNESS) if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "words"),
+    [
+        (r"\operatorname{has-nearest-points}(S)", "S has nearest points"),
+        (r"\operatorname{convex}(H)\land\operatorname{closed}(H)", "H is convex ∧ H is closed"),
+        (r"\operatorname{size}(L)\le2", "size(L) ≤ 2"),
+    ],
+)
+def test_a_property_is_put_into_words(hypothesis, words):
+    assert readable(in_words(hypothesis)) == words

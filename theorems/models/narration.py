@@ -83,12 +83,12 @@ def _supremum(shape: Value) -> str:
         case Points():
             return r"$0$ if there is only $h=0$; one other adds $\|h\|_2$ times a $\chi_1$ variable"
         case Cone() | Tube():
-            across = rf"s{_chi(shape.dimension - 1)}"
+            across = _chi(shape.dimension - 1)
             sine = numeral(shape.sine) if isinstance(shape, Cone) else f"{numeral(shape.thickness)}/R"
-            most = r"/\sqrt{1-s^2}" * isinstance(shape, Cone)
+            most = r"/\cos\theta" * isinstance(shape, Cone)
             return (
-                rf"between $R(|g_1|\sqrt{{1-s^2}}+{across})$, which a point on the boundary gives, and "
-                rf"$R(|g_1|{most}+{across})$, with $s={sine}$ and ${_chi(shape.dimension - 1)}=\|(g_2,\ldots,g_n)\|_2$"
+                rf"between $R(|g_1|\cos\theta+{across}\sin\theta)$, which a point on the boundary gives, and "
+                rf"$R(|g_1|{most}+{across}\sin\theta)$, with $\sin\theta={sine}$ and ${across}=\|(g_2,\ldots,g_n)\|_2$"
             )
     return ""
 
@@ -194,7 +194,7 @@ class Narrator:
     def tail(self, law: Law, level: Number) -> Bounds:
         match law:
             case Chi():
-                return _both(rf"P(#>{numeral(level)})", self.variable(law))
+                return _both(rf"\mathbb P(#>{numeral(level)})", self.variable(law))
             case Between():
                 return self.tail(law.lower, level)[0], self.tail(law.upper, level)[1]
             case Padded() if not at_most(level, law.padding):
@@ -227,7 +227,7 @@ class Narrator:
                 total = rf"{_factor(law.a)}\sqrt{{2/\pi}}+{across}"
                 return total if law.folded else across, total
             case HalfNormalMaximum(correlated=False) if power == 1:
-                total = rf"\int_0^\infty(1-P(\chi_1\le x)^{{{numeral(law.count)}}})\,dx"
+                total = rf"\int_0^\infty(1-\mathbb P(\chi_1\le x)^{{{numeral(law.count)}}})\,dx"
                 return total, total
         return _UNKNOWN
 
@@ -236,8 +236,8 @@ def _concentrated(law: NormalPlusChi, level: Number) -> Bounds:
     """The two bounds of `NormalPlusChi.tail`."""
     least, most = bounds(Chi(law.freedom).moment(ONE))
     short = maximum(least - 3, ZERO)
-    along = rf"P(g_1>{numeral((level - law.b * short) / law.a)})"
-    lower = rf"P({_chi(law.freedom)}\ge{numeral(short)})\cdot {along}\ge(1-e^{{-9/2}})\cdot {along}"
+    along = rf"\mathbb P(g_1>{numeral((level - law.b * short) / law.a)})"
+    lower = rf"\mathbb P({_chi(law.freedom)}\ge{numeral(short)})\cdot {along}\ge(1-e^{{-9/2}})\cdot {along}"
     excess, variance = maximum(level - law.b * most, ZERO), law.a * law.a + law.b * law.b
     return lower, rf"{'2' * law.folded}\exp(-{numeral(excess)}^2/(2\cdot{numeral(variance)}))"
 

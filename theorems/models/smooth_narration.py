@@ -33,7 +33,7 @@ class _Bumps(Narrator):
         else:
             yield from super().reasons(subject, value, used, env)
             if isinstance(value, Segment) and "project" in used:
-                yield r"by Mills' ratio $P(\chi_1>z)\ge\sqrt{2/\pi}\,ze^{-z^2/2}/(1+z^2)$"
+                yield r"by Mills' ratio $\mathbb P(\chi_1>z)\ge\sqrt{2/\pi}\,ze^{-z^2/2}/(1+z^2)$"
 
 
 def with_bumps(*models: Model) -> list[Model]:

@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
 from checks.documents.text import group_pattern
+from checks.output.symbols import in_words
 
 # The converter recurses on nesting, in native code, where running out of stack ends the process.
 LONGEST = 4000
@@ -23,6 +24,7 @@ _CONVERTER = LatexToMathML(fancy_error=False, id_prefix="equation:", allow_unrel
 _LEAF = re.compile(r"<(m[ion]|mtext)\b[^>]*>([^<]*)")
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
 _BREAK = re.compile(r'<mo(?: data-marked)?>(?:[=≤≥⩽⩾≈≠⊂⊆∧∨⇒⟹⇔⟺]|&lt;|&gt;)</mo>|<mspace width="[12]em"/>')
+_BRACKET = re.compile(r"<mo\b[^>]*>([()\[\]{}])</mo>")
 _TERM = re.compile(r"<mo(?: data-marked)?>[+−]</mo>")
 # A piece of a formula with fewer symbols than this is not left alone on a line.
 _SHORTEST = 6
@@ -37,12 +39,17 @@ _INSERT = re.compile(r"\\\((?P<latex>.+?)\\\)|\$(?P<dollars>[^$]+)\$|`(?P<code>[
 
 
 def _pieces(body: str) -> Iterator[str]:
-    """Cut before the outermost relations and terms, since browsers never break a line inside a math element."""
-    depth = start = 0
+    """Cut before the outermost relations and terms, since browsers never break a line inside a math element.
+
+    Within brackets, only a long piece is cut.
+    """
+    depth = start = brackets = 0
     for tag in _TAG.finditer(body):
+        if not depth and (bracket := _BRACKET.match(body, tag.start())):
+            brackets += 1 if bracket[1] in "([{" else -1
         if not depth and ((relation := _BREAK.match(body, cut := tag.start())) or _TERM.match(body, cut)):
             before, after = (len(_SYMBOL.findall(side)) for side in (body[start:cut], body[cut:]))
-            if before >= (_SHORTEST if relation else _LONG) and after >= _SHORTEST:
+            if before >= (_SHORTEST if relation and brackets <= 0 else _LONG) and after >= _SHORTEST:
                 yield body[start:cut]
                 start = cut
         depth += -1 if tag[1] else 0 if tag[2] else 1
@@ -138,4 +145,8 @@ def sentence(text: str, links: Mapping[str, str] | None = None, display: bool = 
 def phrase(text: str) -> Markup:
     """A hypothesis, which may be a formula or words."""
     bare = re.sub(rf"\\[a-zA-Z]+(?:{group_pattern(2)})?", "", text)
-    return sentence(text) if "$" in bare or re.search(r"\b[a-z]{2,} [a-z]{2,}\b| [a-z]{4,}\b", bare) else math(text)
+    return (
+        sentence(text)
+        if "$" in bare or re.search(r"\b[a-z]{2,} [a-z]{2,}\b| [a-z]{4,}\b", bare)
+        else math(in_words(text))
+    )
