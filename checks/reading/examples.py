@@ -92,6 +92,8 @@ class _Example:
             return
         with suppress(Unknown):
             value = self.value(tree)
+            if STAND_IN in self.world.measure(tree)[1]:
+                return
             if (inner.op in _NAMED if is_scalar(value) else bool(value.any())) and np.isfinite(value).all():
                 self.parts.setdefault(tree, f"${latex(tree)}{_equals(value)}$")
 
