@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from checks.options import Options
 from checks.reading.causes import CAUSES
 from checks.reading.footprint import footprint, reached
 from checks.reading.links import Link
+from checks.reading.roles import is_implication
 from checks.results import Entry, Finding
 from checks.running.execute import execute
 from checks.running.tasks import Outcome
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from checks.reading.accounts import Account
 
 _MOST_IN_A_TASK = 10
+_UNIMPLIED = "this does not hold for all random variables, and the text supposes nothing more of them"
 
 
 class _Links:
@@ -46,7 +48,24 @@ class Follow:
         from checks.reading.judging import outcomes
 
         worlds = Worlds(self.seed)
-        return {"accounts": [account(outcome, worlds) for outcome in outcomes(self.links.links, worlds)]}
+        accounts = []
+        for outcome in outcomes(self.links.links, worlds):
+            if (
+                (evidence := outcome.evidence)
+                and evidence.change
+                and evidence.culprit.tree not in evidence.case.relation.args
+            ):
+                outcome = replace(outcome, evidence=replace(evidence, change=replace(evidence.change, path=None)))
+            accounts.append(told := account(outcome, worlds))
+            if outcome.support:
+                told["assuming"] += outcome.support.guesses
+            elif outcome.evidence and outcome.evidence.reason:
+                told["message"] = outcome.evidence.reason
+            if outcome.evidence and outcome.evidence.elsewhere:
+                told["cause"] = "elsewhere"
+            if outcome.evidence and outcome.link.exact:
+                told["repair"], told["witness"] = "", None
+        return {"accounts": accounts}
 
 
 @dataclass
@@ -103,7 +122,11 @@ def _suspect(link: Link, account: Account) -> Finding:
     other = f"line {reached(link)[account['other']].place.line}" if "other" in account else "an earlier line"
     finding = Finding("suspect", None, account["message"].replace("#", other, 1), place.file, place.line, place.column)
     finding.formula, finding.title, finding.witness = _text(link), link.title, account["witness"]  # type: ignore[assignment]
-    if account["repair"]:
+    if account["cause"] == "elsewhere" and "other" in account:
+        fact = reached(link)[account["other"]]
+        finding.file, finding.line, finding.column = fact.place.file, fact.place.line, fact.place.column
+        finding.formula, finding.message = fact.text, account["message"].replace("#", f"line {link.place.line}", 1)
+    elif account["repair"]:
         finding.repair = {"formula": account["repair"], "verdict": "supported", "replaces": finding.formula}
     return finding
 
@@ -150,6 +173,32 @@ def _convict(suspects: Sequence[tuple[Judged, dict[str, Any]]], options: Options
             judged.state, judged.entry, judged.finding, judged.witness = "refuted", entry, None, entry.witness
 
 
+def _search_implications(judged: Sequence[Judged], options: Options) -> None:
+    """The screen cannot meet a hypothesis about chances, and the exact search can."""
+    open_ = [
+        each
+        for each in judged
+        if each.state in ("fails", "open", "defines") and is_implication(each.link.sentence.text)
+    ]
+    if not open_:
+        return
+    from checks.reading.certainty import implication
+
+    found = [
+        (each, standalone_case(_entry(each.link).id, text, [])) for each in open_ if (text := implication(each.link))
+    ]
+    judge_cases([[case] for _, case in found], options)
+    for each, case in found:
+        entry, place = case.entry, each.link.place
+        entry.file, entry.line, entry.column, entry.title = place.file, place.line, place.column, each.link.title
+        if entry.verdict in ("proved", "supported"):
+            each.state, each.entry, each.finding = "holds", entry, None
+        elif entry.verdict == "refuted":
+            each.state, each.witness = "suspect", entry.witness
+            each.finding = Finding("suspect", None, _UNIMPLIED, place.file, place.line, place.column)
+            each.finding.formula, each.finding.title, each.finding.witness = entry.formula, entry.title, entry.witness
+
+
 def judge_links(links: Sequence[Link], options: Options, *, apart: bool = False) -> list[Judged]:
     """In the order given, which should be the documents' own. Two entries on one line have the same id.
 
@@ -168,4 +217,5 @@ def judge_links(links: Sequence[Link], options: Options, *, apart: bool = False)
         [(each, closed) for each, account in zip(judged, accounts, strict=True) if (closed := account.get("closed"))],
         options,
     )
+    _search_implications(judged, options)
     return judged

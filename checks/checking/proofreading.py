@@ -158,6 +158,22 @@ def _chains(text: _Text, _: _Habits) -> Slips:
                 yield start, f"this side lacks the factor ${names.join(factor)}$ of the sides before and after it"
 
 
+def _stem(item: Tokens) -> Tokens:
+    """The letter of a member of a list, with its accent. Nothing for any other item."""
+    stem = item[: item.index("_")] if "_" in item else ()
+    return stem if stem and names.is_letter(stem[-1]) and all(each in names.ACCENTS for each in stem[:-1]) else ()
+
+
+def _lists(text: _Text, _: _Habits) -> Slips:
+    for start, stop in text.paired.items():
+        items = text.cut({","}, start + 1, stop)
+        stems = [(k, _stem(text.tokens[k:end])) for k, end in items if text.tokens[k:end] != (r"\ldots",)]
+        if len(items) > len(stems) > 2 and all(stem for _, stem in stems) and (usual := stems[0][1]) == stems[-1][1]:
+            for k, stem in stems:
+                if stem != usual and stem[-1] == usual[-1] and len(stem) < len(usual):
+                    yield k, f"this member lacks the accent of the ${names.join(usual)}$ at both ends of its list"
+
+
 def _inverses(text: _Text, habits: _Habits) -> Slips:
     for k, letter, _ in text.letters:
         gram = text.tokens[k - 1 : k + 5] == ("(", letter, "^", r"\top", letter, ")")
@@ -170,6 +186,7 @@ _RULES: tuple[Callable[[_Text, _Habits], Slips], ...] = (
     _bare_conditions,
     _odd_sums,
     _chains,
+    _lists,
     _inverses,
 )
 

@@ -18,10 +18,12 @@ TRIGGER = re.compile(rf"{DEFINITION}|\\if|{DIRECTIVE}")
 # A comment takes its line break with it, unless that would hide the blank line after it.
 COMMENT = r"(?P<comment>%.*)(?:\n(?![ \t]*+\n)[ \t]*+)?"
 UNREAD = re.compile(
-    r"\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|alltt|comment|tikzpicture|filecontents\*?)\}"
+    r"\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|alltt|comment|tikzpicture|filecontents\*?"
+    r"|(?:S|Code)(?:code|[iI]nput|[oO]utput)?)\}"
     r"(?P<block>(?s:.*?))(?:(?P<end>\\end\{(?P=name)\})|\Z)"
+    r"|(?m:^[ \t]*+<<.*>>=)(?P<chunk>(?s:.*?))(?m:^[ \t]*+@.*|(?=^[ \t]*+<<.*>>=)|\Z)"
     r"|\\(?:verb\*?|lstinline)(?P<fence>[^a-zA-Z\s{\[])(?P<span>.{1,300}?)(?P=fence)"
-    r"|\\(?:url|href|lstinline)\{(?P<address>[^{}\n]+)\}"
+    r"|\\(?:url|href|lstinline|Sexpr)\{(?P<address>[^{}\n]+)\}"
     rf"|\\[\\%]|{COMMENT}"
 )
 TOKEN = re.compile(rf"\\(?:begin|end)[ \t]*+\{{[^{{}}\\]*+\}}|\\[a-zA-Z@]+|\\.|[{{}}{DIRECTIVE}]")
@@ -66,6 +68,8 @@ class Expander:
             if match["name"]:
                 shown = match["block"] and match["name"] not in ("comment", "tikzpicture")
                 return text.group(match, "block").becomes(CODE_BLOCK) if shown else ""
+            if match["chunk"] is not None:
+                return text.group(match).becomes(CODE_BLOCK)
             if match[0].startswith(r"\href"):
                 return Text.join([text.group(match)[:5], text.group(match, "address").becomes(CODE_SPAN)])
             group = "span" if match["span"] else "address"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-LATEX = (".tex", ".ltx", ".latex")
+LATEX = (".tex", ".ltx", ".latex", ".rnw", ".snw")
 HTML = (".html", ".htm", ".xhtml")
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 

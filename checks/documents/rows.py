@@ -15,6 +15,8 @@ DECORATION = re.compile(
     r"|\\(?:nonumber|notag|qedhere|allowbreak|displaybreak(?:\[\d\])?|xspace|ensuremath|protect|relax)(?![a-zA-Z])"
     r"|\\MoveEqLeft(?:\[\d\])?|(?P<kept>\\\\)"
 )
+BOLD = re.compile(r"\\(?:mbox|text)\s*+\{\s*+\\boldmath\s*+(\{\s*+)?\$(?P<bold>[^$]++)\$\s*+(?(1)\}\s*+)\}")
+LOWERED_FRACTION = re.compile(rf"(?<=_)\\[dt]?frac\s*+{GROUP}\s*+{GROUP}")
 TOKEN = re.compile(
     r"\\(?P<side>begin|end)\s*+\{(?P<name>[a-zA-Z]+)\*?\}"
     r"|(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*(?:[a-z]{2}|\\[a-z]+)\s*\])?|\\cr\b)"
@@ -133,7 +135,17 @@ def _undecorated(body: Text, reasons: list[tuple[int, str]]) -> Text:
         reasons.append((bare.starts[match.start("sign")], words))
         return bare.group(match, "sign")
 
-    bare = body.sub(DECORATION, decoration)
+    def bold(match: re.Match[str]) -> Text:
+        whole = plain.group(match)
+        return Text.join([whole[:1].becomes(r"\boldsymbol{"), plain.group(match, "bold"), whole[-1:]])
+
+    def braced(match: re.Match[str]) -> Text:
+        whole = bolded.group(match)
+        return Text.join([whole[:1].becomes("{"), whole, whole[-1:]])
+
+    plain = body.sub(DECORATION, decoration)
+    bolded = plain.sub(BOLD, bold)
+    bare = bolded.sub(LOWERED_FRACTION, braced)
     return bare.sub(OVER_SIGN, sign)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from checks.language.laws.formulas import rivals
 from checks.language.tree import RELATIONS, Node, node
 from checks.reading.cases import Case, Support, Worlds
-from checks.reading.context import EQUATIONS, Context, mentions
+from checks.reading.context import EQUATIONS, NEAR, Context, mentions
 from checks.reading.facts import Fact, Setting, Types, slot, slots
 from checks.reading.links import Link
 from checks.reading.screen.compare import Gap, admitted, pushed
@@ -26,8 +26,9 @@ from checks.reading.terms import letter
 from checks.reading.traits import infer_types
 
 HYPOTHESES = ("law", "mean", "variance", "lower", "upper", "trait")
-_AUXILIARY = re.compile(r"any point|weight \d|\S+ (?:class|\()")
-_NEAR, _NEAR_PREMISES = 12, 4
+_AUXILIARY = re.compile(r"any |weight \d|\S+ (?:class|\()")
+_NEAR_PREMISES = 4
+_SIGNED = ("abs", "sqrt", "sign", "pos", "min", "max", "norm", "sup", "inf")
 
 
 def _is_special(fact: Fact, trees: Sequence[Node]) -> bool:
@@ -74,7 +75,7 @@ class Bench:
         return self.context.keeping(
             lambda fact: (
                 fact.step < 0
-                or fact.step > link.step - _NEAR
+                or fact.step > link.step - NEAR
                 or (fact.unit == link.unit and link.sentence.unit is not None)
             )
         )
@@ -300,6 +301,13 @@ class Bench:
                 count, seen = count + int((valid & ~blank).sum()), seen | found.seen
             return Support(case, seen, count) if count >= 3 and not self._is_accident(case) else None
         return None
+
+    def needs_signs(self, case: Case) -> bool:
+        """Whether sides that agree differ once their symbols may be negative."""
+        with suppress(Unknown):
+            if not case.premises and any(part.op in _SIGNED for part in case.relation.walk()):
+                return bool((self.slacks(case, self.worlds.signed._replace(size=10), ()) < 0).any())
+        return False
 
     def _is_accident(self, case: Case) -> bool:
         """Sides that rest on whole numbers alone have been compared only twice, and may differ at larger ones."""

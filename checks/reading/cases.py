@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from checks.language.tree import Node
@@ -36,13 +36,14 @@ class Case:
 
 @dataclass
 class Support:
-    """Why a relation holds. It is only known for `positive` values if it fails on others."""
+    """Why a relation holds. It may be known only for `positive` values, and rest on other `guesses`."""
 
     case: Case
     seen: set[object]
     instances: int
     positive: bool = False
-    conditions: Sequence[Fact] = field(default_factory=tuple)
+    conditions: Sequence[Fact] = ()
+    guesses: Sequence[str] = ()
 
 
 class Worlds:
@@ -67,10 +68,15 @@ class Worlds:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`case` is where the link fails. `culprit` is the side that seems wrong, and `change` mends it."""
+    """`case` is where the link fails. `culprit` is the side that seems wrong, and `change` mends it.
+
+    A `reason` puts it in words, where its kind does not. The slip is `elsewhere` if the change is to the `other`.
+    """
 
     kind: str
     case: Case
     culprit: Side
     change: Change | None = None
     other: Fact | None = None
+    reason: str = ""
+    elsewhere: bool = False

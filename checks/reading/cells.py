@@ -1,4 +1,7 @@
-"""A table of laws: a row names a law, a column a quantity of it, and each cell asserts what that comes to."""
+"""Lone terms that assert something: a density that words name, and the cells of a table of laws.
+
+In such a table a row names a law, a column a quantity of it, and each cell says what that comes to.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,7 @@ from dataclasses import replace
 from checks.documents.model import Formula, Frame
 from checks.errors import ReadError
 from checks.language.parser import parse
+from checks.language.tokens import spelling
 from checks.reading.clauses import Chain, clauses
 from checks.reading.sentences import Sentence
 
@@ -45,21 +49,33 @@ def _quantity(head: Sentence, like: Formula) -> Chain | None:
     )
 
 
+def _equated(quantity: Chain, term: Chain) -> Chain:
+    start = term.spans[0][0]
+    return replace(term, spans=((start, start), *term.spans), signs=("eq",), after=quantity)
+
+
 def _asserting(sentence: Sentence, law: Chain, quantity: Chain) -> Sentence:
     """What else the cell has is the range on which its formula holds."""
     first, *ranges = sentence.chains
     if first.signs:
         return sentence
-    start = first.spans[0][0]
-    stated = replace(first, spans=((start, start), *first.spans), signs=("eq",), after=quantity)
+    stated = _equated(quantity, first)
     text = "Let §0 , then §1 " + "".join(f", for §{k + 2} " for k in range(len(ranges)))
     return Sentence(sentence.block, text, [law, stated, *ranges], commented=sentence.commented, aside=True)
+
+
+def _name_densities(sentence: Sentence) -> None:
+    for match in re.finditer(r"\bha(?:s|ve) (?:the )?(?:probability )?density (?:function )?\s*§(\d+)", sentence.text):
+        chain = sentence.chains[k := int(match[1])]
+        if not (chain.signs or chain.listed) and "x" in spelling(chain.text()):
+            sentence.chains[k] = _equated(_chain("f(x)", chain.formula), chain)
 
 
 def with_cells(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
     heads: dict[tuple[object, int], Sentence] = {}
     laws: dict[tuple[object, int], Chain] = {}
     for sentence in sentences:
+        _name_densities(sentence)
         if cell := _cell(sentence):
             head, law = heads.setdefault((cell.table, cell.column), sentence), laws.get((cell.table, cell.row))
             if law is None and (law := _law(sentence)):

@@ -7,8 +7,10 @@ from typing import Any
 from checks.language.printer import latex
 from checks.language.tree import sym
 from checks.reading.cases import Evidence, Worlds
+from checks.reading.context import mentions
 from checks.reading.facts import Fact, Guess, slots
 from checks.reading.links import Link
+from checks.reading.roles import is_implication
 from checks.reading.screen.world import STAND_IN, TABLE
 
 
@@ -54,3 +56,15 @@ def closed(link: Link, evidence: Evidence, worlds: Worlds) -> dict[str, Any] | N
     ordinary = [rf"{name}\in\mathbb Z,\ {name}\ge2" if name in types.wholes else f"{name}>0" for name in free]
     ordinary += [f"{name}<1" for name in free if "chance" in types.traits.get(name, ())]
     return {"statement": link.text, "given": [*given, *ordinary]}
+
+
+def implication(link: Link) -> str:
+    """The whole formula, if it says what follows for any random variables, of which nothing else is supposed."""
+    chains = link.section.chains[link.sentence]
+    if not is_implication(link.sentence.text) or chains[0].chain.formula is not link.parsed.chain.formula:
+        return ""
+    trees = [tree for each in chains for tree in each.relations]
+    supposed = link.context.bearing(mentions(*trees), ("definition", "law", "lower", "upper", "trait"))
+    known = all(part.op not in ("apply", "density", "opaque", "index") for tree in trees for part in tree.walk())
+    of_chance = any(part.op in ("prob", "expect", "var", "cov", "corr") for tree in trees for part in tree.walk())
+    return link.parsed.chain.formula.latex if known and of_chance and all(fact.derived for fact in supposed) else ""

@@ -73,7 +73,7 @@ class _Cutter:
         if said := _TEXT.fullmatch(self.raw(self.tokens[k])):
             words = re.sub(r"\\[,;! ]|~", " ", said[1])
             operand = before in _OPERATORS or before in SIGNS or self.text(k + 1) in (*SIGNS, "(", "[", "_", "^")
-            phrase = " " in words.strip() and not operand
+            phrase = (" " in words.strip() and not operand) or words.rstrip().endswith(":")
             return f" {words} " if (_CONNECTIVE.match(words) and len(words.strip()) > 1) or phrase else ""
         if text == ":":
             after = [self.text(j) for j in self.top if j > k]
@@ -178,8 +178,11 @@ class _Cutter:
             yield from self.chains(group[:-1])
             yield from self.chains(group[-1:])
             return
-        spans, signs, k = [], [], start
+        spans, signs, k = [], list[str](), start
         for sign in (j for j in group if self._is_sign(j)):
+            if signs and sign == k and self.text(sign) == self.text(k - 1):
+                k += 1  # a row may end with the sign that the next begins with
+                continue
             spans.append(self._span(k, sign - (self.text(sign - 1) in (":", r"\not"))))
             signs.append(self._sign(sign))
             k = sign + 1

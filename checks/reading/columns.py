@@ -13,14 +13,22 @@ from checks.reading.bench import Bench
 from checks.reading.facts import Fact, Setting, slot
 from checks.reading.principles import is_nonnegative, minus, scalar_parts, squared
 
+_ON_EVENT = r"\text{the likely event of the earlier bound occurs}"
+_IN_SET = r"\text{the projection is onto a convex set that holds the other points}"
+_SOLVES = r"\text{the marked symbol solves the problem, in which its rivals are feasible}"
+
 
 @dataclass(frozen=True)
 class Column:
-    """A term that is not negative, by a `fact` or by a principle. A `spare` one is so by its form, and is dropped."""
+    """A term that is not negative, by a `fact` or by a principle. A `spare` one is so by its form, and is dropped.
+
+    `guess` is what has to be assumed beyond the fact.
+    """
 
     term: Node
     fact: Fact | None = None
     spare: bool = False
+    guess: str = ""
 
 
 def margin(relation: Node) -> Node:
@@ -36,15 +44,16 @@ def _bound_on_event(relation: Node) -> Node | None:
     return node("neg", margin(event)) if relation.op[0] == "l" else margin(event)
 
 
-def _margins(fact: Fact) -> Iterator[Node]:
+def _margins(fact: Fact) -> Iterator[tuple[Node, str]]:
+    """Each with its guess."""
     for relation in dict.fromkeys((fact.body, *fact.steps)):
         if relation.op == "eq" and relation is not fact.body:
             continue
-        yield margin(relation)
+        yield margin(relation), ""
         if relation.op == "eq":
-            yield node("neg", margin(relation))
+            yield node("neg", margin(relation)), ""
         elif event := _bound_on_event(relation):
-            yield event
+            yield event, _ON_EVENT
 
 
 def _forms(fact: Fact) -> Iterator[Node]:
@@ -123,20 +132,22 @@ class Columns:
             if fact.kind in ("trait", "lower", "upper"):
                 yield from (Column(term, fact) for term in principles.of_function(trees, fact))
         for call in dict.fromkeys(filter(principles.is_projection, self.relation.walk())):
-            yield from map(Column, principles.of_projection(call, call.args[1], self._points))
+            yield from (
+                Column(each, guess=_IN_SET) for each in principles.of_projection(call, call.args[1], self._points)
+            )
         for fact in (fact for fact in definitions if principles.is_projection(fact.body)):
             for term in principles.of_projection(fact.head, fact.body.args[1], self._points):
                 steps = [_at(term, {name: num(k)}) for name in fact.head.args[-1].free for k in range(4)]
-                yield from (Column(each, fact) for each in (steps if fact.head.args else [term]))
+                yield from (Column(each, fact, guess=_IN_SET) for each in (steps if fact.head.args else [term]))
         for fact in self.bench.problems(names):
-            yield from (Column(term, fact) for term in principles.of_minimiser(names, fact))
+            yield from (Column(term, fact, guess=_SOLVES) for term in principles.of_minimiser(names, fact))
 
     @cached_property
     def plain(self) -> list[Column]:
         found = []
         for fact in self.premises:
-            for term in _margins(fact):
-                found += [Column(each, fact) for each in (term, *self._instances(fact, term))]
+            for term, guess in _margins(fact):
+                found += [Column(each, fact, guess=guess) for each in (term, *self._instances(fact, term))]
             if fact.body.op in ORDERS and is_nonnegative(fact.body.args[fact.body.op[0] == "g"]):
                 for power in (squared, lambda side: node("sqrt", side)):
                     found.append(Column(margin(fact.body.with_args(map(power, fact.body.args))), fact))
@@ -156,6 +167,6 @@ class Columns:
         factors = list(islice((part for part in atoms if is_nonnegative(part) and varies(part)), 4))
         bounds = [(fact, each) for fact in self.premises[:6] if fact.body.op in ORDERS for each in _forms(fact)]
         return [
-            Column(node(op, term, factor), fact)
+            Column(node(op, term, factor), fact, guess=_ON_EVENT * bool(_bound_on_event(fact.body)))
             for (fact, term), factor, op in product(bounds, factors, ("mul", "div"))
         ]

@@ -22,6 +22,7 @@ from checks.reading.columns import Column, Columns, margin
 from checks.reading.facts import Fact, Setting, Types, slots
 from checks.reading.principles import is_nonnegative, scalar_parts
 from checks.reading.screen.deck import Deal, Floats
+from checks.reading.screen.symbols import is_taken_as_positive
 from checks.reading.screen.world import NUMERIC, ROUGH, Unknown, World
 
 _ROWS, _MOST_TERMS, _MOST_PREMISES = 72, 14, 9
@@ -175,7 +176,11 @@ class Combination:
     def support(self) -> Support | None:
         if (used := self.certificate(self.relation, tight=False)) is None:
             return None
-        return Support(self.case(used), self._world(self.deal).measure(margin(self.relation))[1], 3 * _ROWS)
+        case, world = self.case(used), self._world(self.deal)
+        seen = set().union(*(world.measure(each)[1] for each in (margin(self.relation), *(c.term for c in used))))
+        guesses = tuple(dict.fromkeys(column.guess for column in used if column.guess))
+        positive = self.relation.op != "eq" and any(is_taken_as_positive(world, each) for each in seen)
+        return Support(case, seen | set(case.reasons), 3 * _ROWS, positive, guesses=guesses)
 
     def case(self, used: Sequence[Column]) -> Case:
         facts = dict.fromkeys(column.fact for column in used if column.fact)

@@ -11,37 +11,50 @@ from checks.reading.facts import Fact, slot, slots
 
 EQUATIONS = ("definition", "value")
 RELATIONS = ("condition", "premise")
+# What was said within so many sentences is near.
+NEAR = 12
 _VERSIONS, _RELATIONS = 8, 40
 _VARIABLE = re.compile(r"[fpFM]_\{?([A-Za-z])")
 
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """`about` has, for each slot or term, its facts in the order said. Later ones hide earlier ones of their key."""
+    """`about` has, for each slot or term, its facts in the order said. Later ones hide earlier ones of their key.
+
+    The `loose` facts are kept apart, since nothing exact follows from them.
+    """
 
     about: Mapping[str | Node, tuple[Fact, ...]] = field(default_factory=dict)
     relations: tuple[Fact, ...] = ()
+    loose: tuple[Fact, ...] = ()
 
-    def knowing(self, facts: Iterable[Fact]) -> Context:
-        about, relations = dict(self.about), list(self.relations)
+    def knowing(self, facts: Iterable[Fact], *, loosely: bool = False) -> Context:
+        about, relations, loose = dict(self.about), list(self.relations), list(self.loose)
         for fact in facts:
-            if fact.kind in RELATIONS:
+            if fact.loose and not loosely:
+                loose.append(fact)
+            elif fact.kind in RELATIONS:
                 relations.append(fact)
             else:
                 kept = about.get(fact.subject, ())
                 about[fact.subject] = (*kept[:1], *kept[1:][-_VERSIONS:], fact)
-        return Context(about, tuple(relations[-_RELATIONS:]))
+        return Context(about, tuple(relations[-_RELATIONS:]), tuple(loose[-_RELATIONS:]))
+
+    def loosened(self) -> Context:
+        """With the loose facts in force like the others."""
+        facts = (*(fact for found in self.about.values() for fact in found), *self.relations, *self.loose)
+        return Context().knowing(sorted(facts, key=lambda fact: fact.step), loosely=True)
 
     def keeping(self, wanted: Callable[[Fact], bool]) -> Context:
-        about = {subject: tuple(filter(wanted, facts)) for subject, facts in self.about.items()}
-        return Context({key: facts for key, facts in about.items() if facts}, tuple(filter(wanted, self.relations)))
+        about = {subject: kept for subject, facts in self.about.items() if (kept := tuple(filter(wanted, facts)))}
+        return Context(about, tuple(filter(wanted, self.relations)), tuple(filter(wanted, self.loose)))
 
     def under(self, other: Context) -> Context:
         """With the facts of the other in force wherever it has any."""
-        return Context({**self.about, **other.about}, other.relations)
+        return Context({**self.about, **other.about}, other.relations, tuple(dict.fromkeys(self.loose + other.loose)))
 
     def has(self, fact: Fact) -> bool:
-        return fact in self.relations or fact in self.about.get(fact.subject, ())
+        return fact in self.relations or fact in self.loose or fact in self.about.get(fact.subject, ())
 
     def equations(self, head: Node) -> list[Fact]:
         """What the term has been said to equal, the latest first."""

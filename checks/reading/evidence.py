@@ -7,22 +7,47 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from checks.language.tree import MIRRORED, PROPOSITIONS, node, num
 from checks.reading.bench import Bench
-from checks.reading.cases import Case, Evidence
+from checks.reading.cases import Case, Evidence, Support
 from checks.reading.combining import Combination
 from checks.reading.facts import Fact, size, slots, unordered
 from checks.reading.learning import is_head
 from checks.reading.mending import Mender, letters
+from checks.reading.rates import outgrowth
+from checks.reading.relations import LAW_SIGNS
 from checks.reading.screen.world import JOINT, ROUGH, STAND_IN, TABLE, Unknown
 from checks.reading.shortfall import is_opposite, shortfall
 
-_OF_LAWS = ("expect", "var", "pdf", "apply", "density")
-_WORK = 14_000
+_OF_LAWS = ("expect", "var", "pdf", "apply", "density", "limit")
+_WORK, _ROUNDING = 14_000, 0.05
 
 
 def _is_guided(found: set[object]) -> bool:
     return any(isinstance(each, Fact) and each.origin == "guessed" for each in found)
+
+
+def _under(case: Case, old: Fact, law: Fact) -> Case:
+    facts = tuple(law if fact is old else fact for fact in case.setting.facts)
+    return replace(case, setting=replace(case.setting, facts=facts))
+
+
+def other_convention(bench: Bench, support: Support, earlier: Sequence[Support]) -> Evidence | None:
+    """The link holds only if its law is meant in one way, and two links before it only if it is meant in another."""
+    for law in (fact for fact in support.case.setting.facts if fact.kind == "law" and fact in support.seen):
+        rivals = [
+            (each.case, fact)
+            for each in earlier
+            for fact in each.case.setting.facts
+            if fact.kind == "law" and fact in each.seen and fact.place == law.place and fact.body != law.body
+        ]
+        bound = [fact for case, fact in rivals if bench.fails(_under(case, fact, law))]
+        if len(bound) > 1 and bench.fails(case := _under(support.case, law, bound[0])):
+            reason = "it holds under another convention for this law than the formulas before it follow"
+            return Evidence("law", case, bench.link.sides[1], reason=reason)
+    return None
 
 
 class Inquiry:
@@ -31,6 +56,7 @@ class Inquiry:
     def __init__(self, bench: Bench, cases: Sequence[Case], sums: Sequence[Combination]) -> None:
         self.bench, self.link, self.worlds, self.sums = bench, bench.link, bench.worlds, sums
         rows = [case for case in bench.following if self.link.step - case.premises[0].step <= 4]
+        rows = [case for case in rows if self.link.draws_on(case.premises[0])]
         rows = [
             case
             for case in rows
@@ -47,7 +73,13 @@ class Inquiry:
             return None
         mender = Mender(self.bench, self.cases)
         equal = (mender.repair, self._neighbours, self._repetition, mender.misfit, self._closed)
-        ordered = (self._reversal, mender.repair, partial(shortfall, self.link, self.sums), mender.misfit)
+        ordered = (
+            self._reversal,
+            mender.repair,
+            partial(shortfall, self.link, self.sums),
+            mender.misfit,
+            partial(outgrowth, self.bench),
+        )
         for kind in equal if self.link.compared[0] == "eq" else ordered:
             self.worlds.meter.allow(_WORK)
             with suppress(Unknown):
@@ -58,7 +90,8 @@ class Inquiry:
     def _is_usable(self, case: Case) -> bool:
         """Zeros and ones make for coincidences, and two equations for one quantity may speak of two situations."""
         link, fact = self.link, case.restated
-        if any(each.kind == "definition" and each.body in (num(0), num(1)) for each in case.setting.facts):
+        special = [each for each in case.setting.facts if each.kind == "definition" and each.body in (num(0), num(1))]
+        if any(each.step != link.step or link.sign not in LAW_SIGNS for each in special):
             return False
         if fact is None:
             # A symbol that is given anew is compared as restated, if at all. Beside an expression, it is a mere name.
@@ -71,7 +104,7 @@ class Inquiry:
         if ops == {"num"} or ("cases" in ops and len(ops) > 1):
             return False
         near = fact.unit == link.unit and (link.is_stated or link.step - fact.step <= 3)
-        return near and fact.origin == "stated" and not link.is_case
+        return near and fact.origin == "stated" and (link.is_stated or not link.is_case) and link.draws_on(fact)
 
     def _neighbours(self) -> Evidence | None:
         """The sides before and after one side agree with each other, and it has no symbol that they lack."""
@@ -126,10 +159,12 @@ class Inquiry:
                 (lawful or link.sides[0].tree.op == "pdf")
                 and link.sides[0].tree.op in _OF_LAWS
                 and link.sides[1].tree.op != "expect"
-                and right
+                and (right or link.sides[1].tree.text == "inf")
                 and right <= left
             ):
                 return Evidence("law", case, link.sides[1])
+            if link.k and not case.relation.free and np.abs(found.margins).min() > _ROUNDING:
+                return Evidence("free", case, link.sides[1], reason="the sides are two different numbers")
             if link.k and left == right and sum(map(size, case.relation.args)) > 14 and not self.bench.is_tied(left):
                 return Evidence("free", case, link.sides[1])
         return None

@@ -9,6 +9,7 @@ from typing import Literal
 
 from checks.documents.model import Place
 from checks.language.tree import Node, num, substitute, sym
+from checks.reading import wordset
 
 Kind = Literal[
     "definition",
@@ -24,6 +25,8 @@ Kind = Literal[
     "premise",
     "problem",
 ]
+
+CALLS = wordset("apply gamma beta beta_below gamma_below gamma_above")
 
 
 def slot(tree: Node) -> str:
@@ -66,7 +69,8 @@ class Fact:
     has its links for `steps`. A `general` one holds for any vectors. A `problem` is to optimise over its head's letter.
 
     `unit` is the theorem or section that said it, and `step` counts the sentences before it. It is `derived` if the
-    text asserts it, and does not suppose it. `labels` are those of its display.
+    text asserts it, and does not suppose it. `labels` are those of its display. A `loose` one holds only in the limit,
+    roughly or up to constants.
     """
 
     kind: Kind
@@ -81,6 +85,7 @@ class Fact:
     labels: tuple[str, ...] = ()
     steps: tuple[Node, ...] = ()
     general: bool = False
+    loose: bool = False
 
     @property
     def subject(self) -> str | Node:
@@ -132,7 +137,7 @@ class Guess:
 
 @dataclass(frozen=True)
 class Setting:
-    """One way to take the context. In a `formal` one, an integral is only linear in its integrand."""
+    """One way to take the context. In a `formal` one, an integral is only linear, and no optimum is computed."""
 
     types: Types
     facts: tuple[Fact, ...] = ()

@@ -21,6 +21,12 @@ class Fault(NamedTuple):
     message: str
 
 
+def _is_closed_in_words(each: Parsed, words: str) -> bool:
+    """Whether the words around an inline formula hold the brackets that it lacks."""
+    inside, outside = (text.count("(") - text.count(")") for text in (each.chain.formula.latex, words))
+    return inside == -outside != 0 and not each.chain.formula.display
+
+
 def _unbalanced(each: Parsed) -> Iterator[Fault]:
     """A chain may be cut wrongly, so the whole formula has to be ill-formed too."""
     for side in (side for side in each.sides if isinstance(side.trouble, IllFormed) and each.signs):
@@ -58,8 +64,9 @@ def _stray_indices(tree: Node, used: frozenset[str], running: frozenset[str]) ->
         yield from _stray_indices(arg, used.union(tree.bound) if tree.op in BINDERS else used, running)
 
 
-def faults(each: Parsed) -> Iterator[Fault]:
-    yield from _unbalanced(each)
+def faults(each: Parsed, words: str) -> Iterator[Fault]:
+    """`words` are those of its sentence."""
+    yield from () if _is_closed_in_words(each, words) else _unbalanced(each)
     first = each.sides[0]
     for side in (side for side in each.sides[1:] if side.readings and first.readings):
         named = (part.text.partition("_")[2] for part in first.tree.walk())

@@ -6,23 +6,23 @@ from functools import lru_cache
 from hashlib import sha256
 
 from checks.language.tree import Node
-from checks.reading.context import mentions, subjects
+from checks.reading.context import NEAR, mentions, subjects
 from checks.reading.facts import Fact, slots
 from checks.reading.links import Link
+from checks.reading.roles import speaks_of_density
 from checks.reading.terms import letter
 
 
+@lru_cache(maxsize=2048)
 def reached(link: Link) -> list[Fact]:
     """The facts, hidden or later ones too, that its chain and the relations before it lead to."""
+    link = link.exact or link
     trees = [tree for side in link.parsed.sides for tree in side.readings]
-    definitions = link.later.bearing(mentions(*trees), ("definition",))
-    definitions += link.context.bearing(mentions(*trees), ("definition",))
+    own, contexts = mentions(*trees), dict.fromkeys((link.context, link.later))
+    definitions = [fact for context in contexts for fact in context.bearing(own, ("definition",))]
     named = frozenset().union(*map(slots, trees), *(slots(fact.body) for fact in definitions))
     found = dict.fromkeys(
-        fact
-        for context in (link.context, link.later)
-        for fact in context.relations
-        if not named.isdisjoint(fact.mentions)
+        fact for context in contexts for fact in context.relations if not named.isdisjoint(fact.mentions)
     )
     mentioned = mentions(*trees, *(step for fact in found for step in (fact.body, *fact.steps)))
     pending = sorted(
@@ -50,7 +50,15 @@ def footprint(link: Link) -> str:
     names = {name for side in link.parsed.sides for tree in side.readings for name in slots(tree)}
     names |= {name for fact in facts for name in fact.mentions | slots(fact.head) if isinstance(name, str)}
     last = link.context.relations[-1:]
-    flags = link.independent, link.is_stated, link.is_case, link.is_probable, link.is_understood, bool(link.fault)
+    flags = (
+        link.independent,
+        link.is_stated,
+        link.is_case,
+        link.is_probable,
+        link.is_understood,
+        bool(link.fault),
+        speaks_of_density(link.sentence.text),
+    )
     parts: list[object] = [
         link.k,
         link.role,
@@ -61,8 +69,9 @@ def footprint(link: Link) -> str:
     ]
     parts += [(side.text, [_spelled(tree) for tree in side.readings]) for side in link.parsed.sides]
     for fact in facts:
-        said = fact.kind, _spelled(fact.head), _spelled(fact.body), fact.text, fact.origin, fact.derived
-        when = fact.unit == link.unit, max(-13, min(fact.step - link.step, 1)), fact in last, link.context.has(fact)
+        said = fact.kind, _spelled(fact.head), _spelled(fact.body), fact.text, fact.origin, fact.derived, fact.loose
+        when: tuple[int, ...] = fact.unit == link.unit, max(-NEAR - 1, min(fact.step - link.step, 1)), fact in last
+        when += (link.exact or link).context.has(fact), link.draws_on(fact)
         parts.append(
             (
                 said,
@@ -75,5 +84,5 @@ def footprint(link: Link) -> str:
     types, declared = section.types, section.declared
     for name in sorted(names):
         kind = types.shapes.get(name), sorted(types.traits.get(name, ())), declared.sides.get(name)
-        parts.append((name, kind, letter(name) in section.once))
+        parts.append((name, kind, section.is_stray(name, link.sentence)))
     return sha256(repr((parts, types.wholes)).encode()).hexdigest()

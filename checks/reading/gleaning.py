@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from checks.language.tree import MIRRORED, ORDERS, Node, node
-from checks.reading.context import RELATIONS
+from checks.reading.context import EQUATIONS, RELATIONS
 from checks.reading.facts import Fact, slot, slots
 from checks.reading.learning import Learned, defining, is_head, learned, problems
+from checks.reading.loose import tightened
 from checks.reading.memory import Memory
 from checks.reading.relations import EQUALS, LAW_SIGNS, Parsed, Side, relation
 from checks.reading.roles import Role
@@ -83,6 +84,11 @@ class Gleaning:
     def facts(self) -> list[Fact]:
         if self.role == "void":
             return []
+        tight = tightened(self.parsed)
+        loose = replace(self, parsed=tight)._exact() if tight else []
+        return [*self._exact(), *(replace(fact, loose=True) for fact in loose if fact.kind in (*EQUATIONS, *RELATIONS))]
+
+    def _exact(self) -> list[Fact]:
         facts, derived = list(self.equations()), self.role in ("asserted", "used")
         for side in (side for side in self.parsed.sides if side.readings and self.parsed.chain.formula.display):
             posed = problems(side.tree)

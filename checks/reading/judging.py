@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Literal
 
@@ -12,14 +13,18 @@ from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence, Support, Worlds
 from checks.reading.combining import combinations
 from checks.reading.context import mentions
-from checks.reading.evidence import Inquiry
+from checks.reading.evidence import Inquiry, other_convention
+from checks.reading.expansions import expansion
 from checks.reading.facts import Fact, size, slot, slots
 from checks.reading.learning import is_head
 from checks.reading.links import Link
+from checks.reading.rates import absorbs, bounded, is_telling
 from checks.reading.relations import LAW_SIGNS
-from checks.reading.screen.world import STAND_IN, Misshapen
+from checks.reading.screen.world import STAND_IN, Misshapen, Unknown
+from checks.reading.totals import total
 
 _OF_SETS = ("in", "notin", "subset", "supset", "ne", "independent", *MATRIX_ORDERS)
+_AS_EXACT = r"\text{the limits and rates before it may be put in as if they were exact}"
 # For each stage of the work on one link.
 _WORK = 16_000
 _NAMED = ("sym", "index", "apply", "density", "opaque", "slice")
@@ -121,9 +126,68 @@ def _unsettled(bench: Bench, cases: Sequence[Case]) -> Outcome:
 def judge(link: Link, worlds: Worlds) -> Outcome:
     worlds.meter.allow(_WORK)
     outcome = _judge(link, worlds)
+    outcome = _bridging(outcome, worlds) or outcome
     worlds.meter.allow(inf)
     settled = outcome.state == "suspect" or (outcome.support and not outcome.support.case.premises)
     return Outcome(link, "suspect") if link.imbalance and not settled else outcome
+
+
+def _bridging(outcome: Outcome, worlds: Worlds) -> Outcome | None:
+    """Where the left side has no known meaning, a slip may show against the side before that."""
+    link = outcome.link
+    if outcome.cause not in ("unread", "stand-in", "shapes") or link.exact or not (bridge := link.bridged()):
+        return None
+    with suppress(Unknown):
+        if outcome.case and STAND_IN in Bench(link, worlds).met(outcome.case)[1]:
+            return None
+    worlds.meter.allow(_WORK)
+    evidence = _judge(bridge, worlds).evidence
+    if not evidence or not evidence.change or evidence.other or evidence.culprit is not link.sides[1]:
+        return None
+    return Outcome(link, "suspect", evidence=evidence, case=evidence.case)
+
+
+def _settled(link: Link, found: Support | Evidence | None) -> Outcome | None:
+    if isinstance(found, Evidence):
+        return Outcome(link, "suspect", evidence=found, case=found.case)
+    return Outcome(link, "holds", support=found) if found else None
+
+
+def _expansion(link: Link, worlds: Worlds) -> Outcome | None:
+    return _settled(link, expansion(Bench(link, worlds)))
+
+
+def _loosely(link: Link, exact: Link, worlds: Worlds) -> Outcome:
+    """Its twin may hold, or differ by a slip from what the relations before it give. Any other failure says nothing."""
+    if exact.looseness == "rate" and (support := bounded(Bench(exact, worlds))):
+        return Outcome(link, "holds", support=support)
+    outcome = _judge(exact, worlds)
+    support, evidence = outcome.support, outcome.evidence
+    if support:
+        used = (
+            support.case.restated,
+            *support.case.premises,
+            *support.case.reasons,
+            *support.conditions,
+            *support.seen,
+        )
+        loose = any(isinstance(each, Fact) and each.loose for each in used)
+        return Outcome(link, "holds", support=replace(support, guesses=(*support.guesses, *[_AS_EXACT] * loose)))
+    grounded = evidence and (evidence.other or any(fact.loose for fact in evidence.case.setting.facts))
+    if grounded and evidence and evidence.change and is_telling(exact.looseness, evidence.change):
+        return Outcome(
+            link,
+            "suspect",
+            evidence=replace(evidence, culprit=link.sides[exact.sides.index(evidence.culprit)]),
+            case=outcome.case,
+        )
+    chosen = (
+        outcome.state == "defines"
+        and exact.looseness == "rate"
+        and link.sign == "asymp"
+        and link.sides[0].tree.op == "sym"
+    )
+    return Outcome(link, "defines") if chosen else Outcome(link, "open", "rate")
 
 
 def _judge(link: Link, worlds: Worlds) -> Outcome:
@@ -131,8 +195,15 @@ def _judge(link: Link, worlds: Worlds) -> Outcome:
         return Outcome(link, "suspect")
     if any(side.trouble for side in link.sides):
         return Outcome(link, "open", "unread")
+    if outcome := _expansion(link, worlds) or (link.exact and _loosely(link, link.exact, worlds)):
+        return outcome
+    if outcome := _settled(link, total(Bench(link, worlds))):
+        return outcome
+    if (link.role in ("defined", "supposed") or link.sign == "define") and not (link.k or link.imbalance):
+        return Outcome(link, "defines")
     (op, left, right), bench, cases = link.compared, Bench(link, worlds), []
-    if link.sign != "eq" and _introduces(link):
+    introduces = _introduces(link) and not (link.is_stated and bench.restatements(left[0]))
+    if link.sign != "eq" and introduces:
         return Outcome(link, "defines")
     if op != "eq" and op not in ORDERS:
         return Outcome(link, "open", "law" if op in (*LAW_SIGNS, "eqlaw") else "set" if op in _OF_SETS else "rate")
@@ -141,7 +212,7 @@ def _judge(link: Link, worlds: Worlds) -> Outcome:
     for case in bench.cases(op, left, right):
         cases.append(case)
         if (support := bench.agrees(case)) and op not in ("lt", "gt"):
-            return Outcome(link, "holds", support=support)
+            return Outcome(link, "holds", support=replace(support, positive=bench.needs_signs(case)))
         plain = (
             support
             and not case.restated
@@ -149,7 +220,7 @@ def _judge(link: Link, worlds: Worlds) -> Outcome:
         )
         if plain and min(map(size, case.relation.args)) > 1:
             return Outcome(link, "suspect", evidence=Evidence("strict", case, link.sides[1]), case=case)
-    if _introduces(link):
+    if introduces:
         return Outcome(link, "defines")
     if worlds.meter.work > worlds.meter.limit:
         return Outcome(link, "defines") if _new_names(link) else Outcome(link, "open", "work")
@@ -158,7 +229,7 @@ def _judge(link: Link, worlds: Worlds) -> Outcome:
     if support := next(filter(None, (each.support() for each in sums)), None):
         return Outcome(link, "holds", support=support)
     worlds.meter.allow(_WORK)
-    if support := _support(bench, cases):
+    if support := _support(bench, cases) or (bounded(bench) if absorbs(link) else None):
         return Outcome(link, "holds", support=support)
     if evidence := Inquiry(bench, cases, sums).evidence():
         return Outcome(link, "suspect", evidence=evidence, case=evidence.case)
@@ -167,11 +238,14 @@ def _judge(link: Link, worlds: Worlds) -> Outcome:
 
 def outcomes(links: Sequence[Link], worlds: Worlds) -> Iterator[Outcome]:
     """One slip gives one alarm, though it breaks the links on both sides of it."""
-    blamed = set[Node]()
+    blamed, held = set[Node](), list[Support]()
     for link, before in zip(links, [None, *links], strict=False):
         if before and before.parsed is not link.parsed:
             worlds.of.cache_clear()  # or the work left for a link would depend on the chains before it
         outcome = judge(link, worlds)
+        if outcome.support and not link.exact:
+            outcome = _settled(link, other_convention(Bench(link, worlds), outcome.support, held)) or outcome
+            held += [outcome.support] if outcome.support else []
         if evidence := outcome.evidence:
             involved = {
                 *evidence.case.relation.args,
@@ -179,6 +253,6 @@ def outcomes(links: Sequence[Link], worlds: Worlds) -> Iterator[Outcome]:
             }
             if not blamed.isdisjoint(involved):
                 outcome = Outcome(link, "fails", "slip", case=outcome.case)
-            blamed |= {side.tree for side in link.sides if not is_head(side.tree)} | {evidence.culprit.tree}
+            blamed |= {side.tree for side in link.sides if side.readings and not is_head(side.tree)} | {evidence.culprit.tree}
         blamed |= {link.fault.side.tree} if link.fault and link.fault.side.readings else set()
         yield outcome

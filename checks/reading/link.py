@@ -9,10 +9,11 @@ from itertools import product
 from checks.documents.model import Frame, Place
 from checks.language.tree import Node, node, num
 from checks.reading.context import Context
-from checks.reading.facts import slots
+from checks.reading.facts import Fact, slots
 from checks.reading.faults import Fault
+from checks.reading.loose import Looseness
 from checks.reading.relations import LAW_SIGNS, Parsed, Side, relation
-from checks.reading.roles import Role, is_case, is_probable
+from checks.reading.roles import Role, infers, is_case, is_probable
 from checks.reading.scaling import Imbalance
 from checks.reading.sections import Section
 from checks.reading.sentences import Sentence
@@ -24,7 +25,8 @@ class Link:
 
     `later` also has what is said after it in its theorem and proof. `unit` is that theorem, or else the section.
     It is `independent` if the text has lately spoken of independence. One with a `fault` stands for a chain that is
-    ill-formed, asserted or not. So does one with an `imbalance`, if it is only supposed.
+    ill-formed, asserted or not. So does one with an `imbalance`, if it is only supposed. A limit, an approximation or a
+    rate has an `exact` twin, whose `looseness` says which it stands for.
     """
 
     parsed: Parsed
@@ -39,6 +41,8 @@ class Link:
     independent: bool
     fault: Fault | None = None
     imbalance: Imbalance | None = None
+    exact: Link | None = None
+    looseness: Looseness = ""
 
     @property
     def sign(self) -> str:
@@ -104,11 +108,25 @@ class Link:
         """As it would be with another tree for its left (0) or right (1) side, as an audit asks."""
         sides = list(self.parsed.sides)
         sides[self.k + k] = replace(self.sides[k], readings=(tree,))
-        return replace(self, parsed=replace(self.parsed, sides=tuple(sides)))
+        return replace(self, parsed=replace(self.parsed, sides=tuple(sides)), exact=None)
+
+    def bridged(self) -> Link | None:
+        """From the side before its left one, if that is said to be equal."""
+        parsed, k = self.parsed, self.k
+        if not k or parsed.signs[k - 1] != "eq" or not (parsed.sides[k - 1].readings and self.sides[1].readings):
+            return None
+        sides = (*parsed.sides[:k], parsed.sides[k - 1], *parsed.sides[k + 1 :])
+        return replace(self, parsed=replace(parsed, sides=sides), exact=None)
 
     @property
     def is_case(self) -> bool:
         return is_case(self.sentence.text)
+
+    def draws_on(self, fact: Fact) -> bool:
+        """Whether the text presents it as a consequence of the fact, and not as an alternative to it."""
+        chain = self.parsed.chain
+        row = fact.step == self.step and chain.formula.display
+        return row or self.is_stated or len(chain.signs) > 1 or infers(self.sentence.text)
 
     @cached_property
     def is_understood(self) -> bool:

@@ -15,6 +15,7 @@ from checks.reading.faults import faults
 from checks.reading.gleaning import Gleaning
 from checks.reading.learning import decomposition, defining, is_head, learned
 from checks.reading.link import Link
+from checks.reading.loose import is_passage, looseness, tightened
 from checks.reading.memory import Memory
 from checks.reading.relations import EQUALS, LAW_SIGNS, Parsed, subjects
 from checks.reading.roles import (
@@ -23,8 +24,10 @@ from checks.reading.roles import (
     introduces,
     is_antecedent,
     is_general,
+    is_implication,
     plugs_in,
     sets_to_zero,
+    speaks_of_density,
     speaks_of_independence,
     speaks_of_spectrum,
     supposes,
@@ -42,13 +45,19 @@ _INDEPENDENCE = 8
 
 def _is_asserted(each: Parsed, k: int, role: Role) -> bool:
     """Of a chain that is supposed or that defines, what follows the first equation is still asserted."""
-    if each.signs[k] in ("define", "demand") or role == "void":
+    if each.signs[k] in ("define", "demand") or role == "void" or is_passage(each, k):
         return False
     if role in ("asserted", "used"):
         return True
     names = all(side.readings and is_head(side.tree) for side in each.sides[: k + 1])
     equal = set(each.signs[: k + 1]) <= {*EQUALS}
     return k > 0 and (each.signs[0] in EQUALS if role == "defined" else equal and not names)
+
+
+def _gives_density(each: Parsed, role: Role, sentence: Sentence) -> bool:
+    """Whatever its role, it then asserts that its formula is one."""
+    called = all(side.readings for side in each.sides[:2]) and each.sides[0].tree.op in ("apply", "density")
+    return called and role != "void" and each.signs[0] in EQUALS and speaks_of_density(sentence.text)
 
 
 def _names(tree: Node) -> bool:
@@ -65,7 +74,9 @@ def _roles(sentence: Sentence, section: Section) -> Iterator[tuple[Parsed, Role]
     for k, (each, role) in enumerate(zip(section.chains[sentence], sentence.roles, strict=True)):
         formula = each.chain.formula
         simple = len(each.relations) == 1 and each.relations[0].args[0].op in ("sym", "index")
-        if role == "asserted" and is_antecedent(sentence.text, k) and (simple or is_general(sentence.text)):
+        if not k and is_implication(sentence.text) and not formula.display:
+            role = "void"
+        elif role == "asserted" and is_antecedent(sentence.text, k) and (simple or is_general(sentence.text)):
             role = "void" if simple else "supposed"
         elif simple and role == "used" and each.signs == ("eq",) and plugs_in(sentence.text, k):
             role = "defined"
@@ -111,13 +122,16 @@ class _Walk:
         each, role, memory = gleaning.parsed, gleaning.role, self.memory
         since, unit = self.independent
         independent = memory.step - since < _INDEPENDENCE or (unit is not None and unit == memory.unit)
-        context, fault = memory.context.knowing(ahead) if ahead else memory.context, next(faults(each), None)
+        context = memory.context.knowing(ahead) if ahead else memory.context
+        fault = next(faults(each, sentence.text), None)
         for k in range(len(each.signs)):
             faulty = fault if fault and k == max(each.sides.index(fault.side) - 1, 0) else None
-            asserted = bool(faulty) or _is_asserted(each, k, role)
+            asserted = bool(faulty) or _is_asserted(each, k, role) or (not k and _gives_density(each, role, sentence))
             own = context.knowing(gleaning.equations(k)) if k > 1 and asserted else context
             link = Link(each, k, role, sentence, section, own, own, memory.unit, memory.step, independent, faulty)
             self.written += [link] * (role != "void" and all(side.readings for side in link.sides))
+            if asserted and not faulty and (kind := looseness(each, k)) and (tight := tightened(each)):
+                link.exact = replace(link, parsed=tight, context=own.loosened(), looseness=kind)
             yield from [link] * asserted
 
     def weigh(self) -> None:
@@ -153,6 +167,8 @@ class _Walk:
         """The links of a theorem and its proof, or of a section, learn what was said after them."""
         for link in self.units.get(self.memory.unit, ()):
             link.later = self.memory.context
+            if link.exact:
+                link.exact.later = link.later.loosened()
 
     def section(self, section: Section) -> None:
         memory, places = self.memory, [each.chains[0].place(0) for each in section.sentences if each.chains]

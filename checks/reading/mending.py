@@ -18,7 +18,6 @@ from checks.reading.facts import size, unordered
 from checks.reading.scaling import has_generic_constant
 from checks.reading.screen.world import STAND_IN, TABLE, Misshapen, Unknown
 from checks.reading.slips import KINDS, Change, changes
-from checks.reading.terms import letter
 
 _TOTALS = ("sum", "integral", "prob", "expect", "cov")
 # A missing factor may be 1, a missing term 0, and two symbols may be equal.
@@ -67,7 +66,8 @@ class Mender:
         if side.op == "apply" and side.args[0].text == "f" and change.path == (1,) and not self.link.is_stated:
             return False  # a proof may borrow the name of a density for another
         repeats = any(spelled == set(map(unordered, fact.body.args)) for fact in case.premises)
-        if not (np.abs(value) > 1e-9).any() or (repeats and not self.link.is_stated):
+        vanishes = change.kind != "quotient" and not (np.abs(value) > 1e-9).any()
+        if vanishes or (repeats and not self.link.is_stated):
             return False
         adjacent = all(fact.step >= self.link.step - 1 for fact in case.premises)
         if case.premises and (
@@ -91,7 +91,7 @@ class Mender:
                 return False  # all members may be equal
             if change.old.text not in side.free and not {STAND_IN, TABLE}.isdisjoint(before | rest):
                 return False
-            stray = {name for name in lost if letter(name) in self.link.section.once}
+            stray = {name for name in lost if self.link.section.is_stray(name, self.link.sentence)}
             return other != num(0) and (lost == stray or (self.link.is_stated and bool(case.restated)))
         if change.old.op == "div" and change.old.args[1].op == "log":
             return False  # the base of a logarithm is a matter of convention
@@ -151,11 +151,12 @@ class Mender:
             self.tried.add(found.margins.round(9).tobytes())
             if case.relation.op != "eq" and (found.slack(case.relation.op)[found.valid] > 0).all():
                 continue
-            for k in (1, 0):
+            own = [k for k in (1, 0) if not case.restated or case.relation.args[k] is not case.restated.body]
+            for k in dict.fromkeys((*own, 1, 0)):
                 for change, trial in self._mended(case, k, kinds):
                     strong = change.kind not in _WEAK and (not case.premises or self.bench.follows(trial))
                     if case.relation.op == "eq" or strong:
-                        return Evidence("repair", case, self.link.sides[k], change, case.other)
+                        return Evidence("repair", case, self.link.sides[k], change, case.other, elsewhere=k not in own)
         return None
 
     def misfit(self) -> Evidence | None:

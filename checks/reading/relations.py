@@ -110,7 +110,7 @@ def parsed(chain: Chain, usage: Usage) -> Parsed:
     if chain.listed or ("to" in chain.signs[:1] and re.search(r":|\\colon", chain.side(0))):
         return Parsed(chain, (_side(chain, chain.text(), chain.spans[0][0], usage),), ())
     sides = [
-        _side(chain, chain.side(k), start, usage, law=k > 0 and chain.signs[k - 1] in LAW_SIGNS)
+        _side(chain, chain.side(k), start, usage, law=k > 0 and chain.signs[k - 1] in (*LAW_SIGNS, "d"))
         for k, (start, _) in enumerate(chain.spans)
     ]
     if chain.after:

@@ -40,6 +40,7 @@ _OPENS = re.compile(
     re.IGNORECASE,
 )
 _WEAK = re.compile(r"is|are|holds|(?:we|one) .*|equals?|equal to|given .*|written|expressed", re.IGNORECASE)
+_STATIVE = re.compile(r"is|are|by|from|given .*|reads|states?|says|means|finally|moreover|furthermore", re.IGNORECASE)
 _CLAUSE_END = re.compile(r",(?!\s*(?:and\s+)?§)|[;:]")
 _DENIAL = re.compile(r"\s*(?:is|are|does|do|would|need)(?: be)? (?:not|n't|false|wrong|incorrect)|\s*(?:fails|cannot)")
 # A choice that is made, or a property that is being defined.
@@ -56,7 +57,7 @@ _CHANCE = re.compile(
     r"with (?:high |overwhelming )?probability|w\.(?:h\.)?p\b|on the event|on this event", re.IGNORECASE
 )
 _CASE = re.compile(
-    r"\b(?:if|when(?:ever)?|case|otherwise|similarly|instead|under|example|special|either)\b", re.IGNORECASE
+    r"\b(?:if|when(?:ever)?|(?<!-)case|otherwise|similarly|instead|under|example|special|either)\b", re.IGNORECASE
 )
 _LEADING = wordset(
     """a again algebra all also an and any apply arbitrary are be because becomes both bound by calculation can
@@ -87,6 +88,8 @@ def role_at(sentence: str, mark: re.Match[str], *, displayed: bool) -> Role:
         leads = cue[0] == "Given" or (cue[0] == "For" and not _CLAUSE_END.search(between))
         if _NEAR.fullmatch(cue[0]) and not leads and len(MARK.sub("", between).replace("and", "").split()) > 3:
             continue
+        if displayed and cue[0] == "with" and re.fullmatch(r"\s*§\d+(?:\s+(?!and\b)[a-z]+)+\s*", between):
+            continue  # "with $n$ degrees of freedom" is over
         if (
             _WEAK.fullmatch(cue[0])
             and opened >= 0
@@ -115,6 +118,12 @@ def supposes(sentence: str) -> bool:
     return any(cue["supposed"] or cue["void"] for cue in _CUE.finditer(sentence) if not _NEAR.fullmatch(cue[0]))
 
 
+def infers(sentence: str) -> bool:
+    """Whether it draws on what went before. A list of models does not, though they share their letters."""
+    cues = (cue[0] for cue in _CUE.finditer(sentence) if cue["asserted"] or cue["used"])
+    return not all(map(_STATIVE.fullmatch, cues))
+
+
 def is_plain(sentence: str, phrases: Sequence[str]) -> bool:
     """Whether it has no words but those of the phrases, and those that only lead from one formula to the next."""
     known = {word for phrase in phrases for word in re.findall(r"[a-z]+", phrase.lower())}
@@ -140,6 +149,11 @@ def is_antecedent(sentence: str, k: int) -> bool:
     return bool(re.search(rf"(?:^|[,:]|§\d+ {{2}})\s*§{k}\s+implies\s+§\d+\s*(?:,|$)", sentence))
 
 
+def is_implication(sentence: str) -> bool:
+    """Whether it is two formulas with an arrow between them and nothing else, as in a list of facts."""
+    return bool(re.fullmatch(r"\W*§0\s+(?:implies|iff)\s+§1\W*", sentence))
+
+
 def introduces(sentence: str, k: int) -> bool:
     """Whether it brings in its k-th formula afresh, as "for any point §0" does."""
     fresh = rf"\b(?:let|any|every|all|arbitrary|fix|given)\s+(?:[a-z-]+\s+){{0,3}}§{k} "
@@ -157,6 +171,13 @@ def explains(sentence: str) -> bool:
 
 def speaks_of_independence(sentence: str) -> bool:
     return bool(re.search(r"independen|\bi\.?i\.?d|\bind\b|uncorrelated", sentence, re.IGNORECASE))
+
+
+def speaks_of_density(sentence: str) -> bool:
+    """Of a whole one, of one variable."""
+    named = re.search(r"densit|mass function|probability function|\bp\.?[dm]\.?f\b", sentence, re.IGNORECASE)
+    partly = r"proportional|unnormali|kernel|up to|\blog\b(?!-?normal)|improper|ratio\b|likelihood|deriv|spectral|joint"
+    return bool(named) and not re.search(partly, sentence)
 
 
 def speaks_of_spectrum(sentence: str) -> bool:

@@ -36,6 +36,14 @@ _GENERIC = re.compile(r"[cC](?:_.*|'+)?")
 _WINDOWS = (5, 20)
 
 
+def is_count(name: str) -> bool:
+    return bool(_COUNT.fullmatch(name))
+
+
+def is_generic_constant(tree: Node) -> bool:
+    return tree.op == "sym" and bool(_GENERIC.fullmatch(tree.text))
+
+
 def has_generic_constant(tree: Node) -> bool:
     return any(map(_GENERIC.fullmatch, tree.free))
 
@@ -127,8 +135,8 @@ def _rows(relation: Node) -> list[dict[str, float]]:
     return _Demands(relation).rows
 
 
-def _changes(side: Node) -> Iterator[Change]:
-    """Another power of one factor."""
+def _changes(side: Node, written: Container[Node]) -> Iterator[Change]:
+    """Another power of one factor. Nobody forgets an inverse, unless it is `written` nearby."""
     for site in sites(side):
         here, inside = site.node, site.parent.op if site.parent else ""
         if site.role != "term" or not here.free or (inside == "index" and not site.path[-1]):
@@ -139,7 +147,7 @@ def _changes(side: Node) -> Iterator[Change]:
             others = (num(2), node("neg", here.args[1])) if here.args[1].op != "neg" else here.args[1].args
             yield from (Change("exponent", here, node("pow", here.args[0], new), site.path) for new in others)
         elif inside not in ("pow", "sqrt") and here.op in ("sym", "index", "norm", "abs", "apply", "add"):
-            powers = (num(2), num(-1), numeral(Fraction(1, 2)))
+            powers = (num(2), *[num(-1)] * (node("pow", here, num(-1)) in written), numeral(Fraction(1, 2)))
             yield from (Change("exponent", here, node("pow", here, power), site.path) for power in powers)
         if here.op in ("mul", "div") and inside in ("mul", "add", ""):
             yield Change("exponent", here, node("sqrt", here), site.path)
@@ -180,8 +188,9 @@ def _imbalance(relation: Node, others: dict[int, Node]) -> Imbalance | None:
     before = _symmetries(rest, names)
     moving = {name for name, each in zip(names, before, strict=True) if _moves(each)}
     lost = moving & dimensionless([relation, *others.values()]) if _moves(_matrix(own, names) @ before) else set()
+    written = {part for each in others.values() for part in each.walk()} if lost else set()
     for k in (1, 0) if lost else ():
-        for change in _changes(relation.args[k]):
+        for change in _changes(relation.args[k], written):
             changed = lost.intersection(_Demands(change.old).dimension or ())
             sides = (change.applied(side) if j == k else side for j, side in enumerate(relation.args))
             rows = _Demands(relation.with_args(sides)).rows if changed else []

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from checks.language.notation import Type, function
 from checks.language.tree import Node
+from checks.reading.context import NEAR
 from checks.reading.descriptions import descriptions
-from checks.reading.facts import Types, slots
+from checks.reading.facts import CALLS, Types, slots
 from checks.reading.learning import declare
-from checks.reading.relations import Parsed, parsed, worded
+from checks.reading.relations import EQUALS, Parsed, parsed, worded
 from checks.reading.roles import is_plain, supposes
 from checks.reading.sentences import Sentence
 from checks.reading.terms import Usage, letter
@@ -41,14 +42,21 @@ class Section:
         return [*(tree for each in chains for tree in each.relations), *alone]
 
     @cached_property
-    def once(self) -> set[str]:
-        """The letters that stand in one side only, of which the text says nothing."""
-        sides = (side for found in self.chains.values() for each in found for side in each.sides if side.readings)
-        return {
-            name
-            for name, count in Counter(name for side in sides for name in set(map(letter, side.tree.free))).items()
-            if count == 1
-        }
+    def _uses(self) -> dict[str, list[int]]:
+        """For each side that has a letter, the number of its sentence. The parameters of a function do not count."""
+        uses = defaultdict(list)
+        for k, each in ((k, each) for k, sentence in enumerate(self.sentences) for each in self.chains[sentence]):
+            trees = [side.tree for side in each.sides if side.readings]
+            called = trees and trees[0].op in CALLS and {*each.signs[:1]} <= {*EQUALS}
+            formal = {arg.text for arg in trees[0].args} if called else set()
+            for name in (name for tree in trees for name in set(map(letter, tree.free - formal))):
+                uses[name].append(k)
+        return uses
+
+    def is_stray(self, name: str, sentence: Sentence) -> bool:
+        """Whether its letter stands in one side of this sentence, and nowhere else near it."""
+        here = self.sentences.index(sentence)
+        return [k for k in self._uses.get(letter(name), ()) if abs(k - here) <= NEAR] == [here]
 
     @cached_property
     def _unread(self) -> dict[Sentence, frozenset[str] | None]:

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations
 
-from checks.language.mutations import Site, numeral, sites, value_of
-from checks.language.tree import BINDERS, ORDERS, Node, node, num, scoped, sym
+from checks.language.mutations import Site, numeral, put, sites, value_of
+from checks.language.tree import BINDERS, ORDERS, Node, node, num, replaced, scoped, sym
 from checks.reading import wordset
-from checks.reading.facts import slot
+from checks.reading.facts import CALLS, size, slot
 
 _HOLDERS = frozenset({"add", "neg", "exp", "log", "sqrt", "sum", "integral", "expect", "law", "tuple", "gamma"})
 _HOLDERS |= ORDERS
@@ -28,6 +29,9 @@ _WRAPPERS = ("sqrt", "log", "exp", "transpose")
 KINDS = wordset("sign constant limit exponent quotient operator transpose order factor term symbol variable")
 # Matrices of these names often equal their own squares.
 _PROJECTIONS = frozenset({"P", "H", "M", "R", r"\Pi"})
+# A call that is this small may have been copied from the wrong place.
+_COPIED = 8
+_BELOW = node("neg", Node("const", text="inf"))
 _FACTORS = [Fraction(2), Fraction(1, 2), Fraction(3), Fraction(4), Fraction(1, 4)]
 
 
@@ -41,21 +45,7 @@ class Change:
     path: tuple[int, ...] | None
 
     def applied(self, tree: Node) -> Node:
-        return _everywhere(tree, self.old, self.new) if self.path is None else _at(tree, self.path, self.new)
-
-
-def _at(tree: Node, path: Sequence[int], new: Node) -> Node:
-    if not path:
-        return new
-    return tree.with_args((*tree.args[: path[0]], _at(tree.args[path[0]], path[1:], new), *tree.args[path[0] + 1 :]))
-
-
-def _everywhere(tree: Node, old: Node, new: Node) -> Node:
-    if tree == old:
-        return new
-    return (
-        tree.with_args(_everywhere(arg, old, new) for arg in tree.args) if old.free <= tree.free or tree.bound else tree
-    )
+        return replaced(tree, self.old, self.new) if self.path is None else put(tree, self.path, self.new)
 
 
 def _negated(tree: Node) -> Node:
@@ -108,6 +98,11 @@ def _structural(site: Site, factors: Sequence[Fraction]) -> Iterator[tuple[str, 
         yield "exponent", node("sqrt", here)
     if here.op == "sym" and inside == "integral" and site.role == "limit":
         yield from (("limit", new) for new in (num(1), Node("const", text="inf")))
+    if inside == "integral" and site.path[-1] == 2 and here in (num(0), _BELOW):
+        yield "limit", _BELOW if here == num(0) else num(0)
+    if here.op == "pow" and here.args[1].free:
+        powers = (node("mul", num(2), here.args[1]), node("div", here.args[1], num(2)))
+        yield from (("exponent", here.with_args((here.args[0], power))) for power in powers)
     if here.op == "div":
         yield "quotient", node("div", *here.args[::-1])
     if here.op in _TWINS:
@@ -133,6 +128,9 @@ def _of_factors(
             yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))
     if slot(here) in arrays and not (site.parent and site.parent.op == "transpose"):
         yield "transpose", node("transpose", here)
+    for j, k in combinations(range(len(here.args)), 2) if here.op == "mul" else ():
+        if node("transpose", here.args[j]) == here.args[k] or node("transpose", here.args[k]) == here.args[j]:
+            yield "transpose", here.with_args(here.args[{j: k, k: j}.get(i, i)] for i in range(len(here.args)))
     for k in range(1, len(here.args)) if here.op == "mul" and not arrays.isdisjoint(here.free) else ():
         yield "order", here.with_args((*here.args[: k - 1], here.args[k], here.args[k - 1], *here.args[k + 1 :]))
         for name in sorted(arrays & near - {each.text for each in here.args}):
@@ -163,7 +161,8 @@ def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = Fa
     leaves = list(dict.fromkeys(leaf for tree in (side, other) for leaf in _leaves(tree)))[:14]
     factors = [leaf for leaf in leaves if leaf.op == "sym" and leaf.text not in arrays and leaf.text not in "ij"][:6]
     counts = Counter(site.node for site in found)
-    paired = {name for part in side.walk() if part.op == "transpose" for name in part.free if counts[sym(name)] > 1}
+    products = (part for tree in (side, other) for part in tree.walk() if part.op == "mul")
+    paired = {arg.text for part in products for arg in part.args if node("transpose", arg) in part.args}
     for site in found:
         for kind, new in _structural(site, _FACTORS if whole else _FACTORS[:2]):
             if kind == "exponent" and _PROJECTIONS & arrays & {site.node.text, new.text} and num(-1) not in new.args:
@@ -181,6 +180,8 @@ def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = Fa
             for kind, new in _of_factors(site, factors, arrays, side.free | other.free)
         )
     repeated = Counter(site.node for site in found)
+    own = set(side.walk())
+    lacking = [part for part in other.walk() if part.op in CALLS and size(part) < _COPIED and part not in own][:4]
     for site in found:
         stem = site.parent is not None and site.parent.op == "index" and not site.path[-1]
         for leaf in leaves if site.node.op in ("sym", "index") and not stem else ():
@@ -188,6 +189,8 @@ def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = Fa
                 yield Change("symbol", site.node, leaf, site.path)
                 yield from [Change("symbol", site.node, leaf, None)] * (repeated[site.node] > 1)
         repeated[site.node] = 0
+        if site.parent and site.node.op in CALLS and site.node.free - other.free and size(site.node) < _COPIED:
+            yield from (Change("symbol", site.node, part, site.path) for part in lacking)
         if site.node.op in BINDERS and len(site.node.bound) == 1:
             term = site.node.args[scoped(site.node) - 1]
             for leaf in (leaf for leaf in leaves if leaf.op == "sym" and leaf.text in term.free):

@@ -17,7 +17,7 @@ from checks.language.tokens import outside, pairs, spelling, tokenize
 from checks.language.tree import Node, node, rewrite, sym
 
 _RUNNING = frozenset({"i", "j", "k", "l", r"\ell"})
-_INDICES = _RUNNING | {"t", "s", "m", "n", "N", "T", "K", "M", "d", "p", "r"}
+_INDICES = _RUNNING | {"t", "s", "m", "n", "N", "T", "K", "M", "d", "p", "r", "a", "b"}
 _BUILT_IN = frozenset({"E", "P", "B", "H", "I", "O", "o", r"\Gamma", r"\Phi", r"\psi", r"\gamma", r"\Omega", r"\Theta"})
 # What is defined as a whole is a name, though it looks like a positive part, a power or the identity.
 _RAISED_NAME = re.compile(r"\\?[A-Za-z]+(?:\^[+-]|_\+|\^\{[12][12]\})|I_[A-Z]")
@@ -128,7 +128,8 @@ class Usage:
             elif after not in ("(", "[", ":"):
                 self.bare[whole] += 1
                 self.added[whole] += texts[k - 1] in ("+", "'") and after != "^"
-                self.primed |= name.primes == 1 and name.stem[-1].isupper() and names.is_letter(after) and after != "d"
+                beside = (names.is_letter(after) and after != "d") or texts[k - 1 : k] == [name.stem]
+                self.primed |= name.primes == 1 and name.stem[-1].isupper() and beside
 
     @staticmethod
     def _is_argument(texts: Sequence[str], paired: Mapping[int, int], k: int) -> bool:
@@ -183,7 +184,17 @@ class Usage:
         head = tree.args[0] if tree.args else tree
         raised = r"^\cdot" in head.text and len(tree.args) > 2
         if tree.op == "apply" and head.op == "sym" and r"\cdot" in head.text and not (raised or is_named_form(tree)):
-            return Node("index", (sym(head.text.removesuffix(r"_\cdot")), *tree.args[1:]), span=tree.span)
+            stem = self._member(sym(head.text.removesuffix(r"_\cdot")))
+            member = Node(
+                "index", (*(stem.args if stem.op == "transpose" else (stem,)), *tree.args[1:]), span=tree.span
+            )
+            return stem.with_args([member]) if stem.op == "transpose" else member
+        if tree.op == "apply" and head.text == "P" and tree.args[1:] == (node("set"),):
+            return Node("prob", tree.args[1:], span=tree.span)
+        if tree.op == "apply" and head.text.startswith("I_") and len(tree.args) == 3 and "_n" not in head.text:
+            with suppress(ReadError):  # the regularised incomplete beta function
+                below = node("beta_below", _unplaced(parse(head.text[2:])), *tree.args[1:])
+                return Node("div", (below, node("beta", *tree.args[1:])), span=tree.span)
         if self.entropy and tree.op in ("apply", "density") and head.text in ("h", "H"):
             terms, given = (tree.args[1].args, tree.args[2].args) if tree.op == "density" else (tree.args[1:], ())
             subject = terms[0] if len(terms) == 1 else node("tuple", *terms)

@@ -36,3 +36,9 @@ def test_a_slip_is_suspect_and_its_correction_is_not(words):
     assert words in message
     assert messages(f"{habit}\n\n${right}$") == []
     assert messages(f"{habit}\n\n<!-- lemmacheck: ignore -->\n${wrong}$") == []
+
+
+def test_a_member_of_a_list_keeps_its_accent():
+    text = r"$v=(\hat c_1,\ldots,%s c_j,\ldots,\hat c_p)$"
+    assert not messages(text % r"\hat")
+    assert "lacks the accent" in messages(text % "")[0]

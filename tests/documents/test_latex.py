@@ -145,3 +145,8 @@ First.\end{thm}
 )
 def test_text_markup(text, expected):
     assert prose(text) == expected
+
+
+def test_the_code_of_a_sweave_file_is_not_read():
+    text = "$a=b$\n<<fit, echo=FALSE>>=\nm$coef <- d$x\n@\nWe have \\Sexpr{d$n} cases, and $c=d$."
+    assert [f.latex for f in parse_document(text, Path("notes.Rnw")).formulas()] == ["a=b", "c=d"]

@@ -58,6 +58,38 @@ TWINS = {
         "{1-(",
         "{1+(",
     ),
+    "an optimum on a line": (r"Then $$\inf_{s>0}\left(\frac{a}{s}+\frac s2\right)=\sqrt{2a}.$$", "{2a}", "{4a}"),
+    "a quadratic's minimiser": (
+        r"Then $$\operatorname{argmin}_b\left\{\|y-Xb\|^2+\tau\|b\|^2\right\}=(X^\top X+\tau I)^{-1}X^\top y.$$",
+        r"X+\tau",
+        r"X-\tau",
+    ),
+    "an estimate is random": (
+        r"Then $$\mathbb E[(\hat g(x)-m)^2]=\operatorname{Var}(\hat g(x))+(\mathbb E[\hat g(x)]-m)^2.$$",
+        "))+(",
+        "))-(",
+    ),
+    "an integral over both tails": (r"Thus $$\int_{|x|>w}e^{-c|x|}\,dx=\frac2ce^{-cw}.$$", r"\frac2", r"\frac1"),
+    "a lower limit": (r"Thus $$\int_{-\infty}^\infty ae^{-x^2-x}\,dx=a\sqrt\pi e^{1/4}.$$", r"_{-\infty}", "_0"),
+    "two transposes": (
+        r"Let $U\in\mathbb R^{p\times p}$ be an orthogonal matrix. Then $$(UDU^\top+I)U=U(D+I).$$",
+        r"UDU^\top",
+        r"U^\top DU",
+    ),
+    "the regularised beta function": (r"Then $$I_\frac{u}{1+u}(a,1)=\left(\frac u{1+u}\right)^a.$$", ")^a", ")^{2a}"),
+    "a call copied from elsewhere": (
+        r"Then $$\int_0^1\frac{z^s}{\Gamma(s+2)}\,dz=\frac1{\Gamma(s+2)}\int_0^1z^s\,dz.$$",
+        r"\frac1{\Gamma(s+2)}",
+        r"\frac1{B(u,v)}",
+    ),
+    "numbers alone": (r"Then $$w=3\cdot4+P(\emptyset)=12.$$", "=12", "=17"),
+    "a count outgrows a bound": (r"Then $$Mk^{-s}/4\le Mk^{-s}/2\le Mk^{-s}.$$", r"\le Mk^{-s}.", r"\le Mk^{-s-1}."),
+    "bold letters of old": (
+        r"Then $$(\mbox{\boldmath $A$}\mbox{\boldmath{$B$}})^\top+\mathbf I=\mathbf I+\mathbf B^\top\mathbf A^\top.$$",
+        r"I+\mathbf B",
+        r"I-\mathbf B",
+    ),
+    "a sign at the end of a row and again at the start": (r"Then $$a(a+2b)=\\=a^2+2ab.$$", "2ab", "4ab"),
     "a table of laws": (
         "| Law | Mean | Variance |\n|---|---|---|\n| $\\mathrm{Bin}(n,q)$ | $nq$ | $nq(1-q)$ |\n",
         "1-q",
@@ -104,6 +136,9 @@ def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
         r"Suppose $V=S+a^2b$. Then $$V=\frac{m}{m-2}(S+a^2b).$$",
         r"By parts, $$\int_Ug(x)Du(x)\,dx=-\int_UDg(x)u(x)\,dx.$$",
         r"Then $$3Mk^2\le Mk^2\cdot c.$$",
+        "Two rules:\n\n- $w=\\frac{a^2+b}{c}$, the plain one\n- $w=\\frac{a^2-b}{c}$, the other one",
+        r"The share is about $s=a/(b+c$) in each group.",
+        r"Then $$R(Q^\top Q)^{-1}Q^\top y=RQ^\top y.$$",
         "A rule:\n\n- $K=7$: say $d(u)=1$\n- $K=6$: say $d(u)=0$",
     ],
 )
@@ -183,3 +218,31 @@ def test_a_sum_over_one_variable_of_a_term_in_another_is_suspect(states):
     text = r"Then $$H=\sum_u\sum_vp(u,v)+\sum_ug(u)-\sum_{VARIABLE}g(v).$$"
     assert states(text.replace("VARIABLE", "u")) == ["suspect"]
     assert "suspect" not in states(text.replace("VARIABLE", "v"))
+
+
+def test_laws_that_rest_on_each_other_do_not_hang(states):
+    text = r"Let $U\sim\mathcal N(V,1)$ and $V\sim\mathcal N(U,1)$. Then $$\mathbb E[U+V]+a=2a.$$"
+    assert states(text) == ["fails"]
+
+
+def test_a_slip_shows_across_a_side_that_was_not_read(states):
+    assert states(r"Then $$(a+b)^2=a^2\circledast\ldots\circledast\S=a^2+3ab+b^2.$$")[-1] == "suspect"
+
+
+def test_a_law_keeps_one_convention(states):
+    text = r"Let $X\sim\mathrm{Exp}(c)$. Then $\mathbb E[X]=1/c$ and $\mathbb E[X^2]=2/c^2$ and $\mathbb E[X^3]=6%s$."
+    assert states(text % "/c^3") == ["holds"] * 3
+    assert states(text % "c^3") == ["holds", "holds", "suspect"]
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (r"Its density is $$g(y)=\frac1\tau e^{-y/\tau}.$$", "y/", "y"),
+        (r"Define the mass function $$g(y)=\frac{m^y}{y!}e^{-m}.$$", "{-m}", "{m}"),
+        (r"Suppose that it has density $c^2xe^{-cx}$.", "c^2", "c^3"),
+    ],
+)
+def test_a_density_adds_up_to_one(states, text, old, new):
+    assert states(text) == []
+    assert states(text.replace(old, new)) == ["suspect"]

@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 import checks
 from checks.checking.replay import replay
 from checks.options import Options
@@ -47,3 +49,45 @@ def test_a_footprint_follows_the_scope_and_not_the_place(read):
         for text in (f"Put $u=2v$. {claim}", f"\n\n\nPut $u=2v$.\n{claim}", f"Put $u=3v$. {claim}")
     )
     assert plain == moved != redefined
+
+
+def checked(tmp_path, text):
+    (path := tmp_path / "notes.md").write_text(text)
+    return checks.check(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "guess"),
+    [
+        (r"Then $$\sqrt{u^2}+v=u+v.$$", "positive"),
+        (r"Suppose $\|z\|\le\|w\|$. Then $$t\|z\|\le t\|w\|+\|z-w\|.$$", "positive"),
+        (
+            r"Consider $$\min_b\|y-Ab\|^2+\|b\|_1.$$ Then $$\|y-A\hat b\|^2+\|\hat b\|_1\le\|y-Ab_0\|^2+\|b_0\|_1.$$",
+            "solves the problem",
+        ),
+        (
+            r"Suppose $\mathbb P(\|\xi\|\ge s)\le e^{-s}$. Then $$\langle\xi,v\rangle\le s\|v\|.$$",
+            "event",
+        ),
+        (r"We know $A_n\to a^2$. Hence $$3A_n+1\to3a^2+1.$$", "as if they were exact"),
+    ],
+)
+def test_what_a_step_takes_for_granted_is_shown(tmp_path, text, guess):
+    assert any(guess in each for each in checked(tmp_path, text).claims[-1].assuming)
+
+
+def test_a_step_that_takes_nothing_for_granted_shows_nothing(tmp_path):
+    (entry,) = checked(tmp_path, r"Suppose $\|z\|\le\|w\|$. Then $$\|z+v\|\le\|w\|+\|v\|.$$").claims
+    assert (entry.verdict, entry.assuming) == ("supported", [])
+
+
+def test_an_implication_between_chances_is_searched(tmp_path):
+    text = r"- $\mathbb P(U\ge V)=%s\implies\mathbb E[U]\ge\mathbb E[V]$"
+    assert [entry.verdict in ("proved", "supported") for entry in checked(tmp_path, text % 1).claims] == [True]
+    (finding,) = checked(tmp_path, text % "1/2").findings
+    assert (finding.kind, finding.witness["kind"]) == ("suspect", "exact")
+
+
+def test_the_alarm_is_at_the_proof_where_only_a_change_there_helps(tmp_path):
+    text = "**Theorem.** We have $$R=a^2+2ab+b^2+c.$$\n\n**Proof.** We find $$R=(a+b)^3+c.$$"
+    assert [each.line for each in checked(tmp_path, text).findings if each.kind == "suspect"] == [3]

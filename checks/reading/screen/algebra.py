@@ -93,7 +93,7 @@ def _function(world: World, tree: Node, at: At) -> Floats:
 def _numeral(world: World, tree: Node, at: At) -> Floats:
     if "." in tree.text and len(tree.text.replace(".", "").lstrip("0")) > 2:
         world.seen.add(ROUGH)  # it may have been rounded
-    return number(float(Fraction(tree.text)))
+    return number(float(Fraction(tree.text) if "/" in tree.text else tree.text))
 
 
 RULES["const"] = lambda world, tree, at: number({"pi": np.pi, "e": np.e, "inf": np.inf}[tree.text])
@@ -199,7 +199,7 @@ def _norm(world: World, tree: Node, at: At) -> Floats:
     if min(value.shape[-2:]) > 1 and tree.text != "F":
         if order:
             return world.stand_in(tree, at)
-        value = _singular_values(value)
+        value = world.once(("singular", tree.args[0]), lambda: _singular_values(value), at)
         order = [number(1 if tree.op == "nuclear" else np.inf)]
     power = order[0] if order else number(2)
     if np.isinf(power).all():

@@ -11,6 +11,7 @@ from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, s
 from checks.reading.facts import slot
 from checks.reading.screen.algebra import truth
 from checks.reading.screen.deck import Floats
+from checks.reading.screen.optima import optimiser
 from checks.reading.screen.symbols import ordinary, sizes
 from checks.reading.screen.tables import points
 from checks.reading.screen.world import (
@@ -165,10 +166,21 @@ def _series(world: World, tree: Node, at: At) -> Floats | None:
     return reduce(np.add, (world.value(tree.args[2], inner) for inner in steps))
 
 
+def _best(world: World, tree: Node, at: At) -> Floats | None:
+    name = tree.bound[0]
+    if name in (*world.types.wholes, *"ijk") or _extent(world, name, tree.args[2]):
+        return None
+    ends = _limits(name, conjuncts(tree.args[1]), tree.bound)
+    low, high = (world.value(ends[side][0], at) if side in ends else None for side in "gl")
+    return optimiser(world, tree, low, high, at)
+
+
 @rule(*_COMBINE)
 def _binder(world: World, tree: Node, at: At) -> Floats:
     with world.watching(quietly=True) as seen:
         result = _series(world, tree, at) if tree.op == "sum" and len(tree.bound) == 1 else None
+        if tree.op in ("sup", "inf") and (best := _best(world, tree, at)) is not None:
+            result = world.value(tree.args[2], at.given({(tree.bound[0],): best}))
         if result is None:
             terms = list(_terms(world, tree, 0, at)) or [number(_EMPTY[tree.op])]
             if len({term.shape[-2:] for term in terms}) > 1:
@@ -182,7 +194,9 @@ def _binder(world: World, tree: Node, at: At) -> Floats:
 
 @rule("argmin", "argmax")
 def _optimiser(world: World, tree: Node, at: At) -> Floats:
-    """The best of a few generic members, which a monotone change of the objective does not alter."""
+    """If it is not known, the best of a few generic members, which a monotone change of the objective keeps."""
+    if (best := _best(world, tree, at)) is not None:
+        return best
     world.seen.add(STAND_IN)
     name, sign = tree.bound[0], 1 if tree.op == "argmax" else -1
     members = [ordinary(world, (name,), f" {k}") for k in range(6)]

@@ -7,7 +7,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import expit
 
-from checks.language.tree import Node, node, num, sym
+from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
+from checks.reading.facts import slot
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import key_of, ordinary, sizes
 from checks.reading.screen.tables import points
@@ -110,8 +111,23 @@ def _integrate(world: World, tree: Node, at: At) -> Floats:
     return at.total(world.value(body, at.given({key: shrunk}, ("anywhere", name), axis=True)), weights)
 
 
+def _pieces(tree: Node) -> list[tuple[Node, Node]]:
+    """The ends of the intervals that make up a region such as |x| > a."""
+    region, far = tree.args[-1], Node("const", text="inf")
+    if region.op != "setof" or len(found := conjuncts(region.args[1])) != 1 or found[0].op not in ORDERS:
+        return []
+    (subject, end), above, x = found[0].args, found[0].op[0] == "g", sym(region.bound[0])
+    if x.text in end.free or subject not in (x, node("abs", x)):
+        return []
+    if subject == x:
+        return [(end, far) if above else (node("neg", far), end)]
+    return [(end, far), (node("neg", far), node("neg", end))] if above else [(node("neg", end), end)]
+
+
 @rule("integral")
 def _integral(world: World, tree: Node, at: At) -> Floats:
+    if pieces := _pieces(tree):
+        return world.value(node("add", *(tree.with_args((*tree.args[:2], *ends)) for ends in pieces)), at)
     with world.watching(quietly=True) as seen:
         result = _integrate(world, tree, at)
     world.seen |= seen - {(name,) for name in tree.bound}
@@ -136,6 +152,15 @@ def _varied(world: World, body: Node, variable: Node, at: At) -> tuple[Floats, F
     return value, np.einsum("s,es...->e...", _SLOPES, values.reshape(-1, len(_STEPS), *values.shape[1:])) / step
 
 
+def _is_apart(world: World, body: Node, variable: Node) -> bool:
+    """Whether they are two members of one array, which vary freely."""
+    return (
+        body.op == variable.op == "index"
+        and slot(body) == slot(variable)
+        and not world.facts.get(("definition", slot(body)))
+    )
+
+
 @rule("derivative")
 def _derivative(world: World, tree: Node, at: At) -> Floats:
     body, variable, order = tree.args
@@ -148,7 +173,7 @@ def _derivative(world: World, tree: Node, at: At) -> Floats:
     hatted = sym(rf"\widehat{' ' * variable.text[:1].isalpha()}{variable.text}") if variable.op == "sym" else variable
     found = _varied(world, body, variable, at) or _varied(world, body, hatted, at)
     if found is None:
-        return world.stand_in(tree, at)
+        return number(0) if _is_apart(world, body, variable) else world.stand_in(tree, at)
     (value, slopes), nested = found, any(part.op in ("derivative", "prime") for part in body.walk())
     world.seen.add(ROUGH if times > 2 or (nested and times > 1 and body.args[0].op == "derivative") else NUMERIC)
     if is_scalar(value):

@@ -14,7 +14,7 @@ from checks.reading.screen.algebra import is_identity, spectral, transposed, tru
 from checks.reading.screen.calculus import nodes, quadrature, summed
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.densities import density, law_of, of_record, over_table
-from checks.reading.screen.symbols import key_of, lookup, sizes, slot_of
+from checks.reading.screen.symbols import SAMPLE, key_of, lookup, sizes, slot_of
 from checks.reading.screen.tables import arguments_of, mass, points, product_grid, standardised
 from checks.reading.screen.world import (
     JOINT,
@@ -27,6 +27,7 @@ from checks.reading.screen.world import (
     Unknown,
     World,
     is_scalar,
+    number,
     rule,
     whole,
 )
@@ -35,20 +36,23 @@ _GRID, _COUNTS = 2200, 90
 Mean = Callable[[Floats], Floats]
 
 
-def random_keys(world: World, trees: Sequence[Node], at: At) -> list[Key]:
-    """The random symbols that the terms rest on, with those that a law's parameters rest on first."""
+def random_keys(world: World, trees: Sequence[Node], at: At, known: Sequence[Key] = ()) -> list[Key]:
+    """The random symbols that the terms rest on, with those that a law's parameters rest on first.
+
+    Those that are `known` are not followed again, since laws may rest on each other in a circle.
+    """
     with world.watching(quietly=True) as seen:
         for tree in trees:
             world.value(tree, at)
     keys = sorted(key for key in seen if isinstance(key, tuple) and _is_random(world, key))
     keys = [key for key in keys if len(key) > 1 or not any(len(other) > 1 and other[0] == key[0] for other in keys)]
-    parents = [law.args for key in keys if (law := (law_of(world, key, at) or (None,))[0])]
-    return list(dict.fromkeys([*(random_keys(world, sum(parents, ()), at) if parents else ()), *keys]))
+    parents = [law.args for key in keys if key not in known and (law := (law_of(world, key, at) or (None,))[0])]
+    return list(dict.fromkeys([*(random_keys(world, sum(parents, ()), at, [*known, *keys]) if parents else ()), *keys]))
 
 
 def _is_random(world: World, key: Key) -> bool:
     own = slot_of(key)
-    return ("law", own) in world.facts or world.has(own, "random") or world.has(key[0], "random")
+    return key == SAMPLE or ("law", own) in world.facts or world.has(own, "random") or world.has(key[0], "random")
 
 
 def _full_rule(world: World, law: Node, inner: At, at: At, count: int) -> tuple[Floats, Floats]:
@@ -100,6 +104,10 @@ def _normal_vector(world: World, law: Node, size: int, order: int, inner: At, at
 
 def _outcomes(world: World, keys: list[Key], held: list[Key], at: At, *, fine: bool) -> tuple[At, Floats]:
     """The variables at all their values along a new axis, and the masses there, given the `held` variables."""
+    return world.once((*keys, None, *held, fine), lambda: _grid(world, keys, held, at, fine), at)
+
+
+def _grid(world: World, keys: list[Key], held: list[Key], at: At, fine: bool) -> tuple[At, Floats]:
     laws = {key: found for key in keys if (found := law_of(world, key, at))}
     tables = [key for key in keys if key not in laws]
     rules = {key: at.stacked(points(world, key, at)) for key in tables}
@@ -128,7 +136,8 @@ def _outcomes(world: World, keys: list[Key], held: list[Key], at: At, *, fine: b
     weights = reduce(np.multiply, spread)
     if tables:
         fixed = [(key, at.values.get((f"{key} raw",), lookup(world, key, at))) for key in held]
-        weights = weights * mass(world, "p", [*((key, values[key]) for key in tables), *fixed], at)
+        places = dict(zip(rules, product_grid([np.arange(len(each)) for each in rules.values()], at), strict=True))
+        weights = weights * mass(world, "p", [*((key, rules[key]) for key in tables), *fixed], at, places)
         weights = weights / weights.sum(axis=0)
     bound: dict[Key | Node, Floats] = {(f"{key} raw",): values[key] for key in tables}
     bound |= {key: standardised(world, key, value, at) if key in tables else value for key, value in values.items()}
@@ -150,7 +159,8 @@ def _averaged(world: World, tree: Node, only: Sequence[Node], at: At) -> Floats:
     if chosen := random_keys(world, only, at):
         keys = [key for key in keys if key in chosen]
     if not keys:
-        return world.value(terms[0], at) if tree.op == "expect" and (held or chosen) else world.stand_in(tree, at)
+        settled = held or chosen or (STAND_IN not in probed and any(part.op == "expect" for part in terms[0].walk()))
+        return world.value(terms[0], at) if tree.op == "expect" and settled else world.stand_in(tree, at)
     with world.watching(quietly=True) as seen:
         fine = KINK in probed or tree.op == "prob"
         inner, weights = _outcomes(world, keys, [key for key in held if not law_of(world, key, at)], at, fine=fine)
@@ -212,6 +222,8 @@ def _chance(world: World, tree: Node, at: At) -> Floats:
     if subscripts and subscripts[0].op == "pdf" and tree.op == "expect" and subscripts[0].args[1].op == "sym":
         weighted = node("mul", subscripts[0], tree.args[0])
         return world.value(node("integral", node("tuple", subscripts[0].args[1]), weighted), at)
+    if tree.op == "prob" and tree.args[0] == node("set"):
+        return number(0)
     if tree.op == "prob" and (value := _level(world, tree.args[0], at)) is not None:
         return value
     only = [each.args[0] if each.op == "sim" else each for each in subscripts]

@@ -70,6 +70,8 @@ def gap(world: World, relation: Node, work: int = 6000) -> Gap:
         a = transposed(a)
     zero = num(0) in (left, right)
     a, b = fitted(world, (left, right), (a, b))
+    if left.op == "limit" and right.text == "inf":
+        b = np.full_like(a, 1e100)
     if is_scalar(a) != is_scalar(b) and not zero:
         raise Misshapen("a number is compared with an array")
     a, b, _ = np.broadcast_arrays(a, b, np.empty((world.deal.size, 1, 1)))

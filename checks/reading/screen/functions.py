@@ -13,7 +13,7 @@ from checks.reading.facts import Shape, slot
 from checks.reading.screen import densities
 from checks.reading.screen.algebra import transposed
 from checks.reading.screen.deck import Floats
-from checks.reading.screen.symbols import entry, key_of, ordinary, sizes, slot_of
+from checks.reading.screen.symbols import SAMPLE, entry, key_of, lookup, ordinary, sizes, slot_of
 from checks.reading.screen.world import KINK, STAND_IN, TABLE, At, Key, Unknown, World, is_scalar, rule, whole
 from checks.reading.terms import is_empirical
 
@@ -93,6 +93,7 @@ def arbitrary(world: World, callee: Node, arguments: Sequence[Floats], at: At) -
         world.seen.add(STAND_IN)
     # A function that a binder ranges over differs with the member that stands for it.
     member = [at.values[key]] if key and key in at.values else []
+    member += [lookup(world, SAMPLE, at)] if name.startswith(r"\widehat") else []
     world.seen.add((name + "()",))
     return world.generic(name, [*arguments, *member], *sizes(world, slot(callee) + "()"))
 

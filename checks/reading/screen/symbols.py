@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import expit
 
 from checks.language.tree import Node, num
-from checks.reading.facts import Fact, slot
+from checks.reading.facts import Fact, Shape, slot
 from checks.reading.screen.deck import Floats
-from checks.reading.screen.world import At, Key, Unknown, World, is_scalar, number, rule, whole
+from checks.reading.screen.world import At, Drawn, Key, Unknown, World, is_scalar, number, rule, whole
 
 _RIGID = ("orthogonal", "idempotent", "simplex", "unit")
 _LARGE = re.compile(r"[nNTM]|n_[^0-9]")
@@ -20,6 +20,8 @@ _RUNNING = re.compile(r"[ijlst]|\\ell")
 _WHOLES = (((4, 5), (2, 3), (2, 1)), ((5, 4), (3, 2), (1, 2)))
 # On the turns after this one, they grow.
 FURTHER = 8
+# The random variable on which every function with a hat rests.
+SAMPLE: Key = ("any sample",)
 
 
 def slot_of(key: Key) -> str:
@@ -36,8 +38,11 @@ def key_of(world: World, tree: Node, at: At) -> Key | None:
 
 
 def sizes(world: World, name: str) -> tuple[int, int]:
-    if (shape := world.types.shapes.get(name)) is None:
-        return 1, 1
+    shape = world.types.shapes.get(name)
+    return world.once(shape, lambda: _measured(world, shape)) if shape else (1, 1)
+
+
+def _measured(world: World, shape: Shape) -> tuple[int, int]:
     with world.watching(quietly=True):
         rows, columns = (whole(world.value(side, world.root)) for side in (shape.rows, shape.columns or num(1)))
     if not (0 < rows <= 30 and 0 < columns <= 30):
@@ -120,8 +125,9 @@ def _patched(world: World, key: Key, value: Floats, at: At) -> Floats:
 def ordinary(world: World, key: Key, copy: str = "") -> Floats:
     """A value that the symbol may have. Each `copy` is another one."""
     value = world.once((key, copy), lambda: _ordinary(world, key, copy))
-    constrained = any(world.has(slot_of(key), trait) for trait in _RIGID) if world.deal.rounded else True
-    return value if constrained else np.where(np.abs(value) < 0.1, value.round(2), value.round(1))
+    if not world.deal.rounded or any(world.has(slot_of(key), trait) for trait in _RIGID):
+        return value
+    return np.where(np.abs(value) < 0.1, value.round(2), value.round(1))
 
 
 def _ordinary(world: World, key: Key, copy: str) -> Floats:
@@ -137,7 +143,8 @@ def _ordinary(world: World, key: Key, copy: str) -> Floats:
         weights = [np.exp(world.drawn((drawn[0], k + 1)) / 2) for k in range(size)]
         return weights[key[1] - 1] / sum(weights)
     raw = world.drawn(drawn, rows)
-    if world.deal.frozen and len(key) == rows == 1 and not copy and not world.has(own, "random"):
+    estimate = key == SAMPLE or own.startswith(r"\widehat")
+    if world.deal.frozen and len(key) == rows == 1 and not (copy or estimate or world.has(own, "random")):
         raw = raw[:1]
     value = _between(world, key, raw)
     if len(key) == 2 and world.has(key[0], "sparse") and key[1] == sizes(world, key[0])[0]:
@@ -197,6 +204,15 @@ def _between(world: World, key: Key, raw: Floats) -> Floats:
     return np.where(high > low, low + (high - low) * share, np.nan)
 
 
+def is_taken_as_positive(world: World, met: object) -> bool:
+    """Whether it is a number that ordinary instances make positive, though the text leaves its sign open."""
+    if not isinstance(met, Drawn) or met.rows * met.columns > 1 or (met.key, "") not in world.root.made:
+        return False
+    own, traits = slot_of(met.key), world.types.traits
+    stated = ("lower", own) in world.facts or not {"positive", "chance", "sign"}.isdisjoint(traits.get(own, ()))
+    return not stated and met.key[0] not in world.types.shapes
+
+
 def _whole(world: World, key: Key) -> int:
     name, own = key[0], slot_of(key)
     group = 0 if _LARGE.fullmatch(name) and len(key) == 1 else 2 if _RUNNING.fullmatch(name) else 1
@@ -222,7 +238,9 @@ def _matrix(world: World, name: str, raw: Floats) -> Floats:
         return eye * np.exp(raw / 2)
     if "orthogonal" in traits:
         left, _, right = np.linalg.svd(raw, full_matrices=False)
-        return left @ right
+        turned = left @ right
+        # A reflection of the plane is symmetric, and would hide a misplaced transpose.
+        return turned if raw.shape[-2:] != (2, 2) else turned * np.linalg.det(turned)[..., None, None].round() ** [0, 1]
     if rows != columns:
         return raw
     if "idempotent" in traits:

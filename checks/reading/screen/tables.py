@@ -7,7 +7,7 @@ P(X = x), f_X(x) and p(x) agree.
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 
 import numpy as np
@@ -65,15 +65,20 @@ def _within(world: World, family: str, key: Key, value: Floats, z: int, at: At) 
     )
 
 
-def mass(world: World, family: str, values: Sequence[tuple[Key, Floats]], at: At) -> Floats:
-    """The joint mass of some variables at these values."""
+def mass(
+    world: World, family: str, values: Sequence[tuple[Key, Floats]], at: At, places: Mapping[Key, Floats] | None = None
+) -> Floats:
+    """The joint mass of some variables at these values. Where a variable has `places`, they pick among its values."""
     world.seen.add(TABLE)
     if len(values) > 1:
         world.seen.add(JOINT)
-    terms = (
-        reduce(np.multiply, (_within(world, family, key, value, z, at) for key, value in values), weight)
-        for z, weight in enumerate(_classes(world, family))
-    )
+
+    def factor(key: Key, value: Floats, z: int) -> Floats:
+        found = _within(world, family, key, value, z, at)
+        return found[places[key]] if places and key in places and found.ndim == value.ndim else found
+
+    classes = world.once(("classes", family), lambda: _classes(world, family))
+    terms = (reduce(np.multiply, (factor(*each, z) for each in values), weight) for z, weight in enumerate(classes))
     return reduce(np.add, terms)
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +24,7 @@ Key = tuple[Any, ...]
 Rule = Callable[["World", Node, "At"], Floats]
 RULES: dict[str, Rule] = {}
 R = TypeVar("R", bound=Rule)
+T = TypeVar("T")
 # What an evaluation met, beside the keys of its variables, its facts and its drawn numbers.
 STAND_IN, NUMERIC, ROUGH, KINK = "stand-in", "numeric", "rough", "kink"
 TABLE, JOINT, INTEGRAL = "table", "joint", "integral"
@@ -56,14 +58,17 @@ def rule(*ops: str) -> Callable[[R], R]:
     return register
 
 
+@lru_cache(maxsize=4096)
 def number(value: float) -> Floats:
-    return np.full((1, 1, 1), float(value))
+    array = np.full((1, 1, 1), float(value))
+    array.flags.writeable = False
+    return array
 
 
 def whole(value: Floats) -> int:
     """The integer that all instances share."""
-    first = value.flat[0]
-    if not (abs(first) < 1e6 and first == round(first) and (value.size == 1 or (value == first).all())):
+    first = value.item(0)
+    if not (abs(first) < 1e6 and first == int(first) and (value.size == 1 or (value == first).all())):
         raise Unknown("an index or a size is not known to be whole")
     return int(first)
 
@@ -79,6 +84,7 @@ class At:
         self.values, self.depth = values, depth
         self.known: dict[Node, tuple[Floats, set[object]]] = {}
         self._inner: dict[object, At] = {}
+        self.made: dict[object, tuple[Any, set[object]]] = {}
 
     def given(self, values: Mapping[Key | Node, Floats], label: object = None, *, axis: bool = False) -> At:
         """With more variables bound. Bindings with one `label` are the same, and share what they have computed."""
@@ -121,9 +127,8 @@ class World:
         depth = max((shift.ndim - 3 for shift in self.shifts.values()), default=0)
         self.facts: dict[object, Fact] = {fact.key: fact for fact in setting.facts}
         self.root, self.seen, self.allowed, self.nesting = At({}, depth), set[object](), 0.0, 0
-        self.made: dict[object, tuple[Floats, set[object]]] = {}
 
-    def measure(self, tree: Node, work: int = 6000) -> tuple[Floats, set[object]]:
+    def measure(self, tree: Node, work: int = 6000, at: At | None = None) -> tuple[Floats, set[object]]:
         """The value of a closed term, and all that it met. Raises Unknown."""
         self.allowed = min(self.meter.work + work, self.meter.limit)
         granted = self.allowed - self.meter.work
@@ -131,7 +136,7 @@ class World:
             raise self.failed[tree][1].with_traceback(None)
         with np.errstate(all="ignore"), self.watching() as seen:
             try:
-                return self.value(tree, self.root), seen
+                return self.value(tree, at or self.root), seen
             except np.linalg.LinAlgError:
                 error = Unknown("a matrix is singular")
             except ValueError as misfit:  # which is how numpy says that shapes do not fit
@@ -196,15 +201,16 @@ class World:
             self.seen.add(Guess(name, trait))
         return bool(self.fact("trait", f"{name} {trait}")) or trait in self.types.traits.get(name, ())
 
-    def once(self, key: object, make: Callable[[], Floats]) -> Floats:
-        """A value that no binding affects."""
-        if key not in self.made:
+    def once(self, key: object, make: Callable[[], T], at: At | None = None) -> T:
+        """A value that no binding affects, or none but those `at` one place."""
+        made = (at or self.root).made
+        if (known := made.get(key)) is None:
             if self.nesting > _DEEPEST:
                 raise Unknown("it takes too much work")
             with self.watching() as seen:
-                self.made[key] = make(), seen
-        self.seen |= self.made[key][1]
-        return self.made[key][0]
+                known = made[key] = make(), seen
+        self.seen |= known[1]
+        return known[0]
 
     def drawn(self, key: Key, rows: int = 1, columns: int = 1) -> Floats:
         """Numbers that an equation may move."""
