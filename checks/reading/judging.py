@@ -253,6 +253,8 @@ def outcomes(links: Sequence[Link], worlds: Worlds) -> Iterator[Outcome]:
             }
             if not blamed.isdisjoint(involved):
                 outcome = Outcome(link, "fails", "slip", case=outcome.case)
-            blamed |= {side.tree for side in link.sides if side.readings and not is_head(side.tree)} | {evidence.culprit.tree}
+            blamed |= {side.tree for side in link.sides if side.readings and not is_head(side.tree)} | {
+                evidence.culprit.tree
+            }
         blamed |= {link.fault.side.tree} if link.fault and link.fault.side.readings else set()
         yield outcome
