@@ -67,8 +67,10 @@ def phrase_for(tree: Node, narrator: Narrator | None, *, asserted: bool = False)
     """The prose for the operator at its root, if it has any. A property that is `asserted` always has."""
     word = word_of(tree)
     own = narrator.phrases.get(word) if narrator and tree.op == "apply" else _BUILT_IN.get(word)
-    if own or not (asserted and is_property(tree)):
-        return own or ""
+    if own and f"#{len(tree.args) + (tree.op != 'apply')}" not in own:
+        return own
+    if not (asserted and is_property(tree)):
+        return ""
     return f"#1 {word.replace('-', ' ') if _VERBS.fullmatch(word) else f'is {word}'}"
 
 

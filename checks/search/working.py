@@ -82,7 +82,7 @@ class _Example:
         env = {**trial.env, **dict(failure.at)}
         equations = {tree.args[0].text: tree for tree in self.context if tree.op == "eq" and tree.args[0].op == "sym"}
         equations = {name: tree for name, tree in equations.items() if name not in tree.args[1].free}
-        own = {name: tree.args[1] for name, tree in equations.items() if name not in env}
+        own = {name: _as_closed(tree.args[1], statement) for name, tree in equations.items() if name not in env}
         digits = digits_apart(failure.sides)
         self.sheet = Worksheet(statement.notation, env, digits, own | dict(wording.definitions), equations)
         heads = (tree.args[0] for tree in self.context if tree.op == "eq" and tree.args[0].op == "apply")
@@ -263,6 +263,14 @@ class _Example:
             yield f"it is false that {next(self._held(link.with_args([link.args[0], subject])))}"
         elif not sides:
             yield f"it is false that ${sheet.latex(link)}$"
+
+
+def _as_closed(meaning: Node, statement: Statement) -> Node:
+    """The statement gives an optimiser the range that its definition leaves to be understood."""
+    if meaning.op not in ("argmin", "argmax") or meaning.args[1].args:
+        return meaning
+    alike = {part for part in statement.conclusion.walk() if (part.op, part.bound) == (meaning.op, meaning.bound)}
+    return alike.pop() if len(alike) == 1 else meaning
 
 
 def _is_far_from_one(chance: OneMinus) -> bool:

@@ -37,6 +37,7 @@ _PHRASES = {
     "has-a-minimiser": "the objective has a minimiser",
     "reproducing": "#1 is the kernel of the space",
     "sections": r"the span of the functions #1$(x_i,\cdot)$",
+    "orthogonal": "#1 is orthogonal to #2",
     "element": "#1",
     "slope": "a subgradient of #1 at #2",
     "subdifferentiable": "#1 has a subgradient at #2",
