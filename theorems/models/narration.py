@@ -82,7 +82,7 @@ def _supremum(shape: Value) -> str:
         case Segment():
             return r"reached at the longest such $h$, where it is $\|h\|_2$ times a $\chi_1$ variable"
         case Points():
-            return r"$0$ if there is only $h=0$; one other adds $\|h\|_2$ times a $\chi_1$ variable"
+            return r"$0$ if only $h=0$ is that short, and $\|h\|_2$ times a $\chi_1$ variable if one other $h$ is"
         case Cone() | Tube():
             across = _chi(shape.dimension - 1)
             sine = numeral(shape.sine) if isinstance(shape, Cone) else f"{numeral(shape.thickness)}/R"
@@ -90,7 +90,7 @@ def _supremum(shape: Value) -> str:
             return (
                 rf"between $R(|g_1|\cos\theta+{across}\sin\theta)$, which a point on the boundary gives, and "
                 rf"$R(|g_1|{most}+{across}\sin\theta)$, with $\sin\theta={sine}$ and ${across}=\|(g_2,\ldots,g_n)\|_2$"
-            )
+            ) + r", or $R\|g\|_2$ if that sine would exceed $1$" * isinstance(shape, Tube)
     return ""
 
 

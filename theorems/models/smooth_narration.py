@@ -24,7 +24,7 @@ class _Bumps(Narrator):
             )
         elif isinstance(value, Sites) and used & {"width", "project"}:
             side = numeral(value.side)
-            yield f"a bump of either sign fits at each site, so ${subject}$ holds a cube of half side $b={side}$"
+            yield f"a bump of either sign fits at each site, so ${subject}$ holds the cube $[-b,b]^m$ with $b={side}$"
             if "project" in used:
                 yield (
                     r"the projection of $y=\sigma g$ has length at least $\langle y,v\rangle/(\|y\|_2+\|v\|_2)$ for "
