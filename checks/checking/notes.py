@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -48,24 +48,7 @@ class Follow:
         from checks.reading.judging import outcomes
 
         worlds = Worlds(self.seed)
-        accounts = []
-        for outcome in outcomes(self.links.links, worlds):
-            if (
-                (evidence := outcome.evidence)
-                and evidence.change
-                and evidence.culprit.tree not in evidence.case.relation.args
-            ):
-                outcome = replace(outcome, evidence=replace(evidence, change=replace(evidence.change, path=None)))
-            accounts.append(told := account(outcome, worlds))
-            if outcome.support:
-                told["assuming"] += outcome.support.guesses
-            elif outcome.evidence and outcome.evidence.reason:
-                told["message"] = outcome.evidence.reason
-            if outcome.evidence and outcome.evidence.elsewhere:
-                told["cause"] = "elsewhere"
-            if outcome.evidence and outcome.link.exact:
-                told["repair"], told["witness"] = "", None
-        return {"accounts": accounts}
+        return {"accounts": [account(outcome, worlds) for outcome in outcomes(self.links.links, worlds)]}
 
 
 @dataclass
@@ -117,16 +100,22 @@ def _supported(link: Link, account: Account) -> Entry:
 
 
 def _suspect(link: Link, account: Account) -> Finding:
-    side = link.parsed.sides[account["side"]]
-    place = side.place(account["offset"]) if account["offset"] or not account["repair"] else link.place
-    other = f"line {reached(link)[account['other']].place.line}" if "other" in account else "an earlier line"
-    finding = Finding("suspect", None, account["message"].replace("#", other, 1), place.file, place.line, place.column)
-    finding.formula, finding.title, finding.witness = _text(link), link.title, account["witness"]  # type: ignore[assignment]
-    if account["cause"] == "elsewhere" and "other" in account:
-        fact = reached(link)[account["other"]]
-        finding.file, finding.line, finding.column = fact.place.file, fact.place.line, fact.place.column
-        finding.formula, finding.message = fact.text, account["message"].replace("#", f"line {link.place.line}", 1)
-    elif account["repair"]:
+    other = reached(link)[account["other"]] if "other" in account else None
+    if fault := link.fault:
+        place, text, compared = fault.side.place(fault.offset), _text(link), None
+    elif other and account.get("elsewhere"):
+        place, text, compared = other.place, other.text, link.place
+    else:
+        side, marked = link.parsed.sides[account["side"]], account["offset"] or not account["repair"]
+        place, text, compared = (
+            side.place(account["offset"]) if marked else link.place,
+            _text(link),
+            other.place if other else None,
+        )
+    message = account["message"].replace("#", f"line {compared.line}" if compared else "an earlier line", 1)
+    finding = Finding("suspect", None, message, place.file, place.line, place.column)
+    finding.formula, finding.title, finding.witness = text, link.title, account["witness"]  # type: ignore[assignment]
+    if account["repair"]:
         finding.repair = {"formula": account["repair"], "verdict": "supported", "replaces": finding.formula}
     return finding
 

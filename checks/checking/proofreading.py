@@ -108,7 +108,8 @@ def _stray_scripts(text: _Text, habits: _Habits) -> Slips:
     for k, letter, below in text.letters:
         lowered, raised, above = habits.lowered[letter], habits.raised[letter], text.script(k + 1, "^")
         lone = len(below) == 1 and names.is_letter(below[0]) and below[0] not in _INDICES
-        if lone and k and lowered.total() - 1 == lowered[()] >= 5 * _HABIT and raised["2",] >= _HABIT:
+        stepped = lone and any(each[:2] in ((below[0], "+"), (below[0], "-")) for _, _, each in text.letters)
+        if lone and k and not stepped and lowered.total() - 1 == lowered[()] >= 5 * _HABIT and raised["2",] >= _HABIT:
             yield k, f"${letter}_{below[0]}$ stands nowhere else, and ${letter}$ has no subscript anywhere else"
         powers = sum(count for each, count in raised.items() if _INDICES.intersection(each))
         indexed = above and above[0] in _INDICES and text.tokens.count(above[0]) == 1

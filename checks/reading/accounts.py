@@ -35,7 +35,10 @@ _SLIPS = {
 
 
 class Account(TypedDict, total=False):
-    """`other` is the fact that the message compares it with, and `side` the one of the chain that seems wrong."""
+    """`other` is the fact that the message compares it with, and `side` the one of the chain that seems wrong.
+
+    The slip is `elsewhere` if it seems to be in that fact.
+    """
 
     state: str
     cause: str
@@ -48,6 +51,7 @@ class Account(TypedDict, total=False):
     side: int
     offset: int
     other: int
+    elsewhere: bool
     closed: dict[str, Any] | None
 
 
@@ -108,7 +112,7 @@ def _repair(link: Link, evidence: Evidence) -> tuple[str, int]:
     if evidence.kind in ("reversed", "strict"):
         sign = MIRRORED[link.sign] if evidence.kind == "reversed" else "eq"
         return _joined([side.written for side in link.sides], sign), 0
-    if evidence.change is None or evidence.culprit.tree not in evidence.case.relation.args:
+    if evidence.change is None or link.exact or evidence.culprit.tree not in evidence.case.relation.args:
         return "", 0
     return _mended(link, evidence.culprit, evidence.change)
 
@@ -129,14 +133,19 @@ def _unbalanced(link: Link, imbalance: Imbalance) -> Account:
 def _reason(evidence: Evidence) -> str:
     """With # for the place of the other relation."""
     if evidence.change is None:
-        return {
-            "neighbours": "the sides before and after this one agree with each other, and not with it",
-            "reversed": "the other way round it follows from #" if evidence.other else "it holds the other way round",
-            "law": "the law that the text states gives another value",
-            "free": "the sides differ, and the text ties none of their symbols to the others",
-            "strict": "the two sides are equal",
-            "twice": "the same display gives this symbol another value at #",
-        }[evidence.kind]
+        return (
+            evidence.reason
+            or {
+                "neighbours": "the sides before and after this one agree with each other, and not with it",
+                "reversed": "the other way round it follows from #"
+                if evidence.other
+                else "it holds the other way round",
+                "law": "the law that the text states gives another value",
+                "free": "the sides differ, and the text ties none of their symbols to the others",
+                "strict": "the two sides are equal",
+                "twice": "the same display gives this symbol another value at #",
+            }[evidence.kind]
+        )
     change = evidence.change
     if evidence.kind == "misfit":
         return f"the shapes do not fit; {_SLIPS[change.kind]}, the sides agree"
@@ -147,10 +156,10 @@ def _reason(evidence: Evidence) -> str:
     return f"{how}, {outcome}{_swap(change)}"
 
 
-def _elsewhere(evidence: Evidence, worlds: Worlds) -> str:
+def _copied(evidence: Evidence, worlds: Worlds) -> str:
     """A repair may only copy a slip from a definition that the other side rests on."""
     change, old = evidence.change, evidence.culprit.tree
-    if not (change and change.path):
+    if not (change and change.path and old in evidence.case.relation.args):
         return ""
     around = [(old, change.applied(old))]
     for k in change.path[:-1]:
@@ -171,7 +180,7 @@ def _assumed(support: Support) -> list[str]:
     for guess in sorted(each for each in support.seen if isinstance(each, Guess) and each.trait == "definite"):
         found.append(rf"{re.sub(r'_+$', '_i', guess.name)}\succ0")
     found += [r"\text{the variables are independent}"] * support.case.setting.independent
-    return found + [r"\text{the symbols are positive}"] * support.positive
+    return found + [r"\text{the symbols are positive}"] * support.positive + [*support.guesses]
 
 
 def account(outcome: Outcome, worlds: Worlds) -> Account:
@@ -179,8 +188,7 @@ def account(outcome: Outcome, worlds: Worlds) -> Account:
     if outcome.state in ("defines", "open"):
         return result
     if fault := outcome.link.fault:
-        side = outcome.link.parsed.sides.index(fault.side)
-        return result | Account(message=fault.message, side=side, offset=fault.offset, repair="", witness=None)
+        return result | Account(message=fault.message, repair="", witness=None)
     if outcome.state == "suspect" and not outcome.evidence and (imbalance := outcome.link.imbalance):
         return result | _unbalanced(outcome.link, imbalance)
     numbers = {fact: k for k, fact in enumerate(reached(outcome.link))}
@@ -198,13 +206,14 @@ def account(outcome: Outcome, worlds: Worlds) -> Account:
             result["other"] = numbers[case.other]
         return result | Account(assuming=_assumed(support), instances=support.instances)
     assert outcome.case is not None
-    result["witness"] = witness(outcome.case, worlds)
+    result["witness"] = None if outcome.link.exact else witness(outcome.case, worlds)
     if evidence := outcome.evidence:
         repair, offset = _repair(outcome.link, evidence)
         result |= Account(
-            message=_reason(evidence) + _elsewhere(evidence, worlds),
+            message=_reason(evidence) + _copied(evidence, worlds),
             repair=repair,
             offset=offset,
+            elsewhere=evidence.elsewhere,
             closed=closed(outcome.link, evidence, worlds),
         )
         result["side"] = outcome.link.parsed.sides.index(evidence.culprit)

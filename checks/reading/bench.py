@@ -80,6 +80,14 @@ class Bench:
             )
         )
 
+    @cached_property
+    def _lasting(self) -> Context:
+        """What is near, with the laws and functions of the rest, which seldom change. A law hides a definition."""
+        facts = (fact for found in self.context.about.values() for fact in found)
+        lawful = {slot(fact.head).rstrip("_") for fact in facts if fact.kind == "law"}
+        kept = self.context.keeping(lambda fact: fact.kind == "law" or fact.head.op == "apply" or self._near.has(fact))
+        return kept.keeping(lambda fact: fact.kind != "definition" or slot(fact.head).rstrip("_") not in lawful)
+
     def typing(self, trees: Sequence[Node], context: Context | None, *, declared: bool = True) -> Types:
         """What the trees show, with the definitions and laws that they rest on in the context."""
         section = self.link.section
@@ -112,13 +120,14 @@ class Bench:
             lambda: self._near.bearing(named, HYPOTHESES),
             lambda: self._near.bearing(named, (*HYPOTHESES, "definition")),
             lambda: self._near.bearing(named, all_),
+            lambda: self._lasting.bearing(named, (*HYPOTHESES, "definition")),
             lambda: self._near.bearing(named, ("trait",)),
             lambda: self.context.bearing(named, (*HYPOTHESES, "definition")),
             lambda: self.context.bearing(named, all_),
             lambda: self.context.bearing(named, all_, first=True),
             lambda: self._ahead.bearing(named, all_),
         ]
-        for step in ladder[: None if far else 4]:
+        for step in ladder[: None if far else 5]:
             if (facts := tuple(fact for fact in step() if not _is_special(fact, trees))) not in given:
                 given.append(facts)
                 yield Setting(types, facts)

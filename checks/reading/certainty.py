@@ -19,6 +19,7 @@ def closed(link: Link, evidence: Evidence, worlds: Worlds) -> dict[str, Any] | N
     case = evidence.case
     sure = (
         evidence.kind != "misfit"
+        and not link.exact
         and link.role == "asserted"
         and link.is_understood
         and not (case.other or link.is_probable)

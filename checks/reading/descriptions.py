@@ -19,7 +19,9 @@ _LINKING = "then|where|such|so|that|which|if|since|we|let|for|in|on|over|given|f
 _END = rf"(?=$|[;:()]|{_COMMA}|\b(?:{_LINKING})\b)"
 _PREDICATE = re.compile(rf"({_LIST})\s*\b{_VERB}\b(.*?)(?:{_END}|(?=(?:and\s+)?{_LIST}\s*{_VERB}\b))", re.IGNORECASE)
 _NOUNS = r"variables?|vectors?|matrix|matrices|functions?|density|densities|constants?|scalars?|integers?|events?|signs"
-_APPOSITION = re.compile(rf"((?:[\w§-]+\s+){{0,6}}(?:{_NOUNS}))\s+({_LIST})(\s*with\b.*?{_END})?", re.IGNORECASE)
+_APPOSITION = re.compile(
+    rf"((?:[\w§-]+\s+){{0,6}}(?:{_NOUNS}))\s+(?:as\s+)?({_LIST})(\s*with\b.*?{_END})?", re.IGNORECASE
+)
 _ASIDE = re.compile(r"(?<=\d)\s+with (?:\w+ ){1,2}\s*§\d+\s*(?=is\b|are\b)")
 _ARTICLE = re.compile(r".*\b(?:an?|the|any|every|all|some|two|for|of|and|with|given|consider)\s", re.IGNORECASE)
 

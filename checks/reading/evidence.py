@@ -41,7 +41,10 @@ def other_convention(bench: Bench, support: Support, earlier: Sequence[Support])
             (each.case, fact)
             for each in earlier
             for fact in each.case.setting.facts
-            if fact.kind == "law" and fact in each.seen and fact.place == law.place and fact.body != law.body
+            if fact.kind == "law"
+            and fact in each.seen
+            and (fact.place, fact.head) == (law.place, law.head)
+            and fact.body != law.body
         ]
         bound = [fact for case, fact in rivals if bench.fails(_under(case, fact, law))]
         if len(bound) > 1 and bench.fails(case := _under(support.case, law, bound[0])):
@@ -72,7 +75,7 @@ class Inquiry:
         if any(side.is_doubtful or side.tree.op in PROPOSITIONS for side in self.link.sides):
             return None
         mender = Mender(self.bench, self.cases)
-        equal = (mender.repair, self._neighbours, self._repetition, mender.misfit, self._closed)
+        equal = (mender.repair, self._neighbours, self._repetition, mender.misfit, self._closed, mender.stray)
         ordered = (
             self._reversal,
             mender.repair,

@@ -56,7 +56,7 @@ def footprint(link: Link) -> str:
         link.is_case,
         link.is_probable,
         link.is_understood,
-        bool(link.fault),
+        link.fault and link.fault.message,
         speaks_of_density(link.sentence.text),
     )
     parts: list[object] = [

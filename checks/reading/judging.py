@@ -20,7 +20,9 @@ from checks.reading.learning import is_head
 from checks.reading.links import Link
 from checks.reading.rates import absorbs, bounded, is_telling
 from checks.reading.relations import LAW_SIGNS
+from checks.reading.scaling import is_count
 from checks.reading.screen.world import STAND_IN, Misshapen, Unknown
+from checks.reading.terms import is_named_form
 from checks.reading.totals import total
 
 _OF_SETS = ("in", "notin", "subset", "supset", "ne", "independent", *MATRIX_ORDERS)
@@ -52,7 +54,8 @@ def _new_names(link: Link) -> list[Node]:
     """The sides that name something to which no equation has given a value yet."""
     if link.is_stated or link.sign != "eq":
         return []
-    heads = [side.tree for side in link.sides if is_head(side.tree)]
+    sides = (side for side in link.sides if side is link.parsed.sides[0] or not is_named_form(side.tree))
+    heads = [side.tree for side in sides if is_head(side.tree)]
     inner = [tree.args[0] if tree.op in ("log", "pow") else tree for tree in heads]
     others = mentions(*(side.tree for side in link.sides if not is_head(side.tree)))
     tied = frozenset().union(*(fact.mentions for fact in link.context.bearing(others, ("definition",))))
@@ -173,7 +176,10 @@ def _loosely(link: Link, exact: Link, worlds: Worlds) -> Outcome:
         )
         loose = any(isinstance(each, Fact) and each.loose for each in used)
         return Outcome(link, "holds", support=replace(support, guesses=(*support.guesses, *[_AS_EXACT] * loose)))
-    grounded = evidence and (evidence.other or any(fact.loose for fact in evidence.case.setting.facts))
+    # A term in n has its limit only for large n, and our counts are small.
+    early = exact.looseness == "limit" and any(map(is_count, link.sides[0].tree.free))
+    loosened = evidence and not early and (evidence.other or any(fact.loose for fact in evidence.case.setting.facts))
+    grounded = evidence and (evidence.case.restated or loosened)
     if grounded and evidence and evidence.change and is_telling(exact.looseness, evidence.change):
         return Outcome(
             link,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from checks.language.tree import MIRRORED, ORDERS, Node, node, num, sym
+from checks.language.tree import MIRRORED, ORDERS, Node, node, num, replaced, sym
 from checks.reading import wordset
 from checks.reading.facts import Kind, slot, slots
 from checks.reading.terms import letter
@@ -47,8 +47,10 @@ def declare(tree: Node, declared: Declared) -> None:
         declared.add(name, "function")
         if tree.args[-1].op == "space":
             declared.sides[name + "()"] = tree.args[-1].args
-    elif tree.op == "sim" and tree.text == "iid" and name:
-        declared.add(name, "identical")
+    elif tree.op == "sim" and name:
+        declared.add(name, *["identical"] * (tree.text == "iid"))
+        if tree.args[1].text == "rademacher" and tree.args[0].op == "index":
+            declared.sides[name] = ()
 
 
 def _trait(subject: Node, trait: str) -> Learned:
@@ -71,7 +73,8 @@ def _property(tree: Node) -> Iterator[Learned]:
     elif tree.text == "smooth":
         yield from (("upper", curvature, each) for each in parameters)
     elif tree.text == "lipschitz":
-        yield from (("upper", sym(subject.text + "'"), each) for each in parameters)
+        stem = subject.args[0] if subject.op == "index" else subject
+        yield from (("upper", sym(stem.text + "'"), each) for each in parameters)
     elif tree.text == "minimiser of" and parameters:
         yield "definition", subject, node("minimiser", parameters[0], text=slot(subject))
 
@@ -127,12 +130,21 @@ def is_head(tree: Node) -> bool:
     return inner.op in _NAMING and (inner is tree or tree.op == "log" or bool(slot(inner)))
 
 
+def _is_any_function(argument: Node, body: Node) -> bool:
+    """Whether it is the j-th of some functions, for any j, and only ever called."""
+    calls = sum(part.op == "apply" and part.args[0] == argument for part in body.walk())
+    general = argument.op == "index" and all(each.op == "sym" for each in argument.args)
+    return general and 0 < calls == sum(part == argument for part in body.walk())
+
+
 def defining(head: Node, body: Node) -> Iterator[Learned]:
     if head.op == "log":
         head, body = head.args[0], node("exp", body)
     elif head.op == "pow":
         yield "value", head, body
         head, body = head.args[0], node("sqrt", body) if head.args[1] == num(2) else node("pow", body, num(-1))
+    if head.op == "apply" and len(head.args) == 2 and _is_any_function(head.args[1], body):
+        head, body = (replaced(tree, head.args[1], sym("the function")) for tree in (head, body))
     inner = head.args[0] if head.op == "under" else head
     if (
         inner.op in ("expect", "var")

@@ -7,8 +7,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from checks.documents.model import Document, Frame
-from checks.language.tree import Node
+from checks.language.tokens import canonical
+from checks.language.tree import Node, sym
 from checks.reading.cells import with_cells
+from checks.reading.confidence import misstated_chance
+from checks.reading.context import Context
 from checks.reading.conventions import conventions, index_sets
 from checks.reading.facts import Fact, slot
 from checks.reading.faults import faults
@@ -20,6 +23,7 @@ from checks.reading.memory import Memory
 from checks.reading.relations import EQUALS, LAW_SIGNS, Parsed, subjects
 from checks.reading.roles import (
     Role,
+    exhibited,
     explains,
     introduces,
     is_antecedent,
@@ -68,7 +72,13 @@ def _is_quoted(each: Gleaning) -> bool:
     return each.role == "used" and not each.parsed.chain.formula.display and "eq" not in each.parsed.signs
 
 
-def _roles(sentence: Sentence, section: Section) -> Iterator[tuple[Parsed, Role]]:
+def _is_exhibited(sentence: Sentence, k: int, context: Context) -> bool:
+    """Whether it says that a symbol which has just been defined is one such that its k-th formula holds."""
+    term = exhibited(sentence.text, k)
+    return term is not None and bool(context.equations(sym(canonical(sentence.chains[term].text()))))
+
+
+def _roles(sentence: Sentence, section: Section, context: Context) -> Iterator[tuple[Parsed, Role]]:
     """Where something is set to zero, the first row of a display is the equation to solve."""
     group = None
     for k, (each, role) in enumerate(zip(section.chains[sentence], sentence.roles, strict=True)):
@@ -78,6 +88,8 @@ def _roles(sentence: Sentence, section: Section) -> Iterator[tuple[Parsed, Role]
             role = "void"
         elif role == "asserted" and is_antecedent(sentence.text, k) and (simple or is_general(sentence.text)):
             role = "void" if simple else "supposed"
+        elif role == "supposed" and formula.display and _is_exhibited(sentence, k, context):
+            role = "asserted"
         elif simple and role == "used" and each.signs == ("eq",) and plugs_in(sentence.text, k):
             role = "defined"
         if role != "void" and any(side.written == "0" for side in each.sides) and sets_to_zero(sentence.text):
@@ -133,6 +145,8 @@ class _Walk:
             if asserted and not faulty and (kind := looseness(each, k)) and (tight := tightened(each)):
                 link.exact = replace(link, parsed=tight, context=own.loosened(), looseness=kind)
             yield from [link] * asserted
+            if k == len(each.signs) - 1 and role != "void" and (slip := misstated_chance(each, sentence, section)):
+                yield replace(link, fault=slip, exact=None)
 
     def weigh(self) -> None:
         """Of relations that are supposed, only one that is out of balance becomes a link. A definition sets a scale."""
@@ -149,8 +163,10 @@ class _Walk:
     def _sentence(self, sentence: Sentence, section: Section, following: Sentence | None) -> None:
         self._words(sentence, section)
         general = is_general(sentence.text) or (sentence.unit is not None and sentence.unit.kind != "proof")
-        own = [Gleaning(each, role, self.memory, general) for each, role in _roles(sentence, section)]
-        after = _roles(following, section) if following and explains(following.text) else ()
+        own = [
+            Gleaning(each, role, self.memory, general) for each, role in _roles(sentence, section, self.memory.context)
+        ]
+        after = _roles(following, section, self.memory.context) if following and explains(following.text) else ()
         every = [*own, *(Gleaning(each, role, self.memory, False) for each, role in after)]
         given = [each.facts() if each.role in ("supposed", "defined") else [] for each in every]
         # "Where we use $a\ge1$" gives a reason for the display before it.

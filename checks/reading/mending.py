@@ -10,7 +10,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from checks.language.tree import Node, node, num
+from checks.language.tree import Node, node, num, replaced, sym
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence
 from checks.reading.combining import combinations
@@ -158,6 +158,36 @@ class Mender:
                     if case.relation.op == "eq" or strong:
                         return Evidence("repair", case, self.link.sides[k], change, case.other, elsewhere=k not in own)
         return None
+
+    def stray(self) -> Evidence | None:
+        """A symbol stands nowhere else. With the other side's own for it, and at most one more change, it holds."""
+        link = self.link
+        for k, side in enumerate(link.sides):
+            lone = [name for name in side.tree.free if link.section.is_stray(name, link.sentence)]
+            if len(lone) != 1 or size(side.tree) < 10 or has_generic_constant(sym(name := lone[0])):
+                continue
+            for case in (case for case in self.cases if case.relation.args[k] == side.tree and not case.other):
+                own, others = self.bench.drawn(case)[:: -1 if k else 1]
+                if own - others and len(lacking := others - own) == 1 and name not in link.context.about:
+                    meant = sym(lacking.pop())
+                    trial = replace(case, relation=replaced(case.relation, sym(name), meant))
+                    if self.bench.fails(case) and (self.bench.agrees(trial) or self._is_near(trial, k, meant)):
+                        reason = f"${name}$ stands nowhere else near here, and ${meant.text}$ may be meant"
+                        return Evidence("free", case, side, reason=reason)
+        return None
+
+    def _is_near(self, case: Case, k: int, kept: Node) -> bool:
+        """Whether a sign, a constant or a factor is all that is still wrong."""
+        side, other = case.relation.args[k], case.relation.args[1 - k]
+        found = (
+            each
+            for each in changes(side, other, frozenset(), whole=True)
+            if each.kind in ("sign", "constant", "factor")
+        )
+        trials = (
+            node("eq", other, each.applied(side)) for each in islice(found, 150) if kept in each.applied(side).walk()
+        )
+        return any(self.bench.agrees(replace(case, relation=each)) for each in trials)
 
     def misfit(self) -> Evidence | None:
         """The shapes of one side do not fit, and the link holds once a factor is transposed or moved."""

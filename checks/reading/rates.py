@@ -10,6 +10,7 @@ from checks.language.tree import Node, node
 from checks.reading import wordset
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence, Support
+from checks.reading.context import NEAR
 from checks.reading.facts import Setting, Types
 from checks.reading.link import Link
 from checks.reading.loose import Looseness
@@ -35,7 +36,8 @@ def absorbs(link: Link) -> bool:
         return False
     small, large = (side.tree for side in link.sides[:: 1 if link.sign == "le" else -1])
     factor = large.args[0] if large.op == "mul" else large
-    earlier = any(factor.text in fact.body.free for fact in link.context.relations if fact.derived)
+    near = (fact for fact in link.context.relations if fact.derived and link.step - fact.step < NEAR)
+    earlier = any(factor.text in fact.body.free for fact in near)
     known = earlier or factor.text in small.free or link.context.equations(factor)
     return is_generic_constant(factor) and factor.text[0] == "C" and not known
 

@@ -13,7 +13,7 @@ from checks.documents.model import Place
 from checks.errors import ReadError
 from checks.language.parser import parse
 from checks.language.phrases import described
-from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, rewrite, substitute, sym
+from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, num, rewrite, substitute, sym
 from checks.reading.clauses import Chain
 from checks.reading.descriptions import Said
 from checks.reading.facts import slot
@@ -150,6 +150,8 @@ def worded(said: Said, usage: Usage) -> Iterator[Node]:
         with suppress(ReadError):
             if size and kind and kind.kind in ("vector", "matrix"):
                 yield node("in", subject, node("space", *(parse(side) for side in size.groups() if side)))
+        # Such a vector is made of its entries, so that a mean of one of them needs no others.
+        standard = subject.op == "sym" and bool(re.search("standard (normal|gaussian) (random )?vector", noun.lower()))
         for trait in said.description.traits:
             word = trait.word(kind)
             with suppress(ReadError):
@@ -157,8 +159,10 @@ def worded(said: Said, usage: Usage) -> Iterator[Node]:
                 if word.name:
                     yield node("property", subject, *parameters, text=word.name)
                     traits += ["random"] * bool(word.subject and word.subject.random and len(trait.words) == 1)
-                elif word.means and not (word.subject and word.subject.kind in ("matrix", "vector")):
+                elif word.means and not (standard or (word.subject and word.subject.kind in ("matrix", "vector"))):
                     letters = dict(zip("xyz", [subject, *parameters], strict=False))
                     meaning = rewrite(parse(word.means), lambda part: Node(part.op, part.args, part.text))
                     yield from _asserted(substitute(meaning, letters))
+        if standard:
+            yield node("sim", node("index", subject, sym("i")), node("law", num(0), num(1), text="normal"))
         yield from (node("property", subject, text=trait) for trait in traits)

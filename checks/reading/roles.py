@@ -160,6 +160,12 @@ def introduces(sentence: str, k: int) -> bool:
     return bool(re.search(fresh, sentence, re.IGNORECASE))
 
 
+def exhibited(sentence: str, k: int) -> int | None:
+    """The formula of which it says "there exists §0 such that", if its k-th comes next."""
+    found = re.search(rf"\bexists? (?:\w+ ){{0,2}}\s*§(\d+)\s+such that\s+§{k} ", sentence)
+    return int(found[1]) if found else None
+
+
 def plugs_in(sentence: str, k: int) -> bool:
     return bool(re.search(rf"\b(?:plug|substitut|insert)\w*(?: in)?\s+§{k} ", sentence, re.IGNORECASE))
 
@@ -181,7 +187,7 @@ def speaks_of_density(sentence: str) -> bool:
 
 
 def speaks_of_spectrum(sentence: str) -> bool:
-    return bool(re.search(r"diagonali[sz]|eigen|spectral|singular value|\bSVD\b", sentence, re.IGNORECASE))
+    return bool(re.search(r"diagonali[sz]|eigen|spectral|singular.value|\bSVD\b", sentence, re.IGNORECASE))
 
 
 def sets_to_zero(sentence: str) -> bool:

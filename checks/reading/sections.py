@@ -15,7 +15,7 @@ from checks.reading.descriptions import descriptions
 from checks.reading.facts import CALLS, Types, slots
 from checks.reading.learning import declare
 from checks.reading.relations import EQUALS, Parsed, parsed, worded
-from checks.reading.roles import is_plain, supposes
+from checks.reading.roles import is_plain, speaks_of_spectrum, supposes
 from checks.reading.sentences import Sentence
 from checks.reading.terms import Usage, letter
 from checks.reading.traits import Declared, infer_types
@@ -97,7 +97,7 @@ def read_section(group: list[Sentence], inherited: Declared, aliases: Sequence[s
     for _, tree in (pair for found in words.values() for pair in found):
         declare(tree, declared)
     section = Section(group, Usage(texts, _notation(declared), aliases), declared, words=words)
-    section.usage.entropy = "entropy" in section.prose
+    section.usage.entropy, section.usage.spectral = "entropy" in section.prose, speaks_of_spectrum(section.prose)
     if re.search(r"densit|probability mass|likelihood|entropy|marginal", section.prose):
         for name in ("p", "q"):
             declared.add(name, "density")

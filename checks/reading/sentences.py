@@ -132,7 +132,10 @@ def sentences(document: Document) -> Iterator[Sentence]:
         fresh = (
             bool(block.pieces) and isinstance(block.pieces[0], Prose) and block.pieces[0].text.lstrip()[:1].isupper()
         )
-        if fresh or not display or "heading" in (block.kind, before.kind) or _holders(block) != _holders(before):
+        # A converter may close a theorem before the display that ends its sentence.
+        spills = bool(splitter.open.text.strip()) and set(_holders(block)) < set(_holders(splitter.open.block))
+        moved = _holders(block) != _holders(before) and not spills
+        if fresh or not display or moved or "heading" in (block.kind, before.kind):
             splitter.close(block)
         for k, piece in enumerate(block.pieces):
             if isinstance(piece, Prose):

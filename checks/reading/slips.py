@@ -92,7 +92,7 @@ def _structural(site: Site, factors: Sequence[Fraction]) -> Iterator[tuple[str, 
         yield from (("exponent", node("pow", here, power)) for power in (num(2), num(-1), numeral(Fraction(1, 2))))
     if here.op == "pow":
         yield from (("exponent", new) for new in (here.args[0], here.with_args((here.args[0], num(2)))) if new != here)
-    if here.op == "sym" and (site.role == "limit" or here.text in "nNkmdpt"):
+    if here.op == "sym" and inside != "under" and (site.role == "limit" or here.text in "nNkmdpt"):
         yield from (("limit" if site.role == "limit" else "constant", node("add", here, num(step))) for step in (1, -1))
     if here.op in ("div", "mul") and site.role == "term" and inside in ("mul", "add", ""):
         yield "exponent", node("sqrt", here)

@@ -81,7 +81,7 @@ class Usage:
         self.primed = False
         self.named: set[str] = set()
         self.subscripts: set[tuple[str, tuple[str, ...]]] = set()
-        self.entropy = False
+        self.entropy = self.spectral = False
         for text in texts:
             self._note(self._aliased(text))
         # A letter that counts the members of one sequence counts those of any.
@@ -114,7 +114,15 @@ class Usage:
             subscript, whole = tuple(texts[slice(*name.lowered)]), name.stem + name.subscript
             if places := _places(subscript) if subscript else ():
                 shifted = any(place.op == "add" and not place.free.isdisjoint("tsk") for place in places)
-                if shifted or not running.isdisjoint(subscript):
+                # What is defined for any subscript is a family, as a process is.
+                defined = (
+                    not k and texts[name.end : name.end + 1] == ["="] and {*subscript} <= {*texts[name.end :], ","}
+                )
+                if (
+                    shifted
+                    or (defined and all(place.op == "sym" for place in places) and name.stem in "WXYZ")
+                    or not running.isdisjoint(subscript)
+                ):
                     self.members.add((name.stem, len(places)))
                 self.subscripts.add((name.stem, subscript))
                 self.sequences |= {name.stem} if shifted else set()
@@ -195,7 +203,11 @@ class Usage:
             with suppress(ReadError):  # the regularised incomplete beta function
                 below = node("beta_below", _unplaced(parse(head.text[2:])), *tree.args[1:])
                 return Node("div", (below, node("beta", *tree.args[1:])), span=tree.span)
-        if self.entropy and tree.op in ("apply", "density") and head.text in ("h", "H"):
+        if tree.op == "apply" and head.op == "index" and len(head.args) == len(tree.args) == 2:
+            op = {r"\sigma": "singular", r"\lambda": "eigenvalue"}.get(head.args[0].text)
+            if op and self.spectral and tree.args[1].op == "sym" and is_capital(tree.args[1].text):
+                return Node(op, (tree.args[1], head.args[1]), span=tree.span)
+        if self.entropy and tree.op in ("apply", "density") and head.text in ("h", "H") and not self.bare[head.text]:
             terms, given = (tree.args[1].args, tree.args[2].args) if tree.op == "density" else (tree.args[1:], ())
             subject = terms[0] if len(terms) == 1 else node("tuple", *terms)
             return Node("entropy", (node("given", subject, *given),) if given else terms, span=tree.span)

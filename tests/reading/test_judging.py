@@ -90,6 +90,24 @@ TWINS = {
         r"I-\mathbf B",
     ),
     "a sign at the end of a row and again at the start": (r"Then $$a(a+2b)=\\=a^2+2ab.$$", "2ab", "4ab"),
+    "a process and its increments": (
+        r"Let $g\in\mathbb R^2$ be a standard Gaussian vector, and put $Z_t=\langle g,t\rangle$. Then"
+        r" $$\mathbb E[(Z_t-Z_s)^2]=\|t-s\|^2.$$",
+        r"\|t-s",
+        r"\|t+s",
+    ),
+    "a statistic of each function": (
+        r"Let $e_i\sim\mathcal N(0,1)$, and put $W(g_j)=\frac1{\sqrt n}\sum_{i=1}^ne_ig_j(x_i)$. Then"
+        r" $$\operatorname{Var}(W(g_j)-W(g_l))=\|g_j-g_l\|_n^2.$$",
+        "_n^2",
+        "_n",
+    ),
+    "singular values": (r"By its singular values, $$\sum_j\sigma_j(A)^2=\|A\|_F^2.$$", "_F^2", "_F"),
+    "a stray symbol and a constant": (
+        r"Put $w=r(a+b)$. Then $$\frac{w^2}{a+b}+w=r(a+b)+r^2a+r^2b.$$",
+        r"r(a+b)+r^2a+r^2b",
+        r"2z(a+b)+z^2a+z^2b",
+    ),
     "a table of laws": (
         "| Law | Mean | Variance |\n|---|---|---|\n| $\\mathrm{Bin}(n,q)$ | $nq$ | $nq(1-q)$ |\n",
         "1-q",
@@ -246,3 +264,45 @@ def test_a_law_keeps_one_convention(states):
 def test_a_density_adds_up_to_one(states, text, old, new):
     assert states(text) == []
     assert states(text.replace(old, new)) == ["suspect"]
+
+
+def test_a_lipschitz_function_is_no_more_than_that(states):
+    given = r"Let each $g_j$ be $L$-Lipschitz. Then "
+    assert states(given + r"$$|g_j(u)-g_j(v)|\le L|u-v|.$$") == ["holds"]
+    assert states(given + r"$$|g_j(u)-g_j(v)|\le L|u-v|/2.$$") != ["holds"]
+    assert states(given + r"$$2g_j((u+v)/2)\le g_j(u)+g_j(v).$$") != ["holds"]
+
+
+def test_a_set_has_the_same_members_under_any_letter(states):
+    assert states(r"Then $$\sup_{u\in T}2\|u\|=2\sup_{u\in T}\|u\|.$$") == ["holds"]
+    assert states(r"Then $$\sup_{u\in T}\|u\|=\sup_{v\in V}\|v\|.$$") != ["holds"]
+
+
+def test_a_function_is_no_entropy_beside_a_metric_entropy(states):
+    text = r"We bound the entropy of each $h$. Then $$h(x_1)+h(x_1)\le2|h(x_1)|.$$ Also $$h(X,Y)\le h(X)+h(Y).$$"
+    assert states(text) == ["holds", "fails"]
+
+
+@pytest.mark.parametrize(
+    ("before", "bound", "alarms"),
+    [
+        ("", r"\sigma\sqrt{d/n}", 1),
+        ("", r"\sigma\sqrt{(d+t)/n}", 0),
+        (r"Choose $\tau=\sqrt{t/n}$.", r"2\tau", 0),
+        (r"Suppose $n\ge8t$.", r"\sigma", 0),
+    ],
+)
+def test_a_bound_pays_for_its_probability(states, before, bound, alarms):
+    text = rf"{before} Then $$\|W\|\le{bound}$$ with probability at least $1-e^{{-t}}$."
+    assert states(text).count("suspect") == alarms
+
+
+def test_a_substitution_reaches_the_probability(states):
+    text = r"So $$W\le t$$ with probability $1-e^{-t^2}$. Replacing $t$ by $\sqrt t$ gives $$W\le\sqrt t$$"
+    assert "suspect" not in states(text + r" with probability $1-e^{-t}$.")
+    assert states(text + r" with probability $1-e^{-t^2}$.").count("suspect") == 1
+
+
+def test_a_display_that_ends_a_theorem_belongs_to_it(read):
+    text = '<div class="theorem"><p>Theorem 1. For $a>0$,</p></div><p>$$a+1/a\\ge2.$$</p>'
+    assert [link.is_stated for link in read(text, ".html")] == [True]

@@ -59,3 +59,7 @@ def test_nothing_exact_follows_from_a_limit(states):
 
 def test_a_passage_to_the_limit_asserts_nothing(states):
     assert states(r"As the data come in, we have $n\to\infty$.") == []
+
+
+def test_a_limit_in_n_is_not_judged_at_small_n(states):
+    assert "suspect" not in states(r"We know $d/n\to c$. Hence $$\frac{n}{n-d-1}\to\frac1{1-c}.$$")

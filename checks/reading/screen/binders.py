@@ -65,6 +65,10 @@ def _extent(world: World, name: str, body: Node) -> int | None:
     for use, axis in uses:
         if (array := slot(use.args[0])) in world.types.shapes and axis < 2:
             return sizes(world, array)[axis]
+    for part in (
+        part for part in body.walk() if part.op in ("singular", "eigenvalue") and part.args[1:] == (sym(name),)
+    ):
+        return min(sizes(world, slot(part.args[0])))
     if not uses:
         return None
     return whole(world.value(sym("n"), world.root)) if "n" in world.types.wholes else 3
@@ -79,6 +83,12 @@ def _is_tabled(world: World, name: str, body: Node) -> bool:
     ]
     own = [call for call in calls if sym(name) in (call.args[1].args if call.op == "density" else call.args[1:])]
     return any(("value", call) not in world.facts and ("definition", slot(call)) not in world.facts for call in own)
+
+
+def _spokesman(world: World, name: str, conditions: Sequence[Node]) -> str:
+    """A set has the same members whichever letter runs through it."""
+    regions = [each.args[1] for each in conditions if each.op == "in" and each.args[0] == sym(name)]
+    return world.once((*regions, sizes(world, name)), lambda: name) if regions else name
 
 
 def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object, Floats]]:
@@ -113,7 +123,7 @@ def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object,
         world.seen.add(STAND_IN)
         # The symbol's own value is a member, so that a supremum bounds its term.
         for copy in ("", " 1", " 2"):
-            value = ordinary(world, (name,), copy)
+            value = ordinary(world, (_spokesman(world, name, conditions) if copy else name,), copy)
             yield copy, np.clip(value, -np.inf if low is None else low, np.inf if high is None else high)
 
 

@@ -66,6 +66,13 @@ def _curved(world: World, name: str, point: Floats) -> Floats | None:
     return np.where(high >= low, (-value if concave else value) + world.drawn((name + " level",)), np.nan)
 
 
+def _lipschitz(world: World, name: str, point: Floats) -> Floats:
+    """A function whose slope is often nearly 1, and never steeper."""
+    way = world.drawn((name + "()",), *point.shape[-2:])
+    along = np.sum(point * way, axis=(-2, -1), keepdims=True) / np.linalg.norm(way, axis=(-2, -1), keepdims=True)
+    return 2 * np.sin(along / 2 + world.fixed(name, "phase") / 2) + world.fixed(name, "level")
+
+
 def _weighted(world: World, subscript: str, vectors: Sequence[Floats], at: At) -> Floats:
     """A norm or an inner product with a name: that of the matrix which it names, or else one with generic weights."""
     size = vectors[0].shape[-2]
@@ -85,6 +92,9 @@ def arbitrary(world: World, callee: Node, arguments: Sequence[Floats], at: At) -
     name = repr(callee) if key is None else " ".join(map(str, key))
     if len(arguments) == 1 and (value := _curved(world, name, arguments[0])) is not None:
         return value
+    scalar = slot(callee) + "()" not in world.types.shapes
+    if len(arguments) == 1 and key and scalar and (steepest := world.fact("upper", key[0] + "'")):
+        return _lipschitz(world, name, arguments[0]) * world.value(steepest.body, world.root)
     if (match := _NAMED_NORM.fullmatch(name)) and all(
         each.shape[-2:] == (arguments[0].shape[-2], 1) for each in arguments
     ):
@@ -101,7 +111,8 @@ def arbitrary(world: World, callee: Node, arguments: Sequence[Floats], at: At) -
 def _at_design_point(world: World, tree: Node, at: At) -> Floats | None:
     """A function under an empirical norm is the vector of its n values, of which f(x_i) is one."""
     function, point = tree.args
-    is_vector = world.types.shapes.get(function.text) == Shape(sym("n")) or (function.text,) in at.values
+    is_vector = world.types.shapes.get(slot(function)) == Shape(sym("n")) or (function.text,) in at.values
+    is_vector = is_vector or (function.op == "sym" and ("definition", function.text) in world.facts)
     if not (is_vector and point.op == "index" and len(point.args) == 2):
         return None
     return entry(world.value(function, at), [whole(world.value(point.args[1], at))])
@@ -112,7 +123,7 @@ def _call(world: World, tree: Node, at: At) -> Floats:
     callee, *arguments = tree.args
     if (value := _defined(world, tree, at)) is not None or (value := densities.known(world, tree, at)) is not None:
         return value
-    if callee.op == "sym" and len(arguments) == 1 and (value := _at_design_point(world, tree, at)) is not None:
+    if slot(callee) and len(arguments) == 1 and (value := _at_design_point(world, tree, at)) is not None:
         return value
     if callee.op == "lambda" and len(callee.bound) == len(arguments):
         values = {(name,): world.value(each, at) for name, each in zip(callee.bound, arguments, strict=True)}
