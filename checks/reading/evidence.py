@@ -74,6 +74,8 @@ class Inquiry:
     def evidence(self) -> Evidence | None:
         if any(side.is_doubtful or side.tree.op in PROPOSITIONS for side in self.link.sides):
             return None
+        if self._changes_parameters():
+            return None
         mender = Mender(self.bench, self.cases)
         equal = (mender.repair, self._neighbours, self._repetition, mender.misfit, self._closed, mender.stray)
         ordered = (
@@ -90,6 +92,16 @@ class Inquiry:
                     return found
         return None
 
+    def _changes_parameters(self) -> bool:
+        """Whether a function is given anew in a symbol that is defined through its old parameter."""
+        head, context = self.link.parsed.sides[0].readings[:1], self.link.context
+        if self.link.k or not head or head[0].op != "apply":
+            return False
+        pairs = (
+            pair for fact in context.equations(head[0]) for pair in zip(fact.head.args, head[0].args, strict=False)
+        )
+        return any(old.free & fact.body.free for old, new in pairs if old != new for fact in context.equations(new))
+
     def _is_usable(self, case: Case) -> bool:
         """Zeros and ones make for coincidences, and two equations for one quantity may speak of two situations."""
         link, fact = self.link, case.restated
@@ -99,14 +111,13 @@ class Inquiry:
         if fact is None:
             # A symbol that is given anew is compared as restated, if at all. Beside an expression, it is a mere name.
             heads = case.relation.args[: 1 if self.link.k == 0 else 0]
-            return (
-                not any(each.kind in ("definition", "value") and each.head in heads for each in case.setting.facts)
-                or case.relation.op != "eq"
-            )
+            given = (each for each in case.setting.facts if each.kind in ("definition", "value"))
+            return case.relation.op != "eq" or not any(each.head in heads for each in given)
         ops = {side.op for side in case.relation.args}
-        if ops == {"num"} or ("cases" in ops and len(ops) > 1):
+        in_cases = any(part.op == "cases" for part in case.relation.walk()) and ops != {"cases"}
+        if ops == {"num"} or in_cases or (link.is_stated and not fact.body.free and len(link.relation.free) > 3):
             return False
-        near = fact.unit == link.unit and (link.is_stated or link.step - fact.step <= 3)
+        near = fact.unit == link.unit and (link.is_stated or (link.step - fact.step <= 3 and fact.place < link.place))
         return near and fact.origin == "stated" and (link.is_stated or not link.is_case) and link.draws_on(fact)
 
     def _neighbours(self) -> Evidence | None:

@@ -14,10 +14,12 @@ from checks.language.tree import Node, node, num, replaced, sym
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence
 from checks.reading.combining import combinations
+from checks.reading.context import NEAR
 from checks.reading.facts import size, unordered
 from checks.reading.scaling import has_generic_constant
 from checks.reading.screen.world import STAND_IN, TABLE, Misshapen, Unknown
 from checks.reading.slips import KINDS, Change, changes
+from checks.reading.terms import letter
 
 _TOTALS = ("sum", "integral", "prob", "expect", "cov")
 # A missing factor may be 1, a missing term 0, and two symbols may be equal.
@@ -63,8 +65,9 @@ class Mender:
         before, (value, after), rest = world.measure(side)[1], world.measure(mended), world.measure(other)[1]
         if len(spelled) == 1 and mended != other and STAND_IN in before:
             return False  # a factor that moves may be an operator
-        if side.op == "apply" and side.args[0].text == "f" and change.path == (1,) and not self.link.is_stated:
-            return False  # a proof may borrow the name of a density for another
+        heads = side.op == "apply" and side in self.link.parsed.sides[0].readings and not self.link.is_stated
+        if heads and change.path and change.old in side.args and (change.kind != "symbol" or len(side.args) == 2):
+            return False  # a function may be given anew under its old name, in other parameters
         repeats = any(spelled == set(map(unordered, fact.body.args)) for fact in case.premises)
         vanishes = change.kind != "quotient" and not (np.abs(value) > 1e-9).any()
         if vanishes or (repeats and not self.link.is_stated):
@@ -91,7 +94,9 @@ class Mender:
                 return False  # all members may be equal
             if change.old.text not in side.free and not {STAND_IN, TABLE}.isdisjoint(before | rest):
                 return False
-            stray = {name for name in lost if self.link.section.is_stray(name, self.link.sentence)}
+            if change.old.text in mended.free - other.free - letters(rest):
+                return False  # the rest of it would have to cancel
+            stray = set(filter(self._is_stray, lost))
             return other != num(0) and (lost == stray or (self.link.is_stated and bool(case.restated)))
         if change.old.op == "div" and change.old.args[1].op == "log":
             return False  # the base of a logarithm is a matter of convention
@@ -100,6 +105,11 @@ class Mender:
         if counted[0] != counted[1] and (TABLE in before or change.kind == "factor"):
             return False
         return not lost and letters(rest) <= letters(before) and STAND_IN not in before
+
+    def _is_stray(self, name: str) -> bool:
+        link = self.link
+        said = (fact for each in (name, letter(name)) for fact in link.context.about.get(each, ()))
+        return link.section.is_stray(name, link.sentence) and all(link.step - fact.step > NEAR for fact in said)
 
     def _annuls(self, case: Case, side: Node, mended: Node) -> bool:
         """Whether the change only makes terms vanish or a factor 1, as the context may have done."""
@@ -111,7 +121,8 @@ class Mender:
             pairs = (node("tr", node("add", a, b)) for a in new for b in part.args if a != b)
             for term, neutral in ((part, 0), *[(part, 1)] * (part.op == "div"), *((pair, 0) for pair in pairs)):
                 with suppress(Unknown):
-                    if term.free and (np.abs(world.measure(term)[0] - neutral) < 1e-9).all() and term is not mended:
+                    away = np.abs(world.measure(term)[0] - neutral)
+                    if term.free and term is not mended and (away < 1e-9).any() and not (away >= 1e-9).any():
                         return True
         return False
 
@@ -163,7 +174,7 @@ class Mender:
         """A symbol stands nowhere else. With the other side's own for it, and at most one more change, it holds."""
         link = self.link
         for k, side in enumerate(link.sides):
-            lone = [name for name in side.tree.free if link.section.is_stray(name, link.sentence)]
+            lone = [name for name in side.tree.free if self._is_stray(name)]
             if len(lone) != 1 or size(side.tree) < 10 or has_generic_constant(sym(name := lone[0])):
                 continue
             for case in (case for case in self.cases if case.relation.args[k] == side.tree and not case.other):

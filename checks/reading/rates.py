@@ -49,8 +49,8 @@ def _growth(world: World, ratio: Node, sizes: list[str], scale: float) -> np.nda
         place = normals(world.deal, (name, "far"))
         place = np.where(normals(world.deal, (name, "near")) > 0.7, 0, np.abs(place) if is_count(name) else place)
         values[name] = 2 * np.exp(scale * place)
-    with np.errstate(all="ignore"):
-        return np.log(world.measure(ratio, at=At({(name,): value for name, value in values.items()}))[0]).ravel()
+    found = world.measure(ratio, at=At({(name,): value for name, value in values.items()}))[0].ravel()
+    return np.log(np.where((found > 0) & np.isfinite(found), found, np.nan))
 
 
 def _ratio(bench: Bench) -> tuple[Case, Node, list[str], World] | None:
@@ -92,7 +92,7 @@ def outgrowth(bench: Bench) -> Evidence | None:
     shared = frozenset.intersection(*(side.free for side in case.relation.args))
     with suppress(Unknown):
         rises = {name: _growth(world, ratio, [name], 24) - _growth(world, ratio, [name], 12) for name in sizes}
-        moving = [name for name, rise in rises.items() if not np.nanmax(np.abs(rise), initial=0) < 1e-6]
+        moving = [name for name, rise in rises.items() if not (np.abs(rise) < 1e-6).all()]
         if len(moving) == 1 and is_count(name := moving[0]) and name in shared and not has_generic_constant(ratio):
             capped = any(fact.kind == "upper" and not fact.body.free for fact in link.context.about.get(name, ()))
             rise = rises[name] * (1 if case.relation.op == "le" else -1)

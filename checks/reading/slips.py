@@ -66,10 +66,11 @@ def _structural(site: Site, factors: Sequence[Fraction]) -> Iterator[tuple[str, 
     here, parent = site.node, site.parent
     inside = parent.op if parent else ""
     for k, arg in enumerate(here.args) if here.op == "add" else ():
-        yield "sign", here.with_args((*here.args[:k], _negated(arg), *here.args[k + 1 :]))
+        if k or site.role != "limit":  # or a sum would be left empty
+            yield "sign", here.with_args((*here.args[:k], _negated(arg), *here.args[k + 1 :]))
     if (here.op == "neg" or _is_term(site)) and inside not in ("add", "neg"):
         yield "sign", _negated(here)
-    if here.op == "add" and not _is_term(site) and site.role != "index":
+    if here.op == "add" and not _is_term(site) and site.role not in ("index", "limit"):
         yield "sign", _negated(here)
     if (value := value_of(here)) is not None and not (parent and value_of(parent) is not None):
         others = {
@@ -154,7 +155,8 @@ def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = Fa
     found: list[Site] = []
     for site in sites(side):
         above = next((each for each in reversed(found) if each.path == site.path[:-1]), None)
-        if site.parent is None or (above and above.node not in shared):
+        subscript = above and above.parent and above.parent.op == "under" and above.path[-1]
+        if site.parent is None or (above and above.node not in shared and not subscript):
             found.append(site)
     running = {name for part in side.walk() for name in part.bound}
     found = [site for site in found if site.role != "limit" or site.node.text not in running]

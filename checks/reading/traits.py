@@ -75,6 +75,8 @@ def _implied(part: Node) -> Iterator[tuple[str, str]]:
         yield slot(part.args[0]), "large"
     elif part.op == "apply" and part.args[0].text.startswith("M_"):
         yield slot(part.args[1]), "small"  # a generating function may exist only near zero
+    elif part.op in ("pos", "pinv") and part.args[0].op == "sym":
+        yield slot(part.args[0]), "singular"
     elif part.op == "sim":
         subject = part.args[0].args[0] if part.args[0].op == "given" else part.args[0]
         yield slot(subject), "random"

@@ -21,6 +21,8 @@ def _link_state(judged: Judged) -> str:
 def state(assertion: Assertion | None) -> str:
     """As for `Judged`, or "senseless", or "absent"."""
     if assertion is None or assertion.case is None:
+        if assertion and assertion.misprint:
+            return "suspect"
         return _link_state(assertion.judged) if assertion and assertion.judged else "absent"
     return {"proved": "holds", "supported": "holds", "refuted": "refuted"}.get(assertion.case.entry.verdict, "open")
 
@@ -30,8 +32,11 @@ def is_alarm(assertion: Assertion | None) -> bool:
 
 
 def _worse(old: str, new: str) -> bool:
-    """A failure that might be for want of context is none if the link held in the same context."""
-    return (new in _ALARMS and old not in _ALARMS) or (old == "holds" and new in ("fails", "senseless"))
+    """A failure that might be for want of context is none if the link held in the same context.
+
+    One that now reads as a definition fails too, and names something of which nothing is known.
+    """
+    return (new in _ALARMS and old not in _ALARMS) or (old == "holds" and new in ("fails", "senseless", "defines"))
 
 
 def effect(before: Assertion | None, after: Assertion) -> str:
@@ -43,7 +48,7 @@ def effect(before: Assertion | None, after: Assertion) -> str:
         return {"refuted": "is false", "holds": "holds"}.get(new, UNJUDGED)
     if before and bool(before.case) != bool(after.case):
         # A catalogue or a comment supplies context that the reader may have lacked, so a mere failure says nothing.
-        old, new = ("open" if each in ("fails", "senseless") else each for each in (old, new))
+        old, new = ("open" if each in ("fails", "senseless", "defines") else each for each in (old, new))
     if _worse(old, new):
         return BREAKS
     if _worse(new, old):

@@ -11,9 +11,11 @@ from checks.catalogue.likeness import similarity
 from checks.checking.cases import Case
 from checks.checking.notes import Judged
 from checks.checking.plan import Plan
+from checks.documents.model import Place
 from checks.language.tokens import spelling
 from checks.reading.footprint import footprint
 from checks.reading.links import Link
+from checks.results import Finding
 
 # How alike two formulas have to be: where one stands in the other's place, and anywhere.
 _IN_PLACE, _ANYWHERE = 0.3, 0.6
@@ -21,11 +23,12 @@ _IN_PLACE, _ANYWHERE = 0.3, 0.6
 
 @dataclass(eq=False)
 class Assertion:
-    """A case, or a link with what became of it once it is `judged`."""
+    """A case, or a link with what became of it once it is `judged`. Proofreading may have found a `misprint` in it."""
 
     case: Case | None = None
     link: Link | None = None
     judged: Judged | None = None
+    misprint: Finding | None = None
 
     @property
     def name(self) -> str:
@@ -49,8 +52,19 @@ class Assertion:
         return problem and (problem.statement.conclusion, problem.statement.hypotheses)
 
 
+def _misprint(link: Link, findings: Sequence[Finding]) -> Finding | None:
+    """One in its right side, or in the first side of its chain."""
+    chain = link.parsed.chain
+    first, last = (chain.formula.locate(k) for k in (chain.spans[link.k][bool(link.k)], chain.spans[link.k + 1][1]))
+    suspects = (each for each in findings if each.kind == "suspect")
+    return next((each for each in suspects if first <= Place(each.file, each.line, each.column) <= last), None)
+
+
 def assertions(plan: Plan) -> list[Assertion]:
-    return [*(Assertion(case) for case in plan.cases), *(Assertion(link=link) for link in plan.links)]
+    return [
+        *(Assertion(case) for case in plan.cases),
+        *(Assertion(link=link, misprint=_misprint(link, plan.findings)) for link in plan.links),
+    ]
 
 
 def _likeliest(

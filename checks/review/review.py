@@ -39,7 +39,7 @@ def _entry(assertion: Assertion) -> Entry:
     assert assertion.link and assertion.judged
     judged, place = assertion.judged, assertion.link.place
     if judged.entry is None:
-        told = judged.finding or Finding("unchecked", None, "it reads as a definition")
+        told = assertion.misprint or judged.finding or Finding("unchecked", None, "it reads as a definition")
         judged.entry = Entry(f"line-{place.line}", "undecided", place.file, place.line, place.column, assertion.text)
         judged.entry.message, judged.entry.title, judged.entry.repair = told.message, assertion.link.title, told.repair
         judged.entry.tightest = judged.witness
@@ -96,6 +96,7 @@ class _Review:
         found = {a: e for a, e in found.items() if a.case or a in self.reworded or e in (BREAKS, MENDS)}
         # The relations around a slip may be all that is in balance with it.
         found = {a: e for a, e in found.items() if a in self.reworded or not self._is_unbalanced(a)}
+        found |= dict.fromkeys(self._shortened(), MENDS)
         found |= self._preferred(found) if {BREAKS, MENDS}.isdisjoint(found.values()) else {}
         # One slip can tip other links either way, as a false premise does. The edited ones tell which way it goes.
         votes: Counter[tuple[object, str]] = Counter()
@@ -113,6 +114,13 @@ class _Review:
             return {each: verdict for each, verdict in found.items() if verdict != "holds"}
         defining = {a for a in found if a.link and state(a) == "defines" and self._is_built_on([a.link.place.line])}
         return {each: verdict for each, verdict in found.items() if each not in defining or verdict != UNJUDGED}
+
+    def _shortened(self) -> Iterator[Assertion]:
+        """The edited links whose chains have lost a link that raised an alarm."""
+        lost = {each.link.parsed for each in self.removed if each.link and is_alarm(each)}
+        for each in self.reworded.intersection(self.new):
+            if (was := self.pairs.get(each)) and was.link and was.link.parsed in lost and not is_alarm(each):
+                yield each
 
     def _is_unbalanced(self, assertion: Assertion) -> bool:
         return any(each and each.link and each.link.imbalance for each in (assertion, self.pairs.get(assertion)))
@@ -166,7 +174,7 @@ class _Review:
                 and (each in effects or not self.options.changed_only)
             ):
                 yield each.judged.finding
-            elif effects.get(each) == BREAKS and (entry := _entry(each)).verdict == "undecided":
+            elif effects.get(each) == BREAKS and not each.misprint and (entry := _entry(each)).verdict == "undecided":
                 shown = {
                     "formula": entry.formula,
                     "title": entry.title,
@@ -178,7 +186,7 @@ class _Review:
     def resolved(self, effects: Mapping[Assertion, str]) -> Iterator[Finding]:
         """The alarms on links of the old text that the new one no longer has."""
         mended = [self.pairs[each] for each, verdict in effects.items() if verdict == MENDS]
-        for each in (each for each in (*mended, *self.removed) if each.link and is_alarm(each)):
+        for each in (each for each in (*mended, *self.removed) if each.link and is_alarm(each) and not each.misprint):
             was = _entry(each)
             yield finding(
                 "suspect", was.id, was.message or "refuted", Place(was.file, was.line, was.column), formula=was.formula

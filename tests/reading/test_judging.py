@@ -108,6 +108,11 @@ TWINS = {
         r"r(a+b)+r^2a+r^2b",
         r"2z(a+b)+z^2a+z^2b",
     ),
+    "a mean over every member": (
+        r"Let $s_i$ be independent Rademacher signs. Then $$\mathbb E_{s_i}[(\sum_{i=1}^ns_i)^2]+a=n+a.$$",
+        "=n+",
+        "=2n+",
+    ),
     "a table of laws": (
         "| Law | Mean | Variance |\n|---|---|---|\n| $\\mathrm{Bin}(n,q)$ | $nq$ | $nq(1-q)$ |\n",
         "1-q",
@@ -157,6 +162,8 @@ def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
         "Two rules:\n\n- $w=\\frac{a^2+b}{c}$, the plain one\n- $w=\\frac{a^2-b}{c}$, the other one",
         r"The share is about $s=a/(b+c$) in each group.",
         r"Then $$R(Q^\top Q)^{-1}Q^\top y=RQ^\top y.$$",
+        r"Two steps are $$z=w-t\nabla g(w)$$ and, where it helps, $$z=w-tc\nabla g(w).$$",
+        r"Let $D(m,v)=m^2/v+\log v$. With $w=1/v$, this becomes $$D(m,w)=m^2w-\log w.$$",
         "A rule:\n\n- $K=7$: say $d(u)=1$\n- $K=6$: say $d(u)=0$",
     ],
 )
@@ -306,3 +313,8 @@ def test_a_substitution_reaches_the_probability(states):
 def test_a_display_that_ends_a_theorem_belongs_to_it(read):
     text = '<div class="theorem"><p>Theorem 1. For $a>0$,</p></div><p>$$a+1/a\\ge2.$$</p>'
     assert [link.is_stated for link in read(text, ".html")] == [True]
+
+
+def test_a_matrix_whose_pseudoinverse_is_taken_may_be_singular(states):
+    assert states(r"Let $S\in\mathbb R^{p\times p}$. Then $$v^\top SS^+Sv=v^\top Sv.$$") == ["holds"]
+    assert states(r"Let $S\in\mathbb R^{p\times p}$. Then $$v^\top S^+Sv=v^\top v.$$") != ["holds"]

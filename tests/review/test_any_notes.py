@@ -96,3 +96,23 @@ def test_an_undecided_link_that_departs_from_its_neighbours_is_a_suspect():
 
 def test_an_undecided_link_that_is_only_written_otherwise_is_not():
     assert effects(reviewed(BOUNDS, BOUNDS.replace(LAST, r"\frac{u+\log(9m^2)}{m}}+c"))) == {"cannot be judged"}
+
+
+def test_a_misprint_is_told_apart_in_both_directions():
+    right = r"Then $$\|v\|=\|(\hat c_1,\ldots,\hat c_j,\ldots,\hat c_p)\|+g(v).$$"
+    wrong = right.replace(r"\hat c_j", "c_j")
+    assert effects(reviewed(right, wrong)) == {"introduces an error"}
+    assert effects(reviewed(wrong, right)) == {"fixes an error"}
+    assert [each.kind for each in reviewed(right, wrong).findings].count("suspect") == 1
+
+
+def test_a_link_that_held_may_not_turn_into_a_definition():
+    right = r"Let $G(t)=t^3+at$. Then $$G'(t)=3t^2+a.$$"
+    assert effects(reviewed(right, right.replace("G'", "g'"))) == {"introduces an error"}
+
+
+def test_a_chain_that_loses_its_false_link_is_fixed():
+    right = r"Then $$w=2\cdot3+4=6+4.$$"
+    wrong = right.replace("6+4", "10=4")
+    assert "introduces an error" in effects(reviewed(right, wrong))
+    assert effects(reviewed(wrong, right)) == {"fixes an error"}

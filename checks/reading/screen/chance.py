@@ -157,7 +157,13 @@ def _averaged(world: World, tree: Node, only: Sequence[Node], at: At) -> Floats:
             world.value(each, at)
     keys = [key for key in random_keys(world, [*terms, *events], at) if key not in held]
     if chosen := random_keys(world, only, at):
-        keys = [key for key in keys if key in chosen]
+        # A member with an index that nothing binds stands for all of them.
+        every = {
+            each.args[0].text
+            for each in only
+            if each.args and (each.args[-1].text,) not in at.values and each.args[-1].op == "sym"
+        }
+        keys = [key for key in keys if key in chosen or key[0] in every]
     if not keys:
         settled = held or chosen or (STAND_IN not in probed and any(part.op == "expect" for part in terms[0].walk()))
         return world.value(terms[0], at) if tree.op == "expect" and settled else world.stand_in(tree, at)

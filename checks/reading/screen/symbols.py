@@ -246,6 +246,8 @@ def _matrix(world: World, name: str, raw: Floats) -> Floats:
     if "idempotent" in traits:
         basis = np.linalg.qr(raw)[0][..., :-1]
         return basis @ basis.swapaxes(-1, -2)
+    if "definite" in traits and world.has(name, "singular"):  # as one is whose pseudoinverse is taken
+        return raw[..., 1:] @ raw[..., 1:].swapaxes(-1, -2) / rows
     if "definite" in traits:
         return (raw @ raw.swapaxes(-1, -2) / rows + eye / 2) * np.exp(world.deal.spread * raw[..., :1, -1:])
     return (raw + raw.swapaxes(-1, -2)) / 2 if "symmetric" in traits else raw / 2 + eye
