@@ -61,3 +61,5 @@ def main() -> int:
             raise
         _complain(f"lemmacheck: {described(error)}")
         return 2
+    finally:
+        gc.freeze()  # which spares the collections at exit

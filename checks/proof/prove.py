@@ -1,5 +1,6 @@
 """Proves a statement for all values and all dimensions, from its hypotheses and the steps of a proof."""
 
+import gc
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -30,7 +31,10 @@ LINK, CONDITION = 1_500_000, 250_000
 
 def prove(statement: Statement, steps: Sequence[Step] = ()) -> Proof:
     """The premises are taken to be true; everything else is shown."""
-    return Attempt(statement, steps).outcome()
+    proof = Attempt(statement, steps).outcome()
+    # The attempt is a cycle of few objects, which would seldom rouse the collector, but it holds 17 MB of z3's.
+    gc.collect(1)
+    return proof
 
 
 class Attempt:

@@ -5,9 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from checks.language.notation import Type
 from checks.language.tree import RELATIONS, Node
 from checks.running import fingerprints
 from checks.running.tasks import Problem, Prove, Task
+
+_PLAIN = frozenset({str, int, bool})
 
 
 def _digest(text: str) -> str:
@@ -24,12 +27,18 @@ class _Speller:
         self.spans = spans
         # Holding the value keeps its id from being used again.
         self.known: dict[int, tuple[Any, str]] = {}
+        self.types: dict[Type, str] = {}
 
     def tree(self, tree: Node) -> str:
         span = tree.span if self.spans and tree.op in RELATIONS else ""
         return f"{tree.op}{tree.text!r}{span}[{''.join(map(self.tree, tree.args))}]"
 
     def spell(self, value: Any) -> str:
+        if value is None or type(value) in _PLAIN:
+            return repr(value)
+        if type(value) is Type:
+            # Statements that come from the cache have equal types, but share none.
+            return self.types.get(value) or self.types.setdefault(value, self._afresh(value))
         if id(value) not in self.known:
             self.known[id(value)] = value, self._afresh(value)
         return self.known[id(value)][1]

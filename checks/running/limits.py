@@ -1,6 +1,7 @@
 """What a worker process may use. The kernel enforces it, so it holds inside a solver's C code too."""
 
 import ctypes
+import gc
 import mmap
 import os
 import signal
@@ -55,6 +56,9 @@ def confine(memory: int) -> None:
         from threadpoolctl import threadpool_limits
 
         threadpool_limits(1)
-    os.environ.update(ONE_THREAD)
+    # Other packages' plugins for Hypothesis would only cost their imports.
+    os.environ.update(ONE_THREAD, HYPOTHESIS_NO_PLUGINS="1")
+    # The collector would copy each inherited page that it visits.
+    gc.freeze()
     if sys.platform == "linux":
         _confine_on_linux(memory)

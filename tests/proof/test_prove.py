@@ -1,12 +1,15 @@
 """The rules about steps, types, outcomes and constants, each with the misuse that it has to stop."""
 
+import gc
 import subprocess
 import sys
 
 import pytest
+import z3
 
 from checks.language.notation import INTEGER, REAL, SET, Type, function
 from checks.language.parser import parse
+from checks.language.standalone import read_statement
 from checks.language.statement import Statement
 from checks.language.tree import sym
 from checks.proof.prove import prove
@@ -215,3 +218,17 @@ def test_z3_survives_a_limit_that_falls_within_a_hard_polynomial():
     )
     solver = Solver(0)
     assert not any(solver.refutes(problem, "nlsat", limit) for limit in range(2000, 100_000, 6000))
+
+
+def test_a_proof_lets_go_of_its_solver():
+    def contexts():
+        return sum(type(each) is z3.Context for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = contexts()
+        assert "z3" in prove(read_statement(r"x+3/x\ge2\sqrt3", ["x>0"])).method
+        assert contexts() == before
+    finally:
+        gc.enable()
