@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 from checks.checking.recipes import Recipe
 from checks.checking.variations import TIGHT, Variations
@@ -39,6 +39,7 @@ class BestConstant:
     stated: Fraction
     seed: int
     effort: str
+    shares: ClassVar[int] = 5
 
     def run(self) -> Outcome:
         variations = Variations(self.recipe, self.name, self.seed, self.effort)
@@ -63,7 +64,7 @@ class BestConstant:
 class WithoutHypothesis:
     """`text` is what is left under `name`, unless that is the hypotheses themselves.
 
-    Its outcome is that of the search, or nothing if the claim is unchanged.
+    Its outcome has the `witness`, which is not looked for if the claim is still proved, or nothing if it is unchanged.
     """
 
     recipe: Recipe
@@ -78,6 +79,8 @@ class WithoutHypothesis:
         )
         if case is None or case.problem is None:
             return {}
+        if self.recipe.proves_with_less(case):
+            return {"witness": None, "undefined": False}
         outcome = Search(case.problem, self.seed, self.effort).run()
         undefined = outcome["verdict"] == "undecided" and not outcome["inconclusive"] and outcome["tightest"]
         return {"witness": case.quoted(outcome["witness"] or undefined), "undefined": bool(undefined)}

@@ -127,3 +127,15 @@ class Recipe:
             if all(case.compiler.statement(each) == before.statement(each) for each in _ancestry(case.claim)[1:]):
                 return prove(case.problem.statement, case.compiler.steps(case.claim)).proved
         return False
+
+    def proves_with_less(self, case: Case) -> bool:
+        """Whether a catalogue's claim that has only lost hypotheses still follows from its premises as they were."""
+        from checks.proof.prove import prove
+
+        assert case.problem is not None
+        before, after = self.problem.statement, case.problem.statement
+        weakened = replace(before, hypotheses=after.hypotheses) == after and {*after.hypotheses} < {*before.hypotheses}
+        if not (weakened and self.founded and (claim := self.claim)) or claim.proof is None:
+            return False
+        proof = prove(after, _compiler(self.source, self.problem.catalogue).steps(claim))
+        return proof.proved and not proof.assuming

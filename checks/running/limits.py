@@ -21,7 +21,10 @@ _PR_SET_PDEATHSIG = 1
 
 
 def allowance(task: Task) -> float:
-    return PROOF_SECONDS if isinstance(task, Prove) else SEARCH_SECONDS[getattr(task, "effort", "normal")]
+    """A task that makes many searches says how many `shares` it needs."""
+    if isinstance(task, Prove):
+        return PROOF_SECONDS
+    return SEARCH_SECONDS[getattr(task, "effort", "normal")] * getattr(task, "shares", 1)
 
 
 def set_clock(seconds: float) -> None:

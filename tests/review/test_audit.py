@@ -1,6 +1,9 @@
 import json
 
 import pytest
+from running import toy
+
+from checks.running.tasks import Search
 
 
 def audited(lemmacheck, *arguments):
@@ -30,3 +33,16 @@ def test_mutants_constants_and_hypotheses_of_an_annotated_claim(lemmacheck, fold
     assert not result["findings"]
     assert {row["hypothesis"]: row["needed"] for row in result["hypotheses"]} == {"x>0": True, "x<100": False}
     assert "mutants:" in lemmacheck("audit", "notes.md")[1]
+
+
+def test_a_hypothesis_that_the_proof_does_without_is_not_searched(lemmacheck, folder, monkeypatch):
+    arguments = toy.write(folder)
+    search = Search.run
+
+    def only_for_the_ratio(task):
+        assert task.problem.statement.hypotheses or task.problem.host != "tangent"
+        return search(task)
+
+    monkeypatch.setattr(Search, "run", only_for_the_ratio)
+    result = audited(lemmacheck, *arguments, "--only=tangent", "--only=ratio", "--effort=quick")
+    assert {row["claim"]: row["needed"] for row in result["hypotheses"]} == {"tangent": False, "ratio": True}
