@@ -17,6 +17,7 @@ from checks.errors import ReadError
 from checks.language.guesses import Source
 from checks.language.printer import latex
 from checks.language.standalone import read_statement
+from checks.language.tokens import spelling
 from checks.language.tree import Node
 from checks.proof.steps import Step
 from checks.results import Entry
@@ -54,6 +55,20 @@ class Case:
     def definitions(self) -> dict[str, Node]:
         """Those of the document's definitions that the statement was read through."""
         return self.compiler.abbreviations(self.claim) if self.claim and self.compiler else {}
+
+    @property
+    def changed(self) -> list[str]:
+        """The labels that it was read from, at which the document differs from the catalogue."""
+        if self.claim is None or self.compiler is None:
+            return []
+        reading, own = self.compiler.reading, self.compiler.own
+        return [
+            label
+            for label in self.claim.labels
+            if label in self.labels
+            if spelling(reading[label].latex) != spelling(own[label].latex)
+            or reading[label].properties != own[label].properties
+        ]
 
     def quoted(self, instance: Any) -> Any:
         """The instance with its deciding link in the document's own symbols, not with definitions unfolded."""

@@ -85,15 +85,8 @@ def _suspect(case: Case) -> str | None:
     """The formula to change: one that differs from the catalogue's, in the conclusion if possible."""
     if case.claim is None or case.compiler is None:
         return STATEMENT
-    reading, own = case.compiler.reading, case.compiler.own
     used = [label for label in case.claim.labels if label in case.labels]
-    changed = [
-        label
-        for label in used
-        if spelling(reading[label].latex) != spelling(own[label].latex)
-        or reading[label].properties != own[label].properties
-    ]
-    return next((label for label in changed or used if reading[label].latex), None)
+    return next((label for label in case.changed or used if case.compiler.reading[label].latex), None)
 
 
 def _intended(case: Case, name: str, earlier: Mapping[int, str]) -> tuple[str, ...]:

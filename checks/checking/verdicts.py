@@ -1,6 +1,6 @@
 """Weighing the outcomes of search and proof into verdicts and findings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -113,13 +113,31 @@ def _first_effort(case: Case, effort: str) -> str:
     return "quick" if case.claim and case.steps is not None and effort == "normal" else effort
 
 
+def _is_refuted(case: Case, outcomes: Outcomes) -> bool:
+    return bool(outcomes.get((id(case), "search"), {}).get("witness")) and not (case.claim and case.claim.denies)
+
+
+def _resting_on(cases: Sequence[Case], is_root: Callable[[Case], bool]) -> set[int]:
+    """The ids of the cases that have such a one among their premises, directly or not."""
+    shaken, found = set[str](), set[int]()
+    for case in _in_order(cases):
+        if case.claim and any(each.id in shaken and not each.cited for each in case.claim.premises):
+            found.add(id(case))
+        if id(case) in found or is_root(case):
+            shaken.add(case.entry.id)
+    return found
+
+
 def _unsettled(cases: Sequence[Case], outcomes: Outcomes, effort: str) -> Iterator[Case]:
+    """Those that were searched quickly to no end, but for any that rests on the very changes which refute another."""
     named = {case.entry.id: case for case in cases if case.claim}
+    errors = [set(case.changed) for case in named.values() if _is_refuted(case, outcomes) and case.changed]
     for case in named.values():
         if case.problem and not case.vetted and _first_effort(case, effort) != effort:
             evidence = outcomes[id(case), "search"]
-            proved = evidence.get("verdict") == "supported" and _follows(case, named, outcomes)
-            if not (proved or evidence.get("witness")):
+            spared = any(error.issubset(case.changed) for error in errors)
+            settled = evidence.get("verdict") == "supported" and (spared or _follows(case, named, outcomes))
+            if not (settled or evidence.get("witness")):
                 yield case
 
 
@@ -131,7 +149,7 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
     """Fill in the verdicts. The cases of a group may be premises of each other.
 
     A vetted statement is searched briefly. An edited claim is searched quickly, and in full only if that and its proof
-    settle nothing.
+    settle nothing. A proof that rests on an edited claim waits for its search, and is of no use if that refutes it.
     """
 
     def run(tasks: Mapping[tuple[int, str], Task]) -> Outcomes:
@@ -158,7 +176,11 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
             tasks[id(case), "literal"] = search(case, case.literal)
         if case.steps is not None:
             tasks[id(case), "proof"] = Prove(problem.statement, case.steps)
-    outcomes = run(tasks)
+    waiting = {(each, "proof") for cases in groups for each in _resting_on(cases, lambda case: not case.vetted)}
+    outcomes = run({key: task for key, task in tasks.items() if key not in waiting})
+    vain = {each for cases in groups for each in _resting_on(cases, lambda case: _is_refuted(case, outcomes))}
+    outcomes |= {key: {"proved": False} for key in tasks if key in waiting and key[0] in vain}
+    outcomes |= run({key: task for key, task in tasks.items() if key not in outcomes})
     unsettled = (case for cases in groups for case in _unsettled(cases, outcomes, options.effort))
     outcomes |= run({(id(case), "search"): search(case, case.problem) for case in unsettled if case.problem})
     findings = [_weigh(cases, outcomes) for cases in groups]

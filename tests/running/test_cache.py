@@ -45,8 +45,9 @@ ALL = [r"y\ge2x", r"y/x\ge2", "z^4+1>0"]
 EDITS = {
     "claim": ("z^4+1>0", "z^4-1>0", [], 1, ["z^4-1>0", "proof"]),
     "hypothesis": ("x>0", "x<0", [], 1, [*ALL[:2], "proof", "proof"]),
-    "definition": ("y=x^2+1", "y=x^2", [], 1, [*ALL[:2], "proof", "proof"]),
-    "premise": (r"y\ge2x", r"y\ge3x", [], 1, [r"y\ge3x", "proof", "proof"]),
+    "definition": ("y=x^2+1", "y=x^2", [], 1, [*ALL[:2], "proof"]),
+    "premise": (r"y\ge2x", r"y\ge3x", [], 1, [r"y\ge3x", "proof"]),  # a proof from a refuted premise is not tried
+    "true premise": (r"y\ge2x", r"y\ge x", [], 0, [r"y\ge x", "proof", "proof"]),
     "prose": ("# Squares\n", "# On squares\n\nSome new words.\n", [], 0, []),
     "moved lines": ("# Apart", "\n\n\n# Apart", [], 0, []),
     "respelling": (r"y/x\ge2", r"\frac{y}{x}\geq 2", [], 0, [r"\frac{y}{x}\geq 2"]),
@@ -64,6 +65,17 @@ def test_an_edit_reruns_what_it_touches_and_equals_a_fresh_run(edit, lemmacheck,
     cached = lemmacheck(*common, *toy.write(folder, old, new), *options)
     assert (cached[0], ran) == (status, touched)
     assert cached == lemmacheck(*common, *toy.write(folder, old, new), *options, "--no-cache", "--jobs", "1")
+
+
+@pytest.mark.parametrize(("definition", "status", "searches"), [("y=2x+1", 0, 2), ("y=x^2", 1, 1)])
+def test_no_second_search_under_a_change_that_is_known_to_be_wrong(
+    definition, status, searches, lemmacheck, folder, ran
+):
+    arguments = toy.write(folder, "y=x^2+1", definition)
+    notes = folder / "notes.md"
+    notes.write_text(notes.read_text().replace(r"y/x\ge2", r"\Gamma(y)\ge0.8"))
+    assert lemmacheck("check", *arguments)[0] == status
+    assert ran.count(r"\Gamma(y)\ge0.8") == searches
 
 
 def test_the_bundled_statements_with_one_edit(lemmacheck, ran):
