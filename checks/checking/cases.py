@@ -58,14 +58,14 @@ class Case:
 
     @property
     def changed(self) -> list[str]:
-        """The labels that it was read from, at which the document differs from the catalogue."""
+        """The labels that it was read from, at which the document differs from the catalogue, and those deleted."""
         if self.claim is None or self.compiler is None:
             return []
         reading, own = self.compiler.reading, self.compiler.own
         return [
             label
             for label in self.claim.labels
-            if label in self.labels
+            if label in self.labels or reading[label].state == "deleted"
             if spelling(reading[label].latex) != spelling(own[label].latex)
             or reading[label].properties != own[label].properties
         ]

@@ -86,7 +86,8 @@ def _suspect(case: Case) -> str | None:
     if case.claim is None or case.compiler is None:
         return STATEMENT
     used = [label for label in case.claim.labels if label in case.labels]
-    return next((label for label in case.changed or used if case.compiler.reading[label].latex), None)
+    changed = [label for label in case.changed if label in used]
+    return next((label for label in changed or used if case.compiler.reading[label].latex), None)
 
 
 def _intended(case: Case, name: str, earlier: Mapping[int, str]) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from checks.checking.cases import Case
@@ -117,6 +118,12 @@ def _is_refuted(case: Case, outcomes: Outcomes) -> bool:
     return bool(outcomes.get((id(case), "search"), {}).get("witness")) and not (case.claim and case.claim.denies)
 
 
+def _has_failed(case: Case, outcomes: Outcomes) -> bool:
+    """Whether it is known by now that the case will not be proved."""
+    proof = outcomes.get((id(case), "proof"), {"proved": True})
+    return _is_refuted(case, outcomes) or not (proof.get("proved") or (case.claim and case.claim.denies))
+
+
 def _resting_on(cases: Sequence[Case], is_root: Callable[[Case], bool]) -> set[int]:
     """The ids of the cases that have such a one among their premises, directly or not."""
     shaken, found = set[str](), set[int]()
@@ -149,7 +156,7 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
     """Fill in the verdicts. The cases of a group may be premises of each other.
 
     A vetted statement is searched briefly. An edited claim is searched quickly, and in full only if that and its proof
-    settle nothing. A proof that rests on an edited claim waits for its search, and is of no use if that refutes it.
+    settle nothing. A proof that rests on an edited claim waits for that, and is of no use unless that is proved.
     """
 
     def run(tasks: Mapping[tuple[int, str], Task]) -> Outcomes:
@@ -176,11 +183,19 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
             tasks[id(case), "literal"] = search(case, case.literal)
         if case.steps is not None:
             tasks[id(case), "proof"] = Prove(problem.statement, case.steps)
-    waiting = {(each, "proof") for cases in groups for each in _resting_on(cases, lambda case: not case.vetted)}
-    outcomes = run({key: task for key, task in tasks.items() if key not in waiting})
-    vain = {each for cases in groups for each in _resting_on(cases, lambda case: _is_refuted(case, outcomes))}
-    outcomes |= {key: {"proved": False} for key in tasks if key in waiting and key[0] in vain}
-    outcomes |= run({key: task for key, task in tasks.items() if key not in outcomes})
+
+    def proofs_resting_on(is_root: Callable[[Case], bool]) -> set[tuple[int, str]]:
+        return {(each, "proof") for cases in groups for each in _resting_on(cases, is_root)} & tasks.keys()
+
+    def is_open(case: Case) -> bool:
+        return not case.vetted and any((id(case), kind) in pending for kind in ("search", "proof"))
+
+    outcomes: Outcomes = {}
+    while pending := tasks.keys() - outcomes.keys():
+        ready = pending - proofs_resting_on(is_open)
+        outcomes |= run({key: task for key, task in tasks.items() if key in ready})
+        for key in proofs_resting_on(partial(_has_failed, outcomes=outcomes)):
+            outcomes.setdefault(key, {"proved": False})
     unsettled = (case for cases in groups for case in _unsettled(cases, outcomes, options.effort))
     outcomes |= run({(id(case), "search"): search(case, case.problem) for case in unsettled if case.problem})
     findings = [_weigh(cases, outcomes) for cases in groups]

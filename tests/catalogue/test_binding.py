@@ -148,6 +148,12 @@ def test_deleted_formula_hypothesis_widens_the_search():
     assert entry.verdict == "refuted"
 
 
+def test_a_case_knows_the_hypothesis_that_was_deleted():
+    plan = make_plan(edited(r"is well specified when $f^*\in\mathcal F$ holds", "holds"), Options())
+    changed = {case.entry.id: case.changed for case in plan.cases}
+    assert (changed["basic-inequality"], changed["young"]) == (["feasible-truth"], [])
+
+
 def test_swapped_property_widens_the_search():
     entry, _ = checked("subgradient-exists", "an open convex", "a closed convex")
     assert entry.verdict == "refuted"
