@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from checks.checking.cases import Case
+from checks.checking.recipes import surrounding
 from checks.language.tree import Node
 from checks.options import Options
 from checks.results import Finding
@@ -44,6 +45,11 @@ def _instances(case: Case, findings: Sequence[Finding]) -> Iterator[tuple[Proble
             yield case.literal, finding.witness
 
 
+def _own(case: Case) -> list[str]:
+    """What the author says beside a formula that was added to a catalogue's text."""
+    return case.entry.source.get("given", []) if "host" in case.entry.source else []
+
+
 def add_working(cases: Sequence[Case], findings: Sequence[Finding], options: Options) -> None:
     """An instance that cannot be worked out keeps its plain values."""
     found = [(case, p, instance) for case in cases for p, instance in _instances(case, findings) if p and instance]
@@ -52,8 +58,8 @@ def add_working(cases: Sequence[Case], findings: Sequence[Finding], options: Opt
             problem,
             json.dumps(instance),
             case.entry.reading,
-            case.entry.definitions + case.entry.hypotheses,
-            case.definitions,
+            [*case.entry.definitions, *case.entry.hypotheses, *_own(case)],
+            surrounding(case),
         )
         for case, problem, instance in found
     ]

@@ -48,6 +48,19 @@ def rebuild(entry: Entry, origin: str) -> Case:
     return Case(entry, problem, text=text, claim=claim, compiler=compiler)
 
 
+def surrounding(case: Case) -> dict[str, Node]:
+    """The catalogue's definitions that a case was read through, also if its formula is one that the author added."""
+    source = case.entry.source
+    if "catalogue" not in source or "scope" not in source or not case.problem:
+        return case.definitions
+    compiler, setting = _compiler(source, case.problem.catalogue), Setting(*source["scope"])
+    _, labels = inherited(source[STATEMENT], source["given"], setting, compiler)
+    facts = compiler.meanings(setting.scope(compiler)).definitions
+    return {
+        name: f.tree for name, f in facts.items() if isinstance(f.origin.place, frozenset) and f.origin.place <= labels
+    }
+
+
 def _ancestry(claim: Claim) -> list[Claim]:
     return list(dict.fromkeys([claim, *(each for premise in claim.premises for each in _ancestry(premise))]))
 

@@ -9,6 +9,7 @@ from catalogue.editing import NOTES, edited
 from checks.checking.plan import make_plan
 from checks.checking.verdicts import judge_cases
 from checks.options import Options
+from checks.output.witness import steps
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "wide_radius.py"
 THEOREM = "Let $\\mathcal F^*$ be star-shaped", "Theorem 5. Let $\\mathcal F^*$ be star-shaped"
@@ -57,7 +58,11 @@ def added(after, remark):
     ],
 )
 def test_remark_is_judged_in_its_scope(after, remark, verdicts):
-    assert added(after, remark).verdict in verdicts
+    entry = added(after, remark)
+    assert entry.verdict in verdicts
+    if entry.witness:
+        (left,) = steps(entry.witness, "left")
+        assert not any(word in left for word in ("nearest", r"\sup", r"\arg"))
 
 
 def test_no_refutation_rests_on_words_that_were_not_read():
