@@ -24,7 +24,7 @@ from checks.search.strategies import MAKERS, MODELS
 from checks.search.trial import GRANTED, SEARCH_BITS
 from checks.values.arrays import linear
 from checks.values.calculus.piecewise import crossings
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.evaluate import Environment, Unsupported, Value, evaluate, evaluate_number, judge
 from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, ball, is_exact, precision, rational, whole
 from checks.values.terms import Variable
 
@@ -234,7 +234,7 @@ class _Builder:
     def _root(self, step: Step, equation: Node, values: Values) -> Value:
         x, env = Variable(), values.of(step.conditions, but=step.name)
         roots = []
-        for point in crossings(evaluate(equation, {**env, step.name: x}), x):
+        for point in crossings(evaluate_number(equation, {**env, step.name: x}), x):
             with suppress(Undefined):
                 roots += [point] * all(judge(each, {**env, step.name: point}).holds or 0 for each in step.conditions)
         if not roots:
@@ -271,7 +271,9 @@ def _made(maker: Maker, values: Values) -> Environment:
     return maker.build(values)
 
 
-def _patterned(sizes: tuple[int, ...], head: int, decay: fmpq, first: fmpq, later: fmpq, off: fmpq = ZERO) -> Value:
+def _patterned(
+    sizes: tuple[int, ...], head: int, decay: fmpq, first: fmpq, later: fmpq, off: fmpq = ZERO
+) -> linear.Array:
     """A vector, or a matrix's diagonal, of one value and then another, times a falling power of the place."""
     line = [(first if k < head else later) * rounded((k + 1) ** -float(decay), 3) for k in range(min(sizes))]
     result = np.full(sizes, off, dtype=object)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Set
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from checks.language.tree import Node
 from checks.values.evaluate import Environment, Value
@@ -18,6 +18,7 @@ _MATH = re.compile(r"\$([^$]*)\$")
 _NESTING = re.compile(r"\\text\{[^{}]*\}|\\left|\\right|\\?[{}()\[\]]")
 
 
+@runtime_checkable
 class Narrator(Protocol):
     """A model offers one as the entry "narrator" of its environment. Prose has its formulas between dollars.
 
@@ -44,7 +45,7 @@ class Narrator(Protocol):
 
 
 def narrator_of(env: Environment) -> Narrator | None:
-    return env.get("narrator")
+    return found if isinstance(found := env.get("narrator"), Narrator) else None
 
 
 def is_private(name: str) -> bool:

@@ -91,7 +91,9 @@ class Laws:
             self.derived[tree] = " and ".join(f"${line}$" for line in lines)
 
     def note_mean(self, term: Value, subject: str) -> None:
-        if self.narrator and self.multiple(term, subject) and not isinstance(law := term.law, Chi):
+        if not (self.narrator and self.multiple(term, subject) and isinstance(term, Quantity)):
+            return
+        if not isinstance(law := term.law, Chi):
             (power,) = term.terms
             if variable := self._variable(law, power):
                 with suppress(Unknown):

@@ -10,9 +10,9 @@ from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, node, num, rewrite
 from checks.search.algebra import affine, degree, is_affine, residual
 from checks.search.spaces import rounded
 from checks.values.arrays import linear
-from checks.values.arrays.linear import Array, identity
+from checks.values.arrays.linear import Array, as_array, identity
 from checks.values.binders import instances
-from checks.values.evaluate import Environment, evaluate, judge
+from checks.values.evaluate import Environment, evaluate, evaluate_number, judge
 from checks.values.functions import power
 from checks.values.numbers import (
     GREATER,
@@ -25,6 +25,7 @@ from checks.values.numbers import (
     is_exact,
     midpoint,
     reciprocal,
+    whole,
 )
 
 _IDENTITY = node("identity")
@@ -111,7 +112,7 @@ class Shape:
     def _order(self, hypothesis: Node) -> None:
         found = affine(residual(hypothesis), self.name)
         if found and not found[0].free and found[0].op != "mul":
-            slope = evaluate(found[0], {})
+            slope = evaluate_number(found[0], {})
             bound = node("div", node("neg", found[1]), found[0])
             (self.below if (slope > 0) == hypothesis.op.startswith("succ") else self.above).append(bound)
             self.traits |= {"symmetric"} if hypothesis.op.endswith("eq") else {"symmetric", "definite"}
@@ -131,7 +132,7 @@ class Shape:
         """From a square of entries, if it is rigid, and otherwise from entries in its own shape."""
         size = len(raw)
         rank = size if rank is None else rank
-        rank = rank if self.rank is None else int(evaluate(self.rank, env))
+        rank = rank if self.rank is None else whole(evaluate(self.rank, env))
         if self.traits & {"idempotent", "involution"} or self.traits >= {"orthogonal", "symmetric"}:
             other = ZERO if "idempotent" in self.traits else -ONE
             spectrum = np.array([ONE if k < rank else other for k in range(size)], dtype=object)
@@ -150,11 +151,11 @@ class Shape:
         """A semidefinite matrix, moved between the last bounds stated in the matrix order."""
         low, high = (evaluate(bounds[-1], env) if bounds else None for bounds in (self.below, self.above))
         if high is None or self.is_rigid:
-            return value if low is None or self.is_rigid else linear.add(value, low)
+            return value if low is None or self.is_rigid else as_array(linear.add(value, low))
         if low is None:
-            return linear.add(-value, high)
-        room = linear.add(linear.add(value * ZERO, high), -low)
-        return linear.add(room - room @ linear.inverse(room + value) @ room, low)  # their parallel sum
+            return as_array(linear.add(-value, high))
+        room = as_array(linear.subtract(linear.add(value * ZERO, high), low))
+        return as_array(linear.add(room - room @ linear.inverse(room + value) @ room, low))  # their parallel sum
 
     def finished(self, value: Array, env: Environment) -> tuple[Array, list[Node]]:
         """With the equations and the bounds on its size met, and the hypotheses that thereby hold for certain."""

@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from checks.search.complements import OneMinus
-from checks.values.arrays.linear import Row, describe, is_array
+from checks.values.arrays.linear import Array, Row, describe, is_array
 from checks.values.digits import show
 from checks.values.numbers import Bracket, Number, Symbolic, ball, is_exact, is_number, is_zero
 from checks.values.protocols import Random, offers
@@ -61,7 +61,7 @@ def _without_code(text: str) -> str:
     return re.sub(r"√\((\w+)\)", r"√\1", text).replace("*", "·")
 
 
-def _abridged(line: Sequence[Any], write: Callable[[Any], str], dots: str) -> list[str]:
+def _abridged(line: Sequence[Any] | Array, write: Callable[[Any], str], dots: str) -> list[str]:
     """Long runs of one entry, or else the middle, give way to dots."""
     entries = [write(entry) for entry in line]
     if len(entries) <= _LONGEST:
@@ -77,7 +77,7 @@ def _run_lengths(vector: Any) -> str:
     return f", in runs of {' and '.join(map(str, lengths))}" if len(vector) > _LONGEST and 1 < len(lengths) <= 3 else ""
 
 
-def _listed(line: Sequence[Any], write: Callable[[Any], str]) -> str:
+def _listed(line: Sequence[Any] | Array, write: Callable[[Any], str]) -> str:
     return f"({', '.join(_abridged(line, write, '…'))})"
 
 

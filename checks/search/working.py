@@ -43,6 +43,7 @@ from checks.values.evaluate import Value
 from checks.values.judgement import Judgement, order
 from checks.values.numbers import (
     ONE,
+    Number,
     at_most,
     bounds,
     is_exact,
@@ -210,8 +211,9 @@ class _Example:
         values = self.failure.sides or [self.sheet.value(side) for side in link.args]
         if link.op not in (*_COMPARISONS, *MATRIX_ORDERS) or any(value is None for value in values):
             return []
-        if all(isinstance(each, OneMinus) for each in values) and any(map(_is_far_from_one, values)):
-            values = [1 - each.value for each in values]
+        near_one = [each for each in values if isinstance(each, OneMinus)]
+        if len(near_one) == len(values) and any(map(_is_far_from_one, near_one)):
+            values = [1 - each.value for each in near_one]
         holds = all(map(is_number, values)) and link.op in ORDERS and order(link.op, *values).true
         ends = _ends(link.op)[:: 1 if holds else -1]
         lines = [self.sheet.side(*each) for each in zip(link.args, values, ends, strict=False)]
@@ -311,7 +313,7 @@ def _indefinite(larger: Value, smaller: Value) -> Iterator[str]:
             return
 
 
-def _in_the_limit(left: Value, right: Value) -> Iterator[str]:
+def _in_the_limit(left: Number, right: Number) -> Iterator[str]:
     import sympy
 
     from checks.values.germs import GROWING

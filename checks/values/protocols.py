@@ -14,8 +14,9 @@ from checks.language.tree import Node
 from checks.values.judgement import Judgement
 from checks.values.numbers import Number, Unsupported, combined
 
-# Which kind a symbol has is known only from the statement, so it is narrowed when it is used.
-Value = Any
+# Which kind a symbol has is known only from the statement, and a model may bring kinds of its own. So nothing can be
+# done with a value until it is narrowed: by a protocol, by `of_kind`, or by `as_number` and its kin.
+Value = object
 Environment = Mapping[str, Value]
 
 _Protocol = TypeVar("_Protocol")

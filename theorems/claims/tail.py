@@ -16,6 +16,7 @@ from checks import (
     Show,
     Use,
     array,
+    as_number,
     family,
     midpoint,
     norm,
@@ -48,11 +49,10 @@ def _aligned_member(
 ) -> Environment:
     """A member near the sphere of radius s or outside it, and noise that points along it about as far as is asked."""
     radii, direction = _beyond_critical(setting, slack, beyond), array(target)
-    length = rounded(midpoint(radii["s"] * sqrt(setting.n)), 2) * reach
+    s = as_number(radii["s"])
+    length = rounded(midpoint(s * sqrt(setting.n)), 2) * reach
     member = setting.shape.nearest(direction * rounded(midpoint(length * reciprocal(norm(direction))), 2))
-    along = (
-        rounded(midpoint(2 * radii["s"] * sqrt(setting.n) * reciprocal(setting.sigma * norm(member))), 3) * alignment
-    )
+    along = rounded(midpoint(2 * s * sqrt(setting.n) * reciprocal(setting.sigma * norm(member))), 3) * alignment
     return {**radii, "h": member, "g": member * along + setting.vectors["g"] * HALF**6}
 
 

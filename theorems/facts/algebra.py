@@ -1,6 +1,6 @@
 """Vectors and matrices: inner products, rows and ranges, and orthogonal projections."""
 
-from checks import INTEGER, SET, Claim, Environment, Real, Scope, Type, family, function, sym
+from checks import INTEGER, SET, Claim, Environment, Real, Scope, Type, as_array, family, function, sym
 from theorems.facts import books
 from theorems.models.building import Members, extended
 from theorems.models.components import lines
@@ -37,8 +37,9 @@ _space = Scope(
 
 
 def _residual(env: Environment) -> Environment:
-    residual, X = env["Y"] - env["X"] @ env[r"\widehat\beta"], env["X"]
-    return {"u": residual, "v": X @ env["w"], r"\phi": Members(residual)}
+    X, Y, fit, w = (as_array(env[name]) for name in ("X", "Y", r"\widehat\beta", "w"))
+    residual = Y - X @ fit
+    return {"u": residual, "v": X @ w, r"\phi": Members(residual)}
 
 
 _RESIDUALS = [extended(designs, _residual)]

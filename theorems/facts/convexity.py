@@ -1,6 +1,6 @@
 """Convex functions, and the first-order condition for least squares over a ball."""
 
-from checks import BOOLEAN, INTEGER, SET, Claim, Environment, Scope, Type, function, sym
+from checks import BOOLEAN, INTEGER, SET, Claim, Environment, Scope, Type, as_function, function, sym
 from theorems.facts import books
 from theorems.models.building import extended
 from theorems.models.convex_fits import bowls, roots, systems
@@ -43,7 +43,8 @@ EACH, PAIRS = r"\forall i\in\{1,\ldots,n\}:", r"\forall i,j\in\{1,\ldots,n\}:"
 
 
 def _first_and_last(env: Environment) -> Environment:
-    return {"x": env[r"x_\cdot"](1), "w": env[r"z_\cdot"](1), "y": env[r"x_\cdot"](env["n"])}
+    x, z = as_function(env[r"x_\cdot"]), as_function(env[r"z_\cdot"])
+    return {"x": x(1), "w": z(1), "y": x(env["n"])}
 
 
 _POINTS = [extended(supported(model), _first_and_last) for model in (bowls, roots)]

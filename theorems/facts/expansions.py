@@ -12,6 +12,7 @@ from checks import (
     Environment,
     Scope,
     Type,
+    as_array,
     family,
     function,
     maximum,
@@ -34,7 +35,7 @@ _series = Scope(
 
 
 def _distance(env: Environment) -> Environment:
-    centre = env[r"\beta"]
+    centre = as_array(env[r"\beta"])
     nearest = centre / maximum(ONE, norm(centre))
     return {**UNIVERSAL, r"\psi": lambda point: squared_norm(point - centre), "w": nearest}
 

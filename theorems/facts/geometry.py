@@ -10,10 +10,12 @@ from checks import (
     Number,
     Positive,
     Real,
+    Region,
     Scope,
     Type,
     array,
     function,
+    of_kind,
     sym,
 )
 from theorems.facts import books
@@ -61,7 +63,7 @@ def _surely_convex(region: Boxes) -> bool | None:
 
 
 def _corner(env: Environment, corner: int, **numbers: Number) -> Environment:
-    corners = list(env["S"].points())
+    corners = list(of_kind(env["S"], Region).points())
     return {r"\operatorname{convex}": _surely_convex, "v": corners[corner % len(corners)], **numbers}
 
 

@@ -1,6 +1,6 @@
 """Reproducing kernel Hilbert spaces. An inner product of functions is that of the space."""
 
-from checks import BOOLEAN, INTEGER, REAL, SET, Claim, Environment, Scope, Type, function, sym
+from checks import BOOLEAN, INTEGER, REAL, SET, Claim, Environment, Scope, Type, add, as_function, function, sym
 from theorems.facts import books
 from theorems.models.building import UNIVERSAL, extended
 from theorems.models.kernel_optima import with_optimum
@@ -26,13 +26,13 @@ REPRODUCING = r"\operatorname{reproducing}(K)"
 
 
 def _pair(env: Environment) -> Environment:
-    span = env[r"\operatorname{sections}"](env["K"], env[r"x_\cdot"])
+    span = as_function(env[r"\operatorname{sections}"])(env["K"], env[r"x_\cdot"])
     return {"u": env[r"f_\perp"], "v": env["f_0"], "V": span, "i": env["n"], "w": env["Y"]}
 
 
 def _distance(env: Environment) -> Environment:
     """The squared distance from v, which on two points may lie outside the span."""
-    v = env["v"] + env["u"] if env["n"] == 2 else env["v"]
+    v = add(env["v"], env["u"]) if env["n"] == 2 else env["v"]
     return {**UNIVERSAL, "v": v, r"\phi": lambda f: (f - v).inner(f - v)}
 
 

@@ -3,7 +3,7 @@
 The function kinks(c, x) is the sum of the truncated powers c_i (x_i - t)_+, whose knots x_i may be tied.
 """
 
-from checks import BOOLEAN, INTEGER, REAL, SET, Claim, Environment, Scope, Type, function, sym
+from checks import BOOLEAN, INTEGER, REAL, SET, Claim, Environment, Scope, Type, as_array, function, sym
 from theorems.facts import books
 from theorems.models.building import UNIVERSAL, extended
 from theorems.models.sobolev import SPACE, in_the_space, splines
@@ -30,7 +30,7 @@ _BEYOND = r"\sum_ic_i\mathbf 1\{x_i\ge b\}"
 
 
 def _objective(env: Environment) -> Environment:
-    data = list(zip(env["x"], env["Y"], strict=True))
+    data = list(zip(as_array(env["x"]), as_array(env["Y"]), strict=True))
     return {
         r"\phi": lambda f: (
             sum((y - f(x)) ** 2 for x, y in data) + env[r"\lambda"] * (f.derivative(2) * f.derivative(2)).integral()

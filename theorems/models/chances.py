@@ -9,16 +9,20 @@ from checks import (
     Integer,
     Number,
     Positive,
+    Quantity,
     Ratio,
     Real,
+    Value,
     absolute,
+    as_number,
     exp,
     law_key,
     norm,
+    of_kind,
 )
 from theorems.models.building import UNIVERSAL, exact_model
 from theorems.models.designs import ChiSquare
-from theorems.models.nets import orthogonal_links
+from theorems.models.nets import Orthogonal, orthogonal_links
 
 
 def _exponential(b: Number, excess: Number) -> Environment:
@@ -29,13 +33,18 @@ def _exponential(b: Number, excess: Number) -> Environment:
 def _lipschitz(n: Number, L: Number, b: Number, kind: str) -> Environment:
     """L times the norm, or times the size of the component along the constant vectors."""
     ones = Constant(n, ONE)
-    functions = {"norm": lambda y: norm(y) * L, "component": lambda y: absolute(ones.inner(y)) * (L / ones.norm())}
+
+    def component(y: Value) -> Value:
+        along = ones.inner(y)
+        return (abs(along) if isinstance(along, Quantity) else absolute(as_number(along))) * (L / ones.norm())
+
+    functions = {"norm": lambda y: norm(y) * L, "component": component}
     return {**UNIVERSAL, "n": n, "L": L, "b": b, r"\phi": functions[kind], law_key("g"): Gaussian("g", n)}
 
 
 def _orthogonal(size: Number, length: Number, slack: Number) -> Environment:
     links = orthogonal_links.build(fine=size, coarse="one", spare=0, delta=length, level=1)
-    return {**links, "S": links["L"], "R": links["L"].length * slack, "m": size * slack}
+    return {**links, "S": links["L"], "R": of_kind(links["L"], Orthogonal).length * slack, "m": size * slack}
 
 
 exponential_laws = [

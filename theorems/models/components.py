@@ -37,6 +37,7 @@ from checks import (
     log,
     maximum,
     midpoint,
+    of_kind,
     power,
     rational,
     rounded,
@@ -72,7 +73,7 @@ class _EqualParts:
     identical = True
 
     def __call__(self, j: Number, classes: Copies, outcome: Value) -> Value:
-        if classes.member.has("convex") is not True:
+        if of_kind(classes.member, Region).has("convex") is not True:
             raise Unknown("the fit of these components is not known")
         return (classes.member * classes.count).project(outcome) * (ONE / classes.count)
 
@@ -81,10 +82,10 @@ class _Squares(Quantity):
     """A multiple of the squared length of the noise on a run of orthogonal spaces. Adjacent runs add up to one."""
 
     def power(self, exponent: Number) -> Value:
-        result = super().power(exponent)
+        result = of_kind(super().power(exponent), Quantity)
         return _Squares(result.law, result.terms)
 
-    def __add__(self, other: Value) -> Value:
+    def __add__(self, other: Value) -> Quantity | Number:
         if not isinstance(other, _Squares) or other.law == self.law:
             return super().__add__(other)
         ours, theirs = self.law, other.law
@@ -125,7 +126,7 @@ class _OrthogonalPart(VectorByLaw):
 
 
 def _orthogonal_part(j: Number, classes: Copies, outcome: Gaussian) -> Value:
-    return _OrthogonalPart(range(whole(j), whole(j) + 1), classes.member.dimension, outcome.scale)
+    return _OrthogonalPart(range(whole(j), whole(j) + 1), of_kind(classes.member, Subspace).dimension, outcome.scale)
 
 
 def _levels(setting: Setting, d: Number, radius: Number, beyond: Number, surprise: Number) -> Environment:
@@ -243,7 +244,7 @@ def _on_axes(
     setting = Setting(rational(n), sigma, Subspace(ONE), vectors={"g": g, "y": g, "w": other})
     return setting.environment() | {
         r"\mathcal H_\cdot": classes,
-        r"h^*_\cdot": Members(tuple(each.project(truth) for each in classes.members)),
+        r"h^*_\cdot": Members(tuple(of_kind(each, Region).project(truth) for each in classes.members)),
         r"\delta_\cdot": Copies(t, rational(d)),
         PART: lambda j, classes, outcome: classes(j).project(outcome),
         "h": (classes(j) * rational(2)).project(target),

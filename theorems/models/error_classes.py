@@ -31,8 +31,8 @@ from checks import (
     at_most,
     bounds,
     identity,
-    is_number,
     law_key,
+    mean_of,
     minimum,
     rational,
     sqrt,
@@ -58,8 +58,7 @@ SMALL = Real(decades=1.5)
 
 def mean_width(shape: Shape, radius: Number) -> Number:
     """An upper bound on the mean supremum over the part of the class within a Euclidean radius."""
-    law = shape.width_law(radius)
-    return bounds(law if is_number(law) else law.mean())[1]
+    return bounds(mean_of(shape.width_law(radius)))[1]
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from checks import (
     Model,
     Number,
     Value,
+    as_number,
     at_most,
     ball,
     bounds,
@@ -167,7 +168,7 @@ class Narrator:
                 rf"the sums of the components fill the ball of radius ${reach}$, so $\Delta$ is $\sigma g$ cut back to "
                 r"that length, and a best fit has $\Delta_j=\Delta/d$"
             )
-        if used & {"N", "cover"} and "n" in env and (words := _covers(value, env["n"])):
+        if used & {"N", "cover"} and "n" in env and (words := _covers(value, as_number(env["n"]))):
             yield rf"the part of ${subject}$ in $B_\delta$ {words}"
 
     def variable(self, law: Law) -> Bounds:
@@ -243,8 +244,9 @@ def _concentrated(law: NormalPlusChi, level: Number) -> Bounds:
     return lower, rf"{'2' * law.folded}\exp(-{numeral(excess)}^2/(2\cdot{numeral(variance)}))"
 
 
-NARRATED: Environment = {"narrator": Narrator()}
+_NARRATOR = Narrator()
+NARRATED: Environment = {"narrator": _NARRATOR}
 
 
-def narrated(*models: Model, by: Narrator = NARRATED["narrator"]) -> list[Model]:
+def narrated(*models: Model, by: Narrator = _NARRATOR) -> list[Model]:
     return [extended(model, lambda _: {"narrator": by}) for model in models]

@@ -27,7 +27,7 @@ from checks import (
     searching,
 )
 from theorems.models.building import Parameters
-from theorems.models.error_classes import Family, Setting
+from theorems.models.error_classes import Family, Setting, mean_width
 from theorems.models.shapes import Shape
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _critical(shape: Shape, n: Number, sigma: Number) -> Number:
     radius = 2 * sigma
     with searching():
         for _ in range(5):
-            mean = shape.width_law(radius * ball(n).sqrt()).mean().upper
+            mean = mean_width(shape, radius * ball(n).sqrt())
             radius = min(radius, rounded(midpoint((2 * sigma * mean / n).sqrt()) * (1 + HALF**7), 3))
     return radius
 

@@ -9,8 +9,8 @@ from checks.results import Entry
 from checks.search.model import Model, Point
 from checks.search.trial import SEARCH_BITS, try_point
 from checks.search.witness import load_point
-from checks.values.evaluate import Environment, Value, evaluate
-from checks.values.numbers import precision
+from checks.values.evaluate import Environment, evaluate_number
+from checks.values.numbers import Number, precision
 from checks.values.work import allowance
 
 # For one value. An edited formula can be arbitrarily hard to compute, and no worker's limits hold here.
@@ -34,7 +34,7 @@ class Subject:
         model = self.model(found["model"])
         return model, load_point(model, found)
 
-    def sides(self, model: Model, point: Point) -> tuple[Value, ...]:
+    def sides(self, model: Model, point: Point) -> tuple[Number, ...]:
         """Those of the conclusion's last link. There are none where the hypotheses fail."""
         with allowance(_WORK):
             trial = try_point(self.compiler.statement(self.claim), model, point)
@@ -45,6 +45,6 @@ class Subject:
         scope = self.claim.context
         return self.compiler.closed(self.compiler.filled(template, scope), scope)
 
-    def value(self, tree: Node, env: Environment) -> Value:
+    def value(self, tree: Node, env: Environment) -> Number:
         with allowance(_WORK), precision(SEARCH_BITS):
-            return evaluate(tree, env)
+            return evaluate_number(tree, env)

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from checks.language.parser import parse
 from checks.search.choices import Draw, pick, strategy_of
-from checks.values.evaluate import evaluate
+from checks.values.evaluate import evaluate_number
 from checks.values.numbers import HALF, ZERO, Number, ball, midpoint, precision, rational
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Closed:
     @property
     def value(self) -> Number:
         """At the current precision."""
-        return evaluate(parse(self.latex, {}), {})
+        return evaluate_number(parse(self.latex, {}), {})
 
     @cached_property
     def near(self) -> fmpq:

@@ -6,6 +6,7 @@ No property is taken on trust. The function is asked whether it has each, so a m
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -24,7 +25,7 @@ from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Sever
 from checks.search.strategies.demands import ANALYTIC, Demands, as_one, demands_of
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate, judge
+from checks.values.evaluate import Environment, evaluate, evaluate_number, judge
 from checks.values.functions import absolute
 from checks.values.mappings.explicit import Explicit
 from checks.values.mappings.polynomials import Polynomial, Stack, monomials
@@ -32,7 +33,7 @@ from checks.values.mappings.ridges import Ridges, Warp, reflection
 from checks.values.mappings.rules import gradient
 from checks.values.mappings.sequences import FEW_STEPS, Cycle
 from checks.values.mappings.splines import JOINS, Spline
-from checks.values.numbers import ONE, ZERO, Number, Unknown, is_exact, is_infinite, maximum, minimum
+from checks.values.numbers import ONE, ZERO, Number, Unknown, combined, is_exact, is_infinite, maximum, minimum
 
 Spaces = Mapping[str, Space | Callable[[Values], Space]]
 
@@ -89,12 +90,12 @@ class _Function(Maker):
         """Tilted and shifted to the slope and the value that the hypotheses give it at a point."""
         for order, point, wanted in sorted(self.demands.anchors, key=lambda anchor: -anchor[0]):
             *arguments, target = (evaluate(tree, values.of([tree])) for tree in (*point, wanted))
-            gap = target - (gradient(function) if order else function)(*arguments)
+            gap = combined(operator.sub, target, (gradient(function) if order else function)(*arguments))
             if isinstance(function, Warp):
                 function = function if order else function.shifted(gap)
             else:
-                slopes = linear.entries([gap]) if order else [ZERO] * function.size
-                function = function.tilted(ZERO if order else linear.scalar(gap), slopes)
+                slopes = linear.numbers_in(gap) if order else [ZERO] * function.size
+                function = function.tilted(ZERO if order else linear.as_number(gap), slopes)
         return function
 
 
@@ -201,8 +202,7 @@ class _Splines(_Function):
         """What is left to one direction. Values add up over the directions, and slopes do in their squares."""
         limits = self.demands.limits[order]
         lows, highs, sizes = (
-            [linear.scalar(evaluate(tree, values.of([tree]))) for tree in trees]
-            for trees in (*limits.ends, limits.sizes)
+            [evaluate_number(tree, values.of([tree])) for tree in trees] for trees in (*limits.ends, limits.sizes)
         )
         part = ONE if self.demands.value.kind == "vector" else (share * share, share, ONE, ONE)[order]
         lows, highs = [*lows, *(-size for size in sizes)], [*highs, *sizes]
@@ -282,7 +282,7 @@ class _Stalling(_Function):
 
 def _eased(
     levels: list[Number], widths: Sequence[fmpq], join: int, room: Number
-) -> tuple[list[Value], list[fmpq], int]:
+) -> tuple[list[Number], list[fmpq], int]:
     """With the knots far enough apart that the passage between two levels is no steeper than there is `room` for."""
     if not (is_exact(room) and all(map(is_exact, levels))) or room <= 0:
         return [levels[0]] * len(levels), list(widths), join

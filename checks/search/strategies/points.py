@@ -15,6 +15,7 @@ from checks.values.arrays import linear
 from checks.values.evaluate import Environment, evaluate
 from checks.values.mappings.ridges import Ridges
 from checks.values.mappings.rules import Subgradients
+from checks.values.protocols import of_kind
 
 
 class _Point(Maker):
@@ -38,7 +39,7 @@ class _Optimum(_Point):
                 node("and", node("in", x, space)),
                 node("apply", callee, x),
             )
-            entries = linear.entries([evaluate(problem, values.of([callee]))])
+            entries = linear.numbers_in(evaluate(problem, values.of([callee])))
         values.granted.append(self.hypothesis)
         return {self.names[0]: linear.array(entries).reshape(shape) if shape else entries[0]}
 
@@ -48,7 +49,7 @@ class _Subgradient(_Point):
         return {f"{self.names[0]} place": lambda values: Several(math.prod(sides(self.kind, values)), Real(0, 1))}
 
     def build(self, values: Values) -> Environment:
-        region: Subgradients = evaluate(self.hypothesis.args[1], values.of(self.hypothesis.args[1:]))
+        region = of_kind(evaluate(self.hypothesis.args[1], values.of(self.hypothesis.args[1:])), Subgradients)
         return {self.names[0]: region.between(values.point[f"{self.names[0]} place"])}
 
 

@@ -23,14 +23,17 @@ from checks.search.spaces import Real, Several, Space
 from checks.search.strategies.points import is_subgradient
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate, judge
+from checks.values.arrays.linear import Array, as_number
+from checks.values.evaluate import Environment, Value, evaluate, evaluate_number, judge
 from checks.values.functions import absolute, ceil, power
 from checks.values.judgement import order
 from checks.values.mappings.ridges import reflection
+from checks.values.mappings.rules import Subgradients
 from checks.values.mappings.sequences import FEW_STEPS, Cycle, Recursion
 from checks.values.numbers import (
     INFINITY,
     ONE,
+    ZERO,
     Bracket,
     Number,
     Undefined,
@@ -46,6 +49,7 @@ from checks.values.numbers import (
     minimum,
     reciprocal,
 )
+from checks.values.protocols import of_kind
 from checks.values.terms import Variable, coefficients
 
 _PERIOD = 4
@@ -189,7 +193,7 @@ class _Sequences(Maker):
         for condition in self._conditions(name) if len(shape) == 1 else ():
             size, radius = condition.args[:: -1 if condition.op in ("ge", "gt") else 1]
             if size.op == "norm" and size.args[0] == _TERM:
-                limit = evaluate(radius, values.of([radius]))
+                limit = evaluate_number(radius, values.of([radius]))
                 entries = [_fitted(each, size, limit, exactly=condition.op == "eq") for each in entries]
         return entries
 
@@ -200,8 +204,8 @@ class _Sequences(Maker):
             return value
         slack = (table := values.point[f"{name} slack"])[place % len(table)]
         if rule.relation.op == "in":
-            return value.between(slack)
-        return value + slack[0] * absolute(value) * (1 if rule.relation.op == "ge" else -1)
+            return of_kind(value, Subgradients).between(slack)
+        return value + slack[0] * absolute(as_number(value)) * (1 if rule.relation.op == "ge" else -1)
 
     def _early(self, name: str, table: Cycle, env: Environment, place: int) -> Value:
         fixed = (
@@ -212,7 +216,7 @@ class _Sequences(Maker):
         if (tree := next(fixed, None)) is None:
             return table(place)
         value = evaluate(tree, env)
-        return table(place) * 0 if is_zero(value) else value
+        return linear.multiply(table(place), ZERO) if is_zero(value) else value
 
     def _step_alone(self, rule: _Rule) -> Node | None:
         """The right side in terms of the term before, if it depends on no other, nor on its place."""
@@ -223,12 +227,12 @@ class _Sequences(Maker):
 
     def _closed_form(self, name: str, env: Environment, index: Number) -> Value:
         """Of x -> ax + b on a line, which is all that can be followed to infinity."""
-        rule, x, sequence = self.rules[name], Variable(), env[name]
-        start = sequence(sequence.first - 1)
+        rule, x, sequence = self.rules[name], Variable(), of_kind(env[name], Recursion)
+        start = linear.as_numeric(sequence(sequence.first - 1))
         if not is_number(linear.scalar(start)):
             raise Unknown("this recursion has a closed form on a line only")
         body = self._step_alone(rule) or _TERM
-        found = coefficients(linear.scalar(evaluate(body, {**env, _TERM.text: start * 0 + x})), x)
+        found = coefficients(evaluate_number(body, {**env, _TERM.text: start * 0 + x}), x)
         if found is None or len(found) > 2:
             raise Unknown("this recursion has no closed form")
         (shift, factor), steps = (*found, 0)[:2], index - (sequence.first - 1)
@@ -248,15 +252,16 @@ class _Sequences(Maker):
             env[name] = table = Cycle(letter, self._table(name, values))
             early = partial(self._early, name, table, env)
             if rule := self.rules.get(name):
-                env[name] = _Extended(letter, early, rule.law.low + rule.shift, partial(self._step, name, env, values))
-                env[name].far = partial(self._closed_form, name, env) if self.closed else None
-                env[name].beyond = partial(self._closed_form, name, env) if plain and not self.closed else None
+                step = partial(self._step, name, env, values)
+                env[name] = sequence = _Extended(letter, early, rule.law.low + rule.shift, step)
+                sequence.far = partial(self._closed_form, name, env) if self.closed else None
+                sequence.beyond = partial(self._closed_form, name, env) if plain and not self.closed else None
         for law in self.others:
             with suppress(Undefined, Unknown):
                 values.granted += [law.hypothesis] * (self._periodic(law, env) or self._inductive(law, env, values))
         for name in self.names:
-            if isinstance(env[name], Cycle):
-                env[name].seen.clear()
+            if isinstance(cycle := env[name], Cycle):
+                cycle.seen.clear()
         return {name: env[name] for name in self.names}
 
     def _periodic(self, law: _Law, env: Environment) -> bool:
@@ -273,8 +278,9 @@ class _Sequences(Maker):
         space = self._range(name, values) if rule and not self._item(name).shape else None
         if not rule or not isinstance(space, Real) or rule.relation.op == "in":
             return False
-        first, conditions = env[name].first, self._conditions(name)
-        early = [env[name](k) for k in range(min(law.low, first - 1), first)]
+        sequence, conditions = of_kind(env[name], Recursion), self._conditions(name)
+        first = sequence.first
+        early = [as_number(sequence(k)) for k in range(min(law.low, first - 1), first)]
         low, high = -INFINITY if space.low is None else space.low, INFINITY if space.high is None else space.high
         for hull in (Bracket(low, high), Bracket(low, early[-1]), Bracket(early[-1], high)):
             with suppress(Undefined, Unknown):
@@ -297,17 +303,18 @@ class _Sequences(Maker):
             elif other in self.rules or self._item(other).shape:
                 raise Unknown("no interval is known to hold this sequence")
             else:
-                entries = env[other].entries
+                entries = [as_number(each) for each in of_kind(env[other], Cycle).entries]
                 body, inner[f"term {k}"] = (
                     replaced(body, term, sym(f"term {k}")),
                     between(minimum(*entries), maximum(*entries)),
                 )
         if any(isinstance(inner.get(each), Bracket) for each in body.free - {_TERM.text}):
-            value = evaluate(body, inner)
+            value = evaluate_number(body, inner)
         else:
             ends = node("and", node("le", sym("low"), _TERM), node("le", _TERM, sym("high")))
             inner |= {"low": hull.lower, "high": hull.upper}
-            value = between(*(evaluate(node(op, node("tuple", _TERM), ends, body), inner) for op in ("inf", "sup")))
+            extrema = (node(op, node("tuple", _TERM), ends, body) for op in ("inf", "sup"))
+            value = between(*(evaluate_number(each, inner) for each in extrema))
         if rule.relation.op == "eq":
             return value
         if not at_most(0, value):
@@ -316,11 +323,11 @@ class _Sequences(Maker):
         return value * (1 + slack if rule.relation.op == "ge" else 1 - slack)
 
 
-def _fitted(vector: Value, size: Node, radius: Number, *, exactly: bool) -> Value:
+def _fitted(vector: Array, size: Node, radius: Number, *, exactly: bool) -> Array:
     """Shortened until its norm is within the radius, or turned into a point at just that distance."""
     if exactly:
         return linear.array(reflection(list(vector))[0]) * radius * (ONE if vector[0] >= 0 else -ONE)
-    length = evaluate(size, {_TERM.text: vector})
+    length = evaluate_number(size, {_TERM.text: vector})
     return vector if order("le", length, radius).true else vector * (4 * radius * reciprocal(ceil(4 * length)))
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from flint import fmpq
 
@@ -18,13 +19,14 @@ from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Scale
 from checks.search.strategies.kinship import Kin, hypotheses_of, kins
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
-from checks.values.evaluate import Environment, Value, evaluate
+from checks.values.arrays.linear import as_number
+from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.mappings.ridges import Ridges, reflection
 from checks.values.mappings.splines import JOINS, Spline
-from checks.values.numbers import INFINITY, ONE, ZERO, Undefined, is_exact, is_zero, maximum, minimum
+from checks.values.numbers import INFINITY, ONE, ZERO, Number, Undefined, is_exact, is_zero, maximum, minimum
 from checks.values.sets import Finite, Region
 from checks.values.sets.hulls import Hull
-from checks.values.sets.regions import among
+from checks.values.sets.regions import among, as_region
 
 Spaces = Mapping[str, Space | Callable[[Values], Space]]
 
@@ -64,7 +66,7 @@ class _Sets(Maker):
         self.caps = {name: LARGEST for side in sizes for name in side.free}
         self.caps |= dict.fromkeys(kin.extent.free if kin.extent else (), 4)
 
-    def _drawn(self, values: Values, word: str) -> Value:
+    def _drawn(self, values: Values, word: str) -> Any:
         return values.point[f"{self.word} {word}"]
 
     def _size(self, values: Values) -> int:
@@ -119,7 +121,7 @@ class _Sets(Maker):
 
     def _pool(self, values: Values) -> tuple[Value, ...]:
         if self.kin.extent and not is_zero(
-            evaluate(self.kin.extent, values.of([self.kin.extent])) - self._size(values)
+            evaluate_number(self.kin.extent, values.of([self.kin.extent])) - self._size(values)
         ):
             raise Undefined("a number of indices that is not whole, or too large")
         if self.kin.indices:
@@ -147,13 +149,14 @@ class _Sets(Maker):
     def _region(self, name: str, points: tuple[Value, ...], pool: tuple[Value, ...], values: Values) -> Region:
         form = values.point.get(f"{self.word} form", self.forms[0])
         if form == "unbounded" and self.kin.member.kind != "real":
-            return evaluate(node("space", *map(num, points[0].shape)), {})
+            return as_region(evaluate(node("space", *map(num, linear.shape_of(points[0]))), {}))
         if form in ("open", "unbounded") or (form == "interior" and len(set(points)) > 1):
-            low, high = minimum(*points), INFINITY if form == "unbounded" else maximum(*points) + int(form == "open")
+            low, high = _ends(points)
+            high = INFINITY if form == "unbounded" else high + int(form == "open")
             brackets = "[)" if form == "unbounded" else "()"
-            return evaluate(node("interval", sym("a"), sym("b"), text=brackets), {"a": low, "b": high})
+            return as_region(evaluate(node("interval", sym("a"), sym("b"), text=brackets), {"a": low, "b": high}))
         if self.kin.member.kind == "real" and not self.kin.indices and (form == "intervals" or name in self.convex):
-            return Hull(tuple(dict.fromkeys((minimum(*points), maximum(*points)))))
+            return Hull(tuple(dict.fromkeys(_ends(points))))
         if name in self.convex and self.kin.member.kind != "function":
             return Hull(tuple(Finite(points).listed()))
         return Finite(tuple(Finite(points).listed()), None if self.kin.ambient and not self.kin.indices else pool)
@@ -163,6 +166,11 @@ class _Sets(Maker):
         chosen = {name: tuple(pool[k] for k in sorted(places)) for name, places in self._places(values).items()}
         distinct = tuple(Finite(pool).listed())
         return {name: self._region(name, points, distinct, values) for name, points in chosen.items()}
+
+
+def _ends(points: Sequence[Value]) -> tuple[Number, Number]:
+    numbers = [as_number(point) for point in points]
+    return minimum(*numbers), maximum(*numbers)
 
 
 class _Member(Maker):
@@ -176,7 +184,7 @@ class _Member(Maker):
         return {f"{self.names[0]} place": Entries((Integer(0, _POOL), Integer(0, _POOL), _FRACTION))}
 
     def build(self, values: Values) -> Environment:
-        region = evaluate(self.region, values.of([self.region]))
+        region = as_region(evaluate(self.region, values.of([self.region])))
         first, second, fraction = values.point[f"{self.names[0]} place"]
         if not (
             points := region.corners if isinstance(region, Hull) else region.listed() or among(region.points(), region)

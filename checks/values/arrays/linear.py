@@ -6,7 +6,7 @@ A vector is a column. An array with a single entry acts as a number, and a numbe
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
@@ -38,10 +38,15 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.protocols import HasInnerProduct, HasSquaredNorm, Normed, Sized, Transposable, Value, offers
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+from collections.abc import Sequence
+
 from checks.values.work import spend
 
-Array = Any
-Numeric = Any
+Array = np.ndarray
+Numeric = Number | Array
 LARGEST_MATRIX = 256
 _FEW_PRODUCTS = 20  # beyond this it pays to hand a product to flint
 
@@ -56,10 +61,14 @@ def array(rows: Iterable[Value]) -> Array:
     return exact(np.array(rows, dtype=object))
 
 
-def is_array(value: Value) -> bool:
+def is_array(value: Value) -> "TypeIs[Array]":
     return isinstance(value, np.ndarray)
 
 
+@overload
+def scalar(value: Numeric) -> Numeric: ...
+@overload
+def scalar(value: Value) -> Value: ...
 def scalar(value: Value) -> Value:
     """The entry of an array that has only one, and any other value as it is."""
     return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
@@ -86,7 +95,11 @@ def shape_of(value: Value) -> tuple[int, ...]:
     return value.shape if is_array(value) else ()
 
 
-def entries(values: Iterable[Value]) -> list[Value]:
+@overload
+def entries(values: Iterable[Numeric]) -> list[Number]: ...
+@overload
+def entries(values: Iterable[Value]) -> Sequence[Value]: ...
+def entries(values: Iterable[Value]) -> Sequence[Value]:
     return [entry for value in values for entry in (value.flat if is_array(value) else (value,))]
 
 
@@ -94,6 +107,12 @@ def numbers_in(value: Value) -> list[Number]:
     return entries([as_numeric(value)])
 
 
+@overload
+def entrywise(function: Callable[[Number], Value], value: Array) -> Array: ...
+@overload
+def entrywise(function: Callable[[Number], Number], value: Numeric) -> Numeric: ...
+@overload
+def entrywise(function: Callable[[Value], Value], value: Value) -> Value: ...
 def entrywise(function: Callable[..., Value], value: Value) -> Value:
     return np.frompyfunc(function, 1, 1)(value) if is_array(value) else function(value)
 
@@ -124,6 +143,10 @@ def identity(size: int) -> Array:
     return np.where(np.eye(size, dtype=bool), ONE, ZERO)
 
 
+@overload
+def transpose(value: Array) -> Array: ...
+@overload
+def transpose(value: Value) -> Value: ...
 def transpose(value: Value) -> Value:
     if not is_array(value):
         return value.transpose() if offers(value, Transposable) else value
@@ -147,6 +170,10 @@ def _is_nan(value: Value) -> bool:
     return isinstance(value, arb) and value.is_nan()
 
 
+@overload
+def add(left: Numeric, right: Numeric) -> Numeric: ...
+@overload
+def add(left: Value, right: Value) -> Value: ...
 def add(left: Value, right: Value) -> Value:
     if type(left) is fmpq and is_plain(right):
         return left + right
@@ -160,10 +187,20 @@ def add(left: Value, right: Value) -> Value:
     return result
 
 
+@overload
+def subtract(left: Numeric, right: Numeric) -> Numeric: ...
+@overload
+def subtract(left: Value, right: Value) -> Value: ...
 def subtract(left: Value, right: Value) -> Value:
     return add(left, combined(operator.neg, right))
 
 
+@overload
+def multiply(left: Number, right: Number) -> Number: ...
+@overload
+def multiply(left: Numeric, right: Numeric) -> Numeric: ...
+@overload
+def multiply(left: Value, right: Value) -> Value: ...
 def multiply(left: Value, right: Value) -> Value:
     if isinstance(left, fmpq) and isinstance(right, fmpq):
         return left * right
@@ -272,6 +309,10 @@ def rank(value: Value) -> Number:
     return rational(len(wide))
 
 
+@overload
+def inner(left: Numeric, right: Numeric) -> Number: ...
+@overload
+def inner(left: Value, right: Value) -> Value: ...
 def inner(left: Value, right: Value) -> Value:
     if offers(left, HasInnerProduct):
         return left.inner(right)
@@ -285,6 +326,10 @@ def multiply_entries(left: Array, right: Array) -> Array:
     return combined(operator.mul, left, _aligned(left, right, "a product, entry by entry,"))
 
 
+@overload
+def squared_norm(vector: Numeric) -> Number: ...
+@overload
+def squared_norm(vector: Value) -> Value: ...
 def squared_norm(vector: Value) -> Value:
     if offers(vector, HasSquaredNorm):
         return vector.squared_norm()
@@ -295,6 +340,10 @@ def squared_norm(vector: Value) -> Value:
     return sum((power(entry, 2) for entry in as_matrix(vector).flat), ZERO)
 
 
+@overload
+def norm(vector: Numeric, p: Number | None = None) -> Number: ...
+@overload
+def norm(vector: Value, p: Number | None = None) -> Value: ...
 def norm(vector: Value, p: Number | None = None) -> Value:
     """The norm of all the entries, Euclidean unless `p` is given."""
     if offers(vector, Normed):

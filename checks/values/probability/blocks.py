@@ -171,7 +171,7 @@ class Chosen(Named):
         return {self.name + "_i" * self.is_run: latex(self.law)}
 
 
-def _stacked_rows(outcomes: Iterable[tuple[Number, list[dict[str, Numeric]]]], names: Sequence[str]) -> list[Row]:
+def stacked_rows(outcomes: Iterable[tuple[Number, list[dict[str, Numeric]]]], names: Sequence[str]) -> list[Row]:
     return [(mass, {name: stacked([each[name] for each in values]) for name in names}) for mass, values in outcomes]
 
 
@@ -198,12 +198,12 @@ class Copies:
             self.table.outcomes(scope, env, pool) if used is None or k in used else [(ONE, rows[0][1])]
             for k in range(count)
         ]
-        return _stacked_rows(joined(parts), names)
+        return stacked_rows(joined(parts), names)
 
     def listed(self, env: Environment) -> Table:
         """Written out."""
         outcomes = joined([self.table.rows] * whole(evaluate(self.size, env)))
-        return replace(self.table, rows=_stacked_rows(outcomes, self.names))
+        return replace(self.table, rows=stacked_rows(outcomes, self.names))
 
     def _sample(self, size: Number, rows: list[Row]) -> Value:
         values = [value for _, outcome in rows for value in outcome.values() if is_number(value)]

@@ -20,7 +20,8 @@ from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
 from checks.search.strategies.probability.demands import body_of
 from checks.search.strategies.probability.fitting import Fitting
 from checks.values.arrays import linear
-from checks.values.evaluate import Value, evaluate
+from checks.values.arrays.linear import Array, Numeric, as_array
+from checks.values.evaluate import evaluate
 from checks.values.numbers import HALF, ONE, ZERO, Undefined, Unknown, whole
 from checks.values.probability.tables import Row, Table, stacked
 from checks.values.terms import Variable
@@ -181,12 +182,12 @@ class Factor:
                 found[f"{first} pattern"] = _PATTERNS
         return found | {f"{name} values": partial(self._values, name) for name in self.names}
 
-    def _entry(self, name: str, raw: Value) -> Value:
+    def _entry(self, name: str, raw: Numeric | list[Numeric]) -> Numeric:
         kind = self.types[name]
         convert = bool if "boolean" in (kind.kind, (kind.item or kind).kind) else fmpq
         return linear.entrywise(convert, stacked(raw) if isinstance(raw, list) else raw)
 
-    def _grid(self, values: Values, width: fmpq) -> tuple[list[dict[str, Value]], fmpq]:
+    def _grid(self, values: Values, width: fmpq) -> tuple[list[dict[str, Numeric]], fmpq]:
         """Every combination of a few levels, which are the centres of adjacent cells if there is a density."""
         count, levels = values.point[f"{self.names[0]} outcomes"], []
         spaces = [self._space(name, values) for name in self.names]
@@ -269,17 +270,18 @@ def size_of(side: Node, values: Values) -> int:
         return _LARGEST_SIDE
 
 
-def _patterned(rows: list[tuple[fmpq, dict[str, Value]]], pattern: str) -> list[tuple[fmpq, dict[str, Value]]]:
+def _patterned(rows: list[tuple[fmpq, dict[str, Numeric]]], pattern: str) -> list[tuple[fmpq, dict[str, Numeric]]]:
     """With the components of each vector equal, or with just one of them other than zero."""
     vectors = {name: value for name, value in rows[0][1].items() if linear.is_array(value) and value.ndim == 1}
     if pattern == "tree":
         return list(_branching(rows, vectors))
     if pattern == "equal":
         return [
-            (mass, cell | {name: stacked([cell[name][0]] * len(cell[name])) for name in vectors}) for mass, cell in rows
+            (mass, cell | {name: stacked([as_array(cell[name])[0]] * len(v)) for name, v in vectors.items()})
+            for mass, cell in rows
         ]
 
-    def axis(value: Value, k: int) -> Value:
+    def axis(value: Array, k: int) -> Array:
         truths = isinstance(value[0], bool)
         return stacked([j == k if truths else (value[0] or ONE) * (j == k) for j in range(len(value))])
 
@@ -287,7 +289,7 @@ def _patterned(rows: list[tuple[fmpq, dict[str, Value]]], pattern: str) -> list[
     return [(ONE, rows[k % len(rows)][1] | {name: axis(v, k) for name, v in vectors.items()}) for k in range(count)]
 
 
-def _branching(rows: Sequence[Row], vectors: Mapping[str, Value]) -> Iterator[Row]:
+def _branching(rows: Sequence[Row], vectors: Mapping[str, Array]) -> Iterator[Row]:
     """Paths down a binary tree. A step takes its weight, and the next component of each vector, from a row."""
     for path in product((0, 1), repeat=min(max(map(len, vectors.values()), default=1), _DEEPEST)):
         places = list(accumulate(path, lambda place, turn: 2 * place + 2 + turn))
@@ -297,15 +299,17 @@ def _branching(rows: Sequence[Row], vectors: Mapping[str, Value]) -> Iterator[Ro
             mass,
             steps[0][1]
             | {
-                name: stacked([steps[j % len(steps)][1][name][j] for j in range(len(v))]) for name, v in vectors.items()
+                name: stacked([as_array(steps[j % len(steps)][1][name])[j] for j in range(len(v))])
+                for name, v in vectors.items()
             },
         )
 
 
-def _rotations(cell: Mapping[str, Value], group: Sequence[str]) -> list[dict[str, Value]]:
+def _rotations(cell: Mapping[str, Numeric], group: Sequence[str]) -> list[dict[str, Numeric]]:
     """Outcomes that, with equal masses, give some symbols one law, or the components of a single vector."""
     if len(group) == 1:
-        return [{**cell, group[0]: np.roll(cell[group[0]], k, axis=0)} for k in range(len(cell[group[0]]))]
+        vector = as_array(cell[group[0]])
+        return [{**cell, group[0]: np.roll(vector, k, axis=0)} for k in range(len(vector))]
     return [
         {**cell, **{name: cell[group[(j + k) % len(group)]] for j, name in enumerate(group)}} for k in range(len(group))
     ]

@@ -17,10 +17,11 @@ from checks.search.spaces import Choice
 from checks.search.strategies.probability.demands import Demands, body_of
 from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits
 from checks.search.strategies.probability.independence import Split
-from checks.values.evaluate import Value, evaluate
+from checks.values.arrays.linear import Numeric, as_array
+from checks.values.evaluate import evaluate
 from checks.values.numbers import ZERO
-from checks.values.probability.blocks import Block, Copies
-from checks.values.probability.tables import Table, joined, same, stacked
+from checks.values.probability.blocks import Block, Copies, stacked_rows
+from checks.values.probability.tables import Table, joined, same
 
 # These hold of every table that is built for them.
 BUILT_IN = ("discrete", "bounded", "continuous", "symmetric", "identically distributed")
@@ -205,8 +206,7 @@ def _run(factor: Factor, tables: Sequence[Table]) -> Table:
     if factor.length is None:
         return tables[0]
     outcomes = joined([table.rows for table in tables])
-    rows = [(mass, {name: stacked([row[name] for row in each]) for name in factor.names}) for mass, each in outcomes]
-    return replace(tables[0], rows=rows)
+    return replace(tables[0], rows=stacked_rows(outcomes, factor.names))
 
 
 def _product(tables: Sequence[Table]) -> Table:
@@ -219,10 +219,11 @@ def _product(tables: Sequence[Table]) -> Table:
 def _with_parity(table: Table, names: Sequence[str], sign: int) -> Table:
     """The masses times 1 + c (1_A - P(A)) (1_B - P(B)) (1_C - P(C)), with the largest c that leaves none negative."""
 
-    def member(row: dict[str, Value], k: int) -> Value:
-        return row[names[k]] if len(set(names)) > 1 else row[names[k]][k % len(row[names[k]])]
+    def member(row: dict[str, Numeric], k: int) -> Numeric:
+        value = row[names[k]]
+        return value if len(set(names)) > 1 else as_array(value)[k % len(as_array(value))]
 
-    if len(set(names)) == 1 and len(table.rows[0][1][names[0]]) < len(names):
+    if len(set(names)) == 1 and len(as_array(table.rows[0][1][names[0]])) < len(names):
         return table
     events = [[same([member(row, k)], [member(table.rows[0][1], k)]) for _, row in table.rows] for k in range(3)]
     chances = [sum((mass for (mass, _), hit in zip(table.rows, each, strict=True) if hit), ZERO) for each in events]

@@ -14,14 +14,16 @@ from checks.language.tree import ORDERS, Node, node, num, rewrite, sym
 from checks.search.algebra import is_affine, residual
 from checks.search.spaces import rounded
 from checks.values.arrays import linear
+from checks.values.arrays.linear import Numeric, as_array
 from checks.values.binders import instances
 from checks.values.calculus.piecewise import crossings
-from checks.values.evaluate import Environment, Value, evaluate, judge
+from checks.values.evaluate import Environment, evaluate, evaluate_number, evaluate_numeric, judge
 from checks.values.functions import sqrt
 from checks.values.numbers import (
     GREATER,
     ONE,
     ZERO,
+    Number,
     Undefined,
     Unknown,
     at_most,
@@ -76,7 +78,7 @@ def _shifted(equation: Node, name: str) -> Node | None:
 
 
 def _nearest(
-    point: Sequence[fmpq], errors: Callable[[Sequence[fmpq]], list[Value]], ease: Sequence[fmpq]
+    point: Sequence[fmpq], errors: Callable[[Sequence[fmpq]], list[Number]], ease: Sequence[fmpq]
 ) -> list[fmpq]:
     """The nearest zero of some affine functions, where a coordinate moves in proportion to its `ease`."""
     base = errors(point)
@@ -87,7 +89,7 @@ def _nearest(
     if not linear.all_exact(slopes):
         raise Unknown("a linear hypothesis has irrational coefficients")
     steps = slopes * np.array(ease, dtype=object)[:, None]
-    reduced, rank = fmpq_mat(np.column_stack([slopes.T @ steps, base]).tolist()).rref()
+    reduced, rank = fmpq_mat(np.column_stack([slopes.T @ steps, np.array(base, dtype=object)]).tolist()).rref()
     result = np.array(point, dtype=object)
     for row in reduced.tolist()[:rank]:
         if (pivot := next(k for k, entry in enumerate(row) if entry != 0)) == len(base):
@@ -141,11 +143,12 @@ class Fitting:
         else:
             yield sure_event(hypothesis) or hypothesis, env
 
-    def _errors(self, equations: Sequence[tuple[Node, Environment]], table: Table) -> list[Value]:
-        found = []
+    def _errors(self, equations: Sequence[tuple[Node, Environment]], table: Table) -> list[Number]:
+        found: list[Numeric] = []
         for equation, env in equations:
             inner, varying = self._env(table, env), exposed(equation, frozenset(table.names))
-            found += [evaluate(residual(equation), {**inner, **row}) for _, row in table.rows[: None if varying else 1]]
+            rows = table.rows[: None if varying else 1]
+            found += [evaluate_numeric(residual(equation), {**inner, **row}) for _, row in rows]
         return linear.entries(found)
 
     def _sift(self, event: Node, env: Environment) -> None:
@@ -153,7 +156,7 @@ class Fitting:
         inner = self._env(self.table, env)
         for side, other in (event.args, event.args[::-1]) if event.op == "eq" else ():
             if side.op == "sym" and side.text in self.movable and side.text not in other.free:
-                column = [evaluate(other, {**inner, **row}) for _, row in self.table.rows]
+                column = [evaluate_numeric(other, {**inner, **row}) for _, row in self.table.rows]
                 self.table = self.table.with_column(side.text, column)
                 return
         if self.reweighing and not self.table.spread:
@@ -175,7 +178,9 @@ class Fitting:
     def _step(self, member: Node, equation: Node, env: Environment) -> None:
         """Shift a symbol, or a component, by what its mean, given anything else, exceeds the other side by."""
         inner, name = self._env(self.table, env), (*member.args, member)[0].text
-        unit = linear.identity(len(inner[name]))[whole(evaluate(member.args[1], inner)) - 1] if member.args else ONE
+        unit = ONE
+        if member.args:
+            unit = linear.identity(len(as_array(inner[name])))[whole(evaluate(member.args[1], inner)) - 1]
         column = [row[name] - unit * evaluate(residual(equation), {**inner, **row}) for _, row in self.table.rows]
         self.table = self.table.with_column(name, column)
 
@@ -183,7 +188,7 @@ class Fitting:
         """Means and chances are affine in masses that add up to one."""
         masses = [mass for mass, _ in self.table.rows]
 
-        def errors(point: Sequence[fmpq]) -> list[Value]:
+        def errors(point: Sequence[fmpq]) -> list[Number]:
             total = sum(point, ZERO)
             return [total - 1, *(total * error for error in self._errors(equations, self.table.reweighted(point)))]
 
@@ -191,7 +196,7 @@ class Fitting:
             raise Undefined("no masses on these values meet the hypotheses")
         self.table = self.table.reweighted(found)
 
-    def _scaled(self, name: str, factor: Value, *, centred: bool) -> Table:
+    def _scaled(self, name: str, factor: Number, *, centred: bool) -> Table:
         centre = sum((mass * row[name] for mass, row in self.table.rows), ZERO) if centred else ZERO
         return self.table.mapped(name, lambda value: centre + (value - centre) * factor)
 
@@ -207,17 +212,18 @@ class Fitting:
         """For a covariance matrix, or a matrix of second moments."""
         inner = self._env(self.table, env)
         have, wanted = (evaluate(side, inner) for side in sorted(equation.args, key=lambda side: name not in side.free))
-        roots = [cholesky(linear.add(have * ZERO, each)) for each in (have, wanted)]
-        if roots[0].shape != roots[1].shape or roots[0].shape != have.shape:
+        zero = as_array(have) * ZERO
+        roots = [cholesky(as_array(linear.add(zero, each))) for each in (have, wanted)]
+        if roots[0].shape != roots[1].shape or roots[0].shape != zero.shape:
             raise Undefined("too few outcomes for this covariance")
         change = linear.matmul(roots[1], linear.inverse(roots[0]))
-        self.table = self.table.mapped(name, lambda value: linear.matmul(change, value))
+        self.table = self.table.mapped(name, lambda value: linear.matmul(change, as_array(value)))
 
     def _shrink(self, name: str, bound: Node, env: Environment, *, centred: bool) -> None:
         """Towards the mean or zero, and if it can be to where the bound is just met."""
         small, large = bound.args[:: 1 if bound.op[0] == "l" else -1]
         excess = node("largest", node("add", small, node("neg", large)))
-        ends = [evaluate(excess, self._env(self._scaled(name, s, centred=centred), env)) for s in (ZERO, ONE)]
+        ends = [evaluate_number(excess, self._env(self._scaled(name, s, centred=centred), env)) for s in (ZERO, ONE)]
         if at_most(ends[1], 0) or at_most(0, ends[0]):
             return
         secant = ends[0] / (ends[0] - ends[1]) * (fmpq(9, 10) if bound.op[1] == "t" else ONE)

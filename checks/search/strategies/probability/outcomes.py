@@ -9,6 +9,7 @@ from checks.language.tree import CONNECTIVES, Node
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value
 from checks.values.numbers import (
+    Number,
     Undefined,
     is_infinite,
     is_zero,
@@ -16,7 +17,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.laws import random_variables
 from checks.values.probability.world import World
-from checks.values.terms import Term
+from checks.values.terms import Term, Variable, entries_at
 
 # Places in a cell or on the line at which nothing special happens.
 _GENERIC = tuple(fmpq(k, 7) for k in (4, 2, 6, 1, 5, 3))
@@ -37,9 +38,9 @@ def outcome(world: World, scope: Node, env: Environment, place: int) -> dict[str
     weight, inner = outcomes[place % len(outcomes)]
     found = {name: inner[name] for name in scope.free & world.owners.keys()}
     drawn = linear.entries([weight, *(inner.get(name) for name in world.owners if inner[name] is not env[name])])
-    points: dict[Value, Value] = {}
+    points: dict[Variable, Number] = {}
 
-    def fixed(value: Value) -> Value:
+    def fixed(value: Number) -> Number:
         return value.at(points) if isinstance(value, Term) else value
 
     for k, x in enumerate(sorted({x for value in drawn for x in random_variables(value)}, key=lambda x: x.serial)):
@@ -52,4 +53,4 @@ def outcome(world: World, scope: Node, env: Environment, place: int) -> dict[str
             points[x] = low + (high - low) * share
     if is_zero(fixed(weight)):
         raise Undefined("this outcome has no chance")
-    return {name: linear.entrywise(fixed, value) for name, value in found.items()}
+    return {name: entries_at(value, points) for name, value in found.items()}

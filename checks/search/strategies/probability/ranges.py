@@ -1,14 +1,14 @@
 r"""Sets such as \mathcal X and \Theta, which stand for all the values of a variable."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from checks.language.laws.arguments import lowered
 from checks.language.notation import REAL
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, sym
 from checks.search.maker import Maker, Values
-from checks.values.evaluate import Environment
+from checks.values.evaluate import Environment, Value
 from checks.values.numbers import is_number
 from checks.values.probability.chance import world_of
 from checks.values.probability.densities import Density
@@ -34,7 +34,8 @@ class _Range(Maker):
         self.needs = frozenset({owner} - {""})
 
     def build(self, values: Values) -> Environment:
-        env, points = values.of([sym(self.owner)]), []
+        env = values.of([sym(self.owner)])
+        points: Sequence[Value] = []
         if isinstance(density := env.get(self.owner), Density):
             points = [] if density.table.spread else density.table.column(density.table.names[0])
         elif self.owner:

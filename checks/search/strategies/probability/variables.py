@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from flint import ctx
 
@@ -24,7 +25,7 @@ from checks.search.strategies.probability.independence import Freedom, split_of
 from checks.search.strategies.probability.outcomes import is_mixed, outcome
 from checks.search.strategies.probability.ranges import says_range
 from checks.search.strategies.probability.validity import conditions_of
-from checks.values.evaluate import Environment, Unsupported, Value, evaluate, judge
+from checks.values.evaluate import Environment, Unsupported, evaluate, judge
 from checks.values.numbers import (
     ONE,
     Undefined,
@@ -74,7 +75,7 @@ class Variables(Maker):
     `chosen` gives some lawless numbers a family of laws in place of a table. `options` are those of `Finite`.
     """
 
-    def __init__(self, statement: Statement, chosen: Mapping[str, str] = {}, **options: Value) -> None:
+    def __init__(self, statement: Statement, chosen: Mapping[str, str] = {}, **options: Any) -> None:
         self.statement, self.named, self.chosen = statement, _named(statement), chosen
         self.links = [link for each in statement.hypotheses for link in conjuncts(each) if not says_range(link)]
         typed = {name for name in statement.free if statement.notation.get(name, REAL).random}
