@@ -14,12 +14,18 @@ from checks.running.tasks import LIBRARIES, Outcome, Task
 from checks.running.workers import Worker
 
 CONNECT_SECONDS = 10
-_thread = threading.local()
+
+
+class _Thread(threading.local):
+    worker: Worker | None = None
+
+
+_thread = _Thread()
 
 
 def _run(task: Task, key: str) -> Outcome:
     """The key covers the code, so it tells whether this machine has the engine and the catalogue of the caller."""
-    if not hasattr(_thread, "worker"):
+    if _thread.worker is None:
         # A Dask worker has many threads, and a fork could inherit a lock that one of them holds.
         _thread.worker = Worker("spawn")
     if keys([task]) != [key]:

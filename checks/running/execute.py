@@ -1,6 +1,7 @@
 """Running a batch of tasks."""
 
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
@@ -13,7 +14,7 @@ from checks.running.tasks import LIBRARIES, Outcome, Prove, Task
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _run(tasks: Mapping[str, Task], options: Options) -> Generator[tuple[str, Outcome], None, None]:

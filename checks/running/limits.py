@@ -29,7 +29,7 @@ def allowance(task: Task) -> float:
 
 def set_clock(seconds: float) -> None:
     """End this process after so much more processor time, or with 0 never."""
-    if hasattr(signal, "setitimer"):
+    if sys.platform != "win32":
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_PROF, seconds)
 

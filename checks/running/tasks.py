@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Outcome = dict[str, Any]
 # The field in which another machine names the libraries that it computed an outcome with.
-LIBRARIES = "~libraries"
+LIBRARIES = "libraries"
 
 
 @dataclass(frozen=True)

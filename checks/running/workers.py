@@ -23,7 +23,6 @@ from checks.running.tasks import Outcome, Task
 # A fork inherits the imports and the catalogues. macOS's libraries do not survive one, and Windows has none.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _NO_MEMORY = "it ran out of memory"
-_thread = threading.local()
 
 
 def _answer(task: Task) -> str:
@@ -123,17 +122,25 @@ class Worker:
         return None
 
 
+class _Thread(threading.local):
+    workers: list[Worker] | None = None
+
+
+_thread = _Thread()
+
+
 @contextmanager
 def kept_workers() -> Iterator[list[Worker]]:
     """The batches that run within share their workers, and so what those have imported."""
-    if hasattr(_thread, "workers"):
+    if _thread.workers is not None:
         yield _thread.workers
         return
-    _thread.workers = []
+    workers = _thread.workers = list[Worker]()
     try:
-        yield _thread.workers
+        yield workers
     finally:
-        for worker in vars(_thread).pop("workers"):
+        _thread.workers = None
+        for worker in workers:
             worker.stop()
 
 
