@@ -12,6 +12,7 @@ from checks.checking.plan import catalogue_sources
 from checks.checking.recipes import rebuild
 from checks.checking.verdicts import refute
 from checks.errors import InputError, ReadError
+from checks.language.printer import latex
 from checks.options import Options
 from checks.results import SCHEMA, VERDICTS, Entry, Finding, Result
 from checks.running.execute import execute
@@ -71,6 +72,8 @@ def replay(path: Path, options: Options) -> Result:
     for case, outcome in zip(pending, execute(tasks, options), strict=True):
         if outcome.get("witness"):
             refute(case, outcome["witness"])
+            if case.problem and not case.problem.catalogue:
+                case.entry.reading = latex(case.problem.statement.conclusion)
         else:
             reason = outcome.get("failure", "the statement does not fail there")
             case.entry.message = f"the saved counterexample does not verify ({reason}); check the document again"

@@ -39,7 +39,8 @@ FRONT_MATTER = re.compile(
 )
 TITLE = re.compile(r"""^title:[ \t]*+(?:[>|]-?\s++)?(["']?)(.*)""", re.M)
 MATH_CLASS = re.compile(r"""\sclass\s*=\s*["']?(?:[\w -]* )?math[ "'>]""")
-OPENS_MATH = re.compile(rf"\s*+(?:\{{%\s*raw\s*%\}})?(?:{DELIMITER})")
+# Sphinx puts an equation's number inside its element, before the delimiter.
+OPENS_MATH = re.compile(rf"""\s*+(?:<span class="eqno">|(?:\{{%\s*raw\s*%\}})?(?:{DELIMITER}))""")
 ANNOTATION = re.compile(r"<annotation[^<>]*+>([^<]*+)")
 BLOCK_TAGS = re.compile(
     "p|div|li|[uod]l|d[td]|blockquote|section|article|header|footer|main|aside|table|tr|fig(?:ure|caption)|hr|details"
@@ -47,6 +48,7 @@ BLOCK_TAGS = re.compile(
 )
 ATTRIBUTE = re.compile(r"""\s([\w:.-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++)))?""")
 INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+UNREAD_CLASSES = frozenset({"hidden", "eqno", "headerlink"})
 EMPTY_TAGS = ("br", "hr", "img", "input", "link", "meta", "source", "col", "wbr")
 STYLES: dict[str, Style] = {"em": "em", "i": "em", "strong": "strong", "b": "strong"}
 # The label that Quarto, MyST and Sphinx put after a display.
@@ -254,7 +256,8 @@ class HtmlReader:
 
 def _hidden(attributes: dict[str, str]) -> bool:
     classes = attributes.get("class", "").split()
-    return "hidden" in attributes or "hidden" in classes or bool(INVISIBLE.search(attributes.get("style", "")))
+    unseen = "hidden" in attributes or not UNREAD_CLASSES.isdisjoint(classes)
+    return unseen or bool(INVISIBLE.search(attributes.get("style", "")))
 
 
 def _decode(text: Text) -> Text:

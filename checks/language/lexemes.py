@@ -44,6 +44,9 @@ _LEXEME = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
+_WIDE_SPACE = re.compile(
+    r"\\hspace\*?\s*\{\s*(?:[1-9][0-9.]*\s*(?:em|cm|in)|0?\.[4-9]\s*(?:cm|in)|[1-9][0-9]\s*(?:mm|pt))\s*\}"
+)
 _CALLED = re.compile(r"(?:\s|\\[!,]|\\left|\\[bB]igg?l?)*\(")
 # What shows that the argument of `\mathrm` or `\operatorname` is a formula, and no word.
 _MATHEMATICS = re.compile(r"[_^+=()]|\\[A-Za-z]")
@@ -58,6 +61,8 @@ def lexemes(latex: str, at: int = 0, stop: int | None = None) -> Iterator[Token]
         if raw == "{" and (stack or latex.endswith((r"\substack", r"\substack "), 0, match.start())):
             stack += 1
         stack -= raw == "}" and stack > 0
+        if _WIDE_SPACE.fullmatch(raw):
+            gap = WIDE
         if (match["skip"] and not (raw == "&" and grids > 0)) or raw in names.IGNORED:
             continue
         if raw in (r"\quad", r"\qquad") or (raw.startswith("\\\\") and grids <= 0 and not stack):

@@ -152,12 +152,12 @@ def constants(tree: Node) -> Iterator[tuple[Site, Fraction]]:
             yield site, value
 
 
-def _without(tree: Node, k: int) -> Node:
+def without(tree: Node, k: int) -> Node:
     rest = tree.args[:k] + tree.args[k + 1 :]
     return rest[0] if len(rest) == 1 else tree.with_args(rest)
 
 
-def _negated(tree: Node) -> Node:
+def negated(tree: Node) -> Node:
     return tree.args[0] if tree.op == "neg" else node("neg", tree)
 
 
@@ -172,12 +172,12 @@ def _local_slips(site: Site) -> Iterator[tuple[str, Node]]:
     if here.op == "neg" and site.parent is not None and site.parent.op != "add":
         yield "sign", here.args[0]
     for k, arg in enumerate(here.args) if here.op == "add" else ():
-        yield "dropped term", _without(here, k)
+        yield "dropped term", without(here, k)
         if k or arg.op == "neg":
-            yield "sign", here.with_args((*here.args[:k], _negated(arg), *here.args[k + 1 :]))
+            yield "sign", here.with_args((*here.args[:k], negated(arg), *here.args[k + 1 :]))
     for k in range(len(here.args)) if here.op == "mul" else (1,) if here.op == "div" and value_of(here) is None else ():
         if site.role != "rate" or here.args[k].free:
-            yield "dropped factor", _without(here, k)
+            yield "dropped factor", without(here, k)
     if here.op in _WRAPPERS or (here.op == "pow" and site.role in ("term", "rate")):
         yield "exponent" if here.op in ("sqrt", "pow") else "dropped factor", here.args[0]
     yield from _slips_in_probability(site)
@@ -259,9 +259,9 @@ def _insertions(site: Site, letters: list[Node]) -> Iterator[tuple[str, Node]]:
         for factor in (*letters, *(node("sqrt", x) for x in letters), *(node("pow", x, num(2)) for x in letters)):
             yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))
         if parent is not None and parent.op != "add":
-            yield from (("sign", _negated(here)), ("factor", node("pos", here)), ("factor", node("abs", here)))
+            yield from (("sign", negated(here)), ("factor", node("pos", here)), ("factor", node("abs", here)))
     if here.op == "add" and len(here.args) == 2 and here.args[1].op == "neg":
-        yield "sign", node("add", here.args[1].args[0], _negated(here.args[0]))
+        yield "sign", node("add", here.args[1].args[0], negated(here.args[0]))
     if here.op == "div":
         yield "factor", node("div", *here.args[::-1])
 

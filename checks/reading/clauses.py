@@ -25,7 +25,7 @@ _TEXT = re.compile(r"\\(?:text[a-z]*|mbox|mathrm|operatorname)\s*\{([^{}]*)\}")
 _HOLDING = re.compile(r"(\\(?:text[a-z]*|mbox)\{[^${}]*)\$([^$]*)\$[^${}]*\}")
 _OPTIMISE = re.compile(r"\\(?:operatorname\*?|mathrm|text)\s*\{([Mm]in|[Mm]ax)(?:imi[sz]e)?\s*\}")
 _DEFINING = re.compile(r":\s*=|=\s*:|coloneq|eqqcolon|triangleq|def|≔")
-_SPACE = r"(?:\s|~|\{\}|\\[,;:! ]|\\q?quad\b|\\displaystyle\b)"
+_SPACE = r"(?:\s|~|\{\}|\\[,;:! ]|\\q?quad\b|\\hspace\*?\{[^{}]*\}|\\displaystyle\b)"
 _PADDED = re.compile(rf"(?>(?:{_SPACE}|\}})*)(.*?)(?:(?<!\\){_SPACE}|\{{)*", re.DOTALL)
 _OPERATORS = frozenset({"+", "-", "/", r"\cdot", r"\times", "^", "_", r"\frac"})
 

@@ -13,7 +13,7 @@ from checks.reading.facts import Fact, slots
 from checks.reading.faults import Fault
 from checks.reading.loose import Looseness
 from checks.reading.relations import LAW_SIGNS, Parsed, Side, relation
-from checks.reading.roles import Role, infers, is_case, is_probable
+from checks.reading.roles import Role, contrasts, infers, is_case, is_probable
 from checks.reading.scaling import Imbalance
 from checks.reading.sections import Section
 from checks.reading.sentences import Sentence
@@ -125,7 +125,7 @@ class Link:
     def draws_on(self, fact: Fact) -> bool:
         """Whether the text presents it as a consequence of the fact, and not as an alternative to it."""
         chain = self.parsed.chain
-        row = fact.step == self.step and chain.formula.display
+        row = fact.step == self.step and chain.formula.display and not contrasts(self.sentence.text)
         return row or self.is_stated or len(chain.signs) > 1 or infers(self.sentence.text)
 
     @cached_property

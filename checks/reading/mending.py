@@ -10,7 +10,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from checks.language.tree import Node, node, num, replaced, sym
+from checks.language.tree import Node, node, num, replaced, substitute, sym
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence
 from checks.reading.combining import combinations
@@ -70,6 +70,7 @@ class Mender:
             return False  # a function may be given anew under its old name, in other parameters
         repeats = any(spelled == set(map(unordered, fact.body.args)) for fact in case.premises)
         vanishes = change.kind != "quotient" and not (np.abs(value) > 1e-9).any()
+        vanishes |= side.op == "prob" and change.kind == "sign" and not (np.abs(value - 1) > 1e-9).any()
         if vanishes or (repeats and not self.link.is_stated):
             return False
         adjacent = all(fact.step >= self.link.step - 1 for fact in case.premises)
@@ -78,6 +79,8 @@ class Mender:
         ):
             return False
         if any(_is_parallel(case.relation, fact.body) for fact in case.premises) or self._annuls(case, side, mended):
+            return False
+        if self._holds_at_another_step(case):
             return False
         if change.kind == "constant" and case.other and has_generic_constant(case.relation):
             return False  # it may have been redefined
@@ -105,6 +108,17 @@ class Mender:
         if counted[0] != counted[1] and (TABLE in before or change.kind == "factor"):
             return False
         return not lost and letters(rest) <= letters(before) and STAND_IN not in before
+
+    def _holds_at_another_step(self, case: Case) -> bool:
+        """Whether the link follows from its premises, once those are taken one step earlier or later."""
+        members = (part for fact in case.premises for part in fact.body.walk() if part.op == "index")
+        steps = case.relation.free & {name for member in members for place in member.args[1:] for name in place.free}
+        for name, shift in product(sorted(steps), (-1, 1)):
+            moved = {name: node("add", sym(name), num(shift))}
+            premises = tuple(replace(fact, body=substitute(fact.body, moved)) for fact in case.premises)
+            if self.bench.follows(replace(case, premises=premises)):
+                return True
+        return False
 
     def _is_stray(self, name: str) -> bool:
         link = self.link
@@ -177,12 +191,15 @@ class Mender:
             lone = [name for name in side.tree.free if self._is_stray(name)]
             if len(lone) != 1 or size(side.tree) < 10 or has_generic_constant(sym(name := lone[0])):
                 continue
+            if name in link.context.about or name in link.section.usage.called:
+                continue
             for case in (case for case in self.cases if case.relation.args[k] == side.tree and not case.other):
                 own, others = self.bench.drawn(case)[:: -1 if k else 1]
-                if own - others and len(lacking := others - own) == 1 and name not in link.context.about:
-                    meant = sym(lacking.pop())
+                rivals = others - own or others
+                if own - others and len(rivals) == 1 and self.bench.fails(case):
+                    meant = sym(rivals.pop())
                     trial = replace(case, relation=replaced(case.relation, sym(name), meant))
-                    if self.bench.fails(case) and (self.bench.agrees(trial) or self._is_near(trial, k, meant)):
+                    if self.bench.agrees(trial) or self._is_near(trial, k, meant):
                         reason = f"${name}$ stands nowhere else near here, and ${meant.text}$ may be meant"
                         return Evidence("free", case, side, reason=reason)
         return None

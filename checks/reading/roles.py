@@ -124,6 +124,11 @@ def infers(sentence: str) -> bool:
     return not all(map(_STATIVE.fullmatch, cues))
 
 
+def contrasts(sentence: str) -> bool:
+    """Whether it sets two things side by side, which may share a name."""
+    return bool(re.search(r"§\d+\W*(?:while|whereas|and the|and for|but)\b", sentence))
+
+
 def is_plain(sentence: str, phrases: Sequence[str]) -> bool:
     """Whether it has no words but those of the phrases, and those that only lead from one formula to the next."""
     known = {word for phrase in phrases for word in re.findall(r"[a-z]+", phrase.lower())}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
-from checks.language.mutations import Site, numeral, put, sites, value_of
+from checks.language.mutations import Site, negated, numeral, put, sites, value_of, without
 from checks.language.tree import BINDERS, ORDERS, Node, node, num, replaced, scoped, sym
 from checks.reading import wordset
 from checks.reading.facts import CALLS, size, slot
@@ -48,15 +48,6 @@ class Change:
         return replaced(tree, self.old, self.new) if self.path is None else put(tree, self.path, self.new)
 
 
-def _negated(tree: Node) -> Node:
-    return tree.args[0] if tree.op == "neg" else node("neg", tree)
-
-
-def _without(tree: Node, k: int) -> Node:
-    rest = tree.args[:k] + tree.args[k + 1 :]
-    return rest[0] if len(rest) == 1 else tree.with_args(rest)
-
-
 def _is_term(site: Site) -> bool:
     holder = site.parent is None or site.parent.op in _HOLDERS or (site.parent.op == "pow" and site.path[-1] == 1)
     return holder and site.role == "term" and site.node.op not in ("neg", "tuple", "law", "and")
@@ -67,11 +58,11 @@ def _structural(site: Site, factors: Sequence[Fraction]) -> Iterator[tuple[str, 
     inside = parent.op if parent else ""
     for k, arg in enumerate(here.args) if here.op == "add" else ():
         if k or site.role != "limit":  # or a sum would be left empty
-            yield "sign", here.with_args((*here.args[:k], _negated(arg), *here.args[k + 1 :]))
+            yield "sign", here.with_args((*here.args[:k], negated(arg), *here.args[k + 1 :]))
     if (here.op == "neg" or _is_term(site)) and inside not in ("add", "neg"):
-        yield "sign", _negated(here)
+        yield "sign", negated(here)
     if here.op == "add" and not _is_term(site) and site.role not in ("index", "limit"):
-        yield "sign", _negated(here)
+        yield "sign", negated(here)
     if (value := value_of(here)) is not None and not (parent and value_of(parent) is not None):
         others = {
             value + 1,
@@ -123,7 +114,7 @@ def _of_factors(
     for k in range(len(here.args)) if here.op in ("mul", "add") else (1,) if here.op == "div" else ():
         # A matrix that stands twice may be a projection.
         if not (slot(here.args[k]) in arrays and here.args.count(here.args[k]) > 1):
-            yield "term" if here.op == "add" else "factor", _without(here, k)
+            yield "term" if here.op == "add" else "factor", without(here, k)
     if _is_term(site):
         for factor in (factor for factor in factors if factor != here):
             yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))

@@ -107,6 +107,13 @@ class Usage:
         running = _RUNNING | {
             texts[k + 3] for k in range(len(texts) - 4) if texts[k] in (r"\sum", r"\prod") and texts[k + 4] == "="
         }
+        if texts[:1] == ["I"] and (name := names.read_name(texts, paired, 0, len(texts))):
+            self.named |= {name.whole} if texts[name.end : name.end + 2] == ["=", r"\int"] else set()
+        from_zero = {
+            texts[k + 3]
+            for k in range(len(texts) - 5)
+            if texts[k + 1 : k + 6 : 3] == ["_", "="] and texts[k + 5] == "0"
+        }
         for k in range(len(texts)):
             name = names.read_name(texts, paired, k, len(texts))
             if not name or (k and texts[k - 1] in (*names.ACCENTS, "_", "^")):
@@ -120,12 +127,14 @@ class Usage:
                 )
                 if (
                     shifted
+                    or ("-" in subscript and r"\ldots" in texts)
                     or (defined and all(place.op == "sym" for place in places) and name.stem in "WXYZ")
                     or not running.isdisjoint(subscript)
                 ):
                     self.members.add((name.stem, len(places)))
                 self.subscripts.add((name.stem, subscript))
-                self.sequences |= {name.stem} if shifted else set()
+                if shifted or "-" in subscript or not from_zero.isdisjoint(subscript):
+                    self.sequences.add(name.stem)
             after = "".join(texts[name.end : name.end + 1])
             if after == "(" and name.end in paired:
                 inside = [texts[j] for j in outside(paired, name.end + 1, paired[name.end])]
@@ -197,6 +206,8 @@ class Usage:
                 "index", (*(stem.args if stem.op == "transpose" else (stem,)), *tree.args[1:]), span=tree.span
             )
             return stem.with_args([member]) if stem.op == "transpose" else member
+        if tree.op == "apply" and head.text == r"\zeta" and [arg.op for arg in tree.args[1:]] == ["num"]:
+            return Node("zeta", tree.args[1:], span=tree.span)
         if tree.op == "apply" and head.text == "P" and tree.args[1:] == (node("set"),):
             return Node("prob", tree.args[1:], span=tree.span)
         if tree.op == "apply" and head.text.startswith("I_") and len(tree.args) == 3 and "_n" not in head.text:

@@ -84,9 +84,13 @@ class Certify:
         from checks.search.search import certify
         from checks.search.witness import load_point
 
-        saved = json.loads(self.witness)
-        model = next(model for model in self.problem.models() if model.name == saved["model"])
-        return {"witness": certify(self.problem.statement, model, load_point(model, saved))}
+        saved, models = json.loads(self.witness), {model.name: model for model in self.problem.models()}
+        try:
+            model = models[saved["model"]]
+            point = load_point(model, saved)
+        except (LookupError, TypeError, ValueError):
+            return {"failure": "its parameters are not those of an instance of the statement as it is read now"}
+        return {"witness": certify(self.problem.statement, model, point)}
 
 
 class Task(Protocol):

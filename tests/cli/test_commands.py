@@ -83,6 +83,14 @@ def test_replay_reports_as_check_did(lemmacheck):
     assert status == 3 and "does not verify" in output
 
 
+def test_a_witness_of_other_parameters_is_told_so(lemmacheck):
+    saved = json.loads(lemmacheck("claim", "x^2>x", "--format=json")[1])
+    saved["claims"][0]["witness"]["parameters"] = {"y": [[1]]}
+    Path("saved.json").write_text(json.dumps(saved))
+    status, output, _ = lemmacheck("replay", "saved.json")
+    assert status == 3 and "as it is read now" in " ".join(output.split())
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

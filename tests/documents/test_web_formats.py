@@ -142,3 +142,10 @@ def test_html_structure():
     page = "<!DOCTYPE html><head><title>A &amp; B</title></head><h2>One</h2><p>a <em>b</em>&nbsp;*c*<p>d<br>e"
     assert read(page, "p.html").title == "A & B"
     assert prose(page, "p.html") == ["One", "a b *c*", "d\ne"]
+
+
+def test_the_number_that_sphinx_puts_inside_an_equation_is_no_part_of_it():
+    number = '<span class="eqno">(1)<a class="headerlink" href="#equation-e">¶</a></span>'
+    page = f'<p>So</p><div class="math notranslate" id="equation-e">\n{number}\\[a&lt;b\\]</div>'
+    assert formulas(page, "notes.html") == ["a<b"]
+    assert "¶" not in "".join(prose(page, "notes.html"))

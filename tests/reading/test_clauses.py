@@ -19,6 +19,7 @@ def cut(latex):
         (r"a=b\le c", [(["a", "b", "c"], ("eq", "le"))]),
         (r"P(X=1)=\sum_{i=1}^n p_i.", [(["P(X=1)", r"\sum_{i=1}^n p_i"], ("eq",))]),
         (r"u:=v,\quad w>0", [(["u", "v"], ("define",)), (["w", "0"], ("gt",))]),
+        (r"u=v \hspace{3em} w>0", [(["u", "v"], ("eq",)), (["w", "0"], ("gt",))]),
         (r"x,y>0", [("x,y>0", ("gt",))]),
         (r"y=1,\ i=1,\ldots,n", [(["y", "1"], ("eq",)), (r"i=1,\ldots,n", ("eq",))]),
         (r"y=x^2 \quad\text{where } x<0", [(["y", "x^2"], ("eq",)), (["x", "0"], ("lt",))]),

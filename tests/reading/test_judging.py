@@ -113,6 +113,23 @@ TWINS = {
         "=n+",
         "=2n+",
     ),
+    "a stray member and a constant": (
+        r"Then $$\left(\sum_{i=1}^nu_i\right)^2=\sum_{i=1}^nu_i^2+\sum_{i\ne j}u_iu_j.$$",
+        r"+\sum_{i\ne j}u_iu_j",
+        r"+2\sum_{i\ne j}u_iv_j",
+    ),
+    "a series with dots": (r"Thus $$1+t+\frac{t^2}{2!}+\frac{t^3}{3!}+\cdots=e^t.$$", "e^t", "e^{2t}"),
+    "signs by turns": (r"Let $0<t<1$. Then $$t-\frac{t^2}2+\frac{t^3}3-\cdots=\log(1+t).$$", "1+t", "1-t"),
+    "factors that run down": (r"Then $$n(n-1)\cdots2\cdot1=n\Gamma(n).$$", "=n", "=2n"),
+    "a telescope with dots": (
+        r"Then $$(M_n-M_{n-1})+(M_{n-1}-M_{n-2})+\cdots+(M_1-M_0)=M_n-M_0.$$",
+        "=M_n-",
+        "=M_n+",
+    ),
+    "lags with dots": (r"Then $$c_1u_{t-1}+\ldots+c_pu_{t-p}=\sum_{j=1}^pc_ju_{t-j}.$$", "^pc", "^p2c"),
+    "a sum from zero": (r"Then $$b_0+\sum_{j=1}^mb_js^j=\sum_{j=0}^mb_js^j.$$", "b_0+", "b_0-"),
+    "an integral called I": (r"Then $$I=\int_0^1\int_0^cuv\,du\,dv=\frac{c^2}4.$$", "}4", "}2"),
+    "a value of zeta": (r"Then $$m=3c\zeta(2)=\frac{c\pi^2}2.$$", "}2.", "}4."),
     "a table of laws": (
         "| Law | Mean | Variance |\n|---|---|---|\n| $\\mathrm{Bin}(n,q)$ | $nq$ | $nq(1-q)$ |\n",
         "1-q",
@@ -164,6 +181,9 @@ def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
         r"Then $$R(Q^\top Q)^{-1}Q^\top y=RQ^\top y.$$",
         r"Two steps are $$z=w-t\nabla g(w)$$ and, where it helps, $$z=w-tc\nabla g(w).$$",
         r"Let $D(m,v)=m^2/v+\log v$. With $w=1/v$, this becomes $$D(m,w)=m^2w-\log w.$$",
+        r"One is given by $$T(x)=\frac{(x+1)^a-1}{a}+b$$ while the other is given by $$T(x)=\frac{x^a-1}{a}+b.$$",
+        r"Suppose $w_t+c_t=u_tb+e_t$. Then $$d+kt+re_{t-1}=d+kt+r(w_{t-1}+c_{t-1}-u_{t-1}b).$$",
+        r"Then $$\sqrt{\frac1n\sum_{i=1}^ng(z_i)^2}=\sqrt{\frac1n\|v\|_2^2}.$$",
         "A rule:\n\n- $K=7$: say $d(u)=1$\n- $K=6$: say $d(u)=0$",
     ],
 )

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from math import factorial, prod
 
 from checks.language.parser.cursor import Cursor
-from checks.language.tree import Node, node, num, rewrite, substitute, sym
+from checks.language.tree import Node, node, num, replaced, rewrite, substitute, sym
 
 Run = tuple[Node, Node, Node]
 _UNCLEAR = "the pattern of the dots is unclear; write a sum or a product"
@@ -52,12 +53,9 @@ def _around(items: list[Node]) -> tuple[int, int]:
 def joined(c: Cursor, op: str, items: list[Node], first: int) -> Node:
     """The sum ("add"), product ("mul") or conjunction ("and") of the items, with dots filled in."""
     while len(items) > 1 and has_dots(items):
-        if (
-            op == "add"
-            and items[0].op != "dots"
-            and not progression(items, _PROBE)
-            and progression(items[::-1], _PROBE)
-        ):
+        # Factors that run down to a number commute.
+        reversible = items[0].op != "dots" and (op == "add" or items[-1].op == "num")
+        if reversible and not progression(items, _PROBE) and progression(items[::-1], _PROBE):
             items = items[::-1]
         start, end = _around(items)
         binder = {"add": "sum", "mul": "prod", "and": "forall"}[op]
@@ -121,12 +119,16 @@ def progression(items: list[Node], index: Node) -> Run | None:
     places = [k for k, item in enumerate(items) if item.op == "dots"]
     if len(places) != 1 or not places[0]:
         return None
+    if places[0] == len(items) - 1 and (found := _alternating(items[:-1], index)):
+        return found
     before, after = ([rewrite(item, _folded) for item in part] for part in (items[: places[0]], items[places[0] + 1 :]))
 
     def at(general: Node, *value: Node) -> Node:
         return rewrite(substitute(general, {index.text: node("add", *value)}), _folded)
 
-    for patterns in _patterns(items[-1], index) if after else [_endless(before, index)]:
+    for patterns in (
+        _patterns(items[-1], index) if after else [_endless(shown, index) for shown in (items[:-1], before)]
+    ):
         fits = [
             (num(start), end, general)
             for end, general in patterns
@@ -140,15 +142,24 @@ def progression(items: list[Node], index: Node) -> Run | None:
     return None
 
 
-def _replaced(tree: Node, part: Node, index: Node) -> Node:
-    return index if tree == part else tree.with_args(_replaced(arg, part, index) for arg in tree.args)
+def _alternating(shown: list[Node], index: Node) -> Run | None:
+    """A list with no end, whose items have a minus by turns."""
+    minus = [item.op == "neg" for item in shown]
+    if len(shown) < 3 or any(a == b for a, b in pairwise(minus)):
+        return None
+    sizes = [item.args[0] if item.op == "neg" else item for item in shown]
+    if not (found := progression([*sizes, node("dots")], index)):
+        return None
+    start, end, size = found
+    power = node("add", index, num(1)) if (int(start.text) + minus[0]) % 2 else index
+    return start, end, node("mul", node("pow", node("neg", num(1)), power), size)
 
 
 def _patterns(last: Node, index: Node) -> Iterator[list[tuple[Node, Node]]]:
     """What may run in the last item, and the item with the index in its place: a symbol, or else a whole subscript."""
     yield [(sym(name), substitute(last, {name: index})) for name in sorted(last.free)]
     places = (place for part in last.walk() if part.op in ("index", "apply") for place in part.args[1:])
-    yield [(place, _replaced(last, place, index)) for place in dict.fromkeys(places) if place.op != "sym"]
+    yield [(place, replaced(last, place, index)) for place in dict.fromkeys(places) if place.op != "sym"]
 
 
 def _endless(shown: list[Node], index: Node) -> list[tuple[Node, Node]]:
@@ -157,7 +168,7 @@ def _endless(shown: list[Node], index: Node) -> list[tuple[Node, Node]]:
     if len(shown) < (2 if subscripted else 3):
         return []
     numerals = dict.fromkeys(part for part in shown[-1].walk() if part.op == "num")
-    return [(node("const", text="inf"), _replaced(shown[-1], numeral, index)) for numeral in numerals]
+    return [(node("const", text="inf"), replaced(shown[-1], numeral, index)) for numeral in numerals]
 
 
 def _value(tree: Node) -> Fraction | None:
@@ -168,6 +179,8 @@ def _value(tree: Node) -> Fraction | None:
 
 def _folded(tree: Node) -> Node:
     """Do the arithmetic that an author does in writing out the first items, such as 1 for x^0."""
+    if tree.op == "sym" and tree.text.endswith("_0"):
+        return node("index", sym(tree.text.removesuffix("_0")), num(0))
     if tree.op == "add":
         tree = tree.with_args(part for arg in tree.args for part in (arg.args if arg.op == "add" else (arg,)))
     values = [_value(arg) for arg in tree.args]
