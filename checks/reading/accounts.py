@@ -29,6 +29,7 @@ _SLIPS = {
     "factor": "with one factor more or less",
     "quotient": "with one fraction turned over",
     "order": "with two parts in the other order",
+    "sum": "with a sum over its loose index",
     "variable": "with another bound variable",
     "transpose": "with one transpose more or less",
 }

@@ -13,7 +13,7 @@ from typing import TypeGuard
 import numpy as np
 
 from checks.language.laws.formulas import rivals
-from checks.language.tree import RELATIONS, Node, node
+from checks.language.tree import RELATIONS, Node, node, num
 from checks.reading.cases import Case, Support, Worlds
 from checks.reading.context import EQUATIONS, NEAR, Context, mentions
 from checks.reading.facts import Fact, Setting, Types, slot, slots
@@ -305,8 +305,9 @@ class Bench:
                     valid = valid & self._admitted(case, deal, self.conditions(case.relation))
                 if not found.tied[valid].all() or (valid.sum() < 2 and not count):
                     return None
-                # Two chances that both vanish here have not been compared.
-                blank = (found.left == 0).all(axis=(-2, -1)) & (KINK in found.seen and not found.against_zero)
+                # Two chances that both vanish here have not been compared, nor has a bound with what it bounds.
+                idle = (KINK in found.seen or case.relation.op != "eq") and not found.against_zero
+                blank = (np.abs(found.left) < 1e-14).all(axis=(-2, -1)) & idle
                 count, seen = count + int((valid & ~blank).sum()), seen | found.seen
             return Support(case, seen, count) if count >= 3 and not self._is_accident(case) else None
         return None
@@ -349,17 +350,33 @@ class Bench:
                 count += len(slack)
             world = worlds.of(case.setting, worlds.wide._replace(size=12), ())
             bodies = [fact.body for fact in conditions]
+            first = worlds.gap(replace(case, premises=()), worlds.first)
+            if (
+                not (first.against_zero or (np.abs(first.left) + np.abs(first.right) > 1e-14).any())
+                and first.valid.any()
+            ):
+                return None
             if count < 12 or (thorough and world and pushed(world, case.relation, bodies) < 0):
                 return None
             positive = bool((self.slacks(case, worlds.signed, conditions) < 0).any())
-            return Support(case, worlds.gap(replace(case, premises=()), worlds.first).seen, count, positive, conditions)
+            return Support(case, first.seen, count, positive, conditions)
         return None
+
+    def _is_collapsed(self, case: Case) -> bool:
+        """Whether a premise was met only by making both of its sides vanish. Raises Unknown."""
+        for fact in (fact for fact in case.premises if fact.body.op == "eq" and num(0) not in fact.body.args):
+            found = self.worlds.gap(replace(case, relation=fact.body), self.worlds.first)
+            if (np.abs(found.left[found.valid]) < 1e-7).all():
+                return True
+        return False
 
     def follows(self, case: Case) -> Support | None:
         """Whether it is tight where its premises are, and, for an inequality, holds where they hold."""
         with suppress(Unknown):
             loose = [self.worlds.gap(Case(fact.body, case.setting), self.worlds.first) for fact in case.premises]
             if any(each.tied[each.valid].all() for each in loose) or not (tight := self.agrees(case)):
+                return None
+            if self._is_collapsed(case):
                 return None
             orders = [fact for fact in case.premises if fact.body.op != "eq"]
             if case.relation.op == "eq" or not orders:

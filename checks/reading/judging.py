@@ -58,7 +58,9 @@ def _new_names(link: Link) -> list[Node]:
     heads = [side.tree for side in sides if is_head(side.tree)]
     inner = [tree.args[0] if tree.op in ("log", "pow") else tree for tree in heads]
     others = mentions(*(side.tree for side in link.sides if not is_head(side.tree)))
-    tied = frozenset().union(*(fact.mentions for fact in link.context.bearing(others, ("definition",))))
+    tied = set[object]().union(*(fact.mentions for fact in link.context.bearing(others, ("definition",))))
+    # The end of a derivation is no new name if the side before it has that too.
+    tied |= others if link.k else set()
     return [tree for tree in inner if tree.op in _NAMED and _is_new(link, tree) and tree.text not in tied]
 
 

@@ -56,7 +56,8 @@ class Mender:
         """Whether the mended link would be worth writing, and nothing in the text could stand for the change."""
         side, other = case.relation.args[k], case.relation.args[1 - k]
         spelled = {unordered(mended), unordered(other)}
-        if not case.restated and (size(side) + size(other) < 6 or (len(spelled) == 1 and size(other) < 16)):
+        least = 8 if self.link.k and mended != other else 16  # a step may do no more than put terms in order
+        if not case.restated and (size(side) + size(other) < 6 or (len(spelled) == 1 and size(other) < least)):
             return False
         if change.kind in _OF_SHAPE and all(each.setting.types is not case.setting.types for each in self.cases):
             return True
@@ -74,8 +75,10 @@ class Mender:
         if vanishes or (repeats and not self.link.is_stated):
             return False
         adjacent = all(fact.step >= self.link.step - 1 for fact in case.premises)
+        # Rows that each set a sum to zero are one equation, being solved.
+        solving = adjacent and change.kind not in _WEAK and all(other in fact.body.args for fact in case.premises)
         if case.premises and (
-            size(side) + size(other) < 9 or not other.free or (change.kind in _WEAK and not adjacent)
+            size(side) + size(other) < 9 or not (other.free or solving) or (change.kind in _WEAK and not adjacent)
         ):
             return False
         if any(_is_parallel(case.relation, fact.body) for fact in case.premises) or self._annuls(case, side, mended):
@@ -100,7 +103,9 @@ class Mender:
             if change.old.text in mended.free - other.free - letters(rest):
                 return False  # the rest of it would have to cancel
             stray = set(filter(self._is_stray, lost))
-            return other != num(0) and (lost == stray or (self.link.is_stated and bool(case.restated)))
+            # Who puts one symbol for another does so all through a side.
+            mixed = change.path is not None and change.new in side.walk() and size(side) > 12 and not case.other
+            return other != num(0) and (lost == stray or mixed or (self.link.is_stated and bool(case.restated)))
         if change.old.op == "div" and change.old.args[1].op == "log":
             return False  # the base of a logarithm is a matter of convention
         # A sum of chances may well be 1, and a mean 0.
@@ -165,7 +170,13 @@ class Mender:
         left, right = self.bench.drawn(case)
         apart = set() if case.premises or num(0) in case.relation.args else left ^ right
         unknown = {name for name in apart if name.endswith("()")}
-        return frozenset() if len(apart) > 2 or len(unknown) == 1 else _WEAK | {"variable", "sign"} if apart else KINDS
+        return (
+            frozenset()
+            if len(apart) > 2 or len(unknown) == 1
+            else _WEAK | {"variable", "sign", "sum"}
+            if apart
+            else KINDS
+        )
 
     def repair(self) -> Evidence | None:
         """One small change makes the sides equal. An inequality can always be made so, so more is asked of it."""

@@ -26,7 +26,7 @@ _TWINS = {
     "cos": "sin",
 }
 _WRAPPERS = ("sqrt", "log", "exp", "transpose")
-KINDS = wordset("sign constant limit exponent quotient operator transpose order factor term symbol variable")
+KINDS = wordset("sign constant limit exponent quotient operator transpose order factor term symbol variable sum")
 # Matrices of these names often equal their own squares.
 _PROJECTIONS = frozenset({"P", "H", "M", "R", r"\Pi"})
 # A call that is this small may have been copied from the wrong place.
@@ -101,8 +101,10 @@ def _structural(site: Site, factors: Sequence[Fraction]) -> Iterator[tuple[str, 
         yield "operator", Node(_TWINS[here.op], here.args, here.text)
     if here.op in _WRAPPERS:
         yield "transpose" if here.op == "transpose" else "exponent" if here.op == "sqrt" else "operator", here.args[0]
-    if here.op in ("density", "div", "gamma") and site.role == "term" and inside != "log":
+    if here.op in ("density", "div", "gamma", "abs", "det") and site.role == "term" and inside != "log":
         yield "operator", node("log", here)
+    if here.op == "const" and inside == "pow" and site.path[-1] == 0:
+        yield "constant", node("mul", num(2), here)
     if here.op == "given" and len(here.args) == 2:
         yield "order", here.with_args(here.args[::-1])
 
@@ -128,6 +130,15 @@ def _of_factors(
         for name in sorted(arrays & near - {each.text for each in here.args}):
             for factor in (sym(name), node("pow", sym(name), num(-1))):
                 yield "factor", here.with_args((*here.args[:k], factor, *here.args[k:]))
+
+
+def _of_sums(found: Sequence[Site], side: Node, other: Node) -> Iterator[Change]:
+    """Put back a sum of the other side, around a term whose index nothing binds."""
+    totals = {part.args[:2]: part for part in other.walk() if part.op == "sum" and len(part.bound) == 1}
+    for total in (each for each in totals.values() if each.bound[0] in side.free - other.free):
+        for site in found:
+            if site.role == "term" and total.bound[0] not in put(side, site.path, num(1)).free:
+                yield Change("sum", site.node, total.with_args((*total.args[:2], site.node)), site.path)
 
 
 def _leaves(tree: Node) -> Iterator[Node]:
@@ -167,6 +178,7 @@ def changes(side: Node, other: Node, arrays: frozenset[str], *, whole: bool = Fa
             if counts[site.node] > 1 and site.node.op != "num":
                 yield Change(kind, site.node, new, None)
         counts[site.node] = 0
+    yield from _of_sums(found, side, other)
     for site in found:
         yield from (
             Change(kind, site.node, new, site.path)

@@ -130,6 +130,16 @@ TWINS = {
     "a sum from zero": (r"Then $$b_0+\sum_{j=1}^mb_js^j=\sum_{j=0}^mb_js^j.$$", "b_0+", "b_0-"),
     "an integral called I": (r"Then $$I=\int_0^1\int_0^cuv\,du\,dv=\frac{c^2}4.$$", "}4", "}2"),
     "a value of zeta": (r"Then $$m=3c\zeta(2)=\frac{c\pi^2}2.$$", "}2.", "}4."),
+    "terms put in order": (r"Then $$w=-H+a^2+b=a^2+b-H.$$", "+b-H.", "-b-H."),
+    "a lone letter at the end": (r"Then $$w=\frac{n}{n-1}\cdot\frac{n-1}ns^2=s^2.$$", "=s^2", "=s"),
+    "a lost sum": (r"Then $$\sum_{i=1}^n2(y_i-m)=2\sum_{i=1}^ny_i-2nm.$$", r"2\sum_{i=1}^ny", "2y"),
+    "a lost logarithm": (r"Then $$\log(c^2|v|^3)=2\log c+3\log|v|.$$", r"3\log", "3"),
+    "a factor under a power": (r"Then $$\sqrt{(2\pi)^{2m}s^2}=(2\pi)^ms.$$", r"=(2\pi)", r"=\pi"),
+    "one symbol for another in one place": (
+        r"Let $r>0$. Then $$r_0^k(1-r_0)^{n}/(1-r_0)^k=r_0^k(1-r_0)^{n-k}.$$",
+        "r_0)^{n-k}",
+        "r)^{n-k}",
+    ),
     "a table of laws": (
         "| Law | Mean | Variance |\n|---|---|---|\n| $\\mathrm{Bin}(n,q)$ | $nq$ | $nq(1-q)$ |\n",
         "1-q",
@@ -199,6 +209,7 @@ def test_context_that_was_not_read_raises_no_alarm(states, text):
         r"Take $s=1$ for now. Then $$s^2(a+b)=sa+sb.$$",
         r"Let $t=400$. Then $$e^{-t^2}a=e^{-t^3}a^2.$$",
         r"Then $$\mathbb E_\theta[X]+1=\mathbb E_0[X]+1.$$",
+        r"Suppose $\mathbb E[Y]=0$ and $\mathbb E[XY]=0$. In general, $$\mathbb E[XY]^2\le\mathbb E[X^2]\mathbb E[Y].$$",
     ],
 )
 def test_a_false_link_does_not_pass_on_lucky_instances(states, text):

@@ -74,7 +74,9 @@ def _call(w: Writer, tree: Node) -> Written:
     if name.startswith(r"\langle\cdot"):
         return glue(r"\langle", w.listed(arguments), name[name.index(r"\rangle") :]), ATOM
     if r"\cdot" not in name:
-        return f"{w.at(callee, POWER if callee.op != 'pow' else ATOM)}({w.listed(arguments)})", ATOM
+        cut = int(tree.text) if tree.text.isdecimal() else len(arguments)  # so many stand before a semicolon
+        listed = ";".join(w.listed(part) for part in (arguments[:cut], arguments[cut:]) if part)
+        return f"{w.at(callee, POWER if callee.op != 'pow' else ATOM)}({listed})", ATOM
     whole = name.endswith(r"_\cdot")
     called = len(arguments) > 1 and (not whole or (name in w.notation and w.notation[name].called))
     inside = (arguments[:-1] if whole else arguments[:1]) if called else arguments
