@@ -234,3 +234,9 @@ def test_any_input_gives_a_located_tree_or_a_located_error(source):
     except ReadError as error:
         spans = [error.span]
     assert all(0 <= start <= end <= len(source) for start, end in spans)
+
+
+def test_a_semicolon_and_the_index_of_a_variable_are_printed():
+    notation = {"f": function()}
+    assert latex(parse("f(x;y)", notation), notation) == "f(x;y)"
+    assert r"{\partial v_i}" in latex(parse(r"\sum_{i=1}^n\frac{\partial}{\partial v_i}v_i^2"))

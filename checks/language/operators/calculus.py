@@ -93,7 +93,7 @@ def _primes(w: Writer, tree: Node) -> Written:
 def _leibniz(w: Writer, tree: Node) -> Written:
     body, variable, count = tree.args
     order = "" if count.text == "1" else script("^", w.listed([count]))
-    below = glue(r"\partial", variable.text, order)
+    below = glue(r"\partial", variable.text if variable.op == "sym" else w.at(variable, ATOM), order)
     return rf"\frac{{\partial{order}}}{{{below}}}{w.at(body, POWER if body.op == 'mul' else OPEN)}", OPEN
 
 
