@@ -56,6 +56,8 @@ def examine(data: bytes) -> None:
     except ReadError as error:
         assert 0 <= error.span[0] <= error.span[1] <= len(statement), statement
         return
+    if tree.op == "tuple" and any(item.op == "dots" for item in tree.args):
+        return  # only in the brackets that it is printed with is such a list filled in
     assert parse(latex(tree, NOTATION), NOTATION) == tree, statement
 
 

@@ -74,7 +74,9 @@ class Inquiry:
     def evidence(self) -> Evidence | None:
         if any(side.is_doubtful or side.tree.op in PROPOSITIONS for side in self.link.sides):
             return None
-        if self._changes_parameters():
+        # Bounds that differ may have one limit.
+        in_the_limit = self.link.sign != "eq" and any(side.tree.op == "limit" for side in self.link.sides)
+        if in_the_limit or self._changes_parameters():
             return None
         mender = Mender(self.bench, self.cases)
         equal = (mender.repair, self._neighbours, self._repetition, mender.misfit, self._closed, mender.stray)

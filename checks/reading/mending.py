@@ -105,6 +105,7 @@ class Mender:
             stray = set(filter(self._is_stray, lost))
             # Who puts one symbol for another does so all through a side.
             mixed = change.path is not None and change.new in side.walk() and size(side) > 12 and not case.other
+            mixed = mixed and change.new.free <= other.free | letters(rest)
             return other != num(0) and (lost == stray or mixed or (self.link.is_stated and bool(case.restated)))
         if change.old.op == "div" and change.old.args[1].op == "log":
             return False  # the base of a logarithm is a matter of convention

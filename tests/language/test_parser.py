@@ -6,7 +6,7 @@ from checks.errors import ReadError
 from checks.language.notation import BOOLEAN, INTEGER, REAL, SET, Type, family, function
 from checks.language.parser import parse
 from checks.language.printer import latex
-from checks.language.tree import sym
+from checks.language.tree import node, num, sym
 from checks.language.typecheck import type_of
 
 n, m = sym("n"), sym("m")
@@ -239,4 +239,4 @@ def test_any_input_gives_a_located_tree_or_a_located_error(source):
 def test_a_semicolon_and_the_index_of_a_variable_are_printed():
     notation = {"f": function()}
     assert latex(parse("f(x;y)", notation), notation) == "f(x;y)"
-    assert r"{\partial v_i}" in latex(parse(r"\sum_{i=1}^n\frac{\partial}{\partial v_i}v_i^2"))
+    assert r"{\partial v_i}" in latex(node("derivative", sym("u"), node("index", sym("v"), sym("i")), num(1)))

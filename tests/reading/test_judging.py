@@ -194,6 +194,7 @@ def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
         r"One is given by $$T(x)=\frac{(x+1)^a-1}{a}+b$$ while the other is given by $$T(x)=\frac{x^a-1}{a}+b.$$",
         r"Suppose $w_t+c_t=u_tb+e_t$. Then $$d+kt+re_{t-1}=d+kt+r(w_{t-1}+c_{t-1}-u_{t-1}b).$$",
         r"Then $$\sqrt{\frac1n\sum_{i=1}^ng(z_i)^2}=\sqrt{\frac1n\|v\|_2^2}.$$",
+        r"Under the null, $$F=\frac{s_1^2/v_1^2}{s_2^2/v_2^2}=\frac{s_1^2}{s_2^2}.$$",
         "A rule:\n\n- $K=7$: say $d(u)=1$\n- $K=6$: say $d(u)=0$",
     ],
 )
