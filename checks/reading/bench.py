@@ -363,9 +363,10 @@ class Bench:
         return None
 
     def _is_collapsed(self, case: Case) -> bool:
-        """Whether a premise was met only by making both of its sides vanish. Raises Unknown."""
-        for fact in (fact for fact in case.premises if fact.body.op == "eq" and num(0) not in fact.body.args):
-            found = self.worlds.gap(replace(case, relation=fact.body), self.worlds.first)
+        """Whether the premises were met only where both sides of an equation vanish. Raises Unknown."""
+        equations = (case.relation, *(fact.body for fact in case.premises))
+        for equation in (each for each in equations if each.op == "eq" and num(0) not in each.args):
+            found = self.worlds.gap(replace(case, relation=equation), self.worlds.first)
             if (np.abs(found.left[found.valid]) < 1e-7).all():
                 return True
         return False

@@ -193,6 +193,8 @@ def combinations(bench: Bench, typing: Types | None = None) -> list[Combination]
     relation = node(op, left[0], right[0])
     named = slots(relation).union(*(fact.mentions for fact in bench.definitions(relation)))
     premises = [fact for fact in bench.earlier if not named.isdisjoint(slots(fact.body))]
+    # What is optimised over may also stand in the definition of the data, which would then move with it.
+    premises = [fact for fact in premises if all(side.op not in ("argmin", "argmax") for side in fact.body.args)]
     premises = [fact for fact in premises if op != "eq" or fact.body.op == "eq"][:_MOST_PREMISES]
     trees = [relation, *(fact.body for fact in premises)]
     scalars = all(part.op in _ARITHMETIC for side in relation.args for part in scalar_parts(side))

@@ -9,7 +9,7 @@ from checks.language.tree import Node
 from checks.reading.context import NEAR, mentions, subjects
 from checks.reading.facts import Fact, slots
 from checks.reading.links import Link
-from checks.reading.roles import speaks_of_density
+from checks.reading.roles import is_implication, speaks_of_density
 from checks.reading.terms import letter
 
 
@@ -58,6 +58,7 @@ def footprint(link: Link) -> str:
         link.is_understood,
         link.fault and link.fault.message,
         speaks_of_density(link.sentence.text),
+        is_implication(link.sentence.text) and link.parsed.chain.formula.latex,
     )
     parts: list[object] = [
         link.k,

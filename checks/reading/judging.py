@@ -133,7 +133,8 @@ def judge(link: Link, worlds: Worlds) -> Outcome:
     outcome = _judge(link, worlds)
     outcome = _bridging(outcome, worlds) or outcome
     worlds.meter.allow(inf)
-    settled = outcome.state == "suspect" or (outcome.support and not outcome.support.case.premises)
+    support = outcome.support
+    settled = outcome.state == "suspect" or (support and not (support.case.premises or support.conditions))
     return Outcome(link, "suspect") if link.imbalance and not settled else outcome
 
 

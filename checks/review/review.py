@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
+from checks.catalogue.likeness import similarity
 from checks.checking.cases import Case
 from checks.checking.catalogued import ANNOTATE, finding, uncovered
 from checks.checking.check import Run, refuse_unknown, selected, with_premises
@@ -26,6 +27,7 @@ from checks.running.execute import execute
 
 _HOLDS = ("proved", "supported")
 _UNDECIDED = {"fails", "open", "defines", "senseless"}
+_SAME_RELATION = 0.8
 _WHY = {
     BREAKS: "it held before this change, and fails on ordinary instances now",
     MENDS: "it no longer shows the error that it had, but could not be checked",
@@ -215,12 +217,15 @@ class _Review:
 
     def unsupported(self) -> Iterator[Entry]:
         """A changed definition or hypothesis is judged through the links that rest on it, if there are any."""
+        alarming = [each.tokens for each in self.removed if each.link and is_alarm(each)]
         for part in unasserted(self.before, self.after):
             if not self._is_built_on(range(part.place.line, part.formula.locate(part.end).line + 1)):
                 entry = uncovered(
                     part, f"this relation is new or changed, and nothing that we check rests on it; {ANNOTATE}"
                 ).entry
                 entry.change, entry.effect, entry.title = UNKNOWN, UNJUDGED, self.after.document.title_at(part.place)
+                if any(similarity(tokens, part.tokens) >= _SAME_RELATION for tokens in alarming):
+                    entry.effect, entry.message = MENDS, _WHY[MENDS]
                 yield entry
 
     def incomparable(self) -> Iterator[Finding]:

@@ -194,7 +194,7 @@ def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
         r"One is given by $$T(x)=\frac{(x+1)^a-1}{a}+b$$ while the other is given by $$T(x)=\frac{x^a-1}{a}+b.$$",
         r"Suppose $w_t+c_t=u_tb+e_t$. Then $$d+kt+re_{t-1}=d+kt+r(w_{t-1}+c_{t-1}-u_{t-1}b).$$",
         r"Then $$\sqrt{\frac1n\sum_{i=1}^ng(z_i)^2}=\sqrt{\frac1n\|v\|_2^2}.$$",
-        r"Under the null, $$F=\frac{s_1^2/v_1^2}{s_2^2/v_2^2}=\frac{s_1^2}{s_2^2}.$$",
+        r"Under the null, $v_1$ and $v_2$ agree, so $$F=\frac{s_1^2/v_1^2}{s_2^2/v_2^2}=\frac{s_1^2}{s_2^2}.$$",
         "A rule:\n\n- $K=7$: say $d(u)=1$\n- $K=6$: say $d(u)=0$",
     ],
 )
@@ -210,7 +210,8 @@ def test_context_that_was_not_read_raises_no_alarm(states, text):
         r"Take $s=1$ for now. Then $$s^2(a+b)=sa+sb.$$",
         r"Let $t=400$. Then $$e^{-t^2}a=e^{-t^3}a^2.$$",
         r"Then $$\mathbb E_\theta[X]+1=\mathbb E_0[X]+1.$$",
-        r"Suppose $\mathbb E[Y]=0$ and $\mathbb E[XY]=0$. In general, $$\mathbb E[XY]^2\le\mathbb E[X^2]\mathbb E[Y].$$",
+        r"Let $g$ be $M$-smooth. Then $$\nabla^2g(u)\preceq M^2I.$$",
+        r"Suppose $\mathbb E[Y]=0$ and $\mathbb E[XY]=0$. Always $$\mathbb E[XY]^2\le\mathbb E[X^2]\mathbb E[Y].$$",
     ],
 )
 def test_a_false_link_does_not_pass_on_lucky_instances(states, text):
@@ -350,3 +351,10 @@ def test_a_display_that_ends_a_theorem_belongs_to_it(read):
 def test_a_matrix_whose_pseudoinverse_is_taken_may_be_singular(states):
     assert states(r"Let $S\in\mathbb R^{p\times p}$. Then $$v^\top SS^+Sv=v^\top Sv.$$") == ["holds"]
     assert states(r"Let $S\in\mathbb R^{p\times p}$. Then $$v^\top S^+Sv=v^\top v.$$") != ["holds"]
+
+
+def test_an_optimum_whose_data_would_move_with_it_is_no_premise(states):
+    text = r"""Let $A\in\mathbb R^{n\times p}$ and $y=Aw+u$. We have
+    $$\hat w=\arg\min_w\left\{\|y-Aw\|^2+s\|w\|^2\right\}=(A^\top A+sI)^{-1}A^\top y.$$
+    Then $$(A^\top A+sI)^{-1}A^\top y=2(A^\top A+sI)^{-1}A^\top(Aw+u).$$"""
+    assert states(text)[-1] == "suspect"

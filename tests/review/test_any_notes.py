@@ -116,3 +116,19 @@ def test_a_chain_that_loses_its_false_link_is_fixed():
     wrong = right.replace("6+4", "10=4")
     assert "introduces an error" in effects(reviewed(right, wrong))
     assert effects(reviewed(wrong, right)) == {"fixes an error"}
+
+
+def test_a_changed_arrow_or_premise_of_an_implication_is_judged():
+    right = r"- $\mathbb P(X\ge Y)=1\implies\mathbb E[X]\ge\mathbb E[Y]$"
+    wrong = right.replace("=1", "=0")
+    assert effects(reviewed(right, wrong)) == {"introduces an error"}
+    assert effects(reviewed(wrong, right)) == {"fixes an error"}
+
+
+def test_a_hypothesis_that_is_back_in_balance_is_a_fix():
+    bounds = (r"R(g)\le4\tau^2+\tau\omega", r"\omega\le3\tau", r"R(g)\ge\omega^2/9", r"R(g)\ge\tau\omega/5")
+    right = "".join(f"With high probability, $${each}.$$ " for each in bounds)
+    right += r"Suppose $$R(g)+\omega^2+3\omega\tau\le7\tau^2.$$"
+    wrong = right.replace(r"7\tau^2", r"7\tau")
+    assert "introduces an error" in effects(reviewed(right, wrong))
+    assert effects(reviewed(wrong, right)) == {"fixes an error"}

@@ -211,7 +211,7 @@ def _norm(world: World, tree: Node, at: At) -> Floats:
 def _spectrum(world: World, tree: Node, at: At) -> Floats:
     value, *place = _values(world, tree, at)
     if is_scalar(value):
-        return world.stand_in(tree, at)
+        return value if tree.op == "eigenvalue" and tree.args[0].op == "add" else world.stand_in(tree, at)
     if tree.op == "singular":
         found = _singular_values(value)
     else:
