@@ -1,6 +1,7 @@
 """A review's own part of the text format."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from checks.output.text import indented, place
 from checks.results import Entry, Result
@@ -18,7 +19,7 @@ def judgement(entry: Entry) -> str:
     """One sentence on a changed claim."""
     if not entry.previous:
         return f"this is new, and {entry.effect} ({entry.verdict})"
-    verdicts = f"was {entry.previous['verdict']}, is {entry.verdict}"
+    verdicts = f"was {'suspect' if entry.previous.get('suspect') else entry.previous['verdict']}, is {entry.verdict}"
     return f"the change {entry.effect} ({verdicts}); {_STRENGTHS[entry.change or 'unknown']}"
 
 
@@ -37,7 +38,8 @@ def differences(entry: Entry) -> Iterator[tuple[str, str]]:
 def consequences(result: Result) -> Iterator[str]:
     gaps = [finding.claim for finding in result.findings if finding.kind == "gap"]
     others = [entry.id for entry in result.claims if entry.change is None and entry.verdict == "proved"]
-    gone = [f"{finding['kind']} {finding['claim']}" for finding in result.extra["resolved"]]
+    suspects = sorted((each for each in result.extra["resolved"] if each["kind"] == "suspect"), key=itemgetter("line"))
+    gone = [f"{each['kind']} {each['claim']}" for each in result.extra["resolved"] if each not in suspects]
     rows = {
         "no longer follow": gaps,
         "still follow": others,
@@ -45,6 +47,7 @@ def consequences(result: Result) -> Iterator[str]:
         "removed": result.extra["removed"],
     }
     yield from (f"{title}: {', '.join(map(str, names))}" for title, names in rows.items() if names)
+    yield from (f"no longer suspect, line {each['line']} of the old text: {each['message']}" for each in suspects)
 
 
 def lines(result: Result) -> Iterator[str]:

@@ -154,7 +154,7 @@ class _Review:
                 continue
             was = _entry(previous)
             entry.previous = {"verdict": was.verdict, "formula": was.formula, "hypotheses": was.hypotheses}
-            entry.previous |= {"line": was.line, "definitions": was.definitions}
+            entry.previous |= {"line": was.line, "definitions": was.definitions, "suspect": state(previous) == "suspect"}
             if each.link and entry.verdict == "undecided" and state(each) != "suspect":
                 entry.message = self.reasons.get(each) or _WHY.get(verdict, entry.message)
             if each.link and verdict == BREAKS and each in self.reworded and state(previous) == "holds":
@@ -190,9 +190,9 @@ class _Review:
         mended = [self.pairs[each] for each, verdict in effects.items() if verdict == MENDS]
         for each in (each for each in (*mended, *self.removed) if each.link and is_alarm(each) and not each.misprint):
             was = _entry(each)
-            yield finding(
-                "suspect", was.id, was.message or "refuted", Place(was.file, was.line, was.column), formula=was.formula
-            )
+            told = (each.judged and each.judged.finding) or was
+            place = Place(told.file, told.line, told.column)
+            yield finding("suspect", was.id, was.message or "refuted", place, formula=was.formula)
 
     def listed(self, effects: Mapping[Assertion, str]) -> list[Entry]:
         """The changed claims, those that rest on them, and unless told otherwise any others that do not pass."""

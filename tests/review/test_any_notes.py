@@ -7,6 +7,7 @@ import pytest
 from checks.audit.audit import audit
 from checks.documents.read import parse_document
 from checks.options import Options
+from checks.output.review import consequences, judgement
 from checks.review.review import review
 
 NOTES = r"""# Squares
@@ -104,6 +105,9 @@ def test_a_misprint_is_told_apart_in_both_directions():
     assert effects(reviewed(right, wrong)) == {"introduces an error"}
     assert effects(reviewed(wrong, right)) == {"fixes an error"}
     assert [each.kind for each in reviewed(right, wrong).findings].count("suspect") == 1
+    fixed = reviewed(wrong, right)
+    assert "(was suspect, " in judgement(fixed.claims[0])
+    assert next(consequences(fixed)).startswith("no longer suspect, line 1 of the old text: this member lacks")
 
 
 def test_a_link_that_held_may_not_turn_into_a_definition():
