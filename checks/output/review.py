@@ -27,8 +27,9 @@ def differences(entry: Entry) -> Iterator[tuple[str, str]]:
     """What went and what came: the formula, and the hypotheses and definitions behind it."""
     previous = entry.previous or {}
     old, new = [previous.get("formula", "")], [entry.formula]
-    # What could not be judged has no hypotheses to compare.
-    if previous and "undecided" not in (previous["verdict"], entry.verdict):
+    # What could not be judged has no hypotheses to compare. Those of a refuted link only keep its witness ordinary.
+    verdicts = previous.get("verdict"), entry.verdict
+    if previous and "undecided" not in verdicts and not (previous.get("link") and "refuted" in verdicts):
         old += [*previous["hypotheses"], *previous.get("definitions", entry.definitions)]
         new += [*entry.hypotheses, *entry.definitions]
     yield from (("-", " ".join(text.split())) for text in old if text and text not in new)
@@ -47,7 +48,7 @@ def consequences(result: Result) -> Iterator[str]:
         "removed": result.extra["removed"],
     }
     yield from (f"{title}: {', '.join(map(str, names))}" for title, names in rows.items() if names)
-    yield from (f"no longer suspect, line {each['line']} of the old text: {each['message']}" for each in suspects)
+    yield from (f"an alarm goes away, at line {each['line']} of the old text: {each['message']}" for each in suspects)
 
 
 def lines(result: Result) -> Iterator[str]:

@@ -91,22 +91,7 @@ class Mender:
             return change.kind != "limit" or STAND_IN not in before | rest
         lost = (letters(before) - letters(after) - letters(rest)) | (side.free - mended.free - other.free)
         if change.kind == "symbol":
-            if side.op == "sym":
-                return False  # one name may well equal another
-            # An author may leave out what all densities are given.
-            if any(part.op == "density" and change.new in part.args[2].args for part in other.walk()):
-                return False
-            if change.old.op == change.new.op == "index" and not change.new.args[-1].free:
-                return False  # all members may be equal
-            if change.old.text not in side.free and not {STAND_IN, TABLE}.isdisjoint(before | rest):
-                return False
-            if change.old.text in mended.free - other.free - letters(rest):
-                return False  # the rest of it would have to cancel
-            stray = set(filter(self._is_stray, lost))
-            # Who puts one symbol for another does so all through a side.
-            mixed = change.path is not None and change.new in side.walk() and size(side) > 12 and not case.other
-            mixed = mixed and change.new.free <= other.free | letters(rest)
-            return other != num(0) and (lost == stray or mixed or (self.link.is_stated and bool(case.restated)))
+            return self._may_be_meant(case, k, change, lost, (before, rest))
         if change.old.op == "div" and change.old.args[1].op == "log":
             return False  # the base of a logarithm is a matter of convention
         # A sum of chances may well be 1, and a mean 0.
@@ -114,6 +99,30 @@ class Mender:
         if counted[0] != counted[1] and (TABLE in before or change.kind == "factor"):
             return False
         return not lost and letters(rest) <= letters(before) and STAND_IN not in before
+
+    def _may_be_meant(self, case: Case, k: int, change: Change, lost: set[str], met: Sequence[set[object]]) -> bool:
+        """Whether one symbol may stand for another by a slip. `met` is what side k and the other side meet."""
+        side, other, (before, rest) = case.relation.args[k], case.relation.args[1 - k], met
+        mended = change.applied(side)
+        if side.op == "sym":
+            return False  # one name may well equal another
+        # An author may leave out what all densities are given.
+        if any(part.op == "density" and change.new in part.args[2].args for part in other.walk()):
+            return False
+        if any(part.op == "under" and change.new in part.args[1:] for part in side.walk()):
+            return False  # it names a law there, and is no value
+        if change.old.op == change.new.op == "index" and not change.new.args[-1].free:
+            return False  # all members may be equal
+        if change.old.text not in side.free and not {STAND_IN, TABLE}.isdisjoint(before | rest):
+            return False
+        if change.old.text in mended.free - other.free - letters(rest):
+            return False  # the rest of it would have to cancel
+        stray = set(filter(self._is_stray, lost))
+        # Who puts one symbol for another does so all through a side.
+        mixed = change.path is not None and change.new in side.walk() and size(side) > 12 and not case.other
+        mixed = mixed and change.new.free <= other.free | letters(rest) and change.old.op == change.new.op
+        mixed = mixed and STAND_IN not in before | rest
+        return other != num(0) and (lost == stray or mixed or (self.link.is_stated and bool(case.restated)))
 
     def _holds_at_another_step(self, case: Case) -> bool:
         """Whether the link follows from its premises, once those are taken one step earlier or later."""

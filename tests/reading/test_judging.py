@@ -195,6 +195,7 @@ def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
         r"Suppose $w_t+c_t=u_tb+e_t$. Then $$d+kt+re_{t-1}=d+kt+r(w_{t-1}+c_{t-1}-u_{t-1}b).$$",
         r"Then $$\sqrt{\frac1n\sum_{i=1}^ng(z_i)^2}=\sqrt{\frac1n\|v\|_2^2}.$$",
         r"Under the null, $v_1$ and $v_2$ agree, so $$F=\frac{s_1^2/v_1^2}{s_2^2/v_2^2}=\frac{s_1^2}{s_2^2}.$$",
+        r"So $$\mathbb E_\pi[\mathbb E_\theta[L(\theta,\delta(X))]]=\mathbb E[L(\theta,\delta(X))].$$",
         "A rule:\n\n- $K=7$: say $d(u)=1$\n- $K=6$: say $d(u)=0$",
     ],
 )

@@ -107,7 +107,7 @@ def test_a_misprint_is_told_apart_in_both_directions():
     assert [each.kind for each in reviewed(right, wrong).findings].count("suspect") == 1
     fixed = reviewed(wrong, right)
     assert "(was suspect, " in judgement(fixed.claims[0])
-    assert next(consequences(fixed)).startswith("no longer suspect, line 1 of the old text: this member lacks")
+    assert next(consequences(fixed)).startswith("an alarm goes away, at line 1 of the old text: this member lacks")
 
 
 def test_a_link_that_held_may_not_turn_into_a_definition():
