@@ -117,7 +117,8 @@ class Inquiry:
             return case.relation.op != "eq" or not any(each.head in heads for each in given)
         ops = {side.op for side in case.relation.args}
         in_cases = any(part.op == "cases" for part in case.relation.walk()) and ops != {"cases"}
-        if ops == {"num"} or in_cases or (link.is_stated and not fact.body.free and len(link.relation.free) > 3):
+        numbers = ops == {"num"} or (not case.relation.free and link.sides[0].tree.op == "sym" and size(fact.body) < 4)
+        if numbers or in_cases or (link.is_stated and not fact.body.free and len(link.relation.free) > 3):
             return False
         near = fact.unit == link.unit and (link.is_stated or (link.step - fact.step <= 3 and fact.place < link.place))
         return near and fact.origin == "stated" and (link.is_stated or not link.is_case) and link.draws_on(fact)

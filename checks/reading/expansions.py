@@ -108,7 +108,10 @@ def expansion(bench: Bench) -> Support | Evidence | None:
                 words = ",".join(map(latex, small.values()))
                 if needed and order >= needed + (bool(rest) and rest[0].op == "littleo"):
                     return Support(case, bench.worlds.gap(case, bench.worlds.first).seen, 10, guesses=[words + r"\to0"])
-                if lowest < order <= degree and (order > 1 or function.free == polynomial.free):
+                # A coefficient that the text names and does not define may be just the right one.
+                own, written = bench.drawn(case)
+                unknown = written.difference(own, *(distance.free for distance in small.values()))
+                if lowest < order <= degree and not unknown and (order > 1 or function.free == polynomial.free):
                     reason = (
                         f"for small ${words}$ the sides agree below the order {order:.0f}, and differ in that order"
                     )

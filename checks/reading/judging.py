@@ -182,7 +182,8 @@ def _loosely(link: Link, exact: Link, worlds: Worlds) -> Outcome:
     # A term in n has its limit only for large n, and our counts are small.
     early = exact.looseness == "limit" and any(map(is_count, link.sides[0].tree.free))
     loosened = evidence and not early and (evidence.other or any(fact.loose for fact in evidence.case.setting.facts))
-    grounded = evidence and (evidence.case.restated or loosened)
+    renamed = all(side.tree.op == "sym" for side in link.sides)  # an arrow between two letters is a change of variable
+    grounded = evidence and (evidence.case.restated or loosened) and not renamed
     if grounded and evidence and evidence.change and is_telling(exact.looseness, evidence.change):
         return Outcome(
             link,

@@ -196,6 +196,9 @@ def test_neighbours_that_agree_show_a_side_that_no_one_change_mends(states):
         r"Then $$\sqrt{\frac1n\sum_{i=1}^ng(z_i)^2}=\sqrt{\frac1n\|v\|_2^2}.$$",
         r"Under the null, $v_1$ and $v_2$ agree, so $$F=\frac{s_1^2/v_1^2}{s_2^2/v_2^2}=\frac{s_1^2}{s_2^2}.$$",
         r"So $$\mathbb E_\pi[\mathbb E_\theta[L(\theta,\delta(X))]]=\mathbb E[L(\theta,\delta(X))].$$",
+        r"Then $u=1/w$. So the passage $u\to w$ is made unseen.",
+        r"Thus $$g(x)\approx g(c)+g'(c)(x-c)+\frac12H(c)(x-c)^2.$$",
+        r"In particular, $$k=1+r\qquad v=\tfrac32$$ and $$m=e^r\qquad v=\tfrac52$$ are common.",
         "A rule:\n\n- $K=7$: say $d(u)=1$\n- $K=6$: say $d(u)=0$",
     ],
 )
