@@ -54,6 +54,7 @@ def footprint(link: Link) -> str:
         link.independent,
         link.is_stated,
         link.is_case,
+        link.is_criterion,
         link.is_probable,
         link.is_understood,
         link.fault and link.fault.message,

@@ -13,6 +13,7 @@ from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence, Support, Worlds
 from checks.reading.combining import combinations
 from checks.reading.context import mentions
+from checks.reading.criteria import reversed_criterion
 from checks.reading.evidence import Inquiry, other_convention
 from checks.reading.expansions import expansion
 from checks.reading.facts import Fact, size, slot, slots
@@ -209,6 +210,8 @@ def _judge(link: Link, worlds: Worlds) -> Outcome:
         return outcome
     if outcome := _settled(link, total(Bench(link, worlds))):
         return outcome
+    if link.is_criterion:
+        return _settled(link, reversed_criterion(link, worlds)) or Outcome(link, "defines")
     if (link.role in ("defined", "supposed") or link.sign == "define") and not (link.k or link.imbalance):
         return Outcome(link, "defines")
     (op, left, right), bench, cases = link.compared, Bench(link, worlds), []

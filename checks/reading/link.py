@@ -13,10 +13,12 @@ from checks.reading.facts import Fact, slots
 from checks.reading.faults import Fault
 from checks.reading.loose import Looseness
 from checks.reading.relations import LAW_SIGNS, Parsed, Side, relation
-from checks.reading.roles import Role, contrasts, infers, is_case, is_probable
+from checks.reading.roles import Role, contrasts, infers, is_case, is_criterion, is_probable
 from checks.reading.scaling import Imbalance
 from checks.reading.sections import Section
 from checks.reading.sentences import Sentence
+
+_BOUNDS = (("le",), ("ge",), ("preceq",), ("succeq",))
 
 
 @dataclass(eq=False)
@@ -117,6 +119,13 @@ class Link:
             return None
         sides = (*parsed.sides[:k], parsed.sides[k - 1], *parsed.sides[k + 1 :])
         return replace(self, parsed=replace(parsed, sides=sides), exact=None)
+
+    @property
+    def is_criterion(self) -> bool:
+        if self.role != "supposed" or self.parsed.signs not in _BOUNDS or any(side.trouble for side in self.sides):
+            return False
+        chains = self.section.chains[self.sentence]
+        return self.parsed in chains and is_criterion(self.sentence.text, chains.index(self.parsed))
 
     @property
     def is_case(self) -> bool:

@@ -144,7 +144,7 @@ class _Walk:
             self.written += [link] * (role != "void" and all(side.readings for side in link.sides))
             if asserted and not faulty and (kind := looseness(each, k)) and (tight := tightened(each)):
                 link.exact = replace(link, parsed=tight, context=own.loosened(), looseness=kind)
-            yield from [link] * asserted
+            yield from [link] * (asserted or link.is_criterion)
             if k == len(each.signs) - 1 and role != "void" and (slip := misstated_chance(each, sentence, section)):
                 yield replace(link, fault=slip, exact=None)
 

@@ -154,6 +154,13 @@ def is_antecedent(sentence: str, k: int) -> bool:
     return bool(re.search(rf"(?:^|[,:]|§\d+ {{2}})\s*§{k}\s+implies\s+§\d+\s*(?:,|$)", sentence))
 
 
+def is_criterion(sentence: str, k: int) -> bool:
+    """Whether its k-th formula is the condition on which a function is said to be convex, smooth or the like."""
+    quality = r"\b(?:is|called|be)\s+(?:§\d+\s*-?\s*)?(?:strongly )?(?:convex|concave|smooth|Lipschitz)"
+    leading = r"(?:,?\s*for (?:all|any|every)\b(?:(?!\bthen\b).){0,50}?)?"
+    return bool(re.search(rf"{quality}\s+(?:if and only if|iff|if){leading}\W*§{k}\b", sentence))
+
+
 def is_implication(sentence: str) -> bool:
     """Whether it is two formulas with an arrow between them and nothing else, as in a list of facts."""
     return bool(re.fullmatch(r"\W*§0\s+(?:implies|iff)\s+§1\W*", sentence))

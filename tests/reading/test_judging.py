@@ -362,3 +362,16 @@ def test_an_optimum_whose_data_would_move_with_it_is_no_premise(states):
     $$\hat w=\arg\min_w\left\{\|y-Aw\|^2+s\|w\|^2\right\}=(A^\top A+sI)^{-1}A^\top y.$$
     Then $$(A^\top A+sI)^{-1}A^\top y=2(A^\top A+sI)^{-1}A^\top(Aw+u).$$"""
     assert states(text)[-1] == "suspect"
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (r"A function $g$ is convex if $\nabla^2g(u)\succeq0$.", "succeq", "preceq"),
+        (r"We say that $g$ is convex if for all $u,v$, $$g(v)\ge g(u)+\nabla g(u)^\top(v-u).$$", r"\ge", r"\le"),
+        (r"A function $g$ is $K$-Lipschitz if $$|g(u)-g(v)|\le K\|u-v\|.$$", r"\le", r"\ge"),
+    ],
+)
+def test_a_criterion_may_not_point_the_wrong_way(states, text, old, new):
+    assert states(text) == []
+    assert states(text.replace(old, new)) == ["suspect"]
