@@ -40,4 +40,4 @@ def reversed_criterion(link: Link, worlds: Worlds) -> Evidence | None:
         return None
     case = next(Bench(link, worlds).cases(*link.compared), None)
     reason = "the functions that it describes meet this condition the other way round"
-    return case and Evidence("reversed", case, link.sides[1], reason=reason)
+    return Evidence("reversed", case, link.sides[1], reason=reason) if case else None
