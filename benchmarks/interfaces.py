@@ -42,7 +42,7 @@ def _run(*arguments: str | Path) -> tuple[float, float]:
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1, 3):
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
         raise SystemExit(f"this failed: {arguments}")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 

@@ -61,7 +61,7 @@ def lexemes(latex: str, at: int = 0, stop: int | None = None) -> Iterator[Token]
         if raw == "{" and (stack or latex.endswith((r"\substack", r"\substack "), 0, match.start())):
             stack += 1
         stack -= raw == "}" and stack > 0
-        if _WIDE_SPACE.fullmatch(raw):
+        if match["skip"] and _WIDE_SPACE.fullmatch(raw):
             gap = WIDE
         if (match["skip"] and not (raw == "&" and grids > 0)) or raw in names.IGNORED:
             continue

@@ -351,10 +351,8 @@ class Bench:
             world = worlds.of(case.setting, worlds.wide._replace(size=12), ())
             bodies = [fact.body for fact in conditions]
             first = worlds.gap(replace(case, premises=()), worlds.first)
-            if (
-                not (first.against_zero or (np.abs(first.left) + np.abs(first.right) > 1e-14).any())
-                and first.valid.any()
-            ):
+            vanishes = first.valid.any() and not (np.abs(first.left) + np.abs(first.right) > 1e-14).any()
+            if vanishes and not first.against_zero:
                 return None
             if count < 12 or (thorough and world and pushed(world, case.relation, bodies) < 0):
                 return None

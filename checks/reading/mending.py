@@ -119,9 +119,15 @@ class Mender:
             return False  # the rest of it would have to cancel
         stray = set(filter(self._is_stray, lost))
         # Who puts one symbol for another does so all through a side.
-        mixed = change.path is not None and change.new in side.walk() and size(side) > 12 and not case.other
-        mixed = mixed and change.new.free <= other.free | letters(rest) and change.old.op == change.new.op
-        mixed = mixed and STAND_IN not in before | rest
+        mixed = (
+            change.path is not None
+            and change.old.op == change.new.op
+            and change.new in side.walk()
+            and change.new.free <= other.free | letters(rest)
+            and size(side) > 12
+            and not case.other
+            and STAND_IN not in before | rest
+        )
         return other != num(0) and (lost == stray or mixed or (self.link.is_stated and bool(case.restated)))
 
     def _holds_at_another_step(self, case: Case) -> bool:
@@ -180,13 +186,9 @@ class Mender:
         left, right = self.bench.drawn(case)
         apart = set() if case.premises or num(0) in case.relation.args else left ^ right
         unknown = {name for name in apart if name.endswith("()")}
-        return (
-            frozenset()
-            if len(apart) > 2 or len(unknown) == 1
-            else _WEAK | {"variable", "sign", "sum"}
-            if apart
-            else KINDS
-        )
+        if len(apart) > 2 or len(unknown) == 1:
+            return frozenset()
+        return _WEAK | {"variable", "sign", "sum"} if apart else KINDS
 
     def repair(self) -> Evidence | None:
         """One small change makes the sides equal. An inequality can always be made so, so more is asked of it."""

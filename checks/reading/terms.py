@@ -104,16 +104,11 @@ class Usage:
         texts, paired = _tokens(text)
         if "=" in texts[3:8] and (head := names.join(texts[: texts.index("=")])) and _RAISED_NAME.fullmatch(head):
             self.named.add(head)
-        running = _RUNNING | {
-            texts[k + 3] for k in range(len(texts) - 4) if texts[k] in (r"\sum", r"\prod") and texts[k + 4] == "="
-        }
         if texts[:1] == ["I"] and (name := names.read_name(texts, paired, 0, len(texts))):
             self.named |= {name.whole} if texts[name.end : name.end + 2] == ["=", r"\int"] else set()
-        from_zero = {
-            texts[k + 3]
-            for k in range(len(texts) - 5)
-            if texts[k + 1 : k + 6 : 3] == ["_", "="] and texts[k + 5] == "0"
-        }
+        starts = [texts[k : k + 6] for k in range(len(texts) - 4) if texts[k + 4] == "="]
+        running = _RUNNING | {start[3] for start in starts if start[0] in (r"\sum", r"\prod")}
+        from_zero = {start[3] for start in starts if start[1] == "_" and start[5:] == ["0"]}
         for k in range(len(texts)):
             name = names.read_name(texts, paired, k, len(texts))
             if not name or (k and texts[k - 1] in (*names.ACCENTS, "_", "^")):

@@ -153,13 +153,15 @@ class _Review:
             if previous is None:
                 continue
             was = _entry(previous)
-            entry.previous = {"verdict": was.verdict, "formula": was.formula, "hypotheses": was.hypotheses}
-            entry.previous |= {
+            entry.previous = {
+                "verdict": was.verdict,
+                "formula": was.formula,
+                "hypotheses": was.hypotheses,
                 "line": was.line,
                 "definitions": was.definitions,
                 "suspect": state(previous) == "suspect",
+                "link": previous.link is not None,
             }
-            entry.previous["link"] = previous.link is not None
             if each.link and entry.verdict == "undecided" and state(each) != "suspect":
                 entry.message = self.reasons.get(each) or _WHY.get(verdict, entry.message)
             if each.link and verdict == BREAKS and each in self.reworded and state(previous) == "holds":

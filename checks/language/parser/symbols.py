@@ -217,7 +217,7 @@ def _is_listed(c: Cursor, name: Name) -> bool:
         return False
     places = {other.subscript for other in c.mentions.get(name.stem, ())}
     started = any(re.search(r"(?<![-+])1[)}]*$|^_\{1", place) for place in places)
-    lags = sorted(place[:-2] for place in places if re.fullmatch(r"_\{[a-z]-[1a-z]\}", place))
+    lags = [place[:-2] for place in places if re.fullmatch(r"_\{[a-z]-[1a-z]\}", place)]
     started |= len(set(lags)) < len(lags)
     return started and len(places) > 1 and (c.lenient or not c.known(name.stem))
 

@@ -4,7 +4,7 @@ A vector is a column. An array with a single entry acts as a number, and a numbe
 """
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, overload
 
@@ -38,12 +38,10 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.protocols import HasInnerProduct, HasSquaredNorm, Normed, Sized, Transposable, Value, offers
+from checks.values.work import spend
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
-from collections.abc import Sequence
-
-from checks.values.work import spend
 
 Array = np.ndarray
 Numeric = Number | Array
