@@ -1,14 +1,17 @@
 """The tasks of an audit: each varies one claim in one way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, ClassVar
 
-from checks.checking.recipes import Recipe
+from checks.checking.recipes import Recipe, lost_hypotheses
 from checks.checking.variations import TIGHT, Variations
+from checks.checking.verdicts import failing_instance
 from checks.language.mutations import Dial, Mutation
-from checks.language.tree import Node
-from checks.running.tasks import Outcome, Search
+from checks.language.statement import Statement
+from checks.language.tree import Node, node
+from checks.running.tasks import Outcome, Problem
+from checks.search.search import search
 
 # How far a constant is moved before it is said not to matter.
 REACH = 1024
@@ -44,7 +47,7 @@ class BestConstant:
     def run(self) -> Outcome:
         variations = Variations(self.recipe, self.name, self.seed, self.effort)
         ends = self.stated / REACH, self.stated * REACH
-        verdicts = {value: variations.at(self.dial, value, hasty=True) for value in ends}
+        verdicts = {value: variations.at(self.dial, value, variations.hasty) for value in ends}
         if not {"refuted", "unread"} & {*verdicts.values()}:
             verdicts = {value: variations.at(self.dial, value) for value in ends}
         if "unread" in verdicts.values():
@@ -52,12 +55,23 @@ class BestConstant:
         failing = [value for value, verdict in verdicts.items() if verdict == "refuted"]
         for far in failing:
             near = (self.stated * (TIGHT if far > self.stated else 1 / TIGHT)).limit_denominator(10**6)
-            if variations.at(self.dial, near, hasty=True) == "refuted":
+            if variations.at(self.dial, near, variations.hasty) == "refuted":
                 return {"refuted_at": str(near), "holds_at": str(self.stated)}
         if not failing:
             return {"refuted_at": None, "holds_at": str(self.stated), "free": set(verdicts.values()) == {"supported"}}
         false, holds = variations.bracket(self.dial, failing[0], self.stated)
         return {"refuted_at": str(false), "holds_at": str(holds)}
+
+
+def _without(whole: Statement, problem: Problem, seed: int, effort: str) -> Outcome:
+    """The claim passes where the dropped hypotheses hold, so the full search keeps to instances that miss one."""
+    statement, models = problem.statement, problem.models()
+    if dropped := lost_hypotheses(whole, statement) if problem.host else ():
+        first = vars(search(statement, models, seed=seed, effort="brief", any_failure=True))
+        if failing_instance(first):
+            return first
+        statement = replace(statement, hypotheses=(node("not", node("and", *dropped)), *statement.hypotheses))
+    return vars(search(statement, models, seed=seed, effort=effort, any_failure=True))
 
 
 @dataclass(frozen=True)
@@ -81,6 +95,5 @@ class WithoutHypothesis:
             return {}
         if self.recipe.proves_with_less(case):
             return {"witness": None, "undefined": False}
-        outcome = Search(case.problem, self.seed, self.effort).run()
-        undefined = outcome["verdict"] == "undecided" and not outcome["inconclusive"] and outcome["tightest"]
-        return {"witness": case.quoted(outcome["witness"] or undefined), "undefined": bool(undefined)}
+        outcome = _without(self.recipe.problem.statement, case.problem, self.seed, self.effort)
+        return {"witness": case.quoted(failing_instance(outcome)), "undefined": outcome["undefined"]}

@@ -168,14 +168,9 @@ def _forced(catalogue: Catalogue, parts: Sequence[Part]) -> Mapping[str, Part]:
     }
 
 
-def resembles(catalogue: Catalogue, passage: Passage) -> bool:
-    """Whether it is worth binding: a tenth of our longer formulas are there, with whatever letters."""
-
-    def shapes(parts: Iterable[Part]) -> set[tuple[str, ...]]:
-        return {tuple("" if is_letter(token) else token for token in part.tokens) for part in parts if part.tokens[5:]}
-
-    ours = shapes(reference(catalogue).parts.values())
-    return 10 * len(ours & shapes(passage.parts)) >= len(ours)
+def shapes(parts: Iterable[Part]) -> set[tuple[str, ...]]:
+    """Those of the longer formulas, with whatever letters."""
+    return {tuple("" if is_letter(token) else token for token in part.tokens) for part in parts if part.tokens[5:]}
 
 
 def bind(catalogue: Catalogue, document: Document) -> Binding:

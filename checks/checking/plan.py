@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from checks.catalogue.binding import bind, resembles
+from checks.catalogue.binding import bind, shapes
 from checks.catalogue.compile import Compiler
+from checks.catalogue.editions import reference
 from checks.catalogue.loading import installed, load_catalogue
+from checks.catalogue.memory import Recall
 from checks.catalogue.passages import Part, Passage, read_passage
 from checks.catalogue.remarks import declares, remarks
 from checks.catalogue.settings import Surroundings
@@ -22,6 +24,7 @@ from checks.options import Options
 from checks.reading.links import Link, links
 from checks.results import Entry, Finding
 from checks.running import cache, fingerprints
+from checks.running.execute import expect
 
 
 @dataclass
@@ -132,17 +135,34 @@ def _assumed_at(place: Place, passage: Passage, document: Document) -> list[str]
     return found
 
 
+def _recall(source: str, options: Options) -> Recall | None:
+    code = fingerprints.of_engine() + fingerprints.of_catalogue(source)
+    return partial(cache.recall, code) if options.cache else None
+
+
+def _resembles(source: str, passage: Passage, options: Options) -> bool:
+    """Whether a tenth of a catalogue's formulas are there. With the cache, it need not be loaded to tell."""
+
+    def own() -> set[tuple[str, ...]]:
+        return shapes(reference(load_catalogue(source)).parts.values())
+
+    ours = recall("shapes", own) if (recall := _recall(source, options)) else own()
+    return 10 * len(ours & shapes(passage.parts)) >= len(ours)
+
+
 def make_plan(document: Document, options: Options) -> Plan:
     plan, passage = Plan(document), read_passage(document, {})
     for source in catalogue_sources(options):
-        if not (source in options.catalogues or resembles(load_catalogue(source), passage)):
+        if not (source in options.catalogues or _resembles(source, passage, options)):
             continue
-        binding = bind(load_catalogue(source), document)
+        catalogue = load_catalogue(source)
+        expect(options, "hypothesis", "checks.search.search", "checks.search.automatic", "checks.search.borrowed")
+        binding = bind(catalogue, document)
         if binding.applies or source in options.catalogues:
-            code = fingerprints.of_engine() + fingerprints.of_catalogue(source)
-            recall = partial(cache.recall, code) if options.cache else None
+            recall = _recall(source, options)
             compiler = Compiler(binding.catalogue, binding.reading, binding.own.reading, recall=recall)
             plan.bound.append(Bound(source, binding, compiler))
+    expect(options, "hypothesis", "checks.reading.accounts", "checks.reading.judging")
     known = {name for bound in plan.bound for name in (*bound.binding.catalogue.by_id, *bound.binding.sections)}
     for directive in (*passage.directives, *(each for part in passage.parts for each in part.directives)):
         if directive.verb in ("given", "check", "ignore") and directive in passage.directives:

@@ -16,6 +16,7 @@ from checks.checking.cases import Case, restored_reading, saved_reading
 from checks.errors import ReadError
 from checks.language.notation import Notation
 from checks.language.standalone import read_statement
+from checks.language.statement import Statement
 from checks.language.tree import Node
 from checks.results import Entry
 from checks.running.tasks import Problem
@@ -59,6 +60,12 @@ def surrounding(case: Case) -> dict[str, Node]:
     return {
         name: f.tree for name, f in facts.items() if isinstance(f.origin.place, frozenset) and f.origin.place <= labels
     }
+
+
+def lost_hypotheses(before: Statement, after: Statement) -> list[Node]:
+    """Those that are gone, if nothing else has changed."""
+    same = replace(before, hypotheses=after.hypotheses) == after and {*after.hypotheses} <= {*before.hypotheses}
+    return [each for each in before.hypotheses if same and each not in after.hypotheses]
 
 
 def _ancestry(claim: Claim) -> list[Claim]:
@@ -146,8 +153,7 @@ class Recipe:
         from checks.proof.prove import prove
 
         assert case.problem is not None
-        before, after = self.problem.statement, case.problem.statement
-        weakened = replace(before, hypotheses=after.hypotheses) == after and {*after.hypotheses} < {*before.hypotheses}
+        weakened = lost_hypotheses(self.problem.statement, after := case.problem.statement)
         if not (weakened and self.founded and (claim := self.claim)) or claim.proof is None:
             return False
         proof = prove(after, _compiler(self.source, self.problem.catalogue).steps(claim))

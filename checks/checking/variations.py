@@ -40,6 +40,12 @@ def _middle(first: Fraction, second: Fraction) -> Fraction:
     return _plainest((3 * low + high) / 4, (low + 3 * high) / 4)
 
 
+def _beyond(start: Fraction, end: Fraction, ratio: Fraction) -> Fraction:
+    """A plain number that lies up to this ratio from the start, towards the end."""
+    far = min(start * ratio, end) if end > start else max(start / ratio, end)
+    return end if far == end else _plainest(*sorted(((3 * start + far) / 4, far)))
+
+
 @dataclass
 class Variations:
     """Changes to the formula `name` of a claim. Each counterexample is kept, and tried first on later changes."""
@@ -79,42 +85,56 @@ class Variations:
                     return True
         return False
 
-    def evidence(self, case: Case, *, hasty: bool = False) -> Evidence:
-        """A `hasty` search has the next lower effort."""
+    def evidence(self, case: Case, effort: str = "") -> Evidence:
+        """By default from a full search."""
         assert case.problem is not None
         if self._known_to_fail(case):
             return Evidence("refuted")
-        effort = LOWER_EFFORT.get(self.effort, self.effort) if hasty else self.effort
+        effort = effort or self.effort
         self.searches += EFFORTS[effort] / EFFORTS[self.effort]
         found = search(case.problem.statement, case.problem.models(), seed=self.seed, effort=effort)
         self.witnesses += filter(None, [found.witness])
         return found
 
+    @property
+    def hasty(self) -> str:
+        """The next lower effort."""
+        return LOWER_EFFORT.get(self.effort, self.effort)
+
     def verdict(self, case: Case) -> str:
-        """That of a hasty search and the proof."""
-        evidence = self.evidence(case, hasty=True)
-        return "proved" if open_to_proof(vars(evidence)) and self.recipe.proves(case) else evidence.verdict
+        """That of the proof and a hasty search. As in `check`, a brief one is enough beside a catalogue's proof."""
+        brief = case.claim is not None and self.effort != "deep"
+        evidence = self.evidence(case, "brief" if brief else self.hasty)
+        if open_to_proof(vars(evidence)) and self.recipe.proves(case):
+            return "proved"
+        return self.evidence(case, self.hasty).verdict if brief and evidence.verdict != "refuted" else evidence.verdict
 
     def is_confirmed(self, case: Case) -> bool:
         """Whether what a hasty search supports also stands a full one."""
-        return self.effort not in LOWER_EFFORT or self.evidence(case).verdict == "supported"
+        return self.hasty == self.effort or self.evidence(case).verdict == "supported"
 
-    def at(self, dial: Dial, value: Fraction, *, hasty: bool = False) -> str:
+    def at(self, dial: Dial, value: Fraction, effort: str = "") -> str:
         """The verdict of the search with a constant set to this value."""
         case = self.case(dial(value))
-        return self.evidence(case, hasty=hasty).verdict if case else "unread"
+        return self.evidence(case, effort).verdict if case else "unread"
 
     def bracket(self, dial: Dial, false: Fraction, holds: Fraction) -> tuple[Fraction, Fraction]:
-        """Narrow down a value at which the claim is refuted and one at which it is not."""
-        failing, near = self._narrowed(dial, false, holds, hasty=True)
-        verdict = "supported" if near == holds or self.effort not in LOWER_EFFORT else self.at(dial, near)
-        if verdict == "supported":
-            return failing, near
-        return self._narrowed(dial, near if verdict == "refuted" else failing, holds, hasty=False)
+        """Narrow down a value at which the claim is refuted and one at which it is not.
 
-    def _narrowed(self, dial: Dial, false: Fraction, holds: Fraction, *, hasty: bool) -> tuple[Fraction, Fraction]:
+        A search that finds nothing costs most. So a longer one starts where the shorter ended, in steps that grow.
+        """
+        false, near = self._narrowed(dial, false, holds, "brief" if self.recipe.claim else self.hasty)
+        for effort in dict.fromkeys((self.hasty, self.effort)[not self.recipe.claim :]):
+            step = TIGHT
+            while near != holds and (verdict := self.at(dial, near, effort)) != "supported":
+                false = near if verdict == "refuted" else false
+                near, step = _beyond(near, holds, step), step**3
+            false, near = self._narrowed(dial, false, near, effort)
+        return false, near
+
+    def _narrowed(self, dial: Dial, false: Fraction, holds: Fraction, effort: str) -> tuple[Fraction, Fraction]:
         while max(false, holds) > TIGHT * min(false, holds):
-            verdict = self.at(dial, value := _middle(false, holds), hasty=hasty)
+            verdict = self.at(dial, value := _middle(false, holds), effort)
             if verdict not in ("refuted", "supported"):
                 break
             false, holds = (value, holds) if verdict == "refuted" else (false, value)

@@ -55,6 +55,11 @@ def open_to_proof(evidence: Outcome) -> bool:
     return evidence.get("verdict") == "supported" or bool(untold)
 
 
+def failing_instance(evidence: Outcome) -> Any:
+    """A counterexample, or else an instance that meets the hypotheses and on which a side has no value."""
+    return evidence["tightest"] if evidence.get("undefined") else evidence.get("witness")
+
+
 def _record_proof(case: Case, evidence: Outcome, proof: Outcome, entries: Mapping[str, Entry]) -> Finding | None:
     """The premises have their final verdicts already."""
     entry = case.entry
@@ -108,10 +113,11 @@ def _follows(case: Case, cases: Mapping[str, Case], outcomes: Outcomes) -> bool:
     return proved and all(name in cases and _follows(cases[name], cases, outcomes) for name in premises)
 
 
-def _first_effort(case: Case, effort: str) -> str:
-    if case.vetted and effort != "deep":
-        return "brief"
-    return "quick" if case.claim and case.steps is not None and effort == "normal" else effort
+def _efforts(case: Case, effort: str) -> tuple[str, ...]:
+    """The searches that a case may get, in turn."""
+    if effort == "deep" or case.claim is None or case.steps is None:
+        return (effort,)
+    return ("brief",) if case.vetted else tuple(dict.fromkeys(("brief", "quick", effort)))
 
 
 def _is_refuted(case: Case, outcomes: Outcomes) -> bool:
@@ -135,17 +141,19 @@ def _resting_on(cases: Sequence[Case], is_root: Callable[[Case], bool]) -> set[i
     return found
 
 
-def _unsettled(cases: Sequence[Case], outcomes: Outcomes, effort: str) -> Iterator[Case]:
-    """Those that were searched quickly to no end, but for any that rests on the very changes which refute another."""
+def _unsettled(cases: Sequence[Case], outcomes: Outcomes, *, sparing: bool) -> Iterator[Case]:
+    """Those that neither a counterexample nor a proof has settled.
+
+    If `sparing`, not any that is supported and rests on the very changes which refute another.
+    """
     named = {case.entry.id: case for case in cases if case.claim}
     errors = [set(case.changed) for case in named.values() if _is_refuted(case, outcomes) and case.changed]
-    for case in named.values():
-        if case.problem and not case.vetted and _first_effort(case, effort) != effort:
-            evidence = outcomes[id(case), "search"]
-            spared = any(error.issubset(case.changed) for error in errors)
-            settled = evidence.get("verdict") == "supported" and (spared or _follows(case, named, outcomes))
-            if not (settled or evidence.get("witness")):
-                yield case
+    for case in (case for case in named.values() if case.problem):
+        evidence = outcomes[id(case), "search"]
+        spared = sparing and any(error.issubset(case.changed) for error in errors)
+        settled = evidence.get("verdict") == "supported" and (spared or _follows(case, named, outcomes))
+        if not (settled or evidence.get("witness")):
+            yield case
 
 
 def _judged(case: Case) -> list[Case]:
@@ -155,8 +163,9 @@ def _judged(case: Case) -> list[Case]:
 def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list[Finding]]:
     """Fill in the verdicts. The cases of a group may be premises of each other.
 
-    A vetted statement is searched briefly. An edited claim is searched quickly, and in full only if that and its proof
-    settle nothing. A proof that rests on an edited claim waits for that, and is of no use unless that is proved.
+    A catalogue's claim is searched briefly beside its proof. An edited one that those do not settle is searched
+    quickly, and then in full. A proof that rests on an edited claim waits for that, and is of no use unless that is
+    proved.
     """
 
     def run(tasks: Mapping[tuple[int, str], Task]) -> Outcomes:
@@ -178,9 +187,9 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
     asked, groups = groups, [[each for case in cases for each in _judged(case)] for cases in groups]
     tasks: dict[tuple[int, str], Task] = {}
     for case, problem in ((case, case.problem) for cases in groups for case in cases if case.problem):
-        tasks[id(case), "search"] = search(case, problem, _first_effort(case, options.effort))
+        tasks[id(case), "search"] = search(case, problem, _efforts(case, options.effort)[0])
         if case.literal:
-            tasks[id(case), "literal"] = search(case, case.literal)
+            tasks[id(case), "literal"] = replace(search(case, case.literal), any_failure=True)
         if case.steps is not None:
             tasks[id(case), "proof"] = Prove(problem.statement, case.steps)
 
@@ -196,8 +205,10 @@ def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list
         outcomes |= run({key: task for key, task in tasks.items() if key in ready})
         for key in proofs_resting_on(partial(_has_failed, outcomes=outcomes)):
             outcomes.setdefault(key, {"proved": False})
-    unsettled = (case for cases in groups for case in _unsettled(cases, outcomes, options.effort))
-    outcomes |= run({(id(case), "search"): search(case, case.problem) for case in unsettled if case.problem})
+    for turn in (1, 2):
+        unsettled = (case for cases in groups for case in _unsettled(cases, outcomes, sparing=turn > 1))
+        further = ((case, effort) for case in unsettled for effort in _efforts(case, options.effort)[turn : turn + 1])
+        outcomes |= run({(id(c), "search"): search(c, c.problem, effort) for c, effort in further if c.problem})
     findings = [_weigh(cases, outcomes) for cases in groups]
     weigh_guesses([case for cases in groups for case in cases], options)
     for case in varied:
@@ -212,9 +223,7 @@ def _weigh(cases: Sequence[Case], outcomes: Outcomes) -> list[Finding]:
         _record_search(case, evidence := outcomes[id(case), "search"])
         if proof := outcomes.get((id(case), "proof")):
             findings.append(_record_proof(case, evidence, proof, entries))
-        literal = outcomes.get((id(case), "literal"), {})
-        undefined = literal.get("verdict") == "undecided" and not literal["inconclusive"]
-        needed = literal.get("witness") or (undefined and literal["tightest"])
+        needed = failing_instance(outcomes.get((id(case), "literal"), {}))
         if needed and case.claim and case.claim.unstated and case.entry.verdict in ("proved", "supported"):
             findings.append(
                 _finding("unstated-hypothesis", case.entry, case.claim.unstated.message, case.quoted(needed))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from checks.language import names
 from checks.language.lexemes import THIN, WIDE, Token, lexemes
@@ -18,6 +18,11 @@ _ARITY = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1} | dict.fromkey
 
 def tokenize(latex: str) -> list[Token]:
     """Never fails: what is unknown becomes a token as it stands."""
+    return list(_tokens(latex))
+
+
+@lru_cache(4096)
+def _tokens(latex: str) -> list[Token]:
     tokens = merged(list(lexemes(latex)))
     for step in (_plain_braces, _systems, _double_scripts, mids_as_bars, double_bars, _arguments, _transposes):
         tokens = step(tokens)

@@ -123,6 +123,11 @@ class Node:
     def __hash__(self) -> int:
         return self._hash
 
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not Node:
+            return NotImplemented
+        return self is other or (self.op == other.op and self.text == other.text and self.args == other.args)
+
     def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
         """Without the cached hash, which another process would not share."""
         return Node, (self.op, self.args, self.text, self.span)
@@ -149,9 +154,10 @@ class Node:
         return frozenset().union(*(arg.free - bound if k < inside else arg.free for k, arg in enumerate(self.args)))
 
     def walk(self) -> Iterator[Node]:
-        yield self
-        for arg in self.args:
-            yield from arg.walk()
+        pending = [self]
+        while pending:
+            yield (tree := pending.pop())
+            pending += tree.args[::-1]
 
 
 def scoped(tree: Node) -> int:

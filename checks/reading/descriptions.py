@@ -22,6 +22,7 @@ _NOUNS = r"variables?|vectors?|matrix|matrices|functions?|density|densities|cons
 _APPOSITION = re.compile(
     rf"((?:[\w§-]+\s+){{0,6}}(?:{_NOUNS}))\s+(?:as\s+)?({_LIST})(\s*with\b.*?{_END})?", re.IGNORECASE
 )
+_NOUN = re.compile(rf"(?:{_NOUNS})\s+(?:as\s+)?§", re.IGNORECASE)
 _ASIDE = re.compile(r"(?<=\d)\s+with (?:\w+ ){1,2}\s*§\d+\s*(?=is\b|are\b)")
 _ARTICLE = re.compile(r".*\b(?:an?|the|any|every|all|some|two|for|of|and|with|given|consider)\s", re.IGNORECASE)
 
@@ -56,6 +57,6 @@ def descriptions(sentence: Sentence) -> Iterator[Said]:
             " of"
         ):
             yield said(match[1], match[2])
-    for match in _APPOSITION.finditer(sentence.text):
+    for match in _APPOSITION.finditer(sentence.text) if _NOUN.search(sentence.text) else ():
         if not sentence.chains[int(MARK.findall(match[2])[0])].formula.display:
             yield said(match[2], _ARTICLE.sub("", match[1]) + (match[3] or ""))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from checks.reading import wordset
@@ -114,10 +115,12 @@ def role_at(sentence: str, mark: re.Match[str], *, displayed: bool) -> Role:
     return "used" if role == "asserted" and apposed and not displayed else role
 
 
+@lru_cache(1024)
 def supposes(sentence: str) -> bool:
     return any(cue["supposed"] or cue["void"] for cue in _CUE.finditer(sentence) if not _NEAR.fullmatch(cue[0]))
 
 
+@lru_cache(1024)
 def infers(sentence: str) -> bool:
     """Whether it draws on what went before. A list of models does not, though they share their letters."""
     cues = (cue[0] for cue in _CUE.finditer(sentence) if cue["asserted"] or cue["used"])

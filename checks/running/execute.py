@@ -17,6 +17,14 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def expect(options: Options, *modules: str) -> None:
+    """Tasks that need these may follow. A core that would be idle until then imports them."""
+    if not options.scheduler and (options.jobs or _cores()) > 1:
+        from checks.running.workers import start_early
+
+        start_early(modules)
+
+
 def _run(tasks: Mapping[str, Task], options: Options) -> Generator[tuple[str, Outcome], None, None]:
     # Searches take longest, and with the short proofs last no worker is left to finish alone.
     ordered = dict(sorted(tasks.items(), key=lambda item: isinstance(item[1], Prove)))

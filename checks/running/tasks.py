@@ -52,11 +52,13 @@ class Search:
     seed: int
     effort: str
     formula: str = ""
+    any_failure: bool = False
 
     def run(self) -> Outcome:
         from checks.search.search import search
 
-        return asdict(search(self.problem.statement, self.problem.models(), seed=self.seed, effort=self.effort))
+        statement, models = self.problem.statement, self.problem.models()
+        return asdict(search(statement, models, seed=self.seed, effort=self.effort, any_failure=self.any_failure))
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -38,9 +39,11 @@ def _answer(task: Task) -> str:
     return json.dumps({"failure": why})
 
 
-def _serve(connection: Connection, parents_end: Connection, memory: int) -> None:
+def _serve(connection: Connection, parents_end: Connection, memory: int, modules: Sequence[str]) -> None:
     parents_end.close()
     limits.confine(memory)
+    for name in modules:
+        import_module(name)
     with suppress(EOFError, ConnectionError):
         while True:
             task, seconds = connection.recv()
@@ -57,9 +60,10 @@ class Worker:
         self.context: Any = multiprocessing.get_context(start_method)
         self.process: Any = None
 
-    def _start(self) -> None:
+    def start(self, modules: Sequence[str] = ()) -> None:
         self.connection, theirs = self.context.Pipe()
-        process = self.context.Process(target=_serve, args=(theirs, self.connection, limits.MEMORY_BYTES), daemon=True)
+        arguments = theirs, self.connection, limits.MEMORY_BYTES, modules
+        process = self.context.Process(target=_serve, args=arguments, daemon=True)
         # The workers of Dask and of pools are daemons, which may start no process lest it be orphaned. Ours never is.
         caller = multiprocessing.current_process()
         daemon, caller.daemon = caller.daemon, False
@@ -84,7 +88,7 @@ class Worker:
 
     def begin(self, task: Task) -> None:
         if self.process is None:
-            self._start()
+            self.start()
         self.task, self.seconds = task, limits.allowance(task)
         self.deadline = time.monotonic() + limits.PATIENCE * self.seconds
         # If the process is gone, `collect` says so.
@@ -142,6 +146,13 @@ def kept_workers() -> Iterator[list[Worker]]:
         _thread.workers = None
         for worker in workers:
             worker.stop()
+
+
+def start_early(modules: Sequence[str]) -> None:
+    """Where workers are kept, let the first import these now."""
+    if _thread.workers == []:
+        _thread.workers.append(worker := Worker(START_METHOD))
+        worker.start(modules)
 
 
 def run_locally(tasks: Mapping[str, Task], jobs: int) -> Generator[tuple[str, Outcome], None, None]:

@@ -26,6 +26,7 @@ class Evidence:
     """`met` counts the instances that met the hypotheses. A proof can overrule an `inconclusive` search.
 
     It cannot overrule one that is `suspected`: the statement seems to fail on `tightest`, which could not be certified.
+    Nor one that found the statement `undefined` there.
     """
 
     verdict: Literal["supported", "refuted", "undecided"]
@@ -36,6 +37,7 @@ class Evidence:
     tightest: Instance | None = None
     inconclusive: bool = False
     suspected: bool = False
+    undefined: bool = False
 
 
 @dataclass
@@ -120,7 +122,7 @@ class Tally:
             place = f"{latex(trial.culprit)} is" if trial.culprit else "a side is"
             instance = record(self.statement, model, point, trial, OPEN)
             message = f"{place} undefined under the hypotheses ({trial.trouble}); add one that rules this out"
-            return self._undecided(message, instance, inconclusive=False)
+            return Evidence("undecided", message, self.tried, self.met, tightest=instance, undefined=True)
         for name, trouble in self.unsupported.items():
             if name not in self.computed:
                 return self._undecided(f"it cannot be evaluated on {name}: {trouble}", inconclusive=self.met > 0)

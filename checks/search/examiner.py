@@ -12,12 +12,13 @@ from checks.search.model import Model, Point
 from checks.search.optimise import shrink
 from checks.search.trial import SEARCH_BITS, Trial, try_point
 from checks.search.witness import Instance, record
-from checks.values.work import allowance, spend
+from checks.values.work import allowance, spend, spent, unspent
 
 # In the units of `spend`, for a model of weight one. Only long sums, integrals and the like come near it.
 WORK = 350_000
 # Each attempt to certify may go through sympy, and spends a share of the false-alarm budget.
 _CERTIFICATIONS, _ROUNDINGS = 8, 6
+_MOST_KNOWN = 1000
 
 
 class Found(Exception):
@@ -40,6 +41,7 @@ class Examiner:
     least: float = 2000
     certifications: int = 0
     costs: list[int] = field(default_factory=list)
+    known: dict[tuple[str, int], tuple[Trial, int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # How often a floor that a ball leaves open, as that of log 8 / log 2, may yet be put to closed forms.
@@ -52,15 +54,29 @@ class Examiner:
     def takes_closed_forms(self, parameter: str) -> bool:
         return self.model.automatic and parameter in self.statement.free
 
+    def _computed(self, point: Point, bits: int) -> Trial:
+        """Descents and probes often come back to an instance. It counts the same work each time."""
+        trial, cost = self.known.get(key := (repr(point), bits), (None, 0))
+        if trial and cost <= unspent():
+            spend(cost)
+            return trial
+        before = spent()
+        trial = try_point(self.statement, self.model, point, bits)
+        if unspent() >= 0:
+            if len(self.known) > _MOST_KNOWN:
+                self.known.clear()
+            self.known[key] = trial, spent() - before
+        return trial
+
     def attempt(self, point: Point, bits: int = SEARCH_BITS) -> Trial:
         """A few instances may cost far more than the usual one, but not so much that they use up the budget."""
         usual = self.costs[len(self.costs) // 2] if self.costs else 0
-        before = spend(0, limited=False)
+        before = spent()
         with allowance(max(self.work / (12 if self.costs else 3), 8 * usual, self.least)):
-            trial = try_point(self.statement, self.model, point, bits)
+            trial = self._computed(point, bits)
             if bits == SEARCH_BITS and (trial.blurred or trial.vague):
-                trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
-        cost = spend(0, limited=False) - before
+                trial = self._computed(point, 4 * SEARCH_BITS)
+        cost = spent() - before
         self.work -= cost
         if trial.status == "judged" and any(link.holds is not None for link in trial.links):
             bisect.insort(self.costs, cost)

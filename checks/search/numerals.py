@@ -10,7 +10,7 @@ from checks.search.showing import shown, typeset
 from checks.values.digits import show
 from checks.values.evaluate import Value, evaluate
 from checks.values.numbers import Bracket, ball, is_exact, is_germ, is_number
-from checks.values.protocols import Counted
+from checks.values.protocols import Counted, carries
 
 _DIGITS = (5, 8, 12, 24, 48)
 # A longer sum or family is not written out.
@@ -57,7 +57,7 @@ def introduced(name: str, value: Value, text: str, digits: int) -> str:
     """The words that introduce one object. `text` is its value in plain text."""
     if name.endswith(r"_\cdot"):
         stem = name.removesuffix(r"\cdot")
-        if not (isinstance(value, Counted) and is_exact(value.count) and 0 < value.count <= MOST_TERMS):
+        if not (carries(value, Counted) and is_exact(value.count) and 0 < value.count <= MOST_TERMS):
             equal = text.endswith("every j")
             return f"${stem}j$ is {text}" if equal else introduced(f"({stem}j)_j", value, text, digits)
         members = [evaluate(node("apply", sym(name), num(k + 1)), {name: value}) for k in range(int(value.count))]

@@ -246,7 +246,9 @@ def _try_modest(models: Sequence[Model], seed: int, effort: str, tally: Tally, g
         tally.doubt = message, instance
 
 
-def _search(statement: Statement, models: Sequence[Model], seed: int, effort: str) -> Evidence:
+def _search(
+    statement: Statement, models: Sequence[Model], seed: int, effort: str, *, any_failure: bool = False
+) -> Evidence:
     if statement.constants:
         probe = partial(_try_modest, models, seed, effort)
         return search_families(statement, models, round(_DRAWS * EFFORTS[effort]), seed, probe)
@@ -260,17 +262,23 @@ def _search(statement: Statement, models: Sequence[Model], seed: int, effort: st
             for each in searches:
                 if each.model.weight >= _COSTLY or (stage is _Search.draw and effort != "brief"):
                     stage(each)
+            if any_failure and tally.undefined:
+                break
     except Found as found:
         return tally.refuted(found.witness)
     return tally.conclude()
 
 
-def search(statement: Statement, models: Sequence[Model], *, seed: int = 0, effort: str = "normal") -> Evidence:
+def search(
+    statement: Statement, models: Sequence[Model], *, seed: int = 0, effort: str = "normal", any_failure: bool = False
+) -> Evidence:
     """The same statement, models, seed and effort always give the same evidence.
 
-    A "brief" search is for a statement that is known to hold. It becomes a longer one if it tests nothing.
+    A "brief" search goes with a proof. It becomes a longer one if it tests nothing. If `any_failure` will do, an
+    instance on which the statement is undefined ends the search too.
     """
     for each in ("brief", "quick", "normal") if effort == "brief" else (effort,):
-        if (evidence := _search(statement, models, seed, each)).verdict != "undecided":
+        evidence = _search(statement, models, seed, each, any_failure=any_failure)
+        if evidence.verdict != "undecided" or evidence.undefined:
             break
     return evidence

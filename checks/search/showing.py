@@ -14,7 +14,7 @@ from checks.search.complements import OneMinus
 from checks.values.arrays.linear import Array, Row, describe, is_array
 from checks.values.digits import show
 from checks.values.numbers import Bracket, Number, Symbolic, ball, is_exact, is_number, is_zero
-from checks.values.protocols import Random, offers
+from checks.values.protocols import Random, carries, offers
 
 # Arrays with a longer side are abridged.
 _LONGEST = 8
@@ -156,7 +156,7 @@ def worth_showing(value: Any) -> bool:
     """Numbers, arrays, and objects that describe themselves; not a model's functions, nor what is random."""
     if is_array(value):
         return all(map(worth_showing, value.flat))
-    if isinstance(value, Random):
+    if carries(value, Random):
         return False
     return is_number(value) or type(value).__str__ is not object.__str__
 

@@ -54,7 +54,7 @@ from checks.values.numbers import (
     precision,
     symbolically,
 )
-from checks.values.protocols import Repeating
+from checks.values.protocols import Repeating, carries
 from checks.values.sets import Region
 from checks.values.sets.regions import Scaled
 
@@ -195,7 +195,7 @@ class _Example:
         subject, member = _one(name, value)
         if sheet.narrator and (words := sheet.narrator.describe(member)):
             return f"{'each ' * name.endswith('cdot')}${subject}$ is {words}"
-        if isinstance(value, Repeating) and value.identical and member is not value:
+        if carries(value, Repeating) and value.identical and member is not value:
             return f"each {introduced(subject, member, text, sheet.digits)}"
         return introduced(name, value, text, sheet.digits)
 
@@ -281,7 +281,7 @@ def _is_far_from_one(chance: OneMinus) -> bool:
 
 def _one(name: str, value: Value) -> tuple[str, Value]:
     """A member that speaks for a family of equal ones. Of a multiple of a set, the set itself."""
-    if name.endswith(r"_\cdot") and isinstance(value, Repeating) and value.identical and callable(value):
+    if name.endswith(r"_\cdot") and carries(value, Repeating) and value.identical and callable(value):
         name, value = name.removesuffix(r"\cdot") + "j", value(ONE)
     if isinstance(value, Scaled) and is_exact(value.factor):
         return f"{typeset(1 / fmpq(value.factor))}{name}", value.base

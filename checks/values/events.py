@@ -20,13 +20,13 @@ from checks.values.numbers import (
     is_infinite,
     is_number,
 )
-from checks.values.protocols import Random, Solvable, required
+from checks.values.protocols import Random, Solvable, carries, required
 from checks.values.terms import Term, step
 
 
 def _varies(tree: Node, env: Environment) -> bool:
     values = (env.get(name) for name in tree.free)
-    return any(isinstance(v, Varying) or (not is_number(v) and isinstance(v, Random)) for v in linear.entries(values))
+    return any(isinstance(v, Varying) or (not is_number(v) and carries(v, Random)) for v in linear.entries(values))
 
 
 def _related(relation: str, left: Value, right: Value) -> Number:

@@ -18,8 +18,8 @@ from checks.values.numbers import (
     ball,
     bounds,
     compare,
-    is_exact,
     is_germ,
+    is_plain,
     is_zero,
     log_size,
 )
@@ -28,13 +28,14 @@ ALLOWED = {"lt": LESS, "le": LESS | EQUAL, "eq": EQUAL, "ne": LESS | GREATER, "g
 _MODERATE = 1e300
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Judgement:
     """`holds` is None when the enclosures are too wide to tell.
 
     It is not `certain` when it rests on two sides that agree to working precision, or is `sampled` from a set.
     `margin` is a relative distance from failure, and only steers the search. A `trivial` judgement could not have
     gone the other way. `link`, `sides` and `at` record the deciding relation, its values and its bound variables.
+    None is changed once it is handed on. It is not frozen, since that makes it five times as slow to build.
     """
 
     holds: bool | None
@@ -122,11 +123,14 @@ def _tied(left: Number, right: Number) -> bool:
 
 def _gap(small: Number, large: Number) -> float:
     """How far large exceeds small, on a scale that stays informative among very small and very large values."""
-    if is_exact(small) and is_exact(large) and small == large:
-        return 0.0
-    if is_germ(small) or is_germ(large) or isinstance(small, Bracket):
+    if is_plain(small) and is_plain(large):
+        if small == large:
+            return 0.0
+        a, b = arb(small).mid(), arb(large).mid()
+    elif is_germ(small) or is_germ(large) or isinstance(small, Bracket):
         return math.inf
-    a, b = ball(small).mid(), ball(large).mid()
+    else:
+        a, b = ball(small).mid(), ball(large).mid()
     if a == b:
         return 0.0
     x, y = float(a), float(b)
@@ -136,7 +140,7 @@ def _gap(small: Number, large: Number) -> float:
         return math.copysign(2 * distance / (1 + distance), y - x)
     if not a * b > 0:
         # Opposite signs: nearer to zero is nearer to the other side.
-        gap = 3 + (log_size(b - a) / 50).tanh()
+        gap = 3 + (abs(b - a).mid().log() / 50).tanh()
     else:
         sizes = log_size(a), log_size(b)
         gap = abs(sizes[1] - sizes[0]) / (1 + abs(sizes[0]).min(abs(sizes[1])))

@@ -164,6 +164,8 @@ def whole(value: object) -> int:
 
 
 def ball(value: object) -> arb:
+    if type(value) in _PLAIN:
+        return arb(value)
     if isinstance(value, Bracket):
         return ball(value.lower).union(ball(value.upper))
     if isinstance(value, Symbolic):
@@ -172,7 +174,7 @@ def ball(value: object) -> arb:
         return value.ball
     if isinstance(value, Varying):
         raise Unknown("no closed form is known as a function of the outer variable")
-    if type(value) not in _PLAIN and not isinstance(value, float):
+    if not isinstance(value, float):
         raise Unsupported("something else stands where a number should")
     return arb(value)
 

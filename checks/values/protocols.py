@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 
+from typing_extensions import get_protocol_members
+
 from checks.language.tree import Node
 from checks.values.judgement import Judgement
 from checks.values.numbers import Number, Unsupported, combined
@@ -20,11 +22,17 @@ Value = object
 Environment = Mapping[str, Value]
 
 _Protocol = TypeVar("_Protocol")
-_conforms: Callable[[type, Any], bool] = cache(issubclass)  # `isinstance` would look up every method on each call
+# `isinstance` would list the members of the protocol anew on each call.
+_conforms: Callable[[type, Any], bool] = cache(issubclass)
+_members: Callable[[Any], list[str]] = cache(lambda protocol: sorted(get_protocol_members(protocol)))
 
 
 def offers(value: object, protocol: Callable[[], _Protocol]) -> TypeGuard[_Protocol]:
     return _conforms(type(value), protocol)
+
+
+def carries(value: object, protocol: Callable[[], _Protocol]) -> TypeGuard[_Protocol]:
+    return all(hasattr(value, name) for name in _members(protocol))
 
 
 def required(value: object, protocol: Callable[[], _Protocol], what: str) -> _Protocol:
@@ -114,7 +122,7 @@ class Optimiser(Protocol):
         """A sup, inf, argmax or argmin in which the object stands, or None to leave it to the general methods."""
 
 
-# These have attributes, so they are asked for with `isinstance`.
+# These have attributes, which one object of a class may have and another lack. So they are asked for with `carries`.
 
 
 @runtime_checkable

@@ -33,7 +33,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.chance import law_parameters
 from checks.values.probability.quantities import Constant
-from checks.values.protocols import Counted, Repeating, Sized
+from checks.values.protocols import Counted, Repeating, Sized, carries
 from checks.values.sets.regions import Finite, as_region
 from checks.values.sets.written import Written
 from checks.values.terms import Variable
@@ -106,9 +106,9 @@ def _extent(name: str, trees: Sequence[Node], env: Environment) -> Number | None
             continue
         value = evaluate(use.args[0], env)
         if use.op == "apply":
-            if axis == 0 and isinstance(value, Counted):
+            if axis == 0 and carries(value, Counted):
                 return rational(value.count) if is_exact(value.count) else value.count
-        elif is_array(value) or not isinstance(value, Sized):
+        elif is_array(value) or not carries(value, Sized):
             return rational(
                 value.size if isinstance(value, Row) and len(use.args) == 2 else as_matrix(value).shape[axis]
             )
@@ -125,7 +125,7 @@ def is_idle(name: str, tree: Node, env: Environment) -> bool:
         return True
     if tree.op in ("index", "apply") and tree.args[0].op == "sym" and tree.args[1] == Node("sym", text=name):
         value = env.get(tree.args[0].text)
-        if isinstance(value, Constant) or (callable(value) and isinstance(value, Repeating) and value.identical):
+        if isinstance(value, Constant) or (callable(value) and carries(value, Repeating) and value.identical):
             return all(is_idle(name, arg, env) for arg in tree.args[2:])
     return tree.op != "sym" and all(is_idle(name, arg, env) for arg in tree.args)
 

@@ -43,8 +43,8 @@ def test_one_test_a_claim_in_one_batch():
     for part in ("notes.md::tangent FAILED", "notes.md::ratio PASSED", "notes.md:5:15 refuted", "FindingWarning: gap"):
         assert part in output
     assert "1 failed, 2 passed" in output
-    # Three searches and two proofs; then the full search of the claim with a gap, the working and the repair.
-    assert Path("batches").read_text().split() == ["5", "1", "1", "1"]
+    # Three searches and two proofs; then two longer searches of the claim with a gap, the working and the repair.
+    assert Path("batches").read_text().split() == ["5", "1", "1", "1", "1"]
 
 
 @pytest.mark.usefixtures("project")

@@ -46,13 +46,13 @@ EDITS = {
     "claim": ("z^4+1>0", "z^4-1>0", [], 1, ["z^4-1>0", "proof"]),
     "hypothesis": ("x>0", "x<0", [], 1, [*ALL[:2], "proof", "proof"]),
     "definition": ("y=x^2+1", "y=x^2", [], 1, [*ALL[:2], "proof"]),
-    "premise": (r"y\ge2x", r"y\ge3x", [], 1, [r"y\ge3x", "proof"]),  # a proof from a refuted premise is not tried
+    "premise": (r"y\ge2x", r"y\ge3x", [], 1, [r"y\ge3x", "proof", ALL[1]]),  # what rests on it is only searched
     "true premise": (r"y\ge2x", r"y\ge x", [], 0, [r"y\ge x", "proof", "proof"]),
     "prose": ("# Squares\n", "# On squares\n\nSome new words.\n", [], 0, []),
     "moved lines": ("# Apart", "\n\n\n# Apart", [], 0, []),
     "respelling": (r"y/x\ge2", r"\frac{y}{x}\geq 2", [], 0, [r"\frac{y}{x}\geq 2"]),
     "seed": ("", "", ["--seed", "1"], 0, ALL),
-    "effort": ("", "", ["--effort", "normal"], 0, []),  # what is proved is searched quickly
+    "effort": ("", "", ["--effort", "normal"], 0, []),  # what is proved is searched briefly
 }
 
 
@@ -67,10 +67,8 @@ def test_an_edit_reruns_what_it_touches_and_equals_a_fresh_run(edit, lemmacheck,
     assert cached == lemmacheck(*common, *toy.write(folder, old, new), *options, "--no-cache", "--jobs", "1")
 
 
-@pytest.mark.parametrize(("definition", "status", "searches"), [("y=2x+1", 0, 2), ("y=x^2", 1, 1)])
-def test_no_second_search_under_a_change_that_is_known_to_be_wrong(
-    definition, status, searches, lemmacheck, folder, ran
-):
+@pytest.mark.parametrize(("definition", "status", "searches"), [("y=2x+1", 0, 3), ("y=x^2", 1, 2)])
+def test_no_full_search_under_a_change_that_is_known_to_be_wrong(definition, status, searches, lemmacheck, folder, ran):
     arguments = toy.write(folder, "y=x^2+1", definition)
     notes = folder / "notes.md"
     notes.write_text(notes.read_text().replace(r"y/x\ge2", r"\Gamma(y)\ge0.8"))

@@ -48,7 +48,7 @@ class _Listable(Protocol):
 
 def entries(values: Any, name: str) -> list[Any]:
     """The items of a nonempty sequence, or the rows of a matrix."""
-    if isinstance(values, _Listable):
+    if not isinstance(values, list | tuple) and isinstance(values, _Listable):
         values = values.tolist()
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise NotExact(f"{name} must be a sequence, not {values!r}")

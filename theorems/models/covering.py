@@ -59,9 +59,9 @@ Count = Callable[[Number], Number]
 def unit_length(distance: Norm) -> Number:
     """The c for which the norm is c times the Euclidean one. A vector of unknown length shows that there is one."""
     value = distance(RandomVector(Quantity.of(Chi(1))))
-    if not isinstance(value, Quantity) or set(value.terms) != {ONE} or compare(value.terms[ONE], 0) != GREATER:
+    if not isinstance(value, Quantity) or set(value.terms) != {1} or compare(value.terms[1], 0) != GREATER:
         raise Unsupported("covering numbers are known for multiples of the Euclidean norm only")
-    return value.terms[ONE]
+    return value.terms[1]
 
 
 def _ball_count(dimension: Number) -> Count:

@@ -118,7 +118,7 @@ class Normal(Gaussian):
         if list(square.terms) != [2]:
             return judgement(False)
         freedom = evaluate_number(law.args[0], env)
-        return every([order("eq", square.law.freedom, freedom), order("eq", square.terms[2 * ONE], 1)])
+        return every([order("eq", square.law.freedom, freedom), order("eq", square.terms[2], 1)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -279,7 +279,7 @@ class _Square(Quantity):
     def call(self, name: str, *others: Number) -> Value:
         if name != "exp" or not set(self.terms) <= {0, 2} or not isinstance(self.law, Chi):
             return super().call(name, *others)
-        return _Exponential(self.law.freedom, self.terms[2 * ONE], self.terms.get(ZERO, ZERO))
+        return _Exponential(self.law.freedom, self.terms[2], self.terms.get(0, ZERO))
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ A vector is a column. An array with a single entry acts as a number, and a numbe
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, overload
+from typing import overload
 
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
+from typing_extensions import TypeIs
 
 from checks.values.digits import show
 from checks.values.functions import absolute, power
@@ -37,11 +38,8 @@ from checks.values.numbers import (
     rational,
     reciprocal,
 )
-from checks.values.protocols import HasInnerProduct, HasSquaredNorm, Normed, Sized, Transposable, Value, offers
+from checks.values.protocols import HasInnerProduct, HasSquaredNorm, Normed, Sized, Transposable, Value, carries, offers
 from checks.values.work import spend
-
-if TYPE_CHECKING:
-    from typing_extensions import TypeIs
 
 Array = np.ndarray
 Numeric = Number | Array
@@ -59,7 +57,7 @@ def array(rows: Iterable[Value]) -> Array:
     return exact(np.array(rows, dtype=object))
 
 
-def is_array(value: Value) -> "TypeIs[Array]":
+def is_array(value: Value) -> TypeIs[Array]:
     return isinstance(value, np.ndarray)
 
 
@@ -117,7 +115,7 @@ def entrywise(function: Callable[..., Value], value: Value) -> Value:
 
 def as_matrix(value: Value) -> Array:
     if not is_array(value):
-        if not is_scalar(value) and isinstance(value, Sized):
+        if not is_scalar(value) and carries(value, Sized):
             raise Unknown("the entries of this vector or matrix are not known")
         return np.full((1, 1), value, dtype=object)
     return np.asarray(value if value.ndim == 2 else value[:, None])

@@ -42,7 +42,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.joint import OneOfMany, Sample
 from checks.values.probability.quantities import Constant
-from checks.values.protocols import Indexed, Sized
+from checks.values.protocols import Indexed, Sized, carries
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +97,7 @@ class Filled(Constant):
     def like(self, other: Value) -> Value:
         if is_array(other):
             return np.full_like(other, self.level)
-        return (
-            self.level if is_scalar(other) else Constant((other if isinstance(other, Sized) else self).size, self.level)
-        )
+        return self.level if is_scalar(other) else Constant((other if carries(other, Sized) else self).size, self.level)
 
     def transpose(self) -> Filled:
         return replace(self, row=not self.row)
@@ -177,7 +175,7 @@ def _component(value: Value, *indices: Number) -> Value:
         return value.level if indices[0] == indices[1] else ZERO
     if isinstance(value, linear.Row) and len(indices) == 1:
         value = linear.transpose(value)
-    elif not isinstance(value, Indexed) or (isinstance(value, np.ndarray) and len(indices) > value.ndim):
+    elif not carries(value, Indexed) or (isinstance(value, np.ndarray) and len(indices) > value.ndim):
         value = as_matrix(value) if len(indices) == 2 else as_matrix(value)[:, 0]
     return value[tuple(position(index, size) for index, size in zip(indices, value.shape, strict=False))]
 

@@ -34,6 +34,7 @@ from checks.values.numbers import (
     is_exact,
     is_germ,
     is_number,
+    is_whole,
     maximum,
     minimum,
     reciprocal,
@@ -68,29 +69,32 @@ def _probability(value: Number) -> Number:
 
 @dataclass(frozen=True, eq=False)
 class Quantity(Arithmetic):
-    """The sum of c X^p over the entries p: c of `terms`. A `signed` one is that times an independent fair sign."""
+    """The sum of c X^p over the entries p: c of `terms`. A `signed` one is that times an independent fair sign.
+
+    Whole exponents are `int`, since hashing an `fmpq` is slow.
+    """
 
     law: Law
-    terms: dict[fmpq, Number]
+    terms: dict[fmpq | int, Number]
     signed: bool = False
 
     @staticmethod
     def of(law: Law, scale: Number = ONE) -> Quantity | Number:
-        return Quantity(law, {ONE: ONE}) * scale
+        return Quantity(law, {1: ONE}) * scale
 
-    def _like(self, other: Value) -> dict[fmpq, Number]:
+    def _like(self, other: Value) -> dict[fmpq | int, Number]:
         if is_number(other):
-            return {ZERO: other}
+            return {0: other}
         if not isinstance(other, Quantity) or other.law != self.law or other.signed:
             raise Unknown("the joint law of two random quantities is not known")
         return other.terms
 
-    def _gathered(self, terms: list[tuple[fmpq, Number]]) -> Quantity | Number:
-        total: dict[fmpq, Number] = {}
+    def _gathered(self, terms: list[tuple[fmpq | int, Number]]) -> Quantity | Number:
+        total: dict[fmpq | int, Number] = {}
         for exponent, factor in terms:
             total[exponent] = total[exponent] + factor if exponent in total else factor
         total = {exponent: factor for exponent, factor in total.items() if not (is_exact(factor) and factor == 0)}
-        return total.get(ZERO, ZERO) if set(total) <= {ZERO} else replace(self, terms=total)
+        return type(self)(self.law, total, self.signed) if any(total) else total.get(0, ZERO)
 
     def __add__(self, other: Value) -> Quantity | Number:
         if self.signed and not (is_exact(other) and other == 0):
@@ -107,7 +111,8 @@ class Quantity(Arithmetic):
 
     def power(self, exponent: Number) -> Value:
         if is_exact(exponent) and len(self.terms) == 1 and (not self.signed or fmpq(exponent / fmpq(2)).q == 1):
-            return Quantity(self.law, {p * exponent: power(c, exponent) for p, c in self.terms.items()})
+            times = int(exponent) if is_whole(exponent) else exponent
+            return Quantity(self.law, {p * times: power(c, exponent) for p, c in self.terms.items()})
         if is_exact(exponent) and exponent == 2:
             return self * self
         raise Unknown("the law of this power is not known")
@@ -118,7 +123,7 @@ class Quantity(Arithmetic):
     def mean(self) -> Number:
         if self.signed:
             return ZERO
-        return sum((c * (self.law.moment(p) if p else ONE) for p, c in self.terms.items()), ZERO)
+        return sum((c * (self.law.moment(fmpq(p)) if p else ONE) for p, c in self.terms.items()), ZERO)
 
     def relate(self, relation: str, other: Value) -> Event:
         if relation in ("eq", "ne"):
@@ -136,14 +141,14 @@ class Quantity(Arithmetic):
             return Event(ONE if sign == GREATER else ZERO)
         return Event(excess.positive())
 
-    def _above(self, level: Number, exponent: fmpq) -> Number:
+    def _above(self, level: Number, exponent: fmpq | int) -> Number:
         """P(X^exponent > level). A level of zero is left open, since X may have an atom there."""
         if compare(level, 0) != GREATER:
             top = bounds(level)[1]
             if not compare(top, 0) & (GREATER | EQUAL):
                 return ONE
             return between(self._above(top, exponent) if compare(top, 0) == GREATER else ZERO, ONE)
-        low, high = bounds(power(level, 1 / exponent))
+        low, high = bounds(power(level, ONE / exponent))
         tail = self.law.tail(low) if low is high else between(self.law.tail(high), self.law.tail(low))
         return tail if exponent > 0 else 1 - tail
 
@@ -169,7 +174,7 @@ class Quantity(Arithmetic):
 
     def positive(self) -> Number:
         """The probability of being positive."""
-        constant = self.terms.get(ZERO, ZERO)
+        constant = self.terms.get(0, ZERO)
         exponents = sorted(exponent for exponent in self.terms if exponent)
         lead = self.terms[exponents[-1]]
         if len(exponents) == 1:
@@ -298,7 +303,7 @@ class Translated(VectorByLaw):
             return between(absolute(distance - length), distance + length)
         if not isinstance(length, Quantity) or set(length.terms) != {1}:
             raise Unknown("the law of this norm is not known")
-        return Quantity.of(_Displaced(length.law, length.terms[ONE], distance))
+        return Quantity.of(_Displaced(length.law, length.terms[1], distance))
 
 
 @dataclass(frozen=True, eq=False)
