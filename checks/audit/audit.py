@@ -145,6 +145,9 @@ def audit(documents: Sequence[Document], options: Options) -> Result:
     done = [
         (*each, outcome) for each, outcome in zip(planned, execute([each[2] for each in planned], options), strict=True)
     ]
+    for case, _, _, outcome in (each for each in done if "failure" in each[3]):
+        entry, message = case.entry, f"a part of its audit was abandoned: {outcome['failure']}"
+        result.findings.append(Finding("unchecked", entry.id, message, entry.file, entry.line, entry.column))
     of = {
         kind: [each for each in done if isinstance(each[2], kind)]
         for kind in (Mutants, BestConstant, WithoutHypothesis)

@@ -78,7 +78,7 @@ def _without(whole: Statement, problem: Problem, seed: int, effort: str) -> Outc
 class WithoutHypothesis:
     """`text` is what is left under `name`, unless that is the hypotheses themselves.
 
-    Its outcome has the `witness`, which is not looked for if the claim is still proved, or nothing if it is unchanged.
+    Its outcome has the verdict `without` it and any `witness`, or nothing if the claim is unchanged.
     """
 
     recipe: Recipe
@@ -94,6 +94,7 @@ class WithoutHypothesis:
         if case is None or case.problem is None:
             return {}
         if self.recipe.proves_with_less(case):
-            return {"witness": None, "undefined": False}
+            return {"witness": None, "undefined": False, "without": "proved"}
         outcome = _without(self.recipe.problem.statement, case.problem, self.seed, self.effort)
-        return {"witness": case.quoted(failing_instance(outcome)), "undefined": outcome["undefined"]}
+        witness = case.quoted(failing_instance(outcome))
+        return {"witness": witness, "undefined": outcome["undefined"], "without": outcome["verdict"]}

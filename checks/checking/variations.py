@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil, floor, sqrt
 
 from checks.checking.cases import Case
@@ -73,7 +73,8 @@ class Variations:
     def _known_to_fail(self, case: Case) -> bool:
         assert case.problem is not None
         statement, models = case.problem.statement, {model.name: model for model in case.problem.models()}
-        for witness in reversed(self.witnesses):
+        # A change may drop the constant, and a family is no instance of what is left.
+        for witness in (each for each in reversed(self.witnesses) if statement.constants or each["kind"] != "family"):
             try:
                 point = load_point(model := models[witness["model"]], witness)
             except (KeyError, ValueError, TypeError):
@@ -103,11 +104,13 @@ class Variations:
 
     def verdict(self, case: Case) -> str:
         """That of the proof and a hasty search. As in `check`, a brief one is enough beside a catalogue's proof."""
-        brief = case.claim is not None and self.effort != "deep"
-        evidence = self.evidence(case, "brief" if brief else self.hasty)
-        if open_to_proof(vars(evidence)) and self.recipe.proves(case):
-            return "proved"
-        return self.evidence(case, self.hasty).verdict if brief and evidence.verdict != "refuted" else evidence.verdict
+        proves = cache(lambda: self.recipe.proves(case))
+        if case.claim and self.effort != "deep":
+            verdict = self.evidence(case, "brief").verdict
+            if verdict == "refuted" or (verdict == "supported" and proves()):
+                return "proved" if verdict == "supported" else verdict
+        evidence = self.evidence(case, self.hasty)
+        return "proved" if open_to_proof(vars(evidence)) and proves() else evidence.verdict
 
     def is_confirmed(self, case: Case) -> bool:
         """Whether what a hasty search supports also stands a full one."""

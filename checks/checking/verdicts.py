@@ -117,7 +117,7 @@ def _efforts(case: Case, effort: str) -> tuple[str, ...]:
     """The searches that a case may get, in turn."""
     if effort == "deep" or case.claim is None or case.steps is None:
         return (effort,)
-    return ("brief",) if case.vetted else tuple(dict.fromkeys(("brief", "quick", effort)))
+    return tuple(dict.fromkeys(("brief", "quick", effort)))
 
 
 def _is_refuted(case: Case, outcomes: Outcomes) -> bool:
@@ -151,7 +151,10 @@ def _unsettled(cases: Sequence[Case], outcomes: Outcomes, *, sparing: bool) -> I
     for case in (case for case in named.values() if case.problem):
         evidence = outcomes[id(case), "search"]
         spared = sparing and any(error.issubset(case.changed) for error in errors)
-        settled = evidence.get("verdict") == "supported" and (spared or _follows(case, named, outcomes))
+        if _follows(case, named, outcomes):
+            settled = open_to_proof(evidence) if case.vetted else evidence.get("verdict") == "supported"
+        else:
+            settled = evidence.get("verdict") == "supported" and (spared or case.vetted)
         if not (settled or evidence.get("witness")):
             yield case
 
@@ -163,7 +166,7 @@ def _judged(case: Case) -> list[Case]:
 def judge_cases(groups: Sequence[Sequence[Case]], options: Options) -> list[list[Finding]]:
     """Fill in the verdicts. The cases of a group may be premises of each other.
 
-    A catalogue's claim is searched briefly beside its proof. An edited one that those do not settle is searched
+    A catalogue's claim is searched briefly beside its proof. One that those do not settle is searched
     quickly, and then in full. A proof that rests on an edited claim waits for that, and is of no use unless that is
     proved.
     """

@@ -14,10 +14,16 @@ def _constant(row: dict[str, Any]) -> str:
     return f"{row['claim']}: stated {row['stated']:.6g}, holds at {row['holds_at']:.4g}, {refuted}{where}"
 
 
+def unneeded(row: dict[str, Any]) -> str:
+    """What is known without a hypothesis that was not shown to be needed."""
+    words = {"proved": "it is still proved", "supported": "no counterexample is found"}
+    return words.get(row["without"], "our instances cannot test it")
+
+
 def _hypothesis(row: dict[str, Any]) -> str:
     hypothesis = in_words(row["hypothesis"])
     if not row["needed"]:
-        return f"{row['claim']}: no counterexample is found without {hypothesis}"
+        return f"{row['claim']}: {unneeded(row)} without {hypothesis}"
     failure = "is undefined" if row["undefined"] else "fails"
     shown = instance(row["witness"], certified=not row["undefined"])
     return f"{row['claim']} needs {hypothesis}: without it, it {failure} {shown}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,9 @@ from checks.reading.screen.compare import Gap, gap, pinned
 from checks.reading.screen.deck import Deal
 from checks.reading.screen.world import Meter, Unknown, World
 from checks.reading.slips import Change
+
+# Bytes. Nested sums fill them, and then the worlds are made anew.
+_MOST_KEPT = 100 * 2**20
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,10 @@ class Worlds:
         self.of = lru_cache(60)(self._world)
 
     def _world(self, setting: Setting, deal: Deal, premises: tuple[Fact, ...] = ()) -> World | None:
+        if self.meter.kept > _MOST_KEPT:
+            self.meter.kept = 0
+            self.of.cache_clear()
+            gc.collect()
         if not premises:
             return World(setting, deal, self.meter)
         return pinned(self.of(setting, deal, ()), [fact.body for fact in premises])  # type: ignore[arg-type]

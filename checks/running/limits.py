@@ -34,6 +34,12 @@ def set_clock(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
+def sweep() -> None:
+    """Free what a task has left in cycles: a few arrays may be large. What survives is not looked at again."""
+    gc.collect()
+    gc.freeze()
+
+
 def _confine_on_linux(memory: int) -> None:
     import resource
 

@@ -51,6 +51,7 @@ def _serve(connection: Connection, parents_end: Connection, memory: int, modules
             answer = _answer(task)
             limits.set_clock(0)
             connection.send_bytes(answer.encode())
+            limits.sweep()
 
 
 class Worker:

@@ -240,15 +240,20 @@ def _try_modest(models: Sequence[Model], seed: int, effort: str, tally: Tally, g
     modest = {name: node("pow", num(_MODEST), num(power)) for name, power in powers.items()}
     conclusion, *hypotheses = (substitute(tree, modest) for tree in (statement.conclusion, *statement.hypotheses))
     fixed = replace(statement, conclusion=conclusion, hypotheses=tuple(hypotheses), constants=())
-    evidence = _search(fixed, models, seed, effort)
+    evidence = search(fixed, models, seed=seed, effort=effort)
     if evidence.verdict != "supported" and evidence.met and (instance := evidence.witness or evidence.tightest):
         message = f"no constant up to {_MODEST} could be shown to serve, and no family was found that defeats them all"
         tally.doubt = message, instance
 
 
-def _search(
-    statement: Statement, models: Sequence[Model], seed: int, effort: str, *, any_failure: bool = False
+def search(
+    statement: Statement, models: Sequence[Model], *, seed: int = 0, effort: str = "normal", any_failure: bool = False
 ) -> Evidence:
+    """The same statement, models, seed and effort always give the same evidence.
+
+    A "brief" search only draws, and goes with a proof. If `any_failure` will do, an instance on which the statement is
+    undefined ends the search too.
+    """
     if statement.constants:
         probe = partial(_try_modest, models, seed, effort)
         return search_families(statement, models, round(_DRAWS * EFFORTS[effort]), seed, probe)
@@ -267,18 +272,3 @@ def _search(
     except Found as found:
         return tally.refuted(found.witness)
     return tally.conclude()
-
-
-def search(
-    statement: Statement, models: Sequence[Model], *, seed: int = 0, effort: str = "normal", any_failure: bool = False
-) -> Evidence:
-    """The same statement, models, seed and effort always give the same evidence.
-
-    A "brief" search goes with a proof. It becomes a longer one if it tests nothing. If `any_failure` will do, an
-    instance on which the statement is undefined ends the search too.
-    """
-    for each in ("brief", "quick", "normal") if effort == "brief" else (effort,):
-        evidence = _search(statement, models, seed, each, any_failure=any_failure)
-        if evidence.verdict != "undecided" or evidence.undefined:
-            break
-    return evidence

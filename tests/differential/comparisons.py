@@ -75,7 +75,10 @@ def _fails_by_brute_force(case):
 
 
 def _searched(statement):
-    return search(statement, automatic_models(statement), effort="brief")
+    for effort in ("brief", "quick", "normal"):
+        if (evidence := search(statement, automatic_models(statement), effort=effort)).verdict != "undecided":
+            break
+    return evidence
 
 
 def prover_with_search(case):

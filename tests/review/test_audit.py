@@ -3,7 +3,10 @@ import json
 import pytest
 from running import toy
 
-from checks.running.tasks import Search
+from checks.audit.probes import Mutants
+from checks.checking.cases import standalone_case
+from checks.checking.recipes import STATEMENT, Recipe
+from checks.checking.variations import Variations
 
 
 def audited(lemmacheck, *arguments):
@@ -35,14 +38,26 @@ def test_mutants_constants_and_hypotheses_of_an_annotated_claim(lemmacheck, fold
     assert "mutants:" in lemmacheck("audit", "notes.md")[1]
 
 
-def test_a_hypothesis_that_the_proof_does_without_is_not_searched(lemmacheck, folder, monkeypatch):
-    arguments = toy.write(folder)
-    search = Search.run
+def test_a_hypothesis_that_the_proof_does_without_is_not_searched(lemmacheck, folder):
+    result = audited(lemmacheck, *toy.write(folder), "--only=tangent", "--only=ratio", "--effort=quick")
+    found = {row["claim"]: (row["needed"], row["without"]) for row in result["hypotheses"]}
+    assert found == {"tangent": (False, "proved"), "ratio": (True, "refuted")}
 
-    def only_for_the_ratio(task):
-        assert task.problem.statement.hypotheses or task.problem.host != "tangent"
-        return search(task)
 
-    monkeypatch.setattr(Search, "run", only_for_the_ratio)
-    result = audited(lemmacheck, *arguments, "--only=tangent", "--only=ratio", "--effort=quick")
-    assert {row["claim"]: row["needed"] for row in result["hypotheses"]} == {"tangent": False, "ratio": True}
+def test_a_hypothesis_that_every_instance_meets_is_not_said_to_be_unneeded(lemmacheck):
+    _, out, _ = lemmacheck("audit", "--only=parseval", "--effort=quick")
+    assert r"parseval: our instances cannot test it without T\ge1" in out
+
+
+def test_an_abandoned_part_is_reported(lemmacheck, folder, monkeypatch):
+    monkeypatch.setattr(Mutants, "run", lambda _: 1 / 0)
+    result = audited(lemmacheck, *toy.write(folder), "--only=tangent", "--effort=quick")
+    assert result["mutants"]["undecided"] == result["mutants"]["total"] > 0
+    assert "its audit was abandoned" in result["findings"][0]["message"]
+
+
+def test_a_family_is_not_tried_on_a_change_that_has_lost_its_constant():
+    case = standalone_case("claim", r"x^2\le Cx", ["x>1", r"C\text{ is a constant}"])
+    variations = Variations(Recipe.of(case, {}), STATEMENT, 0, "quick")
+    assert variations.evidence(case).witness["kind"] == "family"
+    assert variations.evidence(standalone_case("claim", r"x^2\le x", ["x>1"])).witness["kind"] == "exact"

@@ -192,3 +192,10 @@ def test_a_saved_value_cannot_name_code():
     assert cache.recall("", "tree", lambda: sym("x")) == cache.recall("", "tree", lambda: None) == sym("x")
     cache.recall("", "code", lambda: Path("x"))
     assert cache.recall("", "code", lambda: "afresh") == "afresh"
+
+
+def test_other_notes_do_not_load_the_catalogue_again(lemmacheck, monkeypatch):
+    Path("notes.md").write_text("Let $x>0$. Then $x+1/x\\ge2$.\n")
+    first = lemmacheck("check", "notes.md")
+    monkeypatch.setattr("checks.checking.plan.load_catalogue", None)
+    assert lemmacheck("check", "notes.md") == first and first[0] == 0

@@ -223,11 +223,17 @@ def test_an_example_that_was_only_sampled_does_not_pass():
     assert searched(r"\exists C>0:\forall n\ge1:\ \sum_{k=1}^n1/k\le C").verdict != "supported"
 
 
-def test_a_brief_search_is_brief_unless_it_tests_nothing():
+def test_a_brief_search_is_brief_and_supports_nothing_that_it_did_not_test():
     numbers = Model("numbers", {"x": Real()}, dict)
     assert over(r"x^2\ge0", numbers, effort="brief").tried < 15
-    narrow = Statement(parse("x>0", {}), (parse("|x-300|<1", {}),))
-    assert search(narrow, [numbers], effort="brief").verdict == "supported"
+    impossible = Statement(parse("x>0", {}), (parse("x^2<0", {}),))
+    assert search(impossible, [numbers], effort="brief").verdict == "undecided"
+
+
+def test_any_failure_may_end_a_search():
+    statement, numbers = Statement(parse(r"\sqrt x\ge0", {})), Model("numbers", {"x": Real()}, dict)
+    short, full = (search(statement, [numbers], any_failure=each) for each in (True, False))
+    assert short.undefined and full.undefined and short.tried < full.tried
 
 
 def test_a_function_taken_outside_its_interval_has_no_value():

@@ -39,7 +39,7 @@ def _deck(seed: int) -> Floats:
     return np.array(examples(strategies.permutations(range(_CARDS)), 4, seed)[-1]) / _CARDS
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=4096)
 def normals(deal: Deal, key: tuple[object, ...], rows: int = 1, columns: int = 1) -> Floats:
     """For each instance an array of numbers that are spread like normal ones. The key says where the deck is cut."""
     deck, cuts = _deck(deal.seed), blake2b(repr((deal.turn, key)).encode(), digest_size=8).digest()

@@ -109,9 +109,10 @@ class At:
 
 @dataclass
 class Meter:
-    """The work that all worlds have done, and the count at which they stop."""
+    """The work that all worlds have done, the count at which they stop, and the bytes of the values `kept`."""
 
     work: int = 0
+    kept: int = 0
     limit: float = np.inf
 
     def allow(self, work: float) -> None:
@@ -186,6 +187,7 @@ class World:
         if result.size > _LARGEST:
             raise Unknown("it takes too much work")
         self.meter.work += 1 + result.size // 1500
+        self.meter.kept += result.nbytes
         outer |= inner
         at.known[tree] = result, inner
         return result

@@ -56,6 +56,7 @@ def searched(fact, effort):
 @each_fact
 def test_fact_is_supported(fact):
     evidence = searched(fact, "brief")
+    evidence = searched(fact, "quick") if evidence.verdict == "undecided" else evidence
     assert evidence.verdict == "supported", evidence.message
 
 

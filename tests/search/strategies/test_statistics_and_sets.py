@@ -89,7 +89,8 @@ def test_a_regression_is_built_from_its_lasso_solution():
 def test_it_is_supported_and_its_twin_refuted(name):
     true, change, given = CASES[name]
     statement = read_statement(true, given)
-    assert search(statement, automatic_models(statement), effort="brief").verdict == "supported"
+    effort = "quick" if name == "random matrix" else "brief"
+    assert search(statement, automatic_models(statement), effort=effort).verdict == "supported"
     twin = read_statement(true.replace(*change), given)
     witness = search(twin, automatic_models(twin)).witness
     model = next(model for model in automatic_models(twin) if model.name == witness["model"])
