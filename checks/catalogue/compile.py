@@ -1,6 +1,6 @@
 """From a claim's templates and a document's reading to a closed statement and the steps of its proof."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -237,6 +237,14 @@ class Compiler(Quoter):
         """The labels that the claim's statement was read from, once it has been compiled."""
         return self._used.get(claim, set())
 
+    def suppositions(self, context: Scope) -> Iterator[tuple[Sequence[Node], str]]:
+        """Each hypothesis of the scope and those around it: its closed parts, and itself in the document's symbols."""
+        for scope in context.lineage():
+            for template in scope.given:
+                with suppress(Deleted):
+                    for part in conjuncts(self.filled(template, scope)):
+                        yield conjuncts(self.closed(self.closed(part, scope), context)), self._spoken(part, scope)
+
     def described(self, claim: Claim) -> tuple[str, list[str]]:
         """The conclusion and the hypotheses in force, in the document's symbols."""
         conclusion, hypotheses = self._described(claim)
@@ -244,13 +252,8 @@ class Compiler(Quoter):
 
     @remembered
     def _described(self, claim: Claim) -> tuple[str, list[str]]:
-        statement, hypotheses = self.statement(claim), []
-        for scope in claim.context.lineage():
-            for template in scope.given:
-                with suppress(Deleted):
-                    for part in conjuncts(self.filled(template, scope)):
-                        if conjuncts(self.closed(self.closed(part, scope), claim.context))[0] in statement.hypotheses:
-                            hypotheses.append(self._spoken(part, scope))
+        statement = self.statement(claim)
+        hypotheses = [said for trees, said in self.suppositions(claim.context) if trees[0] in statement.hypotheses]
         if claim.unstated and claim.unstated.assumption:
             hypotheses.append(self.shown(claim.unstated.assumption, claim))
         conclusion = self._spoken(

@@ -19,6 +19,14 @@ from checks.running.tasks import Problem
 _OWNERS, _LENDERS = 6, 3
 
 
+def _in_own_symbols(statement: Statement, setting: Setting, compiler: Compiler) -> list[str]:
+    """The hypotheses as the document has them, less those that a choice of values has made trivial."""
+    stated = compiler.suppositions(setting.scope(compiler))
+    said = {tree: words for trees, words in stated if {*trees} <= {*statement.hypotheses} for tree in trees}
+    telling = (each for each in statement.hypotheses if each.op not in ("le", "ge") or each.args[0] != each.args[1])
+    return list(dict.fromkeys(said.get(each) or latex(each, statement.notation) for each in telling))
+
+
 def _case(case: Case, statement: Statement, setting: Setting, compiler: Compiler, problem: Problem) -> Case:
     origin = {
         "catalogue": compiler.catalogue.name,
@@ -27,11 +35,7 @@ def _case(case: Case, statement: Statement, setting: Setting, compiler: Compiler
         "host": problem.host,
     }
     entry = replace(case.entry, message="", reading=case.text, source=case.entry.source | origin)
-    entry.hypotheses, entry.cites, entry.assuming = (
-        [latex(each, statement.notation) for each in statement.hypotheses],
-        [],
-        [],
-    )
+    entry.hypotheses, entry.cites, entry.assuming = _in_own_symbols(statement, setting, compiler), [], []
 
     def close(text: str, given: Sequence[str]) -> Statement:
         return inherited(text, given, setting, compiler)[0]

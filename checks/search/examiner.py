@@ -7,6 +7,7 @@ from functools import partial
 
 from checks.language.statement import Statement
 from checks.search.certify import certify
+from checks.search.easing import easier_than
 from checks.search.evidence import Tally
 from checks.search.model import Model, Point
 from checks.search.optimise import shrink
@@ -131,7 +132,10 @@ class Examiner:
 
     def _pursue(self, point: Point, trial: Trial) -> None:
         assert trial.failure is not None
-        self.confirm(plain := self._rounded(point, partial(self._fails, clearly=trial.failure.certain)))
+        plain = self._rounded(point, partial(self._fails, clearly=trial.failure.certain))
+        if trial.refutes and (easier := easier_than(self.statement, self.model, plain, WORK)):
+            self.confirm(easier)
+        self.confirm(plain)
         if trial.refutes:
             self.confirm(self._rounded(point, lambda p: try_point(self.statement, self.model, p).refutes))
             self.confirm(point)
