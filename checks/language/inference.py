@@ -116,6 +116,17 @@ class _Inference:
                     if (kind := trait.words[0].parameter) and not kind.random:
                         types[canonical(text)] = merged(types.get(canonical(text)), kind) or kind
 
+    def _constants(self) -> set[str]:
+        """Those that prose calls so. A bracket after one is a factor."""
+        clauses = (clause for text in self.texts for clause in prose.sentence(text).clauses())
+        return {
+            name.whole
+            for clause in clauses
+            if clause.description and any("constant" in trait.words[0].name for trait in clause.description.traits)
+            for item in prose.items(clause.subjects)
+            for name in _leading_name(item)
+        }
+
     def _spelled(self) -> dict[str, Type]:
         """What can be told before any formula is parsed."""
         types: dict[str, Type] = {}
@@ -145,7 +156,11 @@ class _Inference:
         self._described(types, guessing=False)
         formulas = [part for text in self.texts for part in _formulas(text)]
         types = measures(formulas) | types
-        calls = {name: kind for name, kind in called(formulas).items() if name not in {*types, *self.known}}
+        calls = {
+            name: kind
+            for name, kind in called(formulas).items()
+            if name not in {*types, *self.known, *self._constants()}
+        }
         calls = {name: kind for name, kind in calls.items() if name.partition("_")[0] + r"_\cdot" not in types}
         self.guessed |= calls.keys()
         return types | calls | dict(self.known)

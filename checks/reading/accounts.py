@@ -184,6 +184,14 @@ def _assumed(support: Support) -> list[str]:
     return found + [r"\text{the symbols are positive}"] * support.positive + [*support.guesses]
 
 
+def _mended_relation(outcome: Outcome) -> Node | None:
+    evidence, case = outcome.evidence, outcome.case
+    if not (evidence and evidence.change and case and evidence.culprit.tree in case.relation.args):
+        return None
+    old, change = evidence.culprit.tree, evidence.change
+    return case.relation.with_args(change.applied(side) if side == old else side for side in case.relation.args)
+
+
 def account(outcome: Outcome, worlds: Worlds) -> Account:
     result = Account(state=outcome.state, cause=outcome.cause)
     if outcome.state in ("defines", "open"):
@@ -207,7 +215,7 @@ def account(outcome: Outcome, worlds: Worlds) -> Account:
             result["other"] = numbers[case.other]
         return result | Account(assuming=_assumed(support), instances=support.instances)
     assert outcome.case is not None
-    result["witness"] = None if outcome.link.exact else witness(outcome.case, worlds)
+    result["witness"] = None if outcome.link.exact else witness(outcome.case, worlds, _mended_relation(outcome))
     if evidence := outcome.evidence:
         repair, offset = _repair(outcome.link, evidence)
         result |= Account(

@@ -138,6 +138,19 @@ class _Example:
             yield f"${text}$"
 
 
+def _small_worlds(case: Case, worlds: Worlds, mended: Node | None) -> Iterator[World]:
+    """Those of low dimension in which the link fails, and its repair still holds, so that it fails by its slip."""
+    for largest in (2, 3) if mended else ():
+        with suppress(Unknown):
+            world = worlds.of(case.setting, worlds.first._replace(rounded=True, largest=largest), ())
+            assert world and mended
+            found, held = gap(world, case.relation), gap(world, mended)
+            sound = found.valid.all() and (held.slack(mended.op) >= 0).all()
+            met = all(gap(world, fact.body).tied.all() for fact in case.premises)
+            if sound and met and (found.slack(case.relation.op) < 0).any():
+                yield world
+
+
 def _world(case: Case, worlds: Worlds) -> World:
     """Round numbers, unless the instances have to be moved to meet the premises. Raises Unknown."""
     world = worlds.of(case.setting, worlds.first._replace(rounded=True), ())
@@ -148,13 +161,13 @@ def _world(case: Case, worlds: Worlds) -> World:
     return world
 
 
-def witness(case: Case, worlds: Worlds) -> dict[str, Any] | None:
+def witness(case: Case, worlds: Worlds, mended: Node | None = None) -> dict[str, Any] | None:
     """An instance on which the relation fails, unless a side has only a stand-in for its value.
 
     Nor is there one for a link that merely does not follow from its `reasons`, which the instance need not meet.
     """
     with suppress(Unknown), np.errstate(all="ignore"):
-        world = _world(case, worlds)
+        world = next(_small_worlds(case, worlds, mended), None) or _world(case, worlds)
         found = gap(world, case.relation)
         met = [gap(world, fact.body).seen for fact in case.premises]
         strict = case.relation.op in ("lt", "gt") and found.tied.all()

@@ -16,6 +16,7 @@ from checks.reading.cases import Case, Evidence
 from checks.reading.combining import combinations
 from checks.reading.context import NEAR
 from checks.reading.facts import size, unordered
+from checks.reading.relations import Side
 from checks.reading.scaling import has_generic_constant
 from checks.reading.screen.world import STAND_IN, TABLE, Misshapen, Unknown
 from checks.reading.slips import KINDS, Change, changes
@@ -43,6 +44,14 @@ def _is_substantial(case: Case) -> bool:
         {part.op for part in side.walk()} & {"expect", "var", "prob", "integral"} for side in case.relation.args
     )
     return left != right and any(fact.kind == "law" for fact in case.setting.facts)
+
+
+def _may_be_row(side: Side, change: Change) -> bool:
+    """A vector before a dot needs no transpose, and a gradient is laid out either way."""
+    if change.kind != "transpose" or change.old.op == "transpose" or not change.old.span:
+        return False
+    written, after = side.text[slice(*change.old.span)], side.text[change.old.span[1] :]
+    return written.startswith(r"\nabla") or after.lstrip(" )").startswith(r"\cdot")
 
 
 class Mender:
@@ -251,12 +260,15 @@ class Mender:
         for setting, k in product(islice(self.bench.settings(relation.args, types), 2), (1, 0)):
             with suppress(Unknown):
                 for change, _ in self._mended(Case(relation, setting), k, _OF_SHAPE) if relation.op == "eq" else ():
-                    return Evidence("misfit", Case(relation, setting), link.sides[k], change)
+                    meant = _may_be_row(link.sides[k], change)
+                    return None if meant else Evidence("misfit", Case(relation, setting), link.sides[k], change)
         for k in (1, 0) if relation.op != "eq" else ():
             found = changes(relation.args[k], relation.args[1 - k], frozenset(types.shapes), whole=True)
             for change in islice((each for each in found if each.kind == "transpose" and each.path is not None), 30):
                 bench = Bench(link.with_side(k, change.applied(relation.args[k])), self.worlds)
                 for each in combinations(bench, types)[:1]:
                     if used := each.certificate(each.relation, tight=True):
+                        if _may_be_row(link.sides[k], change):
+                            return None
                         return Evidence("misfit", replace(each.case(used), relation=relation), link.sides[k], change)
         return None

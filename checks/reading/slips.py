@@ -120,7 +120,9 @@ def _of_factors(
     if _is_term(site):
         for factor in (factor for factor in factors if factor != here):
             yield from (("factor", node("mul", factor, here)), ("factor", node("div", here, factor)))
-    if slot(here) in arrays and not (site.parent and site.parent.op == "transpose"):
+    within = site.parent.op if site.parent else ""
+    leading_sum = (here.op, within) == ("add", "mul") and not site.path[-1] and not arrays.isdisjoint(here.free)
+    if leading_sum or (slot(here) in arrays and within != "transpose"):
         yield "transpose", node("transpose", here)
     for j, k in combinations(range(len(here.args)), 2) if here.op == "mul" else ():
         if node("transpose", here.args[j]) == here.args[k] or node("transpose", here.args[k]) == here.args[j]:

@@ -114,3 +114,9 @@ def test_the_added_claim_of_the_docs(lemmacheck, folder, least, verdict):
     (folder / "notes.md").write_text(NOTES.replace(RATIO, RATIO + remark), "utf-8")
     _, out, _ = lemmacheck("check", "notes.md", "--only=wide-radius", "--catalogue", EXAMPLE, "--format=json")
     assert [entry["verdict"] for entry in json.loads(out)["claims"]] == [verdict]
+
+
+def test_the_hypotheses_of_a_remark_are_in_the_authors_symbols():
+    hypotheses = added(LAST, "## More\n\n" + TAIL.format(4)).hypotheses
+    assert r"\sigma\mathcal G_n(\delta_n)\le\frac{\delta_n^2}{2}" in hypotheses
+    assert not any("width" in each for each in hypotheses)

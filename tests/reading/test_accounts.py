@@ -45,3 +45,22 @@ def test_a_repair_that_copies_a_definition_casts_doubt_on_that_too(suspect):
     copied = suspect(defined + r"$$\frac{f(y)}{y+1}=(y+1)^{2a+b}(y+1)^{-1}.$$")
     assert copied["message"].endswith("or else the definition of $f(x)$ should have $2a+b$ for $2b+b$")
     assert "definition" not in suspect(defined + r"$$\frac{f(y)}{y+1}=(y+1)^{2b+b}(y+1)^{-2}.$$")["message"]
+
+
+SHAPES = r"Let $y,m\in\mathbb R^n$ and let $V$ be a symmetric $n\times n$ matrix. Then $${}=y^TVy-2m^TVy+m^TVm.$$"
+
+
+def test_a_lost_transpose_is_no_quadratic_form(suspect, states):
+    assert states(SHAPES.format("(y-m)^TV(y-m)")) == ["holds"]
+    assert "transpose" in suspect(SHAPES.format("(y-m)V(y-m)"))["message"]
+    assert "suspect" not in states(SHAPES.format(r"(y-m)\cdot V(y-m)"))
+
+
+def test_a_witness_has_the_least_dimension_that_shows_the_slip(suspect):
+    found = suspect(SHAPES.format("(y+m)^TV(y+m)"))
+    assert found["witness"]["values"]["y"].count(",") == 1
+
+
+def test_iterates_keep_their_notation(suspect):
+    found = suspect(r"Then $$(x^{(1)}+x^{(2)})^2=(x^{(1)})^2-2x^{(1)}x^{(2)}+(x^{(2)})^2.$$")
+    assert list(found["witness"]["values"]) == ["x^{(1)}", "x^{(2)}"]

@@ -33,7 +33,7 @@ from checks.language.operators.writing import (
     raised,
     script,
 )
-from checks.language.tree import Node, node, num
+from checks.language.tree import Node, node, num, sym
 
 _NUMERIC = (*SCALARS, *ARRAYS)
 
@@ -134,6 +134,9 @@ def _subscripted(w: Writer, tree: Node) -> Written:
     kind = kind.item if kind and whole.op == "apply" else kind
     if tree.op == "index" and kind and kind.points:
         return f"{w.at(whole, ATOM)}({kind.points}{script('_', w.listed(places))})", ATOM
+    if tree.op == "index" and whole.op == "sym" and r"^{(\cdot)}" in whole.text:
+        term = sym(whole.text.replace(r"\cdot", w.at(places[0], SUM), 1))
+        return lowered(w, term, w.listed(places[1:])) if places[1:] else (term.text, POWER)
     return lowered(w, whole, (":" if tree.op == "slice" else ",").join(w.at(place, SUM) for place in places))
 
 

@@ -13,7 +13,8 @@ _SIGNS = {
 WORDS = [
     Word("reals?( numbers?)?|numbers?|scalars?|real valued|parameters?|variables?", None),
     Word("deterministic|non ?random|not random|fixed|known", None, "deterministic"),
-    Word("constants?", None, "constant"),
+    Word("constant", None, "constant"),
+    Word("constants", None, "constant"),
     Word("(universal|absolute|numerical|generic)( positive)? constants?", REAL, "some constant"),
     Word("integers?|whole( numbers?)?", INTEGER, means=r"x\in\mathbb Z"),
     Word("natural numbers?", INTEGER, means=r"x\in\mathbb N"),

@@ -114,7 +114,8 @@ def product(factors: Sequence[Floats]) -> Floats:
             scale = factor if scale is None else scale * factor
         else:
             arrays.append(factor)
-    if len(arrays) == 2 and arrays[0].shape[-2:] == arrays[1].shape[-2:] and arrays[0].shape[-1] == 1:
+    alone = not any(min(factor.shape[-2:]) > 1 for factor in factors)
+    if alone and len(arrays) == 2 and arrays[0].shape[-2:] == arrays[1].shape[-2:] and arrays[0].shape[-1] == 1:
         arrays = [transposed(arrays[0]) @ arrays[1]]
     while len(arrays) > 1:
         if arrays[0].shape[-1] != arrays[1].shape[-2]:

@@ -18,6 +18,7 @@ class Deal(NamedTuple):
     """`size` instances. Values spread by the factor exp(spread), and `turn` picks their whole numbers.
 
     If it is `frozen`, each scalar parameter has one value throughout: `inside` its bounds, or at their `edge`.
+    No size is drawn above the `largest`.
     """
 
     size: int
@@ -27,6 +28,7 @@ class Deal(NamedTuple):
     seed: int = 0
     rounded: bool = False
     frozen: Literal["", "edge", "inside"] = ""
+    largest: int = 1000
 
 
 @cache

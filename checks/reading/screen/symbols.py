@@ -222,6 +222,7 @@ def _whole(world: World, key: Key) -> int:
     # Symbols that coincide on one turn differ on the other.
     value = _WHOLES[world.deal.turn % 2][group][(rank + sum(key[1:]) + world.deal.turn % 2 * (rank // 2)) % 2]
     value += 2 * (group == 1 and world.has(own, "large")) + max(world.deal.turn - FURTHER, 0) * (1 + rank % 2)
+    value = min(value, world.deal.largest)
     low, high = (_bound(world, kind, key) for kind in ("lower", "upper"))
     if high is not None and np.isfinite(high).all() and high.size == 1:
         value = min(value, int(np.floor(high.item())))
