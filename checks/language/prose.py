@@ -252,11 +252,6 @@ def _member_kind(subject: Node, notation: Notation) -> Type:
     return type_of(subject, notation)
 
 
-def _varies(subject: Node, kind: Type) -> bool:
-    """Whether it is a function, or runs with an index or an argument."""
-    return kind.kind == "function" or (subject.op in ("apply", "index") and any(arg.free for arg in subject.args[1:]))
-
-
 def _asserted(trait: Trait, subjects: Sequence[Node], notation: Notation) -> Iterator[Node]:
     parameters = [parse(text, notation) for text in trait.parameters]
     word = trait.word(_member_kind(subjects[0], notation) if subjects else None)
@@ -266,8 +261,6 @@ def _asserted(trait: Trait, subjects: Sequence[Node], notation: Notation) -> Ite
         return
     for subject in subjects if word.name or word.means else ():
         kind = _member_kind(subject, notation)
-        if word.pattern == "constant" and _varies(subject, kind):
-            raise ReadError("`constant` may mean not random or unchanging; write `deterministic`, or give a formula")
         if subject.op != "slice":
             yield _holds(trait.word(kind), subject, kind, parameters)
             continue

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from checks.errors import ReadError
 from checks.language import names
+from checks.language.ambiguities import refuse_ambiguous
 from checks.language.closing.finishing import checked
 from checks.language.closing.rates import with_rates
 from checks.language.definitions import about, defined, definition, jointly, owners, usual
@@ -55,6 +56,7 @@ def read_closure(statement: str, given: Sequence[str], notation: Notation | None
     for text in texts:
         with about(text):
             hypotheses += map(unplaced, conjuncts(checked(read(text, types, aliases), types)))
+    refuse_ambiguous([statement, *texts], types, conclusion)
     conclusion, *hypotheses = jointly([conclusion, *hypotheses], types)
     conclusion, hypotheses = with_rates(*opened(conclusion, hypotheses, statement), types)
     scope = Scope().declare(types).declare({name: types[name] for name in guessed}, Origin("guessed"))

@@ -80,16 +80,3 @@ def test_noun_phrases():
 def test_a_bracket_after_a_constant_is_a_factor():
     statement = read_statement(r"\log n\le C(\log n)^2", [r"C\text{ is a constant}"])
     assert repr(statement.conclusion) == "le(log(n), mul(C, pow(log(n), 2)))"
-
-
-@pytest.mark.parametrize(
-    ("statement", "given"),
-    [
-        ("f(x)=f(y)", [r"f:\mathbb R\to\mathbb R", r"f\text{ is constant}"]),
-        ("f(x)=f(y)", [r"f\text{ is a constant function}"]),
-        ("a_{n+1}=a_n", [r"a_n\text{ is constant}"]),
-    ],
-)
-def test_a_constant_function_is_not_taken_for_any_function(statement, given):
-    with pytest.raises(ReadError, match="not random or unchanging"):
-        read_statement(statement, given)

@@ -42,7 +42,7 @@ WORDS = [
     Word("bounded by #", RANDOM, means=r"|x|\le y"),
     Word("integrable", RANDOM, means=r"\mathbb E|x|<\infty"),
     Word("square integrable|finite (variances?|second moments?)", RANDOM, means=r"\mathbb E[x^2]<\infty"),
-    Word("cent(e?red|ered)|mean zero|zero mean", RANDOM, means=r"\mathbb E[x]=0"),
+    *(Word(pattern, RANDOM, means=r"\mathbb E[x]=0") for pattern in ("cent(e?red|ered)", "mean zero|zero mean")),
     Word("(mean|expectation) #", RANDOM, means=r"\mathbb E[x]=y"),
     Word("variance #", RANDOM, means=r"\operatorname{Var}(x)=y"),
     Word("unit variance", RANDOM, means=r"\operatorname{Var}(x)=1"),
