@@ -1,16 +1,48 @@
-"""Words with a second meaning that we do not read. Where it may be meant, a refutation would rest on a guess."""
+"""Words that may mean more than we read, or something else. A refutation under one would rest on a guess."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from checks.errors import ReadError
 from checks.language import prose
 from checks.language.declarations import names_in
 from checks.language.names import Name
 from checks.language.notation import REAL, Notation
+from checks.language.printer import latex
 from checks.language.tree import Node
 from checks.language.typecheck import ARRAYS
 from checks.language.usage.randomness import AVERAGES
 from checks.language.vocabulary.word import Word
+
+# What some authors mean besides, of the subject @, of the statement's function #, or of the two sides of a matrix.
+_STRONGER = {
+    "natural numbers?": "@>0",
+    "whole": r"@\ge0",
+    "isotropic": r"\mathbb E[@]=0",
+    "lower semi-?continuous|closed(?= convex| function| proper)": r"@\text{ is continuous}",
+    "unique (global )?minim": r"#\text{ is strictly convex}",
+    "unique (global )?maxim": r"#\text{ is strictly concave}",
+    "square matri|orthogonal matri": "&",
+}
+
+
+def stronger_readings(texts: Sequence[str], types: Notation) -> Iterator[tuple[str, str]]:
+    """Some words of a hypothesis, with a further hypothesis that makes sure of all that they may mean."""
+    functions = [name for name in sorted(types) if types[name].kind == "function"]
+    for text in texts:
+        names = [name.whole for clause in prose.sentence(text).clauses() for name in _subjects(clause)]
+        for pattern, added in _STRONGER.items():
+            for name in names if (match := re.search(rf"\b(?:{pattern})\w*", text)) else ():
+                assert match
+                sides = dict.fromkeys(map(latex, types.get(name, REAL).shape))
+                if (added != "&" or len(sides) == 2) and ("#" not in added or functions):
+                    filled = "=".join(sides) if added == "&" else added.replace("@", name)
+                    yield match[0], filled.replace("#", "".join(functions[:1]))
+
+
+def _subjects(clause: prose.Clause) -> list[Name]:
+    items = prose.items(clause.subjects) if clause.description else ()
+    return [name for item in items for name, _ in list(names_in(item))[:1]]
 
 
 def _is_small(name: Name) -> bool:
@@ -37,7 +69,7 @@ def _other_meaning(word: Word, name: Name, several: bool, types: Notation, concl
 
 def refuse_ambiguous(texts: Sequence[str], types: Notation, conclusion: Node) -> None:
     for clause in (clause for text in texts for clause in prose.sentence(text).clauses()):
-        subjects = [name for item in prose.items(clause.subjects) for name, _ in list(names_in(item))[:1]]
+        subjects = _subjects(clause)
         for trait in clause.description.traits if clause.description else ():
             for name in subjects:
                 if message := _other_meaning(trait.words[0], name, len(subjects) > 1, types, conclusion):

@@ -57,6 +57,16 @@ def _rising(types: Notation, part: Node) -> Node:
     return part.with_args((part.args[0], node("add", shape[0], num(1), node("neg", part.args[1]))))
 
 
+def _empirical(types: Notation, part: Node) -> Node:
+    if part.op != "norm" or part.args[1:] != (known_type(part.args[0], types) or REAL).shape or not part.args[1:]:
+        return part
+    return node("div", node("norm", part.args[0]), node("sqrt", part.args[1]))
+
+
+def _falling(part: Node) -> Node:
+    return node("neg", part.with_args((node("neg", part.args[0]), part.args[1]))) if part.op == "order" else part
+
+
 def other_conventions(statement: Statement) -> Iterator[Convention]:
     """Most leave any one statement as it is."""
     parts = {part for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}
@@ -70,3 +80,6 @@ def other_conventions(statement: Statement) -> Iterator[Convention]:
         yield r"which norm of a matrix is it? Write `\|A\|_F` or `\|A\|_{op}`", partial(_frobenius, types)
     yield "is the norm of a matrix that of its entries? Write it as a sum or a maximum", partial(_by_entries, types)
     yield r"do the eigenvalues rise? Write `\lambda_{\min}` and `\lambda_{\max}`", partial(_rising, types)
+    yield r"is `\|x\|_n` the empirical norm? Define it", partial(_empirical, types)
+    if not any(types.get(name, REAL).random for name in statement.free):
+        yield r"is `x_{(1)}` the largest entry? We count from the smallest", _falling

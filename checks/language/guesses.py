@@ -11,9 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from checks.errors import ReadError
+from checks.language.ambiguities import stronger_readings
 from checks.language.closing.characterising import arbitrary_points, for_all
 from checks.language.closing.ranging import RANGING, ranging_symbols, wholeness
 from checks.language.conventions import other_conventions
+from checks.language.customs import customary, special
 from checks.language.declarations import names_in
 from checks.language.hypotheses import bounded_below
 from checks.language.notation import REAL, Notation
@@ -32,6 +34,7 @@ _MAY_BE_RANDOM = frozenset({*"ABFNRyz", r"\epsilon", r"\xi", r"\zeta"})
 # Two shapes of one letter. Most authors mean one symbol by them, and some two.
 _TWINS = [(rf"\{word}", rf"\var{word}") for word in ("epsilon", "phi", "rho")] + [("ϵ", "ε"), ("ϕ", "φ")]
 _HALF_LINE = re.compile(r"([^=<>]+)\\in\\mathbb (N|R_\+)")
+_DIRECTION = re.compile(r"([^=<>:(]+?) ?\\to(?![a-z]).+")
 _PLAIN_LOG = re.compile(r"\\log(?![a-zA-Z]|\s*_)")
 _SPARE_LETTERS = (r"\varsigma", r"\varkappa", r"\varpi")
 
@@ -199,6 +202,23 @@ class _Guesses:
                 rival = Rival(question, refutation=True, whole=names)
                 yield from self._as(rival, self.text, [*self.given, *(f"{name}>0" for name in names)])
 
+    def words(self) -> Iterator[Rival]:
+        for words, added in stronger_readings([self.text, *self.given], self.types):
+            yield from self._with(f"what does `{words}` say here? Add `{added}`, or a formula", added, refutation=True)
+
+    def letters(self) -> Iterator[Rival]:
+        if usual := dict(customary(self.read, self.own)):
+            question = f"what is {_listed(list(usual))}? Add `{'` and `'.join(usual.values())}`, or give the range"
+            yield from self._with(question, *usual.values(), refutation=True)
+        for name, words in special(self.read, self.own):
+            yield Rival(f"is `{name}` {words}? Define it, or give it another letter", refutation=True)
+
+    def directions(self) -> Iterator[Rival]:
+        """Where nothing is a limit or a rate, a symbol that is said to tend somewhere has been left free."""
+        for match in map(_DIRECTION.fullmatch, map(canonical, self.given)) if not self.read.constants else ():
+            if match and match[1] in self.read.free and all(each.op != "to" for each in self.hypotheses):
+                yield Rival(f"is it meant only in the limit `{match[0]}`? Write it with `\\lim`", refutation=True)
+
     def bases(self) -> Iterator[Rival]:
         """Only an equation shows another base: many a false bound would hold with one."""
         if all(link.op == "eq" for link in conjuncts(self.read.conclusion)):
@@ -248,5 +268,6 @@ def rivals(source: Source) -> list[Rival]:
     guesses = _Guesses(source)
     kinds = [guesses.spellings, guesses.contexts, guesses.functions, guesses.constants, guesses.counts, guesses.ranges]
     kinds += [guesses.matrices, guesses.points, guesses.optima, guesses.randomness, guesses.copies]
-    kinds += [guesses.zeros, guesses.bases, guesses.conventions]
+    kinds += [guesses.zeros, guesses.words, guesses.letters, guesses.directions]
+    kinds += [guesses.bases, guesses.conventions]
     return [rival for kind in kinds for rival in kind()]

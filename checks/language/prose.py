@@ -283,7 +283,9 @@ def _property(word: Word, subjects: Sequence[Node], parameters: Sequence[Node]) 
 
 
 def _holds(word: Word, subject: Node, kind: Type, parameters: Sequence[Node]) -> Node:
-    if not word.means:
-        return _property(word, [subject], parameters) if word.name else node("and")
-    template = parse(word.means, {"x": kind if word.fits(kind) else word.subject or REAL, "y": word.parameter or REAL})
-    return substitute(template, dict(zip("xyz", [subject, *parameters], strict=False)))
+    named = _property(word, [subject], parameters) if word.name and not word.means else node("and")
+    if not (formula := word.means or word.also):
+        return named
+    template = parse(formula, {"x": kind if word.fits(kind) else word.subject or REAL, "y": word.parameter or REAL})
+    meant = substitute(template, dict(zip("xyz", [subject, *parameters], strict=False)))
+    return meant if word.means else node("and", named, meant)

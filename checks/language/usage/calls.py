@@ -33,6 +33,7 @@ def called(texts: Sequence[str]) -> dict[str, Type]:
             law = r"\sim" in "".join(words[k - 1 : k])
             whole, start, k = name.stem + name.subscript, tokens[k].start, name.end
             k += 5 * (words[k : k + 5] == ["^", "{", "-", "1", "}"] and words[k + 5 : k + 6] == ["("])
+            k += 2 * (words[k : k + 3] == ["^", "2", "("] and name.stem in FUNCTION_LETTERS)
             if words[k : k + 1] != ["("] or k not in paired:
                 member = law or (words[k : k + 1] == [r"\in"] and r"\mathcal" in "".join(words[k : k + 2]))
                 if (

@@ -26,7 +26,7 @@ WORDS = [
     Word("# lipschitz( continuous)? (gradients?|derivatives?)", FUNCTION, "smooth", positive=True),
     Word(f"(# )?lipschitz( continuous)?{_CONSTANT}", FUNCTION, "lipschitz", positive=True),
     Word("# lipschitz( continuous)? hessians?", FUNCTION, "lipschitz hessian", positive=True),
-    Word("# contracti(on|ve)|contraction with (constant|factor|modulus) #", FUNCTION, "lipschitz", positive=True),
+    Word("# contracti(on|ve)|contraction with (constant|factor|modulus) #", FUNCTION, "lipschitz", also="0<y<1"),
     Word("non ?expansive", FUNCTION, "nonexpansive"),
     Word("(monoton(e|ically) )?non ?decreasing", FUNCTION, "nondecreasing"),
     Word("(monoton(e|ically) )?non ?increasing", FUNCTION, "nonincreasing"),

@@ -15,7 +15,8 @@ class Word:
     "matrix", only gives a type.
 
     A `joint` property holds of its subjects together, and its parameters are further subjects. `parameter` is the
-    type of the parameters where they are no plain numbers, and `positive` says that they are above zero.
+    type of the parameters where they are no plain numbers, and `positive` says that they are above zero. A named word
+    may `also` mean a formula.
     """
 
     pattern: str
@@ -25,6 +26,7 @@ class Word:
     joint: bool = False
     parameter: Type | None = None
     positive: bool = False
+    also: str = ""
 
     def fits(self, kind: Type) -> bool:
         if self.subject is None or self.subject.random:
