@@ -10,7 +10,7 @@ from checks.language.names import Name
 from checks.language.notation import REAL, Notation
 from checks.language.printer import latex
 from checks.language.tree import Node
-from checks.language.typecheck import ARRAYS
+from checks.language.typecheck import ARRAYS, known_type
 from checks.language.usage.randomness import AVERAGES
 from checks.language.vocabulary.word import Word
 
@@ -68,6 +68,13 @@ def _other_meaning(word: Word, name: Name, several: bool, types: Notation, concl
 
 
 def refuse_ambiguous(texts: Sequence[str], types: Notation, conclusion: Node) -> None:
+    for entry in (part.args[0] for part in conclusion.walk() if part.op == "transpose" and part.args[0].op == "index"):
+        if (known_type(entry, types) or REAL).kind not in ARRAYS and len(entry.args) == 2:
+            array, index = map(latex, entry.args)
+            advice = rf"write `{array}_{{\cdot {index}}}` for a column, or give its space"
+            raise ReadError(
+                f"`{latex(entry)}` may be a row, a column or one of several vectors; {advice}", entry.span or (0, 0)
+            )
     for clause in (clause for text in texts for clause in prose.sentence(text).clauses()):
         subjects = _subjects(clause)
         for trait in clause.description.traits if clause.description else ():

@@ -131,6 +131,14 @@ def _refine(types: dict[str, Type], name: str, kind: Type) -> None:
         types[name] = replace(old, shape=shape, item=old.item or kind.item, random=old.random or kind.random)
 
 
+def _index_ranges(trees: Sequence[Node]) -> set[Node]:
+    """The d of a set that is said to lie in 1, ..., d, and selects entries."""
+    parts = [part for tree in trees for part in tree.walk()]
+    selecting = {name for part in parts if part.op == "subvector" for name in part.args[1].free}
+    regions = (part.args[1] for part in parts if part.op == "subset" and part.args[0].text in selecting)
+    return {end for region in regions for end in listed_ends(region) if end.op == "sym"}
+
+
 def _usual_size(trees: Sequence[Node], types: Notation) -> Node:
     """The only dimension in sight, or else n, unless that letter is an array itself."""
     sizes = dimensions(types) - {UNKNOWN}
@@ -141,6 +149,7 @@ def _usual_size(trees: Sequence[Node], types: Notation) -> Node:
         for part in tree.walk()
         if part.op == "maps" and part.args[1].op == "space"
     }
+    sizes = sizes or _index_ranges(trees)
     listed = any(kind.kind != "function" and kind.item == VECTOR for kind in types.values())
     letters = (each for each in "ndmp"[listed:] if types.get(each, REAL).kind in ("real", "integer"))
     return sizes.pop() if len(sizes) == 1 else sym(next(letters, "n"))

@@ -69,7 +69,8 @@ def defined(text: str, taken: set[str]) -> dict[str, Type]:
         general = listed and not set(inner[::2]).isdisjoint(after) and name.stem not in after
         return {name.whole: function()} if general and after[:1] == ["="] else {}
     index = name.subscript[1:]
-    if rest[:1] == ["="] and names.is_letter(index) and index in rest and name.stem not in {*taken, *rest}:
+    running = names.is_letter(index) and index in rest and index not in "UVWXYZ"  # a moment is named after its variable
+    if rest[:1] == ["="] and running and name.stem not in {*taken, *rest}:
         return {name.stem + r"_\cdot": family()}
     return {}
 

@@ -28,6 +28,7 @@ from checks.language.typecheck import known_type
 from checks.language.usage.arrays import beside_arrays
 from checks.language.usage.letters import COUNT_LETTERS, letter
 from checks.language.usage.randomness import lawless, only_averaged
+from checks.language.usage.selections import possible_selections
 
 _ANY_FUNCTION = frozenset({"f", "g", "h", "F", "G", "u", "v", r"\ell"})
 _MAY_BE_RANDOM = frozenset({*"ABFNRyz", r"\epsilon", r"\xi", r"\zeta"})
@@ -36,6 +37,8 @@ _TWINS = [(rf"\{word}", rf"\var{word}") for word in ("epsilon", "phi", "rho")] +
 _HALF_LINE = re.compile(r"([^=<>]+)\\in\\mathbb (N|R_\+)")
 _DIRECTION = re.compile(r"([^=<>:(]+?) ?\\to(?![a-z]).+")
 _PLAIN_LOG = re.compile(r"\\log(?![a-zA-Z]|\s*_)")
+_BRACED = re.compile(r"(^|[=<>+-]|\\[lg]eq?) *\\\{([a-z])\\\}")
+_PROXY = re.compile(r"(?:parameter|constant)( ?\} ?)(v|\\nu|V)(?![\^a-z])")
 _SPARE_LETTERS = (r"\varsigma", r"\varkappa", r"\varpi")
 
 
@@ -207,11 +210,45 @@ class _Guesses:
             yield from self._with(f"what does `{words}` say here? Add `{added}`, or a formula", added, refutation=True)
 
     def letters(self) -> Iterator[Rival]:
-        if usual := dict(customary(self.read, self.own)):
+        written = {name.whole for text in (self.text, *self.given) for name, _ in names_in(text)}
+        if usual := dict(customary(self.read, self.own, written)):
             question = f"what is {_listed(list(usual))}? Add `{'` and `'.join(usual.values())}`, or give the range"
             yield from self._with(question, *usual.values(), refutation=True)
         for name, words in special(self.read, self.own):
             yield Rival(f"is `{name}` {words}? Define it, or give it another letter", refutation=True)
+
+    def subscripts(self) -> Iterator[Rival]:
+        for index, stem in possible_selections([self.text, *self.given]).items():
+            if stem in self.own and self.types.get(stem, REAL).kind == "vector" and index not in self.read.free:
+                added = rf"{index}\text{{ is a set}}"
+                question = f"is `{index}` a set of indices? Add `{added}`, or give the vector another letter"
+                yield next(self._with(question, added, refutation=True), Rival(question, refutation=True))
+
+    def braces(self) -> Iterator[Rival]:
+        if (match := _BRACED.search(self.text)) and all(part.op != "set" for part in self.read.conclusion.walk()):
+            question = rf"is `\{{{match[2]}\}}` the fractional part? Write `{match[2]}-\lfloor {match[2]}\rfloor`"
+            text = _BRACED.sub(r"\1(\2-\\lfloor \2\\rfloor)", self.text)
+            yield from self._as(Rival(question, None, True, True), text, self.given)
+
+    def proxies(self) -> Iterator[Rival]:
+        """A scale is written as a sigma, a K or the like. A v is more often its square."""
+        for k, match in ((k, match) for k, each in enumerate(self.given) if (match := _PROXY.search(each))):
+            question = f'is `{match[2]}` a variance proxy? Write "with variance proxy", or `{match[2]}^2`'
+            given = [*self.given[:k], _PROXY.sub(r"variance proxy\1\2", self.given[k]), *self.given[k + 1 :]]
+            yield from self._as(Rival(question, refutation=True), self.text, given)
+
+    def centres(self) -> Iterator[Rival]:
+        """A variable with light tails is drawn centred, as some definitions have it. By others it has any mean."""
+        parts = [part for each in self.hypotheses for part in each.walk()]
+        equations = (part for part in parts if part.op in ("eq", "sim"))
+        told = {name for each in equations for side in each.args for name in _averaged(each, side)}
+        tails = (part for part in parts if part.op == "property" and part.text in ("sub-gaussian", "sub-exponential"))
+        subjects = (each for part in tails for each in part.args[0].args if each.op in ("sym", "index"))
+        terms = {each: None for each in subjects if (each.args or (each,))[0].text in self.own - told}
+        numbers = [latex(each) for each in terms if (known_type(each, self.types) or REAL).kind == "real"]
+        if numbers and (spare := [each for each in _SPARE_LETTERS if each not in self.read.free]):
+            question = rf"is `{numbers[0]}` centred? Add `\mathbb E[{numbers[0]}]=0`, or subtract its mean"
+            yield from self._with(question, *(rf"\mathbb E[{each}]={spare[0]}" for each in numbers), passing=True)
 
     def directions(self) -> Iterator[Rival]:
         """Where nothing is a limit or a rate, a symbol that is said to tend somewhere has been left free."""
@@ -254,6 +291,12 @@ def _from_zero(name: str, said: str) -> bool:
     return any(words.replace(" ", "") in said.replace(" ", "") for words in (rf"{name}\ge0", rf"0\le{name}"))
 
 
+def _averaged(equation: Node, side: Node) -> frozenset[str]:
+    """The symbols whose means this side of an equation or a law settles."""
+    plain = side.op == "expect" and side.args[0].op in ("sym", "index")
+    return side.free if plain or equation.op == "sim" or side.op in ("sym", "index") else frozenset()
+
+
 def _is_random(name: str) -> str:
     return rf"is `{name}` random? Add `{name}\text{{ is random}}` or `{name}\text{{ is fixed}}`"
 
@@ -268,6 +311,6 @@ def rivals(source: Source) -> list[Rival]:
     guesses = _Guesses(source)
     kinds = [guesses.spellings, guesses.contexts, guesses.functions, guesses.constants, guesses.counts, guesses.ranges]
     kinds += [guesses.matrices, guesses.points, guesses.optima, guesses.randomness, guesses.copies]
-    kinds += [guesses.zeros, guesses.words, guesses.letters, guesses.directions]
-    kinds += [guesses.bases, guesses.conventions]
+    kinds += [guesses.zeros, guesses.words, guesses.letters, guesses.subscripts, guesses.braces]
+    kinds += [guesses.proxies, guesses.centres, guesses.directions, guesses.bases, guesses.conventions]
     return [rival for kind in kinds for rival in kind()]

@@ -192,9 +192,8 @@ def implied(conclusion: Node, hypotheses: list[Node], types: Notation, inherited
             facts = _valid(link.args[1], constrained, capped, types)
             yield from (fact for fact in facts if not is_random(fact, types))
         elif link.op == "property" and link.text in NAMED and NAMED[link.text].positive:
-            yield from (
-                node("gt", each, num(0)) for each in link.args[1:] if each.op == "sym" and each.text not in limited
-            )
+            scales = (each.args[0] if each.op == "sqrt" else each for each in link.args[1:])
+            yield from (node("gt", each, num(0)) for each in scales if each.op == "sym" and each.text not in limited)
     starts = {side.text: num(1) for side in sizes}
     for part in (part for tree in trees for part in tree.walk()):
         if part.op in ("sum", "prod"):

@@ -23,6 +23,7 @@ from checks.language.usage.arrays import add_arrays, sets, well_typed
 from checks.language.usage.calls import called, measures
 from checks.language.usage.letters import is_term, letter
 from checks.language.usage.randomness import events, lawless, under_norm
+from checks.language.usage.selections import selections
 from checks.language.writing import Writer
 
 Aliases = Mapping[str, tuple[str, Type]]
@@ -163,7 +164,7 @@ class _Inference:
         }
         calls = {name: kind for name, kind in calls.items() if name.partition("_")[0] + r"_\cdot" not in types}
         self.guessed |= calls.keys()
-        return types | calls | dict(self.known)
+        return selections(formulas) | types | calls | dict(self.known)
 
     def settled(self) -> dict[str, Type]:
         """Read, infer and read again until nothing changes, so that the order of the hypotheses is free."""

@@ -300,8 +300,9 @@ def automatic_models(statement: Statement) -> list[Model]:
     matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
     ops = {part.op for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}
     costly = matrices and (ops & _COSTLY or any(shape.equations for shape in small.shapes.values()))
-    if not costly and all(maker.large for maker in usual):
-        long = _Builder(statement, usual, long=True)
+    enlarged = [large for maker in usual if (large := maker.enlarged())]
+    if not costly and len(enlarged) == len(usual):
+        long = _Builder(statement, enlarged, long=True)
         if small.caps != long.caps:
             weight = 0.25 if matrices else 0.8 if small.shapes else 3.0
             models.append(Model("large dimensions", long.parameters, long.build, weight))

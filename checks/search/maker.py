@@ -56,7 +56,7 @@ class Maker:
     Where the sides draw closer as such a number grows, it is followed past its cap, as far as `reaches` says.
 
     With no `model` it serves in every model. Otherwise it adds a model of that name and `weight`, in which it takes
-    the place of any other maker of its symbols. Large dimensions are tried only if every maker allows `large` ones.
+    the place of any other maker of its symbols. Large dimensions are tried only if every maker can be `enlarged`.
     One whose instances are costly limits the usual model's weight by `most_weight`.
     """
 
@@ -71,6 +71,10 @@ class Maker:
     weight: float = 1.0
     most_weight: float = 4.0
     large: bool = False
+
+    def enlarged(self) -> "Maker | None":
+        """What takes its place in large dimensions, if anything can."""
+        return self if self.large else None
 
     def parameters(self) -> Mapping[str, Space | Callable[[Values], Space]]:
         """Named by a symbol and a word, as in "f slopes". A space may read `needs` and earlier parameters."""

@@ -67,4 +67,79 @@ def test_the_usual_meaning_is_read(statement, given):
     ],
 )
 def test_a_refutation_survives_all_that_the_words_may_mean(statement, given, verdict):
-    assert check_statement(statement, given, Options(effort="quick", jobs=1)).claims[0].verdict == verdict
+    assert verdict_of(statement, given) == verdict
+
+
+SUB_GAUSSIAN = r"X\text{ is }\sigma\text{-sub-Gaussian}"
+MOMENTS = [r"\sigma_X=\sqrt{\operatorname{Var}(X)}", r"\sigma_Y=\sqrt{\operatorname{Var}(Y)}"]
+CONE = [r"\|\Delta_{S^c}\|_1\le3\|\Delta_S\|_1", "|S|=s"]
+
+
+def verdict_of(statement, given, effort="quick"):
+    return check_statement(statement, given, Options(effort=effort, jobs=1)).claims[0].verdict
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "twin"),
+    [
+        (r"\mathbb E[(X-\mu_X)^2]=\sigma_X^2", [], r"\mathbb E[(X-\mu_X)^2]=\sigma_X"),
+        (r"\operatorname{Cov}(X,Y)=\rho\sigma_X\sigma_Y", [], r"\operatorname{Cov}(X,Y)=\rho\sigma_X"),
+        (r"ab\le a^p/p+b^q/q", ["a,b>0", "p>1"], r"ab\ge a^p/p+b^q/q"),
+        (r"\|x\|_1\le\sqrt d\|x\|_2", [], r"\|x\|_1\ge\sqrt d\|x\|_2"),
+        (r"x^\top Ax\ge\lambda_{\min}\|x\|^2", [r"A\succeq0"], r"x^\top Ax\le\lambda_{\min}\|x\|^2"),
+        (r"X^\top(y-X\hat\beta)=0", [], r"y-X\hat\beta=y"),
+        (r"\|v_S\|_1\le\sqrt s\|v_S\|_2", [r"\|v_{S^c}\|_1\le1"], r"\|v_S\|_1\ge\sqrt s\|v_S\|_2+1"),
+        (r"0\le\{x\}<1", [], r"0\le\{x\}<1/2"),
+        (r"\mathbb P(\Omega)=1", [], r"\mathbb P(\Omega)=0"),
+        (
+            r"\mathbb P(X-\mathbb EX\ge t)\le e^{-t^2/(2v)}",
+            [r"X\text{ is sub-Gaussian with parameter }v", "t>0"],
+            r"\mathbb P(X-\mathbb EX\ge t)\le e^{-t^2/v}",
+        ),
+    ],
+)
+def test_a_customary_meaning_saves_a_statement_but_not_its_false_twin(statement, given, twin):
+    assert (verdict_of(statement, given), verdict_of(twin, given)) == ("undecided", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "question"),
+    [
+        (r"\operatorname{tr}(A)=\sum_i\lambda_i", [r"A\succeq0"], "eigenvalues"),
+        (r"|\beta_j|\ge\beta_{\min}", [], "an extreme"),
+        (r"\mathbb P(A')=1-\mathbb P(A)", [], "a complement"),
+        (r"\|\beta_{G_1}\|_2\le\|\beta\|_2", [], "a set of indices"),
+        (r"\mathbb E[X^2]\le\sigma^2", [SUB_GAUSSIAN], "centred"),
+        (
+            r"\mathbb E\max_iX_i\le\sigma\sqrt{2\log n}",
+            [r"X_1,\ldots,X_n\text{ are }\sigma\text{-sub-Gaussian}"],
+            "centred",
+        ),
+        (r"|X_j^\top y|\le\|X_j\|\|y\|", [r"X\in\mathbb R^n"], "a row, a column"),
+    ],
+)
+def test_the_question_is_named(statement, given, question):
+    entry = check_statement(statement, given, Options(effort="quick", jobs=1)).claims[0]
+    assert entry.verdict == "undecided"
+    assert question in entry.message
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "twin"),
+    [
+        (r"\|v\|_1=\|v_S\|_1+\|v_{S^c}\|_1", [], r"\|v\|_2=\|v_S\|_2+\|v_{S^c}\|_2"),
+        (r"\|v\|_1=\|v_J\|_1+\|v_{\bar J}\|_1", [], r"\|v\|_1=\|v_J\|_1+2\|v_{\bar J}\|_1"),
+        (r"\|\Delta\|_1\le4\sqrt s\|\Delta\|_2", CONE, r"\|\Delta\|_1\le3\sqrt s\|\Delta\|_2"),
+        (r"|\operatorname{Cov}(X,Y)|\le\sigma_X\sigma_Y", MOMENTS, r"\operatorname{Cov}(X,Y)=\sigma_X\sigma_Y"),
+        (r"\mathbb E[X^2]\le\sigma^2", [SUB_GAUSSIAN, r"\mathbb EX=0"], r"\mathbb E[X^2]\le\sigma^2/2"),
+        (r"\operatorname{Var}(X)\le\sigma^2", [SUB_GAUSSIAN], r"\operatorname{Var}(X)\le\sigma"),
+        (
+            r"\operatorname{Var}(X)/v\le1",
+            [r"X\text{ is sub-Gaussian with variance proxy }v"],
+            r"\operatorname{Var}(X)\le v^2",
+        ),
+    ],
+)
+def test_what_the_notation_settles_is_decided(statement, given, twin):
+    assert verdict_of(statement, given, "normal") in ("proved", "supported")
+    assert verdict_of(twin, given, "normal") == "refuted"

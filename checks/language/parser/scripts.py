@@ -135,10 +135,19 @@ def component(c: Cursor, array: Node, lowered: Range, first: int) -> Node:
         left_out = places[0].args[0]
         left_out = left_out if c.type(left_out).kind == "set" else c.make("set", first, left_out)
         places = [c.make("complement", first, left_out)]
+    places = [_unbarred(c, place, first) for place in places]
     if all(c.type(place).kind == "set" for place in places) and len(places) < 3:
         op = "submatrix" if len(places) == 2 else "columns" if kind == "matrix" else "subvector"
         return c.make(op, first, array, *places)
     return c.make("index", first, array, *places)
+
+
+def _unbarred(c: Cursor, place: Node, first: int) -> Node:
+    """A bar over a set of indices makes its complement."""
+    if place.op != "sym" or not place.text.startswith(r"\overline ") or c.type(place).kind == "set":
+        return place
+    under = c.symbol(place.text.removeprefix(r"\overline "), first)
+    return c.make("complement", first, under) if c.type(under).kind == "set" else place
 
 
 def _line(c: Cursor, matrix: Node, lowered: Range, first: int) -> Node | None:

@@ -28,12 +28,16 @@ def well_typed(trees: Sequence[Node], types: Notation) -> bool:
     return all(known_type(tree, types) for tree in trees)
 
 
+def _is_vector_letter(name: str) -> bool:
+    return letter(re.sub(r"^\\wide(hat|tilde) ?", "", name)) in _VECTOR_LETTERS
+
+
 def _array_type(tree: Node, types: Notation) -> Type | None:
     """The type of a term, if it is an array whatever its undeclared symbols turn out to be."""
     if tree.op in _LINEAR or tree.op == "div":
         parts = tree.args if tree.op == "add" else tree.args[:1]
         return next(filter(None, (_array_type(part, types) for part in parts)), None)
-    if tree.op == "mul" and tree.args and (last := tree.args[-1].text) not in types and letter(last) in _VECTOR_LETTERS:
+    if tree.op == "mul" and tree.args and (last := tree.args[-1].text) not in types and _is_vector_letter(last):
         kind = _array_type(tree.with_args(tree.args[:-1]), types) if tree.args[:-1] else None
         return kind and (Type("vector", kind.shape[:1]) if kind.shape[:1] != (num(1),) else None)
     if tree.op == "mul":
@@ -97,7 +101,7 @@ def _forced(tree: Node, types: Notation) -> Iterator[tuple[str, Type]]:
         elif part.op == "sym" and part.text.startswith((r"\mathbf", r"\vec")):
             yield part.text, MATRIX if is_capital(part.text) else VECTOR
     for part in parts:
-        if part.op == "mul" and letter(part.args[-1].text) in _VECTOR_LETTERS:
+        if part.op == "mul" and _is_vector_letter(part.args[-1].text):
             kind = _array_type(part.with_args(part.args[:-1]), types)
             yield from [(part.args[-1].text, Type("vector", kind.shape[1:]))] if kind and kind.kind == "matrix" else ()
     for part in parts:

@@ -70,7 +70,7 @@ WORDS = [
     Word(f"(ha(s|ve) a )?{_DENSITY} #", RANDOM, "with density", parameter=DENSITY),
     Word(f"{_MASS} #", RANDOM, "with mass function", parameter=DENSITY),
     Word(f"{_DISTRIBUTION} #", RANDOM, "with distribution function", parameter=function()),
-    Word("variance (proxy|factor) #", RANDOM, "variance proxy"),
+    Word("variance (proxy|factor) #", RANDOM, "variance proxy", positive=True),
     Word(_DENSITY, DENSITY, "density"),
     Word(f"{_DENSITY} of #", DENSITY, "density of", parameter=RANDOM),
     Word(_MASS, DENSITY, "mass function"),

@@ -23,14 +23,14 @@ from checks.values.arrays.linear import as_number
 from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.mappings.ridges import Ridges, reflection
 from checks.values.mappings.splines import JOINS, Spline
-from checks.values.numbers import INFINITY, ONE, ZERO, Number, Undefined, is_exact, is_zero, maximum, minimum
+from checks.values.numbers import INFINITY, ONE, ZERO, Number, Undefined, is_exact, is_zero, maximum, minimum, whole
 from checks.values.sets import Finite, Region
 from checks.values.sets.hulls import Hull
 from checks.values.sets.regions import among, as_region
 
 Spaces = Mapping[str, Space | Callable[[Values], Space]]
 
-_POOL, _KNOTS, _MOST_INDICES = 5, 3, 6
+_POOL, _KNOTS, _MOST_INDICES, _MOST_LISTED = 5, 3, 6, 600
 _IN, _FRACTION = Choice(("in", "out", "in")), Real(0, 1)
 _LEVELS = {"signed": Real(-1, 1), "unit": Real(0, 1), "binary": Choice((ZERO, ONE)), "signs": Choice((ONE, -ONE))}
 
@@ -46,6 +46,8 @@ class _Sets(Maker):
         self.convex = {name for quality, subjects in said if quality == "convex" for name in subjects}
         self.complemented = {name for part in parts if part.op == "complement" for name in part.free} & {*self.names}
         self.short = any(part.op in ("columns", "submatrix") for part in parts)
+        selections = (part for part in parts if part.op == "subvector" and self.word in part.args[1].free)
+        self.selected = sorted({name for part in selections for name in part.args[0].free} & statement.free)
         # Sets of numbers are intervals too, unless they are counted; finite ones would seldom meet a variable.
         counted = any(quality == "finite" and subjects & {*self.names} for quality, subjects in said) or any(
             part.op in ("card", "sum", "prod", "conv", "add") and _ranges_over(part, self.names) for part in parts
@@ -65,6 +67,10 @@ class _Sets(Maker):
         self.needs = frozenset().union(*(tree.free for tree in (*sizes, kin.ambient, kin.extent) if tree))
         self.caps = {name: LARGEST for side in sizes for name in side.free}
         self.caps |= dict.fromkeys(kin.extent.free if kin.extent else (), 4)
+
+    def enlarged(self) -> Maker | None:
+        alone = len(self.names) == 1 and self.selected
+        return _Leading(self.word, self.kin.extent, self.selected[0]) if alone and self.kin.extent else None
 
     def _drawn(self, values: Values, word: str) -> Any:
         return values.point[f"{self.word} {word}"]
@@ -166,6 +172,27 @@ class _Sets(Maker):
         chosen = {name: tuple(pool[k] for k in sorted(places)) for name, places in self._places(values).items()}
         distinct = tuple(Finite(pool).listed())
         return {name: self._region(name, points, distinct, values) for name, points in chosen.items()}
+
+
+class _Leading(Maker):
+    """In large dimensions, the first few indices: those where the `vector` has its first value, or any number."""
+
+    def __init__(self, name: str, extent: Node, vector: str) -> None:
+        self.names, self.needs, self.extent, self.vector = (name,), extent.free, extent, vector
+
+    def parameters(self) -> Spaces:
+        (name,) = self.names
+        return {f"{name} ends": Choice(("with the head", "anywhere", "with the head")), f"{name} share": _FRACTION}
+
+    def build(self, values: Values) -> Environment:
+        (name,), point = self.names, values.point
+        size = whole(evaluate(self.extent, values.of([self.extent])))
+        if not 0 < size <= _MOST_LISTED:
+            raise Undefined("a number of indices that is too large")
+        head = point.get(f"{self.vector} head") if point[f"{name} ends"] == "with the head" else None
+        count = int(head or max(1, (point[f"{name} share"] * size).ceil()))
+        indices = tuple(fmpq(k + 1) for k in range(size))
+        return {name: Finite(indices[:count], indices)}
 
 
 def _ends(points: Sequence[Value]) -> tuple[Number, Number]:

@@ -78,6 +78,14 @@ class _Formula(Written):
     def universe(self) -> Sequence[Value] | None:
         return next((found for part in self._parts() if (found := part.universe()) is not None), None)
 
+    def _left_of(self, points: Sequence[Value]) -> Sequence[Value]:
+        """Those in this complement. Indices may number hundreds, and need not be compared in pairs."""
+        inner = self._parts()[0]
+        if isinstance(inner, Finite) and all(isinstance(each, fmpq) for each in (*inner.members, *points)):
+            taken = set(inner.members)
+            return [point for point in points if point not in taken]
+        return among(points, self)
+
     def listed(self) -> Sequence[Value] | None:
         op = self.tree.op
         if op == "setof" or _is_run(self.tree):
@@ -89,7 +97,7 @@ class _Formula(Written):
         if op in ("setof", "interval", "space", "domain"):
             return None
         if op == "complement":
-            return None if (whole_set := self.universe()) is None else among(whole_set, self)
+            return None if (whole_set := self.universe()) is None else self._left_of(whole_set)
         parts = [part.listed() for part in self._parts()]
         known = [part for part in parts if part is not None]
         if op in ("setminus", "cap", "intersection"):
