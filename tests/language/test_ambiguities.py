@@ -1,9 +1,16 @@
 import pytest
 
+from checks.checking import repair
 from checks.checking.check import check_statement
 from checks.errors import ReadError
 from checks.language.standalone import read_statement
 from checks.options import Options
+
+
+@pytest.fixture(autouse=True)
+def _no_repairs(monkeypatch):
+    """They take most of the time, and change no verdict."""
+    monkeypatch.setattr(repair, "REPAIRS", 0)
 
 
 @pytest.mark.parametrize(
