@@ -9,6 +9,7 @@ from checks.values.mappings import rules as mappings
 from checks.values.probability import information, subscripts
 from checks.values.probability.properties import has_property
 from checks.values.probability.supports import over_support
+from checks.values.probability.tail_bounds import has_tail
 from checks.values.probability.tails import order_statistic
 
 __all__ = ["binders", "calculus", "information", "mappings", "selections", "subscripts"]
@@ -22,4 +23,5 @@ def _before(general: Rule, special: Rule) -> Rule:
 
 
 _SPECIAL = {"sum": over_support, "integral": over_support, "property": has_property, "order": order_statistic}
+_SPECIAL["forall"] = has_tail
 RULES.update({op: _before(RULES[op], special) for op, special in _SPECIAL.items()})

@@ -75,7 +75,7 @@ def _largest(tree: Node, env: Environment) -> Number:
     )
 
 
-def _atoms(term: Node, env: Environment) -> Atoms | None:
+def atoms_of(term: Node, env: Environment) -> Atoms | None:
     def found() -> Atoms | None:
         rows = [(mass, linear.scalar(value)) for mass, (value,) in world.values([term], env)]
         atoms = [(mass, value) for mass, value in rows if is_number(mass) and is_number(value)]
@@ -86,7 +86,7 @@ def _atoms(term: Node, env: Environment) -> Atoms | None:
 
 @rule("atom")
 def _atom(tree: Node, env: Environment) -> Number:
-    if not (rank := whole(evaluate(tree.args[1], env))) or not (atoms := _atoms(tree.args[0], env)):
+    if not (rank := whole(evaluate(tree.args[1], env))) or not (atoms := atoms_of(tree.args[0], env)):
         raise Unknown("there is no atom of this rank")
     values = sorted((value for _, value in atoms), key=midpoint, reverse=rank > 0)
     return values[min(abs(rank), len(values)) - 1]
@@ -135,7 +135,7 @@ def _is_normal(atom: Term) -> bool:
 def _proxy(tree: Node, env: Environment) -> Number:
     """A v with E exp(t(X - EX)) <= exp(v^2 t^2/2) for all t or, given a second argument b, for |t| <= 1/b."""
     centred = node("add", tree.args[0], node("neg", node("expect", tree.args[0])))
-    if (atoms := _atoms(tree.args[0], env)) is None:
+    if (atoms := atoms_of(tree.args[0], env)) is None:
         (_, (value,)), *others = world_of(centred, env).values([centred], env)
         polynomial = expand(linear.as_number(value))
         parts = [atom for monomial in polynomial for atom, count in monomial for _ in range(count)]
@@ -156,7 +156,7 @@ def _proxy(tree: Node, env: Environment) -> Number:
 def _orlicz(tree: Node, env: Environment) -> Number:
     """The least t with E exp(|X/t|^p) <= 2."""
     p = evaluate_number(tree.args[1], env)
-    if (atoms := _atoms(node("pow", node("abs", tree.args[0]), tree.args[1]), env)) is None:
+    if (atoms := atoms_of(node("pow", node("abs", tree.args[0]), tree.args[1]), env)) is None:
         x = tree.args[0]
         law = world_of(x, env).law_of(x)
         if p != 2 or not law or law.text != "normal" or not is_zero(evaluate(law.args[0], env)):
@@ -226,7 +226,7 @@ def _quantile(tree: Node, env: Environment) -> Number:
     term, level = tree.args[0], evaluate_number(tree.args[1], env)
     if compare(level, 0) != GREATER or compare(level, 1) != LESS:
         raise Unknown("a quantile is known within (0, 1) only")
-    if atoms := _atoms(term, env):
+    if atoms := atoms_of(term, env):
         below = [(x, sum((mass for mass, y in atoms if at_most(y, x)), ZERO)) for _, x in atoms]
         return minimum(*(x for x, chance in below if at_most(level, chance)))
     if not (law := world_of(term, env).law_of(term)) or LAWS[law.text].discrete:

@@ -15,6 +15,7 @@ from checks.search.spaces import Choice
 from checks.search.strategies.probability.fitting import sure_event
 from checks.values.numbers import ONE, ZERO
 from checks.values.probability.properties import relations
+from checks.values.probability.tail_bounds import tail_bound
 
 _TAILS = ("sub-gaussian", "sub-exponential")
 _SQUARE = sym("the square")
@@ -27,6 +28,10 @@ _FITTED = (*_TAILS, "uncorrelated", "markov chain", "disjoint", "partition")
 
 def body_of(hypothesis: Node) -> Node:
     return body_of(hypothesis.args[2]) if hypothesis.op == "forall" else hypothesis
+
+
+def bounds_a_tail(hypothesis: Node) -> bool:
+    return hypothesis.op == "forall" and bool(tail_bound(hypothesis) or bounds_a_tail(hypothesis.args[2]))
 
 
 def _like(hypothesis: Node, relation: Node) -> Node:
@@ -156,8 +161,12 @@ class Demands:
         elif varies or not all(side.free & self.random for side in (small, large)):
             self._fit(single)
 
-    def sort(self, hypotheses: Sequence[Node]) -> None:
+    def sort(self, hypotheses: Sequence[Node], *, extremal: bool = False) -> None:
+        """With `extremal`, the tables follow the bounds on their tails, and not the other way round."""
         own = [each for each in hypotheses if each.free & self.lawless]
+        for hypothesis in [each for each in own if extremal and bounds_a_tail(each)]:
+            self._fit(for_one(hypothesis, self.copies, self.random))
+            own.remove(hypothesis)
         for hypothesis in list(own):
             if found := _as_tail(hypothesis):
                 self.implied[hypothesis] = found

@@ -18,6 +18,7 @@ from checks.search.maker import Values
 from checks.search.scalars import interval, listed, whole_numbers
 from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
 from checks.search.strategies.probability.demands import body_of
+from checks.search.strategies.probability.extremal import staircase, steps_for
 from checks.search.strategies.probability.fitting import Fitting
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Array, Numeric, as_array
@@ -49,6 +50,7 @@ class Traits:
     exchangeable: Sequence[Sequence[str]] = ()
     on_grid: bool = False
     endless: bool = False
+    extremal: bool = False
     adapted: frozenset[str] = frozenset()
     levels: Mapping[str, Sequence[fmpq]] = field(default_factory=dict)
 
@@ -74,7 +76,7 @@ def localised(hypothesis: Node, runs: Sequence[str]) -> Node | None:
 @dataclass
 class Factor:
     """The symbols `names` on outcomes of their own. If they are runs of that `length`, it is one component of each,
-    and the others are `identical` copies or else have tables of their own.
+    and the others are `identical` copies or else have tables of their own. Copies are independent, unless `coupled`.
 
     With no `most` outcomes, the symbols are functions on the outcomes of all the other factors.
     """
@@ -85,6 +87,7 @@ class Factor:
     length: Node | None = None
     identical: bool = False
     most: int = 0
+    coupled: bool = False
     hypotheses: list[Node] = field(default_factory=list)
 
     @property
@@ -151,11 +154,14 @@ class Factor:
         count = values.point.get(f"{self.names[0]} outcomes", 7)
         return min(count ** len(self.names), _MOST_MASSES) if self._on_grid else count
 
+    def _copies(self, values: Values) -> int:
+        endless = self.length and (self.traits.endless or self.length.free - set(self._others([self.length])))
+        return _LARGEST_SIDE if endless else size_of(self.length, values) if self.length else 1
+
     def _outcomes(self, values: Values) -> Space:
         if self._on_grid:
             return Integer(2, 3 if len(self.names) < 3 else 2)
-        endless = self.length and (self.traits.endless or self.length.free - set(self._others([self.length])))
-        copies = _LARGEST_SIDE if endless else size_of(self.length, values) if self.length else 1
+        copies = self._copies(values)
         most = self.most if copies < 3 else 3 if copies < 4 else 2
         return Choice((*[2] * (most // 2), *range(2, most + 1)))
 
@@ -180,6 +186,8 @@ class Factor:
                 found[f"{first} pattern"] = Choice(("tree",))
             elif any(len(self._sides(name)) == 1 for name in self.names):
                 found[f"{first} pattern"] = _PATTERNS
+            elif self.traits.extremal and self.names == [first] and not self._sides(first):
+                found[f"{first} steps"] = lambda values: steps_for(1 if self.coupled else self._copies(values))
         return found | {f"{name} values": partial(self._values, name) for name in self.names}
 
     def _entry(self, name: str, raw: Numeric | list[Numeric]) -> Numeric:
@@ -227,18 +235,16 @@ class Factor:
             rows += [(mass, cell | {name: -cell[name] for name in turning}) for mass, cell in rows]
         for group in (each for each in self.traits.exchangeable if set(each) <= set(self.names)):
             rows = [(mass, turned) for mass, cell in rows for turned in _rotations(cell, group)]
-        return Table(rows, self.traits.spread.intersection(self.names), width).reweighted(mass for mass, _ in rows)
+        table = Table(rows, self.traits.spread.intersection(self.names), width).reweighted(mass for mass, _ in rows)
+        return staircase(table, steps) if (steps := point.get(f"{first} steps")) else table
 
     def _fitted(self, table: Table, values: Values, component: int) -> Table:
         pairs = list(self._local())
         env = values.of(map(sym, self._others(hypothesis for hypothesis, _ in pairs)))
         env |= {i: fmpq(component + 1) for h, local in pairs if local is not h for i in h.bound}
         free = [name for name in self.names if type(self._space(name, values)) is Real or self._may_move(name)]
-        return (
-            Fitting(table, env, free, reweighing=self.most > 0).fitted([local for _, local in pairs])
-            if pairs
-            else table
-        )
+        fitting = Fitting(table, env, free, reweighing=self.most > 0, extremal=self.traits.extremal)
+        return fitting.fitted([local for _, local in pairs]) if pairs else table
 
     def _may_move(self, name: str) -> bool:
         """Whether it was given few values only so that they tie."""

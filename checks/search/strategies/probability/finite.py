@@ -15,7 +15,8 @@ from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, substitute
 from checks.search.maker import Values
 from checks.search.spaces import Choice
 from checks.search.strategies.probability.demands import Demands, body_of
-from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits
+from checks.search.strategies.probability.extremal import JOINT, as_vector
+from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits, size_of
 from checks.search.strategies.probability.independence import Split
 from checks.values.arrays.linear import Numeric, as_array
 from checks.values.evaluate import evaluate
@@ -77,7 +78,8 @@ class Finite:
     """Symbols share a factor unless they are said to be independent, and those of which nothing is said are functions
     on all the others. With `parity`, three of them that are independent in pairs only are not so together.
 
-    With `long`, independent components are copies of one variable, so that there can be any number of them.
+    With `long`, independent components are copies of one variable, so that there can be any number of them. With
+    `extremal`, tails are as heavy as the hypotheses allow.
     """
 
     def __init__(
@@ -90,6 +92,7 @@ class Finite:
         *,
         parity: tuple[str, ...] = (),
         long: bool = False,
+        extremal: bool = False,
     ) -> None:
         self.types, self.lawless, self.parity = types, lawless, parity
         self.splits = [each for each in splits if not each.conditional and each.names & lawless]
@@ -100,13 +103,13 @@ class Finite:
         self.copies = frozenset(name for name in self.runs if long or any(name in group for group in alike))
         self.twins = self._twins(alike)
         exchangeable = [group for group in alike if self.twins.keys().isdisjoint(group) and self.runs.isdisjoint(group)]
-        self.traits = _traits(trees, lawless, exchangeable)
+        self.traits = replace(_traits(trees, lawless, exchangeable), extremal=extremal)
         self.factors, self.rest = self._factors()
         granted = [split.hypothesis for split in self.splits]
         hypotheses = [self._on_originals(each) for each in trees[1:] if each not in granted]
         random = frozenset(name for name, kind in types.items() if kind.random)
         self.demands = Demands(lawless, random, self.copies, needs | self._sizes())
-        self.demands.sort(list(dict.fromkeys(hypotheses)))
+        self.demands.sort(list(dict.fromkeys(hypotheses)), extremal=extremal)
         self.demands.aim(trees[0])
         self.assured = [each for each in trees[1:] if self._on_originals(each) in self.demands.assured]
         self.granted = [each for each in trees[1:] if self._is_built_in(body_of(each))]
@@ -164,6 +167,9 @@ class Finite:
             else:
                 factors.append(Factor([name], self.types, self.traits, length, identical))
         for factor in factors:
+            shape = self.types[factor.names[0]].shape
+            if self.traits.extremal and len(factor.names) == len(shape) == 1 and not factor.length:
+                factor.length, factor.identical, factor.coupled = shape[0], True, True
             wide = len(factor.names) > 1 or any(self.types[name].shape for name in factor.names)
             factor.most = 3 if factor.length or len(factors) + len(self.twins) > 2 else 4 if len(factors) > 1 else 5
             factor.most += 3 * (wide and not factor.length and len(factors) == 1)
@@ -181,16 +187,21 @@ class Finite:
     def parameters(self) -> Parameters:
         found: Parameters = {"width of cells": WIDTH} if self.traits.spread else {}
         for factor in filter(None, (*self.factors, self.rest)):
-            found |= factor.parameters()
+            found |= factor.parameters() | ({f"{factor.names[0]} joint": JOINT} if factor.coupled else {})
         return found | ({"parity": Choice((1, -1))} if self.parity else {})
 
     def blocks(self, values: Values) -> list[Block]:
         found: list[Table | Copies] = []
         for factor in self.factors:
             tables = factor.tables(values)
-            found.append(
-                Copies(tables[0], factor.length) if factor.length and factor.identical else _run(factor, tables)
-            )
+            if factor.length and factor.coupled:
+                joint = values.point[f"{factor.names[0]} joint"]
+                tables = [as_vector(tables[0], size_of(factor.length, values), joint)]
+                found.append(tables[0])
+            elif factor.length and factor.identical:
+                found.append(Copies(tables[0], factor.length))
+            else:
+                found.append(_run(factor, tables))
             for name in (name for name, first in self.twins.items() if first in factor.names):
                 rows = [(mass, {name: row[self.twins[name]]}) for mass, row in tables[0].rows]
                 twin = Table(rows, frozenset({name} if tables[0].spread else ()), tables[0].width)

@@ -13,6 +13,7 @@ from checks.language.laws.arguments import exposed
 from checks.language.tree import ORDERS, Node, node, num, rewrite, sym
 from checks.search.algebra import is_affine, residual
 from checks.search.spaces import rounded
+from checks.search.strategies.probability.extremal import raised
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Numeric, as_array
 from checks.values.binders import instances
@@ -38,6 +39,7 @@ from checks.values.probability.comparisons import members
 from checks.values.probability.named import cholesky
 from checks.values.probability.properties import relations
 from checks.values.probability.tables import Table, fingerprint, gathered
+from checks.values.probability.tail_bounds import tail_bound
 from checks.values.probability.world import World, occurs
 from checks.values.terms import Variable
 
@@ -125,6 +127,7 @@ class Fitting:
     env: Environment
     movable: Sequence[str]
     reweighing: bool
+    extremal: bool = False
 
     def _env(self, table: Table, env: Environment) -> Environment:
         world = World([table])
@@ -268,4 +271,8 @@ class Fitting:
             if relation.op in ORDERS and len(own) == 1 and not any(side.text == "inf" for side in relation.args):
                 with suppress(Unknown, Undefined):
                     self._shrink(own[0], relation, env, centred=own[0] in linears)
+        for bound in filter(None, map(tail_bound, hypotheses if self.extremal else ())):
+            if len(own := [name for name in self.movable if name in bound.term.free]) == 1:
+                centred = own[0] in linears or any(part.op == "expect" for part in bound.quantifier.walk())
+                self.table = raised(self.table, own[0], bound, self._env(self.table, self.env), keeping_mean=centred)
         return self.table

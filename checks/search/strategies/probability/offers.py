@@ -9,6 +9,7 @@ from itertools import combinations
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, node
 from checks.search.maker import ENDLESS, Maker
+from checks.search.strategies.probability.demands import bounds_a_tail
 from checks.search.strategies.probability.dependent import Dependent
 from checks.search.strategies.probability.independence import together
 from checks.search.strategies.probability.variables import Variables
@@ -51,6 +52,8 @@ def offer(statement: Statement) -> Iterator[Maker]:
     said = frozenset().union(*(split.names for split in usual.splits if not split.conditional))
     for names in [each for each in triples if (usual.lawless & said).issuperset(each)][:1]:
         yield _renamed(Variables(statement, parity=names), "pairwise independence", 1.0)
+    if any(bounds_a_tail(link) and link.free & usual.lawless for link in usual.links):
+        yield _renamed(Variables(statement, extremal=True), "extremal tails", 0.5)
     sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
     others = [kind for name, kind in usual.types.items() if name not in usual.finite.runs]
     if sizes and not (
