@@ -12,10 +12,12 @@ from checks.language import names
 from checks.language.declarations import names_in
 from checks.language.normal import solve_definition
 from checks.language.notation import MATRIX, REAL, VECTOR, Notation, Type, family, function
-from checks.language.tokens import pairs, tokenize
+from checks.language.tokens import canonical, pairs, tokenize
 from checks.language.tree import Node, node, num, substitute, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
 from checks.language.usage.randomness import is_random
+
+_FROM_POINT = re.compile(r"(?<![a-zA-Z])(?:([a-z])_[ij]-\1|([a-z])-\2_[ij])(?![_a-zA-Z^])")
 
 
 def usual(formulas: Sequence[str], taken: Notation) -> list[str]:
@@ -33,7 +35,10 @@ def usual(formulas: Sequence[str], taken: Notation) -> list[str]:
 
 
 def owners(formulas: Sequence[str]) -> dict[str, tuple[str, Type]]:
-    r"""The arrays whose entries go by another letter: `x_i` of `\mathbf x`, and `a_{ij}` of A."""
+    r"""The arrays whose entries go by another letter: `x_i` of `\mathbf x`, and `a_{ij}` of A.
+
+    In `x_i-x` the letter alone is a number, so only the family `x_\cdot` is an alias.
+    """
     mentions = [name for formula in formulas for name, _ in names_in(formula)]
     bare = {name.stem for name in mentions if not name.subscript}
     found = {}
@@ -43,6 +48,10 @@ def owners(formulas: Sequence[str]) -> dict[str, tuple[str, Type]]:
         spellings = [font + letter for letter in letters for font in ("\\mathbf ", "\\vec ", "\\vec", "")]
         if owner := next((spelling for spelling in spellings if spelling in bare), None):
             found[name.stem] = owner, MATRIX if double else VECTOR
+    said = " ".join(map(canonical, formulas))
+    if not re.search(r"\\\||\\top|\\langle|\\mathbb R\^|\\mathbf", said):  # a point beside a design on the line
+        points = (first or second for first, second in _FROM_POINT.findall(said))
+        found |= {rf"{letter}_\cdot": (rf"\mathbf {letter}", VECTOR) for letter in points}
     return found
 
 

@@ -17,7 +17,7 @@ from checks.language.notation import REAL, VECTOR, Notation, Type, family, funct
 from checks.language.phrases import merged
 from checks.language.sequences import families
 from checks.language.tokens import canonical, spelling
-from checks.language.tree import RELATIONS, Node, conjuncts, num, substitute, sym
+from checks.language.tree import RELATIONS, Node, conjuncts, num, rewrite, substitute, sym
 from checks.language.typecheck import ARRAYS, type_of
 from checks.language.usage.arrays import add_arrays, sets, well_typed
 from checks.language.usage.calls import called, measures
@@ -56,10 +56,19 @@ def types_from_use(
 
 def read(text: str, types: Notation, aliases: Aliases) -> Node:
     """The letters in `aliases` stand for the entries of other arrays."""
-    entries = {alias: types.get(owner, kind) for alias, (owner, kind) in aliases.items()}
+    listed = {alias: sym(owner) for alias, (owner, _) in aliases.items() if alias.endswith(r"_\cdot")}
+    entries = {
+        alias: family() if alias in listed else types.get(owner, kind) for alias, (owner, kind) in aliases.items()
+    }
+
+    def entry(part: Node) -> Node:
+        named = part.op == "apply" and part.args[0].text in listed
+        return Node("index", (listed[part.args[0].text], *part.args[1:]), span=part.span) if named else part
+
     tree = prose.read(text, {**types, **entries})
     if any(name.startswith(r"\overline") for name in tree.free):
         tree = Writer(means({**types, **entries})).written(tree)[0]
+    tree = rewrite(tree, entry) if listed else tree
     return substitute(tree, {alias: sym(owner) for alias, (owner, _) in aliases.items()})
 
 

@@ -30,6 +30,7 @@ _ASIDE = re.compile(r"[\s,]*(?:where|if|as|when(?:ever)?|provided(?: that)?)\s*"
 _NEXT = re.compile(rf"(?:,|\b(?:and|with|such that|where)\b)[\s,]*(?=\$([^$]*)\$\s*({_VERB})?)")
 _CHANCE = re.compile(r"[\s,]*(?:holds )?(?:[Ww]ith prob(?:ability|\.)|w\.p\.)\s*(at least|at most|)\s*")
 _SURELY = re.compile(r"[\s,]*(?:holds )?(?:almost surely|a\.\s?s\.?|with probability (?:one|1))[\s.]*")
+_FOR_ALL = re.compile(r"[\s,]*[Ff]or (?:all|any|each|every)\s*")
 _CONNECTIVES = (r"\implies", r"\iff", r"\land", r"\lor")
 
 
@@ -45,13 +46,15 @@ class Clause:
 class Sentence:
     """`skeleton` has the slot `@k;` for the clauses at place k. The `asides` are conditions on all of it.
 
-    With a `chance`, such as ("ge", "1-p"), it is an event whose probability stands so to that formula.
+    With a `chance`, such as ("ge", "1-p"), it is an event whose probability stands so to that formula, at each of
+    the `levels`, such as "0<p<1".
     """
 
     skeleton: str
     parts: tuple[tuple[Clause, ...], ...] = ()
     asides: tuple[Sentence, ...] = ()
     chance: tuple[str, str] | None = None
+    levels: str = ""
 
     def clauses(self) -> Iterator[Clause]:
         yield from (clause for part in self.parts for clause in part)
@@ -143,6 +146,21 @@ def _likely(latex: str, words: re.Match[str], relation: str) -> Sentence:
     return replace(sentence(event), chance=(relation, latex[first:last]))
 
 
+def _at_every_level(latex: str, words: re.Match[str]) -> Sentence | None:
+    """With "for all" just before the words on a chance, or at the end, and about the symbol of that chance."""
+    for match in (each for each in _words(latex) if _FOR_ALL.fullmatch(_said(each))):
+        first = match.start() < words.start()
+        if first and _trimmed(latex[: match.start()]):
+            continue
+        end = words.start() if first else len(latex)
+        levels = _trimmed(latex[match.end() : end])
+        rest = sentence(latex[: match.start()] + " " * (end - match.start()) + latex[end:])
+        letters = {token.text for token in tokenize(levels) if names.is_letter(token.text)}
+        if rest.chance and len(items(levels)) == 1 and letters & {token.text for token in tokenize(rest.chance[1])}:
+            return replace(rest, levels=levels)
+    return None
+
+
 @cache
 def sentence(latex: str) -> Sentence:
     if not _WORDS.search(latex):
@@ -158,7 +176,8 @@ def sentence(latex: str) -> Sentence:
         if _SURELY.fullmatch(_said(match)) and not _trimmed(latex[match.end() :]):
             return replace(sentence(latex[: match.start()]), chance=("ge", "1"))
         if words := _CHANCE.fullmatch(_said(match)):
-            return _likely(latex, match, {"at least": "ge", "at most": "le"}.get(words[1], "eq"))
+            relation = {"at least": "ge", "at most": "le"}.get(words[1], "eq")
+            return _at_every_level(latex, match) or _likely(latex, match, relation)
     signs = [(start, end) for start, end, text in _top_level(latex) if text in _CONNECTIVES]
     cuts = [(start, end) for start, end in signs if not _WORDS.match(latex, start)]
     skeleton, parts = latex, list[tuple[Clause, ...]]()
@@ -188,6 +207,9 @@ def _read(whole: Sentence, notation: Notation) -> Node:
     tree = rewrite(tree, filled) if whole.parts else tree
     if whole.chance:
         tree = Node(whole.chance[0], (node("prob", tree), unplaced(parse(whole.chance[1], notation))), span=tree.span)
+    if whole.levels:
+        binder = unplaced(parse(rf"\forall {whole.levels}:0=0", notation))
+        tree = replace(binder.with_args((*binder.args[:2], tree)), span=tree.span)
     for aside in whole.asides:
         tree = Node("implies", (unplaced(_read(aside, notation)), tree), span=tree.span)
     return tree

@@ -7,13 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from checks.language import names
 from checks.language.notation import INTEGER, REAL, VECTOR, Notation, Type, family, function
-from checks.language.tokens import pairs, tokenize
+from checks.language.tokens import canonical, pairs, tokenize
 from checks.language.tree import BINDERS, Node, conjuncts, node, num, sym
 from checks.language.usage.letters import is_capital
 
 _SUBSCRIPT = re.compile(r"_\{?([ijkmnstNT])([+-][0-9])?\}?")
 # An index that is shifted, summed over, or the end of a list.
 _RUNNING = re.compile(r"_\{([a-zA-Z])(?:[-+=]|\\in)|\\sum_([a-z])|\\ldots,[^_]+_([a-zA-Z])")
+# The index of a sum to infinity, and what follows up to the next relation or sum.
+_ENDLESS = re.compile(r"\\sum_\{([a-z])=[^}]*\}\^\{?\+?\\infty(.*?)(?=\\[lg]e(?![a-z]{2})|[=<>](?![^{]*\})|\\sum|$)")
 _FUNCTION_LETTERS = frozenset({"f", "g", "h", r"\ell", r"\phi", r"\psi"})
 _OF_CHANCE = re.compile(r"\\sim|\\overset|i\.?i\.?d|independent|random|Rademacher")
 _GENERAL = frozenset("ijknst")
@@ -35,8 +37,16 @@ def _is_vector(before: list[str], after: list[str]) -> bool:
     return around or before[:1] == [r"\nabla"] or after[:2] == ["^", r"\top"] or after == [r"\in", r"\mathbb R", "^"]
 
 
+def _in_series(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each letter in the terms of a sum to infinity that has the index for its subscript, with that index."""
+    for index, body in (match.groups() for text in texts for match in _ENDLESS.finditer(canonical(text))):
+        letters = re.findall(rf"(\\[a-zA-Z]+|[a-zA-Z])_{index}(?!\()", body)
+        yield from ((letter, index) for letter in letters)
+
+
 def families(hypotheses: Sequence[str], assertions: Sequence[str]) -> dict[str, Type]:
-    """The letters whose subscripts count terms and not components: they follow a recursion, or each term is a vector.
+    """The letters whose subscripts count terms and not components: they follow a recursion, are summed to infinity,
+    or have vectors for terms.
 
     The other letters with the same subscript then go along. Random ones are left to their laws.
     """
@@ -62,6 +72,8 @@ def families(hypotheses: Sequence[str], assertions: Sequence[str]) -> dict[str, 
                 letters |= {match[1], *("ij" if vector and match[1] in "nmN" else "")}
             elif name.stem not in bare and names.is_letter(name.stem):
                 others.append((name.stem, match[1]))
+    endless = {(stem, letter) for stem, letter in _in_series((*hypotheses, *assertions)) if stem not in bare | random}
+    letters |= {letter for _, letter in endless.intersection(others)}
     found = {stem: family() for stem, letter in others if letter in letters} | found
     return {stem + r"_\cdot": kind for stem, kind in found.items() if stem not in ("I", "e")}
 
@@ -71,6 +83,13 @@ def terms(tree: Node, types: Notation) -> Iterator[Node]:
     for part in tree.walk():
         if part.op == "apply" and len(part.args) == 2 and types.get(part.args[0].text, REAL).kind == "family":
             yield part
+
+
+def endless_terms(tree: Node, types: Notation) -> Iterator[Node]:
+    """Those in sums to infinity."""
+    for part in (each for each in tree.walk() if each.op == "sum"):
+        if any(each.text == "inf" for each in part.args[1].walk()):
+            yield from (term for term in terms(part.args[2], types) if part.bound[0] in term.free)
 
 
 def counts(tree: Node, types: Notation) -> set[str]:
@@ -91,7 +110,7 @@ def offset(index: Node) -> tuple[str, int] | None:
     return None
 
 
-def _start(trees: Sequence[Node], types: Notation) -> int:
+def first_place(trees: Sequence[Node], types: Notation) -> int:
     """0 if the formulas have a term or a sum that starts there, and otherwise 1."""
     places = [offset(term.args[1]) for tree in trees for term in terms(tree, types)]
     sums = [part for tree in trees for part in tree.walk() if part.op in BINDERS and any(terms(part, types))]
@@ -112,7 +131,7 @@ def quantified(conclusion: Node, hypotheses: Sequence[Node], types: Notation, in
     types = {name: kind for name, kind in types.items() if name not in inherited}
     if not any(kind.kind == "family" for kind in types.values()):
         return list(hypotheses)
-    start = _start([conclusion, *hypotheses], types)
+    start = first_place([conclusion, *hypotheses], types)
 
     def indices(tree: Node) -> list[str]:
         return sorted({name for term in terms(tree, types) for name in term.args[1].free} & tree.free)

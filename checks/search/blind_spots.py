@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from checks.language.notation import REAL
+from checks.language.sequences import endless_terms
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
 from checks.search.trial import GRANTED, SEARCH_BITS, Trial
@@ -92,6 +93,18 @@ def depends_on_tail(link: Node, statement: Statement) -> str:
     names = set().union(*map(_followed, reached)) - _tame(statement) if reached else set()
     names = names.union(*map(_followed, limits)) & statement.free
     return next((name for name in sorted(names) if statement.notation.get(name, REAL).kind == "function"), "")
+
+
+def depends_on_convergence(link: Node, statement: Statement) -> str:
+    """A sequence from a series, if the link says that something is finite or takes a limit of it.
+
+    Its instances fall like powers or faster, so none is near the border of convergence.
+    """
+    trees = (statement.conclusion, *statement.hypotheses)
+    summed = {term.args[0].text for tree in trees for term in endless_terms(tree, statement.notation)}
+    far = [claim for claim, _ in _claims(link) if INFINITY in claim.args]
+    far += [part for part in link.walk() if part.op in ("limit", "converges")]
+    return min(summed & node("tuple", *far).free, default="").removesuffix(r"_\cdot")
 
 
 def _holds(relation: Node, env: Environment) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts
-from checks.search.blind_spots import INFINITY, coincidences, depends_on_tail
+from checks.search.blind_spots import INFINITY, coincidences, depends_on_convergence, depends_on_tail
 from checks.search.model import Model, Point
 from checks.search.trial import Trial
 from checks.search.witness import Instance, record
@@ -97,7 +97,7 @@ class Tally:
     def _blind_spot(self, link: Node) -> str:
         if not self.automatic:
             return ""
-        if name := depends_on_tail(link, self.statement):
+        if name := depends_on_tail(link, self.statement) or depends_on_convergence(link, self.statement):
             return f"it depends on how {name} behaves far out, which our instances hardly vary"
         if found := next((each for each in self.coincidences if each.crosses), None):
             meeting = f"{latex(found.left)} meets {latex(found.right)}"

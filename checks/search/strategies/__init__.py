@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from checks.language.statement import Statement
 from checks.search.maker import Maker
 from checks.search.model import Model
-from checks.search.strategies import fits, functions, lasso, points, sequences, sets
+from checks.search.strategies import fits, functions, lasso, points, sequences, series, sets
 from checks.search.strategies.probability import densities, offers, ranges, validity
 
 # Of two makers that name one symbol, the earlier has it.
@@ -19,6 +19,7 @@ MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [
     lasso.offer,
     points.offer,
     functions.offer,
+    series.offer,
     sequences.offer,
 ]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly
 
 from checks.values.functions import FUNCTIONS, exp, floor, log, power, sqrt
 from checks.values.numbers import (
@@ -30,7 +30,7 @@ from checks.values.numbers import (
     midpoint,
     reciprocal,
 )
-from checks.values.terms import STEPS, Term, Variable, assembled, at, coefficients, depends, expand
+from checks.values.terms import STEPS, Polynomial, Term, Variable, assembled, at, coefficients, depends, expand
 
 # For each function, the ends of its range, and the arguments at which it takes a value inside that.
 _INVERSES: dict[str, tuple[Number, Number, Callable[[Number], list[Number]]]] = {
@@ -132,7 +132,20 @@ def crossings(value: Number, x: Variable) -> list[Number]:
                 rest = assembled(tuple(pair for pair in monomial if pair[0] is not atom))
                 cleared += factor * rest * power(atom.args[0], (dict(monomial).get(atom, 0) - top) * atom.args[1])
             return crossings(atom.args[0], x) + crossings(cleared, x)
+    for atom in atoms:
+        if atom.op == "pow" and is_exact(atom.args[1]) and atom.args[1] == HALF:
+            return crossings(atom.args[0], x) + crossings(_squared_away(polynomial, atom), x)
     raise Unknown("an equation cannot be solved for its variable")
+
+
+def _squared_away(polynomial: Polynomial, root: Term) -> Number:
+    """A + B sqrt(y) vanishes only where A^2 - B^2 y does."""
+    parts = [ZERO, ZERO]
+    for monomial, factor in polynomial.items():
+        pairs, odd = divmod(dict(monomial).get(root, 0), 2)
+        rest = assembled(tuple(pair for pair in monomial if pair[0] is not root))
+        parts[odd] += factor * rest * power(root.args[0], fmpq(pairs))
+    return parts[0] * parts[0] - parts[1] * parts[1] * root.args[0]
 
 
 def kinks(value: Number, x: Variable) -> list[Number]:

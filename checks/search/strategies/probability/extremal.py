@@ -27,33 +27,22 @@ from checks.values.numbers import (
     compare,
     is_exact,
     is_infinite,
-    is_same,
     midpoint,
     minimum,
 )
-from checks.values.probability.tables import MOST_ROWS, Table, stacked
+from checks.values.probability.tables import MOST_ROWS, Table
 from checks.values.probability.tail_bounds import TailBound
 from checks.values.ranges import range_of
 from checks.values.terms import Variable
 
 # So many atoms of equal mass or, if negative, of masses that halve. With none, the table keeps its own.
 _STEPS = (0, 2, 4, -4, 8, -8, 16, 32, -24)
-JOINT = Choice(("in turn", "equal"))
 _UNKNOWN = sym("the value")
 
 
 def steps_for(copies: int) -> Choice:
     """Few enough for the table of so many independent copies."""
     return Choice(tuple(each for each in _STEPS if each in (0, 2) or abs(each) ** copies <= MOST_ROWS // 4))
-
-
-def as_vector(table: Table, length: int, joint: str) -> Table:
-    """Components that all have this law. They are equal or, if the masses are, they take turns at being large."""
-    (name,), rows = table.names, table.rows
-    turning = joint == "in turn" and all(is_same(mass, rows[0][0]) for mass, _ in rows)
-    shifts = [j * len(rows) // length * turning for j in range(length)]
-    column = [stacked([rows[(k + shift) % len(rows)][1][name] for shift in shifts]) for k in range(len(rows))]
-    return table.with_column(name, column)
 
 
 def staircase(table: Table, steps: int) -> Table:

@@ -20,6 +20,7 @@ from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
 from checks.search.strategies.probability.demands import body_of
 from checks.search.strategies.probability.extremal import staircase, steps_for
 from checks.search.strategies.probability.fitting import Fitting
+from checks.search.strategies.probability.vectors import PARITIES
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Array, Numeric, as_array
 from checks.values.evaluate import evaluate
@@ -76,7 +77,8 @@ def localised(hypothesis: Node, runs: Sequence[str]) -> Node | None:
 @dataclass
 class Factor:
     """The symbols `names` on outcomes of their own. If they are runs of that `length`, it is one component of each,
-    and the others are `identical` copies or else have tables of their own. Copies are independent, unless `coupled`.
+    and the others are `identical` copies or else have tables of their own. Copies are independent, unless they
+    are `coupled` in one of those ways.
 
     With no `most` outcomes, the symbols are functions on the outcomes of all the other factors.
     """
@@ -87,7 +89,7 @@ class Factor:
     length: Node | None = None
     identical: bool = False
     most: int = 0
-    coupled: bool = False
+    coupled: Choice | None = None
     hypotheses: list[Node] = field(default_factory=list)
 
     @property
@@ -188,6 +190,11 @@ class Factor:
                 found[f"{first} pattern"] = _PATTERNS
             elif self.traits.extremal and self.names == [first] and not self._sides(first):
                 found[f"{first} steps"] = lambda values: steps_for(1 if self.coupled else self._copies(values))
+        if self.coupled:
+            found[f"{first} joint"] = self.coupled
+        if self.coupled is PARITIES:
+            found |= {f"{first} outcomes": Choice((2,)), f"{first} chances": Choice(("equal",))}
+            found.pop(f"{first} signs", None)
         return found | {f"{name} values": partial(self._values, name) for name in self.names}
 
     def _entry(self, name: str, raw: Numeric | list[Numeric]) -> Numeric:

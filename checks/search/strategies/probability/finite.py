@@ -15,9 +15,9 @@ from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, substitute
 from checks.search.maker import Values
 from checks.search.spaces import Choice
 from checks.search.strategies.probability.demands import Demands, body_of
-from checks.search.strategies.probability.extremal import JOINT, as_vector
 from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits, size_of
 from checks.search.strategies.probability.independence import Split
+from checks.search.strategies.probability.vectors import PARITIES, TOGETHER, as_vector
 from checks.values.arrays.linear import Numeric, as_array
 from checks.values.evaluate import evaluate
 from checks.values.numbers import ZERO
@@ -79,7 +79,7 @@ class Finite:
     on all the others. With `parity`, three of them that are independent in pairs only are not so together.
 
     With `long`, independent components are copies of one variable, so that there can be any number of them. With
-    `extremal`, tails are as heavy as the hypotheses allow.
+    `extremal`, tails are as heavy as the hypotheses allow. The vector `in_pairs` is independent in pairs only.
     """
 
     def __init__(
@@ -93,8 +93,9 @@ class Finite:
         parity: tuple[str, ...] = (),
         long: bool = False,
         extremal: bool = False,
+        in_pairs: str = "",
     ) -> None:
-        self.types, self.lawless, self.parity = types, lawless, parity
+        self.types, self.lawless, self.parity, self.in_pairs = types, lawless, parity, in_pairs
         self.splits = [each for each in splits if not each.conditional and each.names & lawless]
         properties = [each for each in trees[1:] if each.op == "property" and each.text == "identically distributed"]
         alike = [sorted(each.free & lawless) for each in properties]
@@ -168,8 +169,9 @@ class Finite:
                 factors.append(Factor([name], self.types, self.traits, length, identical))
         for factor in factors:
             shape = self.types[factor.names[0]].shape
-            if self.traits.extremal and len(factor.names) == len(shape) == 1 and not factor.length:
-                factor.length, factor.identical, factor.coupled = shape[0], True, True
+            in_pairs = factor.names[0] == self.in_pairs
+            if len(factor.names) == len(shape) == 1 and (in_pairs or (self.traits.extremal and not factor.length)):
+                factor.length, factor.identical, factor.coupled = shape[0], True, PARITIES if in_pairs else TOGETHER
             wide = len(factor.names) > 1 or any(self.types[name].shape for name in factor.names)
             factor.most = 3 if factor.length or len(factors) + len(self.twins) > 2 else 4 if len(factors) > 1 else 5
             factor.most += 3 * (wide and not factor.length and len(factors) == 1)
@@ -187,7 +189,7 @@ class Finite:
     def parameters(self) -> Parameters:
         found: Parameters = {"width of cells": WIDTH} if self.traits.spread else {}
         for factor in filter(None, (*self.factors, self.rest)):
-            found |= factor.parameters() | ({f"{factor.names[0]} joint": JOINT} if factor.coupled else {})
+            found |= factor.parameters()
         return found | ({"parity": Choice((1, -1))} if self.parity else {})
 
     def blocks(self, values: Values) -> list[Block]:

@@ -14,6 +14,8 @@ from checks.search.strategies.probability.dependent import Dependent
 from checks.search.strategies.probability.independence import together
 from checks.search.strategies.probability.variables import Variables
 
+_MOST_PARITIES = 12
+
 
 def _renamed(maker: Variables, model: str, weight: float) -> Variables:
     maker.model, maker.weight = model, weight
@@ -35,6 +37,16 @@ def _is_about_tails(link: Node) -> bool:
     return node("const", text="inf") in (*link.args, *limits)
 
 
+def _in_pairs(usual: Variables) -> list[str]:
+    """The vectors with no law whose components are said to be unrelated two at a time."""
+    said = (
+        link for link in usual.links if link.op == "property" and link.text in ("pairwise independent", "uncorrelated")
+    )
+    subjects = (each.args[0] if each.op == "slice" else each for link in said for each in link.args[0].args)
+    open_ = usual.lawless.difference(*(split.runs for split in usual.splits if not split.pairwise))
+    return [each.text for each in subjects if each.text in open_ and len(usual.types[each.text].shape) == 1]
+
+
 def offer(statement: Statement) -> Iterator[Maker]:
     full = [each for each in statement.hypotheses if each.op == "property" and each.text == "of positive density"]
     usual = Variables(statement, {name: "logistic" for each in full for name in each.free} if full else {})
@@ -52,6 +64,10 @@ def offer(statement: Statement) -> Iterator[Maker]:
     said = frozenset().union(*(split.names for split in usual.splits if not split.conditional))
     for names in [each for each in triples if (usual.lawless & said).issuperset(each)][:1]:
         yield _renamed(Variables(statement, parity=names), "pairwise independence", 1.0)
+    for name in _in_pairs(usual)[:1]:
+        parities = _renamed(Variables(statement, in_pairs=name), "parities", 0.4)
+        parities.caps = {**parities.caps, **dict.fromkeys(usual.types[name].shape[0].free, _MOST_PARITIES)}
+        yield parities
     if any(bounds_a_tail(link) and link.free & usual.lawless for link in usual.links):
         yield _renamed(Variables(statement, extremal=True), "extremal tails", 0.5)
     sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
