@@ -8,10 +8,13 @@ from checks.language import prose
 from checks.language.declarations import names_in
 from checks.language.names import Name
 from checks.language.notation import REAL, Notation
+from checks.language.phrases import Trait
 from checks.language.printer import latex
+from checks.language.tokens import canonical
 from checks.language.tree import Node
 from checks.language.typecheck import ARRAYS, known_type
 from checks.language.usage.randomness import AVERAGES
+from checks.language.vocabulary.functions import MODULUS
 from checks.language.vocabulary.word import Word
 
 # What some authors mean besides, of the subject @, of the statement's function #, or of the two sides of a matrix.
@@ -67,6 +70,17 @@ def _other_meaning(word: Word, name: Name, several: bool, types: Notation, concl
     return ""
 
 
+def _refuse_smoother(trait: Trait, texts: Sequence[str]) -> None:
+    """Above 1, a Hölder exponent speaks of derivatives, and authors differ on which."""
+    if trait.words[0].means == MODULUS:
+        exponent = canonical(prose.parameters_of(trait)[0])
+        bounded = rf"(?<![-+/]){re.escape(exponent)}((\\le|<)1(?![0-9.])|\\in[(\[]0,1[)\]])"
+        if not re.fullmatch(r"1|0?\.[0-9]+|1/[0-9]+|\\frac\{?1\}?\{?[2-9]\}?", exponent) and not any(
+            re.search(bounded, canonical(text)) for text in texts
+        ):
+            raise ReadError(rf"Hölder is read for an exponent up to 1; add `{exponent}\le1`, or give a formula")
+
+
 def refuse_ambiguous(texts: Sequence[str], types: Notation, conclusion: Node) -> None:
     for entry in (part.args[0] for part in conclusion.walk() if part.op == "transpose" and part.args[0].op == "index"):
         if (known_type(entry, types) or REAL).kind not in ARRAYS and len(entry.args) == 2:
@@ -78,6 +92,7 @@ def refuse_ambiguous(texts: Sequence[str], types: Notation, conclusion: Node) ->
     for clause in (clause for text in texts for clause in prose.sentence(text).clauses()):
         subjects = _subjects(clause)
         for trait in clause.description.traits if clause.description else ():
+            _refuse_smoother(trait, texts)
             for name in subjects:
                 if message := _other_meaning(trait.words[0], name, len(subjects) > 1, types, conclusion):
                     raise ReadError(message)

@@ -19,6 +19,7 @@ from checks.language.phrases import Description, Trait, described
 from checks.language.tokens import outside, pairs, tokenize
 from checks.language.tree import Node, conjunction, conjuncts, node, num, rewrite, substitute, sym
 from checks.language.typecheck import type_of
+from checks.language.vocabulary.functions import MODULUS
 from checks.language.vocabulary.word import Word
 
 _WORDS = re.compile(r"\\(?:text(?:rm|it|up|normal)?|mbox)\s*\{((?:[^{}]|\{[^{}]*\})*)\}|\\mathrm\s*\{(i\.?i\.?d\.?)\}")
@@ -274,8 +275,18 @@ def _member_kind(subject: Node, notation: Notation) -> Type:
     return type_of(subject, notation)
 
 
+def parameters_of(trait: Trait) -> Sequence[str]:
+    """A Hölder exponent and its constant may come as a pair, in which a capital is the constant."""
+    if trait.words[0].means != MODULUS or trait.parameters[1:]:
+        return trait.parameters
+    pair = items(re.sub(r"^(\\left)?\(|(\\right)?\)$", "", trait.parameters[0]))
+    if len(pair) != 2:
+        raise ReadError(r"a Hölder function needs its constant, as in f\text{ is }(\alpha,L)\text{-Hölder}")
+    return sorted(pair, key=names.is_capital)
+
+
 def _asserted(trait: Trait, subjects: Sequence[Node], notation: Notation) -> Iterator[Node]:
-    parameters = [parse(text, notation) for text in trait.parameters]
+    parameters = [parse(text, notation) for text in parameters_of(trait)]
     word = trait.word(_member_kind(subjects[0], notation) if subjects else None)
     if word.joint:
         members = [*(_as_run(subject, notation) for subject in subjects), *parameters]

@@ -107,6 +107,21 @@ def depends_on_convergence(link: Node, statement: Statement) -> str:
     return min(summed & node("tuple", *far).free, default="").removesuffix(r"_\cdot")
 
 
+def moduli(statement: Statement) -> list[Node]:
+    """The hypotheses that bound a function at all pairs of points by a fractional power of their distance.
+
+    Splines that happen to meet one are far smoother than it allows.
+    """
+
+    def is_rough(part: Node) -> bool:
+        fractional = part.op == "sqrt" or (part.op == "pow" and not part.args[1].text.isdecimal())
+        return fractional and part.args[0].op in ("abs", "norm")
+
+    functions = {name for name in statement.free if statement.notation.get(name, REAL).kind == "function"}
+    pairs = (each for each in statement.hypotheses if each.op == "forall" and each.bound[1:] and each.free & functions)
+    return [each for each in pairs if any(is_rough(part) and part.free >= {*each.bound} for part in each.walk())]
+
+
 def _holds(relation: Node, env: Environment) -> bool:
     with suppress(Undefined, Unknown), precision(SEARCH_BITS), allowance(2000):
         return judge(relation, env).true

@@ -7,9 +7,9 @@ from typing import Literal
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts
-from checks.search.blind_spots import INFINITY, coincidences, depends_on_convergence, depends_on_tail
+from checks.search.blind_spots import INFINITY, coincidences, depends_on_convergence, depends_on_tail, moduli
 from checks.search.model import Model, Point
-from checks.search.trial import Trial
+from checks.search.trial import GRANTED, Trial
 from checks.search.witness import Instance, record
 from checks.values.judgement import OPEN
 
@@ -56,7 +56,7 @@ class Tally:
     automatic: bool = True
 
     def __post_init__(self) -> None:
-        self.coincidences = coincidences(self.statement)
+        self.coincidences, self.moduli = coincidences(self.statement), moduli(self.statement)
 
     def add(self, model: Model, point: Point, trial: Trial) -> None:
         self.tried += 1
@@ -69,6 +69,7 @@ class Tally:
             self.undefined = self.undefined or (model, point, trial)
         elif trial.status == "judged":
             self.met += 1
+            self.moduli = [each for each in self.moduli if each not in (GRANTED.of(trial.env) or ())]
             self.computed.add(model.name)
             for k, link in enumerate(trial.links):
                 if link.holds and not link.trivial:
@@ -99,6 +100,8 @@ class Tally:
             return ""
         if name := depends_on_tail(link, self.statement) or depends_on_convergence(link, self.statement):
             return f"it depends on how {name} behaves far out, which our instances hardly vary"
+        if self.moduli:
+            return f"we cannot build functions that are as rough as {latex(self.moduli[0])} allows, with the rest"
         if found := next((each for each in self.coincidences if each.crosses), None):
             meeting = f"{latex(found.left)} meets {latex(found.right)}"
             return (

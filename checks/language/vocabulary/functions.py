@@ -5,6 +5,8 @@ from checks.language.vocabulary.word import Word
 
 FUNCTION = function()
 _CONSTANT = "( with (lipschitz )?(constant|parameter|modulus) #)?"
+_HOLDER = "h(ö|oe| ?o ?)lder( continuous)?"
+MODULUS = r"\forall\xi,\zeta:|x(\xi)-x(\zeta)|\le z|\xi-\zeta|^y"
 _GLOBAL = "(unique )?(global )?"
 
 WORDS = [
@@ -27,6 +29,9 @@ WORDS = [
     Word(f"(# )?lipschitz( continuous)?{_CONSTANT}", FUNCTION, "lipschitz", positive=True),
     Word("# lipschitz( continuous)? hessians?", FUNCTION, "lipschitz hessian", positive=True),
     Word("# contracti(on|ve)|contraction with (constant|factor|modulus) #", FUNCTION, "lipschitz", also="0<y<1"),
+    Word(f"# {_HOLDER}", FUNCTION, means=MODULUS),
+    Word(f"# {_HOLDER} with (constant|parameter) #", FUNCTION, means=MODULUS),
+    Word(f"{_HOLDER} (with|of) (exponent|order) # (and|with) constant #", FUNCTION, means=MODULUS),
     Word("non ?expansive", FUNCTION, "nonexpansive"),
     Word("(monoton(e|ically) )?non ?decreasing", FUNCTION, "nondecreasing"),
     Word("(monoton(e|ically) )?non ?increasing", FUNCTION, "nonincreasing"),

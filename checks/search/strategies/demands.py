@@ -17,7 +17,9 @@ from checks.language.typecheck import known_type, member_type
 
 # As smooth as a polynomial, and smoother than any spline.
 ANALYTIC = 6
-_ZERO, _ONE = num(0), num(1)
+# What stands in for a bound that is said to exist but is not named: mostly, and where its size may matter.
+MODEST, LARGE = 10, 10**6
+_ZERO = num(0)
 # These belong to a random variable.
 _OF_A_LAW = re.compile(r"[fFpMG]_(\{?[A-Z].*)")
 _SMOOTHNESS = {"continuous": 0, "differentiable": 1, "twice differentiable": 2, "infinitely differentiable": ANALYTIC}
@@ -68,6 +70,7 @@ class Demands:
     name: str
     arguments: list[Type]
     value: Type
+    unnamed: int = MODEST
     qualities: set[str] = field(default_factory=set)
     limits: tuple[Limits, ...] = field(default_factory=lambda: tuple(Limits() for _ in range(4)))
     smoothness: int = -1
@@ -92,11 +95,11 @@ class Demands:
         self.qualities.add(quality)
         self.smoothness = max(self.smoothness, _SMOOTHNESS.get(quality, -1))
         if quality in _SIZES:
-            self.limits[_SIZES[quality]].sizes.append(bound or (_ONE if quality == "nonexpansive" else num(10)))
+            self.limits[_SIZES[quality]].sizes.append(bound or num(1 if quality == "nonexpansive" else self.unnamed))
         elif quality in _SIGNS:
             order, side, strict = _SIGNS[quality]
             end = node("neg", bound) if bound and quality == "strongly concave" else bound
-            self.limits[order].ends[side].append(end or (num(20 * side - 10) if "bounded" in quality else _ZERO))
+            self.limits[order].ends[side].append(end or num((2 * side - 1) * self.unnamed * ("bounded" in quality)))
             self.limits[order].strict[side] |= strict and not bound
 
     def _maps(self, hypothesis: Node) -> None:
@@ -196,7 +199,7 @@ def as_one(statement: Statement) -> tuple[Statement, dict[str, list[Node]]]:
     return Statement(conclusion, tuple(hypotheses), {**statement.notation, **lists}, statement.constants), shared
 
 
-def demands_of(statement: Statement) -> Iterator[Demands]:
+def demands_of(statement: Statement, unnamed: int = MODEST) -> Iterator[Demands]:
     """For each function that nothing defines, and of which nothing is said that another module has to meet."""
     links = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
     said = [(link.text, {each.text for each in link.args[0].args}) for link in links if link.op == "property"]
@@ -213,7 +216,7 @@ def demands_of(statement: Statement) -> Iterator[Demands]:
         ):
             continue
         if all(quality in _KNOWN for quality, subjects in said if name in subjects):
-            demands = Demands(name, _arguments(name, statement), kind.item or REAL)
+            demands = Demands(name, _arguments(name, statement), kind.item or REAL, unnamed)
             for link in links:
                 demands.learn(link)
             for tree in (statement.conclusion, *links):

@@ -22,7 +22,7 @@ from checks.language.typecheck import SCALARS
 from checks.search.choices import Draw, pick
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Several, Space
-from checks.search.strategies.demands import ANALYTIC, Demands, as_one, demands_of
+from checks.search.strategies.demands import ANALYTIC, LARGE, Demands, as_one, demands_of
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, evaluate, evaluate_number, judge
@@ -336,9 +336,11 @@ def offer(statement: Statement) -> Iterator[Maker]:
     }
     make = partial(_makers, growing=bool(statement.constants), steps=lengths)
     strict = any(link.op in ("lt", "gt", "ne", "prec", "succ") for link in conjuncts(statement.conclusion))
-    for demands in demands_of(single):
+    for demands, large in zip(demands_of(single), demands_of(single, LARGE), strict=True):
         if demands.name not in lists:
             yield from make(demands)
+            if large.limits != demands.limits and large.value.kind in SCALARS:
+                yield _Splines(large, "functions with large bounds")
             stalls = strict and demands.value.kind in SCALARS
             orders = (k for k in (1, 2) if k <= demands.smoothness and any(demands.limits[k].strict))
             yield from (_Stalling(demands, order) for order in orders if stalls)

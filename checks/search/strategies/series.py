@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 
 from flint import fmpq
 
-from checks.language.printer import latex
 from checks.language.sequences import counts, endless_terms, first_place, terms
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, node, num, replaced, substitute, sym
 from checks.search.algebra import degree
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space, rounded
-from checks.values.arrays.linear import describe
-from checks.values.evaluate import Closure, Environment, Value, evaluate, evaluate_number
+from checks.search.strategies.formulas import LONG, Written, number, shortened
+from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.functions import log, power
 from checks.values.numbers import (
     GREATER,
     ONE,
     Number,
     Undefined,
-    ball,
     compare,
     is_exact,
     is_infinite,
@@ -31,10 +27,8 @@ from checks.values.numbers import (
     is_zero,
     midpoint,
 )
-from checks.values.protocols import of_kind
 
-_PLACE, _SIZE = sym("j"), sym(r"\varkappa")
-_SHORT = 40
+_PLACE = sym("j")
 _SHARE, _UNDER = Real(0, 1, "(]", decades=2), fmpq(199, 200)
 _FURTHEST, _LISTED, _LIST = 60, 3, "a list, then a power"
 _FORMS = ("one term", "first terms", "a power", "a power, cut off", "geometric", "one term", "alternating", _LIST)
@@ -43,37 +37,25 @@ _SHARES = ("all terms", "first terms", "one term", "all terms", "a power", _LIST
 _POWERS = Choice(tuple(fmpq(k, 4) for k in (4, 8, 2, 3, 6, 12, 1, 5, 16, 24)))
 
 
-@dataclass(frozen=True, eq=False)
-class _Written(Closure):
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
-
-
-def _number(value: fmpq | int) -> Node:
-    return num(Fraction(int(fmpq(value).p), int(fmpq(value).q)))
-
-
 def _factors(form: str, place: Node, fall: fmpq, end: int) -> Iterator[Node]:
     """The `place` counts from 1."""
     if form == "alternating":
-        yield node("pow", _number(-1), place)
+        yield node("pow", number(-1), place)
     if form in ("a power", "a power, cut off", "alternating"):
-        yield node("pow", place, _number(-fall))
+        yield node("pow", place, number(-fall))
     if form == "geometric":
-        yield node("pow", _number(1 / (1 + fall)), place)
+        yield node("pow", number(1 / (1 + fall)), place)
     if form in ("one term", "first terms", "a power, cut off"):
-        yield node("indicator", node("eq" if form == "one term" else "le", place, _number(end)))
+        yield node("indicator", node("eq" if form == "one term" else "le", place, number(end)))
 
 
 def _listed(entries: Sequence[fmpq], place: Node, fall: fmpq) -> Node:
     """Any first terms, and the last of them falls off as a power."""
     first = [
-        node("mul", _number(x), node("indicator", node("eq", place, num(k)))) for k, x in enumerate(entries[:-1], 1)
+        node("mul", number(x), node("indicator", node("eq", place, num(k)))) for k, x in enumerate(entries[:-1], 1)
     ]
     later = node("indicator", node("ge", place, num(len(entries))))
-    return node("add", *first, node("mul", _number(entries[-1]), node("pow", place, _number(-fall)), later))
+    return node("add", *first, node("mul", number(entries[-1]), node("pow", place, number(-fall)), later))
 
 
 def _limits(name: str, statement: Statement) -> Iterator[tuple[str, Node]]:
@@ -110,8 +92,8 @@ def _fitted(budget: Node, env: Environment, sized: Callable[[Number], Value], na
 def _is_homogeneous(budget: Node, name: str) -> bool:
     """Of a whole degree, which the fit then has exactly."""
     term = node("apply", sym(name), sym(budget.args[0].bound[0]))
-    found = degree(replaced(budget.args[0].args[2], term, _SIZE), _SIZE.text)
-    plain = name not in replaced(budget.args[0].args[2], term, _SIZE).free
+    found = degree(replaced(budget.args[0].args[2], term, LONG), LONG.text)
+    plain = name not in replaced(budget.args[0].args[2], term, LONG).free
     return plain and found is not None and not found.free and is_whole(evaluate(found, {}))
 
 
@@ -143,9 +125,10 @@ class _Series(Maker):
         listed = [_listed(values.point[f"{name} list"], place, fall)] if form == _LIST else []
         factors = [*above, *listed, *_factors(form, place, fall, end)]
 
-        def sized(size: Number) -> Closure:
-            formula = node("lambda", node("tuple", _PLACE), node("mul", _SIZE, *factors))
-            return of_kind(evaluate(formula, {**env, _SIZE.text: size}), Closure)
+        def sized(size: Number) -> Value:
+            parts = [*[shortened(size)] * (not is_zero(size - 1)), *factors] or [num(1)]
+            body = node("mul", *parts) if parts[1:] else parts[0]
+            return Written.of(_PLACE, body, f"{name.partition('_')[0]}_j", size, env)
 
         if budget := self.budgets.get(name):
             full = _fitted(budget, env, sized, name)
@@ -153,10 +136,7 @@ class _Series(Maker):
                 full if budget.op == "eq" else size * (full if is_exact(full) else rounded(midpoint(full) * _UNDER, 3))
             )
             values.granted += [budget] * (budget.op == "eq" and _is_homogeneous(budget, name))
-        short = is_exact(size) and fmpq(size).height_bits() < _SHORT
-        shown = [*[_number(size) if short else _SIZE] * (not is_zero(size - 1)), *factors] or [num(1)]
-        text = f"given by ${name.partition('_')[0]}_j={latex(node('mul', *shown) if shown[1:] else shown[0])}$"
-        return _Written(sized(size), text if short else f"{text} with ${_SIZE.text}$ ≈ {describe(ball(size))}")
+        return sized(size)
 
     def build(self, values: Values) -> Environment:
         return {name: self._sequence(name, values) for name in self.names}
