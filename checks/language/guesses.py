@@ -143,7 +143,10 @@ class _Guesses:
             yield from self._with(question, rf"{name}\text{{ is a matrix}}", passing=True)
 
     def functions(self) -> Iterator[Rival]:
-        for name in sorted(self.guessed & self.read.free):
+        integrated = (
+            each.args[0].free for each in self.hypotheses if each.op == "eq" and each.args[0].op == "integral"
+        )
+        for name in sorted((self.guessed & self.read.free).difference(*integrated)):
             if self.types[name].kind == "function" and (letter(name) not in _ANY_FUNCTION or "^" in name):
                 question = rf"is `{name}` any function? Define it, or add `{name}\text{{ is a function}}`"
                 yield Rival(question, refutation=True)

@@ -34,7 +34,7 @@ _LONG = {"matrix": 10, "vector": 150}
 _FAR = {_LONG["matrix"]: 24, _LONG["vector"]: 4800}
 # These cost too much on large matrices.
 _COSTLY = frozenset({"derivative", "prime", "limit", "integral", "sim", "kron", "sup", "inf", "expm", "logm"})
-_ALONE = "nothing"
+_ALONE, _ALTERNATING = "nothing", "none, with alternating signs"
 
 
 class _Builder:
@@ -150,7 +150,7 @@ class _Builder:
             shape.traits.add("any rank")
         sizes = list(step.kind.shape)
         if self.long:
-            self.parameters[f"{name} decay"] = Choice((ZERO,) * 3 + (HALF, ONE, 2 * ONE))
+            self.parameters[f"{name} decay"] = Choice((ZERO,) * 3 + (HALF, ONE, 2 * ONE, -ONE, _ALTERNATING))
             self.parameters[f"{name} head"] = self._dependent(
                 sizes, name, lambda v: Integer(1, self._sizes(step, v)[0])
             )
@@ -272,13 +272,23 @@ def _made(maker: Maker, values: Values) -> Environment:
 
 
 def _patterned(
-    sizes: tuple[int, ...], head: int, decay: fmpq, first: fmpq, later: fmpq, off: fmpq = ZERO
+    sizes: tuple[int, ...], head: int, decay: fmpq | str, first: fmpq, later: fmpq, off: fmpq = ZERO
 ) -> linear.Array:
-    """A vector, or a matrix's diagonal, of one value and then another, times a falling power of the place."""
-    line = [(first if k < head else later) * rounded((k + 1) ** -float(decay), 3) for k in range(min(sizes))]
+    """A vector, or a matrix's diagonal, of one value and then another, times a power of the place or of -1."""
+
+    def factor(k: int) -> fmpq:
+        return (-ONE) ** k if isinstance(decay, str) else rounded((k + 1) ** -float(decay), 3)
+
+    line = [(first if k < head else later) * factor(k) for k in range(min(sizes))]
     result = np.full(sizes, off, dtype=object)
     result[np.diag_indices(min(sizes), len(sizes))] = line
     return result
+
+
+def _is_over_entries(tree: Node) -> bool:
+    if tree.op not in ("sup", "inf"):
+        return False
+    return {each.text for part in tree.walk() if part.op == "index" for each in part.args[1:]} >= {*tree.bound}
 
 
 def _apart(makers: Sequence[Maker]) -> list[Maker]:
@@ -298,7 +308,8 @@ def automatic_models(statement: Statement) -> list[Model]:
     weight = min([2.5 if plain else 4.0, *(maker.most_weight for maker in usual)])
     models = [Model("free values", small.parameters, small.build, weight)]
     matrices = any(step.kind.kind == "matrix" for step in small.steps.values())
-    ops = {part.op for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()}
+    parts = (part for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk())
+    ops = {part.op for part in parts if not _is_over_entries(part)}
     costly = matrices and (ops & _COSTLY or any(shape.equations for shape in small.shapes.values()))
     enlarged = [large for maker in usual if (large := maker.enlarged())]
     if not costly and len(enlarged) == len(usual):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from checks.language.statement import Statement
 from checks.search.maker import Maker
 from checks.search.model import Model
-from checks.search.strategies import cusps, fits, functions, lasso, points, sequences, series, sets
+from checks.search.strategies import bumps, cusps, fits, functions, lasso, points, sequences, series, sets
 from checks.search.strategies.probability import densities, offers, ranges, validity
 
 # Of two makers that name one symbol, the earlier has it.
@@ -20,6 +20,7 @@ MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [
     points.offer,
     cusps.offer,
     functions.offer,
+    bumps.offer,
     series.offer,
     sequences.offer,
 ]

@@ -14,6 +14,7 @@ from checks.language.sequences import terms
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import known_type, member_type
+from checks.search.strategies.moments import equations_on
 
 # As smooth as a polynomial, and smoother than any spline.
 ANALYTIC = 6
@@ -64,7 +65,8 @@ class Limits:
 class Demands:
     """`limits` are for the value and three derivatives. `smoothness` is -1 if it may jump.
 
-    `optimum` is 1 if it has to have a minimum, and -1 for a maximum. `anchors` are its values or slopes at points.
+    `optimum` is 1 if it has to have a minimum, and -1 for a maximum. `anchors` are its values or slopes at points,
+    and `equations` give its integrals.
     """
 
     name: str
@@ -77,6 +79,7 @@ class Demands:
     optimum: int = 0
     listed: tuple[Node, ...] = ()
     anchors: list[tuple[int, tuple[Node, ...], Node]] = field(default_factory=list)
+    equations: list[Node] = field(default_factory=list)
     decays: bool = False
     granted: list[Node] = field(default_factory=list)
 
@@ -90,6 +93,7 @@ class Demands:
         yield from (tree for each in self.limits for tree in (*each.ends[0], *each.ends[1], *each.sizes))
         yield from (tree for _, point, value in self.anchors for tree in (*point, value))
         yield from self.listed
+        yield from (sym(name) for each in self.equations for name in each.free - {self.name})
 
     def add(self, quality: str, bound: Node | None = None) -> None:
         self.qualities.add(quality)
@@ -222,4 +226,5 @@ def demands_of(statement: Statement, unnamed: int = MODEST) -> Iterator[Demands]
             for tree in (statement.conclusion, *links):
                 demands.observe(tree)
             demands.decays &= not densities
+            demands.equations += equations_on(name, links)
             yield demands

@@ -23,6 +23,7 @@ from checks.search.choices import Draw, pick
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Several, Space
 from checks.search.strategies.demands import ANALYTIC, LARGE, Demands, as_one, demands_of
+from checks.search.strategies.moments import corrected, normalised
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, evaluate, evaluate_number, judge
@@ -69,7 +70,7 @@ _MEMBERS = 3
 _LEAST = fmpq(1, 4)
 
 
-class _Function(Maker):
+class Function(Maker):
     def __init__(self, demands: Demands) -> None:
         self.demands, self.names, self.granted = demands, (demands.name,), tuple(demands.granted)
         self.needs = frozenset().union(*(tree.free for tree in demands.trees()))
@@ -86,7 +87,10 @@ class _Function(Maker):
     def named(self, spaces: Spaces) -> Spaces:
         return {f"{self.demands.name} {word}": space for word, space in spaces.items()}
 
-    def anchored(self, function: Polynomial | Ridges | Warp, values: Values) -> Explicit:
+    def fitted(self, function: Polynomial | Ridges | Warp, values: Values) -> Explicit:
+        return normalised(self._anchored(function, values), self.demands.name, self.demands.equations, values)
+
+    def _anchored(self, function: Polynomial | Ridges | Warp, values: Values) -> Explicit:
         """Tilted and shifted to the slope and the value that the hypotheses give it at a point."""
         for order, point, wanted in sorted(self.demands.anchors, key=lambda anchor: -anchor[0]):
             *arguments, target = (evaluate(tree, values.of([tree])) for tree in (*point, wanted))
@@ -99,7 +103,7 @@ class _Function(Maker):
         return function
 
 
-class _Polynomials(_Function):
+class _Polynomials(Function):
     @staticmethod
     def suits(demands: Demands) -> bool:
         value, *slopes = demands.limits
@@ -129,10 +133,12 @@ class _Polynomials(_Function):
             Polynomial(list(zip(row, exponents, strict=True)), floor=floor, damped=self.demands.decays)
             for row in self.drawn(values, "coefficients")
         ]
-        return {self.demands.name: Stack(parts, shape) if shape else self.anchored(parts[0], values)}
+        if not shape:
+            parts[0] = corrected(parts[0], exponents, self.demands.name, self.demands.equations, values)
+        return {self.demands.name: Stack(parts, shape) if shape else self.fitted(parts[0], values)}
 
 
-class _Splines(_Function):
+class _Splines(Function):
     """Along a family, a `plain` one, which is one piece on a line, can flatten, and a `narrow` one can steepen."""
 
     def __init__(self, demands: Demands, model: str = "", *, plain: bool = False, narrow: bool = False) -> None:
@@ -258,11 +264,11 @@ class _Splines(_Function):
         if self.demands.value.kind == "vector":
             outer = reflection(self.drawn(values, "outer turn") or [ZERO])
             warp = Warp(splines, frame, frame if "monotone" in self.demands.qualities else outer)
-            return {self.demands.name: self.anchored(warp, values)}
-        return {self.demands.name: self.anchored(Ridges(splines, frame), values)}
+            return {self.demands.name: self.fitted(warp, values)}
+        return {self.demands.name: self.fitted(Ridges(splines, frame), values)}
 
 
-class _Stalling(_Function):
+class _Stalling(Function):
     """Its derivative of that `order` is |x| or -|x|: it rises or bends strictly, but not at zero."""
 
     model, weight = "functions that stall at a point", 0.2
@@ -293,7 +299,7 @@ def _eased(
 class _Several(Maker):
     """A list of functions that repeats. Each is asked for the properties that the `hypotheses` give to all."""
 
-    def __init__(self, name: str, members: Sequence[_Function], hypotheses: Sequence[Node], counts: set[str]) -> None:
+    def __init__(self, name: str, members: Sequence[Function], hypotheses: Sequence[Node], counts: set[str]) -> None:
         self.names, self.members, self.hypotheses = (name,), members, hypotheses
         self.needs, self.model, self.weight = members[0].needs, members[0].model, members[0].weight
         self.caps = dict.fromkeys(counts, _MEMBERS + 1) | dict(members[0].caps)
@@ -311,7 +317,7 @@ class _Several(Maker):
         return made
 
 
-def _makers(demands: Demands, *, growing: bool, steps: set[str]) -> Iterator[_Function]:
+def _makers(demands: Demands, *, growing: bool, steps: set[str]) -> Iterator[Function]:
     """With a constant to defeat, the `steps` of a recursion grow on plain functions, and stay few on the others."""
     onto_itself = [kind.shape for kind in demands.arguments] == [demands.value.shape] and len(demands.value.shape) == 1
     if demands.value.kind not in SCALARS and not onto_itself:

@@ -1,6 +1,7 @@
 """Cutting the line into cells on which a term has no kink and no jump."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -31,6 +32,7 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.terms import STEPS, Polynomial, Term, Variable, assembled, at, coefficients, depends, expand
+from checks.values.work import spend
 
 # For each function, the ends of its range, and the arguments at which it takes a value inside that.
 _INVERSES: dict[str, tuple[Number, Number, Callable[[Number], list[Number]]]] = {
@@ -45,6 +47,7 @@ _INVERSES: dict[str, tuple[Number, Number, Callable[[Number], list[Number]]]] = 
 }
 # What these are where their argument is zero, as it may be on a whole stretch.
 _AT_ZERO = {"eq": (ONE,), "sign": (ZERO,)}
+_FEW_KINKS = 4
 _ENTIRE = frozenset({"add", "mul", "exp", "sin", "cos", "sinh", "cosh", "tanh", "arctan", "Phi"})
 
 
@@ -112,6 +115,10 @@ def crossings(value: Number, x: Variable) -> list[Number]:
         return polynomial_roots(factors)
     polynomial = expand(value, x)
     atoms = list(dict.fromkeys(atom for monomial in polynomial for atom, _ in monomial))
+    spend(len(polynomial))
+    if sum(bool(branches(atom)) for atom in atoms) > _FEW_KINKS and value.variables == {x}:
+        with suppress(Imprecise):
+            return _cell_by_cell(value, x)
     for atom in atoms:
         if found := branches(atom):
             cases = [value.at({x: x}, {atom: formula}) for formula in (*found[1], *_AT_ZERO.get(atom.op, ()))]
@@ -136,6 +143,18 @@ def crossings(value: Number, x: Variable) -> list[Number]:
         if atom.op == "pow" and is_exact(atom.args[1]) and atom.args[1] == HALF:
             return crossings(atom.args[0], x) + crossings(_squared_away(polynomial, atom), x)
     raise Unknown("an equation cannot be solved for its variable")
+
+
+def _cell_by_cell(value: Number, x: Variable) -> list[Number]:
+    """To go through the cases of each kink would double the work with every one."""
+    points, found = kinks(value, x), list[Number]()
+    ends = [*dict.fromkeys(filter(is_exact, points)), *(point for point in points if not is_exact(point))]
+    for cell in cut(-INFINITY, INFINITY, ends):
+        if cell.probe is None:
+            raise Imprecise("two points are too close to tell apart")
+        roots = crossings(smoothed(value, x, cell.probe), x)
+        found += [each for each in roots if compare(each, cell.low) & GREATER and compare(each, cell.high) & LESS]
+    return ends + found
 
 
 def _squared_away(polynomial: Polynomial, root: Term) -> Number:

@@ -15,6 +15,7 @@ from checks.values.work import spend
 
 # The exponent of each variable.
 Exponents = tuple[int, ...]
+_DEGREES = {"linear": (1,), "affine": (0, 1), "quadratic": (0, 1, 2)}
 
 
 def monomials(size: int, degree: int) -> list[Exponents]:
@@ -37,7 +38,7 @@ class Polynomial(Explicit):
     ) -> None:
         super().__init__(len(terms[0][1]))
         self.terms = [(factor, exponents) for factor, exponents in terms if not is_zero(factor)]
-        self.floor, self.damped = floor, damped
+        self.floor, self.damped, self.scale = floor, damped, ONE
 
     def at(self, point: Sequence[Number]) -> Number:
         spend(2 * len(self.terms))
@@ -46,6 +47,7 @@ class Polynomial(Explicit):
             powers = (power(x, count) for x, count in zip(point, exponents, strict=True) if count)
             total = total + math.prod(powers, start=factor)
         total = total if self.floor is None else self.floor + power(total, 2)
+        total = total * self.scale
         return total * exp(-sum((power(x, 2) for x in point), ZERO)) if self.damped else total
 
     def tilted(self, constant: Number, slopes: Sequence[Number]) -> Polynomial:
@@ -55,9 +57,16 @@ class Polynomial(Explicit):
             terms[exponents] = terms.get(exponents, ZERO) + factor
         return Polynomial([(factor, each) for each, factor in terms.items()], floor=self.floor, damped=self.damped)
 
+    def times(self, factor: Number) -> Polynomial:
+        """The factor is positive."""
+        product = Polynomial(self.terms or [(ZERO, (0,) * self.size)], floor=self.floor, damped=self.damped)
+        product.scale = self.scale * factor
+        return product
+
     def formula_in(self, variables: Sequence[str]) -> str:
         text = combination((factor, "".join(map(raised, variables, exponents))) for factor, exponents in self.terms)
         text = text if self.floor is None else combination([(self.floor, ""), (ONE, f"({text})²")])
+        text = text if is_zero(self.scale - 1) else combination([(self.scale, f"({text})")])
         return f"({text}) exp({combination((-ONE, raised(x, 2)) for x in variables)})" if self.damped else text
 
     def has(self, quality: str, *parameters: Number) -> bool | None:
@@ -65,6 +74,9 @@ class Polynomial(Explicit):
             return (self.floor is not None and self.floor > 0) or None
         if quality in ("even", "odd"):
             return (self.floor is None and all(sum(each) % 2 == (quality == "odd") for _, each in self.terms)) or None
+        if quality in _DEGREES:
+            plain = self.floor is None and not self.damped
+            return (plain and all(sum(each) in _DEGREES[quality] for _, each in self.terms)) or None
         return quality == "continuous" or quality.endswith("differentiable") or None
 
 

@@ -19,6 +19,7 @@ from checks.values.probability.tables import Table
 EXPONENTIAL = r"\mathbb P(X\ge a+bt)\le e^{-t}\text{ for all }t>0"
 BOUNDED = [r"\mathbb EX_i=0", r"|X_i|\le1"]
 ELLIPSOID = r"\sum_{j=1}^\infty j^4\theta_j^2\le1"
+MASS = r"\int_{-1}^1K(u)du=1"
 HOLDER = [r"f\text{ is }(\alpha,L)\text{-Hölder}", r"0<\alpha\le1"]
 TWINS = {
     "a mean from a tail": (r"\mathbb EX\le a+#b", "", "0.6", [EXPONENTIAL, "a,b>0"]),
@@ -61,15 +62,38 @@ TWINS = {
         "",
         [r"\sum_iw_i=1", r"|x_i-x|\le h", r"f\text{ is }L\text{-Lipschitz}"],
     ),
+    "a dimension": (r"\mathbb E\langle\mathbf 1,X\rangle^2\le#d", "d", "5", [r"X\in\mathbb R^d", r"|X_i|\le1"]),
+    "one at a time": (r"\mathbb E\max_iX_i\le#", r"\sqrt n", "3", [r"\mathbb EX_i=0", r"\Var(X_i)\le1"]),
+    "a kernel": (r"\int_{-1}^1K(u)^2du#", r"\ge1/2", r"\le1", [MASS, r"K\text{ is nonnegative}"]),
+    "a kernel's order": (
+        r"\int_{-1}^1K(u)u^{#}du=0",
+        "1",
+        "2",
+        [MASS, r"\int_{-1}^1uK(u)du=0"],
+    ),
+    "a bump": (r"\int_0^1f(x)^2dx\ge#|f(1/2)|^3", r"\frac23", "", [r"f\text{ is 1-Lipschitz}", r"|f(1/2)|\le1/2"]),
+    "teeth": (r"|\frac1n\sum_{i=1}^nf(i/n)-\int_0^1f(x)dx|\le#", "2", "5/n", [r"f\text{ is bounded by }1"]),
+    "slopes": (r"\int_0^1|f'(x)|dx#\sup_{x\in[0,1]}|f(x)|", r"+|f(0)|\ge", r"\le4", [r"f\text{ is differentiable}"]),
+    "alternating entries": (r"\sum_{i=1}^{n-1}|x_{i+1}-x_i|\le#\|x\|_\infty", "2n", "10", []),
+    "the largest entry": (r"\|A\|_{op}\le#\max_{i,j}|A_{ij}|", "n", r"2\sqrt n", [r"A\in\mathbb R^{n\times n}"]),
     "a bound with no name": (r"f(x)\le#", r"\sup_yf(y)", "100", [r"f\text{ is bounded}"]),
 }
-SPECIAL = ("extremal tails", "parities", "functions with large bounds")
+SPECIAL = (
+    "extremal tails",
+    "parities",
+    "functions with large bounds",
+    "bumps and teeth",
+    "long vectors",
+    "large dimensions",
+)
 
 
 def read(claim, given):
+    """A special model comes first, which spares the time of a fruitless search in the usual one."""
     statement = read_statement(claim, given)
     models = automatic_models(statement)
-    return statement, [model for model in models if model.name in SPECIAL] or models[:1]
+    special = [model for name in SPECIAL for model in models if model.name == name]
+    return statement, [*special[:1], models[0]]
 
 
 def judged(statement, models, count=12):
@@ -87,8 +111,9 @@ def test_a_true_statement_holds(name):
 @pytest.mark.parametrize("name", TWINS)
 def test_its_twin_is_refuted_by_a_witness_that_replays(name):
     claim, _, false, given = TWINS[name]
-    statement, (model,) = read(claim.replace("#", f" {false} "), given)
-    assert certify(statement, model, load_point(model, search(statement, [model]).witness))
+    statement, models = read(claim.replace("#", f" {false} "), given)
+    model, witness = next((each, found) for each in models if (found := search(statement, [each]).witness))
+    assert certify(statement, model, load_point(model, witness))
 
 
 @pytest.mark.parametrize(
@@ -116,6 +141,15 @@ def test_parities_are_independent_in_pairs(length):
     for i, j in combinations(range(length), 2):
         moments = [sum(mass * row["X"][a] * row["X"][b] for mass, row in rows) for a, b in ((i, i), (j, j), (i, j))]
         assert moments == [fmpq(1, 2), fmpq(1, 2), fmpq(1, 4)]
+
+
+@pytest.mark.parametrize("length", [1, 2, 5])
+def test_components_that_take_turns_keep_their_law(length):
+    law = {fmpq(3): fmpq(1, 7), fmpq(0): fmpq(1, 2), fmpq(-1): fmpq(5, 14)}
+    rows = as_vector(Table([(mass, {"X": value}) for value, mass in law.items()]), length, "in turn").rows
+    for j in range(length):
+        assert {value: sum(mass for mass, row in rows if row["X"][j] == value) for value in law} == law
+    assert sum(mass for mass, row in rows if 3 in row["X"]) == fmpq(length, 7)
 
 
 def test_cusps_have_the_modulus_that_they_are_granted():

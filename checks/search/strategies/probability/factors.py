@@ -20,7 +20,7 @@ from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
 from checks.search.strategies.probability.demands import body_of
 from checks.search.strategies.probability.extremal import staircase, steps_for
 from checks.search.strategies.probability.fitting import Fitting
-from checks.search.strategies.probability.vectors import PARITIES
+from checks.search.strategies.probability.vectors import LONGEST, ONE_AT_A_TIME, PARITIES
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Array, Numeric, as_array
 from checks.values.evaluate import evaluate
@@ -238,6 +238,9 @@ class Factor:
         if (pattern := point.get(f"{first} pattern", "free")) != "free":
             rows = _patterned(rows, pattern)
         signed = self.traits.symmetric | (self.traits.mirrored if point.get(f"{first} signs") == "both" else set())
+        if point.get(f"{first} joint") == ONE_AT_A_TIME and self.length:
+            others = fmpq(max(size_of(self.length, values, LONGEST) - 1, 1))
+            rows, signed = [(ONE, cells[0]), (others, cells[1])], self.traits.symmetric
         if turning := signed.intersection(self.names):
             rows += [(mass, cell | {name: -cell[name] for name in turning}) for mass, cell in rows]
         for group in (each for each in self.traits.exchangeable if set(each) <= set(self.names)):
@@ -276,9 +279,9 @@ class Factor:
         return self._fitted(table, values, 0)
 
 
-def size_of(side: Node, values: Values) -> int:
+def size_of(side: Node, values: Values, most: int = _LARGEST_SIDE) -> int:
     try:
-        return min(max(whole(evaluate(side, values.of([side]))), 1), _LARGEST_SIDE)
+        return min(max(whole(evaluate(side, values.of([side]))), 1), most)
     except (Undefined, Unknown):
         return _LARGEST_SIDE
 

@@ -17,7 +17,7 @@ from checks.search.spaces import Choice
 from checks.search.strategies.probability.demands import Demands, body_of
 from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits, size_of
 from checks.search.strategies.probability.independence import Split
-from checks.search.strategies.probability.vectors import PARITIES, TOGETHER, as_vector
+from checks.search.strategies.probability.vectors import LONGEST, PARITIES, TOGETHER, as_vector
 from checks.values.arrays.linear import Numeric, as_array
 from checks.values.evaluate import evaluate
 from checks.values.numbers import ZERO
@@ -79,7 +79,8 @@ class Finite:
     on all the others. With `parity`, three of them that are independent in pairs only are not so together.
 
     With `long`, independent components are copies of one variable, so that there can be any number of them. With
-    `extremal`, tails are as heavy as the hypotheses allow. The vector `in_pairs` is independent in pairs only.
+    `extremal`, tails are as heavy as the hypotheses allow. The vector `in_pairs` is independent in pairs only,
+    and with `together` the components of any other move together.
     """
 
     def __init__(
@@ -94,8 +95,10 @@ class Finite:
         long: bool = False,
         extremal: bool = False,
         in_pairs: str = "",
+        together: bool = False,
     ) -> None:
         self.types, self.lawless, self.parity, self.in_pairs = types, lawless, parity, in_pairs
+        self.together = together or extremal
         self.splits = [each for each in splits if not each.conditional and each.names & lawless]
         properties = [each for each in trees[1:] if each.op == "property" and each.text == "identically distributed"]
         alike = [sorted(each.free & lawless) for each in properties]
@@ -170,7 +173,7 @@ class Finite:
         for factor in factors:
             shape = self.types[factor.names[0]].shape
             in_pairs = factor.names[0] == self.in_pairs
-            if len(factor.names) == len(shape) == 1 and (in_pairs or (self.traits.extremal and not factor.length)):
+            if len(factor.names) == len(shape) == 1 and (in_pairs or (self.together and not factor.length)):
                 factor.length, factor.identical, factor.coupled = shape[0], True, PARITIES if in_pairs else TOGETHER
             wide = len(factor.names) > 1 or any(self.types[name].shape for name in factor.names)
             factor.most = 3 if factor.length or len(factors) + len(self.twins) > 2 else 4 if len(factors) > 1 else 5
@@ -198,7 +201,7 @@ class Finite:
             tables = factor.tables(values)
             if factor.length and factor.coupled:
                 joint = values.point[f"{factor.names[0]} joint"]
-                tables = [as_vector(tables[0], size_of(factor.length, values), joint)]
+                tables = [as_vector(tables[0], size_of(factor.length, values, LONGEST), joint)]
                 found.append(tables[0])
             elif factor.length and factor.identical:
                 found.append(Copies(tables[0], factor.length))

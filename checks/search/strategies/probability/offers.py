@@ -13,6 +13,7 @@ from checks.search.strategies.probability.demands import bounds_a_tail
 from checks.search.strategies.probability.dependent import Dependent
 from checks.search.strategies.probability.independence import together
 from checks.search.strategies.probability.variables import Variables
+from checks.search.strategies.probability.vectors import LONGEST
 
 _MOST_PARITIES = 12
 
@@ -68,6 +69,15 @@ def offer(statement: Statement) -> Iterator[Maker]:
         parities = _renamed(Variables(statement, in_pairs=name), "parities", 0.4)
         parities.caps = {**parities.caps, **dict.fromkeys(usual.types[name].shape[0].free, _MOST_PARITIES)}
         yield parities
+    shapes = [usual.types[name].shape for name in usual.lawless]
+    if (
+        [len(shape) for shape in shapes] == [1]
+        and shapes[0][0].free
+        and not (usual.splits or usual.exposed or _in_pairs(usual))
+    ):
+        wide = _renamed(Variables(statement, together=True), "long vectors", 0.5)
+        wide.caps = {**wide.caps, **dict.fromkeys(shapes[0][0].free, LONGEST)}
+        yield wide
     if any(bounds_a_tail(link) and link.free & usual.lawless for link in usual.links):
         yield _renamed(Variables(statement, extremal=True), "extremal tails", 0.5)
     sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
