@@ -22,7 +22,8 @@ def equations_on(name: str, links: Sequence[Node]) -> Iterator[Node]:
     """Those that give the value of an integral which is linear in the function."""
 
     def bare(part: Node) -> Node:
-        return part.args[0] if part.op == "apply" and part.args[0] == sym(name) else part
+        called = part.op == "apply" and part.args[0] == sym(name)
+        return part.args[0] if called and all(name not in each.free for each in part.args[1:]) else part
 
     for link in (each for each in links if each.op == "eq" and each.args[0].op == "integral"):
         integrand, *rest = link.args[0].args[1:]

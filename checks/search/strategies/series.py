@@ -18,6 +18,7 @@ from checks.values.functions import log, power
 from checks.values.numbers import (
     GREATER,
     ONE,
+    ZERO,
     Number,
     Undefined,
     compare,
@@ -83,10 +84,11 @@ def _budget(name: str, statement: Statement) -> Node | None:
 def _fitted(budget: Node, env: Environment, sized: Callable[[Number], Value], name: str) -> Number:
     """The size at which the budget is used up, where the series goes by a power of the size."""
     once, twice = (evaluate_number(budget.args[0], {**env, name: sized(size)}) for size in (ONE, 2 * ONE))
-    if is_infinite(once) or compare(once, 0) != GREATER or compare(twice, once) != GREATER:
+    allowed = evaluate_number(budget.args[1], env)
+    if is_infinite(once) or any(compare(*pair) != GREATER for pair in ((once, ZERO), (twice, once), (allowed, ZERO))):
         raise Undefined("no size makes this series meet its hypothesis")
     exponent = rounded(midpoint(log(twice / once) / log(2 * ONE)), 6)
-    return power(evaluate_number(budget.args[1], env) / once, 1 / exponent)
+    return power(allowed / once, 1 / exponent)
 
 
 def _is_homogeneous(budget: Node, name: str) -> bool:

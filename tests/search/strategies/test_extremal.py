@@ -52,6 +52,7 @@ TWINS = {
     "an ellipsoid": (r"\sum_{j=m+1}^\infty\theta_j^2\le m^{-#}", "4", "5", [ELLIPSOID, r"m\ge1"]),
     "eigenvalues": (r"\sum_{j=1}^\infty\frac{\mu_j}{\mu_j+1/4}\le#", r"\pi", "2", [r"0\le\mu_j\le j^{-2}"]),
     "masses": (r"\sum_{k=1}^\infty p_k^2\le#", "1", "1/2", [r"p_k\ge0", r"\sum_{k=1}^\infty p_k=1"]),
+    "a named total": (r"c\ge#", "0", "1", [r"\sum_{k=1}^\infty|p_k|=2c"]),
     "from zero": (r"\sum_{t=0}^\infty2^{-t}r_t\le#", "2", "1", [r"0\le r_t\le1"]),
     "any first terms": (r"\theta_2\le\theta_1+\theta_#", "2", "3", [ELLIPSOID, r"\theta_j>0"]),
     "a cusp": (r"|f(x)|\le Lx^{#}", r"\alpha/2", "1", [*HOLDER, "f(0)=0", "0<x<1"]),
