@@ -20,13 +20,14 @@ from checks.language.declarations import names_in
 from checks.language.hypotheses import bounded_below
 from checks.language.notation import REAL, Notation
 from checks.language.printer import latex
+from checks.language.sequences import endless_terms
 from checks.language.standalone import read_closure, read_statement
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import known_type
 from checks.language.usage.arrays import beside_arrays
-from checks.language.usage.letters import COUNT_LETTERS, letter
+from checks.language.usage.letters import COUNT_LETTERS, is_capital, letter
 from checks.language.usage.randomness import lawless, only_averaged
 from checks.language.usage.selections import possible_selections
 
@@ -158,6 +159,15 @@ class _Guesses:
                 and self.types[name].item != REAL
             ):
                 yield Rival(f"are the `{small}_i` rows or columns of `{small.upper()}`? Write them so", refutation=True)
+
+    def sequences(self) -> Iterator[Rival]:
+        """An equation for a series is seldom about any terms, and a capital is more often a famous sequence."""
+        mentioned = frozenset().union(*(each.free for each in self.hypotheses))
+        equation = any(link.op == "eq" for link in conjuncts(self.read.conclusion))
+        for term in endless_terms(self.read.conclusion, self.types):
+            if (name := term.args[0].text) in self.own - mentioned and (equation or is_capital(name)):
+                shown = latex(term, self.types)
+                yield Rival(rf"is `{shown}` any sequence? Define it, or add `{shown}\in\mathbb R`", refutation=True)
 
     def points(self) -> Iterator[Rival]:
         found = {each: points for each in self.hypotheses if (points := arbitrary_points(each, self.types))}
@@ -313,7 +323,7 @@ def rivals(source: Source) -> list[Rival]:
     """Raises ReadError if the statement itself cannot be read."""
     guesses = _Guesses(source)
     kinds = [guesses.spellings, guesses.contexts, guesses.functions, guesses.constants, guesses.counts, guesses.ranges]
-    kinds += [guesses.matrices, guesses.points, guesses.optima, guesses.randomness, guesses.copies]
+    kinds += [guesses.sequences, guesses.matrices, guesses.points, guesses.optima, guesses.randomness, guesses.copies]
     kinds += [guesses.zeros, guesses.words, guesses.letters, guesses.subscripts, guesses.braces]
     kinds += [guesses.proxies, guesses.centres, guesses.directions, guesses.bases, guesses.conventions]
     return [rival for kind in kinds for rival in kind()]

@@ -150,7 +150,7 @@ class _Builder:
             shape.traits.add("any rank")
         sizes = list(step.kind.shape)
         if self.long:
-            self.parameters[f"{name} decay"] = Choice((ZERO,) * 3 + (HALF, ONE, 2 * ONE, -ONE, _ALTERNATING))
+            self.parameters[f"{name} decay"] = Choice((ZERO,) * 3 + (HALF, HALF, ONE, 2 * ONE, -ONE, _ALTERNATING))
             self.parameters[f"{name} head"] = self._dependent(
                 sizes, name, lambda v: Integer(1, self._sizes(step, v)[0])
             )

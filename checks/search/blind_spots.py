@@ -12,6 +12,7 @@ from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
 from checks.search.trial import GRANTED, SEARCH_BITS, Trial
 from checks.values.evaluate import Environment, judge
 from checks.values.numbers import Undefined, Unknown, is_whole, precision
+from checks.values.probability.tail_bounds import tail_bound
 from checks.values.work import allowance
 
 INFINITY = Node("const", text="inf")
@@ -120,6 +121,25 @@ def moduli(statement: Statement) -> list[Node]:
     functions = {name for name in statement.free if statement.notation.get(name, REAL).kind == "function"}
     pairs = (each for each in statement.hypotheses if each.op == "forall" and each.bound[1:] and each.free & functions)
     return [each for each in pairs if any(is_rough(part) and part.free >= {*each.bound} for part in each.walk())]
+
+
+def _lawless_sizes(statement: Statement) -> set[str]:
+    """The lengths of the random vectors with no law whose largest entry or norm the conclusion takes."""
+    laws = (part.args[0].free for each in statement.hypotheses for part in each.walk() if part.op == "sim")
+    taken = (part.free for part in statement.conclusion.walk() if part.op in ("sup", "norm"))
+    kinds = (statement.notation.get(name, REAL) for name in frozenset[str]().union(*taken).difference(*laws))
+    return {name for kind in kinds if kind.random for side in kind.shape for name in side.free}
+
+
+def hidden_growth(statement: Statement) -> str:
+    """What a constant may have to grow with, though no instance lets that grow far enough to show it."""
+    if not statement.constants:
+        return ""
+    if any(tail_bound(part) for each in statement.hypotheses for part in each.walk()):
+        return "the length of the tail"
+    sides = (side for claim, _ in _claims(statement.conclusion) if claim.op in ORDERS for side in claim.args)
+    shown = (side.free for side in sides if side.free.intersection(statement.constants))
+    return min(_lawless_sizes(statement).difference(statement.parameters, *shown), default="")
 
 
 def _holds(relation: Node, env: Environment) -> bool:

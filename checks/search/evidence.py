@@ -7,7 +7,14 @@ from typing import Literal
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts
-from checks.search.blind_spots import INFINITY, coincidences, depends_on_convergence, depends_on_tail, moduli
+from checks.search.blind_spots import (
+    INFINITY,
+    coincidences,
+    depends_on_convergence,
+    depends_on_tail,
+    hidden_growth,
+    moduli,
+)
 from checks.search.model import Model, Point
 from checks.search.trial import GRANTED, Trial
 from checks.search.witness import Instance, record
@@ -100,6 +107,8 @@ class Tally:
             return ""
         if name := depends_on_tail(link, self.statement) or depends_on_convergence(link, self.statement):
             return f"it depends on how {name} behaves far out, which our instances hardly vary"
+        if growing := hidden_growth(self.statement):
+            return f"the constant may have to grow with {growing}, which stays small in our instances"
         if self.moduli:
             return f"we cannot build functions that are as rough as {latex(self.moduli[0])} allows, with the rest"
         if found := next((each for each in self.coincidences if each.crosses), None):

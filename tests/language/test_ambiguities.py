@@ -114,6 +114,7 @@ def test_a_customary_meaning_saves_a_statement_but_not_its_false_twin(statement,
     [
         (r"\operatorname{tr}(A)=\sum_i\lambda_i", [r"A\succeq0"], "eigenvalues"),
         (r"|\beta_j|\ge\beta_{\min}", [], "an extreme"),
+        (r"\sum_{n=1}^\infty H_n/2^n=2\log2", [], "any sequence"),
         (r"\mathbb P(A')=1-\mathbb P(A)", [], "a complement"),
         (r"\|\beta_{G_1}\|_2\le\|\beta\|_2", [], "a set of indices"),
         (r"\mathbb E[X^2]\le\sigma^2", [SUB_GAUSSIAN], "centred"),

@@ -11,6 +11,7 @@ from checks.language.statement import Statement
 from checks.language.tree import Node
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Integer, Positive
+from checks.search.strategies import cusps
 from checks.search.strategies.demands import Demands, demands_of
 from checks.search.strategies.functions import Function, Spaces
 from checks.values.evaluate import Environment, evaluate_number
@@ -76,8 +77,12 @@ def _suits(demands: Demands) -> bool:
 
 
 def offer(statement: Statement) -> Iterator[Maker]:
+    """None with a constant to defeat, since the knots cannot move along a family."""
+    if statement.constants:
+        return
     parts = [part for tree in (statement.conclusion, *statement.hypotheses) for part in tree.walk()]
     integrated = {name for part in parts if part.op == "integral" for name in part.free}
+    integrated -= {name for maker in cusps.offer(statement) for name in maker.names}
     for demands in (each for each in demands_of(statement) if each.name in integrated and _suits(each)):
         points = (part.args[1] for part in parts if part.op == "apply" and part.args[0].text == demands.name)
         grids = (point.args[1].text for point in points if point.op == "div")

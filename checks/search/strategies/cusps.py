@@ -87,7 +87,8 @@ class _Cusps(Maker):
         return {f"{self.name} {word}": space for word, space in found.items()}
 
     def build(self, values: Values) -> Environment:
-        drawn = {word.removeprefix(f"{self.name} "): value for word, value in values.point.items()}
+        drawn = {word.removeprefix(f"{self.name} "): values.point[word] for word in self.parameters()}
+        drawn |= {word: _rational(value) for word, value in drawn.items() if not isinstance(value, str)}
         env = values.of(map(sym, self.needs))
         constant, exponent = (_rational(evaluate(tree, env)) for tree in (self.modulus.constant, self.modulus.exponent))
         if constant < 0 or exponent <= 0:

@@ -22,6 +22,7 @@ from checks.language.typecheck import SCALARS
 from checks.search.choices import Draw, pick
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Several, Space
+from checks.search.strategies import cusps
 from checks.search.strategies.demands import ANALYTIC, LARGE, Demands, as_one, demands_of
 from checks.search.strategies.moments import corrected, normalised
 from checks.search.strategies.sizes import LARGEST, sides
@@ -337,12 +338,15 @@ def _makers(demands: Demands, *, growing: bool, steps: set[str]) -> Iterator[Fun
 
 def offer(statement: Statement) -> Iterator[Maker]:
     single, lists = as_one(statement)
+    rough = {name for maker in cusps.offer(statement) for name in maker.names}
     lengths = {
         name for tree in (statement.conclusion, *statement.hypotheses) for name in counts(tree, statement.notation)
     }
     make = partial(_makers, growing=bool(statement.constants), steps=lengths)
     strict = any(link.op in ("lt", "gt", "ne", "prec", "succ") for link in conjuncts(statement.conclusion))
     for demands, large in zip(demands_of(single), demands_of(single, LARGE), strict=True):
+        if demands.name in rough:
+            continue
         if demands.name not in lists:
             yield from make(demands)
             if large.limits != demands.limits and large.value.kind in SCALARS:

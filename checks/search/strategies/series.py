@@ -21,6 +21,7 @@ from checks.values.numbers import (
     ZERO,
     Number,
     Undefined,
+    Unsupported,
     compare,
     is_exact,
     is_infinite,
@@ -31,8 +32,8 @@ from checks.values.numbers import (
 
 _PLACE = sym("j")
 _SHARE, _UNDER = Real(0, 1, "(]", decades=2), fmpq(199, 200)
-_FURTHEST, _LISTED, _LIST = 60, 3, "a list, then a power"
-_FORMS = ("one term", "first terms", "a power", "a power, cut off", "geometric", "one term", "alternating", _LIST)
+_FURTHEST, _LISTED, _LIST, _FAR = 60, 3, "a list, then a power", "a power, cut off far out"
+_FORMS = ("one term", "first terms", "a power", "a power, cut off", "geometric", "one term", _FAR, "alternating", _LIST)
 # Under a bound on each term, these multiply the bound.
 _SHARES = ("all terms", "first terms", "one term", "all terms", "a power", _LIST)
 _POWERS = Choice(tuple(fmpq(k, 4) for k in (4, 8, 2, 3, 6, 12, 1, 5, 16, 24)))
@@ -42,8 +43,10 @@ def _factors(form: str, place: Node, fall: fmpq, end: int) -> Iterator[Node]:
     """The `place` counts from 1."""
     if form == "alternating":
         yield node("pow", number(-1), place)
-    if form in ("a power", "a power, cut off", "alternating"):
+    if form in ("a power", "a power, cut off", _FAR, "alternating"):
         yield node("pow", place, number(-fall))
+    if form == _FAR:
+        yield node("indicator", node("le", place, node("pow", num(10), num(2 * end))))
     if form == "geometric":
         yield node("pow", number(1 / (1 + fall)), place)
     if form in ("one term", "first terms", "a power, cut off"):
@@ -103,6 +106,7 @@ class _Series(Maker):
     def __init__(self, statement: Statement, names: Sequence[str]) -> None:
         trees = (statement.conclusion, *statement.hypotheses)
         self.names, self.start = tuple(names), first_place(trees, statement.notation)
+        self.closed = bool(statement.constants)
         self.limits = {name: dict(_limits(name, statement)) for name in names}
         tops = {name: each["above"] for name, each in self.limits.items() if "above" in each}
         self.budgets = {name: link for name in names if name not in tops and (link := _budget(name, statement))}
@@ -141,6 +145,8 @@ class _Series(Maker):
         return sized(size)
 
     def build(self, values: Values) -> Environment:
+        if self.closed:
+            raise Unsupported("a constant is tested far out, where a series cannot be followed")
         return {name: self._sequence(name, values) for name in self.names}
 
 

@@ -121,6 +121,9 @@ def test_its_twin_is_refuted_by_a_witness_that_replays(name):
     ("claim", "given", "reason"),
     [
         (r"\sum_{j=1}^\infty|\theta_j|<\infty", [r"\sum_{j=1}^\infty j\theta_j^2<\infty"], "far out"),
+        (r"\sum_{j=m}^\infty\theta_j^2\lesssim m^{-5}", [ELLIPSOID, r"m\ge1"], "a series cannot be followed"),
+        (r"\mathbb EX^2\lesssim1", [r"\mathbb P(|X|\ge t)\le1/t^2\text{ for all }t>0"], "length of the tail"),
+        (r"\mathbb E\max_iX_i\lesssim1", [r"\mathbb EX_i=0", r"\Var(X_i)\le1"], "grow with n"),
         (r"|f(x)-f(y)|\le L|x-y|+1", [*HOLDER, r"f\text{ is increasing}", "L<1/2"], "as rough as"),
     ],
 )
