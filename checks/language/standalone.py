@@ -13,6 +13,7 @@ from checks.language.closing.rates import with_rates
 from checks.language.definitions import about, defined, definition, jointly, owners, usual
 from checks.language.hypotheses import opened
 from checks.language.inference import read, types_from_use
+from checks.language.lists import within_lists
 from checks.language.notation import Notation
 from checks.language.parser.cursor import MAX_LENGTH, limited_tokens
 from checks.language.printer import latex
@@ -57,7 +58,9 @@ def read_closure(statement: str, given: Sequence[str], notation: Notation | None
         with about(text):
             hypotheses += map(unplaced, conjuncts(checked(read(text, types, aliases), types)))
     refuse_ambiguous([statement, *texts], types, conclusion)
-    conclusion, *hypotheses = jointly([conclusion, *hypotheses], types)
+    arbitrary = {name: kind for name, kind in inferred.items() if name not in own and name not in inherited}
+    trees, lengths = within_lists([statement, *texts], jointly([conclusion, *hypotheses], types), arbitrary)
+    (conclusion, *hypotheses), types = trees, {**types, **lengths, **inherited}
     conclusion, hypotheses = with_rates(*opened(conclusion, hypotheses, statement), types)
     scope = Scope().declare(types).declare({name: types[name] for name in guessed}, Origin("guessed"))
     for hypothesis, name, value in list(_definitions(conclusion, hypotheses, types, inherited)):

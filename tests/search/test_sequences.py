@@ -21,6 +21,14 @@ def searched(statement, given, effort="quick"):
         (r"|x_k-x^*|\le2^{-k}|x_0-x^*|", r"|x_k-x^*|\le3^{-k}|x_0-x^*|", DESCENT),
         (r"a_t\le a_0/2^t+2", r"a_t\le a_0/2^t+1", [r"a_{t+1}\le a_t/2+1", r"a_t\ge0"]),
         (r"\|\sum_{i=1}^nv_i\|\le n", r"\|\sum_{i=1}^nv_i\|\le\sqrt n", [r"\|v_i\|=1"]),
+        (r"\max_i\|x_i\|\le\sum_{i=1}^n\|x_i\|", r"\max_i\|x_i\|\le\|\sum_{i=1}^nx_i\|", [r"x_i\in\mathbb R^d"]),
+        (
+            r"\|\sum_ix_i\|\le m\max_i\|x_i\|",
+            r"\|\sum_ix_i\|\le\sqrt m\max_i\|x_i\|",
+            [r"x_1,\ldots,x_m\in\mathbb R^d"],
+        ),
+        (r"\|x_j\|\le\max_i\|x_i\|", r"\|x_j\|\le\min_i\|x_i\|", [r"x_1,\ldots,x_n\in\mathbb R^d"]),
+        (r"\sup_j|a_j|\le\sum_{j=1}^\infty|a_j|", r"\sup_j|a_j|\ge\sum_{j=1}^\infty|a_j|", []),
         (r"\sum_{i=1}^nf_i(x)\le n", r"\sum_{i=1}^nf_i(x)\le1", [r"f_i\text{ is bounded by }1"]),
     ],
 )
