@@ -13,7 +13,6 @@ class SplineSmoother:
     def __init__(self, x: ArrayLike, penalty: float, weight: float | None = None) -> None:
         x = array(x, "x", 1)
         self.matrix = smoothing_spline(x, np.eye(len(x)), penalty, weight)(x)
-        self.degrees_of_freedom = float(np.trace(self.matrix))
 
     def fit(self, y: ArrayLike) -> Array:
         return array(y, "y", 1, 2, length=len(self.matrix)) @ self.matrix.T
