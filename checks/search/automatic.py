@@ -59,7 +59,12 @@ class _Builder:
             for part in tree.walk():
                 if part.op in ("identity", "ones", "zeros") and not long:
                     self.caps = dict.fromkeys(part.free, _LARGEST["vector"]) | self.caps
-        self.reaches = {name: far for maker in makers for name, far in maker.reaches.items() if name not in self.caps}
+        self.reaches = {
+            name: far
+            for maker in makers
+            for name, far in maker.reaches.items()
+            if name not in self.caps or all(step.name in maker.lengths for step in arrays)
+        }
         for maker in makers:
             self.caps |= maker.caps
         if statement.constants:

@@ -15,21 +15,22 @@ from checks.language.tree import ORDERS, Node, conjuncts
 from checks.search.examiner import WORK, Examiner
 from checks.search.model import Model, Point
 from checks.search.optimise import with_value
-from checks.search.spaces import Closed, Entries, Integer, Real, Space, Whole
+from checks.search.spaces import Choice, Closed, Entries, Integer, Real, Space, Whole
 from checks.search.trial import Trial
 from checks.values.evaluate import evaluate
 from checks.values.judgement import Judgement
-from checks.values.numbers import Undefined, Unknown, ball, is_exact, is_number
+from checks.values.numbers import Undefined, Unknown, ball, bounds, is_exact, is_number
 from checks.values.work import allowance
 
 _ARITHMETIC = frozenset({"num", "add", "neg", "mul", "div", "pow"})
-_MOST_NUMBERS, _SWEEP = 6, 1500
+_MOST_NUMBERS, _MOST_VARIANTS, _SWEEP = 6, 8, 1500
 # The powers of ten at which a number is tried on its way to an end of its range. The last are too long to write out.
 _DECADES, _TOWERS = (26, 78, 234), ("10^{5}", "10^{60}")
 # For a formula that cannot be computed so far out, such as a sum with no closed form.
 _NEARER = (2, 6, 18)
 # A gain of so many times the last is that of a power on its way to a limit.
 _SUDDEN = 100
+_LONG_SAMPLE = 100_000
 
 
 def _constants(tree: Node) -> Iterator[fmpq]:
@@ -176,6 +177,33 @@ def _nearness(trial: Trial, link: int, relation: str) -> float:
     return 1 - trial.margin(link) if share is None else share
 
 
+def room(trial: Trial, link: int, relation: Node) -> float:
+    """How far the link is from failing, on a scale that no change of units moves. It is infinite at a tie.
+
+    A chance and its bound are compared by their logarithms, as they meet trivially at zero and at one.
+    """
+    sides = trial.links[link].sides if trial.links and trial.links[link].holds and relation.op in ORDERS else ()
+    if len(sides) != 2 or not all(map(is_number, sides)):
+        return math.inf
+    small, large = (ball(bounds(side)[0]).mid() for side in sides[:: 1 if relation.op[0] == "l" else -1])
+    if not (small < large and small * large > 0):
+        return math.inf
+    low, high = sorted(float(abs(side).log()) for side in (small, large))
+    if any(side.op == "prob" for side in relation.args):
+        return 1 - high / low if -math.inf < low < high < 0 else math.inf
+    return high - low if high > low else math.inf
+
+
+def large_deviations(model: Model, point: Point) -> Iterator[Point]:
+    """With a long sample, and each number in turn at many sizes. A threshold is telling at few of them."""
+    counts = [name for name, space in model.spaces(point) if isinstance(space, Integer) and space.admits(_LONG_SAMPLE)]
+    for count in counts:
+        long = with_value(model, point, count, _LONG_SAMPLE)
+        for name, space in model.spaces(long):
+            values = (fmpq(4) ** k for k in range(-4, 9)) if isinstance(space, Real) else ()
+            yield from (with_value(model, long, name, value) for value in values if space.admits(value))
+
+
 def _doubt_growth(
     examiner: Examiner, steps: Sequence[tuple[Point, Trial]], link: int, how: str, *, doubling: bool = False
 ) -> None:
@@ -217,6 +245,13 @@ def _zeros_and_ones(model: Model, ones: int) -> Point:
     return model.assemble(choose)
 
 
+def _variants(model: Model, point: Point) -> Iterator[Point]:
+    """With each option of one parameter in turn, such as the rate at which the entries of a vector fall."""
+    for name, space in model.spaces(point):
+        if isinstance(space, Choice) and not name.endswith(" near"):
+            yield from (with_value(model, point, name, option) for option in dict.fromkeys(space.options))
+
+
 def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) -> None:
     """Double each dimension or count of steps, and all at once, past those drawn, in the shapes that do best there."""
     model, relation = examiner.model, conjuncts(examiner.statement.conclusion)[link].op
@@ -227,18 +262,19 @@ def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) ->
     # Extreme entries make a large array very costly, and seldom matter to its growth.
     smallest = dict.fromkeys(limits, 3)
     points = [point for point in points if model.is_moderate(next(_resized(model, point, smallest)))]
-    points = [*(_zeros_and_ones(model, ones) for ones in (2, 3)), *points]
+    plain = [_zeros_and_ones(model, ones) for ones in (2, 3)]
+    points = [*plain, *islice(_variants(model, plain[0]), _MOST_VARIANTS), *points]
     for names in [*([name] for name in limits), *([list(limits)] * (len(limits) > 1))]:
         top, far = min(limits[name] for name in names)
         first, *later = [far // 2**k for k in reversed(range(max(3, (far // top).bit_length())))]
         shapes = {repr(each): each for point in points for each in _resized(model, point, dict.fromkeys(names, first))}
-        room = {
+        gaps = {
             key: 1 - _nearness(examiner.visit(each), link, relation)
             for key, each in shapes.items()
             if examiner.work > 0
         }
         # Most ties are of zero with zero, but one may be where the sides cross.
-        best = [*sorted(filter(room.get, room), key=room.__getitem__)[:2], *[key for key in room if not room[key]][:1]]
+        best = [*sorted(filter(gaps.get, gaps), key=gaps.__getitem__)[:2], *[key for key in gaps if not gaps[key]][:1]]
         for start in (shapes[key] for key in best):
             ways = [list(_resized(model, start, dict.fromkeys(names, size))) for size in later]
             for way in range(len(ways[-1])):

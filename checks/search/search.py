@@ -21,7 +21,9 @@ from checks.search.optimise import descend, tidied
 from checks.search.probes import (
     follow_dimensions,
     follow_numbers,
+    large_deviations,
     named_numbers,
+    room,
     sweep_whole_numbers,
     try_named_numbers,
 )
@@ -86,6 +88,7 @@ class _Search:
     rng: Random
     drawn: dict[str, tuple[Point, Trial]] = field(default_factory=dict)
     ends: dict[int, list[Point]] = field(default_factory=dict)
+    best: dict[int, list[Point]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.statement, self.model = self.examiner.statement, self.examiner.model
@@ -179,6 +182,35 @@ class _Search:
             for point in sorted(far, key=lambda each: self.examiner.attempt(each).margin(k))[:_STARTS]:
                 self._push(k, None, point, share)
 
+    def _room(self, link: int, regime: int | None, point: Point) -> float:
+        if self.examiner.work < 0:
+            return math.inf
+        found = room(trial := self.examiner.visit(point), link, self.links[link])
+        return found if found == math.inf or regime in (None, _regime(trial.links[link])) else math.inf
+
+    def tighten(self) -> None:
+        """Look for the best constant. The margin favours sides that are huge or tiny, where one hardly shows.
+
+        A bound on a chance is tried far in the tail too, where only its exponent counts.
+        """
+        if not (self.model.automatic and named_numbers(self.statement)):
+            return
+        for k, link in enumerate(self.links):
+            rooms = [(room(trial, k, link), point, trial) for point, trial in self.drawn.values()]
+            ranked = [each[1:] for each in sorted(rooms, key=lambda each: each[0]) if each[0] < math.inf]
+            starts: list[tuple[Point, int | None]] = [(point, None) for point, _ in _spread(ranked)[:_STARTS]]
+            if ranked and any(side.op == "prob" for side in link.args):
+                self.examiner.work = self.examiner.budget(self.effort) / (2 * len(self.links))
+                deep = [(self._room(k, None, each), each) for each in large_deviations(self.model, ranked[0][0])]
+                found, point = min(deep, key=lambda each: each[0], default=(math.inf, {}))
+                starts += [(point, _regime(self.examiner.attempt(point).links[k]))] if found < math.inf else []
+                regimes = {_regime(trial.links[k]): point for point, trial in reversed(ranked)}
+                starts += [(point, regime) for regime, point in sorted(regimes.items()) if regime < -1]
+            for start, regime in starts:
+                self.examiner.work = self.examiner.budget(self.effort) / (2 * _STARTS * len(self.links))
+                steps = round(_STEPS * min(2 * self.model.weight, 1) * min(self.effort, 3))
+                self.best.setdefault(k, []).append(self._descend(start, partial(self._room, k, regime), steps))
+
     def _telling(self, link: int) -> list[Point]:
         """The tightest instance of moderate values, one from the middle of them, and the end of the best descent."""
         ranked = [point for point, _ in self._ranked(link)]
@@ -214,7 +246,7 @@ class _Search:
             # Only a large constant can hide growth from the dimensions that are drawn.
             if numbers:
                 examiner.work = examiner.budget(self.effort) / len(self.links)
-                follow_dimensions(examiner, [*starts, *judged[:_SHAPES]], k)
+                follow_dimensions(examiner, [*self.best.get(k, ()), *starts, *judged[:_SHAPES]], k)
         # Sides of 10^250 are always close in their logarithms, which tells a reader nothing.
         examiner.tally.tightest = tightest or examiner.tally.tightest
 
@@ -261,7 +293,7 @@ def search(
     searches = [
         _Search(Examiner(statement, model, tally), EFFORTS[effort], Random(f"{seed} {model.name}")) for model in models
     ]
-    stages = (_Search.draw, _Search.sharpen, _Search.push, _Search.probe)
+    stages = (_Search.draw, _Search.sharpen, _Search.push, _Search.tighten, _Search.probe)
     try:
         for stage in stages[:1] if effort == "brief" else stages:
             for each in searches:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable
 from checks.language.statement import Statement
 from checks.search.maker import Maker
 from checks.search.model import Model
-from checks.search.strategies import bumps, cusps, fits, functions, lasso, points, sequences, series, sets
-from checks.search.strategies.probability import densities, offers, ranges, validity
+from checks.search.strategies import bumps, cusps, fits, functions, lasso, points, sequences, series, sets, waves
+from checks.search.strategies.probability import covariances, densities, offers, ranges, validity
 
 # Of two makers that name one symbol, the earlier has it.
 MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [
     offers.offer,
+    covariances.offer,
     densities.offer,
     ranges.offer,
     validity.offer,
@@ -21,6 +22,7 @@ MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [
     cusps.offer,
     functions.offer,
     bumps.offer,
+    waves.offer,
     series.offer,
     sequences.offer,
 ]

@@ -57,7 +57,8 @@ def _typeset(text: str) -> str:
     for sign, digits in (("_", "[₀-₉]+"), ("^", "[⁰¹²³⁴-⁹]+")):
         text = re.sub(digits, lambda match, sign=sign: f"{sign}{{{normalize('NFKC', match[0])}}}", text)  # type: ignore[misc]
     text = re.sub(r"(, where | and )", r"\\text{\1}", text)
-    return text.replace("φ", r"\varphi").replace("exp", r"\exp").replace("·", r"\cdot").replace("↦", r"\mapsto")
+    text = re.sub(r"exp|sin|tanh", r"\\\g<0>", text)
+    return text.replace("φ", r"\varphi").replace("·", r"\cdot").replace("↦", r"\mapsto")
 
 
 def lowered(number: int) -> str:

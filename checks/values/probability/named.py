@@ -150,7 +150,7 @@ def _validate(name: str, values: Environment) -> None:
             found += [("gt" if role == Role.WEIGHTS else "ge", entry, ZERO) for entry in entries]
             found += [("eq", sum(entries, ZERO), ONE)] * (role == Role.CHANCES)
         elif role in (Role.DEFINITE, Role.VARIANCE) and letter in record.types:
-            _factors(linear.as_array(values[letter]))
+            factors(linear.as_array(values[letter]))
     for relation, left, right in found:
         possible, allowed = compare(left, right), ALLOWED[relation]
         if not possible & allowed:
@@ -172,7 +172,7 @@ def draw(law: Node, env: Environment, supply: Supply = fresh, place: int = 0) ->
     return _formula(law.text, record.value, {**values, "x": x})
 
 
-def _factors(covariance: Array) -> list[tuple[Array, Number]]:
+def factors(covariance: Array) -> list[tuple[Array, Number]]:
     """The columns of L and the entries of D in L D L^T, which are rational where a square root would not be."""
     if not linear.is_symmetric(covariance):
         raise Undefined("a covariance matrix is not symmetric")
@@ -188,11 +188,11 @@ def _factors(covariance: Array) -> list[tuple[Array, Number]]:
 
 
 def cholesky(covariance: Array) -> Array:
-    return np.array([column * sqrt(pivot) for column, pivot in _factors(covariance)]).T
+    return np.array([column * sqrt(pivot) for column, pivot in factors(covariance)]).T
 
 
 def _centred(covariance: Array, supply: Supply) -> Array:
-    parts = (column * supply(Normal(pivot), k) for k, (column, pivot) in enumerate(_factors(covariance)))
+    parts = (column * supply(Normal(pivot), k) for k, (column, pivot) in enumerate(factors(covariance)))
     return sum(parts, np.full(len(covariance), ZERO))
 
 

@@ -26,7 +26,7 @@ Row = tuple[Number, dict[str, Numeric]]
 # The same, where a value may also be a sample that is not written out.
 Drawn = tuple[Number, Mapping[str, Value]]
 _Kind = TypeVar("_Kind")
-MOST_ROWS = 300
+MOST_ROWS, _FEW_ROWS = 300, 4
 
 
 def fingerprint(value: Value) -> Hashable:
@@ -141,7 +141,10 @@ class Table:
             cells = [self._cell(name, value) for name, value in values.items()]
             return f"({', '.join(cells)})" if cells[1:] else cells[0]
 
-        rows = [f"{outcome(values)} with chance {linear.describe(mass)}" for mass, values in self.marginal(self.names)]
+        atoms = [(outcome(values), linear.describe(mass)) for mass, values in self.marginal(self.names)]
+        rows = [f"{value} with chance {mass}" for value, mass in atoms]
+        if len(atoms) > _FEW_ROWS and len({mass for _, mass in atoms}) == 1:
+            rows = [f"{', '.join(value for value, _ in atoms)}, each with chance {atoms[0][1]}"]
         return "uniform on " * bool(self.spread) + "; ".join(rows)
 
     def described(self) -> dict[str, str]:

@@ -13,7 +13,9 @@ from checks.language.notation import REAL
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, sym
 from checks.search.maker import Maker, Values
+from checks.search.model import Point
 from checks.search.spaces import Choice, Integer, Several, Space
+from checks.search.strategies.probability.crowded import COUNTS, profile, profile_parameters
 from checks.search.strategies.probability.factors import MASS, TABLE_WEIGHT, WIDTH, Parameters, size_of
 from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value
@@ -101,6 +103,21 @@ class Densities(Maker):
     def _masses(self, name: str, values: Values) -> Space:
         return Several(min(values.point["cells"] ** len(self.axes[name]), _MOST_MASSES), MASS)
 
+    @property
+    def most_axes(self) -> int:
+        return max(map(len, self.axes.values()))
+
+    def _cells(self) -> Space:
+        """Their number along each axis."""
+        return Integer(2, max(5 - self.most_axes, 2))
+
+    def _weighing(self, name: str) -> Parameters:
+        return {f"{name} masses": partial(self._masses, name)}
+
+    def _weights(self, name: str, point: Point) -> list[fmpq]:
+        """They repeat if there are more cells."""
+        return list(point[f"{name} masses"])
+
     def _cell(self, name: str, values: Values) -> Space:
         space: Space = Integer(1, values.point["cells"])
         for side in reversed(self.types.get(name, REAL).shape):
@@ -108,11 +125,10 @@ class Densities(Maker):
         return space
 
     def parameters(self) -> Parameters:
-        most = max(map(len, self.axes.values()))
-        found: Parameters = {"cells": Integer(2, 4 if most == 1 else 3 if most == 2 else 2)}
+        found: Parameters = {"cells": self._cells()}
         found |= {"width of densities": WIDTH} if self.wide else {}
         for name in self.letters:
-            found[f"{name} masses"] = partial(self._masses, name)
+            found |= self._weighing(name)
             found |= {f"{name} anchors": _ANCHORS} if self._parameters(name) else {}
         if len(self.letters) > 1:
             found["densities"] = Choice(("as drawn",) * 7 + ("equal",))
@@ -122,7 +138,7 @@ class Densities(Maker):
         point = values.point
         width, made = point.get("width of densities", ONE), dict[str, Value]()
         for name in self.letters:
-            masses = point[f"{self.letters[0] if point.get('densities') == 'equal' else name} masses"]
+            masses = self._weights(self.letters[0] if point.get("densities") == "equal" else name, point)
             cells = product([width * (k + 1) for k in range(point["cells"])], repeat=len(self.axes[name]))
             rows = [(masses[k % len(masses)], dict(zip(self.axes[name], c, strict=True))) for k, c in enumerate(cells)]
             table = (Bells if self.smooth else Table)(rows, frozenset(self.axes[name] * self.dense), width)
@@ -136,6 +152,23 @@ class Densities(Maker):
         return made
 
 
+class CrowdedDensities(Densities):
+    """Mass functions of one variable, on many points."""
+
+    model, weight = "many cells", 0.3
+
+    def _cells(self) -> Space:
+        return COUNTS[1]
+
+    def _weighing(self, name: str) -> Parameters:
+        return profile_parameters(name)
+
+    def _weights(self, name: str, point: Point) -> list[fmpq]:
+        return profile(point, name, point["cells"])
+
+
 def offer(statement: Statement) -> Iterator[Maker]:
     if letters := [name for name in sorted(statement.free) if statement.notation.get(name, REAL).kind == "density"]:
-        yield Densities(statement, letters)
+        yield (usual := Densities(statement, letters))
+        if usual.most_axes == 1 and not usual.dense and not usual.caps:
+            yield CrowdedDensities(statement, letters)

@@ -116,7 +116,7 @@ class Factor:
         """Their symbols that are not random."""
         return [name for tree in trees for name in tree.free if not self.types.get(name, REAL).random]
 
-    def _space(self, name: str, values: Values) -> Space:
+    def _range(self, name: str, values: Values) -> Space:
         """Of one entry, within the bounds that are stated for it alone."""
         kind = self.types[name]
         if "boolean" in (kind.kind, (kind.item or kind).kind):
@@ -141,7 +141,12 @@ class Factor:
         if domains or "integer" in (kind.kind, (kind.item or kind).kind):
             counts = whole_numbers(space)
             return replace(counts, reach=8) if isinstance(counts, Integer) else counts
-        if name in self.traits.tied and name not in self.traits.spread:
+        return space
+
+    def _space(self, name: str, values: Values) -> Space:
+        """Its range, or a few levels of that if its values have to tie."""
+        space = self._range(name, values)
+        if type(space) is Real and name in self.traits.tied and name not in self.traits.spread:
             named = [*self.traits.levels.get(name, ())] * 6
             inside = tuple(level for level in (*named, *_LEVELS.options) if level in space)
             return Choice(inside if len(set(inside)) > 1 else (space.middle, *map(space.some, range(3))))
@@ -219,7 +224,8 @@ class Factor:
             levels.append([start + k * width for k in range(count)])
         return [dict(zip(self.names, cell, strict=True)) for cell in product(*levels)], width
 
-    def _drawn(self, values: Values, component: int) -> Table:
+    def _rows(self, values: Values, component: int) -> tuple[list[Row], fmpq]:
+        """With weights in place of masses, and the width of their cells."""
         point, first, width = values.point, self.names[0], values.point.get("width of cells", ONE)
         masses = point[f"{first} masses"][component] if self._is_several else point[f"{first} masses"]
         masses = [ONE] if point[f"{first} chances"] == "equal" else masses
@@ -234,7 +240,11 @@ class Factor:
                 }
                 for row in zip(*columns, strict=True)
             ]
-        rows = [(masses[k % len(masses)], cell) for k, cell in enumerate(cells)]
+        return [(masses[k % len(masses)], cell) for k, cell in enumerate(cells)], width
+
+    def _drawn(self, values: Values, component: int) -> Table:
+        point, first, (rows, width) = values.point, self.names[0], self._rows(values, component)
+        cells = [cell for _, cell in rows]
         if (pattern := point.get(f"{first} pattern", "free")) != "free":
             rows = _patterned(rows, pattern)
         signed = self.traits.symmetric | (self.traits.mirrored if point.get(f"{first} signs") == "both" else set())

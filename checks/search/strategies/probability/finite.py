@@ -14,6 +14,7 @@ from checks.language.notation import Notation
 from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, substitute, sym
 from checks.search.maker import Values
 from checks.search.spaces import Choice
+from checks.search.strategies.probability.crowded import COUNTS, Crowded
 from checks.search.strategies.probability.demands import Demands, body_of
 from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits, size_of
 from checks.search.strategies.probability.independence import Split
@@ -80,7 +81,7 @@ class Finite:
 
     With `long`, independent components are copies of one variable, so that there can be any number of them. With
     `extremal`, tails are as heavy as the hypotheses allow. The vector `in_pairs` is independent in pairs only,
-    and with `together` the components of any other move together.
+    and with `together` the components of any other move together. With `crowded`, numbers take many values.
     """
 
     def __init__(
@@ -96,6 +97,7 @@ class Finite:
         extremal: bool = False,
         in_pairs: str = "",
         together: bool = False,
+        crowded: bool = False,
     ) -> None:
         self.types, self.lawless, self.parity, self.in_pairs = types, lawless, parity, in_pairs
         self.together = together or extremal
@@ -109,6 +111,9 @@ class Finite:
         exchangeable = [group for group in alike if self.twins.keys().isdisjoint(group) and self.runs.isdisjoint(group)]
         self.traits = replace(_traits(trees, lawless, exchangeable), extremal=extremal)
         self.factors, self.rest = self._factors()
+        self.parts = len(self.factors) + len(self.twins)
+        if crowded:
+            self.factors = [Crowded(**vars(each), counts=COUNTS[self.parts]) for each in self.factors]
         granted = [split.hypothesis for split in self.splits]
         hypotheses = [self._on_originals(each) for each in trees[1:] if each not in granted]
         random = frozenset(name for name, kind in types.items() if kind.random)

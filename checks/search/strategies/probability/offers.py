@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import combinations
 
 from checks.language.statement import Statement
-from checks.language.tree import Node, conjuncts, node
+from checks.language.tree import RELATIONS, Node, conjuncts, node
 from checks.search.maker import ENDLESS, Maker
+from checks.search.strategies.probability.crowded import COUNTS
 from checks.search.strategies.probability.demands import bounds_a_tail
 from checks.search.strategies.probability.dependent import Dependent
 from checks.search.strategies.probability.independence import together
@@ -16,6 +17,7 @@ from checks.search.strategies.probability.variables import Variables
 from checks.search.strategies.probability.vectors import LONGEST
 
 _MOST_PARITIES = 12
+_ON_ALL_ATOMS = frozenset({"entropy", "information", "mass", "frozen", "sup", "inf", "sum"})
 
 
 def _renamed(maker: Variables, model: str, weight: float) -> Variables:
@@ -46,6 +48,17 @@ def _in_pairs(usual: Variables) -> list[str]:
     subjects = (each.args[0] if each.op == "slice" else each for link in said for each in link.args[0].args)
     open_ = usual.lawless.difference(*(split.runs for split in usual.splits if not split.pairwise))
     return [each.text for each in subjects if each.text in open_ and len(usual.types[each.text].shape) == 1]
+
+
+def _needs_many_outcomes(usual: Variables) -> bool:
+    """Whether the conclusion looks at each atom of a law, or at the pairs of atoms of two."""
+    parts = [part for part in usual.statement.conclusion.walk() if part.free & usual.lawless]
+    events = (
+        part for each in parts if each.op in ("prob", "indicator") for part in each.walk() if part.op in RELATIONS
+    )
+    pairs = usual.finite.parts == 2 and any(len(each.free & usual.lawless) > 1 for each in events)
+    numbers = all(usual.types[name].kind in ("real", "integer") for name in usual.lawless)
+    return numbers and usual.finite.parts in COUNTS and (pairs or any(part.op in _ON_ALL_ATOMS for part in parts))
 
 
 def offer(statement: Statement) -> Iterator[Maker]:
@@ -80,6 +93,8 @@ def offer(statement: Statement) -> Iterator[Maker]:
         yield wide
     if any(bounds_a_tail(link) and link.free & usual.lawless for link in usual.links):
         yield _renamed(Variables(statement, extremal=True), "extremal tails", 0.5)
+    if _needs_many_outcomes(usual):
+        yield _renamed(Variables(statement, crowded=True), "many outcomes", 0.4)
     sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
     others = [kind for name, kind in usual.types.items() if name not in usual.finite.runs]
     if sizes and not (
