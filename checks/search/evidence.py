@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
+from checks.language.notation import REAL
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjuncts
@@ -19,6 +20,7 @@ from checks.search.model import Model, Point
 from checks.search.trial import GRANTED, Trial
 from checks.search.witness import Instance, record
 from checks.values.judgement import OPEN
+from checks.values.mappings.explicit import Explicit
 from checks.values.numbers import is_exact
 
 # A statement is not supported if more than this share of its instances could not be judged.
@@ -29,6 +31,10 @@ _MANY = 0.4
 _FEW = 0.1
 # Or if the hypotheses were met in so few dimensions only, and missed so often in one more.
 _FEW_DIMENSIONS, _OFTEN = 2, 10
+
+
+def _is_constant(function: object) -> bool:
+    return isinstance(function, Explicit) and function.has("constant") is True
 
 
 def _is_nought(side: object) -> bool:
@@ -77,6 +83,11 @@ class Tally:
     def __post_init__(self) -> None:
         self.coincidences, self.moduli = coincidences(self.statement), moduli(self.statement)
         kinds = (kind for name, kind in self.statement.notation.items() if name in self.statement.conclusion.free)
+        # Those that have been constant on every instance that met the hypotheses.
+        notation = self.statement.notation
+        self.flat = [
+            name for name in sorted(self.statement.conclusion.free) if notation.get(name, REAL).kind == "function"
+        ]
         self.dimensions = sorted({name for kind in kinds for side in kind.shape for name in side.free})
 
     def add(self, model: Model, point: Point, trial: Trial) -> None:
@@ -97,6 +108,7 @@ class Tally:
             self.met += 1
             self.moduli = [each for each in self.moduli if each not in (GRANTED.of(trial.env) or ())]
             self.computed.add(model.name)
+            self.flat = [name for name in self.flat if _is_constant(trial.env.get(name))]
             for k, link in enumerate(trial.links):
                 if link.holds and not link.trivial:
                     self.tested[k] += 1
@@ -145,6 +157,8 @@ class Tally:
         for name, size in self.reached.items():
             if size <= _FEW_DIMENSIONS and self.missed[name, size + 1] >= _OFTEN:
                 return f"we could meet the hypotheses only with {name} up to {size}"
+        if flat := [name for name in self.flat if name in link.free]:
+            return f"we could meet the hypotheses only with a constant {flat[0]}"
         small = int(link.op[0] == "g")
         if link.op in ORDERS and link.args[small].free and {(k, 0), (k, 1)} & self.stirred == {(k, 1 - small)}:
             return f"{latex(link.args[small])} was zero on every instance, so its bound was not tested"

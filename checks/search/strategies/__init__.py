@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from checks.language.statement import Statement
 from checks.search.maker import Maker
 from checks.search.model import Model
-from checks.search.strategies import bumps, cusps, fits, functions, lasso, points, sequences, series, sets, waves
+from checks.search.strategies import bumps, curves, cusps, fits, functions, lasso, points, sequences, series, sets
 from checks.search.strategies.probability import covariances, densities, offers, ranges, validity
 
 # Of two makers that name one symbol, the earlier has it.
@@ -22,7 +22,7 @@ MAKERS: list[Callable[[Statement], Iterable[Maker]]] = [
     cusps.offer,
     functions.offer,
     bumps.offer,
-    waves.offer,
+    curves.offer,
     series.offer,
     sequences.offer,
 ]

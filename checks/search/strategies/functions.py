@@ -110,8 +110,8 @@ class _Polynomials(Function):
         value, *slopes = demands.limits
         positive = demands.qualities & {"positive", "nonnegative"} or value.ends[0] == [num(0)]
         plain = not value or (positive and not value.limited(1) and not demands.anchors)
-        anchored = demands.anchors and demands.value.shape
-        return bool(plain and not (any(slopes) or demands.optimum or demands.listed or anchored))
+        anchored, zero = demands.anchors and demands.value.shape, demands.qualities >= {"even", "odd"}
+        return bool(plain and not (any(slopes) or demands.optimum or demands.listed or anchored or zero))
 
     def _monomials(self, values: Values) -> list[tuple[int, ...]]:
         demands = self.demands

@@ -57,7 +57,7 @@ def _typeset(text: str) -> str:
     for sign, digits in (("_", "[₀-₉]+"), ("^", "[⁰¹²³⁴-⁹]+")):
         text = re.sub(digits, lambda match, sign=sign: f"{sign}{{{normalize('NFKC', match[0])}}}", text)  # type: ignore[misc]
     text = re.sub(r"(, where | and )", r"\\text{\1}", text)
-    text = re.sub(r"exp|sin|tanh", r"\\\g<0>", text)
+    text = re.sub(r"exp|log|sinh?|cosh?|tanh", r"\\\g<0>", text)
     return text.replace("φ", r"\varphi").replace("·", r"\cdot").replace("↦", r"\mapsto")
 
 

@@ -74,6 +74,8 @@ class Polynomial(Explicit):
             return (self.floor is not None and self.floor > 0) or None
         if quality in ("even", "odd"):
             return (self.floor is None and all(sum(each) % 2 == (quality == "odd") for _, each in self.terms)) or None
+        if quality == "constant":
+            return not (self.damped or any(any(each) for _, each in self.terms)) or None
         if quality in _DEGREES:
             plain = self.floor is None and not self.damped
             return (plain and all(sum(each) in _DEGREES[quality] for _, each in self.terms)) or None

@@ -21,7 +21,7 @@ from checks.values.numbers import INFINITY, ONE, ZERO, Number, Undefined, is_inf
 Frame = Sequence[Sequence[Number]]
 
 # For each property of a derivative's sign: its order, and how it stands to zero.
-_SIGNS = {
+SIGNS = {
     "positive": (0, "gt"),
     "nonnegative": (0, "ge"),
     **dict.fromkeys(("increasing", "strictly increasing"), (1, "gt")),
@@ -148,8 +148,8 @@ class Ridges(_Framed):
         bound = parameters[0] if parameters else None
         if quality in _SMOOTHNESS:
             return self.is_smooth(_SMOOTHNESS[quality])
-        if quality in _SIGNS:
-            return self._has_sign(*_SIGNS[quality])
+        if quality in SIGNS:
+            return self._has_sign(*SIGNS[quality])
         if quality in ("monotone", "invertible"):
             signs = ("ge", "le") if quality == "monotone" else ("gt", "lt")
             return some(self._has_sign(1, sign) for sign in signs)
@@ -168,6 +168,8 @@ class Ridges(_Framed):
         if quality in ("bounded below", "bounded above"):
             least, sign = (self.span[0], ONE) if quality == "bounded below" else (-self.span[1], -ONE)
             return order("gt", least, -INFINITY) if bound is None else order("ge", least, sign * bound)
+        if quality == "constant":
+            return all(not each.knots and each.degree <= 0 for each in self.splines)
         if quality in ("linear", "affine", "quadratic"):
             plain = all(not each.knots and each.degree <= 1 + (quality == "quadratic") for each in self.splines)
             return plain and (quality != "linear" or is_zero(self.at([ZERO] * self.size)))

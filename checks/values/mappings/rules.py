@@ -12,9 +12,9 @@ from checks.values.arrays import linear
 from checks.values.calculus import power_series
 from checks.values.evaluate import Closure, Environment, Value, evaluate, evaluate_number, operation, rule
 from checks.values.judgement import OPEN, Judgement, every, judgement, order
+from checks.values.mappings.curves import Curve
 from checks.values.mappings.explicit import Explicit
 from checks.values.mappings.ridges import Ridges
-from checks.values.mappings.waves import Wave
 from checks.values.numbers import HALF, ZERO, Number, Unsupported, combined, is_infinite
 from checks.values.protocols import Qualified, as_function, offers, required
 from checks.values.sets import Region, member
@@ -122,15 +122,15 @@ def _maps(tree: Node, env: Environment) -> Judgement | bool | None:
     function, codomain = evaluate(tree.args[0], env), tree.args[2]
     if codomain.op == "space" or (codomain.op, codomain.text) == ("domain", "R"):
         return True
-    if not isinstance(function, Ridges | Wave):
+    if not isinstance(function, Ridges | Curve):
         half_line = codomain.op == "interval" and [end.text for end in codomain.args] == ["0", "inf"]
         return function.has("positive") if half_line and isinstance(function, Explicit) else None
     region = evaluate(codomain, env)
     if codomain.op == "interval":
         ends = zip(function.span, (evaluate_number(limit, env) for limit in codomain.args), strict=True)
         inside = every(order("eq", end, limit) if is_infinite(end) else member(end, region) for end, limit in ends)
-        return inside if isinstance(function, Ridges) else inside.true or None  # a sigmoid does not reach its ends
-    if isinstance(function, Wave):
+        return inside if isinstance(function, Ridges) else inside.true or None  # a curve need not reach its bounds
+    if isinstance(function, Curve):
         return OPEN
     first, *others = function.splines
     if first.degree > 0 or any(spline.degree >= 0 for spline in others):
