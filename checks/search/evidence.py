@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-from checks.language.notation import REAL
 from checks.language.printer import latex
 from checks.language.statement import Statement
-from checks.language.tree import ORDERS, Node, conjuncts
+from checks.language.tree import Node, conjuncts
 from checks.search.blind_spots import (
     INFINITY,
     coincidences,
@@ -18,10 +17,9 @@ from checks.search.blind_spots import (
 )
 from checks.search.model import Model, Point
 from checks.search.trial import GRANTED, Trial
+from checks.search.variety import Variety
 from checks.search.witness import Instance, record
 from checks.values.judgement import OPEN
-from checks.values.mappings.explicit import Explicit
-from checks.values.numbers import is_exact
 
 # A statement is not supported if more than this share of its instances could not be judged.
 _MOST = 0.6
@@ -29,16 +27,6 @@ _MOST = 0.6
 _MANY = 0.4
 # Or this share, if it says that something is finite or exists: what cannot be computed is just where that fails.
 _FEW = 0.1
-# Or if the hypotheses were met in so few dimensions only, and missed so often in one more.
-_FEW_DIMENSIONS, _OFTEN = 2, 10
-
-
-def _is_constant(function: object) -> bool:
-    return isinstance(function, Explicit) and function.has("constant") is True
-
-
-def _is_nought(side: object) -> bool:
-    return is_exact(side) and not side
 
 
 @dataclass(frozen=True)
@@ -74,32 +62,18 @@ class Tally:
     surveyed: list[tuple[Model, Point, Trial]] = field(default_factory=list)
     tightest: tuple[float, Model, Point, Trial, int] | None = None
     automatic: bool = True
-    # The links with a side that was other than zero, by that side.
-    stirred: set[tuple[int, int]] = field(default_factory=set)
-    # For each dimension, its largest value where the hypotheses held, and its values where they did not.
-    reached: Counter[str] = field(default_factory=Counter)
-    missed: Counter[tuple[str, int]] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
         self.coincidences, self.moduli = coincidences(self.statement), moduli(self.statement)
-        kinds = (kind for name, kind in self.statement.notation.items() if name in self.statement.conclusion.free)
-        # Those that have been constant on every instance that met the hypotheses.
-        notation = self.statement.notation
-        self.flat = [
-            name for name in sorted(self.statement.conclusion.free) if notation.get(name, REAL).kind == "function"
-        ]
-        self.dimensions = sorted({name for kind in kinds for side in kind.shape for name in side.free})
+        self.variety = Variety(self.statement)
 
     def add(self, model: Model, point: Point, trial: Trial) -> None:
         self.tried += 1
         self.automatic &= model.automatic
-        for each in self.coincidences if self.automatic else ():
-            each.observe(trial)
-        for name in self.dimensions if model.automatic else ():
-            if isinstance(size := point.get(name), int) and trial.status == "judged":
-                self.reached[name] = max(self.reached[name], size)
-            elif isinstance(size, int) and trial.status == "unmet":
-                self.missed[name, min(size, _FEW_DIMENSIONS + 1)] += 1
+        if self.automatic:
+            self.variety.observe(point, trial)
+            for each in self.coincidences:
+                each.observe(trial)
         if trial.status == "unsupported":
             self.unsupported.setdefault(model.name, trial.trouble)
         elif trial.status == "undefined":
@@ -108,11 +82,9 @@ class Tally:
             self.met += 1
             self.moduli = [each for each in self.moduli if each not in (GRANTED.of(trial.env) or ())]
             self.computed.add(model.name)
-            self.flat = [name for name in self.flat if _is_constant(trial.env.get(name))]
             for k, link in enumerate(trial.links):
                 if link.holds and not link.trivial:
                     self.tested[k] += 1
-                    self.stirred |= {(k, j) for j, side in enumerate(link.sides) if not _is_nought(side)}
                     if self.tightest is None or link.margin < self.tightest[0]:
                         self.tightest = (link.margin, model, point, trial, k)
 
@@ -150,20 +122,6 @@ class Tally:
             )
         return ""
 
-    def _too_plain(self, k: int, link: Node) -> str:
-        """Why the instances that met the hypotheses were no test of the link, if they were none."""
-        if not self.automatic:
-            return ""
-        for name, size in self.reached.items():
-            if size <= _FEW_DIMENSIONS and self.missed[name, size + 1] >= _OFTEN:
-                return f"we could meet the hypotheses only with {name} up to {size}"
-        if flat := [name for name in self.flat if name in link.free]:
-            return f"we could meet the hypotheses only with a constant {flat[0]}"
-        small = int(link.op[0] == "g")
-        if link.op in ORDERS and link.args[small].free and {(k, 0), (k, 1)} & self.stirred == {(k, 1 - small)}:
-            return f"{latex(link.args[small])} was zero on every instance, so its bound was not tested"
-        return ""
-
     def _undecided(self, message: str, instance: Instance | None = None, *, inconclusive: bool = True) -> Evidence:
         return Evidence("undecided", message, self.tried, self.met, tightest=instance, inconclusive=inconclusive)
 
@@ -192,7 +150,7 @@ class Tally:
         for k, link in enumerate(conjuncts(self.statement.conclusion)):
             if not self.tested[k]:
                 return self._undecided(f"{latex(link)} was trivial, or could not be told, on every instance")
-            if reason := self._blind_spot(link) or self._too_plain(k, link):
+            if reason := self._blind_spot(link) or self.variety.lack(k, link):
                 return self._undecided(reason)
             if blank := self._mostly_blank(k):
                 message = f"{latex(link)} could be judged in special cases only, and not on this instance"
