@@ -30,7 +30,7 @@ _DECADES, _TOWERS = (26, 78, 234), ("10^{5}", "10^{60}")
 _NEARER = (2, 6, 18)
 # A gain of so many times the last is that of a power on its way to a limit.
 _SUDDEN = 100
-_LONG_SAMPLE = 100_000
+_LONG_SAMPLE, _AFFORDABLE = 100_000, 20
 
 
 def _constants(tree: Node) -> Iterator[fmpq]:
@@ -223,15 +223,16 @@ def _doubt_growth(
 
 
 def _climb(examiner: Examiner, ladder: Sequence[Point], link: int, relation: str, how: str) -> None:
-    """Go up for as long as the sides draw closer."""
+    """Go up for as long as the sides draw closer, and one step past a tie."""
     examiner, trials = replace(examiner, work=WORK / 2, least=WORK / 4), list[Trial]()
     for rung in ladder:
         if examiner.work < 0 or not (trial := examiner.visit(rung)).links or trial.links[link].holds is None:
             break
-        if trials and not _nearness(trials[-1], link, relation) < _nearness(trial, link, relation) < 1 - 1e-12:
+        if trials and not _nearness(trials[-1], link, relation) < _nearness(trial, link, relation):
             return
         trials.append(trial)
-    _doubt_growth(examiner, list(zip(ladder, trials, strict=False))[-4:], link, how, doubling=True)
+    if trials and _nearness(trials[-1], link, relation) < 1 - 1e-12:
+        _doubt_growth(examiner, list(zip(ladder, trials, strict=False))[-4:], link, how, doubling=True)
 
 
 def _zeros_and_ones(model: Model, ones: int) -> Point:
@@ -252,6 +253,18 @@ def _variants(model: Model, point: Point) -> Iterator[Point]:
             yield from (with_value(model, point, name, option) for option in dict.fromkeys(space.options))
 
 
+def _sizes(examiner: Examiner, plain: Point, names: Sequence[str], link: int, top: int, far: int) -> list[int]:
+    """They double up to `far`, from the largest that is drawn, or from a smaller one if that costs too much."""
+    sizes = [far // 2**k for k in reversed(range(max(3, (far // top).bit_length())))]
+    while sizes[0] > _AFFORDABLE:
+        point = next(_resized(examiner.model, plain, dict.fromkeys(names, sizes[0])))
+        trial = replace(examiner, work=examiner.work / 2).attempt(point)
+        if trial.status != "unknown" and not (trial.links and trial.links[link].holds is None):
+            break
+        sizes.insert(0, sizes[0] // 2)
+    return sizes
+
+
 def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) -> None:
     """Double each dimension or count of steps, and all at once, past those drawn, in the shapes that do best there."""
     model, relation = examiner.model, conjuncts(examiner.statement.conclusion)[link].op
@@ -266,7 +279,7 @@ def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) ->
     points = [*plain, *islice(_variants(model, plain[0]), _MOST_VARIANTS), *points]
     for names in [*([name] for name in limits), *([list(limits)] * (len(limits) > 1))]:
         top, far = min(limits[name] for name in names)
-        first, *later = [far // 2**k for k in reversed(range(max(3, (far // top).bit_length())))]
+        first, *later = _sizes(examiner, plain[0], names, link, top, far)
         shapes = {repr(each): each for point in points for each in _resized(model, point, dict.fromkeys(names, first))}
         gaps = {
             key: 1 - _nearness(examiner.visit(each), link, relation)
@@ -275,7 +288,8 @@ def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) ->
         }
         # Most ties are of zero with zero, but one may be where the sides cross.
         best = [*sorted(filter(gaps.get, gaps), key=gaps.__getitem__)[:2], *[key for key in gaps if not gaps[key]][:1]]
-        for start in (shapes[key] for key in best):
+        # The plainest shape may be far from the best at first, and gain the most.
+        for start in (shapes[key] for key in dict.fromkeys([*best, *list(gaps)[:1]])):
             ways = [list(_resized(model, start, dict.fromkeys(names, size))) for size in later]
             for way in range(len(ways[-1])):
                 ladder = [start, *(rungs[way % len(rungs)] for rungs in ways)]

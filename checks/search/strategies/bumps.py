@@ -21,7 +21,8 @@ from checks.values.numbers import HALF, ONE, ZERO, Number, Undefined, maximum, m
 
 # How steep and how curved a passage of height and width 1 gets, by its join.
 _RATES = {1: (ONE, ONE), 2: (fmpq(3, 2), 6 * ONE)}
-_MOST = 24
+# An integral is not split at the knots of more teeth.
+_DRAWN, _MOST = 12, 15
 
 
 class _Teeth(Function):
@@ -33,7 +34,7 @@ class _Teeth(Function):
         """The function is taken at multiples of one over the `grid`, if that is named."""
         super().__init__(demands)
         self.grid, self.needs = grid, self.needs | {grid} - {""}
-        self.caps = {grid: _MOST} if grid else {}
+        self.caps, self.reaches = ({grid: _DRAWN}, {grid: _MOST}) if grid else ({}, {})
 
     def parameters(self) -> Spaces:
         smooth = self.demands.smoothness > 0

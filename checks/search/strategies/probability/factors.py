@@ -33,6 +33,8 @@ TABLE_WEIGHT = 1.5
 MASS = Positive(decades=6)
 WIDTH = Choice((ONE, ONE, HALF, fmpq(1, 4), fmpq(3)))
 _LEVELS = Choice(tuple(map(fmpq, (0, 1, 0, 1, -1, 2))))
+# The centre of a grid's first cell, in widths.
+_STARTS = Choice((ONE, ONE, ZERO, HALF, HALF, fmpq(2), -ONE, fmpq(-3)))
 _TRUTH = Choice((0, 1))
 _PATTERNS = Choice(("free",) * 3 + ("one at a time", "equal"))
 _LARGEST_SIDE = 12
@@ -180,7 +182,7 @@ class Factor:
         space = self._space(name, values)
         for size in reversed(self._shape(name, values)):
             space = Several(size, space)
-        return Choice(tuple(map(fmpq, (1, 1, 0, 2, -1, -3)))) if self._on_grid else Several(self._count(values), space)
+        return _STARTS if self._on_grid else Several(self._count(values), space)
 
     def parameters(self) -> Parameters:
         first, found = self.names[0], Parameters()
