@@ -226,7 +226,11 @@ def _climb(examiner: Examiner, ladder: Sequence[Point], link: int, relation: str
     """Go up for as long as the sides draw closer, and one step past a tie."""
     examiner, trials = replace(examiner, work=WORK / 2, least=WORK / 4), list[Trial]()
     for rung in ladder:
-        if examiner.work < 0 or not (trial := examiner.visit(rung)).links or trial.links[link].holds is None:
+        if examiner.work < 0:
+            break
+        if (trial := examiner.visit(rung)).met.false:  # a hypothesis ends the growth
+            return
+        if not trial.links or trial.links[link].holds is None:
             break
         if trials and not _nearness(trials[-1], link, relation) < _nearness(trial, link, relation):
             return

@@ -11,6 +11,7 @@ from checks.search.engine import instances
 from checks.search.search import certify, search
 from checks.search.trial import try_point
 from checks.search.witness import load_point
+from checks.values.numbers import ball
 
 CONVEX, SMOOTH = r"f\text{ is convex}", r"f\text{ is }L\text{-smooth}"
 LIPSCHITZ = r"f\text{ is convex and 1-Lipschitz}"
@@ -49,7 +50,7 @@ def bends(f):
             lambda f: max(map(abs, slopes(f))) <= 1 and max(abs(f(x)) for x in POINTS) <= 2,
         ),
         ("positive", lambda f: min(map(f, POINTS)) > 0),
-        ("odd", lambda f: all(f(-x) == -f(x) for x in POINTS)),
+        ("odd", lambda f: all(ball(f(-x) + f(x)).contains(0) for x in POINTS)),
     ],
 )
 def test_a_function_has_its_properties(words, holds):
