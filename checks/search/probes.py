@@ -222,21 +222,17 @@ def _doubt_growth(
         examiner.doubt(f"its sides draw steadily closer as {how}, and seem to cross beyond our reach", *steps[-1], link)
 
 
-def _climb(examiner: Examiner, ladder: Sequence[Point], link: int, relation: str, how: str) -> None:
-    """Go up for as long as the sides draw closer, and one step past a tie."""
+def _climb(examiner: Examiner, ladder: Sequence[Point], link: int, relation: str) -> list[tuple[Point, Trial]]:
+    """Go up for as long as the sides draw closer, and one step past a tie. It gives the steps if they never stopped."""
     examiner, trials = replace(examiner, work=WORK / 2, least=WORK / 4), list[Trial]()
     for rung in ladder:
-        if examiner.work < 0:
-            break
-        if (trial := examiner.visit(rung)).met.false:  # a hypothesis ends the growth
-            return
-        if not trial.links or trial.links[link].holds is None:
+        if examiner.work < 0 or not (trial := examiner.visit(rung)).links or trial.links[link].holds is None:
             break
         if trials and not _nearness(trials[-1], link, relation) < _nearness(trial, link, relation):
-            return
+            return []
         trials.append(trial)
-    if trials and _nearness(trials[-1], link, relation) < 1 - 1e-12:
-        _doubt_growth(examiner, list(zip(ladder, trials, strict=False))[-4:], link, how, doubling=True)
+    apart = trials and _nearness(trials[-1], link, relation) < 1 - 1e-12
+    return list(zip(ladder, trials, strict=False)) if apart else []
 
 
 def _zeros_and_ones(model: Model, ones: int) -> Point:
@@ -292,9 +288,11 @@ def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) ->
         }
         # Most ties are of zero with zero, but one may be where the sides cross.
         best = [*sorted(filter(gaps.get, gaps), key=gaps.__getitem__)[:2], *[key for key in gaps if not gaps[key]][:1]]
-        # The plainest shape may be far from the best at first, and gain the most.
-        for start in (shapes[key] for key in dict.fromkeys([*best, *list(gaps)[:1]])):
-            ways = [list(_resized(model, start, dict.fromkeys(names, size))) for size in later]
+        how = f"{' and '.join(names)} grow{'s' * (len(names) == 1)}"
+        # The plainest shape may be far from the best at first, and gain the most. It is followed only to refute.
+        for key in dict.fromkeys([*best, *list(gaps)[:1]]):
+            ways = [list(_resized(model, shapes[key], dict.fromkeys(names, size))) for size in later]
             for way in range(len(ways[-1])):
-                ladder = [start, *(rungs[way % len(rungs)] for rungs in ways)]
-                _climb(examiner, ladder, link, relation, f"{' and '.join(names)} grow{'s' * (len(names) == 1)}")
+                steps = _climb(examiner, [shapes[key], *(rungs[way % len(rungs)] for rungs in ways)], link, relation)
+                if key in best:
+                    _doubt_growth(examiner, steps[-4:], link, how, doubling=True)
