@@ -132,11 +132,11 @@ class _Search:
             return 0.0
         return _shortfall(self.statement, trial)
 
-    def _margin(self, link: int, regime: int | None, point: Point) -> float:
+    def _margin(self, link: int, regime: int | None, point: Point, *, by_ratio: bool = False) -> float:
         if self.examiner.work < 0:
             return math.inf
         trial = self.examiner.visit(point)
-        margin = trial.margin(link) or math.inf
+        margin = room(trial, link, self.links[link]) if by_ratio else trial.margin(link) or math.inf
         return margin if margin == math.inf or regime in (None, _regime(trial.links[link])) else math.inf
 
     def _ranked(self, link: int) -> list[tuple[Point, Trial]]:
@@ -182,12 +182,6 @@ class _Search:
             for point in sorted(far, key=lambda each: self.examiner.attempt(each).margin(k))[:_STARTS]:
                 self._push(k, None, point, share)
 
-    def _room(self, link: int, regime: int | None, point: Point) -> float:
-        if self.examiner.work < 0:
-            return math.inf
-        found = room(trial := self.examiner.visit(point), link, self.links[link])
-        return found if found == math.inf or regime in (None, _regime(trial.links[link])) else math.inf
-
     def tighten(self) -> None:
         """Look for the best constant. The margin favours sides that are huge or tiny, where one hardly shows.
 
@@ -196,12 +190,13 @@ class _Search:
         if not (self.model.automatic and named_numbers(self.statement)):
             return
         for k, link in enumerate(self.links):
+            ratio = partial(self._margin, k, by_ratio=True)
             rooms = [(room(trial, k, link), point, trial) for point, trial in self.drawn.values()]
             ranked = [each[1:] for each in sorted(rooms, key=lambda each: each[0]) if each[0] < math.inf]
             starts: list[tuple[Point, int | None]] = [(point, None) for point, _ in _spread(ranked)[:_STARTS]]
             if ranked and any(side.op == "prob" for side in link.args):
                 self.examiner.work = self.examiner.budget(self.effort) / (2 * len(self.links))
-                deep = [(self._room(k, None, each), each) for each in large_deviations(self.model, ranked[0][0])]
+                deep = [(ratio(None, each), each) for each in large_deviations(self.model, ranked[0][0])]
                 found, point = min(deep, key=lambda each: each[0], default=(math.inf, {}))
                 starts += [(point, _regime(self.examiner.attempt(point).links[k]))] if found < math.inf else []
                 regimes = {_regime(trial.links[k]): point for point, trial in reversed(ranked)}
@@ -209,7 +204,7 @@ class _Search:
             for start, regime in starts:
                 self.examiner.work = self.examiner.budget(self.effort) / (2 * _STARTS * len(self.links))
                 steps = round(_STEPS * min(2 * self.model.weight, 1) * min(self.effort, 3))
-                self.best.setdefault(k, []).append(self._descend(start, partial(self._room, k, regime), steps))
+                self.best.setdefault(k, []).append(self._descend(start, partial(ratio, regime), steps))
 
     def _telling(self, link: int) -> list[Point]:
         """The tightest instance of moderate values, one from the middle of them, and the end of the best descent."""

@@ -14,14 +14,10 @@ from checks.language.tree import ORDERS, Node
 from checks.search.model import Point
 from checks.search.trial import Trial
 from checks.values.mappings.explicit import Explicit
-from checks.values.numbers import is_exact
+from checks.values.numbers import is_zero
 
 # So many dimensions are varied enough, and so many richer instances have to have been rejected.
 _ENOUGH, _OFTEN = 3, 10
-
-
-def _is_nought(value: object) -> bool:
-    return is_exact(value) and not value
 
 
 def _richness(value: object) -> int:
@@ -29,7 +25,7 @@ def _richness(value: object) -> int:
     if isinstance(value, int):
         return min(value, _ENOUGH)
     if isinstance(value, np.ndarray) and value.ndim == 2:
-        spread = any(i != j and not _is_nought(entry) for (i, j), entry in np.ndenumerate(value))
+        spread = any(i != j and not is_zero(entry) for (i, j), entry in np.ndenumerate(value))
         return min(*value.shape, _ENOUGH) * spread
     return 0 if isinstance(value, Explicit) and value.has("constant") is True else _ENOUGH
 
@@ -37,16 +33,16 @@ def _richness(value: object) -> int:
 class Variety:
     def __init__(self, statement: Statement) -> None:
         kinds = {name: statement.notation.get(name, REAL) for name in sorted(statement.conclusion.free)}
+        # The symbols that are watched. A dimension has no kind.
         self.kinds = dict.fromkeys(sorted(n for kind in kinds.values() for side in kind.shape for n in side.free), "")
-        self.kinds |= {name: kind.kind for name, kind in kinds.items() if kind.kind in ("function", "matrix")}
-        self.kinds = {name: kind for name, kind in self.kinds.items() if not kinds.get(name, REAL).random}
+        self.kinds |= {name: t.kind for name, t in kinds.items() if t.kind in ("function", "matrix") and not t.random}
         self.reached, self.rejected = Counter[str](), Counter[tuple[str, int]]()
         # Each link with each of its sides that has been other than zero.
         self.stirred = set[tuple[int, int]]()
 
     def observe(self, point: Point, trial: Trial) -> None:
         for k, link in enumerate(trial.links):
-            self.stirred |= {(k, j) for j, side in enumerate(link.sides) if link.holds and not _is_nought(side)}
+            self.stirred |= {(k, j) for j, side in enumerate(link.sides) if link.holds and not is_zero(side)}
         for name, kind in self.kinds.items():
             if self.reached[name] < _ENOUGH and (value := (trial.env if kind else point).get(name)) is not None:
                 if trial.status == "judged":

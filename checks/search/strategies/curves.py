@@ -111,6 +111,6 @@ def _is_needed(demands: Demands) -> bool:
 def offer(statement: Statement) -> Iterator[Maker]:
     for demands in demands_of(statement):
         plain = not (demands.listed or demands.degree or demands.optimum or demands.equations or demands.decays)
-        poses = [pose for pose in _POSES if _suits(pose, demands)]
-        if plain and poses and demands.value == REAL and _is_needed(demands):
+        needed = plain and demands.value == REAL and _is_needed(demands)
+        if needed and (poses := [pose for pose in _POSES if _suits(pose, demands)]):
             yield _Curves(demands, poses)

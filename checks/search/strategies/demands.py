@@ -15,6 +15,7 @@ from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import known_type, member_type
 from checks.search.strategies.moments import equations_on
+from checks.values.mappings.curves import SIZES
 
 # As smooth as a polynomial, and smoother than any spline.
 ANALYTIC = 6
@@ -41,9 +42,8 @@ _SIGNS = {
     **dict.fromkeys(("strictly convex", "strongly convex"), (2, 0, True)),
     **dict.fromkeys(("strictly concave", "strongly concave"), (2, 1, True)),
 }
-_SIZES = {"bounded": 0, "lipschitz": 1, "nonexpansive": 1, "smooth": 2, "lipschitz hessian": 3}
 _DEGREES = {"linear": 1, "affine": 1, "quadratic": 2}
-_KNOWN = {*_SMOOTHNESS, *_SIGNS, *_SIZES, *_DEGREES, "even", "odd"}
+_KNOWN = {*_SMOOTHNESS, *_SIGNS, *SIZES, *_DEGREES, "even", "odd"}
 
 
 @dataclass
@@ -98,8 +98,8 @@ class Demands:
     def add(self, quality: str, bound: Node | None = None) -> None:
         self.qualities.add(quality)
         self.smoothness = max(self.smoothness, _SMOOTHNESS.get(quality, -1))
-        if quality in _SIZES:
-            self.limits[_SIZES[quality]].sizes.append(bound or num(1 if quality == "nonexpansive" else self.unnamed))
+        if quality in SIZES:
+            self.limits[SIZES[quality]].sizes.append(bound or num(1 if quality == "nonexpansive" else self.unnamed))
         elif quality in _SIGNS:
             order, side, strict = _SIGNS[quality]
             end = node("neg", bound) if bound and quality == "strongly concave" else bound

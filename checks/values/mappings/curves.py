@@ -19,7 +19,8 @@ _ANY: Span = (None, None)
 _UNIT: Span = (-ONE, ONE)
 _POSITIVE: Span = (ZERO, None)
 _BENT: Span = (fmpq(-7, 9), fmpq(7, 9))
-_SIZES = {"bounded": 0, "lipschitz": 1, "nonexpansive": 1, "smooth": 2, "lipschitz hessian": 3}
+# The derivative whose size a property bounds.
+SIZES = {"bounded": 0, "lipschitz": 1, "nonexpansive": 1, "smooth": 2, "lipschitz hessian": 3}
 
 
 @dataclass(frozen=True)
@@ -119,9 +120,9 @@ class Curve(Explicit):
         if quality in ("bounded below", "bounded above"):
             side, far = ("g", -INFINITY) if quality == "bounded below" else ("l", INFINITY)
             return self._keeps(0, side + "t", far) if bound is None else self._keeps(0, side + "e", bound)
-        if quality in _SIZES:
+        if quality in SIZES:
             size, end = (INFINITY, "t") if bound is None else (bound, "e")
-            return self._keeps(_SIZES[quality], "l" + end, size) and self._keeps(_SIZES[quality], "g" + end, -size)
+            return self._keeps(SIZES[quality], "l" + end, size) and self._keeps(SIZES[quality], "g" + end, -size)
         return quality == "continuous" or quality.endswith("differentiable")
 
     def has(self, quality: str, *parameters: Number) -> bool | None:

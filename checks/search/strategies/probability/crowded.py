@@ -60,7 +60,7 @@ def _level(space: Space, k: int, count: int) -> fmpq:
     if isinstance(space, Real) and space.high is not None:
         return space.fit(space.high - k)
     if isinstance(space, Integer):
-        return fmpq(min(space.low + k, space.low + k if space.high is None else space.high))
+        return fmpq(space.low + k if space.high is None else space.fit(space.low + k))
     return space.fit(k + (space.low or ZERO if isinstance(space, Real) else ZERO))
 
 
