@@ -17,7 +17,7 @@ RIGHT = {"true": ("proved", "supported"), "false": ("refuted",)}
 PRELOADED = (
     "checks.search.search",
     "checks.search.automatic",
-    "checks.search.working",
+    "checks.search.worked.example",
     "checks.proof.prove",
     "hypothesis.strategies",
     "scipy.optimize",

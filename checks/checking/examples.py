@@ -30,7 +30,7 @@ class WorkOut:
     definitions: Mapping[str, Node]
 
     def run(self) -> Outcome:
-        from checks.search.working import Wording, work_out
+        from checks.search.worked.example import Wording, work_out
 
         saved = json.loads(self.witness)
         model = next(model for model in self.problem.models() if model.name == saved["model"])

@@ -185,9 +185,13 @@ def normalise(tree: Node, notation: Notation) -> Node:
 
 
 def unfold(tree: Node, definitions: Mapping[str, Node], notation: Notation) -> Node:
+    return normalise(with_definitions(tree, definitions), notation)
+
+
+def with_definitions(tree: Node, definitions: Mapping[str, Node]) -> Node:
     for _ in range(len(definitions) + 1):
         if tree.free.isdisjoint(definitions):
-            return normalise(tree, notation)
+            return tree
         tree = substitute(tree, definitions)
     raise ReadError(f"the definition of {min(tree.free & set(definitions))} refers to itself")
 

@@ -20,7 +20,7 @@ def glossary(case: Case, texts: Iterable[str], *, defined: bool = True) -> Itera
     if not (case.claim and case.compiler):
         return
     from checks.proof.wording.abbreviating import called
-    from checks.search.worksheet import Worksheet
+    from checks.search.worked.worksheet import Worksheet
 
     words, notation, names = case.compiler.catalogue.meanings, case.claim.context.notation, _names(texts)
     sheet = Worksheet(notation, {}, definitions=case.definitions if defined else {})

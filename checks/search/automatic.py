@@ -15,7 +15,7 @@ from flint import fmpq
 from checks.language.statement import Statement
 from checks.language.tree import Node, replaced, sym
 from checks.search.maker import ANY_SIZE, ENDLESS, Maker, Values
-from checks.search.model import Model, Point
+from checks.search.model import LARGE, Model, Point
 from checks.search.plan import ARRAYS, Step, equation_of, plan
 from checks.search.scalars import interval, listed, whole_numbers
 from checks.search.shapes import Shape
@@ -321,7 +321,7 @@ def automatic_models(statement: Statement) -> list[Model]:
         long = _Builder(statement, enlarged, long=True)
         if small.caps != long.caps:
             weight = 0.25 if matrices else 0.8 if small.shapes else 3.0
-            models.append(Model("large dimensions", long.parameters, long.build, weight))
+            models.append(Model(LARGE, long.parameters, long.build, weight))
     for name in dict.fromkeys(maker.model for maker in offered if maker.model):
         own = [maker for maker in offered if maker.model == name]
         further = _Builder(statement, _apart([*own, *usual]))

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Point = dict[str, Any]
+# The name of the automatic model whose arrays are made of a few numbers.
+LARGE = "large dimensions"
 
 
 @dataclass(frozen=True)

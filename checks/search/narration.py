@@ -11,11 +11,14 @@ from checks.values.probability.quantities import Law
 
 # The LaTeX of a lower and of an upper bound. They are the same text for what is known exactly, and either may be empty.
 Bounds = tuple[str, str]
-_BUILT_IN = {"project": "the least-squares fit, which is the point of #1 nearest to #2"}
+_BUILT_IN = {
+    "project": "the least-squares fit, which is the point of #1 nearest to #2",
+    "quantile": "the quantile of #1 at #2",
+}
 # Properties that are named by a verb.
 _VERBS = re.compile(r"(?:has|contains)-.*")
 _MATH = re.compile(r"\$([^$]*)\$")
-_NESTING = re.compile(r"\\text\{[^{}]*\}|\\left|\\right|\\?[{}()\[\]]")
+_NESTING = re.compile(r"\\text\{[^{}]*\}|\\(?:left|right)(?![a-z])|\\(?:begin|end)\{\w+\}|\\?[{}()\[\]]")
 
 
 @runtime_checkable
@@ -92,7 +95,7 @@ def as_prose(text: str) -> str:
             nonlocal depth
             if match[0].startswith(r"\text"):
                 return match[0] if depth else f"$ {match[0][6:-1]} $"
-            depth += 1 if match[0] == r"\left" or match[0][-1] in "{([" else -1
+            depth += 1 if match[0].startswith((r"\left", r"\begin")) or match[0][-1] in "{([" else -1
             return match[0]
 
         return f"${_NESTING.sub(token, formula[1])}$"
@@ -101,4 +104,4 @@ def as_prose(text: str) -> str:
         return text
     parts = _MATH.split(_MATH.sub(opened, text))
     words = "".join((part.strip() and f"${part}$") if k % 2 else part for k, part in enumerate(parts))
-    return re.sub(r" (?=[,;])", "", " ".join(words.split()))
+    return re.sub(r" (?=[,;]|-\w)", "", " ".join(words.split()))

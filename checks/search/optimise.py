@@ -8,8 +8,8 @@ from typing import Any
 
 from flint import fmpq
 
-from checks.search.model import Model, Point
-from checks.search.spaces import Space, approximate
+from checks.search.model import LARGE, Model, Point
+from checks.search.spaces import Choice, Entries, Real, Space, approximate
 from checks.values.numbers import rational
 
 Direction = dict[tuple[str, int], float]
@@ -100,8 +100,26 @@ def tidied(model: Model, point: Point) -> Iterator[Point]:
         yield model.assemble(lambda name, space, limit=limit: space.fit(simple(point[name], limit)))  # type: ignore[misc]
 
 
+def zeros_and_ones(model: Model, ones: int, like: Point | None = None) -> Point:
+    """The plainest instance whose lists begin with so many ones. A large array is then constant, or the identity.
+
+    Its sizes and other numbers are those of the instance that it is `like`.
+    """
+
+    def choose(name: str, space: Space) -> Any:
+        if isinstance(space, Entries) and all(isinstance(entry, Real) for entry in space.spaces):
+            return space.fit([fmpq(int(k < ones)) for k in range(len(space.spaces))])
+        if like is None or isinstance(space, Choice):
+            return space.some(0)
+        return like[name] if space.admits(like[name]) else space.fit(like[name])
+
+    return model.assemble(choose)
+
+
 def shrink(model: Model, point: Point, fails: Callable[[Point], bool], budget: int = 400) -> Point:
     """Replace one parameter at a time by a plainer value, for as long as the instance still fails."""
+    if model.name == LARGE and fails(plain := zeros_and_ones(model, 2, point)):
+        point = plain
     improved = True
     while improved:
         improved = False

@@ -14,7 +14,7 @@ from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjuncts
 from checks.search.examiner import WORK, Examiner
 from checks.search.model import Model, Point
-from checks.search.optimise import with_value
+from checks.search.optimise import with_value, zeros_and_ones
 from checks.search.spaces import Choice, Closed, Entries, Integer, Real, Space, Whole
 from checks.search.trial import Trial
 from checks.values.evaluate import evaluate
@@ -235,17 +235,6 @@ def _climb(examiner: Examiner, ladder: Sequence[Point], link: int, relation: str
     return list(zip(ladder, trials, strict=False)) if apart else []
 
 
-def _zeros_and_ones(model: Model, ones: int) -> Point:
-    """The plainest instance whose lists begin with so many ones. A large array is then constant, or the identity."""
-
-    def choose(_: str, space: Space) -> object:
-        if isinstance(space, Entries) and all(isinstance(entry, Real) for entry in space.spaces):
-            return space.fit([fmpq(int(k < ones)) for k in range(len(space.spaces))])
-        return space.some(0)
-
-    return model.assemble(choose)
-
-
 def _variants(model: Model, point: Point) -> Iterator[Point]:
     """With each option of one parameter in turn, such as the rate at which the entries of a vector fall."""
     for name, space in model.spaces(point):
@@ -268,14 +257,14 @@ def _sizes(examiner: Examiner, plain: Point, names: Sequence[str], link: int, to
 def follow_dimensions(examiner: Examiner, points: Sequence[Point], link: int) -> None:
     """Double each dimension or count of steps, and all at once, past those drawn, in the shapes that do best there."""
     model, relation = examiner.model, conjuncts(examiner.statement.conclusion)[link].op
-    spaces = model.spaces(_zeros_and_ones(model, 1))
+    spaces = model.spaces(zeros_and_ones(model, 1))
     limits = {name: (space.top, space.far) for name, space in spaces if isinstance(space, Integer) and space.far}
     if not limits:
         return
     # Extreme entries make a large array very costly, and seldom matter to its growth.
     smallest = dict.fromkeys(limits, 3)
     points = [point for point in points if model.is_moderate(next(_resized(model, point, smallest)))]
-    plain = [_zeros_and_ones(model, ones) for ones in (2, 3)]
+    plain = [zeros_and_ones(model, ones) for ones in (2, 3)]
     points = [*plain, *islice(_variants(model, plain[0]), _MOST_VARIANTS), *points]
     for names in [*([name] for name in limits), *([list(limits)] * (len(limits) > 1))]:
         top, far = min(limits[name] for name in names)

@@ -1,7 +1,8 @@
 """Values as a person would write them down: in plain text, and in LaTeX."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from itertools import groupby
@@ -17,7 +18,7 @@ from checks.values.numbers import Bracket, Number, Symbolic, ball, is_exact, is_
 from checks.values.protocols import Random, carries, offers
 
 # Arrays with a longer side are abridged.
-_LONGEST = 8
+LONGEST = 8
 # The letter for the number that grows along a family. A statement may have its own use for t.
 GROWING_NAME = ContextVar("growing_name", default="t")
 _WORDS = {"sqrt": "√", "pi": "π", "E": "e", "oo": "∞", "gamma": "Γ", "Abs": "abs", "EulerGamma": "γ"}
@@ -33,6 +34,15 @@ class Typeset(Protocol):
 class Formula(Protocol):
     def formula(self) -> tuple[str, str]:
         """The LaTeX of a function's arguments, and of its value at them."""
+
+
+@contextmanager
+def growing_as(letter: str) -> Iterator[None]:
+    token = GROWING_NAME.set(letter)
+    try:
+        yield
+    finally:
+        GROWING_NAME.reset(token)
 
 
 def polynomial(coefficients: Sequence[Number], variable: str, write: Callable[[Number], Any] = show) -> str:
@@ -64,7 +74,7 @@ def _without_code(text: str) -> str:
 def _abridged(line: Sequence[Any] | Array, write: Callable[[Any], str], dots: str) -> list[str]:
     """Long runs of one entry, or else the middle, give way to dots."""
     entries = [write(entry) for entry in line]
-    if len(entries) <= _LONGEST:
+    if len(entries) <= LONGEST:
         return entries
     runs = [list(run) for _, run in groupby(entries)]
     if len(runs) > 3:
@@ -74,7 +84,7 @@ def _abridged(line: Sequence[Any] | Array, write: Callable[[Any], str], dots: st
 
 def _run_lengths(vector: Any) -> str:
     lengths = [len(list(run)) for _, run in groupby(map(describe, vector))]
-    return f", in runs of {' and '.join(map(str, lengths))}" if len(vector) > _LONGEST and 1 < len(lengths) <= 3 else ""
+    return f", in runs of {' and '.join(map(str, lengths))}" if len(vector) > LONGEST and 1 < len(lengths) <= 3 else ""
 
 
 def _listed(line: Sequence[Any] | Array, write: Callable[[Any], str]) -> str:
@@ -82,7 +92,7 @@ def _listed(line: Sequence[Any] | Array, write: Callable[[Any], str]) -> str:
 
 
 def _is_long_diagonal(value: Any) -> bool:
-    if not (is_array(value) and value.ndim == 2 and len(value) == len(value.T) > _LONGEST):
+    if not (is_array(value) and value.ndim == 2 and len(value) == len(value.T) > LONGEST):
         return False
     return all(is_zero(entry) for (i, j), entry in np.ndenumerate(value) if i != j)
 
@@ -102,6 +112,16 @@ def written(value: Any, digits: int = 6) -> str:
     return describe(value, digits)
 
 
+def _expanded(expression: Any, names: dict[Any, str]) -> str:
+    """For large values of the growing number, as harmonic sums are known."""
+    import sympy
+
+    series = sympy.series(expression, *names, sympy.oo, 2)
+    rest = series.getO()
+    text: str = sympy.latex(sympy.expand_log(series.removeO(), force=True), symbol_names=names)
+    return text + (rf"+O\left({sympy.latex(rest.expr, symbol_names=names)}\right)" if rest else "")
+
+
 def _typeset_number(value: Number, digits: int) -> str:
     if isinstance(value, Bracket):
         lower, upper = (_typeset_number(end, digits) for end in (value.lower, value.upper))
@@ -111,6 +131,8 @@ def _typeset_number(value: Number, digits: int) -> str:
 
         if value.ball is None or len(str(value.expression)) < 40:
             names = {each: GROWING_NAME.get() for each in value.expression.free_symbols if each.name == "t"}
+            if names and value.expression.has(sympy.polygamma):
+                return _expanded(value.expression, names)
             return sympy.latex(value.expression, symbol_names=names)
         return _typeset_number(value.ball, digits)
     text = show(value, digits)
@@ -128,7 +150,7 @@ def _typeset_array(value: Any, digits: int) -> str:
         return r"\operatorname{diag}" + _typeset_array(value.diagonal(), digits)
     if value.ndim == 1 or isinstance(value, Row):
         return "(" + ",".join(_abridged(list(value.flat), entry, r"\ldots")) + ")"
-    rows, columns = ([*range(3), None, side - 1] if side > _LONGEST else range(side) for side in value.shape)
+    rows, columns = ([*range(3), None, side - 1] if side > LONGEST else range(side) for side in value.shape)
     lines = [
         "&".join(r"\vdots" if i is None else r"\cdots" if j is None else entry(value[i, j]) for j in columns)
         for i in rows

@@ -8,7 +8,7 @@ from checks.values.numbers import Bracket, Number, Symbolic, is_exact, log_size
 
 
 def show(value: Number, digits: int = 6) -> str:
-    """A short rational as it is, and anything else to so many digits."""
+    """A short rational as it is, and anything else to so many digits, or to as many as are known."""
     if isinstance(value, Bracket):
         return f"[{show(value.lower, digits)}, {show(value.upper, digits)}]"
     if isinstance(value, Symbolic):
@@ -24,5 +24,6 @@ def show(value: Number, digits: int = 6) -> str:
         return "∞" if enclosure > 0 else "-∞" if enclosure < 0 else "unknown"
     if enclosure.mid() != 0 and abs(size := float(log_size(enclosure))) > 1e15:
         return f"{'-' if enclosure < 0 else ''}exp({size:.{digits}g})" if math.isfinite(size) else "extreme"
+    digits = min(digits, max(6, int(enclosure.rel_accuracy_bits() * math.log10(2))))
     mantissa, _, exponent = enclosure.mid().str(digits, radius=False).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + (f"e{exponent}" if exponent else "")

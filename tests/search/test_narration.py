@@ -14,7 +14,7 @@ from checks.checking.cases import catalogue_case
 from checks.output.text import counterexample
 from checks.search.certify import certify
 from checks.search.narration import as_prose, filled
-from checks.search.working import Wording, work_out
+from checks.search.worked.example import Wording, work_out
 from theorems.catalogue import catalogue
 
 ONE = fmpq(1)

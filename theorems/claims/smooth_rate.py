@@ -41,7 +41,7 @@ empirical_below_sup = Claim(
     "empirical-below-sup",
     _at_a_function,
     given=[r"\forall i:|h_i|\le M", r"M\ge0", r"n\ge1"],
-    over=[smooth_members.bounded_values],
+    over=narrated(smooth_members.bounded_values, by=Narrator({"M": "the norms are of $h$, whose supremum is $M$"})),
     proof=[],
     words="The two norms stand for their values at one function $h$, whose supremum $M$ bounds it at every design "
     "point.",
@@ -111,6 +111,9 @@ smooth_complexity = Claim(
 _LOW_NOISE = Ours(r"\sigma^2\le n")
 
 
+_LEAST_ORDER = "$K$ is any constant; a radius of the least order meets the inequality, and fails it if divided by $K^2$"
+
+
 def _solves(radius: str) -> str:
     """That the radius is the least solution, up to a constant factor."""
     return rf"\operatorname{{solves}}(A_C{radius})\land\neg\operatorname{{solves}}(A_C{radius}/K^2)"
@@ -145,7 +148,7 @@ smooth_radius = Claim(
             lambda constant, sigma, n: {"C_C'": constant, r"\sigma": sigma, "n": n},
             0.5,
         ),
-        by=Narrator({"K": "$K$ is any constant, and a radius of the least order fails once it is divided by $K^2$"}),
+        by=Narrator({"K": _LEAST_ORDER}),
     ),
     constants=["K"],
     proof=[Take("K", "2")],

@@ -41,6 +41,7 @@ _PHRASES = {
     "orthogonal": "#1 is orthogonal to #2",
     "element": "#1",
     "slope": "a subgradient of #1 at #2",
+    "interpolant": "a convex function that has the values #1 on the design",
     "subdifferentiable": "#1 has a subgradient at #2",
     "smooth": "#1 has a Lipschitz derivative",
     "Lip": "the Lipschitz constant of #1",
@@ -168,6 +169,8 @@ class Narrator:
                 rf"the sums of the components fill the ball of radius ${reach}$, so $\Delta$ is $\sigma g$ cut back to "
                 r"that length, and a best fit has $\Delta_j=\Delta/d$"
             )
+        if "subdifferentiable" in used:
+            yield f"the slope of $f$ is infinite at an end of ${subject}$, so that no line supports it there"
         if used & {"N", "cover"} and "n" in env and (words := _covers(value, as_number(env["n"]))):
             yield rf"the part of ${subject}$ in $B_\delta$ {words}"
 

@@ -9,6 +9,7 @@ from theorems.models.smoothness import Sites
 
 _SYMBOLS = {
     "L": "the functions live on $[0,L]$",
+    "b": "$a$ and $b$ are the value and the slope that the code of $f$ has at the mesh point $x$",
     "m": "the design has $k$ points on each of $m$ evenly spaced sites",
 }
 
@@ -34,6 +35,7 @@ class _Bumps(Narrator):
             yield from super().reasons(subject, value, used, env)
             if isinstance(value, Segment) and "project" in used:
                 yield r"by Mills' ratio $\mathbb P(\chi_1>z)\ge\sqrt{2/\pi}\,ze^{-z^2/2}/(1+z^2)$"
+                yield r"as its density is below $4/5$, also $\mathbb P(\chi_1>z)\ge1-4z/5$"
 
 
 def with_bumps(*models: Model) -> list[Model]:

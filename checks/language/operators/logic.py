@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from checks.language.notation import BOOLEAN, Type
@@ -65,11 +66,18 @@ def _conjunction(w: Writer, tree: Node) -> Written:
     return glue(w.at(links[0].args[0], UNION), *rest), RELATION
 
 
+# The first two are said of each subject, and the others of all together.
+_NOUNS = ("density", "mass function", "martingale", "Markov chain", "partition")
+
+
 def _property(w: Writer, tree: Node) -> Written:
     (subjects, *parameters), words = tree.args, tree.text
     verb = "are" if len(subjects.args) > 1 or subjects.args[0].op == "slice" else "is"
-    if not parameters:
-        rest = rf"\text{{ {verb} {words}}}"
+    words = re.sub("lipschitz|gaussian|markov|hessian", lambda name: name[0].title(), words)
+    if words in _NOUNS and not parameters:
+        rest = rf"\text{{ {verb} {'a ' * (verb == 'is' or words in _NOUNS[2:])}{words}}}"
+    elif not parameters:
+        rest = rf"\text{{ {verb} {words.replace('iid', 'i.i.d.')}}}"
     elif words.endswith(" of"):
         rest = rf"\text{{ {verb} a {words} }}{w.listed(parameters)}"
     else:

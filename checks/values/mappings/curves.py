@@ -84,7 +84,7 @@ class Curve(Explicit):
         shaped = own.form.text.format(combination([(own.rate, variables[0]), (own.phase, "")]))
         return combination([(own.level, ""), (own.height, shaped), *((own.bend / 2, raised(x, 2)) for x in variables)])
 
-    def _rates(self, degree: int) -> tuple[Number, Number]:
+    def rates(self, degree: int) -> tuple[Number, Number]:
         """Bounds on a derivative, in any direction."""
         own = self.placing
         low, high = scaled(own.form.spans[degree], own.height * own.rate**degree, own.level if degree == 0 else ZERO)
@@ -97,10 +97,10 @@ class Curve(Explicit):
     @property
     def span(self) -> tuple[Number, Number]:
         """Bounds on its values, which it need not reach."""
-        return self._rates(0)
+        return self.rates(0)
 
     def _keeps(self, degree: int, relation: str, bound: Number) -> bool:
-        return order(relation, self._rates(degree)[relation[0] == "l"], bound).true
+        return order(relation, self.rates(degree)[relation[0] == "l"], bound).true
 
     def _has(self, quality: str, bound: Number | None) -> bool:
         if quality in ("even", "odd"):

@@ -66,7 +66,7 @@ class _Framed(Explicit):
         """From coordinates to positions along the directions, or back."""
         return _times(self.frame, point)
 
-    def _rates(self, degree: int) -> tuple[Number, Number]:
+    def rates(self, degree: int) -> tuple[Number, Number]:
         lows, highs = zip(*(spline.rates(degree) for spline in self.splines), strict=True)
         return (minimum(*lows), maximum(*highs)) if degree else (sum(lows, ZERO), sum(highs, ZERO))
 
@@ -142,7 +142,7 @@ class Ridges(_Framed):
 
     @property
     def span(self) -> tuple[Number, Number]:
-        return self._rates(0)
+        return self.rates(0)
 
     def has(self, quality: str, *parameters: Number) -> Judgement | bool | None:
         bound = parameters[0] if parameters else None
@@ -154,14 +154,14 @@ class Ridges(_Framed):
             signs = ("ge", "le") if quality == "monotone" else ("gt", "lt")
             return some(self._has_sign(1, sign) for sign in signs)
         if quality in ("strongly convex", "strongly concave"):
-            low, high = self._rates(2)
+            low, high = self.rates(2)
             least = low if quality == "strongly convex" else -high
             return order("gt", least, ZERO) if bound is None else order("ge", least, bound)
         if quality in ("curved at least", "curved at most"):
             most = quality == "curved at most"
-            return order("le" if most else "ge", self._rates(2)[most], parameters[0])
+            return order("le" if most else "ge", self.rates(2)[most], parameters[0])
         if quality in _SIZES:
-            low, high = self._rates(_SIZES[quality])
+            low, high = self.rates(_SIZES[quality])
             return not (is_infinite(low) or is_infinite(high)) if bound is None else _within(low, high, bound)
         if quality in ("lipschitz", "nonexpansive"):
             return self._is_lipschitz(ONE if quality == "nonexpansive" else bound)
@@ -179,7 +179,7 @@ class Ridges(_Framed):
         """A function is strictly increasing, or strictly convex, though that derivative is zero at single points."""
         if degree == 1 and any(row[k] != 1 for k, row in enumerate(self.frame)):
             return Judgement(None, certain=False)
-        end = self._rates(degree)[relation[0] == "l"]
+        end = self.rates(degree)[relation[0] == "l"]
         if relation[1] == "t" and is_zero(end):
             level = not degree or any(len(piece) <= degree for spline in self.splines for piece in spline.pieces)
             return Judgement(None, certain=False) if level else Judgement(True)

@@ -66,7 +66,7 @@ class Tied(Pool):
 
 
 @dataclass
-class _Tilted(Pool):
+class Tilted(Pool):
     members: tuple[Member, ...]
     level: Number
     sign: int
@@ -86,17 +86,19 @@ class _Tilted(Pool):
             return step("gt", (absolute(x) if self.by_size else x) - self.level * sqrt(x.law.size))
         return step("gt", x - self.level * (HALF if is_zero(x.law.high - 1) else ONE))
 
+    def factors(self) -> tuple[Number, list[Number]]:
+        """The c of the weight, as large as keeps that nonnegative, and the chance of each member's event."""
+        chances = [mean(self._event(self.found[member])) for member in self.members]
+        lowest = maximum(*(-self.sign * math.prod(corner) for corner in product(*((-p, 1 - p) for p in chances))))
+        return lowest if is_zero(lowest) else self.sign * reciprocal(lowest), chances
+
     def weight(self) -> Number:
-        """1 + c (1_A - P(A)) (1_B - P(B)) ..., with c as large as keeps it nonnegative. It leaves every smaller set
-        of the members independent."""
+        """1 + c (1_A - P(A)) (1_B - P(B)) ..., which leaves every smaller set of the members independent."""
         if not all(member in self.found for member in self.members):
             return ONE
-        events = [self._event(self.found[member]) for member in self.members]
-        chances = [mean(event) for event in events]
-        lowest = maximum(*(-self.sign * math.prod(corner) for corner in product(*((-p, 1 - p) for p in chances))))
-        if is_zero(lowest):
-            return ONE
-        return 1 + self.sign * reciprocal(lowest) * math.prod(a - p for a, p in zip(events, chances, strict=True))
+        factor, chances = self.factors()
+        gaps = (self._event(self.found[member]) - p for member, p in zip(self.members, chances, strict=True))
+        return ONE if is_zero(factor) else 1 + factor * math.prod(gaps)
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,7 @@ class Tilt:
     names = property(lambda self: frozenset(name for name, _ in self.members))
 
     def cases(self) -> Iterator[tuple[Number, Pool]]:
-        yield fmpq(1), _Tilted(self.members, self.level, self.sign, self.by_size)
+        yield fmpq(1), Tilted(self.members, self.level, self.sign, self.by_size)
 
     def __str__(self) -> str:
         factors = "".join(f"(1_{letter} - P({letter}))" for letter, _ in zip("ABCDEFGH", self.members, strict=False))

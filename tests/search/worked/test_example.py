@@ -14,7 +14,7 @@ from checks.output.symbols import readable_prose
 from checks.output.text import diagnosis
 from checks.search.automatic import automatic_models
 from checks.search.search import search
-from checks.search.working import Wording, work_out
+from checks.search.worked.example import Wording, work_out
 from theorems.catalogue import catalogue
 
 
@@ -74,7 +74,7 @@ def test_an_order_of_matrices_fails_by_a_minor():
 def test_two_laws_are_not_given_values_as_sides():
     steps = worked(r"2X\sim\mathcal N(0,2)", r"X\sim\mathcal N(0,1)")
     assert [step.split()[0] for step in steps] == ["holds", "so"]
-    assert steps[-1].endswith("4 against 2")
+    assert steps[-1].endswith("the mean square is 4 for 2X, and 2 for N(0, 2)")
 
 
 def test_a_sum_keeps_its_random_symbols():

@@ -6,23 +6,40 @@ from contextlib import suppress
 from fractions import Fraction
 
 from checks.errors import ReadError
-from checks.language.normal import unfold
+from checks.language.laws.arguments import exposed
+from checks.language.normal import normalise, with_definitions
 from checks.language.notation import Notation
+from checks.language.parser import parse
 from checks.language.printer import latex
-from checks.language.tree import BINDERS, ORDERS, PROPOSITIONS, Node, node, num, substitute, sym
+from checks.language.tree import BINDERS, ORDERS, PROPOSITIONS, Node, node, num, rewrite, substitute, sym
 from checks.proof.steps import Abbreviation
-from checks.proof.translation.binding import exposed
 from checks.proof.translation.explicit import extent
 from checks.proof.wording.abbreviating import rules_for, spoken
+from checks.proof.wording.tidying import tidied
 from checks.search.narration import filled, is_private, narrator_of, phrase_for
-from checks.search.numerals import MOST_TERMS, as_numeral, equated, introduced, is_rounded
-from checks.search.randomness import Laws
 from checks.search.showing import Formula, dotted, typeset
-from checks.search.staircase import staircase
+from checks.search.worked import calculus, integrals, means
+from checks.search.worked.numerals import MOST_TERMS, as_numeral, equated, introduced, is_rounded
+from checks.search.worked.randomness import Laws
+from checks.search.worked.staircase import staircase
 from checks.values.arrays.linear import is_array
+from checks.values.digits import show
 from checks.values.evaluate import Value, evaluate, judge
-from checks.values.numbers import ZERO, Bracket, Undefined, Unknown, bounds, is_exact, is_germ, is_number
+from checks.values.numbers import (
+    ZERO,
+    Bracket,
+    Symbolic,
+    Undefined,
+    Unknown,
+    ball,
+    bounds,
+    is_exact,
+    is_germ,
+    is_infinite,
+    is_number,
+)
 from checks.values.probability.chance import source_of
+from checks.values.probability.world import World
 from checks.values.protocols import offers
 from checks.values.sets import Region
 from checks.values.work import allowance
@@ -34,7 +51,7 @@ _ARITHMETIC |= {*ORDERS, "eq", "ne", "and", "or"}
 _PLAIN = ("transpose", "matrix", "tuple", "identity", "neg")
 _FOLDED = {"sum": "add", "prod": "mul", "sup": "max", "inf": "min"}
 _MEANS = ("prob", "expect", "var")
-_WORK, _LONGEST = 200_000, 160
+_WORK, _LONGEST = 200_000, 260
 _BRACKETS = re.compile(r"(?<!\\left)\(((?>(?:[^()\[\]]|\([^()\[\]]*+\))*))\)")
 _PROBE = r"\operatorname{probe}"
 
@@ -44,11 +61,29 @@ def _is_made(meaning: Node) -> bool:
     return meaning.op == "project" or any(map(is_private, meaning.free))
 
 
+def _unwrapped(tree: Node) -> Node:
+    """Without what a formula of a law or a rule of differentiation leaves behind, and with a product's sign first."""
+    args = tree.args
+    if tree.op in ("add", "mul") and not args[1:]:
+        return args[0]
+    if tree.op == "neg" and args[0].op == "neg":
+        return args[0].args[0]
+    if (tree.op == "pow" and args[1] == num(0)) or (tree.op == "mul" and num(0) in args):
+        return num(int(tree.op == "pow"))
+    if tree.op == "div" and args[0] == num(1) and args[1].op == "div":
+        return node("div", *args[1].args[::-1])
+    if tree.op in ("mul", "div") and any(arg.op == "neg" for arg in args):
+        size = tidied(tree.with_args(arg.args[0] if arg.op == "neg" else arg for arg in args))
+        return node("neg", size) if sum(arg.op == "neg" for arg in args) % 2 else size
+    return tree
+
+
 class Worksheet:
     """`definitions` give the symbols that `env` lacks, and `equations` are the author's forms of some of them.
 
     `derived` gathers a sentence for each term whose value was needed on the way, and `unvalued` the names that
-    were met and have none to show. `regions` are the sets among them. It is `symbolic` along a family.
+    were met and have none to show. `regions` are the sets among them. It is `symbolic` along a family,
+    and `normal` if terms are evaluated in their normal form, as a catalogue's are.
     """
 
     def __init__(
@@ -66,6 +101,7 @@ class Worksheet:
         self.narrator = narrator_of(env)
         self.derived: dict[Node, str] = {}
         self.laws = Laws(self.narrator, {*env, *self.definitions}, self.derived, digits)
+        self.normal = True
         self.arities: dict[str, int] = {}
         self.regions: dict[str, Value] = {}
         self.unvalued: list[str] = []
@@ -96,7 +132,8 @@ class Worksheet:
 
     def closed(self, tree: Node) -> Node:
         with suppress(ReadError):
-            return unfold(tree, self.definitions, self.notation)
+            tree = with_definitions(tree, self.definitions)
+            return normalise(tree, self.notation) if self.normal else tree
         return tree
 
     def spoken(self, tree: Node, names: Container[str] | None = None) -> Node:
@@ -150,7 +187,8 @@ class Worksheet:
         if is_number(value):
             opened = tree if tree.op == "apply" and self.closed(tree).op not in _MEANS else self._opened(tree)
             telling = tree.op in _FOLDED or any(map(self.laws.names, opened.free))
-            line = self._line([*stages, opened, *self._solved(tree)] if telling else stages, value)
+            further = self._further(meaning if told else tree)
+            line = self._line([*stages, *([opened, *self._solved(tree)] if telling else ()), *further], value)
             line = line and f"${line}$" + self._steps(tree, value)
         elif offers(value, Formula):
             line = f"${self.latex(node('eq', *stages))}$" if told and meaning.op == "sym" else None
@@ -181,9 +219,9 @@ class Worksheet:
 
     def rests_on(self, tree: Node, names: Set[str]) -> bool:
         """Whether its value is that at one outcome of some of these symbols."""
-        return any(self._is_random(sym(name)) for name in exposed(self.closed(tree)) & names)
+        return bool(exposed(self.closed(tree), frozenset(name for name in names if self._is_random(sym(name)))))
 
-    def _terms(self, tree: Node) -> Node:
+    def terms(self, tree: Node) -> Node:
         """A short sum, product or extremum, written out."""
         if tree.op not in _FOLDED or len(tree.bound) != 1:
             return tree
@@ -227,12 +265,29 @@ class Worksheet:
         self._rounded |= found.rounded
         return [found.tree]
 
+    def _further(self, tree: Node) -> list[Node]:
+        """The working of a mean, an integral, a derivative or a long sum."""
+        if self.narrator or self.symbolic:
+            return []
+        closed = self.closed(tree)
+        own = tree if tree.op == closed.op and tree.free.isdisjoint(self.definitions) else closed
+        with suppress(Unknown, Undefined), allowance(_WORK):
+            calculus.note_long_sum(self, closed)
+            return means.stages(self, own) or integrals.by_cells(self, closed) or calculus.differentiated(self, closed)
+        return []
+
     def _is_random(self, tree: Node) -> bool:
         return source_of(self.closed(tree), self.env) is not None
+
+    def _varies(self, tree: Node) -> bool:
+        """Whether it is random though it may be a mean, as one that is conditional is."""
+        return isinstance(world := source_of(self.closed(tree), self.env), World) and world.is_random(self.closed(tree))
 
     def _inside(self, tree: Node) -> Node:
         """The argument of a mean, with numbers for the parts that are not random."""
         fixed = tree.op not in PROPOSITIONS and not self._is_random(tree)
+        if tree.op in _MEANS and self._varies(tree):
+            return tree
         if fixed or tree.op in _MEANS:
             return self.with_numbers(tree) if tree.op in _MEANS else self._grounded(tree)
         if tree.op not in PROPOSITIONS and (known := self._law(tree)) is not tree:
@@ -253,6 +308,8 @@ class Worksheet:
                 self._rounded = True
                 return sym(typeset(value, self.digits) or "")
             value = bounds(value)[end]
+        if isinstance(value, Symbolic) and tree.op == "sym" and not is_germ(value):
+            return parse(self.written(value), {})
         numeral = as_numeral(value, self.digits)
         self._rounded |= numeral is not None and is_rounded(value)
         return numeral or tree
@@ -264,29 +321,77 @@ class Worksheet:
             subject = f"${self.latex(tree.args[0])}$" if tree.op == "expect" else f"what ${self.latex(tree)}$ averages"
             self.laws.note_mean(self._random(closed.args[0]), subject)
         if tree.op in _MEANS:
-            return tree.with_args(map(self._inside, tree.args))
+            return tree.with_args(tidied(self._inside(arg)) for arg in tree.args)
         if closed.op in _MEANS and (law := self._law(closed.args[0])) is not closed.args[0]:
             return closed.with_args([law])
-        if (terms := self._terms(tree)) is not tree:
+        if (terms := self.terms(tree)) is not tree:
             return self.with_numbers(terms)
         if tree.op == "apply" and (name := tree.args[0].text) in self.definitions:
             body = substitute(tree, {name: self.meaning(name)})
-            return self.with_numbers(self._terms(body)) if self._terms(body).op in ("add", "max", "min") else tree
+            return self.with_numbers(self.terms(body)) if self.terms(body).op in ("add", "max", "min") else tree
         if tree.op in ("integral", "limit", "sum", "prod"):
-            fixed = (sym(name) for name in tree.free & self.env.keys() if not self._is_random(sym(name)))
-            return substitute(tree, {each.text: self.numeral(each) for each in fixed})
+            return self.folded(self.numbered(tree))
+        if tree.op in ("apply", "quantile") and any(arg.args and is_number(self.value(arg)) for arg in tree.args[1:]):
+            return tree.with_args([tree.args[0], *(self._argument(arg) for arg in tree.args[1:])])
         return tree
+
+    def _argument(self, tree: Node) -> Node:
+        self.with_numbers(tree)
+        return self.numeral(tree)
+
+    def numbered(self, tree: Node) -> Node:
+        """With numbers for the symbols that are not random."""
+        fixed = (sym(name) for name in tree.free & self.env.keys() if not self._is_random(sym(name)))
+        return substitute(tree, {each.text: self.numeral(each) for each in fixed})
+
+    def folded(self, tree: Node) -> Node:
+        """With the arithmetic on numbers done, where that gives a short fraction."""
+
+        def done(part: Node) -> Node:
+            part = _unwrapped(part)
+            plain = part.op in ("add", "mul", "div", "neg", "pow", "exp", "gamma") and not part.free
+            short = plain and is_exact(value := self.value(part)) and len(show(value)) < 8 and not is_rounded(value)
+            return self.figure(value) if short else tidied(part)
+
+        return rewrite(tree, done)
+
+    def figure(self, value: Value, *, decimal: bool = False) -> Node:
+        """The numeral of a number."""
+        if is_infinite(value):
+            return node("const", text="inf") if value > 0 else node("neg", node("const", text="inf"))
+        if not (numeral := as_numeral(value, self.digits, decimal)):
+            raise Unknown("this value has no numeral")
+        self._rounded |= is_rounded(value)
+        return numeral
+
+    def written(self, value: Value) -> str:
+        return typeset(value, self.digits) or ""
+
+    def letter(self, letters: str) -> Node:
+        """The first of them that stands for nothing yet."""
+        taken = {*self.env, *self.definitions, *self.notation}
+        return sym(next((each for each in (*letters, r"\xi", r"\zeta") if each not in taken), r"\varpi"))
+
+    def agrees(self, stage: Node, value: Value) -> bool:
+        """To the digits that are shown."""
+        own = self.value(stage)
+        if not (is_number(own) and is_number(value)):
+            return False
+        return bool(abs(ball(own - value)) <= abs(ball(value)) * 10.0 ** (2 - self.digits) + 1e-30)
 
     def with_numbers(self, tree: Node, whole: bool = False) -> Node:
         """Terms that are not arithmetic are derived, unless one is the `whole` side."""
-        if (terms := self._terms(tree)) is not tree and (whole or tree.args[1].args):
+        if (terms := self.terms(tree)) is not tree and (whole or tree.args[1].args):
             return self.with_numbers(terms)
         arrays = [part for part in tree.args if tree.op not in BINDERS and is_array(self.value(part))]
         if tree.op in _ARITHMETIC and not arrays:
             return tree.with_args(map(self.with_numbers, tree.args))
         for part in arrays:
-            if part.args and part.op not in _PLAIN and not self._is_entry(part):
-                self.derive(part)
+            inner = part.args[0] if part.op in ("neg", "transpose") else part
+            if inner.args and inner.op not in _PLAIN and not self._is_entry(inner):
+                self.with_numbers(inner)
+        for start in range(len(tree.args) - 2, 0, -1) if tree.op == "mul" and len(arrays) > 2 else ():
+            self.derive(node("mul", *tree.args[start:]))
         self.ground(tree)
         if whole:
             return self._opened(tree)
@@ -320,8 +425,11 @@ class Worksheet:
         self._rounded = False
         if any(is_germ(self.env[name]) for name in self.closed(tree).free & self.env.keys()):
             self.ground(tree)
+            for term in (part for part in tree.walk() if part.op == "apply" and part.args[0].text.endswith("cdot")):
+                if term.free <= self.env.keys() and not self._is_entry(term):
+                    self.derive(term)
             return self._result(self.latex(tree), value, end)
-        stages = [tree, self.with_numbers(tree, whole=True), *self._solved(tree, end)]
+        stages = [tree, self.with_numbers(tree, whole=True), *self._solved(tree, end), *self._further(tree)]
         terms = (part.args[0] if part.op == "neg" else part for part in stages[1].args)
         if tree.op == "add" and is_number(value) and any(term.op not in ("num", "neg") for term in terms):
             stages.append(tree.with_args(map(self.numeral, tree.args)))

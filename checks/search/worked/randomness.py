@@ -8,7 +8,7 @@ from typing import NamedTuple
 from checks.language.printer import latex
 from checks.language.tree import Node, node, num, sym
 from checks.search.narration import Bounds, Narrator
-from checks.search.numerals import as_numeral, equated, is_rounded
+from checks.search.worked.numerals import as_numeral, equated, is_rounded
 from checks.values.digits import show
 from checks.values.evaluate import Value
 from checks.values.numbers import ZERO, Number, Unknown, ball, bounds, is_exact

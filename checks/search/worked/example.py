@@ -1,18 +1,14 @@
-"""A certified instance as a worked example in the author's symbols. No verdict depends on it.
-
-It gives the objects, what follows from them, the hypotheses with numbers put in, and a line of working for each side.
-"""
+"""The parts of a worked example: the objects, what follows from them, the hypotheses, and each side."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field
-from itertools import combinations
 
 from flint import fmpq
 
 from checks.errors import ReadError
 from checks.language import prose
+from checks.language.laws.arguments import exposed
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import (
@@ -23,7 +19,6 @@ from checks.language.tree import (
     Node,
     conjuncts,
     node,
-    num,
     substitute,
     sym,
 )
@@ -31,35 +26,41 @@ from checks.proof.wording.abbreviating import called
 from checks.proof.wording.tidying import denied
 from checks.search.complements import OneMinus
 from checks.search.model import Model
-from checks.search.narration import as_prose, is_private, is_property, word_of
-from checks.search.numerals import as_numeral, delimited, digits_apart, introduced, is_rounded
-from checks.search.showing import GROWING_NAME, typeset, written
+from checks.search.narration import as_prose, is_private, narrator_of, word_of
+from checks.search.showing import GROWING_NAME, typeset
 from checks.search.spaces import Growing
 from checks.search.trial import SEARCH_BITS, Trial, along, attempt
 from checks.search.witness import Instance, load_point
-from checks.search.worksheet import Worksheet
-from checks.values.arrays.linear import determinant, is_array
+from checks.search.worked.hypotheses import COMPARISONS, asserted, ends, held
+from checks.search.worked.laws import introduced_density, introduced_laws
+from checks.search.worked.numerals import as_numeral, digits_apart, introduced
+from checks.search.worked.upshots import alternatives, upshot
+from checks.search.worked.worksheet import Worksheet
+from checks.values.arrays.linear import is_array
+from checks.values.digits import show
 from checks.values.evaluate import Value
 from checks.values.judgement import Judgement, order
+from checks.values.mappings.sequences import Cycle, Recursion
 from checks.values.numbers import (
     ONE,
-    Number,
     at_most,
-    bounds,
     is_exact,
     is_germ,
-    is_infinite,
     is_number,
-    lift,
     precision,
     symbolically,
 )
+from checks.values.probability.chance import law_key
+from checks.values.probability.densities import Density
+from checks.values.probability.world import World
 from checks.values.protocols import Repeating, carries
 from checks.values.sets import Region
 from checks.values.sets.regions import Scaled
 
-_COMPARISONS = (*ORDERS, "eq", "ne")
 _MOST_STEPS = 16
+# The precision, and whether closed forms are kept. Each is tried until the relation is seen to fail.
+_SETTINGS = (4 * SEARCH_BITS, False), (16 * SEARCH_BITS, False), (SEARCH_BITS, True)
+_ADVICE = r"if the variables are meant to be independent, say so, as in: $X,Y\text{ are independent}$"
 
 
 @dataclass(frozen=True)
@@ -75,21 +76,29 @@ class Wording:
 
 
 class _Example:
-    def __init__(self, statement: Statement, wording: Wording, trial: Trial, failure: Judgement) -> None:
+    def __init__(
+        self, statement: Statement, wording: Wording, trial: Trial, failure: Judgement, automatic: bool
+    ) -> None:
         self.statement, self.failure = statement, failure
         self.among: Node | None = None
         self.reading = self.read(wording.reading)
         self.context = [part for text in wording.context for tree in self.read(text) for part in conjuncts(tree)]
-        env = {**trial.env, **dict(failure.at)}
+        self.worlds = list(dict.fromkeys(value for value in trial.env.values() if isinstance(value, World)))
+        self.idle = _averaged_out(statement, trial, failure)
+        env = {name: value for name, value in (*trial.env.items(), *failure.at) if name not in self.idle}
         equations = {tree.args[0].text: tree for tree in self.context if tree.op == "eq" and tree.args[0].op == "sym"}
         equations = {name: tree for name, tree in equations.items() if name not in tree.args[1].free}
         own = {name: _as_closed(tree.args[1], statement) for name, tree in equations.items() if name not in env}
         digits = digits_apart(failure.sides)
         self.sheet = Worksheet(statement.notation, env, digits, own | dict(wording.definitions), equations)
+        whole = node("and", statement.conclusion, *statement.hypotheses)
+        self.sheet.normal = self.sheet.closed(whole) == whole or not automatic
         heads = (tree.args[0] for tree in self.context if tree.op == "eq" and tree.args[0].op == "apply")
         self.sheet.arities = {head.args[0].text: len(head.args) for head in heads}
         known = set(statement.hypotheses)
         self.assumed = [tree for tree in self.context if known.issuperset(conjuncts(self.sheet.closed(tree)))]
+        worded = (tree for tree in statement.hypotheses if tree.op == "forall" and tree.args[2].op == "property")
+        self.assumed += [tree for tree in worded if tree not in self.assumed]
 
     def read(self, text: str) -> list[Node]:
         try:
@@ -130,52 +139,7 @@ class _Example:
             # The hypotheses around a formula that the author added come with all definitions written in.
             tree = self.sheet.spoken(tree) if tree == self.sheet.closed(tree) and tree.op != "eq" else tree
             if not (tree.op == "eq" and tree.args[0].op == "sym" and tree.args[0] in self.sheet.derived):
-                yield from filter(None, self._held(tree))
-
-    def _held(self, tree: Node) -> Iterator[str]:
-        sheet = self.sheet
-        tree = denied(tree.args[0]) if tree.op == "not" else tree
-        if tree.op == "forall" and not tree.args[1].args and all(map(is_property, conjuncts(tree.args[2]))):
-            yield from (f"each {each}" for part in conjuncts(tree.args[2]) for each in self._held(part))
-        elif is_property(tree):
-            yield f"${self.asserted(tree)}$"
-        elif tree.op in _COMPARISONS:
-            yield self._compared(tree)
-        elif tree.op == "forall" and len(tree.bound) == 1 and tree.free & sheet.definitions.keys():
-            (index,), at = tree.bound, sheet.numeral(sym(tree.bound[0])) if tree.bound[0] in sheet.env else num(1)
-            numbers = self._numbers(substitute(tree.args[2], {index: at}))
-            yield f"${sheet.latex(tree)}$" + f" (at ${index}={latex(at)}$: ${numbers}$)" * bool(numbers)
-        elif not (
-            tree.op == "in"
-            and (
-                tree.args[1].op in ("domain", "space")
-                or (tree.args[1].op == "cap" and tree.args[1].args[0].op == "domain")
-            )
-        ):
-            sheet.ground(tree)
-            yield f"${sheet.latex(_unguarded(tree))}$"
-
-    def asserted(self, tree: Node) -> str:
-        return self.sheet.latex(self.sheet.phrased(tree, asserted=True))
-
-    def _compared(self, tree: Node) -> str:
-        """Nothing for a comparison of plain symbols and numbers, whose values are there to see."""
-        sheet = self.sheet
-        if all(not side.free or (side.op == "sym" and side.text in sheet.env) for side in tree.args):
-            return ""
-        numbers = self._numbers(tree)
-        return f"${sheet.latex(tree)}$" + f" (${numbers}$)" * bool(numbers)
-
-    def _numbers(self, comparison: Node, equal: bool = False) -> str:
-        sheet = self.sheet
-        if comparison.op not in _COMPARISONS or sheet.symbolic or not is_number(sheet.value(comparison.args[0])):
-            return ""
-        for side in comparison.args:
-            sheet.with_numbers(side)
-        ends = zip(comparison.args, _ends(comparison.op), strict=True)
-        sides = comparison.with_args(sheet.numeral(side, end) for side, end in ends)
-        telling = not sides.free and (equal or sides.op != "eq") and sides.args[1].op != "const"
-        return sheet.latex(sides) if telling else ""
+                yield from held(self.sheet, tree)
 
     def definitions(self) -> Iterator[str]:
         """Of the names that were used and have no value to show, as the author has them if there is such a form."""
@@ -195,9 +159,20 @@ class _Example:
         subject, member = _one(name, value)
         if sheet.narrator and (words := sheet.narrator.describe(member)):
             return f"{'each ' * name.endswith('cdot')}${subject}$ is {words}"
+        if isinstance(value, Density) and (words := introduced_density(name, value)):
+            return words
+        if any(name in world.owners for world in self.worlds):
+            return f"the outcome {introduced(name, value, text, sheet.digits)}"
+        if isinstance(value, Cycle | Recursion):
+            return text.removesuffix(", …")
         if carries(value, Repeating) and value.identical and member is not value:
             return f"each {introduced(subject, member, text, sheet.digits)}"
         return introduced(name, value, text, sheet.digits)
+
+    def laws(self) -> list[str]:
+        """Independence is said unless a hypothesis does."""
+        said = any(part.op == "independent" or part.text == "iid" for tree in self.assumed for part in tree.walk())
+        return [words for world in self.worlds for words in introduced_laws(world, self.sheet.env, apart=not said)]
 
     def reasons(self, names: Iterable[str], needed: Node) -> Iterator[str]:
         """What the model says about the sets among these symbols, and among those that were derived."""
@@ -209,19 +184,19 @@ class _Example:
 
     def sides(self, link: Node) -> list[str]:
         values = self.failure.sides or [self.sheet.value(side) for side in link.args]
-        if link.op not in (*_COMPARISONS, *MATRIX_ORDERS) or any(value is None for value in values):
+        if link.op not in (*COMPARISONS, *MATRIX_ORDERS) or any(value is None for value in values):
             return []
         near_one = [each for each in values if isinstance(each, OneMinus)]
         if len(near_one) == len(values) and any(map(_is_far_from_one, near_one)):
             values = [1 - each.value for each in near_one]
         holds = all(map(is_number, values)) and link.op in ORDERS and order(link.op, *values).true
-        ends = _ends(link.op)[:: 1 if holds else -1]
-        lines = [self.sheet.side(*each) for each in zip(link.args, values, ends, strict=False)]
+        wanted = ends(link.op)[:: 1 if holds else -1]
+        lines = [self.sheet.side(*each) for each in zip(link.args, values, wanted, strict=False)]
         if all(map(is_number, values)) and any(not is_exact(value) or fmpq(value).q > 20 for value in values):
             # A fraction is hard to hold against a decimal, or against a long fraction.
             for k, value in enumerate(values):
                 near = as_numeral(value, self.sheet.digits, decimal=True)
-                if (line := lines[k]) and near and line.endswith("}") and not is_rounded(value):
+                if (line := lines[k]) and near and line.endswith("}") and is_exact(value) and "/" in show(value):
                     lines[k] = line + ("=" if self.sheet.value(near) == value else r"\approx ") + latex(near)
         return [line for line in lines if line] if all(lines) else []
 
@@ -231,40 +206,14 @@ class _Example:
         pairs = zip(own[0].args if own else link.args, link.args, strict=False)
         return [f"{text[slice(*x.span)]}=" if x.span and not x.free <= ours.free else "" for x, ours in pairs]
 
-    def alternatives(self, whole: Node) -> Iterator[str]:
-        """How each comparison of a disjunction or an equivalence comes out."""
-        if whole.op in CONNECTIVES:
-            yield from (line for part in whole.args for line in self.alternatives(part))
-        elif (holds := self.sheet.truth(whole)) is not None:
-            numbers = self._numbers(whole if holds else denied(whole), equal=True)
-            yield f"${self.sheet.latex(whole)}$ is {str(holds).lower()}" + f" (${numbers}$)" * bool(numbers)
 
-    def upshot(self, link: Node, remarks: Sequence[str], sides: Sequence[str]) -> Iterator[str]:
-        """Why it fails, where two numbers do not say so."""
-        sheet, values = self.sheet, self.failure.sides
-        said = [f"${formula}$" if (formula := typeset(value)) else delimited(written(value)) for value in values]
-        if link.op in ("subset", "supset") and "point" in sheet.env:
-            inner, outer = map(sheet.latex, link.args[:: 1 if link.op == "subset" else -1])
-            yield f"the point ${typeset(sheet.env['point'])}$ lies in ${inner}$ but not in ${outer}$"
-        elif link.op in ("in", "notin") and values:
-            member = sheet.side(link.args[0], values[0]) or sheet.latex(link.args[0])
-            yield f"${member}$ {'does not lie' if link.op == 'in' else 'lies'} in ${sheet.latex(link.args[1])}$"
-        elif sides and link.op in MATRIX_ORDERS:
-            yield from _indefinite(*values[:: 1 if link.op.startswith("succ") else -1])
-        elif sides and sheet.symbolic:
-            yield from _in_the_limit(*values)
-        elif is_property(link) and len(values) == 2 and not is_number(values[1]):
-            lacks = f"to be {word_of(link)} it would have to contain {said[0]}"
-            yield f"${sheet.latex(link.args[1])}$ is {said[1]}, and {lacks}"
-        elif not sides and values and not (is_property(link) and all(is_number(x) and is_infinite(x) for x in values)):
-            what = ", ".join(remarks) or ("the parameter of the law" if link.op == "sim" else "the deciding value")
-            yield f"{what} is {' against '.join(said)}"
-        elif is_property(link):
-            subject = link.args[1].args[0] if link.args[1].op == "tuple" and not link.args[1].args[1:] else link.args[1]
-            sheet.derive(subject)
-            yield f"it is false that {next(self._held(link.with_args([link.args[0], subject])))}"
-        elif not sides:
-            yield f"it is false that ${sheet.latex(link)}$"
+def _averaged_out(statement: Statement, trial: Trial, failure: Judgement) -> frozenset[str]:
+    """The random symbols that a catalogue's model gave an outcome, on which nothing rests."""
+    random = frozenset(name for name in statement.free if name in trial.env and law_key(name).of(trial.env))
+    if not narrator_of(trial.env):
+        return frozenset()
+    parts = (*statement.hypotheses, failure.link or statement.conclusion, *conjuncts(statement.conclusion))
+    return random - exposed(node("and", *parts), random)
 
 
 def _as_closed(meaning: Node, statement: Statement) -> Node:
@@ -288,43 +237,6 @@ def _one(name: str, value: Value) -> tuple[str, Value]:
     return name, value
 
 
-def _unguarded(tree: Node) -> Node:
-    """Without a condition that only repeats the range of the indices."""
-    if tree.op != "forall" or not tree.args[1].args or (body := tree.args[2]).op != "implies":
-        return tree
-    ranges = all(each.op == "in" and each.args[0].text in tree.bound for each in conjuncts(body.args[0]))
-    known = ranges and body.args[0].free <= tree.args[1].free
-    return tree.with_args([*tree.args[:2], body.args[1]]) if known else tree
-
-
-def _ends(relation: str) -> tuple[int | None, int | None]:
-    """Which bound on each side shows that it holds: 0 for the lower, and 1 for the upper."""
-    return (None, None) if relation not in ORDERS else (1, 0) if relation[0] == "l" else (0, 1)
-
-
-def _indefinite(larger: Value, smaller: Value) -> Iterator[str]:
-    if not (is_array(larger) and is_array(smaller) and len(larger) <= 8):
-        return
-    gap = larger - smaller
-    for rows in (list(rows) for size in range(len(gap)) for rows in combinations(range(len(gap)), size + 1)):
-        if is_exact(minor := determinant(gap[rows][:, rows])) and minor < 0:
-            where = "" if len(rows) == len(gap) else f" in the rows and columns {', '.join(str(k + 1) for k in rows)}"
-            yield f"their difference ${typeset(gap)}$ has the negative determinant ${typeset(minor)}${where}"
-            return
-
-
-def _in_the_limit(left: Number, right: Number) -> Iterator[str]:
-    import sympy
-
-    from checks.values.germs import GROWING
-
-    larger = order("gt", left, right).true
-    top, bottom = (lift(end).expression for end in (bounds(left)[not larger], bounds(right)[larger]))
-    with suppress(NotImplementedError, sympy.PoleError):
-        if (limit := sympy.limit(top / bottom, GROWING.expression, sympy.oo)) in (0, sympy.oo):
-            yield f"the left side over the right tends to ${sympy.latex(limit)}$"
-
-
 def _trial(statement: Statement, model: Model, witness: Instance) -> Trial:
     if witness["kind"] != "family":
         return attempt(statement, model, load_point(model, witness))
@@ -343,14 +255,19 @@ def _work_out(statement: Statement, model: Model, witness: Instance, wording: Wo
     family = witness["kind"] == "family"
     if witness["values"].get("t", "t") != "t":
         GROWING_NAME.set(next((letter for letter in "mNkMq" if letter not in statement.free), "t"))
-    with precision(SEARCH_BITS * (1 if family else 4)), symbolically(wanted=family):
-        trial = _trial(statement, model, witness)
-        if trial.status == "undefined":
-            steps = _undefined(_Example(statement, wording, trial, Judgement(False)), witness, trial)
-        elif trial.failure is None:
-            return []
-        else:
-            steps = _steps(_Example(statement, wording, trial, trial.failure), witness)
+    for bits, closed in [(SEARCH_BITS, True)] if family else _SETTINGS:
+        with precision(bits), symbolically(wanted=closed):
+            trial = _trial(statement, model, witness)
+            if trial.status == "undefined":
+                steps = _undefined(
+                    _Example(statement, wording, trial, Judgement(False), model.automatic), witness, trial
+                )
+                break
+            if trial.failure is not None and (trial.failure.certain or closed or witness["kind"] == "confidence"):
+                steps = _steps(_Example(statement, wording, trial, trial.failure, model.automatic), witness)
+                break
+    else:
+        return []
     if family:
         growing = any(isinstance(value, Growing) for value in load_point(model, witness).values())
         steps["take"] = [f"a whole number ${GROWING_NAME.get()}$ that grows without bound"] * growing + steps["take"]
@@ -362,7 +279,8 @@ def _undefined(example: _Example, witness: Instance, trial: Trial) -> dict[str, 
     """Of an instance on which the hypotheses hold, and a term of the conclusion has no value."""
     sheet = example.sheet
     term = f"${sheet.latex(sheet.spoken(trial.culprit))}$" if trial.culprit else "the formula"
-    objects = [example.introduction(name, text) for name, text in witness["values"].items()]
+    values = ((name, text) for name, text in witness["values"].items() if not name.startswith("law of "))
+    objects = [*example.laws(), *(example.introduction(name, text) for name, text in values)]
     return {"take": objects, "so": [f"{term} is undefined ({trial.trouble})"]}
 
 
@@ -376,39 +294,60 @@ def _steps(example: _Example, witness: Instance) -> dict[str, list[str]]:
     sides = example.sides(link) if link and witness["kind"] != "confidence" else []
     if link and sides and witness["span"]:
         sides = [own + side for own, side in zip(example.as_written(link, witness["link"]), sides, strict=False)]
-    if link and link.op in _COMPARISONS and not sides:
+    if link and link.op in COMPARISONS and not sides:
         sides = list(filter(None, map(typeset, failure.sides)))
-    held = list(example.hypotheses(conditions))
+    assumed = list(example.hypotheses(conditions))
     # What is not a symbol says what was compared, such as a moment of two laws.
     remarks = [name for name, _ in failure.at if " " in name or name in ("compared", "point")]
     needed = node("and", *example.statement.hypotheses, *conditions, failure.link or example.statement.conclusion)
-    idle = example.statement.free - sheet.closed(needed).free - _sizes(example.statement)
+    idle = _idle(example, sheet.closed(needed), link or needed)
     objects = {
         name: example.introduction(name, text)
         for name, text in witness["values"].items()
-        if name not in (*follow, *idle) and text != name
+        if name not in (*follow, *idle) and text != name and not name.startswith("law of ")
     }
     compared = [objects.pop(name).removeprefix("the compared: ") for name in remarks if name in objects]
-    upshot = list(example.upshot(link, compared, sides)) if link else []
+    why = list(upshot(sheet, link, failure, compared, sides=bool(sides))) if link else []
     if example.among:
-        link, sides, upshot = example.among, [], list(example.alternatives(example.among))
-    elif link and link.op in _COMPARISONS and all(map(is_number, failure.sides)) and len(failure.sides) == 2:
+        link, sides, why = example.among, [], list(alternatives(sheet, example.among))
+    elif link and link.op in COMPARISONS and all(map(is_number, failure.sides)) and len(failure.sides) == 2:
         link = denied(link) if order(link.op, *failure.sides).true else link
-    unseen = example.statement.free - witness["values"].keys()
-    derived = {tree: line for tree, line in sheet.derived.items() if not sheet.rests_on(tree, unseen)}
+    unseen = (example.statement.free - witness["values"].keys()) | example.idle
+    worked = {side for side in link.args if side.args} if link and sides else set()
+    derived = {k: line for k, line in sheet.derived.items() if k not in worked and not sheet.rests_on(k, unseen)}
     sets = [derived.pop(tree) for tree in list(derived) if sheet.latex(tree) in sheet.regions]
     shown = {*objects, *sheet.unvalued, *example.statement.constants}
+    legend = sheet.narrator.legend(shown) if sheet.narrator else ()
     reasons = example.reasons(objects, sheet.closed(needed))
     return {
-        "fails": [example.asserted(link)] if link else [],
-        "where": [*example.definitions(), *(sheet.narrator.legend(shown) if sheet.narrator else ())],
-        "take": [*objects.values(), *(compared if sides or not upshot else ())],
+        "fails": [asserted(sheet, link)] if link else [],
+        "where": [
+            *example.definitions(),
+            *_directions(link, witness["link"], example),
+            *legend,
+        ],
+        "take": [*example.laws(), *objects.values(), *(compared if sides or not why else ())],
         "then": [*sets, *reasons, *list(derived.values())[-_MOST_STEPS:]],
-        "holds": held[:_MOST_STEPS],
+        "holds": assumed[:_MOST_STEPS],
         **{role: [f"${side}$"] for role, side in zip(("left", "right"), sides, strict=False) if len(sides) == 2},
-        "so": upshot,
+        "so": why + [_ADVICE] * any(world.coupling is not None for world in example.worlds),
     }
 
 
-def _sizes(statement: Statement) -> set[str]:
-    return {name for kind in statement.notation.values() for size in kind.shape for name in size.free}
+def _directions(link: Node | None, text: str, example: _Example) -> Iterator[str]:
+    """A gradient is compared through its products with a vector that the text lacks."""
+    if link and any(part.op == "prime" and part.args[0].op == "lambda" for part in link.walk()):
+        for name in sorted(link.free - node("and", *example.read(text)).free):
+            if all(name in side.free for side in link.args) and is_array(example.sheet.env.get(name)):
+                yield from [f"both sides are taken along a direction ${name}$"] * all(
+                    tree.op == "in" for tree in example.assumed if name in tree.free
+                )
+
+
+def _idle(example: _Example, needed: Node, link: Node) -> set[str]:
+    """The symbols whose values play no part."""
+    statement = example.statement
+    sizes = {name for kind in statement.notation.values() for size in kind.shape for name in size.free}
+    moving = {name for part in needed.walk() if part.op == "limit" for name in part.bound} - link.free
+    moving |= {"n"} if link.op == "converges" else set()
+    return {*(statement.free - needed.free - sizes), *example.idle, *moving}

@@ -1,15 +1,18 @@
 """The numbers of a worked example: exact where that is short, and otherwise rounded and said to be."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from checks.language.printer import latex
 from checks.language.tree import Node, node, num, sym
 from checks.search.complements import OneMinus
-from checks.search.showing import shown, typeset
+from checks.search.showing import shown, typeset, worth_showing
+from checks.search.worked.long_arrays import introduced_array
+from checks.values.arrays.linear import is_array
 from checks.values.digits import show
 from checks.values.evaluate import Value, evaluate
-from checks.values.numbers import Bracket, ball, is_exact, is_germ, is_number
+from checks.values.judgement import order
+from checks.values.numbers import Bracket, ball, is_exact, is_germ, is_number, rational
 from checks.values.protocols import Counted, carries
 
 _DIGITS = (5, 8, 12, 24, 48)
@@ -18,7 +21,14 @@ MOST_TERMS = 4
 
 
 def is_rounded(value: Value) -> bool:
-    return not (is_exact(value) and len(show(value)) < 20 and "e" not in show(value))
+    if not is_exact(value) or len(text := show(value)) >= 20:
+        return True
+    return "exp" in text or rational(text) != value
+
+
+def total(terms: Iterable[Node]) -> Node:
+    first, *others = terms
+    return node("add", first, *others) if others else first
 
 
 def as_numeral(value: Value, digits: int, decimal: bool = False) -> Node | None:
@@ -28,7 +38,9 @@ def as_numeral(value: Value, digits: int, decimal: bool = False) -> Node | None:
     if not (match := re.fullmatch(r"(-?)([0-9./]+)(?:e\+?(-?[0-9]+))?", text)):
         return None
     size = Node("num", text=match[2])
-    size = node("mul", size, node("pow", num(10), num(int(match[3])))) if match[3] else size
+    if match[3]:
+        scale = node("pow", num(10), num(int(match[3])))
+        size = scale if match[2] == "1" else node("mul", size, scale)
     return node("neg", size) if match[1] else size
 
 
@@ -42,8 +54,6 @@ def equated(left: str, value: Value, digits: int) -> str | None:
     if not (is_number(value) and is_rounded(value) and (near := as_numeral(value, digits))):
         rounded = isinstance(value, OneMinus) and not is_exact(value.value)
         return left if left == exact else left + (r"\approx " if rounded else "=") + exact
-    if exact == latex(near) and "." not in exact and "10^" not in exact:
-        return f"{left}={exact}"
     closed = len(exact) < 32 and "." not in exact and "10^" not in exact and exact not in (left, latex(near))
     return left + f"={exact}" * closed + rf"\approx{latex(near)}"
 
@@ -68,11 +78,15 @@ def introduced(name: str, value: Value, text: str, digits: int) -> str:
         return f"the {words}" + f" of ${symbols}$" * bool(symbols) + (" " if formula else ": ") + said
     if is_number(value):
         return f"${equated(name, value, digits)}$"
+    if is_array(value) and "=" not in name and worth_showing(value) and (long := introduced_array(name, value)):
+        return long
     words = shown(name, value) or (text and f"${name}$: {text}")
     words = re.sub(r"^(\$[^=$]+)=\(?([a-z](?:[a-z0-9_{}, ]*[a-z0-9}])?)\)? ?\\mapsto ?", r"\1(\2)=", words)
     return words.replace(f"${name}$ ", f"${name}$ is ", 1)
 
 
 def digits_apart(sides: Sequence[Value]) -> int:
+    if len(sides) == 2 and is_number(sides[0]) and is_number(sides[1]) and order("eq", sides[0], sides[1]).true:
+        return _DIGITS[0]
     numbers = [ball(side) for side in sides if as_numeral(side, _DIGITS[0])]
     return next((k for k in _DIGITS if len({show(each, k) for each in numbers}) == len(numbers)), _DIGITS[0])
