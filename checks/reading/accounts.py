@@ -11,7 +11,7 @@ from checks.errors import ReadError
 from checks.language.parser import parse
 from checks.language.printer import latex
 from checks.language.tree import MIRRORED, Node, num, rewrite
-from checks.reading.cases import Evidence, Support, Worlds
+from checks.reading.cases import Case, Evidence, Support, Worlds
 from checks.reading.certainty import closed
 from checks.reading.examples import witness
 from checks.reading.facts import Fact, Guess, size
@@ -24,6 +24,8 @@ from checks.reading.screen.world import Unknown
 from checks.reading.slips import Change
 
 _SIGNS = {"eq": "=", "le": r"\le", "lt": "<", "ge": r"\ge", "gt": ">"}
+# The size of the longest formula that a message quotes.
+_QUOTED = 40
 _SLIPS = {
     "term": "without one term",
     "factor": "with one factor more or less",
@@ -75,7 +77,9 @@ def _spliced(text: str, span: tuple[int, int], change: Change) -> Iterator[str]:
             yield from (text[:k] + other + text[k + 1 :] for other in {"-": ("", "+"), "+": ("-",)}.get(text[k], ()))
         yield f"{before}-{text[span[0] :]}"
     new = _written(change.new)
-    yield from (before + each + after for each in (new, f" {new} ", f"{{{new}}}", f"({new})"))
+    # Braces would group a sum for the parser, but not for a reader.
+    unseen = change.new.op in ("sym", "num", "index", "pow") or before.endswith(("^", "_")) or text[span[0]] == "{"
+    yield from (before + each + after for each in (new, f" {new} ", *[f"{{{new}}}"] * unseen, f"({new})"))
 
 
 def _alike(text: str, other: str) -> bool:
@@ -192,6 +196,16 @@ def _mended_relation(outcome: Outcome) -> Node | None:
     return case.relation.with_args(change.applied(side) if side == old else side for side in case.relation.args)
 
 
+def _restated(link: Link, case: Case) -> tuple[str, str] | None:
+    """If one side is taken from another equation: the words for a witness, and those that stand in for a witness."""
+    pairs = zip(("left", "right"), link.sides, case.relation.args, strict=False)
+    name, own, taken = next(((name, side, arg) for name, side, arg in pairs if side.tree != arg), ("", None, None))
+    if not (case.restated and own and taken):
+        return None
+    gives = f"the other line gives for ${_written(own.tree)}$"
+    return f"the {name} side is what {gives}", f"; {gives} the value ${_written(taken)}$" * (size(taken) < _QUOTED)
+
+
 def account(outcome: Outcome, worlds: Worlds) -> Account:
     result = Account(state=outcome.state, cause=outcome.cause)
     if outcome.state in ("defines", "open"):
@@ -216,10 +230,15 @@ def account(outcome: Outcome, worlds: Worlds) -> Account:
         return result | Account(assuming=_assumed(support), instances=support.instances)
     assert outcome.case is not None
     result["witness"] = None if outcome.link.exact else witness(outcome.case, worlds, _mended_relation(outcome))
+    restated = _restated(outcome.link, outcome.case)
+    if restated and result["witness"]:
+        result["witness"]["worked"].insert(0, {"role": "where", "text": restated[0]})
     if evidence := outcome.evidence:
         repair, offset = _repair(outcome.link, evidence)
         result |= Account(
-            message=_reason(evidence) + _copied(evidence, worlds),
+            message=_reason(evidence)
+            + _copied(evidence, worlds)
+            + (restated[1] if restated and not result["witness"] else ""),
             repair=repair,
             offset=offset,
             elsewhere=evidence.elsewhere,

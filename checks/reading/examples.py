@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from checks.language.printer import latex
-from checks.language.tree import BINDERS, Node, node, num, sym
+from checks.language.tree import BINDERS, Node, node, num, substitute, sym
+from checks.proof.translation.derivatives import differentiate
 from checks.reading.cases import Case, Worlds
 from checks.reading.facts import Fact, size
 from checks.reading.screen.compare import gap
@@ -22,7 +23,8 @@ _ARITHMETIC = ("add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "abs", "
 _NAMED = ("apply", "norm", "inner", "trace", "det", "derivative", "expect", "var", "prob", "sum", "prod", "integral")
 _OPAQUE = BINDERS | {"derivative", "expect", "var", "cov", "prob", "index", "prime", "gradient"}
 # The size of a side that is worked from its symbols up, and the most parts that are listed.
-_SHORT, _MOST_PARTS = 40, 8
+_SHORT, _MOST_PARTS, _MOST_TERMS = 40, 8, 4
+_FOLDED = {"sum": "add", "prod": "mul"}
 
 
 def _block(value: Floats, instance: int) -> Floats:
@@ -88,14 +90,33 @@ class _Example:
         inner = tree.args[0] if _is_squared_norm(tree) else tree
         for part in () if tree.op in _OPAQUE else inner.args[tree.op == "apply" :]:
             self._note(part)
-        if _is_entry(tree) or whole or tree.op in ("transpose", "neg"):
+        if _is_entry(tree) or whole or tree.op in ("transpose", "neg", "tuple", "law"):
             return
         with suppress(Unknown):
             value = self.value(tree)
             if STAND_IN in self.world.measure(tree)[1]:
                 return
             if (inner.op in _NAMED if is_scalar(value) else bool(value.any())) and np.isfinite(value).all():
-                self.parts.setdefault(tree, f"${latex(tree)}{_equals(value)}$")
+                self.parts.setdefault(tree, f"${latex(tree)}{self._opened(tree)}{_equals(value)}$")
+
+    def _opened(self, tree: Node) -> str:
+        """The terms of a short sum or product of numbers, or the formula of a derivative, each after its sign."""
+        with suppress(Unknown):
+            if tree.op == "derivative" and tree.args[2] == num(1) and is_scalar(self.value(tree.args[1])):
+                from checks.search.worked.worksheet import Worksheet
+
+                slope = differentiate(tree.args[0], tree.args[1].text)
+                same = slope and np.allclose(self.value(slope), self.value(tree), rtol=1e-4)
+                return "=" + latex(Worksheet({}, {}).folded(slope)) if slope and same else ""
+            limits = tree.args[1].args if tree.op in _FOLDED and is_scalar(self.value(tree)) else ()
+            if [each.op for each in limits] == ["le", "le"]:
+                first, last = (int(self.value(end).item()) for end in (limits[0].args[0], limits[1].args[1]))
+                terms = [substitute(tree.args[2], {tree.bound[0]: num(k)}) for k in range(first, last + 1)]
+                if 1 < len(terms) <= _MOST_TERMS and all(is_scalar(self.value(term)) for term in terms):
+                    self._exact = True
+                    filled = node(_FOLDED[tree.op], *(self._filled(term, 0) for term in terms))
+                    return ("=" if self._exact else r"\approx ") + dotted(latex(filled))
+        return ""
 
     def _filled(self, tree: Node, depth: int) -> Node:
         """The outer arithmetic of a term, with numbers for its parts."""
@@ -112,6 +133,7 @@ class _Example:
         """A long one is worked in fewer and larger parts."""
         value, stages = self.value(tree), {latex(tree): ""}
         self._note(tree, whole=True)
+        stages.setdefault(self._opened(tree), "")
         for depth in (9 if size(tree) < _SHORT else 2, 1) if is_scalar(value) and self._is_arithmetic(tree) else ():
             self._exact = True
             filled = self._filled(tree, depth)
@@ -189,6 +211,8 @@ def witness(case: Case, worlds: Worlds, mended: Node | None = None) -> dict[str,
         steps = [("take", f"${name}{_equals(value)}$") for name, value in values.items()]
         sides = [example.side(side) for side in case.relation.args]
         steps += [("then", text) for text in (*example.derived(seen), *list(example.parts.values())[:_MOST_PARTS])]
+        laws = (each for each in seen if isinstance(each, Fact) and each.kind in ("law", "mean", "variance"))
+        steps += [("holds", text) for text in sorted(f"${' '.join(each.text.split())}$" for each in laws if each.text)]
         steps += [("holds", example.premise(fact)) for fact in case.premises]
         steps += zip(("left", "right"), sides, strict=True)
         return {

@@ -13,7 +13,7 @@ from checks.values.probability.quantities import Law
 Bounds = tuple[str, str]
 _BUILT_IN = {
     "project": "the least-squares fit, which is the point of #1 nearest to #2",
-    "quantile": "the quantile of #1 at #2",
+    "quantile": "$F_{$#1$}^{-1}($#2$)$",
 }
 # Properties that are named by a verb.
 _VERBS = re.compile(r"(?:has|contains)-.*")
