@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from checks.errors import ReadError
 from checks.language.parser import parse
+from checks.language.printer import latex
 from checks.language.standalone import read_statement
 from checks.language.tokens import tokenize
 from checks.output.symbols import readable_prose
@@ -45,8 +46,8 @@ def slips(steps):
 def worked(formula, *given):
     statement = read_statement(formula, given)
     models = automatic_models(statement)
-    witness = search(statement, models, effort="quick").witness
+    witness = search(statement, models, effort="quick").witness or search(statement, models).witness
     model = next(model for model in models if model.name == witness["model"])
-    steps = work_out(statement, model, witness, Wording(formula, given))
+    steps = work_out(statement, model, witness, Wording(formula, [*given, *map(latex, statement.hypotheses)]))
     assert not list(slips(steps))
     return [f"{step['role']} {readable_prose(step['text'])}" for step in steps if step["role"] != "fails"]

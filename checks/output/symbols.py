@@ -11,7 +11,8 @@ _SIGNS = dict(
         r"""\| ‖ \lVert ‖ \rVert ‖ \Vert ‖ \lvert | \rvert | \vert | \cdot · \infty ∞ \ell ℓ \langle ⟨ \rangle ⟩ \top ⊤
         \perp ⊥ \{ { \} } \times × \pm ± \ldots … \dots … \cdots … \sum Σ \prod Π \int ∫ \nabla ∇ \partial ∂ \cap ∩
         \cup ∪ \emptyset ∅ \varnothing ∅ \forall ∀ \exists ∃ \lfloor ⌊ \rfloor ⌋ \lceil ⌈ \rceil ⌉ \circ ∘ \star *
-        \ast * \prime ' \neg ¬ \lnot ¬ \bigcap ∩ \bigcup ∪ \setminus ∖ \otimes ⊗ \% % \colon : \vdots ⋮ + + - -""",
+        \ast * \prime ' \neg ¬ \lnot ¬ \bigcap ∩ \bigcup ∪ \setminus ∖ \otimes ⊗ \% % \colon : \vdots ⋮
+        \dagger † \odot ⊙ \oplus ⊕ \complement c \mp ∓ \ddots ⋱ + + - -""",
     )
 )
 _RELATIONS = dict(
@@ -30,7 +31,7 @@ _SCRIPTS = {
 _FONT = re.compile(r"math(?:cal|bf|bb|rm|sf|it|scr)|boldsymbol|operatorname\*?|boxed")
 _SILENT = re.compile(r"left|right|middle|[bB]igg?[lr]?|displaystyle|textstyle|limits|!")
 _SPACE = re.compile(r"[,;: ]|q?quad")
-_WORD = re.compile("log|ln|exp|(?:arc)?(?:sin|cos|tan)h?|max|min|sup|inf|lim|det|dim|ker|Pr|arg")
+_WORD = re.compile("log|ln|exp|(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|max|min|sup|inf|lim|det|dim|ker|Pr|arg")
 _TOKEN = re.compile(r":=|\\text\{[^{}]*+\}|\\(?:begin|end)\{\w+\}|\\operatorname\*|\\[a-zA-Z]+|\\.|\S")
 _GROUP = r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]"
 _ATOM = re.compile(

@@ -22,6 +22,8 @@ def show(value: Number, digits: int = 6) -> str:
     enclosure = arb(value)
     if not enclosure.is_finite():
         return "∞" if enclosure > 0 else "-∞" if enclosure < 0 else "unknown"
+    if enclosure.contains(0) and enclosure.rad() < 1e-20:
+        return "0"
     if enclosure.mid() != 0 and abs(size := float(log_size(enclosure))) > 1e15:
         return f"{'-' if enclosure < 0 else ''}exp({size:.{digits}g})" if math.isfinite(size) else "extreme"
     digits = min(digits, max(6, int(enclosure.rel_accuracy_bits() * math.log10(2))))

@@ -64,3 +64,19 @@ def test_a_witness_has_the_least_dimension_that_shows_the_slip(suspect):
 def test_iterates_keep_their_notation(suspect):
     found = suspect(r"Then $$(x^{(1)}+x^{(2)})^2=(x^{(1)})^2-2x^{(1)}x^{(2)}+(x^{(2)})^2.$$")
     assert list(found["witness"]["values"]) == ["x^{(1)}", "x^{(2)}"]
+
+
+def test_a_mended_sum_is_grouped_by_brackets_that_show(suspect):
+    found = suspect(r"We find $$F=k\left(c-y^Ty+b^2\right).$$ So we get $$F=k\left(y^Ty+b^2\right)+kc.$$")
+    assert found["repair"] == r"F = k(-y^\top y+b^2)+kc"
+
+
+def test_a_side_that_comes_from_another_line_is_said_to(suspect):
+    found = suspect(r"We find $$F(a,b)=(a+b)^2-b^2.$$ Expanding, we get $$F(a,b)=a^2-2ab.$$")
+    assert found["witness"]["worked"][0]["text"] == "the left side is what the other line gives for $F(a,b)$"
+
+
+def test_a_derivative_and_a_short_sum_are_opened(suspect):
+    assert "= 3x² " in steps(suspect(r"Then $$\frac{d}{dx}x^3=2x^2.$$"))["left"][0]
+    found = suspect(r"Then $$\sum_{i=1}^n(x_i-m)^2=\sum_{i=1}^n(x_i^2+2x_im+m^2).$$")
+    assert "+" in steps(found)["left"][0].partition(" = ")[2]

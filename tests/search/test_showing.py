@@ -48,3 +48,8 @@ def test_a_large_matrix_is_abridged():
 def test_a_function_is_introduced_by_its_formula():
     assert shown("f", Piecewise.polynomial([0, -1, 1])) == "$f(x)=x^2 - x$"
     assert shown("f", len) is None
+
+
+def test_no_more_digits_are_shown_than_are_known():
+    assert written(arb("2.718281828459 +/- 1e-9"), 24) in ("2.7182818", "2.71828183")
+    assert written(arb("1e-40 +/- 1e-30")) == "0"

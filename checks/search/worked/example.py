@@ -200,6 +200,14 @@ class _Example:
                     lines[k] = line + ("=" if self.sheet.value(near) == value else r"\approx ") + latex(near)
         return [line for line in lines if line] if all(lines) else []
 
+    def is_restated(self, link: Node, text: str) -> bool:
+        """Whether its sides are not those of the text: a gradient is taken along a direction, an order by a limit."""
+        own = node("and", *self.read(text))
+        signs = {part.op for part in own.walk()}
+        if any(part.op == "prime" and part.args[0].op == "lambda" for part in link.walk()):
+            return "gradient" in signs or any(is_array(self.sheet.env.get(name)) for name in link.free - own.free)
+        return link.op == "eq" and not signs.isdisjoint({"bigO", "littleo", "Theta", "Omega"})
+
     def as_written(self, link: Node, text: str) -> list[str]:
         """What to put before each side, where the text has symbols that were read as something else."""
         own = [tree for tree in self.read(text) if tree.op == link.op]
@@ -292,7 +300,10 @@ def _steps(example: _Example, witness: Instance) -> dict[str, list[str]]:
         sheet.derive(sym(name))
     sheet.ground(link or node("and"))
     sides = example.sides(link) if link and witness["kind"] != "confidence" else []
-    if link and sides and witness["span"]:
+    restated = (
+        [f"the relation says that ${sheet.latex(link)}$"] if link and example.is_restated(link, witness["link"]) else []
+    )
+    if link and sides and witness["span"] and not restated:
         sides = [own + side for own, side in zip(example.as_written(link, witness["link"]), sides, strict=False)]
     if link and link.op in COMPARISONS and not sides:
         sides = list(filter(None, map(typeset, failure.sides)))
@@ -323,7 +334,7 @@ def _steps(example: _Example, witness: Instance) -> dict[str, list[str]]:
         "fails": [asserted(sheet, link)] if link else [],
         "where": [
             *example.definitions(),
-            *_directions(link, witness["link"], example),
+            *restated,
             *legend,
         ],
         "take": [*example.laws(), *objects.values(), *(compared if sides or not why else ())],
@@ -332,16 +343,6 @@ def _steps(example: _Example, witness: Instance) -> dict[str, list[str]]:
         **{role: [f"${side}$"] for role, side in zip(("left", "right"), sides, strict=False) if len(sides) == 2},
         "so": why + [_ADVICE] * any(world.coupling is not None for world in example.worlds),
     }
-
-
-def _directions(link: Node | None, text: str, example: _Example) -> Iterator[str]:
-    """A gradient is compared through its products with a vector that the text lacks."""
-    if link and any(part.op == "prime" and part.args[0].op == "lambda" for part in link.walk()):
-        for name in sorted(link.free - node("and", *example.read(text)).free):
-            if all(name in side.free for side in link.args) and is_array(example.sheet.env.get(name)):
-                yield from [f"both sides are taken along a direction ${name}$"] * all(
-                    tree.op == "in" for tree in example.assumed if name in tree.free
-                )
 
 
 def _idle(example: _Example, needed: Node, link: Node) -> set[str]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from checks.language.laws import LAWS
 from checks.language.laws.formulas import filled
+from checks.language.parser import parse
 from checks.language.tree import Node, node, num, replaced, substitute, sym
 from checks.proof.wording.tidying import tidied
 from checks.search.worked.laws import MOST_ATOMS, listed
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
 
 Range = tuple[Number, Number]
 _FIRST_TERMS = 3
+_DIVERGENCES = {"kl": r"p\log(p/q)", "tv": "|p-q|/2", "chisquare": "(p-q)^2/q"}
+# Under these, one symbol does not stand for one value.
+_WHOLE = ("given", "sum", "sup", "inf", "expect", "prob", "var", "cov")
 
 
 def _leaves(world: World, tree: Node) -> Iterator[Node]:
@@ -41,7 +45,7 @@ def _leaves(world: World, tree: Node) -> Iterator[Node]:
 def _sole(sheet: Worksheet, world: World, tree: Node) -> tuple[Node, Node] | None:
     """The one random number in a tree and its law, with numbers for the parameters, if that law is a named one."""
     leaf, *others = set(_leaves(world, tree)) or [None]
-    if leaf is None or others or any(part.op in ("given", "sum", "sup", "inf") for part in tree.walk()):
+    if leaf is None or others or any(part.op in _WHOLE for part in tree.walk()):
         return None
     block = world.owners[(leaf.args[0] if leaf.args else leaf).text]
     if not isinstance(block, Named) or block.law.op != "law" or world.is_random(block.law):
@@ -133,6 +137,18 @@ def _counted(sheet: Worksheet, world: World, event: Node) -> tuple[Number, Varia
     return None
 
 
+def _conditioned(sheet: Worksheet, world: World, event: Node) -> list[Node]:
+    """Of two independent numbers, by the values of the second."""
+    leaves = list(dict.fromkeys(_leaves(world, event)))
+    if len(leaves) != 2 or world.coupling or any(part.op in _WHOLE for part in event.walk()):
+        return []
+    if not (_sole(sheet, world, leaves[0]) and (found := _sole(sheet, world, leaves[1]))):
+        return []
+    x = sheet.letter("kj" if LAWS[found[1].text].discrete else "yzu")
+    inner = node("prob", sheet.numbered(replaced(event, found[0], x)))
+    return [_over(sheet, found[1], x, inner, _support(sheet, found[1]))]
+
+
 def chance(sheet: Worksheet, world: World, event: Node) -> list[Node]:
     if found := _sole(sheet, world, event):
         x, law = Variable(real=True), found[1]
@@ -140,7 +156,7 @@ def chance(sheet: Worksheet, world: World, event: Node) -> list[Node]:
     elif counted := _counted(sheet, world, event):
         indicator, x, law = counted
     else:
-        return []
+        return _conditioned(sheet, world, event)
     discrete = LAWS[law.text].discrete
     ranges = (_runs if discrete else _stretches)(indicator, x, _support(sheet, law))
     for ends in ranges if discrete else ():
@@ -175,10 +191,9 @@ def by_cells(sheet: Worksheet, tree: Node) -> list[Node]:
     densities = {name: each.table for name in tree.free if isinstance(each := sheet.env.get(name), Density)}
     if not densities or any(type(table) is not Table for table in densities.values()):
         return []
-    if tree.op in ("kl", "tv"):
+    if tree.op in _DIVERGENCES:
         points, p, q = as_functions(tree, sheet.env)
-        gap = node("mul", node("div", num(1), num(2)), node("abs", node("add", p, node("neg", q))))
-        body = gap if tree.op == "tv" else node("mul", p, node("log", node("div", p, q)))
+        body = substitute(parse(_DIVERGENCES[tree.op], {}), {"p": p, "q": q})
     elif tree.op == "integral" or (tree.op == "sum" and not tree.args[1].args):
         points, body = tree.args[0].args, tree.args[1 if tree.op == "integral" else 2]
     else:

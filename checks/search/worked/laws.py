@@ -35,6 +35,9 @@ def _tuple(parts: Sequence[str]) -> str:
 
 
 def _written(value: Value) -> str:
+    """In full, and an event by its indicator."""
+    if linear.is_array(value) and value.ndim == 1:
+        return f"({','.join(map(_written, value))})"
     return typeset(linear.entrywise(lambda x: x * ONE if isinstance(x, bool) else x, value), 5) or ""
 
 
@@ -149,9 +152,13 @@ def introduced_laws(world: World, env: Environment, *, apart: bool) -> Iterator[
 def introduced_density(name: str, density: Density) -> str:
     """Nothing for one that only its own words describe."""
     table = density.table
-    if density.parameters or type(table) is not Table:
+    if type(table) is not Table:
         return ""
     subject = name if density.is_positional else f"{name}({','.join(table.names)})"
-    if table.spread == set(table.names):
-        return f"${subject}$ is {_heights(table)}"
-    return f"${subject}$ is the law of a variable that {_outcomes(table)}"
+    spread = table.spread == set(table.names)
+    words = f"${subject}$ is {_heights(table) if spread else f'the law of a variable that {_outcomes(table)}'}"
+    weights = (
+        f"; at a value $u$ of a parameter, the {'cells' if spread else 'values'} are in turn reweighted by "
+        f"$1+(u-c)^2$, with $c$ running through ${_written(linear.array(density.anchors))}$"
+    )
+    return words + weights * bool(density.parameters)

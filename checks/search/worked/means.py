@@ -195,9 +195,13 @@ class _Means:
             return self.by_parts(formula)
         if left == right and (terms := self.sheet.terms(left)).op == "add":
             parts = [term for term in terms.args if self.world.is_random(term)]
-            pairs = (pair for pair in combinations(parts, 2) if not self._are_apart(*pair))
-            variances = (node("var", part.args[0] if part.op == "neg" else part) for part in parts)
-            return self.by_parts(total([*variances, *(node("mul", num(2), node("cov", *pair)) for pair in pairs)]))
+            sizes = [part.args[0] if part.op == "neg" else part for part in parts]
+            spreads = [node("var", size) for size in sizes]
+            for i, j in combinations(range(len(parts)), 2):
+                if not self._are_apart(parts[i], parts[j]):
+                    twice = node("mul", num(2), node("cov", sizes[i], sizes[j]))
+                    spreads.append(node("neg", twice) if (parts[i].op == "neg") != (parts[j].op == "neg") else twice)
+            return self.by_parts(total(spreads))
         if self._is_normal(left) and self._is_normal(right):
             return []  # it can be read off the parameters
         means = node("mul", node("expect", left), node("expect", right))

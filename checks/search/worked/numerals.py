@@ -34,6 +34,8 @@ def total(terms: Iterable[Node]) -> Node:
 def as_numeral(value: Value, digits: int, decimal: bool = False) -> Node | None:
     if not is_number(value) or isinstance(value, Bracket) or is_germ(value):
         return None
+    if not decimal and 10**digits <= abs(ball(value)) < 1e10:
+        digits = 11  # the far tail beyond a large number turns on its last digits
     text = show(ball(value), digits) if decimal or is_rounded(value) else show(value)
     if not (match := re.fullmatch(r"(-?)([0-9./]+)(?:e\+?(-?[0-9]+))?", text)):
         return None

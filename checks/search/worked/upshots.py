@@ -14,7 +14,7 @@ from checks.search.worked.worksheet import Worksheet
 from checks.values.arrays.linear import determinant, is_array, scalar
 from checks.values.evaluate import Value
 from checks.values.judgement import Judgement, order
-from checks.values.numbers import Number, bounds, is_exact, is_infinite, is_number, lift
+from checks.values.numbers import ZERO, Number, bounds, is_infinite, is_number, lift
 from checks.values.probability.blocks import components
 from checks.values.probability.chance import parted, source_of
 from checks.values.probability.comparisons import members
@@ -111,7 +111,7 @@ def _indefinite(larger: Value, smaller: Value) -> Iterator[str]:
         return
     gap = larger - smaller
     for rows in (list(rows) for size in range(len(gap)) for rows in combinations(range(len(gap)), size + 1)):
-        if is_exact(minor := determinant(gap[rows][:, rows])) and minor < 0:
+        if order("lt", minor := determinant(gap[rows][:, rows]), ZERO).true:
             where = "" if len(rows) == len(gap) else f" in the rows and columns {', '.join(str(k + 1) for k in rows)}"
             yield f"their difference ${typeset(gap)}$ has the negative determinant ${typeset(minor)}${where}"
             return

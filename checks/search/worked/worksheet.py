@@ -11,7 +11,7 @@ from checks.language.normal import normalise, with_definitions
 from checks.language.notation import Notation
 from checks.language.parser import parse
 from checks.language.printer import latex
-from checks.language.tree import BINDERS, ORDERS, PROPOSITIONS, Node, node, num, rewrite, substitute, sym
+from checks.language.tree import BINDERS, ORDERS, PROPOSITIONS, Node, node, num, replaced, rewrite, substitute, sym
 from checks.proof.steps import Abbreviation
 from checks.proof.translation.explicit import extent
 from checks.proof.wording.abbreviating import rules_for, spoken
@@ -50,6 +50,11 @@ _ARITHMETIC |= {"gamma", "floor", "ceil", "sin", "cos", "tan", "sinh", "cosh", "
 _ARITHMETIC |= {*ORDERS, "eq", "ne", "and", "or"}
 _PLAIN = ("transpose", "matrix", "tuple", "identity", "neg")
 _FOLDED = {"sum": "add", "prod": "mul", "sup": "max", "inf": "min"}
+# Their arguments have no values of their own.
+_CLOSED = BINDERS | {"density", "kl", "tv", "chisquare", "hellinger"}
+# The printer's names, which read back as what they are, and the signs that a reader knows.
+_SIGNS = {"entropy": "H", "information": "I", "chisq": r"\chi^2", "probit": r"\Phi^{-1}", "expm": r"\exp"}
+_NAME = re.compile(r"\\operatorname\{(\w+)\}")
 _MEANS = ("prob", "expect", "var")
 _WORK, _LONGEST = 200_000, 260
 _BRACKETS = re.compile(r"(?<!\\left)\(((?>(?:[^()\[\]]|\([^()\[\]]*+\))*))\)")
@@ -59,6 +64,17 @@ _PROBE = r"\operatorname{probe}"
 def _is_made(meaning: Node) -> bool:
     """Whether it is the catalogue's construction, such as a fit, and no formula of the author's."""
     return meaning.op == "project" or any(map(is_private, meaning.free))
+
+
+def _is_member(tree: Node) -> bool:
+    """Of a vector or of a family."""
+    return tree.op == "index" or (tree.op == "apply" and tree.args[0].text.endswith(r"_\cdot"))
+
+
+def _counts(extremum: Node) -> bool:
+    """Whether it runs over whole numbers, as it does over a subscript."""
+    places = (place for part in extremum.walk() if _is_member(part) for place in part.args[1:])
+    return any(extremum.bound[0] in place.free for place in places)
 
 
 def _unwrapped(tree: Node) -> Node:
@@ -110,11 +126,16 @@ class Worksheet:
 
     def latex(self, tree: Node) -> str:
         text = latex(self._in_words(tree), self.notation)
+        text = _NAME.sub(lambda name: _SIGNS.get(name[1], name[0]), text)
         text = _BRACKETS.sub(lambda pair: rf"\left({pair[1]}\right)" if r"\frac" in pair[1] else pair[0], text)
         return text if tree.free else dotted(text)
 
     def _in_words(self, tree: Node, inner: bool = False) -> Node:
         """Within a term, words need brackets around them."""
+        if tree.op == "project" and not self.narrator:
+            return sym(r"\Pi_{{{}}}({})".format(*map(self.latex, tree.args)))
+        if made := [name for name in tree.bound if "''" in name]:
+            tree = replaced(tree, sym(made[0]), self.letter("uvwz"))
         if (words := self.phrased(tree)) is not tree:
             return sym(f"({words.text})") if inner and r"\text" in words.text else words
         return (
@@ -221,16 +242,18 @@ class Worksheet:
         """Whether its value is that at one outcome of some of these symbols."""
         return bool(exposed(self.closed(tree), frozenset(name for name in names if self._is_random(sym(name)))))
 
-    def terms(self, tree: Node) -> Node:
+    def terms(self, tree: Node, most: int = MOST_TERMS) -> Node:
         """A short sum, product or extremum, written out."""
         if tree.op not in _FOLDED or len(tree.bound) != 1:
             return tree
         limits, size = tree.args[1].args, extent(tree.bound[0], tree.args[2], self.notation)
+        if tree.op in ("sup", "inf") and not _counts(tree):
+            return tree
         if [each.op for each in limits] == ["le", "le"]:
             first, last = self.value(limits[0].args[0]), self.value(limits[1].args[1])
         else:
             first, last = (self.value(num(1)), self.value(size)) if size and not limits else (None, None)
-        if not (is_exact(first) and is_exact(last) and 0 <= last - first < MOST_TERMS):
+        if not (is_exact(first) and is_exact(last) and 0 <= last - first < most):
             return tree
         indices = [Fraction(str(first)) + k for k in range(int(last - first) + 1)]
         terms = [substitute(tree.args[2], {tree.bound[0]: num(index)}) for index in indices]
@@ -273,7 +296,9 @@ class Worksheet:
         own = tree if tree.op == closed.op and tree.free.isdisjoint(self.definitions) else closed
         with suppress(Unknown, Undefined), allowance(_WORK):
             calculus.note_long_sum(self, closed)
-            return means.stages(self, own) or integrals.by_cells(self, closed) or calculus.differentiated(self, closed)
+            calculus.note_optimiser(self, closed)
+            steps = means.stages(self, own) or integrals.by_cells(self, closed)
+            return steps or calculus.differentiated(self, closed) or calculus.term_by_term(self, own)
         return []
 
     def _is_random(self, tree: Node) -> bool:
@@ -361,7 +386,7 @@ class Worksheet:
             return node("const", text="inf") if value > 0 else node("neg", node("const", text="inf"))
         if not (numeral := as_numeral(value, self.digits, decimal)):
             raise Unknown("this value has no numeral")
-        self._rounded |= is_rounded(value)
+        self._rounded |= is_rounded(value) or (decimal and self.value(numeral) != value)
         return numeral
 
     def written(self, value: Value) -> str:
@@ -383,7 +408,7 @@ class Worksheet:
         """Terms that are not arithmetic are derived, unless one is the `whole` side."""
         if (terms := self.terms(tree)) is not tree and (whole or tree.args[1].args):
             return self.with_numbers(terms)
-        arrays = [part for part in tree.args if tree.op not in BINDERS and is_array(self.value(part))]
+        arrays = [part for part in tree.args if tree.op not in _CLOSED and is_array(self.value(part))]
         if tree.op in _ARITHMETIC and not arrays:
             return tree.with_args(map(self.with_numbers, tree.args))
         for part in arrays:
@@ -401,9 +426,7 @@ class Worksheet:
 
     def _is_entry(self, tree: Node) -> bool:
         """Whether it can be read off a vector or a list that is shown."""
-        if tree.op not in ("index", "apply") or any(place.op != "num" for place in tree.args[1:]):
-            return False
-        return tree.op == "index" or tree.args[0].text.endswith(r"_\cdot")
+        return _is_member(tree) and all(place.op == "num" for place in tree.args[1:])
 
     def _result(self, working: str, value: Value, end: int | None) -> str | None:
         if end is None or not isinstance(value, Bracket) or r"\in" not in (equated("", value, self.digits) or "")[:3]:
@@ -425,7 +448,7 @@ class Worksheet:
         self._rounded = False
         if any(is_germ(self.env[name]) for name in self.closed(tree).free & self.env.keys()):
             self.ground(tree)
-            for term in (part for part in tree.walk() if part.op == "apply" and part.args[0].text.endswith("cdot")):
+            for term in (part for part in tree.walk() if part.op == "apply" and _is_member(part)):
                 if term.free <= self.env.keys() and not self._is_entry(term):
                     self.derive(term)
             return self._result(self.latex(tree), value, end)

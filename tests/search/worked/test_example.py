@@ -1,6 +1,7 @@
 """Witnesses as worked examples."""
 
 import pytest
+from worked_cards import slips, worked
 
 from checks import claim
 from checks.catalogue.compile import Compiler
@@ -8,23 +9,9 @@ from checks.catalogue.editions import reference
 from checks.catalogue.reading import Quote
 from checks.checking.cases import catalogue_case
 from checks.checking.verdicts import judge_cases
-from checks.language.standalone import read_statement
 from checks.options import Options
-from checks.output.symbols import readable_prose
 from checks.output.text import diagnosis
-from checks.search.automatic import automatic_models
-from checks.search.search import search
-from checks.search.worked.example import Wording, work_out
 from theorems.catalogue import catalogue
-
-
-def worked(formula, *given):
-    statement = read_statement(formula, given)
-    models = automatic_models(statement)
-    witness = search(statement, models, effort="quick").witness
-    model = next(model for model in models if model.name == witness["model"])
-    steps = work_out(statement, model, witness, Wording(formula, given))
-    return [f"{step['role']} {readable_prose(step['text'])}" for step in steps if step["role"] != "fails"]
 
 
 def edited(name, label, old, new, *later):
@@ -116,3 +103,69 @@ def test_a_symbol_that_was_read_as_another_is_shown_as_written():
         diagnosis(claim(r"P(T<F^{-1}(u))=u/2", [r"T\sim\mathcal N(0,1)", r"F\text{ is the cdf of }T", "0<u<1"]))
     )
     assert "left side P(T < F⁻¹(u)) =" in text
+
+
+def test_the_check_of_a_cards_arithmetic_sees_a_slip():
+    assert list(slips([{"role": "left", "text": r"$x=2\cdot3=7$"}]))
+    assert not list(slips([{"role": "left", "text": r"$x=2\cdot3=6$"}]))
+
+
+def test_a_tie_is_shown_at_its_exact_place():
+    steps = worked(r"x+2/x>2\sqrt2", "x>0")
+    assert steps[0] == "take x = √2 ≈ 1.4142"
+    assert steps[-1] == "so the sides are equal, and the inequality is strict"
+
+
+def test_sides_that_look_alike_come_with_their_gap():
+    assert worked(r"\sum_{k=0}^{100}1/k!=e")[-1] == "so the left side less the right is ≈ -1.0714·10⁻¹⁶⁰"
+
+
+def test_an_infinite_side_is_said_to_be():
+    assert worked(r"\sum_{k=1}^\infty1/k<\infty")[-1] == "so the left side is not finite"
+
+
+def test_a_supremum_over_an_interval_is_not_one_over_its_whole_numbers():
+    steps = worked(r"\sup_{0\le x\le2}x(1-x)\le0")
+    assert steps[0].endswith("is reached at x = 1/2")
+    assert "max(" not in " ".join(steps)
+
+
+def test_an_order_is_not_equated_with_the_limit_that_decides_it():
+    text = " ".join(diagnosis(claim(r"\sqrt{n+1}-\sqrt n=o(1/\sqrt n)")))
+    assert "here the relation says that lim" in text
+    assert "left side lim" in text
+
+
+def test_a_product_of_matrices_is_taken_from_the_right():
+    steps = worked(r"x^\top ABx=x^\top BAx")
+    assert [step.split(" = ")[0] for step in steps if step.startswith("then")][:2] == ["then Bx", "then ABx"]
+
+
+def test_a_noise_that_is_only_averaged_over_has_no_outcome():
+    text = edited("poly-tail", "poly-tail", "+2u", "")
+    assert "χ²" in text
+    assert "g = (" not in text
+
+
+@pytest.mark.parametrize(
+    ("formula", "given", "line"),
+    [
+        ("f(x)\\le f(y)+L(x-y)", [r"f\text{ is }L\text{-Lipschitz}"], "holds f is L-Lipschitz ("),
+        ("f(tx)\\le tf(x)", [r"f\text{ is convex}", r"0\le t\le1"], "holds f is convex (f'' = "),
+        (r"\mathbb EX^2\le\sigma^2/2", [r"X\text{ is }\sigma\text{-sub-Gaussian}"], "holds X is σ-sub-Gaussian ("),
+        (r"\sum_ip_i\le1", ["p_i>0"], "holds pᵢ > 0 for all i"),
+        (r"\mathbb E\bar X\le0", [r"X_1,\ldots,X_n\text{ are i.i.d.}"], "holds X₁, …, Xₙ are i.i.d."),
+    ],
+)
+def test_a_hypothesis_is_in_words_with_its_ground(formula, given, line):
+    assert any(step.startswith(line) for step in worked(formula, *given))
+
+
+def test_a_function_by_cases_stays_one_formula():
+    steps = worked(r"h(x)=h(y)", r"h:\mathbb R\to\{-1,1\}")
+    assert any(step.endswith("otherwise}") for step in steps)
+
+
+def test_a_large_matrix_is_the_identity_where_that_will_do():
+    entry = claim(r"\operatorname{rank}(A)\le10", [r"A\in\mathbb R^{n\times n}"])
+    assert "A = diag(1, …, 1)" in " ".join(diagnosis(entry))
