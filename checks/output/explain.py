@@ -9,7 +9,7 @@ from checks.checking.check import Run
 from checks.checking.plan import Plan
 from checks.output import tally, text
 from checks.output.glossary import glossary, shown_in
-from checks.output.symbols import in_words, readable, readable_prose
+from checks.output.symbols import in_words, readable, readable_prose, step_in_words
 from checks.proof.citing.library import GENERAL_FACTS
 from checks.results import Entry
 
@@ -45,7 +45,7 @@ def _foundations(claim: Claim) -> list[Claim]:
 
 def _cited(words: str, statement: str, hypotheses: Sequence[str], source: str) -> Iterator[str]:
     given = f"given: {'; '.join(readable(in_words(each)) for each in hypotheses)}" if hypotheses else ""
-    return filter(None, [readable_prose(words), readable(statement), given, source and f"source: {source}"])
+    return filter(None, [readable_prose(words), readable(in_words(statement)), given, source and f"source: {source}"])
 
 
 def _general_facts(entry: Entry, claim: Claim | None) -> Iterator[str]:
@@ -74,7 +74,7 @@ def _rests_on(claim: Claim, plan: Plan) -> Iterator[str]:
             yield from text.indented(_stated(premise, plan, claim))
         elif entry := entries.get(premise):
             yield f"{premise.id}: {entry.verdict}, at {text.place(entry)}"
-            yield from text.indented(filter(None, [readable(entry.reading)]))
+            yield from text.indented(filter(None, [readable(in_words(entry.reading))]))
         else:
             yield f"{premise.id}: dropped"
 
@@ -88,7 +88,8 @@ def _explained(case: Case, plan: Plan) -> Iterator[str]:
     yield from _section("Definitions", entry.definitions)
     yield from _section("Hypotheses", [] if tally.scope_of(entry) else map(in_words, entry.hypotheses))
     yield from _section("Evidence", _evidence(entry))
-    yield from _section("Proof", [f"{k:2}. {readable_prose(step)}" for k, step in enumerate(entry.chain, 1)])
+    steps = (readable_prose(step_in_words(step)) for step in entry.chain)
+    yield from _section("Proof", [f"{k:2}. {step}" for k, step in enumerate(steps, 1)])
     yield from _section("Rests on", [*(_rests_on(claim, plan) if claim else ()), *_general_facts(entry, claim)])
     cited = (text for fact in (_foundations(claim) if claim else ()) if fact.cited for text in fact.templates())
     yield from _section("Our names", map(readable_prose, glossary(case, [*shown_in(entry), *cited])))

@@ -2,6 +2,7 @@ r"""LaTeX as Unicode for a terminal, such as δₙ for `\delta_n`. What has no p
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from checks.language.names import GREEK
 
@@ -40,7 +41,16 @@ _ATOM = re.compile(
 )
 _CLOSING = re.compile(r"[-+,)\]}&]|\\[\\}]|\\(?:right|rfloor|rceil|end.*|text.*)")
 _NEEDLESS = re.compile(r"(?<=[·+-]) (?=[a-z]{3})|(?<=[(\[{]) |(?<=log) (?=\()")
-_PROPERTY = re.compile(r"(?:^|(?<=:)|(?<=\\land))\\operatorname\{([a-z-]+)\}\(([^(),]+)\)(?=$|\\land)")
+_PROPERTY = re.compile(
+    r"(?:^|(?<=:)|(?<=\\land)|(?<=\\lor)|(?<=\\implies))\\operatorname\{([a-z-]+)\}"
+    r"\(((?:\\\{.*?\\\}|[^(),]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))++)\)(?=$|\\land|\\lor|\\implies)"
+)
+# A condition that only repeats the range of the indices.
+_RANGE_AGAIN = re.compile(
+    r"(1\\le (\w)\\le (\w),\\ 1\\le (\w)\\le \3:)"
+    r"\2\\in\\mathbb Z\\cap\[1,\3\]\\land \4\\in\\mathbb Z\\cap\[1,\3\]\\implies ?"
+)
+_MATH = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)")
 _ROWS = {"pmatrix": "(, ;)", "bmatrix": "[, ;]", "cases": "{, ;}"}
 _LONGEST = 2000
 
@@ -128,15 +138,35 @@ class _Writer:
         raise _NoPlainForm
 
 
+def _members(subject: str) -> list[str]:
+    """Of a list in brackets."""
+    depth, cuts = 0, [0]
+    for k, character in enumerate(subject):
+        depth += (character in "([{") - (character in ")]}")
+        if depth == 0 and k < len(subject) - 1:
+            return [subject]
+        cuts += [k] * (character == "," and depth == 1)
+    ends = pairwise([*cuts, len(subject) - 1])
+    return [subject[start + 1 : end] for start, end in ends] if subject[0] == "(" else [subject]
+
+
 def in_words(hypothesis: str) -> str:
     """With each property that is asserted by an operator, such as convex(S), put into words."""
 
     def said(match: re.Match[str]) -> str:
-        word, subject = match[1], match[2].replace(r"_\cdot", "_j")
-        words = word.replace("-", " ") if re.match("(has|contains)-", word) else f"is {word}"
-        return " " * bool(match.start()) + rf"{subject}\text{{ {words}}}"
+        word, subject = match[1], re.sub(r"_\\cdot$", "_j", match[2])
+        members = _members(subject)
+        words = (
+            word.replace("-", " ") if re.match("(has|contains)-", word) else f"{'are' if members[1:] else 'is'} {word}"
+        )
+        return " " * bool(match.start()) + r"\text{ and }".join(members) + rf"\text{{ {words}}}"
 
-    return _PROPERTY.sub(said, hypothesis)
+    return _PROPERTY.sub(said, _RANGE_AGAIN.sub(r"\1", hypothesis))
+
+
+def step_in_words(step: str) -> str:
+    """The same for each formula in a step of a proof. A whole family goes by its letter."""
+    return _MATH.sub(lambda match: rf"\({in_words(match[1] or match[2])}\)", step).replace(r"_\cdot", "")
 
 
 def readable(latex: str) -> str:
@@ -150,4 +180,4 @@ def readable(latex: str) -> str:
 
 def readable_prose(text: str) -> str:
     r"""Words with `$..$` or `\(..\)` in them."""
-    return re.sub(r"\$([^$]+)\$|\\\((.+?)\\\)", lambda match: readable(match[1] or match[2]), text)
+    return _MATH.sub(lambda match: readable(match[1] or match[2]), text)

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from checks.output import github, junit, tally, terminal, text
-from checks.output.symbols import in_words, readable
+from checks.output.symbols import in_words, readable, step_in_words
 from checks.results import Entry, Finding, Result
 
 WITNESS = {
@@ -208,8 +208,20 @@ def test_every_field_of_the_json_is_documented():
     [
         (r"\operatorname{has-nearest-points}(S)", "S has nearest points"),
         (r"\operatorname{convex}(H)\land\operatorname{closed}(H)", "H is convex ∧ H is closed"),
+        (r"\operatorname{continuous}((f,f'))", "f and f' are continuous"),
+        (r"\operatorname{has-a-minimiser}((f\mapsto J(f,c)))\implies a=b", "f ↦ J(f, c) has a minimiser ⇒ a = b"),
+        (r"\operatorname{convex}((A-B)+(C-D))", "(A-B)+(C-D) is convex"),
+        (r"\operatorname{solves}(a,z)", "solves(a, z)"),
+        (r"\operatorname{nonempty}(\{f:f\le1,g\le1\})", "{f:f ≤ 1, g ≤ 1} is nonempty"),
         (r"\operatorname{size}(L)\le2", "size(L) ≤ 2"),
     ],
 )
 def test_a_property_is_put_into_words(hypothesis, words):
     assert readable(in_words(hypothesis)) == words
+
+
+def test_a_step_of_a_proof_says_each_range_once_and_names_a_family_by_its_letter():
+    ranges = r"\forall i,j;1\le i\le n,\ 1\le j\le n:"
+    again = r"i\in\mathbb Z\cap[1,n]\land j\in\mathbb Z\cap[1,m]\implies "
+    assert step_in_words(rf"\({ranges}{again.replace('1,m', '1,n')}a=F(x_\cdot)\)") == rf"\({ranges}a=F(x)\)"
+    assert again in step_in_words(rf"\({ranges}{again}a=b\)")

@@ -154,7 +154,13 @@ additive_basic = Claim(
     ],
 )
 
-young = Claim("young", components, given=["@compatibility-constant;", "t>0"], over=lines, proof=[])
+young = Claim(
+    "young",
+    components,
+    given=["@compatibility-constant;", "t>0"],
+    over=lines,
+    proof=[Show(r"(\|\Delta\|_n/2-t\sqrt{dK})^2\ge0")],
+)
 
 # The functions that compatibility has to cover are the errors, whatever the outcome.
 compatible = Scope(

@@ -1,6 +1,6 @@
 """The basic inequality: a least-squares fit is no worse than a feasible truth, so its error is bounded by the noise."""
 
-from checks import Claim, Environment, Use, norm, sqrt
+from checks import Claim, Environment, Show, Use, norm, sqrt
 from theorems.facts import geometry
 from theorems.models.error_classes import EXPLICIT, Setting, models
 from theorems.notation import HAS_FITS, well_specified
@@ -12,7 +12,11 @@ def _own_radius(setting: Setting) -> Environment:
 
 FIT = Use(geometry.nearest_point, {"S": r"\mathcal F", "y": "Y", "u": r"\widehat f", "v": "f^*"})
 
-basic_inequality = Claim("basic-inequality", well_specified, given=[HAS_FITS], over=models(EXPLICIT), proof=[FIT])
+_EXPANDED = Show(r"\|Y-\widehat f\|^2=\|Y-f^*\|^2-2\sigma\langle g,\widehat\Delta\rangle+\|\widehat\Delta\|^2")
+
+basic_inequality = Claim(
+    "basic-inequality", well_specified, given=[HAS_FITS], over=models(EXPLICIT), proof=[FIT, _EXPANDED]
+)
 
 random_radius = Claim(
     "random-radius",

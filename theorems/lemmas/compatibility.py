@@ -35,7 +35,7 @@ compatibility_counterexample = Claim(
     given=["@compatibility-constant;"],
     define=[r"h_j=((2-j)@flat-first;+(j-1)@flat-second;)\mathbf 1_n"],
     prose=["flat-first", "compatibility-not-implied"],
-    proof=[],
+    proof=[Show(r"h_1=@flat-first;\mathbf 1_n"), Show(r"\|h_1+h_2\|_n^2=0"), Show(r"\|h_1\|_n^2+\|h_2\|_n^2>0")],
     at="flat-first",
 )
 

@@ -22,6 +22,7 @@ from checks.output.html.changes import Change, changes
 from checks.output.html.frames import framed
 from checks.output.html.graph import graphs
 from checks.output.html.notes import paragraphs
+from checks.output.symbols import in_words, step_in_words
 from checks.results import Finding, Result
 
 _ASSETS = files("checks.output.html") / "assets"
@@ -59,6 +60,8 @@ def _environment() -> Environment:
         "math": mathml.math,
         "sentence": mathml.sentence,
         "phrase": mathml.phrase,
+        "in_words": in_words,
+        "step_in_words": step_in_words,
         "number": _number,
     }
     environment.globals |= {"text": text, "tally": tally, "witness": witness, "mathml": mathml, "review": review}
