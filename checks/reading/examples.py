@@ -103,11 +103,11 @@ class _Example:
         """The terms of a short sum or product of numbers, or the formula of a derivative, each after its sign."""
         with suppress(Unknown):
             if tree.op == "derivative" and tree.args[2] == num(1) and is_scalar(self.value(tree.args[1])):
-                from checks.search.worked.worksheet import Worksheet
+                from checks.search.worked.folding import folded
 
                 slope = differentiate(tree.args[0], tree.args[1].text)
                 same = slope and np.allclose(self.value(slope), self.value(tree), rtol=1e-4)
-                return "=" + latex(Worksheet({}, {}).folded(slope)) if slope and same else ""
+                return "=" + latex(folded(slope)) if slope and same else ""
             limits = tree.args[1].args if tree.op in _FOLDED and is_scalar(self.value(tree)) else ()
             if [each.op for each in limits] == ["le", "le"]:
                 first, last = (int(self.value(end).item()) for end in (limits[0].args[0], limits[1].args[1]))

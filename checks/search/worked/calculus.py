@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from checks.language.tree import Node, node, num, substitute, sym
 from checks.proof.translation.derivatives import derivative_at
 from checks.search.showing import growing_as, typeset
+from checks.search.worked.folding import folded
 from checks.search.worked.numerals import equated
 from checks.values.arrays.linear import as_number, is_array
 from checks.values.digits import show
@@ -26,7 +27,7 @@ def differentiated(sheet: Worksheet, tree: Node) -> list[Node]:
         call = node("apply", node("prime", node("lambda", node("tuple", variable), body), order), variable)
     if call.op != "apply" or len(call.args) != 2 or not is_number(sheet.value(call.args[1])):
         return []
-    formula = next(map(sheet.folded, derivative_at(call)), None)
+    formula = next(map(folded, derivative_at(call)), None)
     return [formula, sheet.with_numbers(formula)] if formula and sheet.agrees(formula, sheet.value(tree)) else []
 
 

@@ -94,7 +94,7 @@ class _Example:
         whole = node("and", statement.conclusion, *statement.hypotheses)
         self.sheet.normal = self.sheet.closed(whole) == whole or not automatic
         heads = (tree.args[0] for tree in self.context if tree.op == "eq" and tree.args[0].op == "apply")
-        self.sheet.arities = {head.args[0].text: len(head.args) for head in heads}
+        self.sheet.typesetter.arities = {head.args[0].text: len(head.args) for head in heads}
         known = set(statement.hypotheses)
         self.assumed = [tree for tree in self.context if known.issuperset(conjuncts(self.sheet.closed(tree)))]
         worded = (tree for tree in statement.hypotheses if tree.op == "forall" and tree.args[2].op == "property")

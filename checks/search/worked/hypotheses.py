@@ -8,6 +8,7 @@ from checks.language.printer import latex
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, substitute, sym
 from checks.proof.wording.tidying import denied
 from checks.search.narration import is_property
+from checks.search.worked.folding import folded
 from checks.search.worked.laws import MOST_ATOMS
 from checks.search.worked.numerals import total
 from checks.search.worked.worksheet import Worksheet
@@ -38,7 +39,7 @@ def ends(relation: str) -> tuple[int | None, int | None]:
 
 
 def asserted(sheet: Worksheet, tree: Node) -> str:
-    return sheet.latex(sheet.phrased(tree, asserted=True))
+    return sheet.latex(sheet.typesetter.phrased(tree, asserted=True))
 
 
 def in_numbers(sheet: Worksheet, comparison: Node, *, equal: bool = False) -> str:
@@ -154,5 +155,5 @@ def _tails(sheet: Worksheet, subject: Node, scale: Value) -> str:
         return ""
     t, mean = sheet.letter("tsu"), sheet.value(node("expect", subject))
     terms = (node("mul", sheet.figure(p), node("exp", node("mul", sheet.figure(x - mean), t))) for p, x in atoms)
-    formula, bound = sheet.latex(sheet.folded(total(terms))), rf"\exp({sheet.written(scale * scale / 2)}{t.text}^2)"
+    formula, bound = sheet.latex(folded(total(terms))), rf"\exp({sheet.written(scale * scale / 2)}{t.text}^2)"
     return f"its centred generating function ${formula}$ is at most ${bound}$"

@@ -11,6 +11,7 @@ from checks.language.laws.formulas import filled
 from checks.language.parser import parse
 from checks.language.tree import Node, node, num, replaced, substitute, sym
 from checks.proof.wording.tidying import tidied
+from checks.search.worked.folding import folded
 from checks.search.worked.laws import MOST_ATOMS, listed
 from checks.search.worked.numerals import total
 from checks.values.calculus.piecewise import cut, kinks
@@ -59,7 +60,7 @@ def _sole(sheet: Worksheet, world: World, tree: Node) -> tuple[Node, Node] | Non
 def _over(sheet: Worksheet, law: Node, x: Node, body: Node, ends: Range) -> Node:
     """The sum or the integral of the body times the density."""
     low, high = map(sheet.figure, ends)
-    weighted = sheet.folded(node("mul", body, filled(law, LAWS[law.text].density, x=x)))
+    weighted = folded(node("mul", body, filled(law, LAWS[law.text].density, x=x)))
     if not LAWS[law.text].discrete:
         return node("integral", node("tuple", x), weighted, low, high)
     if low == high:
@@ -130,7 +131,7 @@ def _counted(sheet: Worksheet, world: World, event: Node) -> tuple[Number, Varia
     for part in (part for part in event.walk() if part.op == "sum" and world.is_random(part)):
         if len(line := coefficients(evaluate_number(sheet.closed(part), inner), x) or []) == 2:
             terms = node("mul", sheet.figure(line[1]), count), sheet.figure(line[0])
-            term = sheet.folded(node("add", *terms[:: 1 if at_most(0, line[1]) else -1]))
+            term = folded(node("add", *terms[:: 1 if at_most(0, line[1]) else -1]))
             said = (sheet.latex(each) for each in (node("eq", part, term), node("sim", count, law)))
             sheet.derived[count] = "${}$ with ${}$".format(*said)
             return indicator, x, law
@@ -181,7 +182,7 @@ def convolved(sheet: Worksheet, density: Node) -> list[Node]:
         "mul": (node("div", z, y), node("div", num(1), node("abs", y))),
         "div": (node("mul", z, y), node("abs", y)),
     }[term.op]
-    joint = density.with_args([node("and", node("eq", first, sheet.folded(point)), node("eq", second, y))])
+    joint = density.with_args([node("and", node("eq", first, folded(point)), node("eq", second, y))])
     endless = node("const", text="inf")
     return [node("integral", node("tuple", y), tidied(node("mul", factor, joint)), node("neg", endless), endless)]
 

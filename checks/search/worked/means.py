@@ -13,6 +13,7 @@ from checks.language.laws.formulas import filled
 from checks.language.meanings import as_quotient
 from checks.language.tree import ORDERS, PROPOSITIONS, Node, node, num, replaced, sym
 from checks.search.worked import integrals
+from checks.search.worked.folding import folded
 from checks.search.worked.laws import MOST_ATOMS, chances
 from checks.search.worked.numerals import MOST_TERMS, total
 from checks.values.arrays.linear import as_number, scalar
@@ -148,17 +149,13 @@ class _Means:
         if not isinstance(block, Named) or block.shape or block.law.op != "law":
             return None
         formula = getattr(LAWS[block.law.text], moment)
-        return self.sheet.folded(filled(block.law, formula)) if formula else None
+        return folded(filled(block.law, formula)) if formula else None
 
     def _mean(self, body: Node) -> list[Node]:
         squared = body.op == "pow" and body.args[1] == num(2)
         symbol = body.args[0] if squared else body
         mean, variance = self._record(symbol, "mean"), self._record(symbol, "variance")
-        formula = (
-            self.sheet.folded(node("add", variance, node("pow", mean, num(2))))
-            if squared and mean and variance
-            else mean
-        )
+        formula = folded(node("add", variance, node("pow", mean, num(2)))) if squared and mean and variance else mean
         if formula and (variance or not squared) and self.world.is_random(formula):
             (law,) = self.world.owners[symbol.text].hypothesis.args[1:]  # type: ignore[attr-defined]
             parents = [sym(name) for name in sorted(self.world.varying(law))]

@@ -1,6 +1,5 @@
 """The calculations of a worked example: terms with numbers put in, and the values that they rest on."""
 
-import re
 from collections.abc import Container, Mapping, Sequence, Set
 from contextlib import suppress
 from fractions import Fraction
@@ -11,19 +10,20 @@ from checks.language.normal import normalise, with_definitions
 from checks.language.notation import Notation
 from checks.language.parser import parse
 from checks.language.printer import latex
-from checks.language.tree import BINDERS, ORDERS, PROPOSITIONS, Node, node, num, replaced, rewrite, substitute, sym
+from checks.language.tree import BINDERS, ORDERS, PROPOSITIONS, Node, node, num, substitute, sym
 from checks.proof.steps import Abbreviation
 from checks.proof.translation.explicit import extent
 from checks.proof.wording.abbreviating import rules_for, spoken
 from checks.proof.wording.tidying import tidied
-from checks.search.narration import filled, is_private, narrator_of, phrase_for
-from checks.search.showing import Formula, dotted, typeset
+from checks.search.narration import is_private, narrator_of
+from checks.search.showing import Formula, typeset
 from checks.search.worked import calculus, integrals, means
+from checks.search.worked.folding import folded
 from checks.search.worked.numerals import MOST_TERMS, as_numeral, equated, introduced, is_rounded
 from checks.search.worked.randomness import Laws
 from checks.search.worked.staircase import staircase
+from checks.search.worked.typesetting import Typesetter
 from checks.values.arrays.linear import is_array
-from checks.values.digits import show
 from checks.values.evaluate import Value, evaluate, judge
 from checks.values.numbers import (
     ZERO,
@@ -52,12 +52,8 @@ _PLAIN = ("transpose", "matrix", "tuple", "identity", "neg")
 _FOLDED = {"sum": "add", "prod": "mul", "sup": "max", "inf": "min"}
 # Their arguments have no values of their own.
 _CLOSED = BINDERS | {"density", "kl", "tv", "chisquare", "hellinger"}
-# The printer's names, which read back as what they are, and the signs that a reader knows.
-_SIGNS = {"entropy": "H", "information": "I", "chisq": r"\chi^2", "probit": r"\Phi^{-1}", "expm": r"\exp"}
-_NAME = re.compile(r"\\operatorname\{(\w+)\}")
 _MEANS = ("prob", "expect", "var")
 _WORK, _LONGEST = 200_000, 260
-_BRACKETS = re.compile(r"(?<!\\left)\(((?>(?:[^()\[\]]|\([^()\[\]]*+\))*))\)")
 _PROBE = r"\operatorname{probe}"
 
 
@@ -75,23 +71,6 @@ def _counts(extremum: Node) -> bool:
     """Whether it runs over whole numbers, as it does over a subscript."""
     places = (place for part in extremum.walk() if _is_member(part) for place in part.args[1:])
     return any(extremum.bound[0] in place.free for place in places)
-
-
-def _unwrapped(tree: Node) -> Node:
-    """Without what a formula of a law or a rule of differentiation leaves behind, and with a product's sign first."""
-    args = tree.args
-    if tree.op in ("add", "mul") and not args[1:]:
-        return args[0]
-    if tree.op == "neg" and args[0].op == "neg":
-        return args[0].args[0]
-    if (tree.op == "pow" and args[1] == num(0)) or (tree.op == "mul" and num(0) in args):
-        return num(int(tree.op == "pow"))
-    if tree.op == "div" and args[0] == num(1) and args[1].op == "div":
-        return node("div", *args[1].args[::-1])
-    if tree.op in ("mul", "div") and any(arg.op == "neg" for arg in args):
-        size = tidied(tree.with_args(arg.args[0] if arg.op == "neg" else arg for arg in args))
-        return node("neg", size) if sum(arg.op == "neg" for arg in args) % 2 else size
-    return tree
 
 
 class Worksheet:
@@ -118,38 +97,12 @@ class Worksheet:
         self.derived: dict[Node, str] = {}
         self.laws = Laws(self.narrator, {*env, *self.definitions}, self.derived, digits)
         self.normal = True
-        self.arities: dict[str, int] = {}
+        self.typesetter = Typesetter(notation, self.narrator, {*env, *self.definitions, *notation})
+        self.latex, self.letter = self.typesetter.latex, self.typesetter.letter
         self.regions: dict[str, Value] = {}
         self.unvalued: list[str] = []
         self._seen: set[Node] = set()
         self._rounded = False
-
-    def latex(self, tree: Node) -> str:
-        text = latex(self._in_words(tree), self.notation)
-        text = _NAME.sub(lambda name: _SIGNS.get(name[1], name[0]), text)
-        text = _BRACKETS.sub(lambda pair: rf"\left({pair[1]}\right)" if r"\frac" in pair[1] else pair[0], text)
-        return text if tree.free else dotted(text)
-
-    def _in_words(self, tree: Node, inner: bool = False) -> Node:
-        """Within a term, words need brackets around them."""
-        if tree.op == "project" and not self.narrator:
-            return sym(r"\Pi_{{{}}}({})".format(*map(self.latex, tree.args)))
-        if made := [name for name in tree.bound if "''" in name]:
-            tree = replaced(tree, sym(made[0]), self.letter("uvwz"))
-        if (words := self.phrased(tree)) is not tree:
-            return sym(f"({words.text})") if inner and r"\text" in words.text else words
-        return (
-            tree.with_args(self._in_words(arg, tree.op not in PROPOSITIONS) for arg in tree.args) if tree.args else tree
-        )
-
-    def phrased(self, tree: Node, *, asserted: bool = False) -> Node:
-        """With words for the operator at its root, if that is a catalogue's."""
-        if tree.op == "apply" and len(tree.args) < self.arities.get(tree.args[0].text, 0) and tree.args[2:]:
-            return sym(latex(tree))  # with its argument left out, all that remains is a subscript
-        if not (phrase := phrase_for(tree, self.narrator, asserted=asserted)):
-            return tree
-        arguments = (self.latex(each).replace(r"_\cdot", "_j") for each in tree.args[tree.op == "apply" :])
-        return sym(filled(phrase, arguments))
 
     def closed(self, tree: Node) -> Node:
         with suppress(ReadError):
@@ -355,7 +308,7 @@ class Worksheet:
             body = substitute(tree, {name: self.meaning(name)})
             return self.with_numbers(self.terms(body)) if self.terms(body).op in ("add", "max", "min") else tree
         if tree.op in ("integral", "limit", "sum", "prod"):
-            return self.folded(self.numbered(tree))
+            return folded(self.numbered(tree))
         if tree.op in ("apply", "quantile") and any(arg.args and is_number(self.value(arg)) for arg in tree.args[1:]):
             return tree.with_args([tree.args[0], *(self._argument(arg) for arg in tree.args[1:])])
         return tree
@@ -369,17 +322,6 @@ class Worksheet:
         fixed = (sym(name) for name in tree.free & self.env.keys() if not self._is_random(sym(name)))
         return substitute(tree, {each.text: self.numeral(each) for each in fixed})
 
-    def folded(self, tree: Node) -> Node:
-        """With the arithmetic on numbers done, where that gives a short fraction."""
-
-        def done(part: Node) -> Node:
-            part = _unwrapped(part)
-            plain = part.op in ("add", "mul", "div", "neg", "pow", "exp", "gamma") and not part.free
-            short = plain and is_exact(value := self.value(part)) and len(show(value)) < 8 and not is_rounded(value)
-            return self.figure(value) if short else tidied(part)
-
-        return rewrite(tree, done)
-
     def figure(self, value: Value, *, decimal: bool = False) -> Node:
         """The numeral of a number."""
         if is_infinite(value):
@@ -391,11 +333,6 @@ class Worksheet:
 
     def written(self, value: Value) -> str:
         return typeset(value, self.digits) or ""
-
-    def letter(self, letters: str) -> Node:
-        """The first of them that stands for nothing yet."""
-        taken = {*self.env, *self.definitions, *self.notation}
-        return sym(next((each for each in (*letters, r"\xi", r"\zeta") if each not in taken), r"\varpi"))
 
     def agrees(self, stage: Node, value: Value) -> bool:
         """To the digits that are shown."""
@@ -435,13 +372,18 @@ class Worksheet:
 
     def _line(self, stages: Sequence[Node], value: Value, end: int | None = None) -> str | None:
         """The stages of a calculation, less any that say nothing new, and its result."""
-        head, *texts = dict.fromkeys(map(self.latex, stages))
-        near = as_numeral(value, self.digits)
-        texts = [text for text in texts if len(text) < _LONGEST and text != typeset(value, self.digits)]
-        rounded = bool(texts) and self._rounded
+        head, *later = {self.latex(stage): stage for stage in stages}.items()
+        near, own = as_numeral(value, self.digits), {part for part in stages[0].walk() if part.op == "num"}
+        line, rounded = head[0], False
+        for text, stage in later:
+            if len(text) < _LONGEST and text != typeset(value, self.digits):
+                symbolic = stage.free and stage.free <= stages[0].free
+                rounded |= self._rounded and not (symbolic and own.issuperset(x for x in stage.walk() if x.op == "num"))
+                line += (r"\approx " if rounded else "=") + text
         if not (rounded and near):
-            return self._result((r"\approx " if rounded else "=").join([head, *texts]), value, end)
-        return r"\approx ".join(dict.fromkeys([head, *texts, latex(as_numeral(value, self.digits, True) or near)]))
+            return self._result(line, value, end)
+        last = rf"\approx {latex(as_numeral(value, self.digits, True) or near)}"
+        return line.removesuffix(last) + last
 
     def side(self, tree: Node, value: Value, end: int | None = None) -> str | None:
         """The formula, the formula with numbers put in, and the value. Of bounds on that, one `end` may be enough."""
