@@ -125,7 +125,25 @@ def closed(conclusion: Node, hypotheses: list[Node], types: Notation, inherited:
         symbols = node("tuple", *map(sym, own))
         return Node("forall", (symbols, node("and", *dict.fromkeys(conditions)), tree), span=tree.span)
 
-    return close(conclusion), [_whole_range(close(tree), types) for tree in hypotheses if tree not in ranges]
+    kept = (close(_while_defined(tree, types)) for tree in hypotheses if tree not in ranges)
+    return close(conclusion), [_whole_range(tree, types) for tree in kept]
+
+
+def _while_defined(tree: Node, types: Notation) -> Node:
+    r"""A hypothesis such as `\forall i\ge2:a_i\le a_{i+1}` ends where its shifted subscript leaves the vector.
+
+    Otherwise it would hold only where its range is empty, and prove anything that is true there.
+    """
+    if tree.op != "forall":
+        return tree
+    body, bound = _while_defined(tree.args[2], types), set(tree.bound)
+    places = [(place, size) for place, size in components(body, types) if size and place.free & bound]
+    places = [(place, size) for place, size in places if place.free <= body.free]
+    if all(place.op == "sym" for place, _ in places):
+        return tree.with_args((*tree.args[:2], body))
+    places.sort(key=lambda pair: pair[0].op != "sym")
+    within = (node("le", *pair) for place, size in places for pair in ((num(1), place), (place, size)))
+    return tree.with_args((tree.args[0], node("and", *dict.fromkeys([*tree.args[1].args, *within])), body))
 
 
 def _whole_range(tree: Node, types: Notation) -> Node:

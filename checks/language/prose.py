@@ -135,6 +135,15 @@ def _part(latex: str) -> tuple[Clause, ...]:
     return tuple(_clauses(_trimmed(subjects), _phrase(latex[opening.start() :])))
 
 
+def _quantified(latex: str) -> int:
+    r"""The length of an opening such as `\forall i:`, if words then describe a term and no formula."""
+    tokens, words = _top_level(latex), _words(latex)
+    colon = next((end for _, end, text in tokens if text == ":"), 0)
+    if not (colon and words and tokens[0][2] == r"\forall" and colon < words[0].start()):
+        return 0
+    return 0 if is_formula(latex[colon : words[0].start()]) else colon
+
+
 def _likely(latex: str, words: re.Match[str], relation: str) -> Sentence:
     """The event stands before the words, or after the level that follows them."""
     after = [(start, end, text) for start, end, text in _top_level(latex) if start >= words.end()]
@@ -183,6 +192,7 @@ def sentence(latex: str) -> Sentence:
     cuts = [(start, end) for start, end in signs if not _WORDS.match(latex, start)]
     skeleton, parts = latex, list[tuple[Clause, ...]]()
     for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(latex), 0)]):
+        start += _quantified(latex[start:end])
         if clauses := _part(latex[start:end]):
             skeleton = skeleton[:start] + f"@{len(parts)};".ljust(end - start) + skeleton[end:]
             parts.append(clauses)

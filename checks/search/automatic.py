@@ -14,11 +14,12 @@ from flint import fmpq
 
 from checks.language.statement import Statement
 from checks.language.tree import Node, replaced, sym
+from checks.search.blind_spots import exemptions
 from checks.search.maker import ANY_SIZE, ENDLESS, Maker, Values
 from checks.search.model import LARGE, Model, Point
 from checks.search.plan import ARRAYS, Step, equation_of, plan
 from checks.search.scalars import interval, listed, whole_numbers
-from checks.search.shapes import Shape
+from checks.search.shapes import Shape, is_chain
 from checks.search.spaces import Choice, Entries, Growing, Integer, Near, Real, Scale, Several, Space, rounded
 from checks.search.strategies import MAKERS, MODELS
 from checks.search.trial import GRANTED, SEARCH_BITS
@@ -38,9 +39,15 @@ _ALONE, _ALTERNATING = "nothing", "none, with alternating signs"
 
 
 class _Builder:
-    """With `long`, arrays are large but made of three numbers (see `_patterned`), and samples have any size."""
+    """With `long`, arrays are large but made of three numbers (see `_patterned`), and samples have any size.
 
-    def __init__(self, statement: Statement, makers: Sequence[Maker], *, long: bool = False) -> None:
+    With `unsorted`, a hypothesis that orders some entries is left to rejection.
+    """
+
+    def __init__(
+        self, statement: Statement, makers: Sequence[Maker], *, long: bool = False, unsorted: bool = False
+    ) -> None:
+        self.unsorted = unsorted
         self.long, self.steps = long, {step.name: step for step in plan(statement, makers)}
         self.checks = [maker.check for maker in makers]
         together = {maker: partial(_made, maker) for maker in makers}
@@ -151,6 +158,7 @@ class _Builder:
         self.shapes[name] = shape
         for condition in step.conditions:
             shape.learn(condition)
+        shape.sortings *= not self.unsorted
         if step.kind.kind == "matrix" and name in self.ranked and not (shape.below or shape.above or shape.entrywise):
             shape.traits.add("any rank")
         sizes = list(step.kind.shape)
@@ -203,7 +211,8 @@ class _Builder:
                 i.text: fmpq(k + 1) for i, k in zip(use.args[1:], place, strict=False) if i.text in hypothesis.bound
             }
             with suppress(Undefined, Unknown):
-                if [evaluate(index, env) for index in use.args[1:]] == [k + 1 for k in place]:
+                here = [evaluate(index, env) for index in use.args[1:]] == [k + 1 for k in place]
+                if here and not _is_exempt(hypothesis, env):
                     conditions.append(replaced(relation, use, sym(step.name)))
         space = replace(interval(conditions, {**env, step.name: x}, x), decades=4)
         return listed(conditions, sym(step.name), env) or (whole_numbers(space) if step.kind.item else space)
@@ -271,6 +280,15 @@ class _Builder:
         return {**env, GRANTED: values.granted}
 
 
+def _is_exempt(hypothesis: Node, env: Environment) -> bool:
+    """Whether the indices are known to be outside the range of a hypothesis on all of them."""
+    for condition in hypothesis.args[1].args if hypothesis.op == "forall" else ():
+        with suppress(Undefined, Unknown):
+            if condition.free <= env.keys() and judge(condition, env).false:
+                return True
+    return False
+
+
 def _made(maker: Maker, values: Values) -> Environment:
     values.granted += maker.granted
     return maker.build(values)
@@ -322,6 +340,10 @@ def automatic_models(statement: Statement) -> list[Model]:
         if small.caps != long.caps:
             weight = 0.25 if matrices else 0.8 if small.shapes else 3.0
             models.append(Model(LARGE, long.parameters, long.build, weight))
+    partly = [each.hypothesis for each in exemptions(statement)]
+    if any(each in partly or not is_chain(each) for shape in small.shapes.values() for each in shape.sortings):
+        loose = _Builder(statement, usual, unsorted=True)
+        models.append(Model("unsorted values", loose.parameters, loose.build))
     for name in dict.fromkeys(maker.model for maker in offered if maker.model):
         own = [maker for maker in offered if maker.model == name]
         further = _Builder(statement, _apart([*own, *usual]))

@@ -1,14 +1,16 @@
 """Statements on which the instances of an automatic model say little, however many of them pass."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from checks.language.hypotheses import components
 from checks.language.notation import REAL
 from checks.language.sequences import endless_terms
 from checks.language.statement import Statement
-from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
+from checks.language.tree import ORDERS, Node, conjuncts, node, num, substitute, sym
+from checks.language.usage.letters import is_term
 from checks.search.trial import GRANTED, SEARCH_BITS, Trial
 from checks.values.evaluate import Environment, judge
 from checks.values.numbers import Undefined, Unknown, is_whole, precision
@@ -146,6 +148,61 @@ def _holds(relation: Node, env: Environment) -> bool:
     with suppress(Undefined, Unknown), precision(SEARCH_BITS), allowance(2000):
         return judge(relation, env).true
     return False
+
+
+@dataclass
+class Exemption:
+    r"""A `hypothesis` on some components only, such as `X_i\le1` for `i\ge2`, and the same claim of the `others`.
+
+    If that holds on every instance that has others, they were never tried.
+    """
+
+    hypothesis: Node
+    others: Node
+    held: bool = False
+    tried: bool = False
+
+    def observe(self, trial: Trial) -> None:
+        if self.tried or trial.status != "judged":
+            return
+        with suppress(Undefined, Unknown), precision(SEARCH_BITS), allowance(20_000):
+            found = judge(self.others, trial.env)
+            self.tried = found.holds is False
+            self.held |= found.holds is True and not found.trivial
+
+
+def _as_bounds(condition: Node) -> list[Node]:
+    r"""With `t=2,\ldots,T` taken apart. A list has no terms before 0."""
+    member, region = condition.args if condition.op == "in" else (condition, condition)
+    if region.op != "cap" or [each.op for each in region.args] != ["domain", "interval"]:
+        return [condition]
+    low, high = region.args[1].args
+    whole = node("in", member, region.args[0])
+    return [whole, node("le", num(0), member), node("le", low, member), node("le", member, high)]
+
+
+def _is_usual(condition: Node, sizes: Mapping[Node, Node | None]) -> bool:
+    """Whether it only says that a subscript is whole, or starts or ends where its vector or its list does."""
+    if condition.op not in ORDERS:
+        return condition.op == "in" and condition.args[1].op == "domain"
+    small, large, strict = _ascending(condition, True)
+    if small.op == "num" and large in sizes:
+        first = node("add", small, num(int(strict)))
+        places = (substitute(place, {large.text: first}) if large.op == "sym" else first for place in sizes)
+        return any(not place.free and _holds(node("le", place, num(1)), {}) for place in places)
+    return small in sizes and not strict and (large == sizes[small] or (sizes[small] is None and large.op == "sym"))
+
+
+def exemptions(statement: Statement) -> Iterator[Exemption]:
+    for tree in (each for each in statement.hypotheses if each.op == "forall" and len(each.bound) == 1):
+        symbols, conditions, body = tree.args
+        places = [(place, None) for part in body.walk() if is_term(part) for place in part.args[1:]]
+        sizes = {k: size for k, size in (*places, *components(body, statement.notation)) if tree.bound[0] in k.free}
+        links = [link for each in conditions.args for link in _as_bounds(each)]
+        usual = [each for each in links if _is_usual(each, sizes)]
+        if symbols.args[0] in sizes and (own := [each for each in links if each not in usual]):
+            outside = node("implies", node("not", node("and", *own)), body)
+            yield Exemption(tree, tree.with_args((symbols, node("and", *usual), outside)))
 
 
 @dataclass

@@ -12,6 +12,7 @@ from checks.search.blind_spots import (
     coincidences,
     depends_on_convergence,
     depends_on_tail,
+    exemptions,
     hidden_growth,
     moduli,
 )
@@ -65,7 +66,7 @@ class Tally:
 
     def __post_init__(self) -> None:
         self.coincidences, self.moduli = coincidences(self.statement), moduli(self.statement)
-        self.variety = Variety(self.statement)
+        self.variety, self.exemptions = Variety(self.statement), list(exemptions(self.statement))
 
     def add(self, model: Model, point: Point, trial: Trial) -> None:
         self.tried += 1
@@ -74,6 +75,8 @@ class Tally:
             self.variety.observe(point, trial)
             for each in self.coincidences:
                 each.observe(trial)
+            for exemption in self.exemptions:
+                exemption.observe(trial)
         if trial.status == "unsupported":
             self.unsupported.setdefault(model.name, trial.trouble)
         elif trial.status == "undefined":
@@ -115,6 +118,8 @@ class Tally:
             return f"the constant may have to grow with {growing}, which stays small in our instances"
         if self.moduli:
             return f"we cannot build functions that are as rough as {latex(self.moduli[0])} allows, with the rest"
+        if untried := next((each for each in self.exemptions if each.held and not each.tried), None):
+            return f"our instances met {latex(untried.hypothesis)} outside its range too, so that was not tested"
         if found := next((each for each in self.coincidences if each.crosses), None):
             meeting = f"{latex(found.left)} meets {latex(found.right)}"
             return (
@@ -145,6 +150,8 @@ class Tally:
         if not self.met:
             message = f"none of {self.tried} instances met the hypotheses; check that they are consistent"
             return self._undecided(message, inconclusive=False)
+        if slip := self.variety.off_the_end():
+            return self._undecided(slip, inconclusive=False)
         if self.doubt:
             return self._undecided(*self.doubt)
         for k, link in enumerate(conjuncts(self.statement.conclusion)):

@@ -60,6 +60,14 @@ def semidefinite(raw: Array, rank: int) -> Array:
     return (lower * weights) @ lower.T
 
 
+def is_chain(sorting: Node) -> bool:
+    """Whether it compares each entry with the next, or any two, and so orders them all."""
+    sides = (sorting.args[2] if sorting.op == "forall" else sorting).args
+    places = [side.args[-1] for side in sides]
+    steps = [node("add", place, step) for place in places for step in (num(1), num(-1))]
+    return all(place.op == "sym" for place in places) or any(place in steps for place in places)
+
+
 @dataclass
 class Shape:
     """What the hypotheses ask of one array. What is not recognised here is left to rejection."""

@@ -37,6 +37,9 @@ class Variety:
         self.kinds = dict.fromkeys(sorted(n for kind in kinds.values() for side in kind.shape for n in side.free), "")
         self.kinds |= {name: t.kind for name, t in kinds.items() if t.kind in ("function", "matrix") and not t.random}
         self.reached, self.rejected = Counter[str](), Counter[tuple[str, int]]()
+        # Those of the rejected in which a subscript of a hypothesis left its vector.
+        self.undefined = Counter[tuple[str, int]]()
+        self.trouble = ""
         # Each link with each of its sides that has been other than zero.
         self.stirred = set[tuple[int, int]]()
 
@@ -49,12 +52,22 @@ class Variety:
                     self.reached[name] = max(self.reached[name], _richness(value))
                 elif trial.status == "unmet":
                     self.rejected[name, _richness(value)] += 1
+                    if trial.culprit and trial.culprit.op == "index" and not kind:
+                        self.undefined[name, _richness(value)] += 1
+                        self.trouble = self.trouble or f"{latex(trial.culprit)} is undefined ({trial.trouble})"
 
     def _plainest(self, name: str) -> str:
         kind, reached = self.kinds[name], self.reached[name]
         if kind == "matrix":
             return f"{name} diagonal" + f", or at most {reached} by {reached}" * (reached > 1)
         return f"a constant {name}" if kind else f"{name} up to {reached}"
+
+    def off_the_end(self) -> str:
+        """Why the hypotheses have a value only in the least dimensions, if so. A proof would rest on that slip."""
+        for name in (name for name, kind in self.kinds.items() if not kind and self.reached[name] < _ENOUGH):
+            if self.undefined[name, _ENOUGH] >= _OFTEN:
+                return f"in a hypothesis {self.trouble}, so they were met only with {self._plainest(name)}"
+        return ""
 
     def lack(self, k: int, link: Node) -> str:
         """Why the instances were no test of the k-th link, if they were none."""

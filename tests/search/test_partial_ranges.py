@@ -1,0 +1,47 @@
+"""Hypotheses that hold on a part of the indices only, or whose subscripts leave their vector."""
+
+import pytest
+
+from checks import claim
+
+VECTOR = r"a\in\mathbb R^n"
+
+
+def verdict(statement, *given):
+    return claim(statement, given, effort="quick", jobs=1, cache=False).verdict
+
+
+@pytest.mark.parametrize(
+    ("statement", "form", "whole", "part"),
+    [
+        (r"\sum_{i=1}^na_i\ge0", r"\forall i\ge#:a_i\ge0", "1", "2"),
+        (r"\sum_{i=1}^na_i\ge0", r"\forall i\ge#:a_i\text{ is nonnegative}", "1", "2"),
+        (r"a_1\le a_n", r"a_i\le a_{i+1}\text{ for all }i\ge#", "1", "2"),
+        (r"a_1\le a_n", r"a_{i-1}\le a_i\text{ for all }i\ge#", "2", "3"),
+        (r"a_1\le a_n", r"a_i\le a_{i+#}\text{ for all }i", "1", "2"),
+    ],
+)
+def test_the_entries_that_a_hypothesis_leaves_free_are_tried(statement, form, whole, part):
+    assert verdict(statement, form.replace("#", whole), VECTOR) in ("supported", "proved")
+    assert verdict(statement, form.replace("#", part), VECTOR) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "form", "whole", "part"),
+    [
+        (r"\mathbb E\sum_{i=1}^nX_i\le n", r"X_i\le1\text{ for all }i\ge#", "1", "2"),
+        (r"a_T\le a_1", r"a_{t+1}\le a_t\text{ for }t=#,\ldots,T", "1", "2"),
+        (r"a_T\le a_1", r"a_t\le a_{t-1}\text{ for }t=#,\ldots,T", "2", "3"),
+    ],
+)
+def test_where_they_are_not_tried_the_claim_does_not_pass(statement, form, whole, part):
+    given = [r"T\ge1"] * ("T" in statement)
+    assert verdict(statement, form.replace("#", whole), *given) in ("supported", "proved")
+    assert verdict(statement, form.replace("#", part), *given) in ("refuted", "undecided")
+
+
+def test_no_proof_rests_on_a_hypothesis_that_runs_off_its_vector():
+    entry = claim(r"a_1\le a_n", [r"\sum_{i=2}^n|a_{i+1}-a_i|\le1", VECTOR], jobs=1, cache=False)
+    assert entry.verdict == "undecided"
+    assert "a_{i+1} is undefined" in entry.message
+    assert verdict(r"a_1\le a_n", r"\sum_{i=2}^n|a_i-a_{i-1}|\le1", VECTOR) == "refuted"
