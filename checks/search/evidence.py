@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
+from checks.language.notation import INTEGER, REAL
 from checks.language.printer import latex
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts
@@ -27,6 +28,7 @@ _MOST = 0.6
 # Or this share of those of one model that was written for it could not be computed at all.
 _MANY = 0.4
 # Or this share, if it says that something is finite or exists: what cannot be computed is just where that fails.
+# It holds too for a link in numbers alone, which a model has no excuse to leave open.
 _FEW = 0.1
 
 
@@ -107,7 +109,9 @@ class Tally:
         met = Counter(model.name for model, _, trial in self.surveyed if trial.links)
         unknown = [each for each in blank if each[2].links and each[2].links[link] is OPEN and not each[0].automatic]
         counts = Counter(model.name for model, _, _ in unknown)
-        return next((each for each in unknown if counts[each[0].name] > max(_MANY * met[each[0].name], 4)), None)
+        plain = all(self.statement.notation.get(name, REAL) in (REAL, INTEGER) for name in tree.free)
+        share = _FEW if plain else _MANY
+        return next((each for each in unknown if counts[each[0].name] > max(share * met[each[0].name], 4)), None)
 
     def _blind_spot(self, link: Node) -> str:
         if not self.automatic:

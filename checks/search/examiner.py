@@ -4,13 +4,16 @@ import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
+
+from flint import fmpq
 
 from checks.language.statement import Statement
 from checks.search.certify import certify
 from checks.search.easing import easier_than
 from checks.search.evidence import Tally
 from checks.search.model import Model, Point
-from checks.search.optimise import shrink
+from checks.search.optimise import shrink, with_value
 from checks.search.trial import SEARCH_BITS, Trial, try_point
 from checks.search.witness import Instance, record
 from checks.values.work import allowance, spend, spent, unspent
@@ -130,6 +133,15 @@ class Examiner:
         trial = try_point(self.statement, self.model, point, 4 * SEARCH_BITS)
         return trial.failure is not None and (trial.failure.certain or not clearly)
 
+    def _step_inside(self, point: Point) -> None:
+        """On the edge of a hypothesis, which balls cannot confirm, a number is moved a little way off it."""
+        numbers = [(name, space) for name, space in self.model.spaces(point) if isinstance(point[name], fmpq)]
+        for (name, space), factor in product(numbers, (fmpq(1001, 1000), fmpq(999, 1000))):
+            if space.admits(value := point[name] * factor):
+                moved = with_value(self.model, point, name, value)
+                if try_point(self.statement, self.model, moved, 4 * SEARCH_BITS).refutes:
+                    self.confirm(moved)
+
     def _pursue(self, point: Point, trial: Trial) -> None:
         assert trial.failure is not None
         plain = self._rounded(point, partial(self._fails, clearly=trial.failure.certain))
@@ -139,6 +151,8 @@ class Examiner:
         if trial.refutes:
             self.confirm(self._rounded(point, lambda p: try_point(self.statement, self.model, p).refutes))
             self.confirm(point)
+        elif trial.failure.certain:
+            self._step_inside(plain)
         last = try_point(self.statement, self.model, plain, 16 * SEARCH_BITS)
         # Far out, sides that differ can agree to any precision. At plain values they would not.
         if last.failure is not None and (last.failure.certain or self.model.is_moderate(plain)):

@@ -209,8 +209,8 @@ class Shape:
         self, value: Array, hypothesis: Node, side: Node, level: Node, order: Node, env: Environment
     ) -> Array:
         """Each row, or each column, by itself."""
-        use = next(part for part in side.walk() if part.op == "index" and part.args[0] == sym(self.name))
-        if value.ndim == 1 or len(hypothesis.bound) > 1 or sym(hypothesis.bound[0]) not in use.args[1:]:
+        use = next((part for part in side.walk() if part.op == "index" and part.args[0] == sym(self.name)), None)
+        if use is None or value.ndim == 1 or len(hypothesis.bound) > 1 or sym(hypothesis.bound[0]) not in use.args[1:]:
             return value
         value, axis = value.copy(), use.args.index(sym(hypothesis.bound[0])) - 1
         for k in range(value.shape[axis]):

@@ -45,3 +45,21 @@ def test_no_proof_rests_on_a_hypothesis_that_runs_off_its_vector():
     assert entry.verdict == "undecided"
     assert "a_{i+1} is undefined" in entry.message
     assert verdict(r"a_1\le a_n", r"\sum_{i=2}^n|a_i-a_{i-1}|\le1", VECTOR) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("form", "true", "false", "given"),
+    [
+        (r"a_{#}\le a_0", "T", "T+1", [r"a_{t+1}\le a_t\text{ for }t=0,\ldots,T-1", r"T\ge1"]),
+        (r"a_{#}\le a_2", "T", "1", [r"a_{t+1}\le a_t\text{ for }t=2,\ldots,T", r"T\ge2", r"a_1\le a_2+1"]),
+        (r"\mathbb P(#X\ge t)\le e^{-t^2/2}", "", "-", [r"\mathbb Ee^{sX}\le e^{s^2/2}\text{ for all }s\ge0", "t>0"]),
+    ],
+)
+def test_a_rule_or_a_bound_ends_where_its_range_does(form, true, false, given):
+    assert claim(form.replace("#", true), given, jobs=1).verdict in ("supported", "proved")
+    assert claim(form.replace("#", false), given, jobs=1).verdict == "refuted"
+
+
+def test_a_bound_on_a_matrix_over_a_set_of_vectors_is_no_bound_on_its_rows():
+    given = r"\|Av\|\le\|v\|\text{ for all }v\in S", r"S\subset\mathbb R^n"
+    assert verdict(r"\|Ax\|\le\|x\|", *given) == "refuted"

@@ -9,9 +9,12 @@ from checks.language.standalone import read_statement
 from checks.language.statement import Statement
 from checks.search.automatic import automatic_models
 from checks.search.blind_spots import depends_on_tail
+from checks.search.evidence import Tally
+from checks.search.examiner import Examiner, Found
 from checks.search.model import Model
 from checks.search.search import search
-from checks.search.spaces import Integer, Real
+from checks.search.spaces import Integer, Ratio, Real
+from checks.values.functions import sqrt
 from checks.values.numbers import Unknown, between
 from theorems import Piecewise
 
@@ -240,3 +243,20 @@ def test_a_function_taken_outside_its_interval_has_no_value():
     square = Model("a square", {"x": Real(0, 1)}, lambda x: {"x": x, "f": Piecewise.polynomial([0, 0, 1])})
     assert "undefined" in judged(r"f(2x)\ge0", square).message
     assert judged(r"f(2x)\le x", square).verdict == "refuted"
+
+
+@pytest.mark.parametrize(("integrand", "verdict"), [(r"\frac{\sin(cv)}{v}", "undecided"), ("ce^{-v}", "supported")])
+def test_a_link_in_numbers_has_to_be_computed_on_nearly_all_instances(integrand, verdict):
+    model = Model("mostly zero", {"k": Integer(1, 400)}, lambda k: {"c": fmpq(k % 4 == 1), "k": fmpq(k)})
+    assert over(rf"\int_0^\infty {integrand}\,dv\le1+k", model).verdict == verdict
+
+
+def test_a_failure_on_the_edge_of_a_hypothesis_is_certified_just_inside():
+    def build(share):
+        return {"x": sqrt(fmpq(2)) * share, "y": sqrt(fmpq(2)) * between(fmpq(1, 2), fmpq(1))}
+
+    model = Model("shares", {"share": Ratio()}, build)
+    statement = Statement(parse("x\\le1", {}), (parse("y\\le x", {}),))
+    with pytest.raises(Found) as found:
+        Examiner(statement, model, Tally(statement), work=10**6)._step_inside({"share": fmpq(1)})
+    assert found.value.witness["parameters"]["share"] == {"rational": "1001/1000"}

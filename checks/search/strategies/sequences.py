@@ -80,6 +80,16 @@ class _Law:
         low = max((place[1] + (op == "gt") for place, op in lows if place and not place[0]), default=0)
         return _Law(hypothesis, index.text, low, relation)
 
+    @property
+    def ends(self) -> bool:
+        """Whether its range may be less than all places from `low` on."""
+        links = [_facing(link, sym(self.index)) for link in conjuncts(self.hypothesis.args[1])]
+        return any(link.op in ("le", "lt") or (link.op == "in" and link.args[1].op != "domain") for link in links)
+
+    def exempts(self, place: int, values: Values) -> bool:
+        conditions = self.hypothesis.args[1]
+        return judge(conditions, self.at(fmpq(place), values.of([conditions], but=self.index))).false
+
     def at(self, place: Number, env: Environment) -> Environment:
         return {**env, self.index: fmpq(place) if isinstance(place, int) else place}
 
@@ -110,7 +120,10 @@ class _Extended(Recursion):
 
 
 class _Sequences(Maker):
-    def __init__(self, statement: Statement, names: Sequence[str]) -> None:
+    """With `ending`, a rule gives the terms in its stated range only, and the others are free."""
+
+    def __init__(self, statement: Statement, names: Sequence[str], *, ending: bool = False) -> None:
+        self.ending, self.model, self.weight = ending, "rules that end" * ending, 0.5
         self.names, self.types, self.closed = tuple(names), statement.notation, bool(statement.constants)
         links = [link for each in statement.hypotheses for link in conjuncts(each) if link.free & {*names}]
         self.laws = [law for link in links if (law := _Law.of(link))]
@@ -177,7 +190,7 @@ class _Sequences(Maker):
 
     def parameters(self) -> Mapping[str, Callable[[Values], Space]]:
         def table(name: str, entry: Callable[[Values], Space], values: Values) -> Space:
-            count = 2 if name in self.rules else _PERIOD
+            count = 2 if name in self.rules and not self.ending else _PERIOD
             return Several(count, Several(math.prod(sides(self._item(name), values)), entry(values)))
 
         spaces: dict[str, Callable[[Values], Space]] = {}
@@ -199,6 +212,8 @@ class _Sequences(Maker):
 
     def _step(self, name: str, env: Environment, values: Values, place: int) -> Value:
         rule = self.rules[name]
+        if self.ending and rule.law.exempts(place - rule.shift, values):
+            return of_kind(env[name], Recursion).early(place)
         value = evaluate(rule.relation.args[1], rule.law.at(place - rule.shift, env))
         if rule.relation.op == "eq":
             return value
@@ -243,7 +258,7 @@ class _Sequences(Maker):
 
     def build(self, values: Values) -> Environment:
         plain = all(rule.relation.op == "eq" and self._step_alone(rule) for rule in self.rules.values())
-        plain = plain and len(self.rules) == len(self.names)
+        plain = plain and len(self.rules) == len(self.names) and not self.ending
         if self.closed and not plain:
             raise Unsupported("a constant is tested far out, where only a recursion with a closed form can be followed")
         env = values.of(sym(name) for name in sorted(self.needs))
@@ -282,7 +297,10 @@ class _Sequences(Maker):
         first = sequence.first
         early = [as_number(sequence(k)) for k in range(min(law.low, first - 1), first)]
         low, high = -INFINITY if space.low is None else space.low, INFINITY if space.high is None else space.high
-        for hull in (Bracket(low, high), Bracket(low, early[-1]), Bracket(early[-1], high)):
+        hulls = [Bracket(low, high), Bracket(low, early[-1]), Bracket(early[-1], high)]
+        if self.ending:  # a free term may lie anywhere in the range
+            early, hulls = [as_number(sequence.early(k)) for k in range(law.low - 1, first + _PERIOD)], hulls[:1]
+        for hull in hulls:
             with suppress(Undefined, Unknown):
                 after = self._image(name, hull, env, values)
                 inside = at_most(hull.lower, bounds(after)[0]) and at_most(bounds(after)[1], hull.upper)
@@ -337,4 +355,6 @@ def offer(statement: Statement) -> Iterator[Maker]:
     if names := [
         name for name in names if (item := kinds[name].item) and item.kind in ("real", "integer", "vector", "matrix")
     ]:
-        yield _Sequences(statement, names)
+        yield (usual := _Sequences(statement, names))
+        if not statement.constants and any(rule.law.ends for rule in usual.rules.values()):
+            yield _Sequences(statement, names, ending=True)

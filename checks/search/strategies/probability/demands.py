@@ -53,13 +53,21 @@ def for_one(hypothesis: Node, copies: Collection[str], random: frozenset[str]) -
     return substitute(body, {index.text: num(1)}) if own and indexed else hypothesis
 
 
-def _as_tail(hypothesis: Node) -> list[Node] | None:
-    """What suffices for E exp(tX) <= exp(ct^2) to hold for all t, or for |t| up to a radius."""
+def is_one_sided(hypothesis: Node) -> bool:
+    """Whether it bounds a generating function for positive arguments only, so that the mean may be negative."""
+    return _as_tail(hypothesis) != _as_tail(hypothesis, drifting=True)
+
+
+def _as_tail(hypothesis: Node, *, drifting: bool = False) -> list[Node] | None:
+    """What suffices for E exp(tX) <= exp(ct^2) to hold for all t, or for |t| up to a radius.
+
+    The mean is zero, unless it is `drifting` and t is positive.
+    """
     if hypothesis.op != "forall":
         return None
     body, t = hypothesis.args[2], sym(hypothesis.bound[0])
     if body.op == "forall":
-        found = _as_tail(body)
+        found = _as_tail(body, drifting=drifting)
         return found and [hypothesis.with_args((*hypothesis.args[:2], each)) for each in found]
     sides = body.args[:: 1 if body.op == "le" else -1] if body.op in ("le", "ge") else (body, body)
     if sides[0].op == "log":
@@ -77,7 +85,9 @@ def _as_tail(hypothesis: Node) -> list[Node] | None:
     ]
     proxy = node("proxy", line[0], *(node("div", num(1), each) for each in limits[:1]))
     bound = node("le", node("pow", proxy, num(2)), node("mul", num(2), square[0]))
-    return [node("eq", node("expect", line[0]), num(0)), bound]
+    signs = {*(node(op, t, num(0)) for op in ("ge", "gt")), *(node(op, num(0), t) for op in ("le", "lt"))}
+    below = drifting and not signs.isdisjoint(hypothesis.args[1].args)
+    return [node("le" if below else "eq", node("expect", line[0]), num(0)), bound]
 
 
 def _symbol(side: Node) -> str:
@@ -161,14 +171,14 @@ class Demands:
         elif varies or not all(side.free & self.random for side in (small, large)):
             self._fit(single)
 
-    def sort(self, hypotheses: Sequence[Node], *, extremal: bool = False) -> None:
+    def sort(self, hypotheses: Sequence[Node], *, extremal: bool = False, drifting: bool = False) -> None:
         """With `extremal`, the tables follow the bounds on their tails, and not the other way round."""
         own = [each for each in hypotheses if each.free & self.lawless]
         for hypothesis in [each for each in own if extremal and bounds_a_tail(each)]:
             self._fit(for_one(hypothesis, self.copies, self.random))
             own.remove(hypothesis)
         for hypothesis in list(own):
-            if found := _as_tail(hypothesis):
+            if found := _as_tail(hypothesis, drifting=drifting):
                 self.implied[hypothesis] = found
                 own = [*(each for each in own if each != hypothesis), *found]
         equations = [each for each in own if body_of(each).op == "eq" and not sure_event(body_of(each))]

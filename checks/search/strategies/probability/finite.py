@@ -82,6 +82,7 @@ class Finite:
     With `long`, independent components are copies of one variable, so that there can be any number of them. With
     `extremal`, tails are as heavy as the hypotheses allow. The vector `in_pairs` is independent in pairs only,
     and with `together` the components of any other move together. With `crowded`, numbers take many values.
+    With `drifting`, a one-sided bound on a generating function does not centre its variable.
     """
 
     def __init__(
@@ -98,6 +99,7 @@ class Finite:
         in_pairs: str = "",
         together: bool = False,
         crowded: bool = False,
+        drifting: bool = False,
     ) -> None:
         self.types, self.lawless, self.parity, self.in_pairs = types, lawless, parity, in_pairs
         self.together = together or extremal
@@ -118,7 +120,7 @@ class Finite:
         hypotheses = [self._on_originals(each) for each in trees[1:] if each not in granted]
         random = frozenset(name for name, kind in types.items() if kind.random)
         self.demands = Demands(lawless, random, self.copies, needs | self._sizes())
-        self.demands.sort(list(dict.fromkeys(hypotheses)), extremal=extremal)
+        self.demands.sort(list(dict.fromkeys(hypotheses)), extremal=extremal, drifting=drifting)
         self.demands.aim(trees[0])
         self.assured = [each for each in trees[1:] if self._on_originals(each) in self.demands.assured]
         self.granted = [each for each in trees[1:] if self._is_built_in(body_of(each))]
