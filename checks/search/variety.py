@@ -76,6 +76,7 @@ class Variety:
             if richer >= _OFTEN and (name in link.free or not kind):
                 return f"we could meet the hypotheses only with {self._plainest(name)}"
         small = int(link.op[0] == "g")
-        if link.op in ORDERS and link.args[small].free and {(k, 0), (k, 1)} & self.stirred == {(k, 1 - small)}:
+        bounds = (k, 1 - small) in self.stirred or (link.op in ORDERS and link.args[1 - small].free)
+        if link.op in ORDERS and link.args[small].free and (k, small) not in self.stirred and bounds:
             return f"{latex(link.args[small])} was zero on every instance, so its bound was not tested"
         return ""

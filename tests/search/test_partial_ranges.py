@@ -51,7 +51,8 @@ def test_no_proof_rests_on_a_hypothesis_that_runs_off_its_vector():
     ("form", "true", "false", "given"),
     [
         (r"a_{#}\le a_0", "T", "T+1", [r"a_{t+1}\le a_t\text{ for }t=0,\ldots,T-1", r"T\ge1"]),
-        (r"a_{#}\le a_2", "T", "1", [r"a_{t+1}\le a_t\text{ for }t=2,\ldots,T", r"T\ge2", r"a_1\le a_2+1"]),
+        (r"\sum_{t=#}^K\|g_t\|\le K+1", "1", "0", [r"\|g_t\|\le1\text{ for }t=1,\ldots,K", r"g_t\in\mathbb R^d"]),
+        (r"\mathbb P(#X\ge t)\le e^{-t^2/2}", "-", "", [r"\mathbb Ee^{sX}\le e^{s^2/2}\text{ for all }s\le0", "t>0"]),
         (r"\mathbb P(#X\ge t)\le e^{-t^2/2}", "", "-", [r"\mathbb Ee^{sX}\le e^{s^2/2}\text{ for all }s\ge0", "t>0"]),
     ],
 )

@@ -247,8 +247,10 @@ def test_a_function_taken_outside_its_interval_has_no_value():
 
 @pytest.mark.parametrize(("integrand", "verdict"), [(r"\frac{\sin(cv)}{v}", "undecided"), ("ce^{-v}", "supported")])
 def test_a_link_in_numbers_has_to_be_computed_on_nearly_all_instances(integrand, verdict):
-    model = Model("mostly zero", {"k": Integer(1, 400)}, lambda k: {"c": fmpq(k % 4 == 1), "k": fmpq(k)})
-    assert over(rf"\int_0^\infty {integrand}\,dv\le1+k", model).verdict == verdict
+    model = Model(
+        "mostly zero", dict.fromkeys("jk", Integer(1, 12)), lambda j, k: {"c": fmpq((j + k) % 4 == 0), "k": fmpq(k)}
+    )
+    assert over(rf"\int_0^\infty {integrand}\,dv\le1+k", model, effort="normal").verdict == verdict
 
 
 def test_a_failure_on_the_edge_of_a_hypothesis_is_certified_just_inside():
@@ -260,3 +262,8 @@ def test_a_failure_on_the_edge_of_a_hypothesis_is_certified_just_inside():
     with pytest.raises(Found) as found:
         Examiner(statement, model, Tally(statement), work=10**6)._step_inside({"share": fmpq(1)})
     assert found.value.witness["parameters"]["share"] == {"rational": "1001/1000"}
+
+
+def test_a_bound_is_not_tested_where_both_sides_vanish():
+    given = r"\|x_{t+1}-x^*\|\le\rho\|x_t-x^*\|\text{ for all }t\ge1", r"0<\rho<1", r"K\ge1"
+    assert searched(r"\|x_K-x^*\|\le\rho^K\|x_0-x^*\|", *given).verdict != "supported"

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from flint import fmpq
 
 from checks.language.notation import REAL, Type
 from checks.language.sequences import counts, offset, terms
 from checks.language.statement import Statement
-from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, replaced, sym
+from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, replaced, sym
 from checks.search.maker import Maker, Values
 from checks.search.scalars import interval, listed
 from checks.search.spaces import Real, Several, Space
@@ -48,6 +49,7 @@ from checks.values.numbers import (
     maximum,
     minimum,
     reciprocal,
+    whole,
 )
 from checks.values.protocols import of_kind
 from checks.values.terms import Variable, coefficients
@@ -119,8 +121,20 @@ class _Extended(Recursion):
         return super().__call__(index)
 
 
+class _Partly(Cycle):
+    """A table, but for the terms that no law `covers`, which are those of another."""
+
+    def __init__(self, table: Cycle, other: Cycle, covers: Callable[[int], bool]) -> None:
+        super().__init__(table.letter, table.entries)
+        self.other, self.covers = other, covers
+
+    def __call__(self, index: Value) -> Value:
+        term = super().__call__(index)
+        return term if self.covers(whole(linear.scalar(index))) else self.other(index)
+
+
 class _Sequences(Maker):
-    """With `ending`, a rule gives the terms in its stated range only, and the others are free."""
+    """With `ending`, a law holds in its stated range only, and the other terms are free."""
 
     def __init__(self, statement: Statement, names: Sequence[str], *, ending: bool = False) -> None:
         self.ending, self.model, self.weight = ending, "rules that end" * ending, 0.5
@@ -196,13 +210,23 @@ class _Sequences(Maker):
         spaces: dict[str, Callable[[Values], Space]] = {}
         for name in self.names:
             spaces[f"{name} terms"] = partial(table, name, partial(self._range, name))
+            if self.ending and name not in self.rules:
+                spaces[f"{name} free terms"] = partial(table, name, lambda _: Real(decades=2))
             if name in self.rules and self.rules[name].relation.op != "eq":
                 spaces[f"{name} slack"] = partial(table, name, lambda _: Real(0, 1, decades=2))
         return spaces
 
+    def _covers(self, name: str, values: Values, place: int) -> bool:
+        """Whether some law may confine that term. A rule that reads it takes it as it is."""
+        uses = ((law, offset(term.args[1])) for law in self.others for term in self._terms(law.relation, name))
+        return any(not at or at[0] != law.index or not law.exempts(place - at[1], values) for law, at in uses)
+
+    def _rows(self, name: str, which: str, values: Values) -> list[Any]:
+        shape = sides(self._item(name), values)
+        return [linear.array(row).reshape(shape) if shape else row[0] for row in values.point[f"{name} {which}"]]
+
     def _table(self, name: str, values: Values) -> list[Value]:
-        shape, rows = sides(self._item(name), values), values.point[f"{name} terms"]
-        entries = [linear.array(row).reshape(shape) if shape else row[0] for row in rows]
+        shape, entries = self._item(name).shape, self._rows(name, "terms", values)
         for condition in self._conditions(name) if len(shape) == 1 else ():
             size, radius = condition.args[:: -1 if condition.op in ("ge", "gt") else 1]
             if size.op == "norm" and size.args[0] == _TERM:
@@ -271,9 +295,13 @@ class _Sequences(Maker):
                 env[name] = sequence = _Extended(letter, early, rule.law.low + rule.shift, step)
                 sequence.far = partial(self._closed_form, name, env) if self.closed else None
                 sequence.beyond = partial(self._closed_form, name, env) if plain and not self.closed else None
-        for law in self.others:
-            with suppress(Undefined, Unknown):
-                values.granted += [law.hypothesis] * (self._periodic(law, env) or self._inductive(law, env, values))
+        periodic = [law for law in self.others if _surely(partial(self._periodic, law, env))]
+        for name in self.names if self.ending else ():
+            if isinstance(cycle := env[name], Cycle):
+                free = Cycle(cycle.letter, self._rows(name, "free terms", values))
+                env[name] = _Partly(cycle, free, partial(self._covers, name, values))
+        met = (law for law in self.others if law in periodic or _surely(partial(self._inductive, law, env, values)))
+        values.granted += [law.hypothesis for law in met]
         for name in self.names:
             if isinstance(cycle := env[name], Cycle):
                 cycle.seen.clear()
@@ -321,7 +349,9 @@ class _Sequences(Maker):
             elif other in self.rules or self._item(other).shape:
                 raise Unknown("no interval is known to hold this sequence")
             else:
-                entries = [as_number(each) for each in of_kind(env[other], Cycle).entries]
+                table = of_kind(env[other], Cycle)
+                free = table.other.entries if isinstance(table, _Partly) else ()
+                entries = [as_number(each) for each in (*table.entries, *free)]
                 body, inner[f"term {k}"] = (
                     replaced(body, term, sym(f"term {k}")),
                     between(minimum(*entries), maximum(*entries)),
@@ -341,6 +371,12 @@ class _Sequences(Maker):
         return value * (1 + slack if rule.relation.op == "ge" else 1 - slack)
 
 
+def _surely(test: Callable[[], bool]) -> bool:
+    with suppress(Undefined, Unknown):
+        return test()
+    return False
+
+
 def _fitted(vector: Array, size: Node, radius: Number, *, exactly: bool) -> Array:
     """Shortened until its norm is within the radius, or turned into a point at just that distance."""
     if exactly:
@@ -356,5 +392,7 @@ def offer(statement: Statement) -> Iterator[Maker]:
         name for name in names if (item := kinds[name].item) and item.kind in ("real", "integer", "vector", "matrix")
     ]:
         yield (usual := _Sequences(statement, names))
-        if not statement.constants and any(rule.law.ends for rule in usual.rules.values()):
+        first = min((law.low for law in usual.laws if law.low), default=0)
+        early = first > 1 or (first and num(0) in statement.conclusion.walk())
+        if not statement.constants and (early or any(law.ends for law in usual.laws)):
             yield _Sequences(statement, names, ending=True)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from flint import fmpq
 
 from checks.language.laws.arguments import exposed
-from checks.language.tree import ORDERS, Node, conjunction, node, num, replaced, substitute, sym
+from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, replaced, substitute, sym
 from checks.search.algebra import affine
 from checks.search.spaces import Choice
 from checks.search.strategies.probability.fitting import sure_event
@@ -54,14 +54,14 @@ def for_one(hypothesis: Node, copies: Collection[str], random: frozenset[str]) -
 
 
 def is_one_sided(hypothesis: Node) -> bool:
-    """Whether it bounds a generating function for positive arguments only, so that the mean may be negative."""
+    """Whether it bounds a generating function on one side of zero only, or up to a point there."""
     return _as_tail(hypothesis) != _as_tail(hypothesis, drifting=True)
 
 
 def _as_tail(hypothesis: Node, *, drifting: bool = False) -> list[Node] | None:
     """What suffices for E exp(tX) <= exp(ct^2) to hold for all t, or for |t| up to a radius.
 
-    The mean is zero, unless it is `drifting` and t is positive.
+    With `drifting`, a range of t on one side of zero leaves the mean free on the other, and its end gives the radius.
     """
     if hypothesis.op != "forall":
         return None
@@ -80,14 +80,24 @@ def _as_tail(hypothesis: Node, *, drifting: bool = False) -> list[Node] | None:
     )
     if not (line and square and line[1] == square[1] == num(0)) or t.text in square[0].free:
         return None
+    small = [each.args[:: 1 if each.op[0] == "l" else -1] for each in _links(hypothesis) if each.op in ORDERS]
     limits = [
         each.args[1] for each in hypothesis.args[1].args if each.op in ("le", "lt") and each.args[0] == node("abs", t)
     ]
+    relation = "le" if drifting and (num(0), t) in small else "ge" if drifting and (t, num(0)) in small else "eq"
+    limits += [high for low, high in small if low == t and high.text != "inf"] * (relation == "le")
     proxy = node("proxy", line[0], *(node("div", num(1), each) for each in limits[:1]))
     bound = node("le", node("pow", proxy, num(2)), node("mul", num(2), square[0]))
-    signs = {*(node(op, t, num(0)) for op in ("ge", "gt")), *(node(op, num(0), t) for op in ("le", "lt"))}
-    below = drifting and not signs.isdisjoint(hypothesis.args[1].args)
-    return [node("le" if below else "eq", node("expect", line[0]), num(0)), bound]
+    return [node(relation, node("expect", line[0]), num(0)), bound]
+
+
+def _links(quantifier: Node) -> Iterator[Node]:
+    """Its conditions, with an interval as its two ends."""
+    for link in conjuncts(quantifier.args[1]):
+        if link.op == "in" and link.args[1].op == "interval":
+            yield from (node("le", link.args[1].args[0], link.args[0]), node("le", link.args[0], link.args[1].args[1]))
+        else:
+            yield link
 
 
 def _symbol(side: Node) -> str:

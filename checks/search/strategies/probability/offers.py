@@ -94,7 +94,7 @@ def offer(statement: Statement) -> Iterator[Maker]:
     if any(bounds_a_tail(link) and link.free & usual.lawless for link in usual.links):
         yield _renamed(Variables(statement, extremal=True), "extremal tails", 0.5)
     if any(is_one_sided(link) and link.free & usual.lawless for link in usual.links):
-        yield _renamed(Variables(statement, drifting=True), "negative means", 0.5)
+        yield _renamed(Variables(statement, drifting=True), "one-sided bounds", 0.5)
     if _needs_many_outcomes(usual):
         yield _renamed(Variables(statement, crowded=True), "many outcomes", 0.4)
     sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
