@@ -114,8 +114,6 @@ class Tally:
         return next((each for each in unknown if counts[each[0].name] > max(share * met[each[0].name], 4)), None)
 
     def _blind_spot(self, link: Node) -> str:
-        if not self.automatic:
-            return ""
         if name := depends_on_tail(link, self.statement) or depends_on_convergence(link, self.statement):
             return f"it depends on how {name} behaves far out, which our instances hardly vary"
         if growing := hidden_growth(self.statement):
@@ -161,7 +159,7 @@ class Tally:
         for k, link in enumerate(conjuncts(self.statement.conclusion)):
             if not self.tested[k]:
                 return self._undecided(f"{latex(link)} was trivial, or could not be told, on every instance")
-            if reason := self._blind_spot(link) or self.variety.lack(k, link):
+            if reason := self.automatic and (self._blind_spot(link) or self.variety.lack(k, link)):
                 return self._undecided(reason)
             if blank := self._mostly_blank(k):
                 message = f"{latex(link)} could be judged in special cases only, and not on this instance"
