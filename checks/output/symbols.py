@@ -43,7 +43,7 @@ _CLOSING = re.compile(r"[-+,)\]}&]|\\[\\}]|\\(?:right|rfloor|rceil|end.*|text.*)
 _NEEDLESS = re.compile(r"(?<=[·+-]) (?=[a-z]{3})|(?<=[(\[{]) |(?<=log) (?=\()")
 _PROPERTY = re.compile(
     r"(?:^|(?<=:)|(?<=\\land)|(?<=\\lor)|(?<=\\implies))\\operatorname\{([a-z-]+)\}"
-    r"\(((?:\\\{.*?\\\}|[^(),]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))++)\)(?=$|\\land|\\lor|\\implies)"
+    r"\(((?>(?:\\\{.*?\\\}|[^(),]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))+))\)(?=$|\\land|\\lor|\\implies)"
 )
 # A condition that only repeats the range of the indices.
 _RANGE_AGAIN = re.compile(

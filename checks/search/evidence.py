@@ -110,7 +110,7 @@ class Tally:
         unknown = [each for each in blank if each[2].links and each[2].links[link] is OPEN and not each[0].automatic]
         counts = Counter(model.name for model, _, _ in unknown)
         plain = all(self.statement.notation.get(name, REAL) in (REAL, INTEGER) for name in tree.free)
-        share = _FEW if plain else _MANY
+        share = _FEW if plain and all(part.op != "apply" for part in tree.walk()) else _MANY
         return next((each for each in unknown if counts[each[0].name] > max(share * met[each[0].name], 4)), None)
 
     def _blind_spot(self, link: Node) -> str:

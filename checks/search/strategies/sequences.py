@@ -393,6 +393,11 @@ def offer(statement: Statement) -> Iterator[Maker]:
     ]:
         yield (usual := _Sequences(statement, names))
         first = min((law.low for law in usual.laws if law.low), default=0)
-        early = first > 1 or (first and num(0) in statement.conclusion.walk())
+        parts = list(statement.conclusion.walk())
+        starts = [term.args[1] for term in terms(statement.conclusion, statement.notation)]
+        starts += [
+            link.args[0] for part in parts if part.bound and part.args[1].op == "and" for link in part.args[1].args
+        ]
+        early = first > 1 or (first and num(0) in starts)
         if not statement.constants and (early or any(law.ends for law in usual.laws)):
             yield _Sequences(statement, names, ending=True)

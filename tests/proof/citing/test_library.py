@@ -55,8 +55,9 @@ def searched(fact, effort):
 
 @each_fact
 def test_fact_is_supported(fact):
-    evidence = searched(fact, "brief")
-    evidence = searched(fact, "quick") if evidence.verdict == "undecided" else evidence
+    for effort in ("brief", "quick", "normal"):
+        if (evidence := searched(fact, effort)).verdict != "undecided":
+            break
     assert evidence.verdict == "supported", evidence.message
 
 
