@@ -1,7 +1,6 @@
 """The parts of a worked example: the objects, what follows from them, the hypotheses, and each side."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextvars import copy_context
 from dataclasses import dataclass, field
 
 from flint import fmpq
@@ -27,7 +26,7 @@ from checks.proof.wording.tidying import denied
 from checks.search.complements import OneMinus
 from checks.search.model import Model
 from checks.search.narration import as_prose, is_private, narrator_of, word_of
-from checks.search.showing import GROWING_NAME, typeset
+from checks.search.showing import GROWING_NAME, growing_as, typeset
 from checks.search.spaces import Growing
 from checks.search.trial import SEARCH_BITS, Trial, along, attempt
 from checks.search.witness import Instance, load_point
@@ -217,9 +216,9 @@ class _Example:
 
 def _averaged_out(statement: Statement, trial: Trial, failure: Judgement) -> frozenset[str]:
     """The random symbols that a catalogue's model gave an outcome, on which nothing rests."""
-    random = frozenset(name for name in statement.free if name in trial.env and law_key(name).of(trial.env))
     if not narrator_of(trial.env):
         return frozenset()
+    random = frozenset(name for name in statement.free if name in trial.env and law_key(name).of(trial.env))
     parts = (*statement.hypotheses, failure.link or statement.conclusion, *conjuncts(statement.conclusion))
     return random - exposed(node("and", *parts), random)
 
@@ -256,13 +255,15 @@ def _trial(statement: Statement, model: Model, witness: Instance) -> Trial:
 
 def work_out(statement: Statement, model: Model, witness: Instance, wording: Wording) -> list[dict[str, str]]:
     """The steps, for the field `worked`."""
-    return copy_context().run(_work_out, statement, model, witness, wording)
+    letter = GROWING_NAME.get()
+    if witness["values"].get("t", "t") != "t":
+        letter = next((each for each in "mNkMq" if each not in statement.free), "t")
+    with growing_as(letter):
+        return _work_out(statement, model, witness, wording)
 
 
 def _work_out(statement: Statement, model: Model, witness: Instance, wording: Wording) -> list[dict[str, str]]:
     family = witness["kind"] == "family"
-    if witness["values"].get("t", "t") != "t":
-        GROWING_NAME.set(next((letter for letter in "mNkMq" if letter not in statement.free), "t"))
     for bits, closed in [(SEARCH_BITS, True)] if family else _SETTINGS:
         with precision(bits), symbolically(wanted=closed):
             trial = _trial(statement, model, witness)

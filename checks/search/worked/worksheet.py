@@ -259,7 +259,8 @@ class Worksheet:
 
     def _varies(self, tree: Node) -> bool:
         """Whether it is random though it may be a mean, as one that is conditional is."""
-        return isinstance(world := source_of(self.closed(tree), self.env), World) and world.is_random(self.closed(tree))
+        closed = self.closed(tree)
+        return isinstance(world := source_of(closed, self.env), World) and world.is_random(closed)
 
     def _inside(self, tree: Node) -> Node:
         """The argument of a mean, with numbers for the parts that are not random."""
