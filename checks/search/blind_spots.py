@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from checks.language.hypotheses import components
+from checks.language.hypotheses import components, plain
 from checks.language.notation import REAL
+from checks.language.printer import latex
 from checks.language.sequences import endless_terms
 from checks.language.statement import Statement
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, substitute, sym
@@ -152,7 +153,7 @@ def _holds(relation: Node, env: Environment) -> bool:
 
 @dataclass
 class Exemption:
-    r"""A `hypothesis` on some components only, such as `X_i\le1` for `i\ge2`, and the same claim of the `others`.
+    r"""A `hypothesis` on some components or levels only, as `X_i\le1` for `i\ge2`, and its claim of the `others`.
 
     If that holds on every instance that has others, they were never tried.
     """
@@ -193,6 +194,22 @@ def _is_usual(condition: Node, sizes: Mapping[Node, Node | None]) -> bool:
     return small in sizes and not strict and (large == sizes[small] or (sizes[small] is None and large.op == "sym"))
 
 
+def _near_zero(tree: Node) -> Node | None:
+    """A bound on a generating function, in the gap between zero and its range. Our tables meet it there too."""
+    symbols, conditions, body = tree.args
+    if not any(part.op == "expect" and part.args[0].op == "exp" for part in body.walk()):
+        return None
+    for link in (link for each in conditions.args for link in plain(each, {}) if link.op in ORDERS):
+        small, large, _ = _ascending(link, True)
+        below = tree.bound[0] in large.free
+        end, zero = small if below else large, num(0)
+        if end != zero and latex(end).startswith("-") != below:
+            low, high = (zero, end) if below else (end, zero)
+            gap = node("and", node("lt", low, symbols.args[0]), node("lt", symbols.args[0], high))
+            return tree.with_args((symbols, gap, body))
+    return None
+
+
 def exemptions(statement: Statement) -> Iterator[Exemption]:
     for tree in (each for each in statement.hypotheses if each.op == "forall" and len(each.bound) == 1):
         symbols, conditions, body = tree.args
@@ -203,6 +220,8 @@ def exemptions(statement: Statement) -> Iterator[Exemption]:
         if symbols.args[0] in sizes and (own := [each for each in links if each not in usual]):
             outside = node("implies", node("not", node("and", *own)), body)
             yield Exemption(tree, tree.with_args((symbols, node("and", *usual), outside)))
+        elif not sizes and (others := _near_zero(tree)):
+            yield Exemption(tree, others)
 
 
 @dataclass

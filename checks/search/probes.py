@@ -133,8 +133,13 @@ def _approach(examiner: Examiner, points: Iterable[Point], link: int) -> tuple[l
     """The steps that each brought the sides closer, and whether nothing was seen to end that."""
     steps, last = list[tuple[Point, Trial]](), math.inf
     with suppress(OverflowError):  # the floats that steer some computations end long before
-        for point in points:
-            if examiner.work < 0 or not (trial := examiner.visit(point)).links or trial.links[link].holds is None:
+        for point in (remaining := iter(points)):
+            if examiner.work < 0 or not (trial := examiner.visit(point)).links:
+                break
+            if trial.links[link].holds is None:
+                # Enclosures that overlap here may part further out.
+                for further in islice(remaining, len(_DECADES) - 1 if trial.links[link].sides else 0):
+                    examiner.visit(further)
                 break
             if not 1e-9 < trial.margin(link) < last * (1 - 1e-9):
                 # Between towers, sides are always close in their logarithms.

@@ -40,6 +40,8 @@ class Variety:
         # Those of the rejected in which a subscript of a hypothesis left its vector.
         self.undefined = Counter[tuple[str, int]]()
         self.trouble = ""
+        nested = (each for each in statement.hypotheses if each.op == "forall" and each.args[2].op == "exists")
+        self.successions = [each for each in nested if each.args[2].args[1].free.intersection(each.bound)]
         # Each link with each of its sides that has been other than zero.
         self.stirred = set[tuple[int, int]]()
 
@@ -67,6 +69,8 @@ class Variety:
         for name in (name for name, kind in self.kinds.items() if not kind and self.reached[name] < _ENOUGH):
             if self.undefined[name, _ENOUGH] >= _OFTEN:
                 return f"in a hypothesis {self.trouble}, so they were met only with {self._plainest(name)}"
+            if self.successions and self.rejected[name, _ENOUGH] >= _OFTEN:
+                return f"{latex(self.successions[0])} was met only with {self._plainest(name)}; say where it ends"
         return ""
 
     def lack(self, k: int, link: Node) -> str:

@@ -64,3 +64,24 @@ def test_a_rule_or_a_bound_ends_where_its_range_does(form, true, false, given):
 def test_a_bound_on_a_matrix_over_a_set_of_vectors_is_no_bound_on_its_rows():
     given = r"\|Av\|\le\|v\|\text{ for all }v\in S", r"S\subset\mathbb R^n"
     assert verdict(r"\|Ax\|\le\|x\|", *given) == "refuted"
+
+
+@pytest.mark.parametrize(("tail", "levels"), [("X\\ge t", "(0,1)"), ("X\\le-t", "(-1,0)")])
+def test_a_generating_function_that_is_bounded_up_to_a_radius_gives_no_normal_tail_beyond(tail, levels):
+    given = rf"\mathbb Ee^{{sX}}\le e^{{s^2/2}}\text{{ for all }}s\in{levels}"
+    statement = rf"\mathbb P({tail})\le e^{{-t^2/2}}"
+    assert claim(statement, [given, "0<t<1"], jobs=1).verdict in ("supported", "proved")
+    assert claim(statement, [given, "t>0"], jobs=1).verdict == "refuted"
+
+
+@pytest.mark.parametrize("levels", [r"|s|\ge1", r"s\le-1", r"s\in[2,3]"])
+def test_a_generating_function_that_is_bounded_away_from_zero_does_not_centre_its_variable(levels):
+    assert verdict(r"\mathbb EX=0", rf"\mathbb Ee^{{sX}}\le e^{{s^2}}\text{{ for all }}{levels}") != "supported"
+
+
+def test_no_proof_rests_on_a_successor_that_the_last_entry_lacks():
+    entry = claim(r"a_1\le a_n", [r"\forall i\ge2\ \exists j>i:a_j\ge a_i", VECTOR], jobs=1)
+    assert entry.verdict == "undecided"
+    assert "only with n up to 1" in entry.message
+    ending = r"\forall i<n\ \exists j>i:a_j\ge a_i"
+    assert verdict(r"a_1\le a_n", ending, VECTOR) in ("supported", "proved")

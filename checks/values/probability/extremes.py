@@ -48,7 +48,9 @@ class Largest(Law):
         if k == 0:
             return ONE
         if k == 1 and isinstance(self.base, Normal):
-            lower, upper = log(self.count) * fmpq(45, 100), 2 * log(self.count * (2 - abs(self.sign)))
+            size, upper = log(self.count), 2 * log(self.count * (2 - abs(self.sign)))
+            # From 10^20 on, 11 or more copies are expected beyond the root of 2 log n - 3 log log n.
+            lower = 2 * size - 4 * log(size) if is_exact(self.count) else size * fmpq(45, 100)
             return between(sqrt(lower * self.base.size), sqrt(upper * self.base.size))
         if k == 1 and self.base == Gamma(ONE):
             return between(log(self.count), log(self.count) + 1) if self.sign > 0 else -reciprocal(self.count)

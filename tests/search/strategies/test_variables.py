@@ -2,6 +2,7 @@
 
 import pytest
 
+from checks import claim
 from checks.errors import ReadError
 from checks.language.standalone import read_statement
 from checks.search.automatic import automatic_models
@@ -204,3 +205,15 @@ def test_independence_given_another_variable_is_not_taken_for_independence():
     normals = r"X,Y,Z\sim\mathcal N(0,1)"  # X = Y = Z meets the first hypothesis
     assert searched(r"\mathbb E[XY]=0", [normals, r"X\perp Y\mid Z"], "quick")[2].verdict != "supported"
     assert searched(r"\mathbb E[XY]=0", [normals, r"X\perp Y"], "quick")[2].verdict == "supported"
+
+
+def test_a_sum_of_two_variables_can_tell_all_their_pairs_apart():
+    given = [r"X,Y\text{ are discrete}", r"X,Y\text{ are independent}"]
+    assert claim(r"H(X+Y)\le\max(H(X),H(Y))+\log2", given, jobs=1).verdict == "refuted"
+    assert claim(r"H(X+Y)\le H(X)+H(Y)", given, jobs=1).verdict in ("supported", "proved")
+
+
+@pytest.mark.parametrize(("factor", "verdicts"), [("1.9", ["refuted"]), ("2", ["supported", "proved"])])
+def test_the_constant_of_a_normal_maximum_is_sharp(factor, verdicts):
+    given = [r"X_1,\ldots,X_n\text{ are i.i.d.}", r"X_i\sim\mathcal N(0,1)"]
+    assert claim(rf"\mathbb E\max_{{i\le n}}X_i\le\sqrt{{{factor}\log n}}", given, jobs=1).verdict in verdicts

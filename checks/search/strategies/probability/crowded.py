@@ -33,6 +33,7 @@ _ARRANGEMENTS: dict[str, Callable[[int, int], int]] = {
     "constant": lambda k, n: 0,
     "reversed": lambda k, n: n - 1 - k,
     "the first apart": lambda k, n: min(k, 1),
+    "far apart": lambda k, n: 16 * k,
     "by row": lambda k, n: k // math.isqrt(n),
     "by column": lambda k, n: k % math.isqrt(n),
 }

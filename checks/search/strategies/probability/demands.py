@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from flint import fmpq
 
 from checks.language.laws.arguments import exposed
 from checks.language.tree import ORDERS, Node, conjunction, conjuncts, node, num, replaced, substitute, sym
 from checks.search.algebra import affine
+from checks.search.blind_spots import INFINITY
 from checks.search.spaces import Choice
 from checks.search.strategies.probability.fitting import sure_event
 from checks.values.numbers import ONE, ZERO
@@ -23,6 +25,9 @@ _SQUARE = sym("the square")
 # is 0, a threshold is next to the value of its term that has this rank, from the top or, if negative, from the bottom.
 SLACK, RANK = sym("slack of bounds"), sym("rank of thresholds")
 STEERING = {SLACK.text: Choice((ZERO, ZERO, ONE)), RANK.text: Choice(tuple(map(fmpq, (0, 1, 1, 1, 2, 3, -1, -2, 0))))}
+# How a bound on a generating function for t on one side of zero is met: as if it were for all t, only as far as the
+# end of its range, or also with a mean that drifts to the other side.
+Easing = Literal["", "radius", "drift"]
 _FITTED = (*_TAILS, "uncorrelated", "markov chain", "disjoint", "partition")
 
 
@@ -53,21 +58,17 @@ def for_one(hypothesis: Node, copies: Collection[str], random: frozenset[str]) -
     return substitute(body, {index.text: num(1)}) if own and indexed else hypothesis
 
 
-def is_one_sided(hypothesis: Node) -> bool:
-    """Whether it bounds a generating function on one side of zero only, or up to a point there."""
-    return _as_tail(hypothesis) != _as_tail(hypothesis, drifting=True)
+def is_eased(hypothesis: Node, easing: Easing) -> bool:
+    return _as_tail(hypothesis, "") != _as_tail(hypothesis, easing)
 
 
-def _as_tail(hypothesis: Node, *, drifting: bool = False) -> list[Node] | None:
-    """What suffices for E exp(tX) <= exp(ct^2) to hold for all t, or for |t| up to a radius.
-
-    With `drifting`, a range of t on one side of zero leaves the mean free on the other, and its end gives the radius.
-    """
+def _as_tail(hypothesis: Node, easing: Easing) -> list[Node] | None:
+    """What suffices for E exp(tX) <= exp(ct^2) to hold for all t, or for |t| up to a radius."""
     if hypothesis.op != "forall":
         return None
     body, t = hypothesis.args[2], sym(hypothesis.bound[0])
     if body.op == "forall":
-        found = _as_tail(body, drifting=drifting)
+        found = _as_tail(body, easing)
         return found and [hypothesis.with_args((*hypothesis.args[:2], each)) for each in found]
     sides = body.args[:: 1 if body.op == "le" else -1] if body.op in ("le", "ge") else (body, body)
     if sides[0].op == "log":
@@ -84,11 +85,12 @@ def _as_tail(hypothesis: Node, *, drifting: bool = False) -> list[Node] | None:
     limits = [
         each.args[1] for each in hypothesis.args[1].args if each.op in ("le", "lt") and each.args[0] == node("abs", t)
     ]
-    relation = "le" if drifting and (num(0), t) in small else "ge" if drifting and (t, num(0)) in small else "eq"
-    limits += [high for low, high in small if low == t and high.text != "inf"] * (relation == "le")
+    side = "le" if easing and (num(0), t) in small else "ge" if easing and (t, num(0)) in small else "eq"
+    limits += [high for low, high in small if low == t and high.text != "inf"] * (side == "le")
+    limits += [node("neg", low) for low, high in small if high == t and INFINITY not in low.walk()] * (side == "ge")
     proxy = node("proxy", line[0], *(node("div", num(1), each) for each in limits[:1]))
     bound = node("le", node("pow", proxy, num(2)), node("mul", num(2), square[0]))
-    return [node(relation, node("expect", line[0]), num(0)), bound]
+    return [node(side if easing == "drift" else "eq", node("expect", line[0]), num(0)), bound]
 
 
 def _links(quantifier: Node) -> Iterator[Node]:
@@ -181,14 +183,14 @@ class Demands:
         elif varies or not all(side.free & self.random for side in (small, large)):
             self._fit(single)
 
-    def sort(self, hypotheses: Sequence[Node], *, extremal: bool = False, drifting: bool = False) -> None:
+    def sort(self, hypotheses: Sequence[Node], *, extremal: bool = False, easing: Easing = "") -> None:
         """With `extremal`, the tables follow the bounds on their tails, and not the other way round."""
         own = [each for each in hypotheses if each.free & self.lawless]
         for hypothesis in [each for each in own if extremal and bounds_a_tail(each)]:
             self._fit(for_one(hypothesis, self.copies, self.random))
             own.remove(hypothesis)
         for hypothesis in list(own):
-            if found := _as_tail(hypothesis, drifting=drifting):
+            if found := _as_tail(hypothesis, easing):
                 self.implied[hypothesis] = found
                 own = [*(each for each in own if each != hypothesis), *found]
         equations = [each for each in own if body_of(each).op == "eq" and not sure_event(body_of(each))]

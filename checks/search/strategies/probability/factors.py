@@ -16,7 +16,7 @@ from checks.language.notation import REAL, Notation
 from checks.language.tree import ORDERS, Node, rewrite, sym
 from checks.search.maker import Values
 from checks.search.scalars import interval, listed, whole_numbers
-from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space
+from checks.search.spaces import Choice, Entries, Integer, Positive, Real, Several, Space
 from checks.search.strategies.probability.demands import body_of
 from checks.search.strategies.probability.extremal import staircase, steps_for
 from checks.search.strategies.probability.fitting import Fitting
@@ -37,6 +37,7 @@ _LEVELS = Choice(tuple(map(fmpq, (0, 1, 0, 1, -1, 2))))
 _STARTS = Choice((ONE, ONE, ZERO, HALF, HALF, fmpq(2), -ONE, fmpq(-3)))
 _TRUTH = Choice((0, 1))
 _PATTERNS = Choice(("free",) * 3 + ("one at a time", "equal"))
+_ONE_RARE = Entries((Choice((ONE,)), Choice(tuple(fmpq(1, 10**k) for k in (2, 3, 4, 6)))))
 _LARGEST_SIDE = 12
 _MOST_MASSES = 17
 _DEEPEST = 4
@@ -54,6 +55,7 @@ class Traits:
     on_grid: bool = False
     endless: bool = False
     extremal: bool = False
+    stretching: bool = False
     adapted: frozenset[str] = frozenset()
     levels: Mapping[str, Sequence[fmpq]] = field(default_factory=dict)
 
@@ -199,6 +201,9 @@ class Factor:
                 found[f"{first} steps"] = lambda values: steps_for(1 if self.coupled else self._copies(values))
         if self.coupled:
             found[f"{first} joint"] = self.coupled
+        if self.traits.stretching and self.most and not (self._is_several or self._on_grid):
+            found |= {f"{first} outcomes": Choice((2,)), f"{first} chances": Choice(("by the masses",))}
+            found[f"{first} masses"] = _ONE_RARE
         if self.coupled is PARITIES:
             found |= {f"{first} outcomes": Choice((2,)), f"{first} chances": Choice(("equal",))}
             found.pop(f"{first} signs", None)
@@ -265,7 +270,7 @@ class Factor:
         env = values.of(map(sym, self._others(hypothesis for hypothesis, _ in pairs)))
         env |= {i: fmpq(component + 1) for h, local in pairs if local is not h for i in h.bound}
         free = [name for name in self.names if type(self._space(name, values)) is Real or self._may_move(name)]
-        fitting = Fitting(table, env, free, reweighing=self.most > 0, extremal=self.traits.extremal)
+        fitting = Fitting(table, env, free, self.most > 0, self.traits.extremal, self.traits.stretching)
         return fitting.fitted([local for _, local in pairs]) if pairs else table
 
     def _may_move(self, name: str) -> bool:

@@ -15,7 +15,7 @@ from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, substitute
 from checks.search.maker import Values
 from checks.search.spaces import Choice
 from checks.search.strategies.probability.crowded import COUNTS, Crowded
-from checks.search.strategies.probability.demands import Demands, body_of
+from checks.search.strategies.probability.demands import Demands, Easing, body_of
 from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits, size_of
 from checks.search.strategies.probability.independence import Split
 from checks.search.strategies.probability.vectors import LONGEST, PARITIES, TOGETHER, as_vector
@@ -82,7 +82,6 @@ class Finite:
     With `long`, independent components are copies of one variable, so that there can be any number of them. With
     `extremal`, tails are as heavy as the hypotheses allow. The vector `in_pairs` is independent in pairs only,
     and with `together` the components of any other move together. With `crowded`, numbers take many values.
-    With `drifting`, a one-sided bound on a generating function does not centre its variable.
     """
 
     def __init__(
@@ -99,7 +98,7 @@ class Finite:
         in_pairs: str = "",
         together: bool = False,
         crowded: bool = False,
-        drifting: bool = False,
+        easing: Easing = "",
     ) -> None:
         self.types, self.lawless, self.parity, self.in_pairs = types, lawless, parity, in_pairs
         self.together = together or extremal
@@ -111,7 +110,7 @@ class Finite:
         self.copies = frozenset(name for name in self.runs if long or any(name in group for group in alike))
         self.twins = self._twins(alike)
         exchangeable = [group for group in alike if self.twins.keys().isdisjoint(group) and self.runs.isdisjoint(group)]
-        self.traits = replace(_traits(trees, lawless, exchangeable), extremal=extremal)
+        self.traits = replace(_traits(trees, lawless, exchangeable), extremal=extremal, stretching=easing == "radius")
         self.factors, self.rest = self._factors()
         self.parts = len(self.factors) + len(self.twins)
         if crowded:
@@ -120,7 +119,7 @@ class Finite:
         hypotheses = [self._on_originals(each) for each in trees[1:] if each not in granted]
         random = frozenset(name for name, kind in types.items() if kind.random)
         self.demands = Demands(lawless, random, self.copies, needs | self._sizes())
-        self.demands.sort(list(dict.fromkeys(hypotheses)), extremal=extremal, drifting=drifting)
+        self.demands.sort(list(dict.fromkeys(hypotheses)), extremal=extremal, easing=easing)
         self.demands.aim(trees[0])
         self.assured = [each for each in trees[1:] if self._on_originals(each) in self.demands.assured]
         self.granted = [each for each in trees[1:] if self._is_built_in(body_of(each))]

@@ -43,6 +43,8 @@ from checks.values.probability.tail_bounds import tail_bound
 from checks.values.probability.world import World, occurs
 from checks.values.terms import Variable
 
+_OCTAVES = 16
+
 
 def sure_event(hypothesis: Node) -> Node | None:
     """The event that it gives the chance one, or the opposite of one that it gives none."""
@@ -120,7 +122,8 @@ def decoupled(table: Table, groups: Sequence[Collection[str]], given: Collection
 class Fitting:
     """The columns `movable` may take any real values, and the masses may change if `reweighing`.
 
-    What it cannot bring about is left to rejection.
+    If `stretching`, values spread out as far as a bound on their generating function allows. What it cannot bring
+    about is left to rejection.
     """
 
     table: Table
@@ -128,6 +131,7 @@ class Fitting:
     movable: Sequence[str]
     reweighing: bool
     extremal: bool = False
+    stretching: bool = False
 
     def _env(self, table: Table, env: Environment) -> Environment:
         world = World([table])
@@ -226,6 +230,13 @@ class Fitting:
         """Towards the mean or zero, and if it can be to where the bound is just met."""
         small, large = bound.args[:: 1 if bound.op[0] == "l" else -1]
         excess = node("largest", node("add", small, node("neg", large)))
+        if self.stretching and any(part.op == "proxy" for part in bound.walk()):
+            low, high = -_OCTAVES, _OCTAVES
+            while high - low > 1:
+                table = self._scaled(name, fmpq(2) ** (middle := (low + high) // 2), centred=centred)
+                low, high = (middle, high) if judge(bound, self._env(table, env)).true else (low, middle)
+            self.table = self._scaled(name, fmpq(2) ** low, centred=centred)
+            return
         ends = [evaluate_number(excess, self._env(self._scaled(name, s, centred=centred), env)) for s in (ZERO, ONE)]
         if at_most(ends[1], 0) or at_most(0, ends[0]):
             return

@@ -10,13 +10,14 @@ from checks.language.statement import Statement
 from checks.language.tree import RELATIONS, Node, conjuncts, node
 from checks.search.maker import ENDLESS, Maker
 from checks.search.strategies.probability.crowded import COUNTS
-from checks.search.strategies.probability.demands import bounds_a_tail, is_one_sided
+from checks.search.strategies.probability.demands import Easing, bounds_a_tail, is_eased
 from checks.search.strategies.probability.dependent import Dependent
 from checks.search.strategies.probability.independence import together
 from checks.search.strategies.probability.variables import Variables
 from checks.search.strategies.probability.vectors import LONGEST
 
 _MOST_PARITIES = 12
+_EASINGS: tuple[tuple[Easing, str], ...] = (("drift", "one-sided bounds"), ("radius", "bounds up to a radius"))
 _ON_ALL_ATOMS = frozenset({"entropy", "information", "mass", "frozen", "sup", "inf", "sum"})
 
 
@@ -93,8 +94,9 @@ def offer(statement: Statement) -> Iterator[Maker]:
         yield wide
     if any(bounds_a_tail(link) and link.free & usual.lawless for link in usual.links):
         yield _renamed(Variables(statement, extremal=True), "extremal tails", 0.5)
-    if any(is_one_sided(link) and link.free & usual.lawless for link in usual.links):
-        yield _renamed(Variables(statement, drifting=True), "one-sided bounds", 0.5)
+    for easing, model in _EASINGS:
+        if any(is_eased(link, easing) and link.free & usual.lawless for link in usual.links):
+            yield _renamed(Variables(statement, easing=easing), model, 0.5)
     if _needs_many_outcomes(usual):
         yield _renamed(Variables(statement, crowded=True), "many outcomes", 0.4)
     sizes = {name for each in usual.finite.runs for name in usual.types[each].shape[0].free}
