@@ -47,7 +47,7 @@ def written(tree: Node, scope: language.Scope, labels: set[str]) -> Node:
     def completed(part: Node) -> Node:
         """`A_s` is short for `A_s(g)`, if the noise is all that it leaves out."""
         fact = scope.definitions.get(part.args[0].text) if part.op == "apply" else None
-        omitted = fact.tree.bound[len(part.args) - 1 :] if fact and fact.tree.op == "lambda" else ()
+        omitted = fact.body.bound[len(part.args) - 1 :] if fact and fact.body.op == "lambda" else ()
         random = omitted and all(scope.notation.get(name, REAL).random for name in omitted)
         return part.with_args((*part.args, *map(sym, omitted))) if random else part
 
@@ -338,7 +338,7 @@ class Compiler(Quoter):
     def _abbreviations(self, claim: Claim, used: list[str]) -> dict[str, Node]:
         facts = self.meanings(claim.context).definitions
         return {
-            name: f.tree
+            name: f.body
             for name, f in facts.items()
             if isinstance(f.origin.place, frozenset) and f.origin.place.issubset(used)
         }

@@ -57,4 +57,4 @@ def _abbreviations(compiler: Compiler, scope: Scope) -> Iterator[Abbreviation]:
     }
     for name, fact in compiler.meanings(scope).definitions.items():
         if isinstance(fact.origin.place, frozenset):
-            yield Abbreviation(name, fact.tree, name in quoted)
+            yield Abbreviation(name, fact.body, name in quoted)

@@ -12,6 +12,7 @@ from checks.checking.verdicts import judge_cases
 from checks.options import Options
 from checks.reading.causes import CAUSES
 from checks.reading.footprint import footprint, reached
+from checks.reading.link import place_of
 from checks.reading.links import Link
 from checks.reading.roles import is_implication
 from checks.results import Entry, Finding
@@ -89,10 +90,10 @@ def _entry(link: Link) -> Entry:
 def _supported(link: Link, account: Account) -> Entry:
     entry, facts = _entry(link), reached(link)
     used = [facts[k] for k in account["used"]]
-    entry.method = f"search, from line {facts[account['other']].place.line}" if "other" in account else "search"
+    entry.method = f"search, from line {place_of(facts[account['other']]).line}" if "other" in account else "search"
     entry.reading, entry.tried, entry.met = entry.formula, account["instances"], account["instances"]
     entry.assuming = account["assuming"]
-    scope = {(" ".join(fact.text.split()), fact.origin, str(fact.place)): None for fact in used if fact.text}
+    scope = {(" ".join(fact.text.split()), fact.origin.how, str(fact.origin.place)): None for fact in used if fact.text}
     entry.hypotheses = [text for text, origin, _ in scope if origin != "guessed"]
     entry.source = {"scope": [{"text": text, "origin": origin, "place": place} for text, origin, place in scope]}
     entry.source["scope"] = entry.source["scope"] or [{"text": "any ordinary values", "origin": "implied", "place": ""}]
@@ -104,13 +105,13 @@ def _suspect(link: Link, account: Account) -> Finding:
     if fault := link.fault:
         place, text, compared = fault.side.place(fault.offset), _text(link), None
     elif other and account.get("elsewhere"):
-        place, text, compared = other.place, other.text, link.place
+        place, text, compared = place_of(other), other.text, link.place
     else:
         side, marked = link.parsed.sides[account["side"]], account["offset"] or not account["repair"]
         place, text, compared = (
             side.place(account["offset"]) if marked else link.place,
             _text(link),
-            other.place if other else None,
+            place_of(other) if other else None,
         )
     message = account["message"].replace("#", f"line {compared.line}" if compared else "an earlier line", 1)
     finding = Finding("suspect", None, message, place.file, place.line, place.column)

@@ -58,7 +58,7 @@ def surrounding(case: Case) -> dict[str, Node]:
     _, labels = inherited(source[STATEMENT], source["given"], setting, compiler)
     facts = compiler.meanings(setting.scope(compiler)).definitions
     return {
-        name: f.tree for name, f in facts.items() if isinstance(f.origin.place, frozenset) and f.origin.place <= labels
+        name: f.body for name, f in facts.items() if isinstance(f.origin.place, frozenset) and f.origin.place <= labels
     }
 
 

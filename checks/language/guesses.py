@@ -82,7 +82,7 @@ class _Guesses:
         closure = read_closure(source.text, source.given, source.notation)
         self.source, self.text, self.given, self.read = source, source.text, source.given, closure.statement
         self.closed = source.close(self.text, self.given) if source.notation else self.read
-        self.guessed = {fact.name for fact in closure.guesses if fact.role == "type"} - source.notation.keys()
+        self.guessed = {fact.head.text for fact in closure.guesses if fact.kind == "type"} - source.notation.keys()
         self.types, self.hypotheses = self.read.notation, self.read.hypotheses
         self.trees = [self.read.conclusion, *self.hypotheses]
         self.own = self.read.free - source.notation.keys()

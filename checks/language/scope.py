@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeVar
+from itertools import chain
 
+from checks.language.bearing import About, bearing
 from checks.language.closing.finishing import finished
 from checks.language.closing.ranging import ranging_symbols
 from checks.language.definitions import means
+from checks.language.facts import EQUATIONS, RELATIONS, STATED, Fact, slot
+from checks.language.facts import Origin as Origin
 from checks.language.laws.attached import attached, subjects
 from checks.language.normal import defined_name, solve_definition
 from checks.language.notation import REAL, Notation, Type
@@ -17,33 +20,8 @@ from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, substitute, sym
 from checks.language.writing import Writer
 
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Origin:
-    """`place` is where the text says it, and `note` says what implied it or what it was guessed from."""
-
-    how: Literal["stated", "implied", "guessed"] = "stated"
-    place: Hashable = None
-    note: str = ""
-
-
-STATED = Origin()
-
-
-@dataclass(frozen=True)
-class Fact:
-    """The type of a symbol, the value that defines it, or a hypothesis, which has no name.
-
-    `through` holds the definitions that were written into it when later ones hid them.
-    """
-
-    role: Literal["type", "definition", "hypothesis"]
-    name: str
-    tree: Node
-    origin: Origin
-    through: tuple[Fact, ...] = field(default=(), compare=False)
+# Of what was said about one subject, the first stays, and so many of the latest.
+_VERSIONS = 8
 
 
 @dataclass(frozen=True)
@@ -55,42 +33,78 @@ class Closure:
 
     @property
     def guesses(self) -> list[Fact]:
-        return [fact for fact in self.facts if fact.origin.how == "guessed"]
+        return [fact for fact in self.facts if fact.is_guessed]
 
 
 @dataclass(frozen=True, eq=False)
 class Scope:
     """Immutable: a nested block extends its parent's scope, which stays as it was.
 
-    Nothing is checked until a statement reaches it, so that a faulty definition spoils only what uses it.
+    `about` has, for each slot or term, its facts in the order said. Later ones hide earlier ones of their key. The
+    `loose` facts are kept apart, since nothing exact follows from them. Nothing is checked until a statement reaches
+    it, so that a faulty definition spoils only what uses it.
     """
 
     notation: Notation = field(default_factory=dict)
     origins: Mapping[str, Origin] = field(default_factory=dict)
-    definitions: Mapping[str, Fact] = field(default_factory=dict)
-    hypotheses: tuple[Fact, ...] = ()
+    about: About = field(default_factory=dict)
+    relations: tuple[Fact, ...] = ()
+    loose: tuple[Fact, ...] = ()
+    # Only so many of the latest relations stay in force, as in running text. With 0, all do.
+    recalls: int = 0
+
+    def knowing(self, facts: Iterable[Fact], *, loosely: bool = False) -> Scope:
+        about, relations, loose = dict(self.about), list(self.relations), list(self.loose)
+        for fact in facts:
+            if fact.loose and not loosely:
+                loose.append(fact)
+            elif fact.kind in RELATIONS:
+                relations.append(fact)
+            else:
+                kept = about.get(fact.subject, ())
+                about[fact.subject] = (*kept[:1], *kept[1:][-_VERSIONS:], fact)
+        latest = slice(-self.recalls, None)
+        return replace(self, about=about, relations=tuple(relations[latest]), loose=tuple(loose[latest]))
+
+    def keeping(self, wanted: Callable[[Fact], bool]) -> Scope:
+        about = {subject: kept for subject, facts in self.about.items() if (kept := tuple(filter(wanted, facts)))}
+        relations, loose = (tuple(filter(wanted, facts)) for facts in (self.relations, self.loose))
+        return replace(self, about=about, relations=relations, loose=loose)
+
+    @property
+    def facts(self) -> Iterator[Fact]:
+        return chain(*self.about.values(), self.relations, self.loose)
+
+    def knowing_only(self, facts: Iterable[Fact], *, loosely: bool = False) -> Scope:
+        return replace(self, about={}, relations=(), loose=()).knowing(facts, loosely=loosely)
+
+    def loosened(self) -> Scope:
+        """With the loose facts in force like the others."""
+        return self.knowing_only(sorted(self.facts, key=lambda fact: fact.step), loosely=True)
+
+    def under(self, other: Scope) -> Scope:
+        """With the facts of the other in force wherever it has any."""
+        return replace(other, about={**self.about, **other.about}, loose=tuple(dict.fromkeys(self.loose + other.loose)))
 
     def declare(self, types: Mapping[str, Type], origin: Origin = STATED) -> Scope:
         origins = {**self.origins, **dict.fromkeys(types, origin)}
         return replace(self, notation={**self.notation, **types}, origins=origins)
 
     def assume(self, hypothesis: Node, origin: Origin = STATED) -> Scope:
-        facts = (Fact("hypothesis", "", part, origin) for part in conjuncts(hypothesis))
-        return replace(self, hypotheses=(*self.hypotheses, *facts))
+        return self.knowing(Fact("condition", part, part, origin=origin) for part in conjuncts(hypothesis))
 
     def define(self, name: str, value: Node, origin: Origin = STATED) -> Scope:
         """The value of a function is a lambda. What was said through an earlier definition keeps that meaning."""
-        new, old = Fact("definition", name, value, origin), self.definitions.get(name)
-        if old is None or old.tree == value:
-            return replace(self, definitions={**self.definitions, name: new})
+        scope = self.knowing([Fact("definition", sym(name), value, origin=origin)])
+        if name not in self.about or not (old := self.definitions.get(name)) or old.body == value:
+            return scope
 
         def settled(fact: Fact) -> Fact:
-            if name not in fact.tree.free:
+            if name not in fact.body.free:
                 return fact
-            return replace(fact, tree=substitute(fact.tree, {name: old.tree}), through=(*fact.through, old))
+            return replace(fact, body=substitute(fact.body, {name: old.body}), through=(*fact.through, old))
 
-        definitions = {key: settled(fact) for key, fact in {**self.definitions, name: new}.items()}
-        return replace(self, definitions=definitions, hypotheses=tuple(map(settled, self.hypotheses)))
+        return scope.knowing_only(map(settled, scope.facts))
 
     def define_by(self, equation: Node, origin: Origin = STATED, name: str = "") -> Scope:
         """Define the symbol on the left, or the one named. Raises ReadError if the equation does not give it."""
@@ -100,21 +114,30 @@ class Scope:
 
     def undefine(self, names: Iterable[str]) -> Scope:
         """The symbols become free again."""
-        return replace(self, definitions=_without(self.definitions, set(names)))
+        gone = self.about.keys() & set(names)
+        return self.keeping(lambda fact: fact.kind != "definition" or fact.subject not in gone) if gone else self
 
-    def forget(self, names: Iterable[str]) -> Scope:
-        """The letters are put to a new use: all that was said of them, or defined through them, is gone."""
-        gone = set(names)
-        while more := {name for name, fact in self.definitions.items() if name not in gone and gone & fact.tree.free}:
-            gone |= more
-        hypotheses = tuple(fact for fact in self.hypotheses if gone.isdisjoint(fact.tree.free))
-        return Scope(
-            _without(self.notation, gone), _without(self.origins, gone), _without(self.definitions, gone), hypotheses
-        )
+    def has(self, fact: Fact) -> bool:
+        return fact in self.relations or fact in self.loose or fact in self.about.get(fact.subject, ())
+
+    @cached_property
+    def definitions(self) -> dict[str, Fact]:
+        """The latest of each symbol that has one."""
+        facts = (fact for found in self.about.values() for fact in found if fact.kind == "definition")
+        return {fact.head.text: fact for fact in facts if fact.head.op == "sym"}
+
+    def equations(self, head: Node) -> list[Fact]:
+        """What the term has been said to equal, the latest first."""
+        facts = (*self.about.get(slot(head), ()), *self.about.get(head, ()))
+        return sorted((fact for fact in reversed(facts) if fact.kind in EQUATIONS), key=lambda fact: -fact.step)
+
+    def bearing(self, mentions: Iterable[str | Node], kinds: Sequence[str], *, first: bool = False) -> tuple[Fact, ...]:
+        """The latest facts of these kinds, or the `first` ones, on what is mentioned and on what those rest on."""
+        return bearing(self.about, mentions, kinds, first=first)
 
     @cached_property
     def _writer(self) -> Writer:
-        return Writer({name: fact.tree for name, fact in self.definitions.items()})
+        return Writer({name: fact.body for name, fact in self.definitions.items()})
 
     def written_out(self, tree: Node) -> Node:
         """With no defined symbol left. Raises ReadError if the definitions are circular, or the result too large."""
@@ -127,11 +150,11 @@ class Scope:
         return found | self._writer.reach(sizes)
 
     @cached_property
-    def _about(self) -> dict[str, list[int]]:
+    def _places(self) -> dict[str, list[int]]:
         """For each symbol, the places of the hypotheses that bear on it. Those with no symbols are under ""."""
         found: dict[str, list[int]] = {}
-        for k, fact in enumerate(self.hypotheses):
-            for name in self._writer.reach(_subjects(fact.tree)) or [""]:
+        for k, fact in enumerate(self.relations):
+            for name in self._writer.reach(_subjects(fact.body)) or [""]:
                 found.setdefault(name, []).append(k)
         return found
 
@@ -140,12 +163,12 @@ class Scope:
         seen = {""}.union(*map(self._symbols, trees))
         pending, kept = list(seen), set[int]()
         while pending:
-            for k in set(self._about.get(pending.pop(), ())) - kept:
+            for k in set(self._places.get(pending.pop(), ())) - kept:
                 kept.add(k)
-                new = self._symbols(self.hypotheses[k].tree) - seen
+                new = self._symbols(self.relations[k].body) - seen
                 seen |= new
                 pending += new
-        return [self.hypotheses[k] for k in sorted(kept)]
+        return [self.relations[k] for k in sorted(kept)]
 
     def gather(self, conclusion: Node, own: Sequence[Node] = (), about: Iterable[str] = ()) -> Closure:
         """The conclusion with definitions written out, under its `own` hypotheses and those relevant to it.
@@ -153,19 +176,19 @@ class Scope:
         Those `about` some further symbols count as relevant too.
         """
         facts = self.relevant([conclusion, *own, *map(sym, about)])
-        written = [self._writer.written(tree) for tree in (conclusion, *(fact.tree for fact in facts), *own)]
+        written = [self._writer.written(tree) for tree in (conclusion, *(fact.body for fact in facts), *own)]
         hypotheses = dict.fromkeys(part for tree, _ in written[1:] for part in conjuncts(tree))
         statement = Statement(written[0][0], tuple(hypotheses), self.notation)
         facts += [self.definitions[name] for name in sorted(set[str]().union(*(used for _, used in written)))]
         typed = sorted(statement.free & self.origins.keys())
-        facts += [Fact("type", name, sym(name), self.origins[name]) for name in typed]
+        facts += [Fact("type", sym(name), sym(name), origin=self.origins[name]) for name in typed]
         return Closure(statement, tuple(dict.fromkeys(_with_hidden(facts))))
 
     @cached_property
     def _with_means(self) -> Scope:
         origin = Origin("guessed", note="a bar over a vector is its mean")
-        usual = {name: Fact("definition", name, value, origin) for name, value in means(self.notation).items()}
-        return replace(self, definitions={**usual, **self.definitions}) if usual else self
+        usual = [(name, value) for name, value in means(self.notation).items() if name not in self.definitions]
+        return self.knowing(Fact("definition", sym(n), value, origin=origin) for n, value in usual) if usual else self
 
     def close(self, conclusion: Node, own: Sequence[Node] = (), *, given: Notation | None = None) -> Closure:
         """As `gather`, then in plain form and with what the mathematics implies. Raises ReadError.
@@ -179,12 +202,8 @@ class Scope:
         statement, implied = finished(
             Statement(conclusion, tuple(hypotheses), {**self.notation, **random}), given or {}
         )
-        added = (Fact("hypothesis", "", tree, Origin("implied")) for tree in implied)
+        added = (Fact("condition", tree, tree, origin=Origin("implied")) for tree in implied)
         return Closure(statement, (*gathered.facts, *added))
-
-
-def _without(entries: Mapping[str, T], names: set[str]) -> dict[str, T]:
-    return {name: entry for name, entry in entries.items() if name not in names}
 
 
 def _with_hidden(facts: Iterable[Fact]) -> Iterator[Fact]:

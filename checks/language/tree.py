@@ -79,6 +79,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 ORDERS = frozenset({"lt", "le", "gt", "ge"})
@@ -222,3 +223,16 @@ def substitute(tree: Node, values: Mapping[str, Node]) -> Node:
         function, *arguments = result.args
         return substitute(function.args[1], dict(zip(function.bound, arguments, strict=False)))
     return result
+
+
+@lru_cache(maxsize=20_000)
+def size(tree: Node) -> int:
+    return sum(1 for part in tree.walk() if part.op not in ("tuple", "and"))
+
+
+def unordered(tree: Node) -> str:
+    """The same for terms that differ only in the order of their parts."""
+    parts = [unordered(arg) for arg in tree.args]
+    if tree.op == "pow" and tree.args[1] == num(1):
+        return parts[0]
+    return f"{tree.op}{tree.text}({sorted(parts) if tree.op in ('add', 'mul') else parts})"

@@ -8,19 +8,20 @@ from contextlib import suppress
 from typing import Any, TypedDict
 
 from checks.errors import ReadError
+from checks.language.facts import Fact
 from checks.language.parser import parse
 from checks.language.printer import latex
-from checks.language.tree import MIRRORED, Node, num, rewrite
+from checks.language.tree import MIRRORED, Node, num, rewrite, size
 from checks.reading.cases import Case, Evidence, Support, Worlds
 from checks.reading.certainty import closed
 from checks.reading.examples import witness
-from checks.reading.facts import Fact, Guess, size
 from checks.reading.footprint import reached
 from checks.reading.judging import Outcome
 from checks.reading.links import Link
 from checks.reading.relations import Side
 from checks.reading.scaling import Imbalance
 from checks.reading.screen.world import Unknown
+from checks.reading.setting import Guess
 from checks.reading.slips import Change
 
 _SIGNS = {"eq": "=", "le": r"\le", "lt": "<", "ge": r"\ge", "gt": ">"}
@@ -181,7 +182,7 @@ def _copied(evidence: Evidence, worlds: Worlds) -> str:
 
 
 def _assumed(support: Support) -> list[str]:
-    found = [fact.text for fact in support.case.setting.facts if fact.origin == "guessed" and fact in support.seen]
+    found = [fact.text for fact in support.case.setting.facts if fact.is_guessed and fact in support.seen]
     for guess in sorted(each for each in support.seen if isinstance(each, Guess) and each.trait == "definite"):
         found.append(rf"{re.sub(r'_+$', '_i', guess.name)}\succ0")
     found += [r"\text{the variables are independent}"] * support.case.setting.independent

@@ -12,16 +12,18 @@ from typing import TypeGuard
 
 import numpy as np
 
+from checks.language.facts import EQUATIONS, Fact, mentions, slot, slots
 from checks.language.laws.formulas import rivals
+from checks.language.scope import Scope
 from checks.language.tree import RELATIONS, Node, node, num
+from checks.reading import NEAR
 from checks.reading.cases import Case, Support, Worlds
-from checks.reading.context import EQUATIONS, NEAR, Context, mentions
-from checks.reading.facts import Fact, Setting, Types, slot, slots
 from checks.reading.links import Link
 from checks.reading.screen.compare import Gap, admitted, pushed
 from checks.reading.screen.deck import Deal
 from checks.reading.screen.symbols import FURTHER
 from checks.reading.screen.world import INTEGRAL, JOINT, KINK, Drawn, Unknown
+from checks.reading.setting import Setting, Types
 from checks.reading.terms import letter
 from checks.reading.traits import infer_types
 
@@ -59,20 +61,20 @@ class Bench:
         self.trouble: Unknown | None = None
 
     @cached_property
-    def context(self) -> Context:
+    def scope(self) -> Scope:
         """A theorem's conclusion is judged at the end of its proof."""
-        return self.link.later if self.link.is_stated else self.link.context
+        return self.link.later if self.link.is_stated else self.link.scope
 
     @cached_property
-    def _ahead(self) -> Context:
+    def _ahead(self) -> Scope:
         step = self.link.step
-        return self.link.later.keeping(lambda fact: fact.step > step and not fact.derived).under(self.context)
+        return self.link.later.keeping(lambda fact: fact.step > step and not fact.derived).under(self.scope)
 
     @cached_property
-    def _near(self) -> Context:
+    def _near(self) -> Scope:
         """Without what was said long ago, whose letters may have been used again since."""
         link = self.link
-        return self.context.keeping(
+        return self.scope.keeping(
             lambda fact: (
                 fact.step < 0
                 or fact.step > link.step - NEAR
@@ -81,17 +83,17 @@ class Bench:
         )
 
     @cached_property
-    def _lasting(self) -> Context:
+    def _lasting(self) -> Scope:
         """What is near, with the laws and functions of the rest, which seldom change. A law hides a definition."""
-        facts = (fact for found in self.context.about.values() for fact in found)
+        facts = (fact for found in self.scope.about.values() for fact in found)
         lawful = {slot(fact.head).rstrip("_") for fact in facts if fact.kind == "law"}
-        kept = self.context.keeping(lambda fact: fact.kind == "law" or fact.head.op == "apply" or self._near.has(fact))
+        kept = self.scope.keeping(lambda fact: fact.kind == "law" or fact.head.op == "apply" or self._near.has(fact))
         return kept.keeping(lambda fact: fact.kind != "definition" or slot(fact.head).rstrip("_") not in lawful)
 
-    def typing(self, trees: Sequence[Node], context: Context | None, *, declared: bool = True) -> Types:
+    def typing(self, trees: Sequence[Node], scope: Scope | None, *, declared: bool = True) -> Types:
         """What the trees show, with the definitions and laws that they rest on in the context."""
         section = self.link.section
-        facts = context.bearing(mentions(*trees), ("definition", "value", "law")) if context else ()
+        facts = scope.bearing(mentions(*trees), ("definition", "value", "law")) if scope else ()
         stated = [node("sim" if fact.kind == "law" else "eq", fact.head, fact.body) for fact in facts]
         local = infer_types([*trees, *stated], section.declared if declared else replace(section.declared, sides={}))
         # A matrix that the section transposes is not symmetric here either.
@@ -106,8 +108,8 @@ class Bench:
             yield self.typing(relations, self._near, declared=False)
             return
         yield self.link.section.types
-        for context, declared in ((self.context, True), (self._near, False), (None, False)):
-            local = self.typing(relations, context, declared=declared)
+        for scope, declared in ((self.scope, True), (self._near, False), (None, False)):
+            local = self.typing(relations, scope, declared=declared)
             used = {*local.shapes, *(name for tree in relations for name in slots(tree))}
             if not any(all(shapes.get(name) == local.shapes.get(name) for name in used) for shapes in tried):
                 tried.append(local.shapes)
@@ -122,9 +124,9 @@ class Bench:
             lambda: self._near.bearing(named, all_),
             lambda: self._lasting.bearing(named, (*HYPOTHESES, "definition")),
             lambda: self._near.bearing(named, ("trait",)),
-            lambda: self.context.bearing(named, (*HYPOTHESES, "definition")),
-            lambda: self.context.bearing(named, all_),
-            lambda: self.context.bearing(named, all_, first=True),
+            lambda: self.scope.bearing(named, (*HYPOTHESES, "definition")),
+            lambda: self.scope.bearing(named, all_),
+            lambda: self.scope.bearing(named, all_, first=True),
             lambda: self._ahead.bearing(named, all_),
         ]
         for step in ladder[: None if far else 5]:
@@ -134,22 +136,22 @@ class Bench:
 
     def outlines(self, trees: Sequence[Node], types: Types) -> Iterator[Setting]:
         """With the definitions of arrays and functions and the near ones of numbers, without those, and without any."""
-        facts = self.context.bearing(mentions(*trees), (*HYPOTHESES, "definition"))
+        facts = self.scope.bearing(mentions(*trees), (*HYPOTHESES, "definition"))
         numbers = {
             f for f in facts if f.kind == "definition" and f.head.op == "sym" and slot(f.head) not in types.shapes
         }
-        numbers -= {fact for fact in numbers if fact.origin == "guessed"}
+        numbers -= {fact for fact in numbers if fact.is_guessed}
         far = {fact for fact in facts if not self._near.has(fact)}
         special = {fact for fact in facts if _is_special(fact, trees)}
         choices = (tuple(f for f in facts if f not in special | left_out) for left_out in (numbers & far, numbers, far))
         return (Setting(types, kept) for kept in dict.fromkeys(choices))
 
     def definitions(self, relation: Node) -> tuple[Fact, ...]:
-        return self.context.bearing(mentions(relation), ("definition",))
+        return self.scope.bearing(mentions(relation), ("definition",))
 
     def problems(self, names: frozenset[str]) -> list[Fact]:
         """The latest optimisation problems whose solutions may be among these symbols."""
-        about = self.context.about
+        about = self.scope.about
         posed = [fact for stem in sorted(set(map(letter, names))) for fact in about.get(stem, ())]
         solved = [fact for name in sorted(names) for fact in about.get(name, ())[-1:]]
         return [fact for fact in posed if fact.kind == "problem"][-3:] + [
@@ -159,8 +161,8 @@ class Bench:
     @cached_property
     def earlier(self) -> list[Fact]:
         """The relations in force: those that its sentence refers to, and then the latest."""
-        cited = [fact for fact in self.context.relations if not set(fact.labels).isdisjoint(self.link.sentence.cited)]
-        return list(dict.fromkeys([*cited, *reversed(self.context.relations)]))
+        cited = [fact for fact in self.scope.relations if not set(fact.labels).isdisjoint(self.link.sentence.cited)]
+        return list(dict.fromkeys([*cited, *reversed(self.scope.relations)]))
 
     def pairs(self, left: Sequence[Node], right: Sequence[Node]) -> Iterator[tuple[Node, Node, Fact | None]]:
         yield from ((a, b, None) for a, b in _pairings(left, right))
@@ -170,7 +172,7 @@ class Bench:
             yield from ((a, fact.body, fact) for a in left[:2])
 
     def restatements(self, head: Node) -> list[Fact]:
-        return [fact for fact in self.context.equations(head) if fact.head == head][:5]
+        return [fact for fact in self.scope.equations(head) if fact.head == head][:5]
 
     def cases(self, op: str, left: Sequence[Node], right: Sequence[Node]) -> Iterator[Case]:
         for types in self.types():
@@ -189,7 +191,7 @@ class Bench:
             yield replace(case, setting=replace(case.setting, independent=True))
         for fact in (fact for fact in case.setting.facts if fact.kind == "law" and fact in seen):
             for words, law in rivals(fact.body):
-                rival = replace(fact, body=law, origin="guessed", text=rf"\text{{the law is meant with {words}}}")
+                rival = replace(fact.guessed(), body=law, text=rf"\text{{the law is meant with {words}}}")
                 facts = tuple(rival if each is fact else each for each in case.setting.facts)
                 yield replace(case, setting=replace(case.setting, facts=facts))
         if INTEGRAL in seen:
@@ -280,7 +282,7 @@ class Bench:
     def conditions(self, relation: Node, *, derived: bool = False) -> list[Fact]:
         named = slots(relation)
         found = [
-            fact for fact in self.context.relations if fact.body.op != "eq" and (derived or fact.kind == "condition")
+            fact for fact in self.scope.relations if fact.body.op != "eq" and (derived or fact.kind == "condition")
         ]
         return [fact for fact in found if slots(fact.body) & named][-6:]
 

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from checks.language.facts import Fact
 from checks.language.tree import Node
-from checks.reading.facts import Fact, Setting
 from checks.reading.relations import Side
 from checks.reading.screen.compare import Gap, gap, pinned
 from checks.reading.screen.deck import Deal
 from checks.reading.screen.world import Meter, Unknown, World
+from checks.reading.setting import Setting
 from checks.reading.slips import Change
 
 # Bytes. Nested sums fill them, and then the worlds are made anew.

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from checks.language.facts import Fact, mentions, slots
 from checks.language.printer import latex
 from checks.language.tree import sym
 from checks.reading.cases import Evidence, Worlds
-from checks.reading.context import mentions
-from checks.reading.facts import Fact, Guess, slots
 from checks.reading.links import Link
 from checks.reading.roles import is_implication
 from checks.reading.screen.world import STAND_IN, TABLE
+from checks.reading.setting import Guess
 
 
 def closed(link: Link, evidence: Evidence, worlds: Worlds) -> dict[str, Any] | None:
@@ -32,7 +32,7 @@ def closed(link: Link, evidence: Evidence, worlds: Worlds) -> dict[str, Any] | N
         return None
     seen, types = worlds.gap(case, worlds.first).seen, case.setting.types
     keys = {each[0] for each in seen if isinstance(each, tuple)}
-    guessed = any(isinstance(each, Guess) or (isinstance(each, Fact) and each.origin != "stated") for each in seen)
+    guessed = any(isinstance(each, Guess) or (isinstance(each, Fact) and not each.is_stated) for each in seen)
     if (
         guessed
         or not {STAND_IN, TABLE}.isdisjoint(seen)
@@ -41,7 +41,7 @@ def closed(link: Link, evidence: Evidence, worlds: Worlds) -> dict[str, Any] | N
         return None
     # The witness has to meet all that was supposed of its symbols, and so all that was supposed of theirs.
     named, given = set(slots(case.relation)), dict[str, None]()
-    stated = [fact for facts in link.context.about.values() for fact in facts] + list(link.context.relations)
+    stated = [fact for facts in link.scope.about.values() for fact in facts] + list(link.scope.relations)
     for _ in stated:
         new = [f for f in stated if f.text not in given and f.kind != "premise" and not named.isdisjoint(slots(f.head))]
         if not new:
@@ -65,7 +65,7 @@ def implication(link: Link) -> str:
     if not is_implication(link.sentence.text) or chains[0].chain.formula is not link.parsed.chain.formula:
         return ""
     trees = [tree for each in chains for tree in each.relations]
-    supposed = link.context.bearing(mentions(*trees), ("definition", "law", "lower", "upper", "trait"))
+    supposed = link.scope.bearing(mentions(*trees), ("definition", "law", "lower", "upper", "trait"))
     known = all(part.op not in ("apply", "density", "opaque", "index") for tree in trees for part in tree.walk())
     of_chance = any(part.op in ("prob", "expect", "var", "cov", "corr") for tree in trees for part in tree.walk())
     return link.parsed.chain.formula.latex if known and of_chance and all(fact.derived for fact in supposed) else ""

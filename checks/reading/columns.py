@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, product
 
+from checks.language.facts import Fact, slot
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
 from checks.reading import principles
 from checks.reading.bench import Bench
-from checks.reading.facts import Fact, Setting, slot
 from checks.reading.principles import is_nonnegative, minus, scalar_parts, squared
+from checks.reading.setting import Setting
 
 _ON_EVENT = r"\text{the likely event of the earlier bound occurs}"
 _IN_SET = r"\text{the projection is onto a convex set that holds the other points}"
@@ -114,7 +115,7 @@ class Columns:
         defined = {
             slot(each.head)
             for each in self.setting.facts
-            if each.kind == "definition" and (each.origin == "guessed" or each.unit == fact.unit)
+            if each.kind == "definition" and (each.is_guessed or each.unit == fact.unit)
         }
         loose = [name for name in sorted(term.free - defined) if name in self.setting.types.shapes and fact.general]
         loose = [

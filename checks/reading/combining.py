@@ -14,16 +14,17 @@ from itertools import compress, islice
 import numpy as np
 from scipy.optimize import nnls
 
+from checks.language.facts import Fact, slots
 from checks.language.tree import Node, node, num
 from checks.reading import wordset
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Support
 from checks.reading.columns import Column, Columns, margin
-from checks.reading.facts import Fact, Setting, Types, slots
 from checks.reading.principles import is_nonnegative, scalar_parts
 from checks.reading.screen.deck import Deal, Floats
 from checks.reading.screen.symbols import is_taken_as_positive
 from checks.reading.screen.world import NUMERIC, ROUGH, Unknown, World
+from checks.reading.setting import Setting, Types
 
 _ROWS, _MOST_TERMS, _MOST_PREMISES = 72, 14, 9
 _ARITHMETIC = wordset("num const sym index add neg mul div pow sqrt log exp")
@@ -198,7 +199,7 @@ def combinations(bench: Bench, typing: Types | None = None) -> list[Combination]
     premises = [fact for fact in premises if op != "eq" or fact.body.op == "eq"][:_MOST_PREMISES]
     trees = [relation, *(fact.body for fact in premises)]
     scalars = all(part.op in _ARITHMETIC for side in relation.args for part in scalar_parts(side))
-    for types in [typing] if typing else (bench.typing(trees, bench.context), *bench.types()):
+    for types in [typing] if typing else (bench.typing(trees, bench.scope), *bench.types()):
         settings = list(bench.outlines(trees, types))
         found = [Combination(bench, relation, each, premises, frozen=True) for each in settings]
         workable = list(islice((each for each in found if each.is_workable), 3))

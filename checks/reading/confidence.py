@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from checks.language.facts import slot
 from checks.language.tree import Node, num
-from checks.reading.facts import slot
 from checks.reading.faults import Fault
 from checks.reading.relations import Parsed, Side
 from checks.reading.scaling import has_generic_constant, is_count

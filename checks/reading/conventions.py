@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from checks.language.facts import slot
 from checks.language.printer import latex
 from checks.language.tree import Node, conjuncts, node, num, sym
-from checks.reading.facts import Shape, Types, slot
 from checks.reading.learning import Learned
+from checks.reading.setting import Shape, Types
 
 _BAR = re.compile(r"\\overline ?(\\?[A-Za-z]+|\\mathbf .)(?:_n)?")
 _PART = re.compile(r"(?P<stem>.+?)_\{?(?P<zero>0,)?(?P<minus>-)?(?P<set>[A-Z])(?P<rest>\^c)?\}?")

@@ -6,10 +6,10 @@ import re
 from dataclasses import replace
 from itertools import islice
 
+from checks.language.facts import Fact
 from checks.language.tree import MIRRORED
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence, Support, Worlds
-from checks.reading.facts import Fact
 from checks.reading.link import Link
 from checks.reading.screen.world import STAND_IN
 

@@ -9,12 +9,13 @@ from functools import partial
 
 import numpy as np
 
-from checks.language.tree import MIRRORED, PROPOSITIONS, node, num
+from checks.language.facts import Fact, slots
+from checks.language.tree import MIRRORED, PROPOSITIONS, node, num, size, unordered
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence, Support
 from checks.reading.combining import Combination
-from checks.reading.facts import Fact, size, slots, unordered
 from checks.reading.learning import is_head
+from checks.reading.link import place_of
 from checks.reading.mending import Mender, letters
 from checks.reading.rates import outgrowth
 from checks.reading.relations import LAW_SIGNS
@@ -26,7 +27,7 @@ _WORK, _ROUNDING = 14_000, 0.05
 
 
 def _is_guided(found: set[object]) -> bool:
-    return any(isinstance(each, Fact) and each.origin == "guessed" for each in found)
+    return any(isinstance(each, Fact) and each.is_guessed for each in found)
 
 
 def _under(case: Case, old: Fact, law: Fact) -> Case:
@@ -43,7 +44,7 @@ def other_convention(bench: Bench, support: Support, earlier: Sequence[Support])
             for fact in each.case.setting.facts
             if fact.kind == "law"
             and fact in each.seen
-            and (fact.place, fact.head) == (law.place, law.head)
+            and (fact.origin.place, fact.head) == (law.origin.place, law.head)
             and fact.body != law.body
         ]
         bound = [fact for case, fact in rivals if bench.fails(_under(case, fact, law))]
@@ -96,13 +97,11 @@ class Inquiry:
 
     def _changes_parameters(self) -> bool:
         """Whether a function is given anew in a symbol that is defined through its old parameter."""
-        head, context = self.link.parsed.sides[0].readings[:1], self.link.context
+        head, scope = self.link.parsed.sides[0].readings[:1], self.link.scope
         if self.link.k or not head or head[0].op != "apply":
             return False
-        pairs = (
-            pair for fact in context.equations(head[0]) for pair in zip(fact.head.args, head[0].args, strict=False)
-        )
-        return any(old.free & fact.body.free for old, new in pairs if old != new for fact in context.equations(new))
+        pairs = (pair for fact in scope.equations(head[0]) for pair in zip(fact.head.args, head[0].args, strict=False))
+        return any(old.free & fact.body.free for old, new in pairs if old != new for fact in scope.equations(new))
 
     def _is_usable(self, case: Case) -> bool:
         """Zeros and ones make for coincidences, and two equations for one quantity may speak of two situations."""
@@ -120,8 +119,9 @@ class Inquiry:
         numbers = ops == {"num"} or (not case.relation.free and link.sides[0].tree.op == "sym" and size(fact.body) < 4)
         if numbers or in_cases or (link.is_stated and not fact.body.free and len(link.relation.free) > 3):
             return False
-        near = fact.unit == link.unit and (link.is_stated or (link.step - fact.step <= 3 and fact.place < link.place))
-        return near and fact.origin == "stated" and (link.is_stated or not link.is_case) and link.draws_on(fact)
+        just_before = link.step - fact.step <= 3 and place_of(fact) < link.place
+        near = fact.unit == link.unit and (link.is_stated or just_before)
+        return near and fact.is_stated and (link.is_stated or not link.is_case) and link.draws_on(fact)
 
     def _neighbours(self) -> Evidence | None:
         """The sides before and after one side agree with each other, and it has no symbol that they lack."""
@@ -146,7 +146,7 @@ class Inquiry:
         link, (left, right) = self.link, self.link.sides
         if link.k or left.tree.op != "sym" or not link.is_stated or link.is_case or " or " in link.sentence.text:
             return None
-        for fact in link.context.about.get(left.tree, ()):
+        for fact in link.scope.about.get(left.tree, ()):
             setting = next(self.bench.settings((fact.body, right.tree), link.section.types))
             case = Case(node("eq", fact.body, right.tree), setting, fact)
             if fact.step == link.step and self.bench.fails(case) and set.intersection(*self.bench.drawn(case)):
@@ -169,7 +169,7 @@ class Inquiry:
             left, right = (letters(each) for each in self.bench.met(case))
             laws = [each for each in found.seen if isinstance(each, Fact) and each.kind == "law"]
             lawful = any(
-                law.unit == link.unit and law.origin == "stated" and law.body.args[:1] != (node("centre", law.head),)
+                law.unit == link.unit and law.is_stated and law.body.args[:1] != (node("centre", law.head),)
                 for law in laws
             )
             if (

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from checks.language.facts import Fact
 from checks.language.printer import latex
-from checks.language.tree import BINDERS, Node, node, num, substitute, sym
+from checks.language.tree import BINDERS, Node, node, num, size, substitute, sym
 from checks.proof.translation.derivatives import differentiate
 from checks.reading.cases import Case, Worlds
-from checks.reading.facts import Fact, size
 from checks.reading.screen.compare import gap
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import lookup

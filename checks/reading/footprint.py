@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from hashlib import sha256
 
+from checks.language.facts import Fact, mentions, slots, subjects
 from checks.language.tree import Node
-from checks.reading.context import NEAR, mentions, subjects
-from checks.reading.facts import Fact, slots
+from checks.reading import NEAR
 from checks.reading.links import Link
 from checks.reading.roles import is_implication, speaks_of_density
 from checks.reading.terms import letter
@@ -18,19 +18,17 @@ def reached(link: Link) -> list[Fact]:
     """The facts, hidden or later ones too, that its chain and the relations before it lead to."""
     link = link.exact or link
     trees = [tree for side in link.parsed.sides for tree in side.readings]
-    own, contexts = mentions(*trees), dict.fromkeys((link.context, link.later))
-    definitions = [fact for context in contexts for fact in context.bearing(own, ("definition",))]
+    own, scopes = mentions(*trees), dict.fromkeys((link.scope, link.later))
+    definitions = [fact for scope in scopes for fact in scope.bearing(own, ("definition",))]
     named = frozenset().union(*map(slots, trees), *(slots(fact.body) for fact in definitions))
-    found = dict.fromkeys(
-        fact for context in contexts for fact in context.relations if not named.isdisjoint(fact.mentions)
-    )
+    found = dict.fromkeys(fact for scope in scopes for fact in scope.relations if not named.isdisjoint(fact.mentions))
     mentioned = mentions(*trees, *(step for fact in found for step in (fact.body, *fact.steps)))
     pending = sorted(
         {*subjects(mentioned), *(letter(each) for each in mentioned if isinstance(each, str))}, key=_spelled
     )
     visited = set(pending)
     for subject in pending:
-        for fact in (*link.context.about.get(subject, ()), *link.later.about.get(subject, ())):
+        for fact in (*link.scope.about.get(subject, ()), *link.later.about.get(subject, ())):
             if fact not in found:
                 found[fact] = None
                 new = sorted(set(subjects(fact.mentions)) - visited, key=_spelled)
@@ -49,7 +47,7 @@ def footprint(link: Link) -> str:
     section, facts = link.section, reached(link)
     names = {name for side in link.parsed.sides for tree in side.readings for name in slots(tree)}
     names |= {name for fact in facts for name in fact.mentions | slots(fact.head) if isinstance(name, str)}
-    last = link.context.relations[-1:]
+    last = link.scope.relations[-1:]
     flags = (
         link.independent,
         link.is_stated,
@@ -71,9 +69,9 @@ def footprint(link: Link) -> str:
     ]
     parts += [(side.text, [_spelled(tree) for tree in side.readings]) for side in link.parsed.sides]
     for fact in facts:
-        said = fact.kind, _spelled(fact.head), _spelled(fact.body), fact.text, fact.origin, fact.derived, fact.loose
+        said = fact.kind, _spelled(fact.head), _spelled(fact.body), fact.text, fact.origin.how, fact.derived, fact.loose
         when: tuple[int, ...] = fact.unit == link.unit, max(-NEAR - 1, min(fact.step - link.step, 1)), fact in last
-        when += (link.exact or link).context.has(fact), link.draws_on(fact)
+        when += (link.exact or link).scope.has(fact), link.draws_on(fact)
         parts.append(
             (
                 said,

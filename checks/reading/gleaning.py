@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from checks.language.facts import EQUATIONS, RELATIONS, Fact, Origin, slot, slots
 from checks.language.tree import MIRRORED, ORDERS, Node, node
-from checks.reading.context import EQUATIONS, RELATIONS
-from checks.reading.facts import Fact, slot, slots
 from checks.reading.learning import Learned, defining, is_head, learned, problems
 from checks.reading.loose import tightened
 from checks.reading.memory import Memory
@@ -29,14 +28,14 @@ class Gleaning:
 
     def _fact(self, found: Learned, text: str, side: Side, *, derived: bool) -> Fact:
         labels = self.parsed.chain.formula.labels
-        fact = Fact(*found, text, side.place(), "stated", self.memory.unit, self.memory.step, derived, labels)
+        fact = Fact(*found, text, Origin(place=side.place()), self.memory.unit, self.memory.step, derived, labels)
         if fact.kind not in RELATIONS:
             return fact
         steps = tuple(each for each in self.parsed.relations if each.op in ORDERS or each.op == "eq") if derived else ()
         return replace(fact, steps=steps, general=self.general)
 
     def _is_new(self, tree: Node) -> bool:
-        return not self.memory.context.equations(tree)
+        return not self.memory.scope.equations(tree)
 
     def _heads(self, run: Sequence[Side]) -> list[Side]:
         """Of sides that are equal, those that take their value from the others: a new letter, if there is one."""

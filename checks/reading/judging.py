@@ -8,15 +8,14 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import Literal
 
-from checks.language.tree import MATRIX_ORDERS, ORDERS, Node
+from checks.language.facts import Fact, mentions, slot, slots
+from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, size
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence, Support, Worlds
 from checks.reading.combining import combinations
-from checks.reading.context import mentions
 from checks.reading.criteria import reversed_criterion
 from checks.reading.evidence import Inquiry, other_convention
 from checks.reading.expansions import expansion
-from checks.reading.facts import Fact, size, slot, slots
 from checks.reading.learning import is_head
 from checks.reading.links import Link
 from checks.reading.rates import absorbs, bounded, is_telling
@@ -48,7 +47,7 @@ class Outcome:
 def _is_new(link: Link, head: Node) -> bool:
     """A cell of a table of laws defines nothing."""
     cell = link.sentence.aside and link.parsed.chain.after
-    return not cell and all(fact.origin == "guessed" for fact in link.context.equations(head))
+    return not cell and all(fact.is_guessed for fact in link.scope.equations(head))
 
 
 def _new_names(link: Link) -> list[Node]:
@@ -59,7 +58,7 @@ def _new_names(link: Link) -> list[Node]:
     heads = [side.tree for side in sides if is_head(side.tree)]
     inner = [tree.args[0] if tree.op in ("log", "pow") else tree for tree in heads]
     others = mentions(*(side.tree for side in link.sides if not is_head(side.tree)))
-    tied = set[object]().union(*(fact.mentions for fact in link.context.bearing(others, ("definition",))))
+    tied = set[object]().union(*(fact.mentions for fact in link.scope.bearing(others, ("definition",))))
     # The end of a derivation is no new name if the side before it has that too.
     tied |= others if link.k else set()
     return [tree for tree in inner if tree.op in _NAMED and _is_new(link, tree) and tree.text not in tied]
@@ -69,14 +68,14 @@ def _introduces(link: Link) -> bool:
     """Whether it only says what a symbol is: where it lies, what law it has, or what it stands for."""
     subject = link.sides[0].tree
     if link.sign in (*LAW_SIGNS, "in", "subset"):
-        return (subject.op in ("sym", "index", "given") and not link.context.equations(subject)) or link.sides[
+        return (subject.op in ("sym", "index", "given") and not link.scope.equations(subject)) or link.sides[
             1
         ].tree.op in ("space", "domain")
     if link.sign in ORDERS:
         return all(size(side.tree) < 3 for side in link.sides) and not any(
-            link.context.equations(side.tree) for side in link.sides
+            link.scope.equations(side.tree) for side in link.sides
         )
-    solved = frozenset().union(*(slots(fact.body) for fact in link.context.relations[-1:] if fact.body.op == "eq"))
+    solved = frozenset().union(*(slots(fact.body) for fact in link.scope.relations[-1:] if fact.body.op == "eq"))
     # A derivative or a density has a meaning of its own, which an equation may get wrong.
     bare = (tree for tree in _new_names(link) if tree.op != "density" and not slot(tree).endswith(")()"))
     return any(slot(tree) not in solved for tree in bare)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from checks.language.facts import Kind, slot, slots
 from checks.language.tree import MIRRORED, ORDERS, Node, node, num, replaced, sym
 from checks.reading import wordset
-from checks.reading.facts import Kind, slot, slots
 from checks.reading.terms import letter
 from checks.reading.traits import Declared
 

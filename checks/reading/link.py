@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import cast
 
 from checks.documents.model import Frame, Place
+from checks.language.facts import Fact, slots
+from checks.language.scope import Scope
 from checks.language.tree import Node, node, num
-from checks.reading.context import Context
-from checks.reading.facts import Fact, slots
 from checks.reading.faults import Fault
 from checks.reading.loose import Looseness
 from checks.reading.relations import LAW_SIGNS, Parsed, Side, relation
@@ -19,6 +20,11 @@ from checks.reading.sections import Section
 from checks.reading.sentences import Sentence
 
 _BOUNDS = (("le",), ("ge",), ("preceq",), ("succeq",))
+
+
+def place_of(fact: Fact) -> Place:
+    """Of a fact that was read from a document."""
+    return cast(Place, fact.origin.place)
 
 
 @dataclass(eq=False)
@@ -36,8 +42,8 @@ class Link:
     role: Role
     sentence: Sentence
     section: Section
-    context: Context
-    later: Context
+    scope: Scope
+    later: Scope
     unit: Frame | None
     step: int
     independent: bool

@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import groupby
 
 from checks.documents.model import Document, Frame
+from checks.language.facts import Fact, Origin, slot
+from checks.language.scope import Scope
 from checks.language.tokens import canonical
 from checks.language.tree import Node, sym
 from checks.reading.cells import with_cells
 from checks.reading.confidence import misstated_chance
-from checks.reading.context import Context
 from checks.reading.conventions import conventions, index_sets
-from checks.reading.facts import Fact, slot
 from checks.reading.faults import faults
 from checks.reading.gleaning import Gleaning
 from checks.reading.learning import decomposition, defining, is_head, learned
@@ -72,13 +72,13 @@ def _is_quoted(each: Gleaning) -> bool:
     return each.role == "used" and not each.parsed.chain.formula.display and "eq" not in each.parsed.signs
 
 
-def _is_exhibited(sentence: Sentence, k: int, context: Context) -> bool:
+def _is_exhibited(sentence: Sentence, k: int, scope: Scope) -> bool:
     """Whether it says that a symbol which has just been defined is one such that its k-th formula holds."""
     term = exhibited(sentence.text, k)
-    return term is not None and bool(context.equations(sym(canonical(sentence.chains[term].text()))))
+    return term is not None and bool(scope.equations(sym(canonical(sentence.chains[term].text()))))
 
 
-def _roles(sentence: Sentence, section: Section, context: Context) -> Iterator[tuple[Parsed, Role]]:
+def _roles(sentence: Sentence, section: Section, scope: Scope) -> Iterator[tuple[Parsed, Role]]:
     """Where something is set to zero, the first row of a display is the equation to solve."""
     group = None
     for k, (each, role) in enumerate(zip(section.chains[sentence], sentence.roles, strict=True)):
@@ -88,7 +88,7 @@ def _roles(sentence: Sentence, section: Section, context: Context) -> Iterator[t
             role = "void"
         elif role == "asserted" and is_antecedent(sentence.text, k) and (simple or is_general(sentence.text)):
             role = "void" if simple else "supposed"
-        elif role == "supposed" and formula.display and _is_exhibited(sentence, k, context):
+        elif role == "supposed" and formula.display and _is_exhibited(sentence, k, scope):
             role = "asserted"
         elif simple and role == "used" and each.signs == ("eq",) and plugs_in(sentence.text, k):
             role = "defined"
@@ -118,11 +118,11 @@ class _Walk:
         for text, tree in section.words[sentence]:
             found = [*learned(tree, lambda _: True, supposed=True)]
             found += defining(*tree.args) if tree.op == "eq" and is_head(tree.args[0]) else ()
-            place = sentence.chains[0].place(0)
-            memory.describe([Fact(*each, text, place, unit=memory.unit, step=memory.step) for each in found])
+            origin = Origin(place=sentence.chains[0].place(0))
+            memory.describe([Fact(*each, text, origin, unit=memory.unit, step=memory.step) for each in found])
         for each in section.chains[sentence] if speaks_of_spectrum(sentence.text) else ():
             found = [learned for tree in each.relations if tree.op == "eq" for learned in decomposition(tree)]
-            said = each.chain.text(), each.chain.place(0)
+            said = each.chain.text(), Origin(place=each.chain.place(0))
             memory.describe([Fact(*fact, *said, unit=memory.unit, step=memory.step) for fact in found])
         if speaks_of_independence(
             " ".join([sentence.text, *(sign for each in sentence.chains for sign in each.signs)])
@@ -134,16 +134,16 @@ class _Walk:
         each, role, memory = gleaning.parsed, gleaning.role, self.memory
         since, unit = self.independent
         independent = memory.step - since < _INDEPENDENCE or (unit is not None and unit == memory.unit)
-        context = memory.context.knowing(ahead) if ahead else memory.context
+        scope = memory.scope.knowing(ahead) if ahead else memory.scope
         fault = next(faults(each, sentence.text), None)
         for k in range(len(each.signs)):
             faulty = fault if fault and k == max(each.sides.index(fault.side) - 1, 0) else None
             asserted = bool(faulty) or _is_asserted(each, k, role) or (not k and _gives_density(each, role, sentence))
-            own = context.knowing(gleaning.equations(k)) if k > 1 and asserted else context
+            own = scope.knowing(gleaning.equations(k)) if k > 1 and asserted else scope
             link = Link(each, k, role, sentence, section, own, own, memory.unit, memory.step, independent, faulty)
             self.written += [link] * (role != "void" and all(side.readings for side in link.sides))
             if asserted and not faulty and (kind := looseness(each, k)) and (tight := tightened(each)):
-                link.exact = replace(link, parsed=tight, context=own.loosened(), looseness=kind)
+                link.exact = replace(link, parsed=tight, scope=own.loosened(), looseness=kind)
             yield from [link] * (asserted or link.is_criterion)
             if k == len(each.signs) - 1 and role != "void" and (slip := misstated_chance(each, sentence, section)):
                 yield replace(link, fault=slip, exact=None)
@@ -164,9 +164,9 @@ class _Walk:
         self._words(sentence, section)
         general = is_general(sentence.text) or (sentence.unit is not None and sentence.unit.kind != "proof")
         own = [
-            Gleaning(each, role, self.memory, general) for each, role in _roles(sentence, section, self.memory.context)
+            Gleaning(each, role, self.memory, general) for each, role in _roles(sentence, section, self.memory.scope)
         ]
-        after = _roles(following, section, self.memory.context) if following and explains(following.text) else ()
+        after = _roles(following, section, self.memory.scope) if following and explains(following.text) else ()
         every = [*own, *(Gleaning(each, role, self.memory, False) for each, role in after)]
         given = [each.facts() if each.role in ("supposed", "defined") else [] for each in every]
         # "Where we use $a\ge1$" gives a reason for the display before it.
@@ -182,21 +182,21 @@ class _Walk:
     def _finish(self) -> None:
         """The links of a theorem and its proof, or of a section, learn what was said after them."""
         for link in self.units.get(self.memory.unit, ()):
-            link.later = self.memory.context
+            link.later = self.memory.scope
             if link.exact:
                 link.exact.later = link.later.loosened()
 
     def section(self, section: Section) -> None:
         memory, places = self.memory, [each.chains[0].place(0) for each in section.sentences if each.chains]
         usual = conventions(section.trees, section.types, section.prose, self.sets) if places else ()
-        memory.open_section(Fact(*found, text, places[0], "guessed", step=-1) for found, text in usual)
+        memory.open_section(Fact(*found, text, Origin("guessed", places[0]), step=-1) for found, text in usual)
         for sentence, following in zip(section.sentences, [*section.sentences[1:], None], strict=True):
             if sentence.unit != memory.frame:
                 self._finish()
             memory.advance(sentence)
-            before = memory.context
+            before = memory.scope
             self._sentence(sentence, section, following)
-            memory.context = before if sentence.aside else memory.context
+            memory.scope = before if sentence.aside else memory.scope
         self._finish()
 
 

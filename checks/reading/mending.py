@@ -10,12 +10,11 @@ from itertools import islice, product
 
 import numpy as np
 
-from checks.language.tree import Node, node, num, replaced, substitute, sym
+from checks.language.tree import Node, node, num, replaced, size, substitute, sym, unordered
+from checks.reading import NEAR
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence
 from checks.reading.combining import combinations
-from checks.reading.context import NEAR
-from checks.reading.facts import size, unordered
 from checks.reading.relations import Side
 from checks.reading.scaling import has_generic_constant
 from checks.reading.screen.world import STAND_IN, TABLE, Misshapen, Unknown
@@ -152,7 +151,7 @@ class Mender:
 
     def _is_stray(self, name: str) -> bool:
         link = self.link
-        said = (fact for each in (name, letter(name)) for fact in link.context.about.get(each, ()))
+        said = (fact for each in (name, letter(name)) for fact in link.scope.about.get(each, ()))
         return link.section.is_stray(name, link.sentence) and all(link.step - fact.step > NEAR for fact in said)
 
     def _annuls(self, case: Case, side: Node, mended: Node) -> bool:
@@ -223,7 +222,7 @@ class Mender:
             lone = [name for name in side.tree.free if self._is_stray(name)]
             if len(lone) != 1 or size(side.tree) < 10 or has_generic_constant(sym(name := lone[0])):
                 continue
-            if name in link.context.about or name in link.section.usage.called:
+            if name in link.scope.about or name in link.section.usage.called:
                 continue
             for case in (case for case in self.cases if case.relation.args[k] == side.tree and not case.other):
                 own, others = self.bench.drawn(case)[:: -1 if k else 1]

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations, product
 from re import compile as pattern
 
+from checks.language.facts import Fact, slot
 from checks.language.tree import Node, node, num, sym
-from checks.reading.facts import Fact, slot
 from checks.reading.terms import letter
 
 _SIGNLESS = frozenset({"norm", "nuclear", "abs", "prob", "var", "exp", "sqrt", "kl", "tv", "pos", "indicator", "card"})

@@ -7,16 +7,15 @@ from contextlib import suppress
 import numpy as np
 
 from checks.language.tree import Node, node
-from checks.reading import wordset
+from checks.reading import NEAR, wordset
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence, Support
-from checks.reading.context import NEAR
-from checks.reading.facts import Setting, Types
 from checks.reading.link import Link
 from checks.reading.loose import Looseness
 from checks.reading.scaling import has_generic_constant, is_count, is_generic_constant
 from checks.reading.screen.deck import Deal, normals
 from checks.reading.screen.world import At, Unknown, World
+from checks.reading.setting import Setting, Types
 from checks.reading.slips import Change
 
 _ARITHMETIC = wordset("num const sym add neg mul div pow sqrt log min max")
@@ -36,9 +35,9 @@ def absorbs(link: Link) -> bool:
         return False
     small, large = (side.tree for side in link.sides[:: 1 if link.sign == "le" else -1])
     factor = large.args[0] if large.op == "mul" else large
-    near = (fact for fact in link.context.relations if fact.derived and link.step - fact.step < NEAR)
+    near = (fact for fact in link.scope.relations if fact.derived and link.step - fact.step < NEAR)
     earlier = any(factor.text in fact.body.free for fact in near)
-    known = earlier or factor.text in small.free or link.context.equations(factor)
+    known = earlier or factor.text in small.free or link.scope.equations(factor)
     return is_generic_constant(factor) and factor.text[0] == "C" and not known
 
 
@@ -94,7 +93,7 @@ def outgrowth(bench: Bench) -> Evidence | None:
         rises = {name: _growth(world, ratio, [name], 24) - _growth(world, ratio, [name], 12) for name in sizes}
         moving = [name for name, rise in rises.items() if not (np.abs(rise) < 1e-6).all()]
         if len(moving) == 1 and is_count(name := moving[0]) and name in shared and not has_generic_constant(ratio):
-            capped = any(fact.kind == "upper" and not fact.body.free for fact in link.context.about.get(name, ()))
+            capped = any(fact.kind == "upper" and not fact.body.free for fact in link.scope.about.get(name, ()))
             rise = rises[name] * (1 if case.relation.op == "le" else -1)
             if not capped and (rise > -1e-6).all() and np.median(rise) > 1:
                 return Evidence(

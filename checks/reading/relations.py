@@ -11,12 +11,12 @@ from itertools import pairwise
 
 from checks.documents.model import Place
 from checks.errors import ReadError
+from checks.language.facts import slot
 from checks.language.parser import parse
 from checks.language.phrases import described
 from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, num, rewrite, substitute, sym
 from checks.reading.clauses import Chain
 from checks.reading.descriptions import Said
-from checks.reading.facts import slot
 from checks.reading.terms import MOST_READINGS, Usage
 
 EQUALS = ("eq", "define", "demand")

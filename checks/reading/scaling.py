@@ -16,10 +16,10 @@ from itertools import product
 
 import numpy as np
 
+from checks.language.facts import slot
 from checks.language.mutations import numeral, sites
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, node, num
 from checks.reading import wordset
-from checks.reading.facts import slot
 from checks.reading.slips import Change
 
 # The power of each unknown. None is any dimension at all, as zero and a generic constant have.

@@ -8,16 +8,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from checks.language.facts import slots
 from checks.language.notation import Type, function
 from checks.language.tree import Node
-from checks.reading.context import NEAR
+from checks.reading import NEAR
 from checks.reading.descriptions import descriptions
-from checks.reading.facts import CALLS, Types, slots
 from checks.reading.learning import declare
 from checks.reading.relations import EQUALS, Parsed, parsed, worded
 from checks.reading.roles import is_plain, speaks_of_spectrum, supposes
 from checks.reading.sentences import Sentence
-from checks.reading.terms import Usage, letter
+from checks.reading.setting import Types
+from checks.reading.terms import CALLS, Usage, letter
 from checks.reading.traits import Declared, infer_types
 
 

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
+from checks.language.facts import slot
 from checks.language.laws import LAWS
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
-from checks.reading.facts import Shape, slot
+from checks.reading.setting import Shape
 from checks.reading.terms import is_capital, is_empirical, is_named_form
 
 _ONE = num(1)

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from checks.language.tree import MIRRORED, Node, node
+from checks.language.facts import RELATIONS, slot
+from checks.language.tree import MIRRORED, Node, node, size, unordered
 from checks.reading.cases import Case, Evidence
 from checks.reading.combining import Combination
-from checks.reading.context import RELATIONS
-from checks.reading.facts import size, slot, unordered
 from checks.reading.link import Link
 from checks.reading.principles import is_nonnegative, scalar_parts
 from checks.reading.scaling import has_generic_constant
@@ -37,12 +36,12 @@ def _sum_changes(side: Node, other: Node, arrays: frozenset[str]) -> Iterator[tu
 def is_opposite(relation: Node, link: Link) -> bool:
     """The opposite of an earlier relation is the other case of it, or the other half of an equation."""
     sides = set(map(unordered, relation.args))
-    return any(sides == set(map(unordered, fact.body.args)) for fact in link.context.relations)
+    return any(sides == set(map(unordered, fact.body.args)) for fact in link.scope.relations)
 
 
 def _has_twin(relation: Node, link: Link) -> bool:
     """Whether its own sentence, or the one before, bounds something else alike, as for the other tail."""
-    last = (fact for fact in link.context.relations if abs(fact.step - link.step) <= 1)
+    last = (fact for fact in link.scope.relations if abs(fact.step - link.step) <= 1)
     return any(fact.body.args[1] == relation.args[1] and size(relation.args[1]) > 4 for fact in last)
 
 
@@ -50,7 +49,7 @@ def _is_at_hand(case: Case, link: Link) -> bool:
     """Whether the author is likely to have had these reasons in mind. A special value or a mere sign is not enough."""
     relations = [fact for fact in case.reasons if fact.kind in RELATIONS]
     if not relations:
-        return all(fact.origin == "stated" for fact in case.reasons)
+        return all(fact.is_stated for fact in case.reasons)
     special = any(fact.body.op == "eq" and not all(side.free for side in fact.body.args) for fact in relations)
     near = any(link.step - fact.step <= 8 or set(fact.labels).intersection(link.sentence.cited) for fact in relations)
     return near and not special and any(size(fact.body) > 5 for fact in relations)

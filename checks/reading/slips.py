@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
+from checks.language.facts import slot
 from checks.language.mutations import Site, negated, numeral, put, sites, value_of, without
-from checks.language.tree import BINDERS, ORDERS, Node, node, num, replaced, scoped, sym
+from checks.language.tree import BINDERS, ORDERS, Node, node, num, replaced, scoped, size, sym
 from checks.reading import wordset
-from checks.reading.facts import CALLS, size, slot
+from checks.reading.terms import CALLS
 
 _HOLDERS = frozenset({"add", "neg", "exp", "log", "sqrt", "sum", "integral", "expect", "law", "tuple", "gamma"})
 _HOLDERS |= ORDERS

@@ -15,6 +15,7 @@ from checks.language.notation import REAL, Type, function
 from checks.language.parser import parse, readings
 from checks.language.tokens import outside, pairs, spelling, tokenize
 from checks.language.tree import Node, node, rewrite, sym
+from checks.reading import wordset
 
 _RUNNING = frozenset({"i", "j", "k", "l", r"\ell"})
 _INDICES = _RUNNING | {"t", "s", "m", "n", "N", "T", "K", "M", "d", "p", "r", "a", "b"}
@@ -23,6 +24,7 @@ _BUILT_IN = frozenset({"E", "P", "B", "H", "I", "O", "o", r"\Gamma", r"\Phi", r"
 _RAISED_NAME = re.compile(r"\\?[A-Za-z]+(?:\^[+-]|_\+|\^\{[12][12]\})|I_[A-Z]")
 _DENSITY = Type("density")
 MOST_READINGS = 4
+CALLS = wordset("apply gamma beta beta_below gamma_below gamma_above")
 
 
 @cache

@@ -10,13 +10,13 @@ from itertools import islice
 import numpy as np
 
 from checks.language.printer import latex
-from checks.language.tree import Node, node, num
+from checks.language.tree import Node, node, num, size
 from checks.reading.bench import Bench
 from checks.reading.cases import Case, Evidence
-from checks.reading.facts import Setting, size
 from checks.reading.relations import EQUALS
 from checks.reading.roles import speaks_of_density
 from checks.reading.screen.world import STAND_IN, TABLE, Unknown
+from checks.reading.setting import Setting
 from checks.reading.slips import changes
 
 _STRONG = ("sign", "constant", "exponent", "quotient")

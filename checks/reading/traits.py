@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from checks.language.facts import slot, slots
 from checks.language.laws import LAWS, Role
 from checks.language.tree import BINDERS, Node, conjuncts, num
-from checks.reading.facts import Shape, Types, slot, slots
+from checks.reading.setting import Shape, Types
 from checks.reading.shapes import infer_shapes
 from checks.reading.terms import is_capital
 

@@ -16,6 +16,7 @@ from checks.documents.model import Document, Place
 from checks.errors import InputError
 from checks.options import Options
 from checks.reading.footprint import reached
+from checks.reading.link import place_of
 from checks.results import Entry, Finding, Result
 from checks.review.comments import new_silencers
 from checks.review.effects import BREAKS, MENDS, UNJUDGED, effect, is_alarm, state
@@ -143,7 +144,7 @@ class _Review:
     def _is_built_on(self, lines: Sequence[int]) -> bool:
         """Whether a link that was judged again rests on what these lines say."""
         decided = (each.link for each in self.changed if each.link and state(each) in ("holds", "suspect", "refuted"))
-        return any(fact.place.line in lines for link in decided for fact in reached(link))
+        return any(place_of(fact).line in lines for link in decided for fact in reached(link))
 
     def record(self, effects: Mapping[Assertion, str]) -> None:
         comparisons = {}

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checks.language.printer import latex
-from checks.language.tree import Node
+from checks.language.tree import Node, size
 from checks.reading.bench import Bench
 from checks.reading.cases import Worlds
-from checks.reading.facts import size
 from checks.reading.links import Link
 from checks.reading.relations import Parsed, Side
 from checks.reading.scaling import dimensionless

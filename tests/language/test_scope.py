@@ -49,9 +49,8 @@ def test_a_new_definition_hides_the_old_one_but_not_from_what_used_it():
     assert {fact.origin.place for fact in inner.gather(parse("a<b")).facts} == {0, 1, 2, "later"}
 
 
-def test_a_letter_put_to_a_new_use_loses_its_past():
+def test_a_letter_can_be_made_free_again():
     scope = scope_of("b:=2a", "c:=b+1", "a>0", "c<y", "y<1")
-    assert gathered(scope.forget(["a"]), "a+c<y") == ("a+c<y", ["y<1"])
     assert gathered(scope.undefine(["b"]), "c>0") == ("b+1>0", ["b+1<y", "y<1"])
 
 
@@ -66,8 +65,8 @@ def test_only_connected_hypotheses_are_taken():
 def test_closing_tells_what_was_implied_and_what_was_guessed():
     scope = scope_of(r"X\sim\mathrm{Exp}(r)").declare({"u": Type("integer")}, Origin("guessed"))
     closure = scope.close(parse(r"E[X]>\bar v+u", scope.notation))
-    assert "r>0" in [latex(fact.tree) for fact in closure.facts if fact.origin.how == "implied"]
-    assert {fact.name for fact in closure.guesses} == {"u", r"\overline v"}
+    assert "r>0" in [latex(fact.body) for fact in closure.facts if fact.origin.how == "implied"]
+    assert {fact.head.text for fact in closure.guesses} == {"u", r"\overline v"}
 
 
 def test_a_faulty_definition_spoils_only_what_reaches_it():

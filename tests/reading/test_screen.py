@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from checks.language.parser import parse
-from checks.reading.facts import Setting, Types
 from checks.reading.screen.deck import Deal, normals
 from checks.reading.screen.world import STAND_IN, Meter, World
+from checks.reading.setting import Setting, Types
 from checks.values.evaluate import evaluate
 from checks.values.numbers import ball, precision
 

@@ -7,8 +7,8 @@ from functools import reduce
 
 import numpy as np
 
+from checks.language.facts import slot
 from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, sym
-from checks.reading.facts import slot
 from checks.reading.screen.algebra import truth
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.optima import optimiser

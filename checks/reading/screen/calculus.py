@@ -7,8 +7,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import expit
 
+from checks.language.facts import slot
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, sym
-from checks.reading.facts import slot
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import key_of, ordinary, sizes
 from checks.reading.screen.tables import points

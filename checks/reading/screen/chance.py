@@ -7,9 +7,9 @@ from functools import reduce
 
 import numpy as np
 
+from checks.language.facts import slot
 from checks.language.laws import LAWS
 from checks.language.tree import MIRRORED, ORDERS, PROPOSITIONS, Node, node, num
-from checks.reading.facts import slot
 from checks.reading.screen.algebra import is_identity, spectral, transposed, truth
 from checks.reading.screen.calculus import nodes, quadrature, summed
 from checks.reading.screen.deck import Floats

@@ -8,13 +8,14 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
+from checks.language.facts import slot
 from checks.language.tree import Node, node, num, substitute, sym
-from checks.reading.facts import Shape, slot
 from checks.reading.screen import densities
 from checks.reading.screen.algebra import transposed
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import SAMPLE, entry, key_of, lookup, ordinary, sizes, slot_of
 from checks.reading.screen.world import KINK, STAND_IN, TABLE, At, Key, Unknown, World, is_scalar, rule, whole
+from checks.reading.setting import Shape
 from checks.reading.terms import is_empirical
 
 _FUNCTION = re.compile(r"(?:\\widehat )?[fghpq](?![a-z])")

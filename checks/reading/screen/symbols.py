@@ -8,10 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
+from checks.language.facts import Fact, slot
 from checks.language.tree import Node, num
-from checks.reading.facts import Fact, Shape, slot
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.world import At, Drawn, Key, Unknown, World, is_scalar, number, rule, whole
+from checks.reading.setting import Shape
 
 _RIGID = ("orthogonal", "idempotent", "simplex", "unit")
 _LARGE = re.compile(r"[nNTM]|n_[^0-9]")

@@ -14,10 +14,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from checks.language.facts import Fact
 from checks.language.meanings import written_out
 from checks.language.tree import Node
-from checks.reading.facts import Fact, Guess, Setting
 from checks.reading.screen.deck import Deal, Floats, normals
+from checks.reading.setting import Guess, Setting
 
 # A symbol's name, then the indices of a member.
 Key = tuple[Any, ...]

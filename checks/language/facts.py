@@ -1,17 +1,17 @@
-"""What a document has said so far, in the form in which an instance can be built from it."""
+"""One thing that is known at some place of a text, with its origin."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from checks.documents.model import Place
-from checks.language.tree import Node, num, substitute, sym
-from checks.reading import wordset
+from checks.language.tree import Node, substitute, sym
 
 Kind = Literal[
+    "type",
     "definition",
     "value",
     "claim",
@@ -25,8 +25,21 @@ Kind = Literal[
     "premise",
     "problem",
 ]
+EQUATIONS = ("definition", "value")
+RELATIONS = ("condition", "premise")
+_VARIABLE = re.compile(r"[fpFM]_\{?([A-Za-z])")
 
-CALLS = wordset("apply gamma beta beta_below gamma_below gamma_above")
+
+@dataclass(frozen=True)
+class Origin:
+    """`place` is where the text says it, and `note` says what implied it or what it was guessed from."""
+
+    how: Literal["stated", "implied", "guessed"] = "stated"
+    place: Hashable = None
+    note: str = ""
+
+
+STATED = Origin()
 
 
 def slot(tree: Node) -> str:
@@ -46,22 +59,22 @@ def slots(tree: Node) -> frozenset[str]:
     return frozenset(filter(None, map(slot, tree.walk())))
 
 
-@lru_cache(maxsize=20_000)
-def size(tree: Node) -> int:
-    return sum(1 for part in tree.walk() if part.op not in ("tuple", "and"))
+def subjects(mentioned: Iterable[str | Node]) -> Iterator[str | Node]:
+    """What is mentioned, with the members of an array, the curvature of a function and the variable of a density."""
+    for each in mentioned:
+        yield each
+        if isinstance(each, str):
+            yield from (each + "_", each + "__", each + "()", each + "'", each + "''", *_VARIABLE.findall(each))
 
 
-def unordered(tree: Node) -> str:
-    """The same for terms that differ only in the order of their parts."""
-    parts = [unordered(arg) for arg in tree.args]
-    if tree.op == "pow" and tree.args[1] == num(1):
-        return parts[0]
-    return f"{tree.op}{tree.text}({sorted(parts) if tree.op in ('add', 'mul') else parts})"
+def mentions(*trees: Node) -> set[str | Node]:
+    terms = {part for tree in trees for part in tree.walk() if part.args}
+    return set[str | Node]().union(terms, *map(slots, trees))
 
 
 @dataclass(frozen=True, eq=False)
 class Fact:
-    """`head` has the `kind` of thing that `body` is: a definition, a law, a mean, a bound.
+    """`head` has the `kind` of thing that `body` is: a definition, a law, a mean, a bound. `text` is as written.
 
     A `definition` is of a slot, with the head's arguments as its parameters. A `value` is that of the head as it is
     written. A `claim` is either of them in a theorem, which its proof may not use. A `condition` or a `premise` has a
@@ -70,15 +83,14 @@ class Fact:
 
     `unit` is the theorem or section that said it, and `step` counts the sentences before it. It is `derived` if the
     text asserts it, and does not suppose it. `labels` are those of its display. A `loose` one holds only in the limit,
-    roughly or up to constants.
+    roughly or up to constants. `through` holds the definitions that were written into it when later ones hid them.
     """
 
     kind: Kind
     head: Node
     body: Node
-    text: str
-    place: Place
-    origin: Literal["stated", "implied", "guessed"] = "stated"
+    text: str = ""
+    origin: Origin = STATED
     unit: object = None
     step: int = 0
     derived: bool = False
@@ -86,6 +98,18 @@ class Fact:
     steps: tuple[Node, ...] = ()
     general: bool = False
     loose: bool = False
+    through: tuple[Fact, ...] = ()
+
+    @property
+    def is_stated(self) -> bool:
+        return self.origin.how == "stated"
+
+    @property
+    def is_guessed(self) -> bool:
+        return self.origin.how == "guessed"
+
+    def guessed(self) -> Fact:
+        return replace(self, origin=replace(self.origin, how="guessed"))
 
     @property
     def subject(self) -> str | Node:
@@ -109,37 +133,3 @@ class Fact:
         if self.kind == "law":
             return slots(self.body) - {slot(self.head)} - self.head.free
         return slots(self.body).union(part for part in self.body.walk() if part.args)
-
-
-@dataclass(frozen=True)
-class Shape:
-    """The sizes of an array, each a formula. A vector has no columns."""
-
-    rows: Node
-    columns: Node | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Types:
-    """The shapes and traits of slots. The `guessed` traits are conventions that the text does not state."""
-
-    shapes: Mapping[str, Shape] = field(default_factory=dict)
-    traits: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    guessed: frozenset[tuple[str, str]] = frozenset()
-    wholes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, order=True)
-class Guess:
-    name: str
-    trait: str
-
-
-@dataclass(frozen=True)
-class Setting:
-    """One way to take the context. In a `formal` one, an integral is only linear, and no optimum is computed."""
-
-    types: Types
-    facts: tuple[Fact, ...] = ()
-    independent: bool = False
-    formal: bool = False
