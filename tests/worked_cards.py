@@ -11,7 +11,7 @@ from checks.language.tokens import tokenize
 from checks.output.symbols import readable_prose
 from checks.search.automatic import automatic_models
 from checks.search.search import search
-from checks.search.worked.example import Wording, work_out
+from checks.search.worked.example import AsWritten, work_out
 from checks.values.evaluate import evaluate
 from checks.values.numbers import Undefined, Unknown, ball, is_infinite, is_number, precision
 
@@ -48,6 +48,6 @@ def worked(formula, *given):
     models = automatic_models(statement)
     witness = search(statement, models, effort="quick").witness or search(statement, models).witness
     model = next(model for model in models if model.name == witness["model"])
-    steps = work_out(statement, model, witness, Wording(formula, [*given, *map(latex, statement.hypotheses)]))
+    steps = work_out(statement, model, witness, AsWritten(formula, [*given, *map(latex, statement.hypotheses)]))
     assert not list(slips(steps))
     return [f"{step['role']} {readable_prose(step['text'])}" for step in steps if step["role"] != "fails"]

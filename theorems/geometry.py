@@ -30,7 +30,7 @@ class Numbers(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class Body:
     numbers: Numbers
 
     def nearest(self, y: Array) -> Array:
@@ -45,7 +45,7 @@ class Figure:
 
 
 @dataclass(frozen=True, eq=False)
-class Span(Figure):
+class Span(Body):
     """Of an orthogonal basis."""
 
     basis: Array
@@ -59,7 +59,7 @@ class Span(Figure):
 
 
 @dataclass(frozen=True, eq=False)
-class Disc(Figure):
+class Disc(Body):
     """The ball of a positive radius about zero."""
 
     radius: Number
@@ -73,7 +73,7 @@ class Disc(Figure):
 
 
 @dataclass(frozen=True, eq=False)
-class Segments(Figure):
+class Segments(Body):
     """The points centre + t directions[j], with t from low[j] to high[j]."""
 
     centre: Array
@@ -105,7 +105,7 @@ class Segments(Figure):
 
 
 @dataclass(frozen=True, eq=False)
-class Dots(Figure):
+class Dots(Body):
     """A finite set."""
 
     points: Array

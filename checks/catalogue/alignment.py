@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from checks.catalogue.clauses import digest
-from checks.catalogue.editions import Reference
+from checks.catalogue.editions import OwnText
 from checks.catalogue.likeness import Tokens, similarity
 from checks.catalogue.passages import Part, Passage
 from checks.catalogue.renaming import Renaming, renamed_tokens
@@ -16,7 +16,7 @@ _GAP = 0.06
 
 @dataclass
 class _Scorer:
-    own: Reference
+    own: OwnText
     passage: Passage
     renamings: Mapping[str, Renaming]
 
@@ -84,7 +84,7 @@ def _local(
 
 
 def align(
-    own: Reference, passage: Passage, renamings: Mapping[str, Renaming], forced: Mapping[str, Part] | None = None
+    own: OwnText, passage: Passage, renamings: Mapping[str, Renaming], forced: Mapping[str, Part] | None = None
 ) -> dict[str, Part]:
     """Unchanged formulas are placed first, so that a lost formula cannot take one that merely looks like it."""
     scorer, forced = _Scorer(own, passage, renamings), forced or {}

@@ -9,8 +9,8 @@ from itertools import takewhile
 from checks.catalogue.aliases import shown_by
 from checks.catalogue.alignment import align
 from checks.catalogue.claims import Catalogue, Claim
-from checks.catalogue.editions import Reference, reference
-from checks.catalogue.passages import Part, Passage, Word, read_passage
+from checks.catalogue.editions import OwnText, reference
+from checks.catalogue.passages import Part, Passage, PassageWord, read_passage
 from checks.catalogue.reading import Quote
 from checks.catalogue.renaming import Renaming, infer_renamings, renamed, renamed_tokens
 from checks.catalogue.wording import Wording, read_wording
@@ -35,7 +35,7 @@ class Binding:
     additions: set[Part] = field(default_factory=set)
 
     @property
-    def own(self) -> Reference:
+    def own(self) -> OwnText:
         return reference(self.catalogue)
 
     @property
@@ -85,7 +85,9 @@ class Binding:
                 self.stated.add(claim.id)
                 self.additions.add(part)
         words = [
-            (k, item) for k, item in enumerate(self.passage.items) if isinstance(item, Word) and item.text and k in near
+            (k, item)
+            for k, item in enumerate(self.passage.items)
+            if isinstance(item, PassageWord) and item.text and k in near
         ]
         text = " ".join(word.text for _, word in words)
         for match in re.finditer(claim.unstated.words, text, re.IGNORECASE) if claim.unstated.words else ():

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import groupby, pairwise, zip_longest
 
 from checks.catalogue.lexicon import COMPARISONS, Sense, senses, stem
-from checks.catalogue.passages import Item, Part, Passage, Word
+from checks.catalogue.passages import Item, Part, Passage, PassageWord
 from checks.catalogue.renaming import units
 from checks.documents.model import Place
 
@@ -25,7 +25,7 @@ def digest(text: str) -> str:
 
 
 @dataclass(eq=False)
-class Token:
+class ClausePart:
     """A formula, a property, a comma, or a phrase, whose kind is its table in the lexicon or "unknown".
 
     `cue` is that of the last structuring word that governs it, and `offset` counts the frame's words before it.
@@ -73,15 +73,15 @@ def _compound(word: str) -> Sense:
     return next(filter(None, telling), Sense("plain", ""))
 
 
-def _phrases(items: Sequence[Item]) -> Iterator[Token]:
+def _phrases(items: Sequence[Item]) -> Iterator[ClausePart]:
     words, k = written_words(items), 0
     while k < len(items):
         item, (length, sense) = items[k], senses().at(words, k) or (0, None)
         if isinstance(item, Part):
-            yield Token("formula", "", [item])
+            yield ClausePart("formula", "", [item])
         elif item.kind == "word" or length > 1:
             sense = sense or _compound(item.text)
-            yield Token(sense.kind, sense.name, items[k : k + max(length, 1)])
+            yield ClausePart(sense.kind, sense.name, items[k : k + max(length, 1)])
         elif item.kind == "property":
             # With nothing after it, "above" or "below" points at a place in the text.
             points = item.written in ("above", "below") and words[k + 1 : k + 2] not in (["$"], ["zero"], ["one"])
@@ -90,9 +90,9 @@ def _phrases(items: Sequence[Item]) -> Iterator[Token]:
                 (each.relation for each in items[k + 1 : k + 2] if isinstance(each, Part)), k + 1 == len(items)
             )
             points = points or (named and item.written.endswith(("bound", "bounds")))
-            yield Token("plain" if points else "property", item.text, [item])
+            yield ClausePart("plain" if points else "property", item.text, [item])
         else:
-            yield Token("comma" if item.kind == "comma" else "plain", "", [item])
+            yield ClausePart("comma" if item.kind == "comma" else "plain", "", [item])
         k += max(length, 1)
 
 
@@ -106,7 +106,7 @@ class Clause:
     labels: list[str] = field(default_factory=list)
 
     @cached_property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> list[ClausePart]:
         tokens, cue, offset, assuming = list(_phrases(self.items)), "", 0, False
         for token, noun, after in zip_longest(tokens[:-1], tokens[1:], tokens[2:]):
             # "For any design" widens a claim, where "for any radius $r$" only introduces a symbol.
@@ -152,19 +152,23 @@ class Clause:
     def paragraph(self) -> int:
         return self.items[0].paragraph
 
-    def runs(self) -> list[list[Token]]:
+    def runs(self) -> list[list[ClausePart]]:
         """The properties that stand together, as in "closed and convex". A comparison stands alone."""
         properties = [token for token in self.tokens if token.kind == "property"]
         formulas = [k for k, token in enumerate(self.tokens) if token.part]
 
-        def place(token: Token) -> object:
+        def place(token: ClausePart) -> object:
             return token if token.compares else (token.offset, sum(k < self.tokens.index(token) for k in formulas))
 
         return [list(run) for _, run in groupby(properties, place)]
 
 
 def _frame(items: Sequence[Item]) -> list[str]:
-    return [item.text for item in items if isinstance(item, Word) and item.kind == "word" and item.text not in _FILLER]
+    return [
+        item.text
+        for item in items
+        if isinstance(item, PassageWord) and item.kind == "word" and item.text not in _FILLER
+    ]
 
 
 def _pieces(items: Sequence[Item], lines: Sequence[int], known: Container[str]) -> Iterator[Sequence[Item]]:

@@ -16,7 +16,7 @@ from pathlib import Path
 from checks.catalogue.claims import Catalogue
 from checks.catalogue.clauses import Clause, clauses, digest
 from checks.catalogue.gists import Gist, gist, marked
-from checks.catalogue.passages import Part, Passage, Word, read_passage
+from checks.catalogue.passages import Part, Passage, PassageWord, read_passage
 from checks.catalogue.reading import Quote
 from checks.errors import InputError
 
@@ -38,7 +38,7 @@ class Edition:
 
 
 @dataclass
-class Reference:
+class OwnText:
     """The catalogue's own statements: the labels of each section in order, and the editions that we know."""
 
     passage: Passage
@@ -59,7 +59,7 @@ class Reference:
         return next((other for other in order[order.index(label) :] if other in self.parts), None)
 
 
-def _slot(own: Reference, label: str, clause: Clause, found: Gist, labels: Mapping[Part, str]) -> list[int]:
+def _slot(own: OwnText, label: str, clause: Clause, found: Gist, labels: Mapping[Part, str]) -> list[int]:
     """The marks that have the label's properties: by preference, those just before the formula that follows ours."""
     wanted, tokens = own.reading[label].properties, marked(clause, labels)
     taken = {k for slot in found.slots.values() for k in slot}
@@ -70,7 +70,7 @@ def _slot(own: Reference, label: str, clause: Clause, found: Gist, labels: Mappi
     return next((run for run in runs if [text for _, text in found.marks[run[-1] + 1 :][:1]] == [following]), runs[0])
 
 
-def learn(own: Reference, passage: Passage, parts: Mapping[str, Part], cut: Sequence[Clause]) -> Edition:
+def learn(own: OwnText, passage: Passage, parts: Mapping[str, Part], cut: Sequence[Clause]) -> Edition:
     """The clauses list the labels in them that are not formulas."""
     labels, gists = {part: label for label, part in parts.items()}, []
     for clause in cut:
@@ -101,14 +101,14 @@ def save(path: Path, editions: Sequence[Edition]) -> None:
 
 
 @cache
-def reference(catalogue: Catalogue) -> Reference:
-    own = Reference(read_passage(catalogue.document, catalogue.vocabulary), catalogue.editions)
-    before: list[Part | Word] = []
+def reference(catalogue: Catalogue) -> OwnText:
+    own = OwnText(read_passage(catalogue.document, catalogue.vocabulary), catalogue.editions)
+    before: list[Part | PassageWord] = []
     for item in own.passage.items:
-        if isinstance(item, Word) and item.kind == "heading":
+        if isinstance(item, PassageWord) and item.kind == "heading":
             own.sections.append([])
             own.titles.append(item.text)
-        elif isinstance(item, Word) and item.kind == "label":
+        elif isinstance(item, PassageWord) and item.kind == "label":
             own.sections[-1].append(label := item.text)
             if before and isinstance(part := before[-1], Part):
                 own.parts[label] = part
@@ -116,11 +116,11 @@ def reference(catalogue: Catalogue) -> Reference:
                     "found", part.latex, None, "", part.place, part.formula, part.start, part.end
                 )
             else:
-                names = tuple(word.text for word in before if isinstance(word, Word))
+                names = tuple(word.text for word in before if isinstance(word, PassageWord))
                 own.reading[label] = Quote("found", properties=names, place=item.place)
             before = []
         elif isinstance(item, Part) or item.kind == "property":
-            before = [item] if isinstance(item, Part) else [*(w for w in before if isinstance(w, Word)), item]
+            before = [item] if isinstance(item, Part) else [*(w for w in before if isinstance(w, PassageWord)), item]
         elif item.kind == "word" and (item.text != "and" or (before and isinstance(before[-1], Part))):
             before = []
     return own

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
-from checks.catalogue.clauses import Clause, Token, digest
+from checks.catalogue.clauses import Clause, ClausePart, digest
 from checks.catalogue.passages import Part
 from checks.catalogue.renaming import Renaming, renamed_tokens
 
@@ -54,7 +54,7 @@ def bare(part: Part, renaming: Renaming = ()) -> str:
     return "$" + " ".join(renamed_tokens(part.latex.rstrip(" .,;"), renaming))
 
 
-def marked(clause: Clause, labels: Mapping[Part, str]) -> list[Token]:
+def marked(clause: Clause, labels: Mapping[Part, str]) -> list[ClausePart]:
     """A display with a label leaves no mark, since a text may have lost it."""
     return [
         token
@@ -64,7 +64,7 @@ def marked(clause: Clause, labels: Mapping[Part, str]) -> list[Token]:
 
 
 def marks(clause: Clause, labels: Mapping[Part, str], renaming: Renaming = ()) -> list[Mark]:
-    def text(token: Token) -> str:
+    def text(token: ClausePart) -> str:
         if token.part is None:
             return token.name
         return f"@{labels[token.part]}" if token.part in labels else bare(token.part, renaming)
@@ -72,7 +72,7 @@ def marks(clause: Clause, labels: Mapping[Part, str], renaming: Renaming = ()) -
     return [(token.offset, text(token)) for token in marked(clause, labels)]
 
 
-def leading_up(clause: Clause, token: Token) -> list[str]:
+def leading_up(clause: Clause, token: ClausePart) -> list[str]:
     """The senses between a formula and the one before it, or if there are none, those up to the next."""
     k = clause.tokens.index(token)
     for side in (reversed(clause.tokens[:k]), clause.tokens[k + 1 :]):
@@ -81,17 +81,17 @@ def leading_up(clause: Clause, token: Token) -> list[str]:
     return []
 
 
-def _is_subject(clause: Clause, token: Token) -> bool:
+def _is_subject(clause: Clause, token: ClausePart) -> bool:
     after = (each for each in clause.tokens[clause.tokens.index(token) + 1 :] if each.sense != "cue:be")
     return next((each.kind in ("property", "term", "marked", "unknown") for each in after), False)
 
 
-def _under(cues: Sequence[str], tokens: Iterable[Token], labels: Mapping[Part, str]) -> list[str]:
+def _under(cues: Sequence[str], tokens: Iterable[ClausePart], labels: Mapping[Part, str]) -> list[str]:
     governed = [token for token in tokens if token.cue in cues]
     return sorted({labels[t.part] if t.part else t.sense for t in governed if t.content or t.part in labels})
 
 
-def _premises(tokens: Sequence[Token]) -> list[str]:
+def _premises(tokens: Sequence[ClausePart]) -> list[str]:
     """The senses that are said to imply something."""
     return [each.sense for each, verb in pairwise(tokens) if each.content and verb.written in _IMPLYING]
 

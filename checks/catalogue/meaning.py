@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from checks.catalogue.clauses import Token
+from checks.catalogue.clauses import ClausePart
 from checks.catalogue.gists import Gist, gist
 from checks.catalogue.lexicon import senses
 from checks.catalogue.renaming import units
@@ -134,7 +134,7 @@ class Meaning:
         }
         return sorted(constants.intersection(name for clause in revision.new for name in clause.ranging))
 
-    def _is_gain(self, token: Token) -> bool:
+    def _is_gain(self, token: ClausePart) -> bool:
         if token.sense in _DENYING:
             return self.after[token.sense] > self.before[token.sense]
         if token.part:
@@ -153,14 +153,14 @@ class Meaning:
         ]
 
     @cached_property
-    def gained(self) -> list[Token]:
+    def gained(self) -> list[ClausePart]:
         """Formulas among them are those that nothing accounts for."""
         words = (token for token in self.restated.tokens if not token.part and token not in self.restated.explained)
         found = [token for token in (*words, *self.restated.free()) if self._is_gain(token)]
         return [token for token in found if not (token.sense.startswith(_WAIVING) and self._waived)]
 
     @cached_property
-    def restated_formulas(self) -> list[Token]:
+    def restated_formulas(self) -> list[ClausePart]:
         return [token for token in self.restated.free() if token not in self.gained]
 
     @cached_property
@@ -184,11 +184,11 @@ class Meaning:
         concerned = any(label in own and units(own[label].latex)[0] in named for label in self.dropped)
         return concerned and any(token.sense == "rider:waived" for token in self.restated.tokens)
 
-    def _declares(self, token: Token) -> bool:
+    def _declares(self, token: ClausePart) -> bool:
         r"""Whether it only says what kind of thing a symbol is, as `f:D\to\mathbb R` does."""
         return token.part is not None and token.part.tokens[-2:] == (r"\to", r"\mathbb R")
 
-    def narrows(self, token: Token) -> bool:
+    def narrows(self, token: ClausePart) -> bool:
         """Whether a gain is only a further hypothesis, a reason, or a name for something that is already there."""
         if part := token.part:
             hypotheses = [label for label in self.restated.revision.labels if label in self.restated.catalogue.assuming]

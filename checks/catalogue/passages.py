@@ -49,7 +49,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Word:
+class PassageWord:
     """A `stop` ends a sentence and a `pause` a clause. A `line` break before a capital may end one too.
 
     A property has its name as its `text`, and the author's own words for it as `written`.
@@ -62,7 +62,7 @@ class Word:
     written: str = ""
 
 
-Item = Word | Part
+Item = PassageWord | Part
 
 
 @dataclass
@@ -103,7 +103,7 @@ def _lexer(vocabulary: Mapping[str, str]) -> re.Pattern[str]:
     )
 
 
-def _words(prose: Prose, paragraph: int, lexer: re.Pattern[str], names: Sequence[str]) -> Iterator[Word]:
+def _words(prose: Prose, paragraph: int, lexer: re.Pattern[str], names: Sequence[str]) -> Iterator[PassageWord]:
     line, column_zero, scanned = prose.place.line, -prose.place.column, 0
     for match in lexer.finditer(prose.text):
         gap = prose.text[scanned : match.start()]
@@ -112,23 +112,25 @@ def _words(prose: Prose, paragraph: int, lexer: re.Pattern[str], names: Sequence
         scanned = match.start()
         place, group = Place(prose.place.file, line, match.start() - column_zero), match.lastgroup or ""
         if match[0][0].isupper() and "\n" in gap:
-            yield Word("line")
+            yield PassageWord("line")
         if group == "word":
-            yield Word("word", spelled(match[0]).replace(".", ""), place, paragraph)
+            yield PassageWord("word", spelled(match[0]).replace(".", ""), place, paragraph)
         elif group in ("label", "reference", "comma", "pause", "stop"):
-            yield Word(cast(Any, group), " ".join(match[group].split()), place, paragraph)
+            yield PassageWord(cast(Any, group), " ".join(match[group].split()), place, paragraph)
         elif group != "skipped":
-            yield Word("property", names[int(group[1:])], place, paragraph, spelled(match[0]))
+            yield PassageWord("property", names[int(group[1:])], place, paragraph, spelled(match[0]))
 
 
-def _opening(block: Block) -> Word | None:
+def _opening(block: Block) -> PassageWord | None:
     """What parts a block from the one before. A display, and the words that go on after one, continue a sentence."""
     first = next((p for p in block.pieces if isinstance(p, Formula) or (isinstance(p, Prose) and p.text.strip())), None)
     if first is None or (isinstance(first, Formula) and first.display):
         return None
     if block.kind == "heading":
-        return Word("heading", " ".join(p.text.strip() for p in block.pieces if isinstance(p, Prose)), first.place)
-    return Word("pause" if isinstance(first, Prose) and first.text.lstrip()[0].islower() else "stop")
+        return PassageWord(
+            "heading", " ".join(p.text.strip() for p in block.pieces if isinstance(p, Prose)), first.place
+        )
+    return PassageWord("pause" if isinstance(first, Prose) and first.text.lstrip()[0].islower() else "stop")
 
 
 def read_passage(document: Document, vocabulary: Mapping[str, str], aliases: Sequence[Alias] = ()) -> Passage:
@@ -152,7 +154,7 @@ def read_passage(document: Document, vocabulary: Mapping[str, str], aliases: Seq
                     items.append(Part(piece, start, end, latex, paragraph, len(items), tuple(pending)))
                 pending, last = [], piece.latex.rstrip()[-1:]
                 if piece.display or last in (".", ";"):
-                    items.append(Word("stop" if last == "." else "pause", place=piece.place))
-    items.append(Word("stop"))
+                    items.append(PassageWord("stop" if last == "." else "pause", place=piece.place))
+    items.append(PassageWord("stop"))
     passage.directives += pending
     return passage

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from checks.catalogue.claims import Catalogue
-from checks.catalogue.clauses import Clause, Token, written_words
+from checks.catalogue.clauses import Clause, ClausePart, written_words
 from checks.catalogue.lexicon import Phrases, listed
 from checks.language.tokens import spelling
 
@@ -34,7 +34,7 @@ class Unit:
     """A thing has the `formulas` that it may stand for."""
 
     letter: str
-    tokens: list[Token]
+    tokens: list[ClausePart]
     formulas: Sequence[str] = ()
 
 
@@ -43,10 +43,10 @@ class Stated:
     """A relation in LaTeX, and the tokens that state it."""
 
     latex: str
-    tokens: list[Token]
+    tokens: list[ClausePart]
 
 
-def _letter(token: Token) -> str:
+def _letter(token: ClausePart) -> str:
     if token.name in SIGNS and token.content:
         return "s"
     if token.name in _NUMBERS and token.content:
@@ -90,7 +90,7 @@ class Phrasing:
             units += [unit] if unit.letter else []
         return units
 
-    def subject(self, run: Sequence[Token]) -> Unit | None:
+    def subject(self, run: Sequence[ClausePart]) -> Unit | None:
         """What the properties are said of: the thing after them, unless they follow "is"."""
         inside = [k for k, unit in enumerate(self.units) if set(unit.tokens) & set(run)]
         if not inside or self.units[inside[0]].letter == "x":

@@ -11,7 +11,7 @@ from checks.catalogue.claims import Claim, Define, Scope, Show, Take, Use, label
 from checks.language.prose import unplaced
 from checks.language.tokens import canonical
 from checks.language.tree import Node, sym
-from checks.proof.steps import Abbreviation, Choice, Instance, Lemma, Premise, Step
+from checks.proof.steps import Abbreviation, ChosenConstant, Lemma, LemmaInstance, Premise, Step
 
 if TYPE_CHECKING:
     from checks.catalogue.compile import Compiler
@@ -28,11 +28,11 @@ def proof_steps(compiler: Compiler, claim: Claim, skipped: tuple[type[Exception]
         if isinstance(step, Show):
             return Lemma(term(step.formula), tuple(readable(step.by)))
         if isinstance(step, Take):
-            return Choice(canonical(step.constant), term(step.value))
+            return ChosenConstant(canonical(step.constant), term(step.value))
         step = Use(step) if isinstance(step, Claim) else step
         values = {canonical(name): term(value) for name, value in step.values.items()}
         if isinstance(step.source, Show):
-            return Instance(term(step.source.formula), values)
+            return LemmaInstance(term(step.source.formula), values)
         source = compiler.statement(step.source)
         source = replace(source, conclusion=unplaced(source.conclusion))
         defined = sorted(source.free & set(compiler.meanings(scope).definitions) - set(values))

@@ -9,8 +9,8 @@ from itertools import takewhile
 
 from checks.catalogue.binding import Binding
 from checks.catalogue.claims import NamedClass
-from checks.catalogue.clauses import Clause, Token
-from checks.catalogue.passages import Part, Word
+from checks.catalogue.clauses import Clause, ClausePart
+from checks.catalogue.passages import Part, PassageWord
 from checks.catalogue.phrases import Phrasing, glossary
 from checks.catalogue.renaming import units
 from checks.language import names
@@ -61,7 +61,7 @@ class Remark:
     about: NamedClass | None = None
 
 
-def _is_supposed(clause: Clause, token: Token) -> bool:
+def _is_supposed(clause: Clause, token: ClausePart) -> bool:
     """Whether the relation is a hypothesis or a definition: no verb of its own may part it from its cue."""
     part, before = token.part, clause.tokens[: clause.tokens.index(token)]
     assert part is not None
@@ -86,7 +86,7 @@ def declares(part: Part) -> bool:
     return symbols[1:2] in (["="], [":"], [r"\in"], [r"\sim"]) or len(_symbols([part.latex])) == 1 or len(symbols) == 3
 
 
-def _minimisers(phrasing: Phrasing) -> Iterator[tuple[str, list[Token]]]:
+def _minimisers(phrasing: Phrasing) -> Iterator[tuple[str, list[ClausePart]]]:
     r"""Definitions such as "let $\hat\beta$ minimise ...", in which the letter under the hat runs."""
     found = phrasing.units
     for k in range(1, len(found) - 1):
@@ -99,7 +99,7 @@ def _minimisers(phrasing: Phrasing) -> Iterator[tuple[str, list[Token]]]:
                 yield rf"{symbol.latex}=\operatorname{{argmin}}_{{{letter}}}\left({body}\right)", found[k].tokens
 
 
-def _properties(phrasing: Phrasing, context: Sequence[Clause]) -> Iterator[tuple[str, list[Token]]]:
+def _properties(phrasing: Phrasing, context: Sequence[Clause]) -> Iterator[tuple[str, list[ClausePart]]]:
     """What the words say of a class. "It" is the last class that was named."""
     earlier = context[: context.index(phrasing.clause)]
     last = [
@@ -121,7 +121,7 @@ def _properties(phrasing: Phrasing, context: Sequence[Clause]) -> Iterator[tuple
             )
 
 
-def _conditions(phrasing: Phrasing, part: Part) -> Iterator[tuple[str, list[Token]]]:
+def _conditions(phrasing: Phrasing, part: Part) -> Iterator[tuple[str, list[ClausePart]]]:
     """The glossary's relations that the clause supposes by name, as in "every admissible radius"."""
     tokens, symbols = phrasing.clause.tokens, _symbols([part.latex])
     for unit in (unit for unit in phrasing.units if not unit.tokens[0].part):
@@ -132,7 +132,7 @@ def _conditions(phrasing: Phrasing, part: Part) -> Iterator[tuple[str, list[Toke
             yield max(relations, key=lambda each: len(_symbols([each]) & symbols)), unit.tokens
 
 
-def _chance(clause: Clause) -> tuple[str, list[Token]]:
+def _chance(clause: Clause) -> tuple[str, list[ClausePart]]:
     """The bound in "with probability at least ...", with its sign."""
     tokens = [token for token in clause.tokens if token.content or token.part]
     for word, side, bound in zip(tokens, tokens[1:], tokens[2:], strict=False):
@@ -141,7 +141,7 @@ def _chance(clause: Clause) -> tuple[str, list[Token]]:
     return "", []
 
 
-def _unread(clause: Clause, read: set[Token], *, own: bool) -> Iterator[Token]:
+def _unread(clause: Clause, read: set[ClausePart], *, own: bool) -> Iterator[ClausePart]:
     """In the assertion's `own` sentence any property may be a condition. Elsewhere it takes a cue."""
     for k, token in enumerate(clause.tokens):
         phrase = takewhile(lambda each: each.kind != "comma", clause.tokens[k:])
@@ -180,7 +180,7 @@ def _name_class(remark: Remark, binding: Binding, context: Sequence[Clause]) -> 
 
 
 def _remark(binding: Binding, part: Part, context: Sequence[Clause], home: Clause) -> Remark:
-    remark, read, chance = Remark(part, part.latex), set[Token](), ""
+    remark, read, chance = Remark(part, part.latex), set[ClausePart](), ""
     ours = {own.tokens: label for label, own in binding.own.parts.items() if own.relation and own.tokens[5:]}
     for clause in context:
         phrasing = Phrasing(clause, glossary(binding.catalogue))
@@ -203,7 +203,7 @@ def _remark(binding: Binding, part: Part, context: Sequence[Clause], home: Claus
             bound, tokens = _chance(clause)
             chance, read = chance or bound, read | set(tokens)
         remark.ranging |= clause.ranging
-        references = (item for item in clause.items if isinstance(item, Word) and item.kind == "reference")
+        references = (item for item in clause.items if isinstance(item, PassageWord) and item.kind == "reference")
         remark.cited |= {item.text.lower() for item in references}
         remark.unread += [token.written for token in _unread(clause, read, own=clause.sentence == home.sentence)]
         remark.wary |= clause.sentence == home.sentence and any(

@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import product
 
 from checks.catalogue.claims import SLOT, Catalogue
-from checks.catalogue.clauses import Clause, Token
-from checks.catalogue.editions import Reference, reference
+from checks.catalogue.clauses import Clause, ClausePart
+from checks.catalogue.editions import OwnText, reference
 from checks.catalogue.gists import Gist
 from checks.catalogue.likeness import similarity
 from checks.catalogue.passages import Part
@@ -48,7 +48,7 @@ class Restatement:
     renaming: Renaming
     formulas: dict[str, str] = field(default_factory=dict)
     properties: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    explained: set[Token] = field(default_factory=set)
+    explained: set[ClausePart] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         if not self._in_place():
@@ -57,11 +57,11 @@ class Restatement:
         self._match_properties()
 
     @property
-    def own(self) -> Reference:
+    def own(self) -> OwnText:
         return reference(self.catalogue)
 
     @cached_property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> list[ClausePart]:
         return [token for clause in self.revision.new for token in clause.tokens]
 
     @cached_property
@@ -83,7 +83,7 @@ class Restatement:
     def spelled(self, part: Part) -> tuple[str, ...]:
         return renamed_tokens(part.latex.rstrip(" .,;"), self.renaming)
 
-    def free(self) -> list[Token]:
+    def free(self) -> list[ClausePart]:
         """The formulas that nothing accounts for."""
         bound = {*self.parts.values(), *self.taken}
         formulas = ((token, token.part) for token in self.tokens if token.part and token not in self.explained)
@@ -223,7 +223,9 @@ class Restatement:
         heads += [text.partition("_")[0] for text in texts if spelling(text)[1:3] in (("_", "i"), ("_", "1"))]
         return spelling(subject) in map(spelling, [*texts, *heads])
 
-    def _slot_of(self, token: Token, subject: Unit | None, slots: dict[str, tuple[str, ...]], fixed: set[str]) -> str:
+    def _slot_of(
+        self, token: ClausePart, subject: Unit | None, slots: dict[str, tuple[str, ...]], fixed: set[str]
+    ) -> str:
         if token.compares:
             following = next((each.part for each in self.tokens[self.tokens.index(token) :] if each.part), None)
             sides = (label for label in slots if self.parts.get(self.own.formula_after(label) or "") is following)
@@ -244,7 +246,7 @@ class Restatement:
         named = all(self.catalogue.subjects.get(label, "").startswith(("@", "\\math")) for label in had)
         return had[0] if len(had) == 1 and not (foreign and named) else ""
 
-    def _waiver(self, token: Token) -> Token | None:
+    def _waiver(self, token: ClausePart) -> ClausePart | None:
         """The words before a property that do without it, as in "not necessarily convex"."""
         before = (each for each in reversed(self.tokens[: self.tokens.index(token)]) if each.content or each.part)
         return next((each if each.sense == "rider:waived" else None for each in before), None)

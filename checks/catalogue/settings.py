@@ -31,7 +31,7 @@ _RANGE = re.compile(r".*(?:>|\\ge)0|.*\\in[(\[][\d./]+,[\d./]+[)\]]|0<[^<]+<[\d.
 
 
 @dataclass(frozen=True)
-class Setting:
+class Placement:
     """The scope at `depth` in a claim's context. `labels` has those of its own templates that count as well.
 
     The hypotheses at the labels `without` are left out. In a `pathwise` one, the noise is any vector.
@@ -90,7 +90,7 @@ def _positive(compiler: Compiler) -> set[str]:
     return {units(text)[0 if text.endswith(">0") else 2] for text in given if text.endswith(">0") or text[:2] == "0<"}
 
 
-def inherited(text: str, given: Sequence[str], setting: Setting, compiler: Compiler) -> tuple[Statement, set[str]]:
+def inherited(text: str, given: Sequence[str], setting: Placement, compiler: Compiler) -> tuple[Statement, set[str]]:
     """The statement, and the labels that it was read through. Raises ReadError or Unreadable."""
     outer, labels = setting.scope(compiler), set[str]()
     predicates = {each.predicate for each in compiler.catalogue.classes}
@@ -204,7 +204,7 @@ class Surroundings:
 
     def _fit(self, claim: Claim) -> tuple[float, ...]:
         """Less is better: symbols with no meaning there, then those that the text does not define, then distance."""
-        scope = Setting(claim.id, -2, tuple(labels_in(*claim.define))).scope(self.compiler)
+        scope = Placement(claim.id, -2, tuple(labels_in(*claim.define))).scope(self.compiler)
         facts, notation = self.compiler.meanings(scope).definitions, scope.notation
         found = [
             next((each for each in (name.whole, name.stem + r"_\cdot", name.stem) if each in notation), None)
@@ -252,7 +252,7 @@ class Surroundings:
         fewest = min((fit[0] for fit in fits.values()), default=0)
         return sorted((claim for claim in placed if fits[claim][0] == fewest), key=fits.__getitem__)
 
-    def settings(self, claim: Claim) -> tuple[Setting, Setting]:
+    def settings(self, claim: Claim) -> tuple[Placement, Placement]:
         """With only what is surely in force, and with all that may be."""
         depth = len(claim.scope.lineage()) - 1
         # An inner scope that fixes a symbol in a way of its own is about something narrower than the remark.
@@ -269,7 +269,7 @@ class Surroundings:
         ]
         defining = [each for each in claim.define if not self._is_reintroduced(each, claim.context)]
         own = tuple(dict.fromkeys(labels_in(*defining, *given))) if depth + 1 == len(claim.scope.lineage()) else ()
-        widest = Setting(claim.id, depth, own)
+        widest = Placement(claim.id, depth, own)
         return replace(widest, without=tuple(k for k in assuming if not self._in_force(k, claim))), widest
 
     def _is_reintroduced(self, definition: str | Define, scope: Scope) -> bool:
@@ -288,7 +288,7 @@ class Surroundings:
         fixing = any(self._is_reintroduced(each, scope) for each in scope.define)
         return fixing or any(self.compiler.name(each, scope) in quantified for each in unlabelled)
 
-    def lenders(self, statement: Statement, setting: Setting) -> Iterator[Claim]:
+    def lenders(self, statement: Statement, setting: Placement) -> Iterator[Claim]:
         """The claims whose models may give the statement's symbols their values, one for each set of models."""
         own, catalogue = self.compiler.original, self.binding.catalogue
         if (about := self.remark.about) and about.predicate in statement.free:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from checks.catalogue.claims import Catalogue
-from checks.catalogue.clauses import Clause, Token, clauses
+from checks.catalogue.clauses import Clause, ClausePart, clauses
 from checks.catalogue.editions import Edition, reference
 from checks.catalogue.gists import Gist, gist
 from checks.catalogue.meaning import Meaning
@@ -59,7 +59,7 @@ def _renamings(cut: Sequence[Clause], labels: Mapping[Part, str], by_label: Mapp
     return found
 
 
-def _is_telling(token: Token) -> bool:
+def _is_telling(token: ClausePart) -> bool:
     """Mathematics, or a word whose force we know. A relation is judged by itself."""
     return not token.part.relation if token.part else token.kind != "unknown" or not token.written.isascii()
 

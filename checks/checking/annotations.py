@@ -6,7 +6,7 @@ from itertools import islice
 
 from checks.catalogue.compile import Compiler
 from checks.catalogue.quoting import Unreadable
-from checks.catalogue.settings import Setting, Surroundings, inherited, is_plain
+from checks.catalogue.settings import Placement, Surroundings, inherited, is_plain
 from checks.checking.cases import Case, Variant, saved_reading
 from checks.errors import ReadError
 from checks.language.guesses import Source
@@ -19,7 +19,7 @@ from checks.running.tasks import Problem
 _OWNERS, _LENDERS = 6, 3
 
 
-def _in_own_symbols(statement: Statement, setting: Setting, compiler: Compiler) -> list[str]:
+def _in_own_symbols(statement: Statement, setting: Placement, compiler: Compiler) -> list[str]:
     """The hypotheses as the document has them, less those that a choice of values has made trivial."""
     stated = compiler.suppositions(setting.scope(compiler))
     said = {tree: words for trees, words in stated if {*trees} <= {*statement.hypotheses} for tree in trees}
@@ -27,7 +27,7 @@ def _in_own_symbols(statement: Statement, setting: Setting, compiler: Compiler) 
     return list(dict.fromkeys(said.get(each) or latex(each, statement.notation) for each in telling))
 
 
-def _case(case: Case, statement: Statement, setting: Setting, compiler: Compiler, problem: Problem) -> Case:
+def _case(case: Case, statement: Statement, setting: Placement, compiler: Compiler, problem: Problem) -> Case:
     origin = {
         "catalogue": compiler.catalogue.name,
         "reading": saved_reading(compiler, compiler.catalogue.by_id[setting.claim].labels),
@@ -45,7 +45,7 @@ def _case(case: Case, statement: Statement, setting: Setting, compiler: Compiler
     return Case(entry, problem, text=case.text, source=source)
 
 
-def _cases(case: Case, setting: Setting, around: Surroundings, source: str) -> Iterator[Case]:
+def _cases(case: Case, setting: Placement, around: Surroundings, source: str) -> Iterator[Case]:
     """One for each set of models. The first is also put to the prover."""
     remark, compiler = around.remark, around.compiler
     pathwise = replace(setting, pathwise=True)
@@ -58,7 +58,7 @@ def _cases(case: Case, setting: Setting, around: Surroundings, source: str) -> I
         yield replace(found, steps=None if k else ())
 
 
-def _doubt(statement: Statement, around: Surroundings, setting: Setting) -> str:
+def _doubt(statement: Statement, around: Surroundings, setting: Placement) -> str:
     """Why a failure might be ours. A comment says all that the author assumes."""
     remark = around.remark
     if remark.part.directives:

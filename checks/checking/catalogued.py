@@ -8,7 +8,7 @@ from typing import Any
 from checks.catalogue.binding import Binding
 from checks.catalogue.clauses import Clause
 from checks.catalogue.compile import Compiler
-from checks.catalogue.passages import Part, Word
+from checks.catalogue.passages import Part, PassageWord
 from checks.checking.cases import Case, as_written, catalogue_case
 from checks.documents.model import Place
 from checks.results import Entry, Finding
@@ -102,7 +102,7 @@ def _accepted(binding: Binding, cases: Sequence[Case]) -> Iterator[Finding]:
 
 
 def opening(clause: Clause) -> str:
-    words = [item.written or item.text if isinstance(item, Word) else f"${item.latex}$" for item in clause.items]
+    words = [item.written or item.text if isinstance(item, PassageWord) else f"${item.latex}$" for item in clause.items]
     return " ".join(words[:12]) + " ..." * (len(words) > 12)
 
 
@@ -144,7 +144,7 @@ def _citations(binding: Binding, cases: Sequence[Case]) -> None:
     for case in (case for case in cases if case.claim and case.claim.label in binding.wording.homes):
         assert case.claim is not None
         entry, items = case.entry, binding.wording.homes[case.claim.label].items
-        named = [item.text.lower() for item in items if isinstance(item, Word) and item.kind == "reference"]
+        named = [item.text.lower() for item in items if isinstance(item, PassageWord) and item.kind == "reference"]
         own = stated.get(frame.title.lower(), [])[:1] == [entry.id] if (frame := frames[entry.id]) else False
         for other in (
             *(stated[title][0] for title in named if title in stated),

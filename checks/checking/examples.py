@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class WorkOut:
-    """Its outcome has the steps of a `witness`, given as JSON. The other fields are those of a `Wording`."""
+    """Its outcome has the steps of a `witness`, given as JSON. The other fields are those of a `AsWritten`."""
 
     problem: Problem
     witness: str
@@ -30,11 +30,11 @@ class WorkOut:
     definitions: Mapping[str, Node]
 
     def run(self) -> Outcome:
-        from checks.search.worked.example import Wording, work_out
+        from checks.search.worked.example import AsWritten, work_out
 
         saved = json.loads(self.witness)
         model = next(model for model in self.problem.models() if model.name == saved["model"])
-        wording = Wording(self.reading, self.context, self.definitions)
+        wording = AsWritten(self.reading, self.context, self.definitions)
         return {"worked": work_out(self.problem.statement, model, saved, wording)}
 
 

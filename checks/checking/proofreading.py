@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from checks.catalogue.passages import Part, Passage, Word
+from checks.catalogue.passages import Part, Passage, PassageWord
 from checks.language import names
 from checks.language.pairing import brackets, outside
 from checks.language.tokens import tokenize
@@ -202,7 +202,9 @@ def _suspect(part: Part, k: int, message: str) -> Finding:
 def proofread(passage: Passage) -> Iterator[Finding]:
     """At most one for each formula. One with a comment is the author's to vouch for."""
     texts = {part: _Text(part.tokens) for part in passage.parts if not part.formula.fault}
-    habits = _Habits(list(texts.values()), " ".join(each.text for each in passage.items if isinstance(each, Word)))
+    habits = _Habits(
+        list(texts.values()), " ".join(each.text for each in passage.items if isinstance(each, PassageWord))
+    )
     for part, text in texts.items():
         slips = (slip for rule in _RULES for slip in rule(text, habits))
         if not part.directives and (slip := next(slips, None)):

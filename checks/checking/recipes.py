@@ -11,7 +11,7 @@ from checks.catalogue.claims import Claim, labels_in
 from checks.catalogue.compile import Compiler, Unreadable
 from checks.catalogue.editions import reference
 from checks.catalogue.loading import load_catalogue
-from checks.catalogue.settings import Setting, inherited
+from checks.catalogue.settings import Placement, inherited
 from checks.checking.cases import Case, restored_reading, saved_reading
 from checks.errors import ReadError
 from checks.language.notation import Notation
@@ -40,7 +40,7 @@ def rebuild(entry: Entry, origin: str) -> Case:
         return Case(entry, Problem(read_statement(source[STATEMENT], source["given"])), text=source[STATEMENT])
     compiler = _compiler(source, origin)
     if "scope" in source:
-        setting = Setting(*source["scope"])
+        setting = Placement(*source["scope"])
         statement, _ = inherited(source[STATEMENT], source["given"], setting, compiler)
         return Case(entry, Problem(statement, origin, source["host"], annotated=True), text=source[STATEMENT])
     claim = compiler.catalogue.by_id[entry.id]
@@ -54,7 +54,7 @@ def surrounding(case: Case) -> dict[str, Node]:
     source = case.entry.source
     if "catalogue" not in source or "scope" not in source or not case.problem:
         return case.definitions
-    compiler, setting = _compiler(source, case.problem.catalogue), Setting(*source["scope"])
+    compiler, setting = _compiler(source, case.problem.catalogue), Placement(*source["scope"])
     _, labels = inherited(source[STATEMENT], source["given"], setting, compiler)
     facts = compiler.meanings(setting.scope(compiler)).definitions
     return {

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from checks.documents import rows
 from checks.documents.model import Block, Directive, Document, FrameKind, Place, Prose, Reason, Style, Tag
-from checks.documents.nesting import Draft, Written, nested, words_of
+from checks.documents.nesting import Draft, MarkedBlock, nested, words_of
 from checks.documents.numbering import REFERENCE, Equation, Numbering, cited
-from checks.documents.paragraph import Item, Look, Math, Run, Setter, Words
+from checks.documents.paragraph import Item, Look, Math, Setter, StyledRun, Words
 from checks.documents.sources import Sources
 from checks.documents.text import DIRECTIVE, Text
 
@@ -39,7 +39,7 @@ class Builder:
         self.numbering = numbering
         self._sources, self._directives = sources, directives
         self._setter = Setter(sources)
-        self._written: list[Written] = []
+        self._written: list[MarkedBlock] = []
         self._items: list[Item] = []
         self._labels: list[str] = []
         self._level = self._groups = 0
@@ -64,7 +64,7 @@ class Builder:
             self._sources.require_text(text)
             if not (self._items and isinstance(words := self._items[-1], Words)):
                 self._items.append(words := Words())
-            words.runs.append(Run(text, look or self.look))
+            words.runs.append(StyledRun(text, look or self.look))
             self._has_content, self._after_head = True, False
 
     def literal(self, text: Text) -> None:
@@ -93,7 +93,7 @@ class Builder:
         runs = self._items[-1].runs if self._items and isinstance(self._items[-1], Words) else []
         while runs and runs[-1].text.chars[-1].isspace():
             text, look = runs.pop()
-            runs += [Run(text[: len(kept)], look)] if (kept := text.chars.rstrip()) else []
+            runs += [StyledRun(text[: len(kept)], look)] if (kept := text.chars.rstrip()) else []
         self.prose(command.becomes(" ◻"), Look())
 
     def directives(self, directives: Iterable[Directive]) -> None:
@@ -110,7 +110,7 @@ class Builder:
             return self.refer(body, reference["style"], reference["keys"])
         markers = [body.starts[marker.start()] for marker in MARKER.finditer(body.chars)][::-1]
         self._groups += 1
-        for chain in [rows.Chain([body.sub(MARKER).strip()], [])] if fault else rows.formulas(body):
+        for chain in [rows.RowGroup([body.sub(MARKER).strip()], [])] if fault else rows.formulas(body):
             if not (math := self._formula(chain, display, fault, equations)):
                 continue
             while markers and markers[-1] < math.text.starts[-1]:
@@ -120,7 +120,7 @@ class Builder:
         for marker in reversed(markers):
             self.directives(self._directives.get(marker, ()))
 
-    def _formula(self, chain: rows.Chain, display: bool, fault: str, equations: Sequence[Equation]) -> Math | None:
+    def _formula(self, chain: rows.RowGroup, display: bool, fault: str, equations: Sequence[Equation]) -> Math | None:
         if not (text := chain.text.sub(REFERENCE, self.numbering.names)):
             return None
         starts = chain.row_starts(text)
@@ -162,7 +162,7 @@ class Builder:
 
     def _write(self, block: Block) -> None:
         drafts = tuple(each.draft for each in self.opened if each.draft)
-        self._written.append(Written(block, drafts, self._labels, self._ruled))
+        self._written.append(MarkedBlock(block, drafts, self._labels, self._ruled))
         self._labels, self._ruled = [], False
 
     def label(self, name: str) -> None:

@@ -28,7 +28,7 @@ GOES_ON = re.compile(r"[A-Za-z]{2,} [A-Za-z]{2}")
 INNER_DOLLAR = re.compile(r"(?<!\\)\$")
 
 
-class Span(NamedTuple):
+class Delimited(NamedTuple):
     """A formula is `chars[start:end]`, and the text goes on at `after`."""
 
     start: int
@@ -38,7 +38,7 @@ class Span(NamedTuple):
     fault: str = ""
 
 
-def scan(chars: str, start: int, end: int, prose_start: int, prices: bool) -> Span | None:
+def scan(chars: str, start: int, end: int, prose_start: int, prices: bool) -> Delimited | None:
     """The formula that the delimiter `chars[start:end]` opens, or None if it is an ordinary character.
 
     With `prices`, a single dollar may be money. Prose has been read from `prose_start` up to the delimiter.
@@ -61,8 +61,8 @@ def scan(chars: str, start: int, end: int, prose_start: int, prices: bool) -> Sp
         after = None
     if after is None:
         fault = f"{opener} is never closed. Add {closer} at the end of the formula."
-        return Span(end if chars[end:stop].strip() else start, stop, stop, display, fault)
-    return Span(start, after, after, display) if environment else Span(end, stop, after, display)
+        return Delimited(end if chars[end:stop].strip() else start, stop, stop, display, fault)
+    return Delimited(start, after, after, display) if environment else Delimited(end, stop, after, display)
 
 
 def _closing(chars: str, at: int, opener: str, closer: str, display: bool) -> tuple[int, int | None]:
@@ -108,10 +108,10 @@ def _dollars_pair(chars: str, start: int, stop: int, after: int | None, prices: 
     return bool(symbolic) or not (wordy or body.endswith("(") or PRICE.match(f"{body}${following}"))
 
 
-def _never_opened(chars: str, start: int, end: int, prose_start: int) -> Span | None:
+def _never_opened(chars: str, start: int, end: int, prose_start: int) -> Delimited | None:
     """A closing delimiter straight after something that looks like mathematics."""
     word = chars[max(prose_start, start - 200) : start].rpartition(" ")[2].rpartition("\n")[2]
     closer = chars[start:end]
     if closer == "$" and not SYMBOL.search(word):
         return None
-    return Span(start - len(word), start if word else end, end, False, f"{closer} closes no formula. Open it.")
+    return Delimited(start - len(word), start if word else end, end, False, f"{closer} closes no formula. Open it.")

@@ -7,7 +7,7 @@ from typing import Any, get_args, get_type_hints
 from checks.documents.macros import DEFINITION, Macros
 from checks.documents.model import Directive
 from checks.documents.sources import Sources
-from checks.documents.text import CODE_BLOCK, CODE_SPAN, DIRECTIVE, EMPTY, SINGLE_TOKEN, Cursor, Text
+from checks.documents.text import CODE_BLOCK, CODE_SPAN, DIRECTIVE, EMPTY, SINGLE_TOKEN, Scanner, Text
 
 VERBS: tuple[Any, ...] = get_args(get_type_hints(Directive)["verb"])
 NEEDS = dict.fromkeys(["given", "assume"], "hypotheses, separated by semicolons") | {"alias": "two names, as in A = B"}
@@ -89,7 +89,7 @@ class Expander:
         directives = []
         for address, end in zip(addresses, [*(later.start() for later in addresses[1:]), len(comment)], strict=True):
             head = comment[address.start() + address[0].lower().index("l") : address.end()]
-            cursor = Cursor(comment[address.end() : end])
+            cursor = Scanner(comment[address.end() : end])
             verb = (cursor.take(VERB) or EMPTY).chars
             argument = self.formula(cursor.text[cursor.at :]).chars.strip()
             if verb not in VERBS or not address[0].endswith(":"):
@@ -102,7 +102,7 @@ class Expander:
         return directives
 
     def _run(self, text: Text, whole_file: bool) -> Text:
-        cursor, parts, copied = Cursor(text), [], 0
+        cursor, parts, copied = Scanner(text), [], 0
         while True:
             text = cursor.text
             match = TOKEN.search(text.chars, cursor.at)
@@ -121,7 +121,7 @@ class Expander:
                 parts += [text[copied : match.start()], replacement]
             copied = cursor.at
 
-    def _command(self, match: re.Match[str], cursor: Cursor) -> Text | None:
+    def _command(self, match: re.Match[str], cursor: Scanner) -> Text | None:
         """What takes the place of a token, or None if it stays."""
         name, text = match[0], cursor.text
         if macro := self.macros.table.get(name):
@@ -158,9 +158,9 @@ class Expander:
             return None
         return EMPTY
 
-    def _note_arguments(self, arity: int, cursor: Cursor) -> None:
+    def _note_arguments(self, arity: int, cursor: Scanner) -> None:
         """Remember which of the next arguments are single tokens, to put braces round their expansions."""
-        ahead = Cursor(cursor.text, cursor.at)
+        ahead = Scanner(cursor.text, cursor.at)
         for _ in range(arity):
             if token := ahead.take(SINGLE_TOKEN):
                 if token.chars in self.macros.table:
@@ -168,7 +168,7 @@ class Expander:
             elif brace := ahead.take(OPENING_BRACE):
                 ahead.at = ahead.text.partners.get(ahead.at - len(brace), ahead.at) + 1
 
-    def _skip_branch(self, opening: Text, cursor: Cursor) -> str:
+    def _skip_branch(self, opening: Text, cursor: Scanner) -> str:
         r"""Move past the matching \else or \fi, and say which it was."""
         depth = 0
         for match in TOKEN.finditer(cursor.text.chars, cursor.at):
@@ -178,7 +178,7 @@ class Expander:
             depth += bool(match[0] in self._switches or CONDITIONAL.fullmatch(match[0])) - (match[0] == r"\fi")
         raise self._sources.error(opening, rf"nothing ends this {opening.chars}. Add \fi.")
 
-    def _file_command(self, match: re.Match[str], cursor: Cursor) -> Text | None:
+    def _file_command(self, match: re.Match[str], cursor: Scanner) -> Text | None:
         """Follow groups, and give the text of an included file."""
         name = match[0]
         if name in (r"\documentclass", r"\begin{document}"):
@@ -194,7 +194,7 @@ class Expander:
             self.macros.leave_group()
         return None
 
-    def _include(self, command: Text, cursor: Cursor) -> Text:
+    def _include(self, command: Text, cursor: Scanner) -> Text:
         package = command.chars in (r"\usepackage", r"\RequirePackage")
         cursor.option()
         argument = cursor.take(BARE_NAME) or cursor.argument() or EMPTY

@@ -12,7 +12,7 @@ from checks.documents.nesting import KINDS
 from checks.documents.numbering import REFERENCE, THEOREMS, Numbering
 from checks.documents.projects import apply_settings, define_all
 from checks.documents.sources import MAX_NESTING, Sources
-from checks.documents.text import DIRECTIVE, EMPTY, Cursor, Text
+from checks.documents.text import DIRECTIVE, EMPTY, Scanner, Text
 
 ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
 ATTRIBUTES = r"""(?>(?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*)"""
@@ -125,7 +125,7 @@ class HtmlReader:
         self.out.prose(_decode(self.text.group(match)))
 
     def _definition(self, match: re.Match[str]) -> None:
-        cursor = Cursor(self.text, self.at)
+        cursor = Scanner(self.text, self.at)
         self.expander.macros.define(match[0], cursor)
         self.at = cursor.at
 

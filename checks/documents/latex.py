@@ -12,7 +12,7 @@ from checks.documents.nesting import KINDS
 from checks.documents.numbering import MAX_NAME, REFERENCE, THEOREMS, Numbering
 from checks.documents.paragraph import Look
 from checks.documents.sources import MAX_NESTING, Sources
-from checks.documents.text import CODE_BLOCK, CODE_SPAN, DIRECTIVE, EMPTY, Cursor, Text
+from checks.documents.text import CODE_BLOCK, CODE_SPAN, DIRECTIVE, EMPTY, Scanner, Text
 
 TOKEN = re.compile(
     rf"(?=[\\$\n{{}}~&`'\x01-\x03-])(?:(?P<math>{DELIMITER})|(?P<reference>{REFERENCE.pattern})"
@@ -77,7 +77,7 @@ class LatexReader:
         self._depth += 1
         if text and self._depth > MAX_NESTING:
             raise self._sources.error(text, f"titles are nested past the limit of {MAX_NESTING} levels.")
-        cursor = Cursor(text)
+        cursor = Scanner(text)
         while match := (PREAMBLE_TOKEN if self._in_preamble else TOKEN).search(text.chars, cursor.at):
             start, cursor.at = cursor.at, match.end()
             if match.lastgroup == "math":
@@ -106,7 +106,7 @@ class LatexReader:
             self.out.prose(text[cursor.at :])
         self._depth -= 1
 
-    def _math(self, match: re.Match[str], prose_start: int, cursor: Cursor) -> None:
+    def _math(self, match: re.Match[str], prose_start: int, cursor: Scanner) -> None:
         text = cursor.text
         span = scan(text.chars, match.start(), match.end(), prose_start, prices=False)
         assert span, "only a price is not mathematics"
@@ -127,7 +127,7 @@ class LatexReader:
         elif self._looks:
             self.out.look = self._looks.pop()
 
-    def _style(self, name: str, cursor: Cursor) -> None:
+    def _style(self, name: str, cursor: Scanner) -> None:
         outer = self.out.look
         if name == "href":
             address = cursor.take(ADDRESS)
@@ -140,14 +140,14 @@ class LatexReader:
             braced = cursor.text.chars.startswith("{", cursor.at)
             self._next_look, self.out.look = self.out.look if braced else None, outer
 
-    def _cell(self, table: Open, token: Text, cursor: Cursor, new_row: bool = False) -> None:
+    def _cell(self, table: Open, token: Text, cursor: Scanner, new_row: bool = False) -> None:
         self.out.cell(table, token, new_row)
         cursor.take(tables.RULES)
         spans = cursor.text.chars.startswith(r"\multicolumn", cursor.at)
         if table.style[table.column - 1 : table.column] == "m" and not spans:
             self.out.math(tables.cell(cursor), display=False)
 
-    def _item(self, token: Text, cursor: Cursor) -> None:
+    def _item(self, token: Text, cursor: Scanner) -> None:
         self.out.end_block()
         own = cursor.option()
         if within := next((each for each in reversed(self.out.opened) if each.style in ("list", "numbers")), None):
@@ -159,7 +159,7 @@ class LatexReader:
                 self.numbering.current = "Item", str(within.row)
         self._walk(own or EMPTY)
 
-    def _command(self, name: str, token: Text, cursor: Cursor) -> None:
+    def _command(self, name: str, token: Text, cursor: Scanner) -> None:
         if name in SYMBOLS:
             self.out.prose(token.becomes(SYMBOLS[name]))
         elif name in ACCENTS:
@@ -200,7 +200,7 @@ class LatexReader:
         else:
             self._setting(name, cursor)
 
-    def _setting(self, name: str, cursor: Cursor) -> None:
+    def _setting(self, name: str, cursor: Scanner) -> None:
         """A command that prints nothing. Of one that we do not know, the arguments are read as prose."""
         numbering = self.numbering
         if name == "label":
@@ -256,7 +256,7 @@ class LatexReader:
         if parent:
             self.numbering.within[counter] = parent
 
-    def _section(self, name: str, token: Text, cursor: Cursor) -> None:
+    def _section(self, name: str, token: Text, cursor: Scanner) -> None:
         starred = cursor.star()
         cursor.option()
         self.out.start_heading(LEVELS[name])
@@ -269,7 +269,7 @@ class LatexReader:
         self._walk(cursor.argument() or EMPTY)
         self.out.end_block()
 
-    def _begin(self, environment: str, token: Text, cursor: Cursor) -> None:
+    def _begin(self, environment: str, token: Text, cursor: Scanner) -> None:
         self._in_preamble = False
         self.out.end_block()
         if environment.rstrip("*") == "restatable":
@@ -291,7 +291,7 @@ class LatexReader:
             self.out.open(environment, token).style = "numbers" if "enum" in environment else "list"
             _skip_arguments(environment, cursor)
 
-    def _theorem(self, environment: str, token: Text, cursor: Cursor) -> None:
+    def _theorem(self, environment: str, token: Text, cursor: Scanner) -> None:
         name, counter = self._theorems.get(environment) or (self._theorems[environment.rstrip("*")][0], "")
         title = f"{name} {self.numbering.step(counter, name)}" if counter else name
         known = [*name.lower().split()[::-1], THEOREMS.get(environment.rstrip("*"), "").lower()]
@@ -316,13 +316,13 @@ class LatexReader:
         self.out.close(environment)
 
 
-def _skip_options(cursor: Cursor) -> None:
+def _skip_options(cursor: Scanner) -> None:
     cursor.star()
     while cursor.option() is not None:
         pass
 
 
-def _skip_arguments(name: str, cursor: Cursor) -> None:
+def _skip_arguments(name: str, cursor: Scanner) -> None:
     _skip_options(cursor)
     for _ in range(SILENT.get(name, 0)):
         cursor.argument()

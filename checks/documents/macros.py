@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from checks.documents.sources import Sources
-from checks.documents.text import EMPTY, Cursor, Text, group_pattern
+from checks.documents.text import EMPTY, Scanner, Text, group_pattern
 
 # Each expansion costs its length and an overhead, so that empty macros are not free.
 OVERHEAD = 20
@@ -60,7 +60,7 @@ class Macros:
         while self._shadowed and self._shadowed[-1][0] > self._depth:
             _, name, self.table[name] = self._shadowed.pop()
 
-    def define(self, command: str, cursor: Cursor) -> None:
+    def define(self, command: str, cursor: Scanner) -> None:
         """Read the definition that follows `command`, a match of DEFINITION."""
         star = "*" * cursor.star()
         name = cursor.word()
@@ -105,7 +105,7 @@ class Macros:
             self._shadowed.append((self._depth, name, self.table.get(name)))
         self.table[name] = None if macro is None or PROGRAM.search(macro.body) else macro
 
-    def expand(self, macro: Macro, name: Text, cursor: Cursor) -> Text | None:
+    def expand(self, macro: Macro, name: Text, cursor: Scanner) -> Text | None:
         """The replacement of one use, whose arguments follow at `cursor`. None if they do not."""
         if cursor.depth == 0:
             self._cost_before_use = self._cost
@@ -151,10 +151,10 @@ class Macros:
             raise self._sources.error(name, cause)
 
 
-def _body(cursor: Cursor) -> str:
+def _body(cursor: Scanner) -> str:
     return (cursor.argument() or EMPTY).chars
 
 
-def _arity(cursor: Cursor) -> int:
+def _arity(cursor: Scanner) -> int:
     count = (cursor.option() or EMPTY).chars.strip()
     return int(count) if re.fullmatch("[0-9]", count) else 0

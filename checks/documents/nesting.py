@@ -53,7 +53,7 @@ class Draft:
     marked: bool = True
 
 
-class Written(NamedTuple):
+class MarkedBlock(NamedTuple):
     """A block, the frames that the markup puts round it, its anchors, and whether a rule stands before it."""
 
     block: Block
@@ -87,7 +87,7 @@ class _Nesting:
         self._titled: dict[str, Draft] = {}
         self._unproved: list[Draft] = []
 
-    def path(self, written: Written) -> list[Draft]:
+    def path(self, written: MarkedBlock) -> list[Draft]:
         block, stack = written.block, self.stack
         del stack[next((k for k, d in enumerate(stack) if d.marked and d not in written.drafts), len(stack)) :]
         fresh = [draft for draft in written.drafts if draft not in stack]
@@ -195,7 +195,7 @@ def _titles(blocks: Sequence[Block], paths: Sequence[list[Draft]]) -> Iterator[s
         yield "after " * (paragraphs[named] > 2) + named.title
 
 
-def nested(written: Sequence[Written]) -> tuple[Block, ...]:
+def nested(written: Sequence[MarkedBlock]) -> tuple[Block, ...]:
     """The blocks, each with its path."""
     nesting = _Nesting()
     paths = [nesting.path(each) for each in written]

@@ -36,7 +36,7 @@ class Look(NamedTuple):
     link: bool = False
 
 
-class Run(NamedTuple):
+class StyledRun(NamedTuple):
     text: Text
     look: Look
 
@@ -54,7 +54,7 @@ class Math:
 
 @dataclass
 class Words:
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StyledRun] = field(default_factory=list)
 
 
 Item = Words | Math | Directive
@@ -66,7 +66,7 @@ def _inline(item: Item | None) -> Math | None:
 
 def _take(words: Words, pattern: re.Pattern[str], at_end: bool = False) -> Text | None:
     """Remove what matches at one end of the words. Code and the numbers of references are not mathematics."""
-    runs: list[Run] = []
+    runs: list[StyledRun] = []
     for run in words.runs[:-9:-1] if at_end else words.runs[:8]:
         if run.look.target or "code" in run.look.styles:
             break
@@ -78,7 +78,7 @@ def _take(words: Words, pattern: re.Pattern[str], at_end: bool = False) -> Text 
     while left > 0:
         run = words.runs.pop(side)
         if len(run.text) > left:
-            rest = Run(run.text[:-left] if at_end else run.text[left:], run.look)
+            rest = StyledRun(run.text[:-left] if at_end else run.text[left:], run.look)
             words.runs.insert(len(words.runs) if at_end else 0, rest)
         left -= len(run.text)
     return text.group(match)

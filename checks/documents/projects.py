@@ -6,7 +6,7 @@ from typing import Any
 
 from checks.documents.macros import DEFINITION, Macro, Macros
 from checks.documents.sources import PROJECT, Sources
-from checks.documents.text import Cursor, Text
+from checks.documents.text import Scanner, Text
 
 SETTINGS = (*PROJECT, "_metadata.yml", "_metadata.yaml")
 INCLUDES = re.compile(r"include-(?:in-header|before(?:-body)?)|header-includes|in_header|before_body|metadata-files")
@@ -21,7 +21,7 @@ MAX_SETTINGS = 10_000
 
 
 def define_all(text: Text, macros: Macros) -> None:
-    cursor = Cursor(text)
+    cursor = Scanner(text)
     while match := DEFINES.search(text.chars, cursor.at):
         cursor.at = match.end()
         if match[0][0] == "\\" and match[0] != r"\%":

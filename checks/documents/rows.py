@@ -64,14 +64,14 @@ FONTS = re.compile(r"\\(?:text[a-z]*|mathrm|mbox|rm|tiny|small|scriptsize|mathcl
 SPLIT_BRACKET = re.compile(r"\\right\.(?>(?:\s|\\q?quad|\\[,;!]|\{\})*)\\left\.")
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     text: Text
     # Whether it begins right of an alignment mark, and whether its environment holds one formula only.
     indented: bool
     one_formula: bool
 
 
-class Chain(NamedTuple):
+class RowGroup(NamedTuple):
     """The rows of one formula, and the reasons beside them, each with the offset in the sources that it refers to."""
 
     rows: list[Text]
@@ -95,13 +95,13 @@ class Chain(NamedTuple):
         return [(max(bisect_right(reached, start) - 1, 0), words) for start, words in sorted(self.reasons)]
 
 
-def formulas(body: Text) -> list[Chain]:
+def formulas(body: Text) -> list[RowGroup]:
     """The formulas in the body of a display or of inline mathematics, without labels, reasons and alignment marks."""
     reasons: list[tuple[int, str]] = []
     body = _undecorated(body, reasons)
     if not HAS_LAYOUT.search(body.chars):
-        return [Chain([_explained(_trim(body), reasons, step=False)], reasons)] if body.chars.strip() else []
-    chains: list[Chain] = []
+        return [RowGroup([_explained(_trim(body), reasons, step=False)], reasons)] if body.chars.strip() else []
+    chains: list[RowGroup] = []
     related, brackets = False, 0
     for row in _rows(body):
         text = _explained(row.text, [], step=True)
@@ -109,7 +109,7 @@ def formulas(body: Text) -> list[Chain]:
         relates = bool(HAS_RELATION.search(bare))
         previous = _explained(chains[-1].rows[-1], [], step=True).chars if chains else ""
         if not (chains and (brackets > 0 or _continues(previous, related, row, relates))):
-            chains.append(Chain([], []))
+            chains.append(RowGroup([], []))
             related, brackets = False, 0
         chains[-1].rows.append(row.text)
         related |= relates
@@ -171,7 +171,7 @@ def _as_prose(latex: str) -> str:
     return latex.replace(inner, f"${inner}$", 1) if inner.strip() and not REFERENCE.fullmatch(inner) else latex
 
 
-def _continues(previous: str, related: bool, row: Row, relates: bool) -> bool:
+def _continues(previous: str, related: bool, row: SourceRow, relates: bool) -> bool:
     """Whether `row` goes on from `previous`. The flags say whether the chain so far, and the row, hold a relation."""
     chars = row.text.chars
     if STARTS_WITH_RELATION.match(chars) or STARTS_WITH_CONDITION.match(chars) or ENDS_OPEN.search(previous[-40:]):
@@ -187,7 +187,7 @@ def _continues(previous: str, related: bool, row: Row, relates: bool) -> bool:
     return bool(STARTS_WITH_OPERATOR.match(chars)) or (related and not relates) or (row.indented and relates > related)
 
 
-def _rows(body: Text) -> list[Row]:
+def _rows(body: Text) -> list[SourceRow]:
     rows: list[list[list[Text]]] = [[[]]]
     # For each open brace or environment, whether it only lays out rows. Marks inside the others are theirs.
     opened: list[bool] = []
@@ -220,7 +220,7 @@ def _rows(body: Text) -> list[Row]:
     return [row for row in merged if not IS_PADDING(row.text.chars)]
 
 
-def _merge(cells: list[Text], one_formula: bool) -> Row:
+def _merge(cells: list[Text], one_formula: bool) -> SourceRow:
     r"""Join the cells of a row. A mark that parts two statements becomes \qquad."""
     parts: list[Text] = []
     related = False
@@ -233,7 +233,7 @@ def _merge(cells: list[Text], one_formula: bool) -> Row:
                 parts.append(cell[:1].becomes(r"\qquad "))
         parts.append(cell)
         related |= bool(HAS_RELATION.search(SCRIPT_OR_WORDS.sub("", cell.chars)))
-    return Row(_trim(Text.join(parts)), bool(len(cells) > 1 and IS_PADDING(cells[0].chars)), one_formula)
+    return SourceRow(_trim(Text.join(parts)), bool(len(cells) > 1 and IS_PADDING(cells[0].chars)), one_formula)
 
 
 def _trim(text: Text) -> Text:

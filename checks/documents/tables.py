@@ -2,7 +2,7 @@
 
 import re
 
-from checks.documents.text import EMPTY, Cursor, Text
+from checks.documents.text import EMPTY, Scanner, Text
 
 TABLES = {"tabular": 0, "tabular*": 1, "tabularx": 1, "tabulary": 1, "longtable": 0, "longtable*": 0}
 MAX_COLUMNS = 200
@@ -17,7 +17,7 @@ RULES = re.compile(
 
 def math_columns(specification: Text, types: dict[str, str], depth: int = 0) -> str:
     """A letter for each column: `m` if it is mathematics, and otherwise `t`. `types` has those defined so far."""
-    cursor, columns, math = Cursor(specification), "", False
+    cursor, columns, math = Scanner(specification), "", False
     while len(columns) < MAX_COLUMNS and depth < 4 and (letter := cursor.take(COLUMN)):
         if letter.chars == "*":
             count, repeated = cursor.word(), math_columns(cursor.argument() or EMPTY, types, depth + 1)
@@ -32,7 +32,7 @@ def math_columns(specification: Text, types: dict[str, str], depth: int = 0) -> 
     return columns[:MAX_COLUMNS]
 
 
-def cell(cursor: Cursor) -> Text:
+def cell(cursor: Scanner) -> Text:
     """Consume a cell up to the mark that ends it."""
     depth, start, end = 0, cursor.at, len(cursor.text)
     for match in CELL_TOKEN.finditer(cursor.text.chars, start):

@@ -96,7 +96,7 @@ EMPTY = Text.written_at("", 0)
 State = tuple[Text, int, int, "State | None"]
 
 
-class Cursor:
+class Scanner:
     """A position in a text. Pushed text is read first, then the reading goes on where it was."""
 
     def __init__(self, text: Text, at: int = 0) -> None:

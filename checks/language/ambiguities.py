@@ -43,7 +43,7 @@ def stronger_readings(texts: Sequence[str], types: Notation) -> Iterator[tuple[s
                     yield match[0], filled.replace("#", "".join(functions[:1]))
 
 
-def _subjects(clause: prose.Clause) -> list[Name]:
+def _subjects(clause: prose.Predication) -> list[Name]:
     items = prose.items(clause.subjects) if clause.description else ()
     return [name for item in items for name, _ in list(names_in(item))[:1]]
 

@@ -24,7 +24,7 @@ from checks.language.usage.calls import called, measures
 from checks.language.usage.letters import is_term, letter
 from checks.language.usage.randomness import events, lawless, under_norm
 from checks.language.usage.selections import selections
-from checks.language.writing import Writer
+from checks.language.writing import Unfolder
 
 Aliases = Mapping[str, tuple[str, Type]]
 
@@ -67,7 +67,7 @@ def read(text: str, types: Notation, aliases: Aliases) -> Node:
 
     tree = prose.read(text, {**types, **entries})
     if any(name.startswith(r"\overline") for name in tree.free):
-        tree = Writer(means({**types, **entries})).written(tree)[0]
+        tree = Unfolder(means({**types, **entries})).written(tree)[0]
     tree = rewrite(tree, entry) if listed else tree
     return substitute(tree, {alias: sym(owner) for alias, (owner, _) in aliases.items()})
 
@@ -261,7 +261,7 @@ def _is_selection(name: str, types: Notation) -> bool:
     return types.get(stem, REAL).kind in ARRAYS and any(types.get(each, REAL).kind == "set" for each in letters)
 
 
-def _is_of_function(clause: prose.Clause) -> bool:
+def _is_of_function(clause: prose.Predication) -> bool:
     """Then a prime on its subject is a derivative."""
     traits = clause.description.traits if clause.description else ()
     return letter(clause.subjects) in "fgh" or any(trait.words[0].subject == function() for trait in traits)

@@ -36,7 +36,7 @@ _CONNECTIVES = (r"\implies", r"\iff", r"\land", r"\lor")
 
 
 @dataclass(frozen=True)
-class Clause:
+class Predication:
     """`subjects` is a list of terms, or a relation about them. With no description it is a plain formula."""
 
     subjects: str
@@ -44,7 +44,7 @@ class Clause:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Worded:
     """`skeleton` has the slot `@k;` for the clauses at place k. The `asides` are conditions on all of it.
 
     With a `chance`, such as ("ge", "1-p"), it is an event whose probability stands so to that formula, at each of
@@ -52,12 +52,12 @@ class Sentence:
     """
 
     skeleton: str
-    parts: tuple[tuple[Clause, ...], ...] = ()
-    asides: tuple[Sentence, ...] = ()
+    parts: tuple[tuple[Predication, ...], ...] = ()
+    asides: tuple[Worded, ...] = ()
     chance: tuple[str, str] | None = None
     levels: str = ""
 
-    def clauses(self) -> Iterator[Clause]:
+    def clauses(self) -> Iterator[Predication]:
         yield from (clause for part in self.parts for clause in part)
         yield from (clause for aside in self.asides for clause in aside.clauses())
 
@@ -104,14 +104,14 @@ def _phrase(latex: str) -> str:
     return result
 
 
-def _clauses(subjects: str, phrase: str) -> Iterator[Clause]:
+def _clauses(subjects: str, phrase: str) -> Iterator[Predication]:
     listed = items(subjects)
     last = max((k for k, item in enumerate(listed) if is_relation(item)), default=-1)
     if 0 <= last < len(listed) - 1 and r"\ldots" not in (token.text for token in tokenize("".join(listed[last:]))):
-        yield Clause(",".join(listed[: last + 1]))
+        yield Predication(",".join(listed[: last + 1]))
         subjects = ",".join(listed[last + 1 :])
     following = next((match for match in _NEXT.finditer(phrase) if match[2] or is_relation(match[1])), None)
-    yield Clause(subjects, described(phrase[: following.start()] if following else phrase))
+    yield Predication(subjects, described(phrase[: following.start()] if following else phrase))
     if following:
         yield from _clauses(following[1], phrase[following.end() + len(following[1]) + 2 :])
 
@@ -125,7 +125,7 @@ def _opens_clause(match: re.Match[str], latex: str) -> bool:
     return bool(re.match(rf"[\s,]*{_VERB}", _said(match)) or (description.traits and not description.unknown))
 
 
-def _part(latex: str) -> tuple[Clause, ...]:
+def _part(latex: str) -> tuple[Predication, ...]:
     opening = next((match for match in _words(latex) if _opens_clause(match, latex)), None)
     if opening is None:
         return ()
@@ -144,7 +144,7 @@ def _quantified(latex: str) -> int:
     return 0 if is_formula(latex[colon : words[0].start()]) else colon
 
 
-def _likely(latex: str, words: re.Match[str], relation: str) -> Sentence:
+def _likely(latex: str, words: re.Match[str], relation: str) -> Worded:
     """The event stands before the words, or after the level that follows them."""
     after = [(start, end, text) for start, end, text in _top_level(latex) if start >= words.end()]
     signed = bool(after) and after[0][2] in (r"\ge", r"\le", ">", "<")
@@ -156,7 +156,7 @@ def _likely(latex: str, words: re.Match[str], relation: str) -> Sentence:
     return replace(sentence(event), chance=(relation, latex[first:last]))
 
 
-def _at_every_level(latex: str, words: re.Match[str]) -> Sentence | None:
+def _at_every_level(latex: str, words: re.Match[str]) -> Worded | None:
     """With "for all" just before the words on a chance, or at the end, and about the symbol of that chance."""
     for match in (each for each in _words(latex) if _FOR_ALL.fullmatch(_said(each))):
         first = match.start() < words.start()
@@ -172,9 +172,9 @@ def _at_every_level(latex: str, words: re.Match[str]) -> Sentence | None:
 
 
 @cache
-def sentence(latex: str) -> Sentence:
+def sentence(latex: str) -> Worded:
     if not _WORDS.search(latex):
-        return Sentence(latex)
+        return Worded(latex)
     for match in _words(latex):
         head, tail = latex[: match.start()], latex[match.end() :]
         if some := _SOME.fullmatch(_said(match)):
@@ -190,13 +190,13 @@ def sentence(latex: str) -> Sentence:
             return _at_every_level(latex, match) or _likely(latex, match, relation)
     signs = [(start, end) for start, end, text in _top_level(latex) if text in _CONNECTIVES]
     cuts = [(start, end) for start, end in signs if not _WORDS.match(latex, start)]
-    skeleton, parts = latex, list[tuple[Clause, ...]]()
+    skeleton, parts = latex, list[tuple[Predication, ...]]()
     for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(latex), 0)]):
         start += _quantified(latex[start:end])
         if clauses := _part(latex[start:end]):
             skeleton = skeleton[:start] + f"@{len(parts)};".ljust(end - start) + skeleton[end:]
             parts.append(clauses)
-    return Sentence(skeleton, tuple(parts))
+    return Worded(skeleton, tuple(parts))
 
 
 def read(latex: str, notation: Notation | None = None) -> Node:
@@ -204,7 +204,7 @@ def read(latex: str, notation: Notation | None = None) -> Node:
     return _read(sentence(latex), notation or {})
 
 
-def _read(whole: Sentence, notation: Notation) -> Node:
+def _read(whole: Worded, notation: Notation) -> Node:
     def filled(part: Node) -> Node:
         if part.op != "slot" or not part.text.isdecimal() or int(part.text) >= len(whole.parts):
             return part
@@ -231,7 +231,7 @@ def unplaced(tree: Node) -> Node:
     return rewrite(tree, lambda part: replace(part, span=None))
 
 
-def _meaning(clause: Clause, notation: Notation) -> Iterator[Node]:
+def _meaning(clause: Predication, notation: Notation) -> Iterator[Node]:
     if clause.description is None or is_formula(clause.subjects):
         yield (stated := parse(clause.subjects, notation))
         subjects = list(dict.fromkeys(_about(stated)))

@@ -18,7 +18,7 @@ from checks.language.normal import defined_name, solve_definition
 from checks.language.notation import REAL, Notation, Type
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, substitute, sym
-from checks.language.writing import Writer
+from checks.language.writing import Unfolder
 
 # Of what was said about one subject, the first stays, and so many of the latest.
 _VERSIONS = 8
@@ -136,8 +136,8 @@ class Scope:
         return bearing(self.about, mentions, kinds, first=first)
 
     @cached_property
-    def _writer(self) -> Writer:
-        return Writer({name: fact.body for name, fact in self.definitions.items()})
+    def _writer(self) -> Unfolder:
+        return Unfolder({name: fact.body for name, fact in self.definitions.items()})
 
     def written_out(self, tree: Node) -> Node:
         """With no defined symbol left. Raises ReadError if the definitions are circular, or the result too large."""

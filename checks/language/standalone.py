@@ -22,7 +22,7 @@ from checks.language.scope import Closure, Origin, Scope
 from checks.language.statement import Statement
 from checks.language.tokens import canonical
 from checks.language.tree import Node, conjuncts, node
-from checks.language.writing import Writer
+from checks.language.writing import Unfolder
 
 MAX_HYPOTHESES = 100
 _SYMMETRIC = re.compile(r"(.+)\\in\\mathbb S(?=[_^])(?:_(\+|\{\+\+\}))?\^(\w)(?:_(\+|\{\+\+\}))?")
@@ -112,7 +112,7 @@ def _definitions(
         if tree.op == "eq" and tree.args[0].op == "sym" and tree.args[0].text not in {*tree.args[1].free, *laws}
     }
     values = dict([*found.values(), *plain.values()])
-    writer, moved = Writer(values | laws), set[str]()
+    writer, moved = Unfolder(values | laws), set[str]()
     for part in (part for tree in (conclusion, *hypotheses) for part in tree.walk()):
         running = set(part.args[1].free if part.op == "derivative" else part.bound)
         inside = {each for name in part.free - running for each in writer.mentions(name)} if running else set()

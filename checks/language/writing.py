@@ -18,7 +18,7 @@ _TOO_LARGE = "the statement is too large once the definitions are written out"
 _MOST_LEVELS = 2 * MAX_DEPTH
 
 
-class Writer:
+class Unfolder:
     def __init__(self, values: Mapping[str, Node]) -> None:
         self.values = values
         self._known: dict[tuple[str, frozenset[str]], Written] = {}

@@ -64,7 +64,7 @@ def _wrapped(text: str) -> str:
     return text if _ATOM.fullmatch(text) else f"({text})"
 
 
-class _Writer:
+class _SymbolWriter:
     def __init__(self, latex: str) -> None:
         self.tokens = _TOKEN.findall(latex)[::-1]
 
@@ -173,7 +173,7 @@ def readable(latex: str) -> str:
     if len(latex) > _LONGEST or latex.count("{") > 100:
         return latex
     try:
-        return _NEEDLESS.sub("", " ".join(_Writer(latex.removesuffix(r"_\cdot")).until().split()))
+        return _NEEDLESS.sub("", " ".join(_SymbolWriter(latex.removesuffix(r"_\cdot")).until().split()))
     except (_NoPlainForm, RecursionError):
         return latex
 

@@ -8,22 +8,22 @@ from dataclasses import replace
 from checks.language.notation import REAL
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjunction, conjuncts, node, num, substitute, sym
-from checks.proof.algebra.terms import Table, Term, Unsupported
+from checks.proof.algebra.terms import Term, TermTable, Untranslatable
 from checks.proof.citing.automatic import cited
 from checks.proof.citing.constants import borrowed, settled
 from checks.proof.citing.premises import instance, lawful, random_symbols, with_new_symbols
 from checks.proof.probability.laws import with_laws
-from checks.proof.solver.context import EFFORT, GLANCE, Context, Fact
+from checks.proof.solver.context import EFFORT, GLANCE, Context, Known
 from checks.proof.solver.problem import ARITHMETIC, atoms_of
 from checks.proof.solver.smt import Exhausted, Solver
-from checks.proof.steps import Abbreviation, Choice, Instance, Lemma, Premise, Proof, Step, flattened
+from checks.proof.steps import Abbreviation, ChosenConstant, Lemma, LemmaInstance, Premise, Proof, Step, flattened
 from checks.proof.tactics.goals import Unshown, shown, tried, with_domain
 from checks.proof.translation.assumed import Assumed
 from checks.proof.translation.binding import INFINITY, OVER_OUTCOMES, differentiates, exposed
 from checks.proof.translation.explicit import explicit
 from checks.proof.translation.hypotheses import open_means
 from checks.proof.translation.reader import Reader
-from checks.proof.wording.writer import SOLVER, Writer
+from checks.proof.wording.writer import SOLVER, ProofWriter
 
 # The budget for the search behind one link, and behind one condition of a premise.
 LINK, CONDITION = 1_500_000, 250_000
@@ -41,12 +41,15 @@ class Attempt:
     """One proof, step by step. `fixed` symbols keep their values; a step holds for all values of its others."""
 
     def __init__(self, statement: Statement, steps: Sequence[Step]) -> None:
-        self.statement, self.steps = statement, [step for step in steps if not isinstance(step, Choice | Abbreviation)]
+        self.statement, self.steps = (
+            statement,
+            [step for step in steps if not isinstance(step, ChosenConstant | Abbreviation)],
+        )
         self.premises = [step for step in flattened(steps) if isinstance(step, Premise)]
-        self.choices = {step.constant: step.value for step in steps if isinstance(step, Choice)}
+        self.choices = {step.constant: step.value for step in steps if isinstance(step, ChosenConstant)}
         self.notation = with_new_symbols(statement, self.premises)
-        self.table = Table(dict(self.notation), self._random())
-        self.writer = Writer(statement, self.notation, [step for step in steps if isinstance(step, Abbreviation)])
+        self.table = TermTable(dict(self.notation), self._random())
+        self.writer = ProofWriter(statement, self.notation, [step for step in steps if isinstance(step, Abbreviation)])
         types = self.notation.values()
         self.fixed = statement.free.union(
             *(size.free for type in types for size in (*type.shape, *(type.item or REAL).shape))
@@ -56,7 +59,7 @@ class Attempt:
         self.methods: list[str] = []
         self.cites: list[str] = []
         self.assuming: list[str] = []
-        self.lemmas: dict[Node, tuple[Fact | None, int]] = {}
+        self.lemmas: dict[Node, tuple[Known | None, int]] = {}
         self.work = LINK
         self.restated: list[tuple[str, Node]] = []
         self.instances: list[str] = []
@@ -67,7 +70,7 @@ class Attempt:
             self._run()
         except Unshown as failure:
             obstacle = writer.unshown(failure.goal, failure.domain)
-        except Unsupported as reason:
+        except Untranslatable as reason:
             obstacle = f"the prover cannot follow this: {reason}"
         except (Exhausted, RecursionError):
             obstacle = "the prover ran out of budget"
@@ -114,7 +117,7 @@ class Attempt:
         statement, hypotheses = self.statement, self.hypotheses
         for hypothesis in conjuncts(node("and", *statement.hypotheses)):
             # The conditions that the prover puts on a derivative are sufficient, but do not follow from its existence.
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 hypotheses += [] if differentiates(hypothesis) else [self.read(hypothesis)]
         self.context = Context(Reader(self.table, Assumed(self.table, hypotheses)), Solver(LINK))
         hypotheses += self.context.reader.assumed.at_first(hypotheses)
@@ -145,7 +148,7 @@ class Attempt:
     def _constants(self, hypotheses: list[Node]) -> None:
         names, arguments = settled(self.statement, self.premises, self.choices)
         if any(self.table.type(name).kind != "real" or name in self.table.random for name in names):
-            raise Unsupported("a constant is not declared as a real number")
+            raise Untranslatable("a constant is not declared as a real number")
         self.fixed = self.fixed.union(names, arguments)
         self.context = self.context.assume(*(node("gt", sym(name), num(0)) for name in names))
         for name, owner in borrowed(self.statement, self.premises).items():
@@ -185,10 +188,10 @@ class Attempt:
                 self._premise(step)
             elif isinstance(step, Lemma):
                 self._lemma(step)
-            elif isinstance(step, Instance):
+            elif isinstance(step, LemmaInstance):
                 self._instance(step)
 
-    def _instance(self, step: Instance) -> None:
+    def _instance(self, step: LemmaInstance) -> None:
         fact, number = self.lemmas.get(step.formula, (None, 0))
         if fact not in self.context.general.facts or not set(fact.general if fact else ()).issuperset(step.values):
             self.remarks.append(f"{self.writer.said(step.formula)} is not there to be used at other values")
@@ -216,7 +219,7 @@ class Attempt:
             conditions, conclusion = instance(premise, values, self.context.reader)
             for formula in (*conditions, conclusion):
                 self.context.reader.holds(formula)
-        except Unsupported as reason:
+        except Untranslatable as reason:
             self.remarks.append(f"{premise.name} does not apply: {reason}")
             return
         general, pending = self.context.general, []
@@ -237,7 +240,7 @@ class Attempt:
         """Those that are hypotheses of the premise, in the form that its abbreviations fit."""
         holds, stated = self.context.reader.holds, {}
         for hypothesis in conjuncts(node("and", *premise.statement.hypotheses)) if conditions else ():
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 own = substitute(hypothesis, premise.values)
                 stated[holds(self.read(own))] = own
         return [stated.get(holds(condition), condition) for condition in conditions]
@@ -255,7 +258,7 @@ class Attempt:
             # What follows a failed lemma is likely to fail too.
             self.work = max(self.work // 2, CONDITION)
             self.remarks.append(f"in a lemma, {self.writer.unshown(failure.goal, failure.domain)}")
-        except Unsupported as reason:
+        except Untranslatable as reason:
             self.remarks.append(f"a lemma was skipped: {reason}")
         self.context, self.fixed = outside, fixed
         if links:

@@ -34,7 +34,7 @@ class Lemma:
 
 
 @dataclass(frozen=True)
-class Instance:
+class LemmaInstance:
     """An earlier lemma with steps of its own, at values of symbols that the statement does not fix."""
 
     formula: Node
@@ -42,7 +42,7 @@ class Instance:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenConstant:
     """The value that the proof gives to one of the statement's unspecified constants."""
 
     constant: str
@@ -58,7 +58,7 @@ class Abbreviation:
     authors: bool = True
 
 
-Step = Premise | Lemma | Instance | Choice | Abbreviation
+Step = Premise | Lemma | LemmaInstance | ChosenConstant | Abbreviation
 
 
 def flattened(steps: Sequence[Step]) -> Iterator[Step]:

@@ -12,7 +12,7 @@ from checks.language.facts import Fact
 from checks.language.parser import parse
 from checks.language.printer import latex
 from checks.language.tree import MIRRORED, Node, num, rewrite, size
-from checks.reading.cases import Case, Evidence, Support, Worlds
+from checks.reading.cases import Construal, Grounds, Suspicion, Worlds
 from checks.reading.certainty import closed
 from checks.reading.examples import witness
 from checks.reading.footprint import reached
@@ -20,7 +20,7 @@ from checks.reading.judging import Outcome
 from checks.reading.links import Link
 from checks.reading.relations import Side
 from checks.reading.scaling import Imbalance
-from checks.reading.screen.world import Unknown
+from checks.reading.screen.world import NoValue
 from checks.reading.setting import Guess
 from checks.reading.slips import Change
 
@@ -114,7 +114,7 @@ def _joined(texts: Sequence[str], sign: str) -> str:
     return " ".join(f"{texts[0]} {_SIGNS.get(sign, chr(92) + sign)} {texts[1]}".split())
 
 
-def _repair(link: Link, evidence: Evidence) -> tuple[str, int]:
+def _repair(link: Link, evidence: Suspicion) -> tuple[str, int]:
     if evidence.kind in ("reversed", "strict"):
         sign = MIRRORED[link.sign] if evidence.kind == "reversed" else "eq"
         return _joined([side.written for side in link.sides], sign), 0
@@ -136,7 +136,7 @@ def _unbalanced(link: Link, imbalance: Imbalance) -> Account:
     return Account(message=message, side=link.k + imbalance.k, offset=offset, repair=repair, witness=None)
 
 
-def _reason(evidence: Evidence) -> str:
+def _reason(evidence: Suspicion) -> str:
     """With # for the place of the other relation."""
     if evidence.change is None:
         return (
@@ -162,7 +162,7 @@ def _reason(evidence: Evidence) -> str:
     return f"{how}, {outcome}{_swap(change)}"
 
 
-def _copied(evidence: Evidence, worlds: Worlds) -> str:
+def _copied(evidence: Suspicion, worlds: Worlds) -> str:
     """A repair may only copy a slip from a definition that the other side rests on."""
     change, old = evidence.change, evidence.culprit.tree
     if not (change and change.path and old in evidence.case.relation.args):
@@ -170,7 +170,7 @@ def _copied(evidence: Evidence, worlds: Worlds) -> str:
     around = [(old, change.applied(old))]
     for k in change.path[:-1]:
         around.insert(0, (around[0][0].args[k], around[0][1].args[k]))
-    with suppress(Unknown):
+    with suppress(NoValue):
         facts = (each for each in worlds.gap(evidence.case, worlds.first).seen if isinstance(each, Fact))
         for fact in sorted(facts, key=lambda fact: (fact.step, fact.text)):
             parts = set(fact.body.walk()) if fact.kind == "definition" else set()
@@ -181,7 +181,7 @@ def _copied(evidence: Evidence, worlds: Worlds) -> str:
     return ""
 
 
-def _assumed(support: Support) -> list[str]:
+def _assumed(support: Grounds) -> list[str]:
     found = [fact.text for fact in support.case.setting.facts if fact.is_guessed and fact in support.seen]
     for guess in sorted(each for each in support.seen if isinstance(each, Guess) and each.trait == "definite"):
         found.append(rf"{re.sub(r'_+$', '_i', guess.name)}\succ0")
@@ -197,7 +197,7 @@ def _mended_relation(outcome: Outcome) -> Node | None:
     return case.relation.with_args(change.applied(side) if side == old else side for side in case.relation.args)
 
 
-def _restated(link: Link, case: Case) -> tuple[str, str] | None:
+def _restated(link: Link, case: Construal) -> tuple[str, str] | None:
     """If one side is taken from another equation: the words for a witness, and those that stand in for a witness."""
     pairs = zip(("left", "right"), link.sides, case.relation.args, strict=False)
     name, own, taken = next(((name, side, arg) for name, side, arg in pairs if side.tree != arg), ("", None, None))

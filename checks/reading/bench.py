@@ -17,12 +17,12 @@ from checks.language.laws.formulas import rivals
 from checks.language.scope import Scope
 from checks.language.tree import RELATIONS, Node, node, num
 from checks.reading import NEAR
-from checks.reading.cases import Case, Support, Worlds
+from checks.reading.cases import Construal, Grounds, Worlds
 from checks.reading.links import Link
 from checks.reading.screen.compare import Gap, admitted, pushed
 from checks.reading.screen.deck import Deal
 from checks.reading.screen.symbols import FURTHER
-from checks.reading.screen.world import INTEGRAL, JOINT, KINK, Drawn, Unknown
+from checks.reading.screen.world import INTEGRAL, JOINT, KINK, Drawn, NoValue
 from checks.reading.setting import Setting, Types
 from checks.reading.terms import letter
 from checks.reading.traits import infer_types
@@ -58,7 +58,7 @@ class Bench:
 
     def __init__(self, link: Link, worlds: Worlds) -> None:
         self.link, self.worlds = link, worlds
-        self.trouble: Unknown | None = None
+        self.trouble: NoValue | None = None
 
     @cached_property
     def scope(self) -> Scope:
@@ -174,16 +174,16 @@ class Bench:
     def restatements(self, head: Node) -> list[Fact]:
         return [fact for fact in self.scope.equations(head) if fact.head == head][:5]
 
-    def cases(self, op: str, left: Sequence[Node], right: Sequence[Node]) -> Iterator[Case]:
+    def cases(self, op: str, left: Sequence[Node], right: Sequence[Node]) -> Iterator[Construal]:
         for types in self.types():
             for a, b, fact in self.pairs(left, right):
                 for setting in self.settings((a, b), types, far=op == "eq"):
-                    yield from self._variants(Case(node(op, a, b), setting, fact))
+                    yield from self._variants(Construal(node(op, a, b), setting, fact))
 
-    def _variants(self, case: Case) -> Iterator[Case]:
+    def _variants(self, case: Construal) -> Iterator[Construal]:
         try:
             seen = self.worlds.gap(case, self.worlds.first).seen
-        except Unknown as error:
+        except NoValue as error:
             self.trouble = self.trouble or error
             return
         yield case
@@ -203,10 +203,10 @@ class Bench:
         return [fact for fact in self.earlier if slots(fact.body) & named][:_NEAR_PREMISES]
 
     @cached_property
-    def following(self) -> list[Case]:
+    def following(self) -> list[Construal]:
         """The cases in which one or two earlier relations are tight."""
         op, left, right = self.link.compared
-        relation, found = node(op, left[0], right[0]), list[Case]()
+        relation, found = node(op, left[0], right[0]), list[Construal]()
         premises = [fact for fact in self.premises(relation) if op != "eq" or fact.body.op == "eq"]
         premises = [
             fact
@@ -216,7 +216,9 @@ class Bench:
         for chosen in (*((fact,) for fact in premises), *combinations(premises[:3], 2)):
             trees = [relation, *(fact.body for fact in chosen)]
             for types in self._typings(tuple(trees[1:])):
-                cases = [Case(relation, setting, premises=chosen) for setting in islice(self.settings(trees, types), 3)]
+                cases = [
+                    Construal(relation, setting, premises=chosen) for setting in islice(self.settings(trees, types), 3)
+                ]
                 if (fitting := [(case, self._may_follow(case)) for case in cases])[0][1] is not None:
                     found += [case for case, may in fitting if may]
                     break
@@ -226,13 +228,13 @@ class Bench:
         yield self.link.section.types
         yield self.typing([*self.link.parsed.relations, *premises], None, declared=False)
 
-    def met(self, case: Case) -> list[set[object]]:
-        """What each side meets. Raises Unknown."""
+    def met(self, case: Construal) -> list[set[object]]:
+        """What each side meets. Raises NoValue."""
         world = self.worlds.of(case.setting, self.worlds.first, ())
         assert world is not None
         return [world.measure(side)[1] for side in case.relation.args]
 
-    def drawn(self, case: Case) -> list[set[str]]:
+    def drawn(self, case: Construal) -> list[set[str]]:
         """For each side, the names of the numbers that it rests on."""
         return [
             {each.key[0].removesuffix("'1").removesuffix("''2") for each in seen if _is_named(each)}
@@ -251,14 +253,14 @@ class Bench:
             size < 8 and names & side.free for side in sides for size in [len(list(side.walk()))] if side.op != "apply"
         )
 
-    def _may_follow(self, case: Case) -> bool | None:
+    def _may_follow(self, case: Construal) -> bool | None:
         """Whatever only one side rests on has to be tied by a premise, and no premise may bring in much else.
 
         None if they have no values.
         """
-        with suppress(Unknown):
+        with suppress(NoValue):
             left, right = self.drawn(case)
-            tied = [self.drawn(Case(fact.body, case.setting)) for fact in case.premises]
+            tied = [self.drawn(Construal(fact.body, case.setting)) for fact in case.premises]
             whole = [a | b for a, b in tied]
             covered = len((left ^ right).difference(*whole)) <= (len(tied) == 1)
             needless = len(tied) > 1 and any(
@@ -286,18 +288,18 @@ class Bench:
         ]
         return [fact for fact in found if slots(fact.body) & named][-6:]
 
-    def fails(self, case: Case) -> Gap | None:
+    def fails(self, case: Construal) -> Gap | None:
         """The sides, if they differ on nearly all ordinary instances."""
-        with suppress(Unknown):
+        with suppress(NoValue):
             found = self.worlds.gap(case, self.worlds.first)
             if found.valid.sum() >= 3 and found.tied[found.valid].mean() < 0.25:
                 return found
         return None
 
-    def agrees(self, case: Case) -> Support | None:
+    def agrees(self, case: Construal) -> Grounds | None:
         """Whether the sides are equal on two batches, where the conditions hold."""
         count, seen = 0, set[object]()
-        with suppress(Unknown):
+        with suppress(NoValue):
             for deal in (self.worlds.first, self.worlds.second):
                 found = self.worlds.gap(case, deal)
                 if found.valid.sum() < 2 and not case.premises:
@@ -311,40 +313,40 @@ class Bench:
                 idle = (KINK in found.seen or case.relation.op != "eq") and not found.against_zero
                 blank = (np.abs(found.left) < 1e-14).all(axis=(-2, -1)) & idle
                 count, seen = count + int((valid & ~blank).sum()), seen | found.seen
-            return Support(case, seen, count) if count >= 3 and not self._is_accident(case) else None
+            return Grounds(case, seen, count) if count >= 3 and not self._is_accident(case) else None
         return None
 
-    def needs_signs(self, case: Case) -> bool:
+    def needs_signs(self, case: Construal) -> bool:
         """Whether sides that agree differ once their symbols may be negative."""
-        with suppress(Unknown):
+        with suppress(NoValue):
             if not case.premises and any(part.op in _SIGNED for part in case.relation.walk()):
                 return bool((self.slacks(case, self.worlds.signed._replace(size=10), ()) < 0).any())
         return False
 
-    def _is_accident(self, case: Case) -> bool:
+    def _is_accident(self, case: Construal) -> bool:
         """Sides that rest on whole numbers alone have been compared only twice, and may differ at larger ones."""
         found = self.worlds.gap(case, self.worlds.first)
         if case.premises or np.ptp(found.left, axis=0).any() or not case.relation.free:
             return False
-        with suppress(Unknown):
+        with suppress(NoValue):
             others = (self.worlds.gap(case, self.worlds.first._replace(turn=FURTHER + k, size=2)) for k in (1, 2))
             return any(not each.tied[each.valid].all() for each in others)
         return False
 
-    def _admitted(self, case: Case, deal: Deal, conditions: Sequence[Fact]) -> np.ndarray:
+    def _admitted(self, case: Construal, deal: Deal, conditions: Sequence[Fact]) -> np.ndarray:
         world = self.worlds.of(case.setting, deal, ())
         assert world is not None
         return admitted(world, [fact.body for fact in conditions])
 
-    def slacks(self, case: Case, deal: Deal, conditions: Sequence[Fact]) -> np.ndarray:
+    def slacks(self, case: Construal, deal: Deal, conditions: Sequence[Fact]) -> np.ndarray:
         """Those of the instances that meet the conditions and have values."""
         slack = self.worlds.gap(replace(case, premises=()), deal).slack(case.relation.op)
         return slack[np.isfinite(slack) & self._admitted(case, deal, conditions)]
 
-    def bounds(self, case: Case, conditions: Sequence[Fact], *, thorough: bool = True) -> Support | None:
+    def bounds(self, case: Construal, conditions: Sequence[Fact], *, thorough: bool = True) -> Grounds | None:
         """Whether an inequality holds on every batch, and after a descent."""
         count, worlds = 0, self.worlds
-        with suppress(Unknown):
+        with suppress(NoValue):
             for deal in (worlds.first, worlds.second, worlds.wide):
                 slack = self.slacks(case, deal, conditions)
                 if (slack < 0).any():
@@ -359,11 +361,11 @@ class Bench:
             if count < 12 or (thorough and world and pushed(world, case.relation, bodies) < 0):
                 return None
             positive = bool((self.slacks(case, worlds.signed, conditions) < 0).any())
-            return Support(case, first.seen, count, positive, conditions)
+            return Grounds(case, first.seen, count, positive, conditions)
         return None
 
-    def _is_collapsed(self, case: Case) -> bool:
-        """Whether the premises were met only where both sides of an equation vanish. Raises Unknown."""
+    def _is_collapsed(self, case: Construal) -> bool:
+        """Whether the premises were met only where both sides of an equation vanish. Raises NoValue."""
         equations = (case.relation, *(fact.body for fact in case.premises))
         for equation in (each for each in equations if each.op == "eq" and num(0) not in each.args):
             found = self.worlds.gap(replace(case, relation=equation), self.worlds.first)
@@ -371,10 +373,10 @@ class Bench:
                 return True
         return False
 
-    def follows(self, case: Case) -> Support | None:
+    def follows(self, case: Construal) -> Grounds | None:
         """Whether it is tight where its premises are, and, for an inequality, holds where they hold."""
-        with suppress(Unknown):
-            loose = [self.worlds.gap(Case(fact.body, case.setting), self.worlds.first) for fact in case.premises]
+        with suppress(NoValue):
+            loose = [self.worlds.gap(Construal(fact.body, case.setting), self.worlds.first) for fact in case.premises]
             if any(each.tied[each.valid].all() for each in loose) or not (tight := self.agrees(case)):
                 return None
             if self._is_collapsed(case):

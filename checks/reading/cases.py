@@ -12,7 +12,7 @@ from checks.language.tree import Node
 from checks.reading.relations import Side
 from checks.reading.screen.compare import Gap, gap, pinned
 from checks.reading.screen.deck import Deal
-from checks.reading.screen.world import Meter, Unknown, World
+from checks.reading.screen.world import FloatWorld, Meter, NoValue
 from checks.reading.setting import Setting
 from checks.reading.slips import Change
 
@@ -21,7 +21,7 @@ _MOST_KEPT = 100 * 2**20
 
 
 @dataclass(frozen=True)
-class Case:
+class Construal:
     """A relation in one setting. It is `restated` if one side is what an earlier equation gave for the link's own.
 
     It is taken where its `premises` are tight. Or it is a sum of its `reasons`.
@@ -40,10 +40,10 @@ class Case:
 
 
 @dataclass
-class Support:
+class Grounds:
     """Why a relation holds. It may be known only for `positive` values, and rest on other `guesses`."""
 
-    case: Case
+    case: Construal
     seen: set[object]
     instances: int
     positive: bool = False
@@ -60,30 +60,30 @@ class Worlds:
         self.meter = Meter()
         self.of = lru_cache(60)(self._world)
 
-    def _world(self, setting: Setting, deal: Deal, premises: tuple[Fact, ...] = ()) -> World | None:
+    def _world(self, setting: Setting, deal: Deal, premises: tuple[Fact, ...] = ()) -> FloatWorld | None:
         if self.meter.kept > _MOST_KEPT:
             self.meter.kept = 0
             self.of.cache_clear()
             gc.collect()
         if not premises:
-            return World(setting, deal, self.meter)
+            return FloatWorld(setting, deal, self.meter)
         return pinned(self.of(setting, deal, ()), [fact.body for fact in premises])  # type: ignore[arg-type]
 
-    def gap(self, case: Case, deal: Deal, work: int = 6000) -> Gap:
+    def gap(self, case: Construal, deal: Deal, work: int = 6000) -> Gap:
         if (world := self.of(case.setting, deal, case.premises)) is None:
-            raise Unknown("an earlier relation cannot be met")
+            raise NoValue("an earlier relation cannot be met")
         return gap(world, case.relation, work)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Suspicion:
     """`case` is where the link fails. `culprit` is the side that seems wrong, and `change` mends it.
 
     A `reason` puts it in words, where its kind does not. The slip is `elsewhere` if the change is to the `other`.
     """
 
     kind: str
-    case: Case
+    case: Construal
     culprit: Side
     change: Change | None = None
     other: Fact | None = None

@@ -7,14 +7,14 @@ from typing import Any
 from checks.language.facts import Fact, mentions, slots
 from checks.language.printer import latex
 from checks.language.tree import sym
-from checks.reading.cases import Evidence, Worlds
+from checks.reading.cases import Suspicion, Worlds
 from checks.reading.links import Link
 from checks.reading.roles import is_implication
 from checks.reading.screen.world import STAND_IN, TABLE
 from checks.reading.setting import Guess
 
 
-def closed(link: Link, evidence: Evidence, worlds: Worlds) -> dict[str, Any] | None:
+def closed(link: Link, evidence: Suspicion, worlds: Worlds) -> dict[str, Any] | None:
     """The link with its hypotheses, as `claim` takes them. They confine a witness to ordinary values."""
     case = evidence.case
     sure = (

@@ -18,19 +18,19 @@ from checks.language.facts import Fact, slots
 from checks.language.tree import Node, node, num
 from checks.reading import wordset
 from checks.reading.bench import Bench
-from checks.reading.cases import Case, Support
+from checks.reading.cases import Construal, Grounds
 from checks.reading.columns import Column, Columns, margin
 from checks.reading.principles import is_nonnegative, scalar_parts
 from checks.reading.screen.deck import Deal, Floats
 from checks.reading.screen.symbols import is_taken_as_positive
-from checks.reading.screen.world import NUMERIC, ROUGH, Unknown, World
+from checks.reading.screen.world import NUMERIC, ROUGH, FloatWorld, NoValue
 from checks.reading.setting import Setting, Types
 
 _ROWS, _MOST_TERMS, _MOST_PREMISES = 72, 14, 9
 _ARITHMETIC = wordset("num const sym index add neg mul div pow sqrt log exp")
 
 
-class Combination:
+class Combiner:
     """For one link in one setting. Where it is about numbers alone, these may vary too, and serve as multipliers."""
 
     def __init__(
@@ -44,7 +44,7 @@ class Combination:
     def _target(self) -> Floats | None:
         return self._values(margin(self.relation), self.deal)
 
-    def _world(self, deal: Deal) -> World:
+    def _world(self, deal: Deal) -> FloatWorld:
         world = self.bench.worlds.of(self.setting, deal, ())
         assert world is not None
         return world
@@ -52,7 +52,7 @@ class Combination:
     def _values(self, term: Node, deal: Deal) -> Floats | None:
         try:
             value, seen = self._world(deal).measure(term, 2500)
-        except Unknown:
+        except NoValue:
             return None
         self.seen |= seen
         return np.broadcast_to(np.where(np.abs(value) < 1e30, value, np.nan), (_ROWS, *value.shape[-2:]))
@@ -174,21 +174,21 @@ class Combination:
                 return None
         return used
 
-    def support(self) -> Support | None:
+    def support(self) -> Grounds | None:
         if (used := self.certificate(self.relation, tight=False)) is None:
             return None
         case, world = self.case(used), self._world(self.deal)
         seen = set().union(*(world.measure(each)[1] for each in (margin(self.relation), *(c.term for c in used))))
         guesses = tuple(dict.fromkeys(column.guess for column in used if column.guess))
         positive = self.relation.op != "eq" and any(is_taken_as_positive(world, each) for each in seen)
-        return Support(case, seen | set(case.reasons), 3 * _ROWS, positive, guesses=guesses)
+        return Grounds(case, seen | set(case.reasons), 3 * _ROWS, positive, guesses=guesses)
 
-    def case(self, used: Sequence[Column]) -> Case:
+    def case(self, used: Sequence[Column]) -> Construal:
         facts = dict.fromkeys(column.fact for column in used if column.fact)
-        return Case(self.relation, self.setting, reasons=tuple(sorted(facts, key=lambda fact: -fact.step)))
+        return Construal(self.relation, self.setting, reasons=tuple(sorted(facts, key=lambda fact: -fact.step)))
 
 
-def combinations(bench: Bench, typing: Types | None = None) -> list[Combination]:
+def combinations(bench: Bench, typing: Types | None = None) -> list[Combiner]:
     """In the settings in which the link has values that vary."""
     op, left, right = bench.link.compared
     relation = node(op, left[0], right[0])
@@ -201,10 +201,10 @@ def combinations(bench: Bench, typing: Types | None = None) -> list[Combination]
     scalars = all(part.op in _ARITHMETIC for side in relation.args for part in scalar_parts(side))
     for types in [typing] if typing else (bench.typing(trees, bench.scope), *bench.types()):
         settings = list(bench.outlines(trees, types))
-        found = [Combination(bench, relation, each, premises, frozen=True) for each in settings]
+        found = [Combiner(bench, relation, each, premises, frozen=True) for each in settings]
         workable = list(islice((each for each in found if each.is_workable), 3))
         if op != "eq" and (scalars or not workable):
-            loose = Combination(bench, relation, settings[-1], premises, frozen=False)
+            loose = Combiner(bench, relation, settings[-1], premises, frozen=False)
             workable += [loose] if loose.is_workable else []
         if workable:
             return workable

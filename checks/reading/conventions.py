@@ -9,7 +9,7 @@ from checks.language.facts import slot
 from checks.language.printer import latex
 from checks.language.tree import Node, conjuncts, node, num, sym
 from checks.reading.learning import Learned
-from checks.reading.setting import Shape, Types
+from checks.reading.setting import ArrayShape, Types
 
 _BAR = re.compile(r"\\overline ?(\\?[A-Za-z]+|\\mathbf .)(?:_n)?")
 _PART = re.compile(r"(?P<stem>.+?)_\{?(?P<zero>0,)?(?P<minus>-)?(?P<set>[A-Z])(?P<rest>\^c)?\}?")
@@ -82,7 +82,7 @@ def conventions(trees: Sequence[Node], types: Types, prose: str, sets: frozenset
         if name.startswith(r"\dot") and (plain := name.removeprefix(r"\dot").strip()) in called:
             slope = node("apply", node("prime", sym(plain), num(1)), x)
             yield ("definition", node("apply", sym(name), x), slope), f"{name}={plain}'"
-    if types.shapes.get("Y") == Shape(sym("n")) and "y" not in types.shapes:
+    if types.shapes.get("Y") == ArrayShape(sym("n")) and "y" not in types.shapes:
         yield ("definition", node("index", sym("Y"), sym("i")), node("index", sym("y"), sym("i"))), "Y_i=y_i"
     for member, sums in ranges.values():
         # With groups of n_i members, n is the number of them all.

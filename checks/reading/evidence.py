@@ -12,14 +12,14 @@ import numpy as np
 from checks.language.facts import Fact, slots
 from checks.language.tree import MIRRORED, PROPOSITIONS, node, num, size, unordered
 from checks.reading.bench import Bench
-from checks.reading.cases import Case, Evidence, Support
-from checks.reading.combining import Combination
+from checks.reading.cases import Construal, Grounds, Suspicion
+from checks.reading.combining import Combiner
 from checks.reading.learning import is_head
 from checks.reading.link import place_of
 from checks.reading.mending import Mender, letters
 from checks.reading.rates import outgrowth
 from checks.reading.relations import LAW_SIGNS
-from checks.reading.screen.world import JOINT, ROUGH, STAND_IN, TABLE, Unknown
+from checks.reading.screen.world import JOINT, ROUGH, STAND_IN, TABLE, NoValue
 from checks.reading.shortfall import is_opposite, shortfall
 
 _OF_LAWS = ("expect", "var", "pdf", "apply", "density", "limit")
@@ -30,12 +30,12 @@ def _is_guided(found: set[object]) -> bool:
     return any(isinstance(each, Fact) and each.is_guessed for each in found)
 
 
-def _under(case: Case, old: Fact, law: Fact) -> Case:
+def _under(case: Construal, old: Fact, law: Fact) -> Construal:
     facts = tuple(law if fact is old else fact for fact in case.setting.facts)
     return replace(case, setting=replace(case.setting, facts=facts))
 
 
-def other_convention(bench: Bench, support: Support, earlier: Sequence[Support]) -> Evidence | None:
+def other_convention(bench: Bench, support: Grounds, earlier: Sequence[Grounds]) -> Suspicion | None:
     """The link holds only if its law is meant in one way, and two links before it only if it is meant in another."""
     for law in (fact for fact in support.case.setting.facts if fact.kind == "law" and fact in support.seen):
         rivals = [
@@ -50,14 +50,14 @@ def other_convention(bench: Bench, support: Support, earlier: Sequence[Support])
         bound = [fact for case, fact in rivals if bench.fails(_under(case, fact, law))]
         if len(bound) > 1 and bench.fails(case := _under(support.case, law, bound[0])):
             reason = "it holds under another convention for this law than the formulas before it follow"
-            return Evidence("law", case, bench.link.sides[1], reason=reason)
+            return Suspicion("law", case, bench.link.sides[1], reason=reason)
     return None
 
 
 class Inquiry:
     """Into a link that fails in all these `cases`."""
 
-    def __init__(self, bench: Bench, cases: Sequence[Case], sums: Sequence[Combination]) -> None:
+    def __init__(self, bench: Bench, cases: Sequence[Construal], sums: Sequence[Combiner]) -> None:
         self.bench, self.link, self.worlds, self.sums = bench, bench.link, bench.worlds, sums
         rows = [case for case in bench.following if self.link.step - case.premises[0].step <= 4]
         rows = [case for case in rows if self.link.draws_on(case.premises[0])]
@@ -72,7 +72,7 @@ class Inquiry:
         typed = [case for case, has in zip(cases, arrays, strict=True) if has or not any(arrays)]
         self.cases = list(filter(self._is_usable, [*typed, *rows]))
 
-    def evidence(self) -> Evidence | None:
+    def evidence(self) -> Suspicion | None:
         if any(side.is_doubtful or side.tree.op in PROPOSITIONS for side in self.link.sides):
             return None
         # Bounds that differ may have one limit.
@@ -90,7 +90,7 @@ class Inquiry:
         )
         for kind in equal if self.link.compared[0] == "eq" else ordered:
             self.worlds.meter.allow(_WORK)
-            with suppress(Unknown):
+            with suppress(NoValue):
                 if found := kind():
                     return found
         return None
@@ -103,7 +103,7 @@ class Inquiry:
         pairs = (pair for fact in scope.equations(head[0]) for pair in zip(fact.head.args, head[0].args, strict=False))
         return any(old.free & fact.body.free for old, new in pairs if old != new for fact in scope.equations(new))
 
-    def _is_usable(self, case: Case) -> bool:
+    def _is_usable(self, case: Construal) -> bool:
         """Zeros and ones make for coincidences, and two equations for one quantity may speak of two situations."""
         link, fact = self.link, case.restated
         special = [each for each in case.setting.facts if each.kind == "definition" and each.body in (num(0), num(1))]
@@ -123,7 +123,7 @@ class Inquiry:
         near = fact.unit == link.unit and (link.is_stated or just_before)
         return near and fact.is_stated and (link.is_stated or not link.is_case) and link.draws_on(fact)
 
-    def _neighbours(self) -> Evidence | None:
+    def _neighbours(self) -> Suspicion | None:
         """The sides before and after one side agree with each other, and it has no symbol that they lack."""
         sides, signs, k = self.link.parsed.sides, self.link.parsed.signs, self.link.k
         if signs[k : k + 2] != ("eq", "eq") or not sides[k + 2].readings:
@@ -139,21 +139,21 @@ class Inquiry:
         for found in map(self.bench.fails, failing):
             if not found or STAND_IN in found.seen or not letters(found.seen) <= letters(support.seen):
                 return None
-        return Evidence("neighbours", failing[0], middle)
+        return Suspicion("neighbours", failing[0], middle)
 
-    def _repetition(self) -> Evidence | None:
+    def _repetition(self) -> Suspicion | None:
         """One display of a theorem gives one symbol two values, under no condition."""
         link, (left, right) = self.link, self.link.sides
         if link.k or left.tree.op != "sym" or not link.is_stated or link.is_case or " or " in link.sentence.text:
             return None
         for fact in link.scope.about.get(left.tree, ()):
             setting = next(self.bench.settings((fact.body, right.tree), link.section.types))
-            case = Case(node("eq", fact.body, right.tree), setting, fact)
+            case = Construal(node("eq", fact.body, right.tree), setting, fact)
             if fact.step == link.step and self.bench.fails(case) and set.intersection(*self.bench.drawn(case)):
-                return Evidence("twice", case, left, other=fact)
+                return Suspicion("twice", case, left, other=fact)
         return None
 
-    def _closed(self) -> Evidence | None:
+    def _closed(self) -> Suspicion | None:
         """No context could tie it: a stated law gives one side, or both rest on the same free symbols."""
         link = self.link
         if any(part.op in ("indicator", "sign") for part in link.relation.walk()):
@@ -179,14 +179,14 @@ class Inquiry:
                 and (right or link.sides[1].tree.text == "inf")
                 and right <= left
             ):
-                return Evidence("law", case, link.sides[1])
+                return Suspicion("law", case, link.sides[1])
             if link.k and not case.relation.free and np.abs(found.margins).min() > _ROUNDING:
-                return Evidence("free", case, link.sides[1], reason="the sides are two different numbers")
+                return Suspicion("free", case, link.sides[1], reason="the sides are two different numbers")
             if link.k and left == right and sum(map(size, case.relation.args)) > 14 and not self.bench.is_tied(left):
-                return Evidence("free", case, link.sides[1])
+                return Suspicion("free", case, link.sides[1])
         return None
 
-    def _reversal(self) -> Evidence | None:
+    def _reversal(self) -> Suspicion | None:
         """The inequality holds the other way round, and not by an accident of our instances."""
         if self.link.is_case and any("approx" in chain.signs for chain in self.link.sentence.chains):
             return None
@@ -198,7 +198,7 @@ class Inquiry:
             support = self.bench.follows(flipped) if case.premises and case.premises[0].body.op != "eq" else None
             # A premise may have been multiplied by a function whose sign we have only guessed.
             if support and STAND_IN not in support.seen and not any(n.endswith("()") for n in letters(support.seen)):
-                return Evidence("reversed", case, self.link.sides[1], other=case.premises[0])
+                return Suspicion("reversed", case, self.link.sides[1], other=case.premises[0])
             if not case.premises and self.bench.fails(case):
                 # Where one side has a number that the other lacks, the context may well tie it.
                 left, right = self.bench.drawn(case)
@@ -210,5 +210,5 @@ class Inquiry:
                 if support and not (
                     support.positive and (self.link.is_case or sum(map(size, case.relation.args)) < 16)
                 ):
-                    return Evidence("reversed", case, self.link.sides[1])
+                    return Suspicion("reversed", case, self.link.sides[1])
         return None

@@ -12,11 +12,11 @@ from checks.language.facts import Fact
 from checks.language.printer import latex
 from checks.language.tree import BINDERS, Node, node, num, size, substitute, sym
 from checks.proof.translation.derivatives import differentiate
-from checks.reading.cases import Case, Worlds
+from checks.reading.cases import Construal, Worlds
 from checks.reading.screen.compare import gap
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import lookup
-from checks.reading.screen.world import STAND_IN, TABLE, Unknown, World, is_scalar
+from checks.reading.screen.world import STAND_IN, TABLE, FloatWorld, NoValue, is_scalar
 from checks.search.showing import dotted
 
 _ARITHMETIC = ("add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "abs", "gamma")
@@ -67,10 +67,10 @@ def _is_squared_norm(tree: Node) -> bool:
     return tree.op == "pow" and tree.args[0].op == "norm" and tree.args[1] == num(2)
 
 
-class _Example:
+class _FloatExample:
     """`parts` gathers the terms whose values the working takes for granted, each after its own parts."""
 
-    def __init__(self, world: World, instance: int) -> None:
+    def __init__(self, world: FloatWorld, instance: int) -> None:
         self.world, self.instance = world, instance
         self.parts: dict[Node, str] = {}
         self._exact = True
@@ -92,7 +92,7 @@ class _Example:
             self._note(part)
         if _is_entry(tree) or whole or tree.op in ("transpose", "neg", "tuple", "law"):
             return
-        with suppress(Unknown):
+        with suppress(NoValue):
             value = self.value(tree)
             if STAND_IN in self.world.measure(tree)[1]:
                 return
@@ -101,7 +101,7 @@ class _Example:
 
     def _opened(self, tree: Node) -> str:
         """The terms of a short sum or product of numbers, or the formula of a derivative, each after its sign."""
-        with suppress(Unknown):
+        with suppress(NoValue):
             if tree.op == "derivative" and tree.args[2] == num(1) and is_scalar(self.value(tree.args[1])):
                 from checks.search.worked.folding import folded
 
@@ -145,7 +145,7 @@ class _Example:
     def premise(self, fact: Fact) -> str:
         """It is met with equality."""
         text = f"${' '.join(fact.text.split())}$"
-        with suppress(Unknown):
+        with suppress(NoValue):
             value = self.value(fact.body.args[0])
             text += f" (both sides are ${_typeset(value)}$)" * (fact.body.args[1].op != "num")
         return text
@@ -155,15 +155,15 @@ class _Example:
         facts = (each for each in seen if isinstance(each, Fact) and each.kind in ("definition", "value") and each.text)
         for fact in sorted(facts, key=lambda fact: (fact.step, fact.text)):
             text = " ".join(fact.text.split())
-            with suppress(Unknown):
+            with suppress(NoValue):
                 text += _equals(self.value(fact.head)) if fact.head.op == "sym" and r"\text" not in text else ""
             yield f"${text}$"
 
 
-def _small_worlds(case: Case, worlds: Worlds, mended: Node | None) -> Iterator[World]:
+def _small_worlds(case: Construal, worlds: Worlds, mended: Node | None) -> Iterator[FloatWorld]:
     """Those of low dimension in which the link fails, and its repair still holds, so that it fails by its slip."""
     for largest in (2, 3) if mended else ():
-        with suppress(Unknown):
+        with suppress(NoValue):
             world = worlds.of(case.setting, worlds.first._replace(rounded=True, largest=largest), ())
             assert world and mended
             found, held = gap(world, case.relation), gap(world, mended)
@@ -173,22 +173,22 @@ def _small_worlds(case: Case, worlds: Worlds, mended: Node | None) -> Iterator[W
                 yield world
 
 
-def _world(case: Case, worlds: Worlds) -> World:
-    """Round numbers, unless the instances have to be moved to meet the premises. Raises Unknown."""
+def _world(case: Construal, worlds: Worlds) -> FloatWorld:
+    """Round numbers, unless the instances have to be moved to meet the premises. Raises NoValue."""
     world = worlds.of(case.setting, worlds.first._replace(rounded=True), ())
     if world and all(gap(world, fact.body).tied.all() for fact in case.premises):
         return world
     if (world := worlds.of(case.setting, worlds.first, case.premises)) is None:
-        raise Unknown("an earlier relation cannot be met")
+        raise NoValue("an earlier relation cannot be met")
     return world
 
 
-def witness(case: Case, worlds: Worlds, mended: Node | None = None) -> dict[str, Any] | None:
+def witness(case: Construal, worlds: Worlds, mended: Node | None = None) -> dict[str, Any] | None:
     """An instance on which the relation fails, unless a side has only a stand-in for its value.
 
     Nor is there one for a link that merely does not follow from its `reasons`, which the instance need not meet.
     """
-    with suppress(Unknown), np.errstate(all="ignore"):
+    with suppress(NoValue), np.errstate(all="ignore"):
         world = next(_small_worlds(case, worlds, mended), None) or _world(case, worlds)
         found = gap(world, case.relation)
         met = [gap(world, fact.body).seen for fact in case.premises]
@@ -200,7 +200,7 @@ def witness(case: Case, worlds: Worlds, mended: Node | None = None) -> dict[str,
             return None
         seen = found.seen.union(*met)
         keys = sorted(key for key in seen if isinstance(key, tuple) and not key[0].endswith("()"))
-        wholes, example = {key[0] for key in keys if len(key) == 1}, _Example(world, failing[0])
+        wholes, example = {key[0] for key in keys if len(key) == 1}, _FloatExample(world, failing[0])
         values = {
             latex(node("index", sym(key[0]), *map(num, key[1:])) if key[1:] else sym(key[0])): _block(
                 lookup(world, key, world.root), failing[0]

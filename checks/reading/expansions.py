@@ -11,10 +11,10 @@ import numpy as np
 from checks.language.printer import latex
 from checks.language.tree import Node, node, num, sym
 from checks.reading.bench import Bench
-from checks.reading.cases import Case, Evidence, Support
+from checks.reading.cases import Construal, Grounds, Suspicion
 from checks.reading.scaling import is_count
 from checks.reading.screen.compare import gap
-from checks.reading.screen.world import STAND_IN, Unknown
+from checks.reading.screen.world import STAND_IN, NoValue
 
 _REMAINDERS = ("bigO", "littleo")
 _STEPS = (0.02, 0.01)
@@ -69,8 +69,8 @@ def _near(tree: Node, small: Small, step: float) -> Node:
     return node("apply", node("lambda", node("tuple", *map(sym, small)), tree), *moved)
 
 
-def _order(bench: Bench, case: Case, small: Small) -> float | None:
-    """The power of the small quantities at which the sides part. Raises Unknown."""
+def _order(bench: Bench, case: Construal, small: Small) -> float | None:
+    """The power of the small quantities at which the sides part. Raises NoValue."""
     world = bench.worlds.of(case.setting, bench.worlds.first, ())
     assert world is not None
     gaps = [
@@ -85,7 +85,7 @@ def _order(bench: Bench, case: Case, small: Small) -> float | None:
     return float(order.round())
 
 
-def expansion(bench: Bench) -> Support | Evidence | None:
+def expansion(bench: Bench) -> Grounds | Suspicion | None:
     """For a link with the sign of an approximation, or with a remainder such as O(h^2)."""
     link = bench.link
     function, right = (side.tree for side in link.sides)
@@ -98,16 +98,18 @@ def expansion(bench: Bench) -> Support | Evidence | None:
     for small in _candidates(function, polynomial):
         degree, lowest = _degree(polynomial, small) or 0, min(_degree(term, small) or 0 for term in _terms(polynomial))
         for setting in islice(bench.settings(relation.args, link.section.types), 4):
-            with suppress(Unknown):
-                case = Case(relation, setting)
+            with suppress(NoValue):
+                case = Construal(relation, setting)
                 if not (order := _order(bench, case, small)) or order < 1:
                     continue
                 needed = (
-                    _order(bench, Case(node("eq", rest[0].args[0], num(0)), setting), small) if rest else degree + 1
+                    _order(bench, Construal(node("eq", rest[0].args[0], num(0)), setting), small)
+                    if rest
+                    else degree + 1
                 )
                 words = ",".join(map(latex, small.values()))
                 if needed and order >= needed + (bool(rest) and rest[0].op == "littleo"):
-                    return Support(case, bench.worlds.gap(case, bench.worlds.first).seen, 10, guesses=[words + r"\to0"])
+                    return Grounds(case, bench.worlds.gap(case, bench.worlds.first).seen, 10, guesses=[words + r"\to0"])
                 # A coefficient that the text names and does not define may be just the right one.
                 own, written = bench.drawn(case)
                 unknown = written.difference(own, *(distance.free for distance in small.values()))
@@ -115,5 +117,5 @@ def expansion(bench: Bench) -> Support | Evidence | None:
                     reason = (
                         f"for small ${words}$ the sides agree below the order {order:.0f}, and differ in that order"
                     )
-                    verdict = verdict or Evidence("free", case, link.sides[1], reason=reason)
+                    verdict = verdict or Suspicion("free", case, link.sides[1], reason=reason)
     return verdict

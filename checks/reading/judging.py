@@ -11,7 +11,7 @@ from typing import Literal
 from checks.language.facts import Fact, mentions, slot, slots
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, size
 from checks.reading.bench import Bench
-from checks.reading.cases import Case, Evidence, Support, Worlds
+from checks.reading.cases import Construal, Grounds, Suspicion, Worlds
 from checks.reading.combining import combinations
 from checks.reading.criteria import reversed_criterion
 from checks.reading.evidence import Inquiry, other_convention
@@ -21,7 +21,7 @@ from checks.reading.links import Link
 from checks.reading.rates import absorbs, bounded, is_telling
 from checks.reading.relations import LAW_SIGNS
 from checks.reading.scaling import is_count
-from checks.reading.screen.world import STAND_IN, Misshapen, Unknown
+from checks.reading.screen.world import STAND_IN, Misshapen, NoValue
 from checks.reading.terms import is_named_form
 from checks.reading.totals import total
 
@@ -39,9 +39,9 @@ class Outcome:
     link: Link
     state: Literal["holds", "defines", "suspect", "fails", "open"]
     cause: str = ""
-    support: Support | None = None
-    evidence: Evidence | None = None
-    case: Case | None = None
+    support: Grounds | None = None
+    evidence: Suspicion | None = None
+    case: Construal | None = None
 
 
 def _is_new(link: Link, head: Node) -> bool:
@@ -97,7 +97,7 @@ def _changes_parameter(link: Link) -> bool:
     return bool(left and right) and left.isdisjoint(right)
 
 
-def _support(bench: Bench, cases: Sequence[Case]) -> Support | None:
+def _support(bench: Bench, cases: Sequence[Construal]) -> Grounds | None:
     orders = [case for case in cases if case.relation.op != "eq"]
     for case in orders:
         conditions = bench.conditions(case.relation)
@@ -115,7 +115,7 @@ def _support(bench: Bench, cases: Sequence[Case]) -> Support | None:
     return None
 
 
-def _unsettled(bench: Bench, cases: Sequence[Case]) -> Outcome:
+def _unsettled(bench: Bench, cases: Sequence[Construal]) -> Outcome:
     link = bench.link
     if not cases:
         shapes = isinstance(bench.trouble, Misshapen)
@@ -143,7 +143,7 @@ def _bridging(outcome: Outcome, worlds: Worlds) -> Outcome | None:
     link = outcome.link
     if outcome.cause not in ("unread", "stand-in", "shapes") or link.exact or not (bridge := link.bridged()):
         return None
-    with suppress(Unknown):
+    with suppress(NoValue):
         if outcome.case and STAND_IN in Bench(link, worlds).met(outcome.case)[1]:
             return None
     worlds.meter.allow(_WORK)
@@ -153,8 +153,8 @@ def _bridging(outcome: Outcome, worlds: Worlds) -> Outcome | None:
     return Outcome(link, "suspect", evidence=evidence, case=evidence.case)
 
 
-def _settled(link: Link, found: Support | Evidence | None) -> Outcome | None:
-    if isinstance(found, Evidence):
+def _settled(link: Link, found: Grounds | Suspicion | None) -> Outcome | None:
+    if isinstance(found, Suspicion):
         return Outcome(link, "suspect", evidence=found, case=found.case)
     return Outcome(link, "holds", support=found) if found else None
 
@@ -231,7 +231,7 @@ def _judge(link: Link, worlds: Worlds) -> Outcome:
             and not any(isinstance(each, Fact) and (each.derived or each.kind == "value") for each in support.seen)
         )
         if plain and min(map(size, case.relation.args)) > 1:
-            return Outcome(link, "suspect", evidence=Evidence("strict", case, link.sides[1]), case=case)
+            return Outcome(link, "suspect", evidence=Suspicion("strict", case, link.sides[1]), case=case)
     if introduces:
         return Outcome(link, "defines")
     if worlds.meter.work > worlds.meter.limit:
@@ -250,7 +250,7 @@ def _judge(link: Link, worlds: Worlds) -> Outcome:
 
 def outcomes(links: Sequence[Link], worlds: Worlds) -> Iterator[Outcome]:
     """One slip gives one alarm, though it breaks the links on both sides of it."""
-    blamed, held = set[Node](), list[Support]()
+    blamed, held = set[Node](), list[Grounds]()
     for link, before in zip(links, [None, *links], strict=False):
         if before and before.parsed is not link.parsed:
             worlds.of.cache_clear()  # or the work left for a link would depend on the chains before it

@@ -13,11 +13,11 @@ import numpy as np
 from checks.language.tree import Node, node, num, replaced, size, substitute, sym, unordered
 from checks.reading import NEAR
 from checks.reading.bench import Bench
-from checks.reading.cases import Case, Evidence
+from checks.reading.cases import Construal, Suspicion
 from checks.reading.combining import combinations
 from checks.reading.relations import Side
 from checks.reading.scaling import has_generic_constant
-from checks.reading.screen.world import STAND_IN, TABLE, Misshapen, Unknown
+from checks.reading.screen.world import STAND_IN, TABLE, Misshapen, NoValue
 from checks.reading.slips import KINDS, Change, changes
 from checks.reading.terms import letter
 
@@ -37,7 +37,7 @@ def letters(seen: set[object]) -> set[str]:
     return {each[0] for each in seen if isinstance(each, tuple)}
 
 
-def _is_substantial(case: Case) -> bool:
+def _is_substantial(case: Construal) -> bool:
     """Whether an inequality bounds a mean by something else, and could be tight by no accident."""
     left, right = (
         {part.op for part in side.walk()} & {"expect", "var", "prob", "integral"} for side in case.relation.args
@@ -56,11 +56,11 @@ def _may_be_row(side: Side, change: Change) -> bool:
 class Mender:
     """For a link that fails in all these `cases`."""
 
-    def __init__(self, bench: Bench, cases: Sequence[Case]) -> None:
+    def __init__(self, bench: Bench, cases: Sequence[Construal]) -> None:
         self.bench, self.link, self.worlds, self.cases = bench, bench.link, bench.worlds, cases
         self.tried = set[bytes]()
 
-    def _is_plausible(self, case: Case, k: int, change: Change, mended: Node) -> bool:
+    def _is_plausible(self, case: Construal, k: int, change: Change, mended: Node) -> bool:
         """Whether the mended link would be worth writing, and nothing in the text could stand for the change."""
         side, other = case.relation.args[k], case.relation.args[1 - k]
         spelled = {unordered(mended), unordered(other)}
@@ -108,7 +108,9 @@ class Mender:
             return False
         return not lost and letters(rest) <= letters(before) and STAND_IN not in before
 
-    def _may_be_meant(self, case: Case, k: int, change: Change, lost: set[str], met: Sequence[set[object]]) -> bool:
+    def _may_be_meant(
+        self, case: Construal, k: int, change: Change, lost: set[str], met: Sequence[set[object]]
+    ) -> bool:
         """Whether one symbol may stand for another by a slip. `met` is what side k and the other side meet."""
         side, other, (before, rest) = case.relation.args[k], case.relation.args[1 - k], met
         mended = change.applied(side)
@@ -138,7 +140,7 @@ class Mender:
         )
         return other != num(0) and (lost == stray or mixed or (self.link.is_stated and bool(case.restated)))
 
-    def _holds_at_another_step(self, case: Case) -> bool:
+    def _holds_at_another_step(self, case: Construal) -> bool:
         """Whether the link follows from its premises, once those are taken one step earlier or later."""
         members = (part for fact in case.premises for part in fact.body.walk() if part.op == "index")
         steps = case.relation.free & {name for member in members for place in member.args[1:] for name in place.free}
@@ -154,7 +156,7 @@ class Mender:
         said = (fact for each in (name, letter(name)) for fact in link.scope.about.get(each, ()))
         return link.section.is_stray(name, link.sentence) and all(link.step - fact.step > NEAR for fact in said)
 
-    def _annuls(self, case: Case, side: Node, mended: Node) -> bool:
+    def _annuls(self, case: Construal, side: Node, mended: Node) -> bool:
         """Whether the change only makes terms vanish or a factor 1, as the context may have done."""
         world = self.worlds.of(case.setting, self.worlds.first, case.premises)
         assert world is not None
@@ -163,13 +165,13 @@ class Mender:
             new = [arg for arg in part.args if arg not in old and size(arg) > 5] if part.op == "add" else []
             pairs = (node("tr", node("add", a, b)) for a in new for b in part.args if a != b)
             for term, neutral in ((part, 0), *[(part, 1)] * (part.op == "div"), *((pair, 0) for pair in pairs)):
-                with suppress(Unknown):
+                with suppress(NoValue):
                     away = np.abs(world.measure(term)[0] - neutral)
                     if term.free and term is not mended and (away < 1e-9).any() and not (away >= 1e-9).any():
                         return True
         return False
 
-    def _mended(self, case: Case, k: int, kinds: frozenset[str]) -> Iterator[tuple[Change, Case]]:
+    def _mended(self, case: Construal, k: int, kinds: frozenset[str]) -> Iterator[tuple[Change, Construal]]:
         """The changes to side k after which the two sides are equal."""
         side, other = case.relation.args[k], case.relation.args[1 - k]
         world = self.worlds.of(case.setting, self.worlds.first, case.premises)
@@ -181,7 +183,7 @@ class Mender:
             if change.kind not in kinds:
                 continue
             mended = change.applied(side)
-            with suppress(Unknown), np.errstate(all="ignore"):
+            with suppress(NoValue), np.errstate(all="ignore"):
                 value = world.measure(mended, 1500)[0].ravel()
                 if value.size != target.size or np.isclose(value, target, 1e-2, 1e-7).mean() > 0.25:
                     trial = replace(case, relation=case.relation.with_args((other, mended) if k else (mended, other)))
@@ -189,7 +191,7 @@ class Mender:
                         yield change, trial
             world.meter.work += 4
 
-    def _kinds(self, case: Case) -> frozenset[str]:
+    def _kinds(self, case: Construal) -> frozenset[str]:
         """The kinds of change that could make up for what only one side rests on."""
         left, right = self.bench.drawn(case)
         apart = set() if case.premises or num(0) in case.relation.args else left ^ right
@@ -198,7 +200,7 @@ class Mender:
             return frozenset()
         return _WEAK | {"variable", "sign", "sum"} if apart else KINDS
 
-    def repair(self) -> Evidence | None:
+    def repair(self) -> Suspicion | None:
         """One small change makes the sides equal. An inequality can always be made so, so more is asked of it."""
         for case in (case for case in self.cases if case.relation.op == "eq" or case.premises or _is_substantial(case)):
             found = self.bench.fails(case)
@@ -212,10 +214,10 @@ class Mender:
                 for change, trial in self._mended(case, k, kinds):
                     strong = change.kind not in _WEAK and (not case.premises or self.bench.follows(trial))
                     if case.relation.op == "eq" or strong:
-                        return Evidence("repair", case, self.link.sides[k], change, case.other, elsewhere=k not in own)
+                        return Suspicion("repair", case, self.link.sides[k], change, case.other, elsewhere=k not in own)
         return None
 
-    def stray(self) -> Evidence | None:
+    def stray(self) -> Suspicion | None:
         """A symbol stands nowhere else. With the other side's own for it, and at most one more change, it holds."""
         link = self.link
         for k, side in enumerate(link.sides):
@@ -232,10 +234,10 @@ class Mender:
                     trial = replace(case, relation=replaced(case.relation, sym(name), meant))
                     if self.bench.agrees(trial) or self._is_near(trial, k, meant):
                         reason = f"${name}$ stands nowhere else near here, and ${meant.text}$ may be meant"
-                        return Evidence("free", case, side, reason=reason)
+                        return Suspicion("free", case, side, reason=reason)
         return None
 
-    def _is_near(self, case: Case, k: int, kept: Node) -> bool:
+    def _is_near(self, case: Construal, k: int, kept: Node) -> bool:
         """Whether a sign, a constant or a factor is all that is still wrong."""
         side, other = case.relation.args[k], case.relation.args[1 - k]
         found = (
@@ -248,7 +250,7 @@ class Mender:
         )
         return any(self.bench.agrees(replace(case, relation=each)) for each in trials)
 
-    def misfit(self) -> Evidence | None:
+    def misfit(self) -> Suspicion | None:
         """The shapes of one side do not fit, and the link holds once a factor is transposed or moved."""
         link, types = self.link, self.link.section.types
         relation = node(link.compared[0], *(side.tree for side in link.sides))
@@ -257,10 +259,12 @@ class Mender:
         if any(case.setting.types is types for case in self.cases):
             return None
         for setting, k in product(islice(self.bench.settings(relation.args, types), 2), (1, 0)):
-            with suppress(Unknown):
-                for change, _ in self._mended(Case(relation, setting), k, _OF_SHAPE) if relation.op == "eq" else ():
+            with suppress(NoValue):
+                for change, _ in (
+                    self._mended(Construal(relation, setting), k, _OF_SHAPE) if relation.op == "eq" else ()
+                ):
                     meant = _may_be_row(link.sides[k], change)
-                    return None if meant else Evidence("misfit", Case(relation, setting), link.sides[k], change)
+                    return None if meant else Suspicion("misfit", Construal(relation, setting), link.sides[k], change)
         for k in (1, 0) if relation.op != "eq" else ():
             found = changes(relation.args[k], relation.args[1 - k], frozenset(types.shapes), whole=True)
             for change in islice((each for each in found if each.kind == "transpose" and each.path is not None), 30):
@@ -269,5 +273,5 @@ class Mender:
                     if used := each.certificate(each.relation, tight=True):
                         if _may_be_row(link.sides[k], change):
                             return None
-                        return Evidence("misfit", replace(each.case(used), relation=relation), link.sides[k], change)
+                        return Suspicion("misfit", replace(each.case(used), relation=relation), link.sides[k], change)
         return None

@@ -9,12 +9,12 @@ import numpy as np
 from checks.language.tree import Node, node
 from checks.reading import NEAR, wordset
 from checks.reading.bench import Bench
-from checks.reading.cases import Case, Evidence, Support
+from checks.reading.cases import Construal, Grounds, Suspicion
 from checks.reading.link import Link
 from checks.reading.loose import Looseness
 from checks.reading.scaling import has_generic_constant, is_count, is_generic_constant
 from checks.reading.screen.deck import Deal, normals
-from checks.reading.screen.world import At, Unknown, World
+from checks.reading.screen.world import At, FloatWorld, NoValue
 from checks.reading.setting import Setting, Types
 from checks.reading.slips import Change
 
@@ -41,7 +41,7 @@ def absorbs(link: Link) -> bool:
     return is_generic_constant(factor) and factor.text[0] == "C" and not known
 
 
-def _growth(world: World, ratio: Node, sizes: list[str], scale: float) -> np.ndarray:
+def _growth(world: FloatWorld, ratio: Node, sizes: list[str], scale: float) -> np.ndarray:
     """The logarithm of the ratio, where counts are large and the other sizes large or small."""
     values = {}
     for name in sizes:
@@ -52,7 +52,7 @@ def _growth(world: World, ratio: Node, sizes: list[str], scale: float) -> np.nda
     return np.log(np.where((found > 0) & np.isfinite(found), found, np.nan))
 
 
-def _ratio(bench: Bench) -> tuple[Case, Node, list[str], World] | None:
+def _ratio(bench: Bench) -> tuple[Construal, Node, list[str], FloatWorld] | None:
     """For sides that are plain arithmetic, with their sizes. Symbols in exponents are fixed, like the constants."""
     op, left, right = bench.link.compared
     parts = [part for side in (left[0], right[0]) for part in side.walk()]
@@ -62,41 +62,41 @@ def _ratio(bench: Bench) -> tuple[Case, Node, list[str], World] | None:
     sizes = sorted({part.text for part in parts if part.op == "sym" and not is_generic_constant(part)} - fixed)
     if not sizes or not fixed.isdisjoint("ntT"):
         return None
-    case, ratio = Case(node(op, left[0], right[0]), Setting(Types())), node("div", left[0], right[0])
-    world = World(case.setting, Deal(_POINTS, 0.5, 0, seed=bench.worlds.first.seed), bench.worlds.meter)
-    with suppress(Unknown):
+    case, ratio = Construal(node(op, left[0], right[0]), Setting(Types())), node("div", left[0], right[0])
+    world = FloatWorld(case.setting, Deal(_POINTS, 0.5, 0, seed=bench.worlds.first.seed), bench.worlds.meter)
+    with suppress(NoValue):
         world.measure(ratio)
         return case, ratio, sizes, world
     return None
 
 
-def bounded(bench: Bench) -> Support | None:
+def bounded(bench: Bench) -> Grounds | None:
     if (found := _ratio(bench)) is None:
         return None
     case, ratio, sizes, world = found
-    with suppress(Unknown):
+    with suppress(NoValue):
         near, far = (_growth(world, ratio, sizes, scale) for scale in (12, 24))
         rise = {"le": far - near, "ge": near - far, "eq": np.abs(far - near)}[case.relation.op]
         if np.isfinite(rise).mean() > 0.9 and np.nanmax(rise) < 0.3:
-            return Support(case, set(), _POINTS, positive=True)
+            return Grounds(case, set(), _POINTS, positive=True)
     return None
 
 
-def outgrowth(bench: Bench) -> Evidence | None:
+def outgrowth(bench: Bench) -> Suspicion | None:
     """The smaller side outgrows the larger as one count grows, and all other sizes cancel: nothing could stop that."""
     link = bench.link
     if (found := _ratio(bench)) is None or not link.k or link.is_case or link.compared[0] == "eq":
         return None
     case, ratio, sizes, world = found
     shared = frozenset.intersection(*(side.free for side in case.relation.args))
-    with suppress(Unknown):
+    with suppress(NoValue):
         rises = {name: _growth(world, ratio, [name], 24) - _growth(world, ratio, [name], 12) for name in sizes}
         moving = [name for name, rise in rises.items() if not (np.abs(rise) < 1e-6).all()]
         if len(moving) == 1 and is_count(name := moving[0]) and name in shared and not has_generic_constant(ratio):
             capped = any(fact.kind == "upper" and not fact.body.free for fact in link.scope.about.get(name, ()))
             rise = rises[name] * (1 if case.relation.op == "le" else -1)
             if not capped and (rise > -1e-6).all() and np.median(rise) > 1:
-                return Evidence(
+                return Suspicion(
                     "free",
                     case,
                     link.sides[1],

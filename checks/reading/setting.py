@@ -10,7 +10,7 @@ from checks.language.tree import Node
 
 
 @dataclass(frozen=True)
-class Shape:
+class ArrayShape:
     """The sizes of an array, each a formula. A vector has no columns."""
 
     rows: Node
@@ -21,7 +21,7 @@ class Shape:
 class Types:
     """The shapes and traits of slots. The `guessed` traits are conventions that the text does not state."""
 
-    shapes: Mapping[str, Shape] = field(default_factory=dict)
+    shapes: Mapping[str, ArrayShape] = field(default_factory=dict)
     traits: Mapping[str, frozenset[str]] = field(default_factory=dict)
     guessed: frozenset[tuple[str, str]] = frozenset()
     wholes: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ from contextlib import suppress
 from checks.language.facts import slot
 from checks.language.laws import LAWS
 from checks.language.tree import MATRIX_ORDERS, ORDERS, Node, conjuncts, node, num, sym
-from checks.reading.setting import Shape
+from checks.reading.setting import ArrayShape
 from checks.reading.terms import is_capital, is_empirical, is_named_form
 
 _ONE = num(1)
@@ -256,7 +256,7 @@ def _lengths(trees: Sequence[Node]) -> Iterable[tuple[str, int, Node]]:
                     yield slot(member.args[0]), axis, tops[place]
 
 
-def infer_shapes(trees: Sequence[Node], declared: Mapping[str, tuple[Node | None, ...]]) -> dict[str, Shape]:
+def infer_shapes(trees: Sequence[Node], declared: Mapping[str, tuple[Node | None, ...]]) -> dict[str, ArrayShape]:
     """`declared` gives a number no size, a vector one and a matrix two; a size that is not stated is None."""
     parts = [part for tree in trees for part in tree.walk()]
     # An earlier section may have declared a letter that has another use here.
@@ -310,7 +310,7 @@ def infer_shapes(trees: Sequence[Node], declared: Mapping[str, tuple[Node | None
     return _named(sizes, {name for part in parts if part.op == "sym" for name in [part.text]})
 
 
-def _named(sizes: _Sizes, letters: set[str]) -> dict[str, Shape]:
+def _named(sizes: _Sizes, letters: set[str]) -> dict[str, ArrayShape]:
     """A size that has no name gets the usual letter if that is spare. A matrix is taller than it is wide."""
     found = {name: tuple(map(sizes.find, pair)) for name, pair in sizes.of.items()}
     taken = {size for pair in found.values() for size in pair}
@@ -323,6 +323,6 @@ def _named(sizes: _Sizes, letters: set[str]) -> dict[str, Shape]:
         chosen[size] = size if isinstance(size, Node) else spare[0] if spare else num(2 if size in narrow else 4)
         taken.add(chosen[size])
     return {
-        name: Shape(chosen[rows], None if columns == _ONE else chosen[columns])
+        name: ArrayShape(chosen[rows], None if columns == _ONE else chosen[columns])
         for name, (rows, columns) in found.items()
     }

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from checks.language.facts import RELATIONS, slot
 from checks.language.tree import MIRRORED, Node, node, size, unordered
-from checks.reading.cases import Case, Evidence
-from checks.reading.combining import Combination
+from checks.reading.cases import Construal, Suspicion
+from checks.reading.combining import Combiner
 from checks.reading.link import Link
 from checks.reading.principles import is_nonnegative, scalar_parts
 from checks.reading.scaling import has_generic_constant
@@ -45,7 +45,7 @@ def _has_twin(relation: Node, link: Link) -> bool:
     return any(fact.body.args[1] == relation.args[1] and size(relation.args[1]) > 4 for fact in last)
 
 
-def _is_at_hand(case: Case, link: Link) -> bool:
+def _is_at_hand(case: Construal, link: Link) -> bool:
     """Whether the author is likely to have had these reasons in mind. A special value or a mere sign is not enough."""
     relations = [fact for fact in case.reasons if fact.kind in RELATIONS]
     if not relations:
@@ -55,7 +55,7 @@ def _is_at_hand(case: Case, link: Link) -> bool:
     return near and not special and any(size(fact.body) > 5 for fact in relations)
 
 
-def _attained(combination: Combination, mended: Node, link: Link, *, inner: bool = False) -> Case | None:
+def _attained(combination: Combiner, mended: Node, link: Link, *, inner: bool = False) -> Construal | None:
     """After an `inner` change a standard inequality may fit by chance, so then the text's own have to do."""
     used = combination.certificate(mended, tight=True)
     if not used or (inner and not all(column.fact for column in used)):
@@ -64,12 +64,12 @@ def _attained(combination: Combination, mended: Node, link: Link, *, inner: bool
     return case if _is_at_hand(case, link) and combination.certificate(mended, tight=False) else None
 
 
-def shortfall(link: Link, sums: Sequence[Combination]) -> Evidence | None:
+def shortfall(link: Link, sums: Sequence[Combiner]) -> Suspicion | None:
     for each in (each for each in sums if size(each.relation) > _SHORT and not each.is_within_reach):
         relation = each.relation
         flipped = replace(relation, op=MIRRORED[relation.op])
         if not (link.is_case or is_opposite(relation, link)) and (case := _attained(each, flipped, link)):
-            return Evidence("reversed", case, link.sides[1], other=case.other)
+            return Suspicion("reversed", case, link.sides[1], other=case.other)
         # A constant with no value may have swallowed a number.
         barred = {"sign": _has_twin(relation, link), "constant": has_generic_constant(relation)}
         for k in (1, 0):
@@ -77,5 +77,5 @@ def shortfall(link: Link, sums: Sequence[Combination]) -> Evidence | None:
             for change, inner in _sum_changes(side, other, frozenset(each.setting.types.shapes)):
                 mended = relation.with_args((other, change.applied(side)) if k else (change.applied(side), other))
                 if not barred.get(change.kind) and (case := _attained(each, mended, link, inner=inner)):
-                    return Evidence("repair", case, link.sides[k], change, case.other)
+                    return Suspicion("repair", case, link.sides[k], change, case.other)
     return None

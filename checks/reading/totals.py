@@ -12,10 +12,10 @@ import numpy as np
 from checks.language.printer import latex
 from checks.language.tree import Node, node, num, size
 from checks.reading.bench import Bench
-from checks.reading.cases import Case, Evidence
+from checks.reading.cases import Construal, Suspicion
 from checks.reading.relations import EQUALS
 from checks.reading.roles import speaks_of_density
-from checks.reading.screen.world import STAND_IN, TABLE, Unknown
+from checks.reading.screen.world import STAND_IN, TABLE, NoValue
 from checks.reading.setting import Setting
 from checks.reading.slips import changes
 
@@ -57,14 +57,14 @@ def _totals(x: Node, body: Node, setting: Setting) -> Iterator[tuple[Node, bool]
         yield node("integral", node("tuple", x), body, low, high), not counted and (low, high) in ranges
 
 
-def total(bench: Bench) -> Evidence | None:
+def total(bench: Bench) -> Suspicion | None:
     """A total other than one is evidence if one small change makes it one, and no symbol goes with that."""
     if (subject := _subject(bench)) is None:
         return None
-    (x, body), found = subject, list[Case]()
+    (x, body), found = subject, list[Construal]()
     for setting in islice(bench.settings([body], bench.link.section.types), 2):
         for whole, certain in _totals(x, body, setting):
-            case = Case(node("eq", whole, num(1)), setting)
+            case = Construal(node("eq", whole, num(1)), setting)
             if bench.agrees(case):
                 return None
             gap = bench.fails(case)
@@ -75,8 +75,8 @@ def total(bench: Bench) -> Evidence | None:
         whole, k = case.relation.args[0], 1 + (case.relation.args[0].op == "sum")
         for change in (each for each in changes(body, num(1), frozenset(), whole=True) if each.kind in _STRONG):
             mended = whole.with_args((*whole.args[:k], change.applied(body), *whole.args[k + 1 :]))
-            with suppress(Unknown), np.errstate(all="ignore"):
-                if mended.free == whole.free and bench.agrees(Case(node("eq", mended, num(1)), case.setting)):
+            with suppress(NoValue), np.errstate(all="ignore"):
+                if mended.free == whole.free and bench.agrees(Construal(node("eq", mended, num(1)), case.setting)):
                     reason = f"this density does not add up to 1, as ${latex(change.applied(body))}$ would"
-                    return Evidence("free", case, bench.link.sides[1], reason=reason)
+                    return Suspicion("free", case, bench.link.sides[1], reason=reason)
     return None

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from checks.language.facts import slot, slots
 from checks.language.laws import LAWS, Role
 from checks.language.tree import BINDERS, Node, conjuncts, num
-from checks.reading.setting import Shape, Types
+from checks.reading.setting import ArrayShape, Types
 from checks.reading.shapes import infer_shapes
 from checks.reading.terms import is_capital
 
@@ -122,11 +122,13 @@ def infer_types(trees: Sequence[Node], declared: Declared, *, arrays: bool = Tru
     return Types(shapes, frozen, frozenset(guessed), tuple(sorted(wholes, key=lambda name: name != "n")))
 
 
-def _size_names(shape: Shape) -> frozenset[str]:
+def _size_names(shape: ArrayShape) -> frozenset[str]:
     return slots(shape.rows) | slots(shape.columns or num(1))
 
 
-def _guesses(parts: list[Node], shapes: dict[str, Shape], traits: dict[str, set[str]]) -> Iterable[tuple[str, str]]:
+def _guesses(
+    parts: list[Node], shapes: dict[str, ArrayShape], traits: dict[str, set[str]]
+) -> Iterable[tuple[str, str]]:
     matrices = {name for name, shape in shapes.items() if shape.columns}
     random = {name for name, found in traits.items() if "random" in found}
     random |= {name + "_" for name in random}

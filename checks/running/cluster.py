@@ -16,11 +16,11 @@ from checks.running.workers import Worker
 CONNECT_SECONDS = 10
 
 
-class _Thread(threading.local):
+class _ClusterThread(threading.local):
     worker: Worker | None = None
 
 
-_thread = _Thread()
+_thread = _ClusterThread()
 
 
 def _run(task: Task, key: str) -> Outcome:

@@ -19,7 +19,7 @@ from checks.search.maker import ANY_SIZE, ENDLESS, Maker, Values
 from checks.search.model import LARGE, Model, Point
 from checks.search.plan import ARRAYS, Step, equation_of, plan
 from checks.search.scalars import interval, listed, whole_numbers
-from checks.search.shapes import Shape, is_chain
+from checks.search.shapes import ArrayDemands, is_chain
 from checks.search.spaces import Choice, Entries, Growing, Integer, Near, Real, Scale, Several, Space, rounded
 from checks.search.strategies import MAKERS, MODELS
 from checks.search.trial import GRANTED, SEARCH_BITS
@@ -56,7 +56,7 @@ class _Builder:
             for name, step in self.steps.items()
         }
         self.parameters: dict[str, Space | Callable[[Point], Space]] = {}
-        self.shapes: dict[str, Shape] = {}
+        self.shapes: dict[str, ArrayDemands] = {}
         self.ranked = {name for part in statement.conclusion.walk() if part.op == "rank" for name in part.free}
         self.caps: dict[str, int | None] = {}
         arrays = [step for step in self.steps.values() if step.kind.kind in ARRAYS]
@@ -154,7 +154,7 @@ class _Builder:
         return listed(step.conditions, sym(step.name), env) or fitted
 
     def _array(self, step: Step) -> None:
-        name, shape = step.name, Shape(step.name)
+        name, shape = step.name, ArrayDemands(step.name)
         self.shapes[name] = shape
         for condition in step.conditions:
             shape.learn(condition)

@@ -11,19 +11,19 @@ from checks.search.spaces import Choice, Integer, Real, Space, Whole, rounded
 from checks.values.calculus.piecewise import cut, kinks
 from checks.values.evaluate import Environment, evaluate
 from checks.values.numbers import EQUAL, INFINITY, Number, Undefined, Unknown, compare, is_exact, is_infinite, midpoint
-from checks.values.terms import Term, Variable, at
+from checks.values.terms import Compound, Variable, at
 
 End = tuple[Number, bool]
 
 
-def _holds(event: Term, x: Variable, point: Number) -> bool:
+def _holds(event: Compound, x: Variable, point: Number) -> bool:
     try:
         return compare(at(event, x, point), 1) == EQUAL
     except (Undefined, Unknown):
         return False
 
 
-def _hull(event: Term, x: Variable) -> tuple[End, End] | None:
+def _hull(event: Compound, x: Variable) -> tuple[End, End] | None:
     """The least interval around the set on which the indicator is one. An end says whether it belongs."""
     points = kinks(event, x)
     cells = [c for c in cut(-INFINITY, INFINITY, points) if c.probe is not None and _holds(event, x, c.probe)]
@@ -55,7 +55,7 @@ def interval(conditions: Sequence[Node], env: Environment, x: Variable) -> Real:
     for condition in conditions:
         with suppress(Undefined, Unknown):
             event = evaluate(Node("indicator", (condition,)), env)
-            if not isinstance(event, Term) or event.variables != {x} or not (hull := _hull(event, x)):
+            if not isinstance(event, Compound) or event.variables != {x} or not (hull := _hull(event, x)):
                 continue
             (low, left), (high, right) = _rational(hull[0], 1), _rational(hull[1], -1)
             narrow = space

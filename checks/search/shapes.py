@@ -69,7 +69,7 @@ def is_chain(sorting: Node) -> bool:
 
 
 @dataclass
-class Shape:
+class ArrayDemands:
     """What the hypotheses ask of one array. What is not recognised here is left to rejection."""
 
     name: str

@@ -31,7 +31,7 @@ class Typeset(Protocol):
 
 
 @runtime_checkable
-class Formula(Protocol):
+class HasFormula(Protocol):
     def formula(self) -> tuple[str, str]:
         """The LaTeX of a function's arguments, and of its value at them."""
 
@@ -167,7 +167,7 @@ def typeset(value: Any, digits: int = 6) -> str | None:
     if isinstance(value, list | tuple) or is_array(value):
         array = value if is_array(value) else np.fromiter(value, dtype=object)
         return _typeset_array(array, digits) if all(map(worth_showing, array.flat)) else None
-    if offers(value, Formula):
+    if offers(value, HasFormula):
         arguments, body = value.formula()
         return rf"{f'({arguments})' if ',' in arguments else arguments}\mapsto {body}"
     text = value.latex() if offers(value, Typeset) else None
@@ -185,7 +185,7 @@ def worth_showing(value: Any) -> bool:
 
 def shown(symbol: str, value: Any) -> str | None:
     """Prose with $LaTeX$ that introduces the symbol, or None if it has no value to show."""
-    if offers(value, Formula):
+    if offers(value, HasFormula):
         return "${}({})={}$".format(symbol, *value.formula())
     if (formula := typeset(value)) is not None:
         runs = _run_lengths(value) if is_array(value) and value.ndim == 1 else ""

@@ -12,8 +12,8 @@ from checks.values.calculus.piecewise import telling_points
 from checks.values.calculus.series import long_product, long_sum
 from checks.values.evaluate import (
     RULES,
-    Closure,
     Environment,
+    Lambda,
     Value,
     evaluate,
     evaluate_number,
@@ -188,7 +188,7 @@ def candidates(tree: Node, env: Environment, place: int = 0) -> tuple[list[Numbe
 
 def _telling_points(tree: Node, span: Range, env: Environment) -> list[Number]:
     """For the last bound symbol, a point from each stretch on which the body and the conditions keep their truth."""
-    if not all(is_number(v) or isinstance(v, Closure) for v in linear.entries(env.get(name) for name in tree.free)):
+    if not all(is_number(v) or isinstance(v, Lambda) for v in linear.entries(env.get(name) for name in tree.free)):
         raise Unknown("only a formula in numbers is solved for its variable")
     x = Variable(real=not span.integers)
     inner = {**env, tree.bound[-1]: x}

@@ -157,7 +157,7 @@ for _name in FUNCTIONS:
 
 
 @dataclass(frozen=True, eq=False)
-class Closure(Arithmetic):
+class Lambda(Arithmetic):
     """A function given by a formula. It adds and multiplies pointwise."""
 
     formula: Callable[..., Value]
@@ -165,20 +165,20 @@ class Closure(Arithmetic):
     def __call__(self, *values: Value) -> Value:
         return self.formula(*values)
 
-    def __add__(self, other: Value) -> "Closure":
-        return Closure(lambda *values: linear.add(self(*values), _at(other, values)))
+    def __add__(self, other: Value) -> "Lambda":
+        return Lambda(lambda *values: linear.add(self(*values), _at(other, values)))
 
-    def __mul__(self, other: Value) -> "Closure":
-        return Closure(lambda *values: multiply(self(*values), _at(other, values)))
+    def __mul__(self, other: Value) -> "Lambda":
+        return Lambda(lambda *values: multiply(self(*values), _at(other, values)))
 
-    def __abs__(self) -> "Closure":
+    def __abs__(self) -> "Lambda":
         return self.call("abs")
 
-    def power(self, exponent: Value) -> "Closure":
-        return Closure(lambda *values: power(self(*values), exponent))
+    def power(self, exponent: Value) -> "Lambda":
+        return Lambda(lambda *values: power(self(*values), exponent))
 
-    def call(self, name: str, *others: Value) -> "Closure":
-        return Closure(lambda *values: combined(FUNCTIONS[name], self(*values), *others))
+    def call(self, name: str, *others: Value) -> "Lambda":
+        return Lambda(lambda *values: combined(FUNCTIONS[name], self(*values), *others))
 
 
 def _at(function: Value, point: tuple[Value, ...]) -> Value:
@@ -192,7 +192,7 @@ def _lambda(tree: Node, env: Environment) -> Value:
             raise Unsupported("a function is given the wrong number of arguments")
         return evaluate(tree.args[1], {**env, **dict(zip(tree.bound, values, strict=True))})
 
-    return Closure(formula)
+    return Lambda(formula)
 
 
 @rule("indicator")

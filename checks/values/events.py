@@ -21,7 +21,7 @@ from checks.values.numbers import (
     is_number,
 )
 from checks.values.protocols import Random, Solvable, carries, required
-from checks.values.terms import Term, step
+from checks.values.terms import Compound, step
 
 
 def _varies(tree: Node, env: Environment) -> bool:
@@ -87,7 +87,7 @@ def _cases(tree: Node, env: Environment) -> Value:
     applies = truth(Node("indicator", (condition,)), env)
     if is_exact(applies):
         return evaluate(value, env) if applies else _cases(tree.with_args(rest), env)
-    if not isinstance(applies, Term):
+    if not isinstance(applies, Compound):
         raise Imprecise("it is not certain which case applies")
     otherwise = _cases(tree.with_args(rest), env) if rest else power(applies, -ONE)  # undefined, as it should be
     return step("gt", applies) * evaluate(value, env) + step("eq", applies) * otherwise

@@ -1,6 +1,6 @@
 """Expressions in variables that have no value yet: of an integral, of a long sum, or random ones.
 
-Bind a symbol to a `Variable` and the evaluator returns a `Term`, in which vectors and finite sums are written out
+Bind a symbol to a `Variable` and the evaluator returns a `Compound`, in which vectors and finite sums are written out
 and all else is a number. The term can then be expanded, solved, or evaluated over any other number type.
 """
 
@@ -45,20 +45,20 @@ STEPS = ("gt", "ge", "eq")
 _LARGEST_EXPANSION = 4000
 
 
-class Term(Varying):
+class Compound(Varying):
     def __init__(self, op: str, *args: Any) -> None:
         self.op, self.args, self.serial = op, args, serial()
-        self.variables: frozenset[Variable] = frozenset().union(*(a.variables for a in args if isinstance(a, Term)))
+        self.variables: frozenset[Variable] = frozenset().union(*(a.variables for a in args if isinstance(a, Compound)))
         self.depth = max((variable.depth for variable in self.variables), default=self.serial)
 
     @staticmethod
-    def of(op: str, *args: Any) -> Term:
+    def of(op: str, *args: Any) -> Compound:
         """The same operation on the same arguments gives the same object, so that equal atoms are seen to be."""
         spend(6)
-        latest = max((v for arg in args if isinstance(arg, Term) for v in arg.variables), key=hash)
+        latest = max((v for arg in args if isinstance(arg, Compound) for v in arg.variables), key=hash)
         key = op, *(fmpq(arg) if is_exact(arg) else (id(arg),) for arg in args)
         if key not in latest.terms:
-            latest.terms[key] = Term(op, *args)
+            latest.terms[key] = Compound(op, *args)
         return latest.terms[key]
 
     def __hash__(self) -> int:
@@ -69,12 +69,12 @@ class Term(Varying):
 
     def _joined(self, op: str, other: Number, neutral: Number) -> Number:
         """A flat sum or product, with its one constant in front."""
-        parts = [*self._parts(op), *(other._parts(op) if isinstance(other, Term) else (other,))]
-        terms: list[Number] = [part for part in parts if isinstance(part, Term)]
-        constant = OPERATIONS[op](neutral, *(part for part in parts if not isinstance(part, Term)))
+        parts = [*self._parts(op), *(other._parts(op) if isinstance(other, Compound) else (other,))]
+        terms: list[Number] = [part for part in parts if isinstance(part, Compound)]
+        constant = OPERATIONS[op](neutral, *(part for part in parts if not isinstance(part, Compound)))
         if not (is_exact(constant) and constant == neutral):
             terms.insert(0, constant)
-        return terms[0] if len(terms) == 1 else Term.of(op, *terms)
+        return terms[0] if len(terms) == 1 else Compound.of(op, *terms)
 
     def plus(self, other: Number) -> Number:
         return self._joined("add", other, ZERO)
@@ -88,7 +88,7 @@ class Term(Varying):
 
     def power(self, exponent: Number) -> Number:
         if self.op == "exp":
-            return Term.of("exp", self.args[0] * exponent) if not is_zero(exponent) else ONE
+            return Compound.of("exp", self.args[0] * exponent) if not is_zero(exponent) else ONE
         if self._splits():
             return math.prod(power(factor, exponent) for factor in self.args)
         if is_whole(exponent):
@@ -104,24 +104,24 @@ class Term(Varying):
                 return power(self.args[0], exponent)
             if self.op in STEPS and exponent > 0:
                 return self
-        return Term.of("pow", self, exponent)
+        return Compound.of("pow", self, exponent)
 
     def as_exponent(self, base: Number) -> Number:
-        return ONE if is_exact(base) and base == 1 else Term.of("pow", base, self)
+        return ONE if is_exact(base) and base == 1 else Compound.of("pow", base, self)
 
     def call(self, name: str, *others: Number) -> Number:
         if name == "log" and self._splits():
             return sum(map(log, self.args), ZERO)
-        return self.args[0] if (name, self.op) == ("log", "exp") else Term.of(name, self, *others)
+        return self.args[0] if (name, self.op) == ("log", "exp") else Compound.of(name, self, *others)
 
     def kept(self, name: str, *arguments: Number) -> Number:
-        return Term.of(name, *arguments)
+        return Compound.of(name, *arguments)
 
     def __abs__(self) -> Number:
-        return Term.of("abs", self)
+        return Compound.of("abs", self)
 
     def larger(self, other: Number) -> Number:
-        return Term.of("max", self, other)
+        return Compound.of("max", self, other)
 
     def sign(self) -> int:
         try:
@@ -137,33 +137,33 @@ class Term(Varying):
             return step("g" + relation[1], other - self)
         return step(relation, self - other)
 
-    def at(self, values: Mapping[Any, Number], memo: dict[Term, Number] | None = None) -> Number:
+    def at(self, values: Mapping[Any, Number], memo: dict[Compound, Number] | None = None) -> Number:
         """With these variables replaced. `memo` may hold replacements for other subterms too."""
         memo = {} if memo is None else memo
         if self in memo or self.variables.isdisjoint(values):
             return memo.get(self, self)
         if self.op == "mul":
             # A factor need not be defined where an indicator beside it is zero.
-            steps = (part for part in self.args if isinstance(part, Term) and part.op in STEPS)
+            steps = (part for part in self.args if isinstance(part, Compound) and part.op in STEPS)
             if any(is_zero(part.at(values, memo)) for part in steps):
                 return ZERO
         spend(1)
-        parts = [part.at(values, memo) if isinstance(part, Term) else part for part in self.args]
+        parts = [part.at(values, memo) if isinstance(part, Compound) else part for part in self.args]
         memo[self] = OPERATIONS[self.op](*parts)
         return memo[self]
 
-    def walk(self, seen: set[Term] | None = None) -> Iterator[Term]:
+    def walk(self, seen: set[Compound] | None = None) -> Iterator[Compound]:
         """Each subterm once, inner ones first."""
         seen = set() if seen is None else seen
         if self not in seen:
             seen.add(self)
             for part in self.args:
-                if isinstance(part, Term):
+                if isinstance(part, Compound):
                     yield from part.walk(seen)
             yield self
 
 
-class Variable(Term):
+class Variable(Compound):
     """A random one has a `law`, and is independent of every other unless both summarise the same `origin`.
 
     A `real` one is known to take values that are not whole.
@@ -176,43 +176,43 @@ class Variable(Term):
     ) -> None:
         super().__init__("variable")
         self.variables, self.law, self.real = frozenset({self}), law, real
-        self.terms: dict[object, Term] = {}
+        self.terms: dict[object, Compound] = {}
         self.range = Bracket(low, high) if is_number(low) and is_number(high) else Bracket(-INFINITY, INFINITY)
 
-    def at(self, values: Mapping[Any, Number], memo: dict[Term, Number] | None = None) -> Number:
+    def at(self, values: Mapping[Any, Number], memo: dict[Compound, Number] | None = None) -> Number:
         return values.get(self, self)
 
 
 def _positive(value: Number) -> bool:
-    return value.op == "exp" if isinstance(value, Term) else compare(value, 0) == GREATER
+    return value.op == "exp" if isinstance(value, Compound) else compare(value, 0) == GREATER
 
 
-def as_term(value: Number) -> Term:
-    if isinstance(value, Term):
+def as_term(value: Number) -> Compound:
+    if isinstance(value, Compound):
         return value
     raise Unknown("no closed form is known as a function of the outer variable")
 
 
-def depends(value: object, variable: Variable) -> TypeGuard[Term]:
-    return isinstance(value, Term) and variable in value.variables
+def depends(value: object, variable: Variable) -> TypeGuard[Compound]:
+    return isinstance(value, Compound) and variable in value.variables
 
 
 def at(value: Number, variable: Variable, point: Number) -> Number:
-    return value.at({variable: point}) if isinstance(value, Term) else value
+    return value.at({variable: point}) if isinstance(value, Compound) else value
 
 
 def at_all(value: Number, variables: Iterable[Variable], point: Iterable[Number]) -> Number:
-    return value.at(dict(zip(variables, point, strict=True))) if isinstance(value, Term) else value
+    return value.at(dict(zip(variables, point, strict=True))) if isinstance(value, Compound) else value
 
 
 def entries_at(value: object, point: Mapping[Variable, Number]) -> object:
     """With the variables replaced in a term, or in those of an array. Any other value stays as it is."""
-    return linear.entrywise(lambda entry: entry.at(point) if isinstance(entry, Term) else entry, value)
+    return linear.entrywise(lambda entry: entry.at(point) if isinstance(entry, Compound) else entry, value)
 
 
 def step(relation: str, value: Number) -> Number:
-    if isinstance(value, Term):
-        return Term.of(relation, value)
+    if isinstance(value, Compound):
+        return Compound.of(relation, value)
     if isinstance(value, Varying):
         return ONE if value.decides(relation) else ZERO
     holds = order(relation, value, ZERO)
@@ -230,7 +230,7 @@ OPERATIONS: dict[str, Callable[..., Number]] = {
     "singular": lambda k, rows, *entries: spectra.singular_values(linear.array(entries).reshape(rows, -1))[k],
 }
 
-Monomial = tuple[tuple[Term, int], ...]
+Monomial = tuple[tuple[Compound, int], ...]
 Polynomial = dict[Monomial, Number]
 
 
@@ -256,7 +256,7 @@ def _product(left: Polynomial, right: Polynomial) -> Polynomial:
 
 def expand(value: Number, variable: Variable | None = None) -> Polynomial:
     """As a polynomial in atoms: variables, and subterms that are not polynomial. It may be in one `variable` only."""
-    if not isinstance(value, Term) or (variable and variable not in value.variables):
+    if not isinstance(value, Compound) or (variable and variable not in value.variables):
         return {} if is_zero(value) else {(): value}
     if value.op == "add":
         return _gathered(pair for part in value.args for pair in expand(part, variable).items())

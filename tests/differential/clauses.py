@@ -3,7 +3,7 @@
 from checks.errors import ReadError
 from checks.language.standalone import read_statement
 from checks.language.tree import Node, rewrite
-from checks.proof.algebra.terms import Unsupported, terms, tree
+from checks.proof.algebra.terms import Untranslatable, terms, tree
 from checks.proof.prove import Attempt
 from checks.proof.solver.axioms import with_axioms
 from checks.search.automatic import automatic_models
@@ -40,7 +40,7 @@ def clauses_with_evaluator(case):
         goal = attempt.read(statement.conclusion)
         readings = [reader.holds(goal, positive) for positive in (True, False)]
         axioms = [each for each in with_axioms(reader, readings, rich=True) if each not in readings]
-    except (ReadError, Unsupported):
+    except (ReadError, Untranslatable):
         return "not read"
     with precision(128):
         try:

@@ -14,7 +14,7 @@ from checks.language.statement import Statement
 from checks.language.tree import sym
 from checks.proof.prove import prove
 from checks.proof.solver.smt import Solver
-from checks.proof.steps import Choice, Instance, Lemma, Premise
+from checks.proof.steps import ChosenConstant, Lemma, LemmaInstance, Premise
 
 VECTOR = Type("vector", (sym("n"),))
 NOTATION = {
@@ -133,18 +133,18 @@ def test_an_implication_needs_a_defined_condition():
 
 def test_a_constant_is_positive_and_depends_on_no_symbol():
     claim = stated(r"2|x|\le C(1+x^2)", constants=("C",))
-    assert proved(claim, Choice("C", read("1")))
-    assert not proved(claim, Choice("C", read("1/2")))
+    assert proved(claim, ChosenConstant("C", read("1")))
+    assert not proved(claim, ChosenConstant("C", read("1/2")))
     assert not proved(claim)
-    assert not proved(stated(r"x^2\le C", constants=("C",)), Choice("C", read("1+x^2")))
-    assert not proved(stated(r"C\le x^2", constants=("C",)), Choice("C", read("0")))
+    assert not proved(stated(r"x^2\le C", constants=("C",)), ChosenConstant("C", read("1+x^2")))
+    assert not proved(stated(r"C\le x^2", constants=("C",)), ChosenConstant("C", read("0")))
 
 
 def test_the_constant_of_a_premise_is_not_ours_to_choose():
     fact = stated(r"f(x)\le C", constants=("C",))
     claim = stated(r"2f(x)\le C", constants=("C",))
-    assert proved(claim, by(fact, C="D"), Choice("C", read("2D")))
-    assert not proved(claim, by(fact, C="D"), Choice("C", read("2")))
+    assert proved(claim, by(fact, C="D"), ChosenConstant("C", read("2D")))
+    assert not proved(claim, by(fact, C="D"), ChosenConstant("C", read("2")))
     assert not proved(stated(r"f(x)\le1"), by(fact, C="1"))
     assert not proved(stated(r"f(x)\le C", "C>0"), by(fact))
 
@@ -188,8 +188,8 @@ def test_the_chain_is_readable_and_does_not_depend_on_the_process():
 
 
 def test_a_constant_depends_only_on_the_symbol_in_its_subscript():
-    assert proved(stated(r"ax\le C_a\cdot(1+x^2)", "a>0", constants=("C_a",)), Choice("C_a", read("a")))
-    assert not proved(stated(r"ax\le C\cdot(1+x^2)", "a>0", constants=("C",)), Choice("C", read("a")))
+    assert proved(stated(r"ax\le C_a\cdot(1+x^2)", "a>0", constants=("C_a",)), ChosenConstant("C_a", read("a")))
+    assert not proved(stated(r"ax\le C\cdot(1+x^2)", "a>0", constants=("C",)), ChosenConstant("C", read("a")))
     fact = stated(r"f(a)\le C_a", constants=("C_a",))
     assert proved(stated(r"f(2a)\le C_a", constants=("C_a",)), by(fact, a="2a"))
     assert not proved(stated(r"f(a+x)\le C_a", constants=("C_a",)), by(fact, a="a+x"))
@@ -205,7 +205,7 @@ def test_what_a_block_assumes_and_cites_stays_in_it():
 
 def test_an_earlier_step_is_used_only_if_shown_and_only_at_its_own_symbols():
     formula = read(r"y>1\implies f(y)>0")
-    block, use = Lemma(formula, (by(stated("f(y)>y", "y>0")),)), Instance(formula, {"y": read("2")})
+    block, use = Lemma(formula, (by(stated("f(y)>y", "y>0")),)), LemmaInstance(formula, {"y": read("2")})
     assert proved(stated("f(2)>0"), block, use)
     assert not proved(stated("f(2)>0"), use)
     assert not proved(stated("f(2)>0", "f(y)>0"), Lemma(formula, (Lemma(read("1>0")),)), use)

@@ -5,7 +5,7 @@ import pytest
 
 from checks.language.parser import parse
 from checks.reading.screen.deck import Deal, normals
-from checks.reading.screen.world import STAND_IN, Meter, World
+from checks.reading.screen.world import STAND_IN, FloatWorld, Meter
 from checks.reading.setting import Setting, Types
 from checks.values.evaluate import evaluate
 from checks.values.numbers import ball, precision
@@ -29,7 +29,7 @@ TERMS = [
 @pytest.mark.parametrize("latex", TERMS)
 def test_floats_agree_with_enclosures(latex):
     tree = parse(latex)
-    value, seen = World(Setting(Types()), Deal(3, 0.5, 0), Meter()).measure(tree)
+    value, seen = FloatWorld(Setting(Types()), Deal(3, 0.5, 0), Meter()).measure(tree)
     with precision(128):
         assert value.ravel()[0] == pytest.approx(float(ball(evaluate(tree, {})).mid()), rel=1e-6)
     assert STAND_IN not in seen
@@ -43,7 +43,7 @@ def test_the_seed_alone_settles_the_numbers():
 
 
 def test_equal_terms_have_equal_stand_ins():
-    world = World(Setting(Types()), Deal(5, 0.5, 0), Meter())
+    world = FloatWorld(Setting(Types()), Deal(5, 0.5, 0), Meter())
     same, equal, other = (world.measure(parse(rf"\operatorname{{range}}({each})"))[0] for each in ("2a", "a+a", "3a"))
     assert np.allclose(same, equal)
     assert not np.allclose(same, other)

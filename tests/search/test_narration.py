@@ -14,7 +14,7 @@ from checks.checking.cases import catalogue_case
 from checks.output.text import counterexample
 from checks.search.certify import certify
 from checks.search.narration import as_prose, filled
-from checks.search.worked.example import Wording, work_out
+from checks.search.worked.example import AsWritten, work_out
 from theorems.catalogue import catalogue
 
 ONE = fmpq(1)
@@ -30,7 +30,7 @@ def card(name, edit, model, **point):
     statement, entry = case.problem.statement, case.entry
     found = next(each for each in case.problem.models() if each.name == model)
     witness = case.quoted(certify(statement, found, point))
-    wording = Wording(entry.reading, entry.definitions + entry.hypotheses, case.definitions)
+    wording = AsWritten(entry.reading, entry.definitions + entry.hypotheses, case.definitions)
     text = " ".join(
         " ".join(counterexample({**witness, "worked": work_out(statement, found, witness, wording)})).split()
     )

@@ -15,14 +15,14 @@ from theorems.catalogue import catalogue
 from theorems.estimators.coding import encode, least_bound, smooth_member, successors
 from theorems.facts.smoothness import SMOOTH
 from theorems.models.covering import Covering, covering_number
-from theorems.models.shapes import Star, Subspace
-from theorems.models.smoothness import SEMINORMS, SmoothClass
+from theorems.models.shapes import ExactStar, ExactSubspace
+from theorems.models.smoothness import SEMINORMS, ExactSmoothClass
 
-LINE = Intersection(Subspace(ONE), EuclideanBall(ONE))
+LINE = Intersection(ExactSubspace(ONE), EuclideanBall(ONE))
 
 
 def smooth_class(conditions=r"\|f\|_\infty\le1\land\|f'\|_\infty\le1\land\operatorname{Lip}(f')\le1"):
-    return SmoothClass.of(evaluate(parse(rf"\{{f:{conditions}\}}", SMOOTH), SEMINORMS), ONE)
+    return ExactSmoothClass.of(evaluate(parse(rf"\{{f:{conditions}\}}", SMOOTH), SEMINORMS), ONE)
 
 
 def test_a_segment_is_counted_exactly_in_a_rescaled_norm():
@@ -31,12 +31,12 @@ def test_a_segment_is_counted_exactly_in_a_rescaled_norm():
 
 @pytest.mark.parametrize(("radius", "known"), [(fmpq(9, 10), 3), (fmpq(3, 4), 4), (fmpq(62, 100), 5), (HALF, 7)])
 def test_known_covers_of_the_disc_lie_in_the_bracket(radius, known):
-    lower, upper = bounds(covering_number(radius, Intersection(Subspace(2 * ONE), EuclideanBall(ONE)), norm))
+    lower, upper = bounds(covering_number(radius, Intersection(ExactSubspace(2 * ONE), EuclideanBall(ONE)), norm))
     assert lower <= known <= upper
 
 
 def test_a_star_needs_a_ball_for_each_far_tip():
-    lower, upper = bounds(covering_number(ONE / 3, Star(5 * ONE, 5 * ONE, ONE), norm))
+    lower, upper = bounds(covering_number(ONE / 3, ExactStar(5 * ONE, 5 * ONE, ONE), norm))
     assert (lower, upper) == (10, 11)
 
 

@@ -13,14 +13,14 @@ from theorems.models import shapes
 TWO = 2 * ONE
 COLUMNS, MEMBERS = [[1, 2], [0, 1], [1, -1]], [[0, 0, 0], [1, 0, 0], [-1, 1, 2]]
 PAIRS = {
-    "subspace": (shapes.Subspace.spanned(array(COLUMNS)), th.Subspace(COLUMNS)),
-    "segment": (shapes.Segment(array([1, 1, 1]), -ONE / 2, ONE), th.Segment([-0.5] * 3, [1] * 3)),
-    "one-sided segment": (shapes.Segment(array([1, 1, 1]), 0 * ONE, ONE), th.Segment([0] * 3, [1] * 3)),
-    "ball": (shapes.Ball(3 * ONE, TWO), th.Ball(3, 2)),
-    "star": (shapes.Star(3 * ONE, TWO, TWO), th.Star([2, 2], np.eye(3)[:2])),
+    "subspace": (shapes.ExactSubspace.spanned(array(COLUMNS)), th.Subspace(COLUMNS)),
+    "segment": (shapes.ExactSegment(array([1, 1, 1]), -ONE / 2, ONE), th.Segment([-0.5] * 3, [1] * 3)),
+    "one-sided segment": (shapes.ExactSegment(array([1, 1, 1]), 0 * ONE, ONE), th.Segment([0] * 3, [1] * 3)),
+    "ball": (shapes.ExactBall(3 * ONE, TWO), th.Ball(3, 2)),
+    "star": (shapes.ExactStar(3 * ONE, TWO, TWO), th.Star([2, 2], np.eye(3)[:2])),
     "points": (shapes.Points(tuple(map(array, MEMBERS))), th.FiniteSet(MEMBERS)),
-    "cone": (shapes.Cone(3 * ONE, ONE / 4), th.CircularCone([1, 0, 0], math.asin(1 / 4))),
-    "tube": (shapes.Tube(3 * ONE, ONE / 2), th.Tube([1, 0, 0], 0.5)),
+    "cone": (shapes.ExactCone(3 * ONE, ONE / 4), th.CircularCone([1, 0, 0], math.asin(1 / 4))),
+    "tube": (shapes.ExactTube(3 * ONE, ONE / 2), th.Tube([1, 0, 0], 0.5)),
 }
 DRAWS = np.random.default_rng(0).standard_normal((40_000, 3))
 

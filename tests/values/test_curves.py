@@ -2,7 +2,7 @@ import mpmath
 import pytest
 from flint import fmpq
 
-from checks.values.mappings.curves import FORMS, Curve, Placing
+from checks.values.mappings.curves import FORMS, PlacedCurve, Placing
 from checks.values.numbers import ball
 
 REFERENCES = {
@@ -13,7 +13,7 @@ REFERENCES = {
 
 
 def curve(name, level=0, height=1, rate=1, phase=0, bend=0, size=1):
-    return Curve(size, Placing(FORMS[name], *map(fmpq, (level, height, rate, phase, bend))))
+    return PlacedCurve(size, Placing(FORMS[name], *map(fmpq, (level, height, rate, phase, bend))))
 
 
 @pytest.mark.parametrize("name", FORMS)

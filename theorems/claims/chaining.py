@@ -6,7 +6,7 @@ from theorems.claims.trends import trends
 from theorems.facts import analysis, covering, probability
 from theorems.models import nets
 from theorems.models.finite_nets import combs
-from theorems.models.narration import Narrator, narrated
+from theorems.models.narration import ChapterNarrator, narrated
 from theorems.notation import ON_DESIGN, well_specified
 
 levels = Scope(
@@ -55,7 +55,7 @@ link_deviation = Claim(
     at_level,
     says=rf"\operatorname{{said}}(@link-deviation-side;,{_deviation('p-q')},@link-deviation;)",
     given=[r"\|p\|_n\le\delta", r"\|q\|_n\le\delta", r"j\ge2\lor\|q\|_n=0"],
-    over=narrated(nets.net_points, by=Narrator({"p": "$p$ and $q$ are net points at the levels $j$ and $j-1$"})),
+    over=narrated(nets.net_points, by=ChapterNarrator({"p": "$p$ and $q$ are net points at the levels $j$ and $j-1$"})),
     proof=[
         Show(r"\|p-q\|_n\le r_j+r_{j-1}"),
         Use(covariance_metric, {"h": "p", "k": "q"}),

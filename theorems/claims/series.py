@@ -6,7 +6,7 @@ from theorems.facts import expansions as facts
 from theorems.facts.algebra import adjoint, cauchy_schwarz
 from theorems.facts.convexity import COEFFICIENTS, LEAST_SQUARES, fit_exists, variational_inequality
 from theorems.models.expansions import expansions, orthogonal_designs, samples, stationary_points
-from theorems.models.narration import Narrator, narrated
+from theorems.models.narration import ChapterNarrator, narrated
 from theorems.models.optima import constrained_fits
 from theorems.notation import ON_DESIGN, design
 
@@ -136,7 +136,9 @@ kkt_necessary = Claim(
         *PARALLEL,
         Show(rf"n\lambda={PUSH}\land{DESCENT}={PUSH}{FIT}"),
     ],
-    over=narrated(stationary_points, by=Narrator({"R": r"$\lambda$ is the one root of $R$, which has the slope $s$"})),
+    over=narrated(
+        stationary_points, by=ChapterNarrator({"R": r"$\lambda$ is the one root of $R$, which has the slope $s$"})
+    ),
     words=r"The residual $R(\lambda)$ of the first condition is affine in $\lambda$, with the slope $s$. So only one "
     "multiplier can make it vanish, and the conditions have to hold for that one.",
 )

@@ -2,15 +2,15 @@
 
 from checks import REAL, Claim, Environment, Number, Ratio, Scope, Use
 from theorems.facts import geometry
-from theorems.models.error_classes import Setting, balls, constants, models, two_constants
+from theorems.models.error_classes import Regression, balls, constants, models, two_constants
 from theorems.notation import regression
 
 
-def _near_critical(setting: Setting, slack: Number) -> Environment:
+def _near_critical(setting: Regression, slack: Number) -> Environment:
     return {r"\delta": setting.critical * slack}
 
 
-def _near_one(_: Setting, slack: Number) -> Environment:
+def _near_one(_: Regression, slack: Number) -> Environment:
     return {r"\delta": slack}
 
 

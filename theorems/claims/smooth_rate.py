@@ -9,7 +9,7 @@ from theorems.lemmas import star_shaped_monotonicity as star
 from theorems.models import smooth_members
 from theorems.models.building import exact_model
 from theorems.models.finite_nets import about_a_rim
-from theorems.models.narration import Narrator, narrated
+from theorems.models.narration import ChapterNarrator, narrated
 from theorems.models.smooth_narration import with_bumps
 from theorems.notation import ON_DESIGN, design, regression
 
@@ -41,7 +41,9 @@ empirical_below_sup = Claim(
     "empirical-below-sup",
     _at_a_function,
     given=[r"\forall i:|h_i|\le M", r"M\ge0", r"n\ge1"],
-    over=narrated(smooth_members.bounded_values, by=Narrator({"M": "the norms are of $h$, whose supremum is $M$"})),
+    over=narrated(
+        smooth_members.bounded_values, by=ChapterNarrator({"M": "the norms are of $h$, whose supremum is $M$"})
+    ),
     proof=[],
     words="The two norms stand for their values at one function $h$, whose supremum $M$ bounds it at every design "
     "point.",
@@ -148,7 +150,7 @@ smooth_radius = Claim(
             lambda constant, sigma, n: {"C_C'": constant, r"\sigma": sigma, "n": n},
             0.5,
         ),
-        by=Narrator({"K": _LEAST_ORDER}),
+        by=ChapterNarrator({"K": _LEAST_ORDER}),
     ),
     constants=["K"],
     proof=[Take("K", "2")],

@@ -28,24 +28,24 @@ from checks import (
 from theorems.facts import general, geometry, probability
 from theorems.lemmas.basic_inequality import FIT, basic_inequality
 from theorems.lemmas.star_shaped_monotonicity import WITHIN_S, laws_at_two_radii, star_shaped, star_shaped_monotonicity
-from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, intercepts, long_cones, models, vector
-from theorems.models.shapes import Subspace
+from theorems.models.error_classes import BY_LAW, EXPLICIT, Regression, intercepts, long_cones, models, vector
+from theorems.models.shapes import ExactSubspace
 from theorems.models.simulated import EXAMPLES, PAST_SAMPLING_ERROR, bodies
 from theorems.notation import HAS_FITS, ON_DESIGN, well_specified
 
 
-def _beyond_critical(setting: Setting, slack: Number, beyond: Number) -> Environment:
+def _beyond_critical(setting: Regression, slack: Number, beyond: Number) -> Environment:
     radius = setting.critical * slack
     return {r"\delta_n": radius, "t": radius * beyond, "s": radius * beyond}
 
 
-def _levels(setting: Setting, slack: Number, level: Number) -> Environment:
+def _levels(setting: Regression, slack: Number, level: Number) -> Environment:
     radius = setting.critical * slack
     return {r"\delta_n": radius, "u": radius * radius * level}
 
 
 def _aligned_member(
-    setting: Setting, slack: Number, beyond: Number, target: list[Number], reach: Number, alignment: Number
+    setting: Regression, slack: Number, beyond: Number, target: list[Number], reach: Number, alignment: Number
 ) -> Environment:
     """A member near the sphere of radius s or outside it, and noise that points along it about as far as is asked."""
     radii, direction = _beyond_critical(setting, slack, beyond), array(target)
@@ -58,17 +58,17 @@ def _aligned_member(
 
 def _just_aligned(sigma: Number, beyond: Number, reach: Number) -> Environment:
     """On a line, with rational radii, so that the noise can sit exactly at its threshold."""
-    s, line = 2 * sigma * beyond, Subspace.spanned(array([[1]]))
+    s, line = 2 * sigma * beyond, ExactSubspace.spanned(array([[1]]))
     vectors = {"h": array([s * reach]), "g": array([2 * s / sigma])}
-    return {**Setting(ONE, sigma, line, vectors=vectors).environment(), r"\delta_n": 2 * sigma, "s": s}
+    return {**Regression(ONE, sigma, line, vectors=vectors).environment(), r"\delta_n": 2 * sigma, "s": s}
 
 
-def _past_a_round_level(setting: Setting, doublings: Number, excess: Number) -> Environment:
+def _past_a_round_level(setting: Regression, doublings: Number, excess: Number) -> Environment:
     """The radius is a little past the least one, where a bracketed complexity can show that it is admissible."""
     return _levels(setting, 1 + HALF**10, power(2 * ONE, doublings) * (1 + excess))
 
 
-def _two_outcomes(setting: Setting, slack: Number, beyond: Number, other: list[Number]) -> Environment:
+def _two_outcomes(setting: Regression, slack: Number, beyond: Number, other: list[Number]) -> Environment:
     return {**_beyond_critical(setting, slack, beyond), "y": setting.vectors["g"], "w": array(other)}
 
 

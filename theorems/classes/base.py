@@ -94,10 +94,10 @@ class FunctionClass(ABC):
 
     def translate(self, truth: Array) -> "FunctionClass":
         """What `shifted` is built on. A class that is not convex needs its own, to keep its local supremum."""
-        return Shifted(self, truth)
+        return ShiftedClass(self, truth)
 
     def scaled(self, factor: float) -> "FunctionClass":
-        return Scaled(self, positive(factor, "factor"))
+        return ScaledClass(self, positive(factor, "factor"))
 
     def batch(self, rows: ArrayLike, name: str = "y") -> Array:
         """Checked input of shape (draws, n). A single vector is one draw."""
@@ -114,7 +114,7 @@ class Cone(FunctionClass):
         return Bracket(radius * np.maximum(lower, 0), radius * norms(g - normal))
 
 
-class Shifted(FunctionClass):
+class ShiftedClass(FunctionClass):
     def __init__(self, original: FunctionClass, truth: Array) -> None:
         length = float(norms(truth))
         distance = float(norms(original.project(truth[None])[0] - truth))
@@ -135,7 +135,7 @@ class Shifted(FunctionClass):
         return Certificate(member - self.truth, normal, support - normal @ self.truth + pad)
 
 
-class Scaled(FunctionClass):
+class ScaledClass(FunctionClass):
     def __init__(self, original: FunctionClass, factor: float) -> None:
         super().__init__(original.n, original.properties)
         self.original, self.factor = original, factor

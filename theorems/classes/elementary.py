@@ -19,7 +19,7 @@ from theorems.classes.arrays import (
     split,
 )
 from theorems.classes.base import CLOSED_CONVEX, CONE, PROPERTIES, Cone, FunctionClass
-from theorems.geometry import Disc, Figure, Span
+from theorems.geometry import Body, Disc, Span
 
 
 def singular_directions(design: ArrayLike) -> tuple[Array, Array]:
@@ -33,7 +33,7 @@ def singular_directions(design: ArrayLike) -> tuple[Array, Array]:
 class _Plain(FunctionClass):
     """A convex class about zero whose `figure` gives everything."""
 
-    figure: Figure
+    figure: Body
 
     def project(self, y: ArrayLike) -> Array:
         return self.figure.nearest(self.batch(y))

@@ -21,7 +21,7 @@ from theorems.classes.arrays import (
 )
 from theorems.classes.base import FunctionClass
 from theorems.classes.ellipsoid import orthonormal_rows
-from theorems.geometry import Dots, Figure, Segments
+from theorems.geometry import Body, Dots, Segments
 
 
 class _ClosedForm(FunctionClass):
@@ -47,7 +47,7 @@ def _properties(**holds: object) -> set[str]:
 class _Drawn(_ClosedForm):
     """One whose `figure` gives the projection and the supremum."""
 
-    figure: Figure
+    figure: Body
 
     def project(self, y: ArrayLike) -> Array:
         return self.figure.nearest(self.batch(y))

@@ -12,7 +12,7 @@ from theorems.models.building import UNIVERSAL, exact_model, extended
 from theorems.models.covering import covering_number
 from theorems.models.designs import by_rank
 from theorems.models.finite_nets import clouds
-from theorems.models.shapes import Ball
+from theorems.models.shapes import ExactBall
 from theorems.notation import ON_DESIGN, words
 
 NETS = {
@@ -39,7 +39,7 @@ _FINITE = [rf"\operatorname{{{word}}}({name})" for name in "TU" for word in ("fi
 
 
 def _ball(n: Number, radius: Number, **numbers: Number) -> Environment:
-    return {"n": n, "S": Ball(n, radius), r"\operatorname{cover}": covering_number, **numbers}
+    return {"n": n, "S": ExactBall(n, radius), r"\operatorname{cover}": covering_number, **numbers}
 
 
 def _span(env: Environment) -> Environment:

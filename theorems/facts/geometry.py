@@ -22,7 +22,7 @@ from theorems.facts import books
 from theorems.models.boxes import Boxes, Listed
 from theorems.models.building import UNIVERSAL, extended
 from theorems.models.components import components_on_axes
-from theorems.models.error_classes import EXPLICIT, Setting, member_near, models, vector
+from theorems.models.error_classes import EXPLICIT, Regression, member_near, models, vector
 from theorems.models.predictions import coefficient_sets, images, prediction_sets
 from theorems.notation import ON_DESIGN
 from theorems.notation import words as predicates
@@ -43,13 +43,13 @@ _space = Scope(
 )
 
 
-def _members(setting: Setting, u: list[Number], v: list[Number], **numbers: Number) -> Environment:
+def _members(setting: Regression, u: list[Number], v: list[Number], **numbers: Number) -> Environment:
     vectors = {"u": member_near(setting, u), "v": member_near(setting, v), "y": array(u), "w": setting.vectors["g"]}
     nearest = {r"\operatorname{nearest}": lambda region, y: Listed((region.project(y),))}
     return {**vectors, **nearest, "S": setting.shape, **numbers}
 
 
-def _nested(setting: Setting, c: Number, R: Number, room: Number) -> Environment:
+def _nested(setting: Regression, c: Number, R: Number, room: Number) -> Environment:
     """A star-shaped set holds its own multiples by c. Any other is compared with that multiple."""
     S = setting.shape
     sets = {"S": S, "T": S if S.has("star-shaped") is True else S * c}

@@ -2,11 +2,11 @@
 
 from checks import Claim, Environment, Show, Use, norm, sqrt
 from theorems.facts import geometry
-from theorems.models.error_classes import EXPLICIT, Setting, models
+from theorems.models.error_classes import EXPLICIT, Regression, models
 from theorems.notation import HAS_FITS, well_specified
 
 
-def _own_radius(setting: Setting) -> Environment:
+def _own_radius(setting: Regression) -> Environment:
     return {"r": norm(setting.shape.nearest(setting.vectors["g"] * setting.sigma)) / sqrt(setting.n)}
 
 

@@ -2,11 +2,11 @@
 
 from checks import REAL, Claim, Environment, Number, Positive, Ratio, Scope, Use
 from theorems.facts import geometry
-from theorems.models.error_classes import BY_LAW, EXPLICIT, Setting, models
+from theorems.models.error_classes import BY_LAW, EXPLICIT, Regression, models
 from theorems.notation import ON_DESIGN, well_specified
 
 
-def _two_radii(_: Setting, r: Number, ratio: Number) -> Environment:
+def _two_radii(_: Regression, r: Number, ratio: Number) -> Environment:
     return {"r": r, "s": r * ratio}
 
 

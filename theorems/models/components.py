@@ -46,14 +46,24 @@ from checks import (
     written,
 )
 from theorems.models.building import Members, Parameters
-from theorems.models.error_classes import SMALL, Family, Setting, balls, constants, intercepts, shells, subspaces, tubes
-from theorems.models.shapes import Ball, Points, Segment, Subspace
+from theorems.models.error_classes import (
+    SMALL,
+    Family,
+    Regression,
+    balls,
+    constants,
+    intercepts,
+    shells,
+    subspaces,
+    tubes,
+)
+from theorems.models.shapes import ExactBall, ExactSegment, ExactSubspace, Points
 
 PART = r"\operatorname{part}"
 
 
 @dataclass(frozen=True)
-class Copies:
+class EqualMembers:
     """A family of equal members, however many."""
 
     member: Value
@@ -72,7 +82,7 @@ class _EqualParts:
 
     identical = True
 
-    def __call__(self, j: Number, classes: Copies, outcome: Value) -> Value:
+    def __call__(self, j: Number, classes: EqualMembers, outcome: Value) -> Value:
         if of_kind(classes.member, Region).has("convex") is not True:
             raise Unknown("the fit of these components is not known")
         return (classes.member * classes.count).project(outcome) * (ONE / classes.count)
@@ -125,11 +135,13 @@ class _OrthogonalPart(VectorByLaw):
         return _Squares(Chi(self.rank * len(self.run), self.run), {ONE: absolute(self.scale)})
 
 
-def _orthogonal_part(j: Number, classes: Copies, outcome: Gaussian) -> Value:
-    return _OrthogonalPart(range(whole(j), whole(j) + 1), of_kind(classes.member, Subspace).dimension, outcome.scale)
+def _orthogonal_part(j: Number, classes: EqualMembers, outcome: Gaussian) -> Value:
+    return _OrthogonalPart(
+        range(whole(j), whole(j) + 1), of_kind(classes.member, ExactSubspace).dimension, outcome.scale
+    )
 
 
-def _levels(setting: Setting, d: Number, radius: Number, beyond: Number, surprise: Number) -> Environment:
+def _levels(setting: Regression, d: Number, radius: Number, beyond: Number, surprise: Number) -> Environment:
     """t is a multiple of the larger of the critical radius and the level at which the union bound starts to bite."""
     biting = setting.sigma * sqrt(8 * (log(d) + surprise) / setting.n)
     return {"d": d, "t": beyond * (maximum(radius, biting) if surprise else radius)}
@@ -142,7 +154,7 @@ _CONFIDENCE: Parameters = {"surprise": Real(0, decades=3), "halvings": Integer(-
 _TIGHT: Parameters = {**_CONFIDENCE, **dict.fromkeys(("slack", "beyond", "K"), Choice((ONE,)))}
 
 
-def _copies(setting: Setting, d: Number, slack: Number, beyond: Number, **others: Number) -> Environment:
+def _copies(setting: Regression, d: Number, slack: Number, beyond: Number, **others: Number) -> Environment:
     """The setting's class is the doubled one, in which the errors lie."""
     radius = setting.critical * slack
     families = {
@@ -150,7 +162,7 @@ def _copies(setting: Setting, d: Number, slack: Number, beyond: Number, **others
         r"\delta_\cdot": radius,
         r"h^*_\cdot": setting.environment()["f^*"],
     }
-    symbols = {name: Copies(member, d) for name, member in families.items()} | {PART: _EqualParts(), "j": ONE}
+    symbols = {name: EqualMembers(member, d) for name, member in families.items()} | {PART: _EqualParts(), "j": ONE}
     if "ratio" in others:
         symbols |= {"r": others["r"], "s": others["r"] * others["ratio"]}
     if "halvings" in others:
@@ -159,12 +171,12 @@ def _copies(setting: Setting, d: Number, slack: Number, beyond: Number, **others
 
 
 def _two_ranks(
-    setting: Setting, other: Number, j: Number, slack: Number, beyond: Number, **others: Number
+    setting: Regression, other: Number, j: Number, slack: Number, beyond: Number, **others: Number
 ) -> Environment:
     if other > setting.n:
         raise Unknown("the second space does not fit")
-    spaces = (setting.shape, Subspace(other))
-    radii = tuple(Setting(setting.n, setting.sigma, space).critical * slack for space in spaces)
+    spaces = (setting.shape, ExactSubspace(other))
+    radii = tuple(Regression(setting.n, setting.sigma, space).critical * slack for space in spaces)
     symbols = dict(_copies(setting, rational(2), slack, beyond, **others))
     return symbols | {
         r"\mathcal H_\cdot": Members(spaces),
@@ -174,18 +186,18 @@ def _two_ranks(
     }
 
 
-def _orthogonal(setting: Setting, d: Number, **others: Number) -> Environment:
-    assert isinstance(setting.shape, Subspace)
-    setting = Setting(setting.n * d, setting.sigma, setting.shape)
-    classes = {r"\mathcal H_\cdot": Copies(setting.shape, d), PART: _orthogonal_part}
+def _orthogonal(setting: Regression, d: Number, **others: Number) -> Environment:
+    assert isinstance(setting.shape, ExactSubspace)
+    setting = Regression(setting.n * d, setting.sigma, setting.shape)
+    classes = {r"\mathcal H_\cdot": EqualMembers(setting.shape, d), PART: _orthogonal_part}
     return {**setting.environment(), **_copies(setting, d, **others), **classes}
 
 
-def _ball(n: Number, sigma: Number, size: Number) -> Setting:
+def _ball(n: Number, sigma: Number, size: Number) -> Regression:
     """Only with a rational radius are the fit and the sum of its parts seen to be one variable."""
     radius = size * sqrt(n)
     radius = radius if is_exact(radius) or is_germ(radius) else rounded(midpoint(radius), 12)
-    return Setting(n, sigma, Ball(n, radius), radius)
+    return Regression(n, sigma, ExactBall(n, radius), radius)
 
 
 _balls = replace(balls, make=_ball)
@@ -229,8 +241,8 @@ orthogonal_components = [
 ]
 
 _AXIS_SETS: Mapping[str, Callable[[Array, Number, Number], Region]] = {
-    "segments": lambda axis, size, _: Segment(axis, -size, size),
-    "lopsided segments": lambda axis, size, other: Segment(axis, -other, size),
+    "segments": lambda axis, size, _: ExactSegment(axis, -size, size),
+    "lopsided segments": lambda axis, size, other: ExactSegment(axis, -other, size),
     "three points": lambda axis, size, _: Points((axis * 0, axis * size, axis * -size)),
 }
 
@@ -241,11 +253,11 @@ def _on_axes(
     """Component j lies along axis j, so the fit of the sum splits into the fits of the components."""
     classes = Members(tuple(_AXIS_SETS[kind](axis, *sizes) for axis in identity(n)[:d]))
     g, other, truth, target = (array(drawn[name]) for name in ("g", "other", "truth", "target"))
-    setting = Setting(rational(n), sigma, Subspace(ONE), vectors={"g": g, "y": g, "w": other})
+    setting = Regression(rational(n), sigma, ExactSubspace(ONE), vectors={"g": g, "y": g, "w": other})
     return setting.environment() | {
         r"\mathcal H_\cdot": classes,
         r"h^*_\cdot": Members(tuple(of_kind(each, Region).project(truth) for each in classes.members)),
-        r"\delta_\cdot": Copies(t, rational(d)),
+        r"\delta_\cdot": EqualMembers(t, rational(d)),
         PART: lambda j, classes, outcome: classes(j).project(outcome),
         "h": (classes(j) * rational(2)).project(target),
         "d": rational(d),
@@ -281,7 +293,7 @@ def _columns(n: int, d: int, vectors: list[list[Number]], kind: str, ratio: Numb
     if kind == "centred":
         columns = [column - sum(column) / n for column in columns]
     for k in range(1, d) if kind == "orthogonal" else ():
-        columns[k] = columns[k] - Subspace.spanned(array(columns[:k]).T).nearest(columns[k])
+        columns[k] = columns[k] - ExactSubspace.spanned(array(columns[:k]).T).nearest(columns[k])
     best = compatibility_constant([column.tolist() for column in columns]).upper
     family = Members(tuple(columns))
     return {

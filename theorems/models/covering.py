@@ -49,7 +49,7 @@ from checks import (
     power,
     sqrt,
 )
-from theorems.models.shapes import Ball, Segment, Star, Subspace
+from theorems.models.shapes import ExactBall, ExactSegment, ExactStar, ExactSubspace
 
 Norm = Callable[[Value], Value]
 # The number of balls that a set needs, given how many times its own radius exceeds theirs, which is more than once.
@@ -92,7 +92,7 @@ def _parts(region: Region) -> Iterator[Region]:
 
 
 def _same(first: Region, second: Region) -> bool:
-    if isinstance(first, Subspace) and isinstance(second, Subspace) and first.columns is not None:
+    if isinstance(first, ExactSubspace) and isinstance(second, ExactSubspace) and first.columns is not None:
         return first.columns is second.columns
     return first is second
 
@@ -107,13 +107,13 @@ def _measured(region: Region) -> tuple[Number, Count]:
     shape, radius = shapes[0], minimum(INFINITY, *radii)
     if not at_most(0, radius):
         raise Unknown("the covering number of an empty set")
-    if isinstance(shape, Subspace):
+    if isinstance(shape, ExactSubspace):
         return ZERO if is_zero(shape.dimension) else radius, _ball_count(shape.dimension)
-    if isinstance(shape, Ball):
+    if isinstance(shape, ExactBall):
         return minimum(radius, shape.radius), _ball_count(shape.dimension)
-    if isinstance(shape, Star):
+    if isinstance(shape, ExactStar):
         return minimum(radius, shape.length), _star_count(shape.arms)
-    if isinstance(shape, Segment):
+    if isinstance(shape, ExactSegment):
         length = shape.length
         return (minimum(shape.high * length, radius) - maximum(shape.low * length, -radius)) / 2, ceil
     raise Unknown(f"the covering numbers of {shape} are not known")

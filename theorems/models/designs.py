@@ -68,11 +68,11 @@ from checks import (
 from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import covering_number
 from theorems.models.error_classes import SMALL, vector
-from theorems.models.shapes import Segment, Subspace
+from theorems.models.shapes import ExactSegment, ExactSubspace
 
 
 @dataclass(frozen=True, eq=False)
-class Normal(Gaussian):
+class AffineNormal(Gaussian):
     """`centre` plus `factor` times a standard Gaussian vector, both written out."""
 
     _: KW_ONLY
@@ -87,8 +87,8 @@ class Normal(Gaussian):
     def __rmul__(self, left: Value) -> Value:
         return replace(self, centre=as_array(multiply(left, self.centre)), factor=as_array(multiply(left, self.factor)))
 
-    def __add__(self, other: Value) -> Normal:
-        if isinstance(other, Normal):
+    def __add__(self, other: Value) -> AffineNormal:
+        if isinstance(other, AffineNormal):
             return replace(self + other.centre, factor=as_array(add(self.factor, other.factor)))
         return replace(self, centre=as_array(add(self.centre, other)))
 
@@ -125,7 +125,7 @@ class Normal(Gaussian):
 class Projector(Arithmetic):
     """A multiple of the projection on a subspace that is known only by its dimension."""
 
-    space: Subspace
+    space: ExactSubspace
     scale: Number = ONE
 
     def __mul__(self, other: Value) -> Value:
@@ -135,7 +135,7 @@ class Projector(Arithmetic):
         raise Unsupported("the entries of this projector are not known")
 
 
-class ColumnSpace(Subspace):
+class ColumnSpace(ExactSubspace):
     @cached_property
     def projector(self) -> Value:
         if self.columns is None:
@@ -143,10 +143,10 @@ class ColumnSpace(Subspace):
         return array([self.nearest(unit) for unit in identity(len(self.columns))])
 
     def project(self, point: Value) -> Value:
-        return self.projector * point if isinstance(point, Normal) else super().project(point)
+        return self.projector * point if isinstance(point, AffineNormal) else super().project(point)
 
     def width(self, direction: Value, radius: Number | None, *, two_sided: bool = True) -> Value:
-        if radius is not None and isinstance(direction, Normal):
+        if radius is not None and isinstance(direction, AffineNormal):
             return radius * norm(self.project(direction))
         return super().width(direction, radius, two_sided=two_sided)
 
@@ -176,7 +176,7 @@ def _regression(design: Value, space: ColumnSpace, n: Number, d: Number, sigma: 
         r"\Phi": design,
         r"\mathcal F^*": space,
         r"\operatorname{range}": lambda matrix: space if matrix is design else ColumnSpace.spanned(matrix),
-        r"\dim": lambda subspace: of_kind(subspace, Subspace).dimension,
+        r"\dim": lambda subspace: of_kind(subspace, ExactSubspace).dimension,
         r"\Pi_\cdot": lambda subspace: of_kind(subspace, ColumnSpace).projector,
         "N": covering_number,
     }
@@ -190,12 +190,12 @@ def _of_rank(rank: Number, spare_rows: Number, spare_columns: Number, sigma: Num
 
 
 def _bounded(n: Number, sigma: Number, bound: Number) -> dict[str, Value]:
-    return _of_rank(ONE, n - 1, ZERO, sigma) | {r"\mathcal F^*": Segment(Constant(n, ONE), -bound, bound)}
+    return _of_rank(ONE, n - 1, ZERO, sigma) | {r"\mathcal F^*": ExactSegment(Constant(n, ONE), -bound, bound)}
 
 
 def _written(n: fmpq, d: Number, rows: Any, sigma: Number, truth: Any, g: Any) -> dict[str, Value]:
     matrix = array(rows)
-    law = Normal("g", n, centre=g * 0, factor=identity(int(n)))
+    law = AffineNormal("g", n, centre=g * 0, factor=identity(int(n)))
     space = ColumnSpace.spanned(matrix)
     values = {r"\beta^*": truth, "g": g, law_key("g"): law, "A": space.projector}
     return _regression(matrix, space, n, d, sigma) | values

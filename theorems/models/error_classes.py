@@ -41,15 +41,15 @@ from theorems.models.building import Parameters, exact_model
 from theorems.models.narration import NARRATED
 from theorems.models.qualities import WORDS
 from theorems.models.shapes import (
-    Ball,
-    Cone,
+    ExactBall,
+    ExactCone,
+    ExactSegment,
+    ExactStar,
+    ExactSubspace,
+    ExactTube,
     Points,
     PuncturedShell,
-    Segment,
     Shape,
-    Star,
-    Subspace,
-    Tube,
     WithIntercept,
 )
 
@@ -62,7 +62,7 @@ def mean_width(shape: Shape, radius: Number) -> Number:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Regression:
     """One instance of the regression. `extent` is the Euclidean radius of a bounded class."""
 
     n: Number
@@ -74,9 +74,9 @@ class Setting:
     @property
     def critical(self) -> Number:
         """The smallest admissible radius, if the supremum grows in proportion to the radius up to `extent`."""
-        if isinstance(self.shape, Tube):
+        if isinstance(self.shape, ExactTube):
             # The mean supremum is at most R E|z| + thickness sqrt(n), so this root of a quadratic is admissible.
-            along = self.sigma * mean_width(Subspace(ONE), ONE) / sqrt(self.n)
+            along = self.sigma * mean_width(ExactSubspace(ONE), ONE) / sqrt(self.n)
             return along + sqrt(along * along + 2 * self.sigma * self.shape.thickness / sqrt(self.n))
         if self.extent is not None and isinstance(self.shape, Points | PuncturedShell):
             return self.extent / (
@@ -99,7 +99,7 @@ class Family:
 
     name: str
     parameters: Parameters
-    make: Callable[..., Setting]
+    make: Callable[..., Regression]
     weight: float = 1.0
 
     def weighted(self, weight: float, name: str = "") -> "Family":
@@ -123,18 +123,18 @@ def models(
     return [family.model(extra, values) for family in families]
 
 
-def _sized(make: Callable[[Number, Number], Shape]) -> Callable[..., Setting]:
+def _sized(make: Callable[[Number, Number], Shape]) -> Callable[..., Regression]:
     """A bounded class whose `size` is its radius in the empirical norm."""
-    return lambda n, sigma, size: Setting(n, sigma, make(n, size * sqrt(n)), size * sqrt(n))
+    return lambda n, sigma, size: Regression(n, sigma, make(n, size * sqrt(n)), size * sqrt(n))
 
 
-def _constants(n: Number, sigma: Number, size: Number, side: str) -> Setting:
-    return Setting(n, sigma, Segment(Constant(n, ONE), -size if side == "both" else ZERO, size), size * sqrt(n))
+def _constants(n: Number, sigma: Number, size: Number, side: str) -> Regression:
+    return Regression(n, sigma, ExactSegment(Constant(n, ONE), -size if side == "both" else ZERO, size), size * sqrt(n))
 
 
-def _star(arms: Number, spare: Number, sigma: Number, size: Number) -> Setting:
+def _star(arms: Number, spare: Number, sigma: Number, size: Number) -> Regression:
     n = arms + spare
-    return Setting(n, sigma, Star(n, arms, size * sqrt(n)), size * sqrt(n))
+    return Regression(n, sigma, ExactStar(n, arms, size * sqrt(n)), size * sqrt(n))
 
 
 _NOISE: Parameters = {"sigma": Real(0, decades=4)}
@@ -143,21 +143,21 @@ _SIZED: Parameters = {"n": Integer(), **_NOISE, "size": Positive(4)}
 subspaces = Family(
     "subspaces",
     {"rank": Integer(0, reach=10**7), "spare": lambda p: Integer(int(p["rank"] == 0)), **_NOISE},
-    lambda rank, spare, sigma: Setting(rank + spare, sigma, Subspace(rank)),
+    lambda rank, spare, sigma: Regression(rank + spare, sigma, ExactSubspace(rank)),
 )
 intercepts = Family(
     "subspaces with a constant truth",
     {"n": Integer(), "sigma": Positive(2), "truth": Real(decades=4)},
-    lambda n, sigma, truth: Setting(n, sigma, WithIntercept(n), vectors={"f^*": Constant(n, truth)}),
+    lambda n, sigma, truth: Regression(n, sigma, WithIntercept(n), vectors={"f^*": Constant(n, truth)}),
     0.1,
 )
 constants = Family("constant functions", {**_SIZED, "side": Choice(("both", "positive"))}, _constants, 0.6)
-balls = Family("balls", _SIZED, _sized(Ball), 0.5)
+balls = Family("balls", _SIZED, _sized(ExactBall), 0.5)
 stars = Family("stars", {"arms": Integer(), "spare": Integer(0), **_NOISE, "size": Positive(4)}, _star, 0.2)
 cones = Family(
     "circular cones",
     {"n": Integer(2), **_NOISE, "sine": Real(0, 1, "()", 6)},
-    lambda n, sigma, sine: Setting(n, sigma, Cone(n, sine)),
+    lambda n, sigma, sine: Regression(n, sigma, ExactCone(n, sine)),
     0.7,
 )
 long_cones = Family(
@@ -169,14 +169,14 @@ long_cones = Family(
 tubes = Family(
     "tubes",
     {"n": Integer(2), **_NOISE, "size": Positive(6)},
-    lambda n, sigma, size: Setting(n, sigma, Tube(n, size * sqrt(n))),
+    lambda n, sigma, size: Regression(n, sigma, ExactTube(n, size * sqrt(n))),
     0.7,
 )
 shells = Family("spheres with zero", _SIZED, _sized(PuncturedShell), 0.3)
 two_constants = Family(
     "two constant functions",
     _SIZED,
-    lambda n, sigma, size: Setting(n, sigma, Points((Constant(n), Constant(n, size))), size * sqrt(n)),
+    lambda n, sigma, size: Regression(n, sigma, Points((Constant(n), Constant(n, size))), size * sqrt(n)),
     0.3,
 )
 
@@ -193,15 +193,15 @@ def _explicit(
 ) -> Family:
     """A class in at most four dimensions, with an outcome of the noise and a truth."""
 
-    def setting(n: fmpq, sigma: Number, g: list[Number], truth: list[Number], **own: Any) -> Setting:
-        return Setting(n, sigma, *make(int(n), **own), {"g": array(g), "f^*": array(truth)})
+    def setting(n: fmpq, sigma: Number, g: list[Number], truth: list[Number], **own: Any) -> Regression:
+        return Regression(n, sigma, *make(int(n), **own), {"g": array(g), "f^*": array(truth)})
 
     common: Parameters = {"n": Integer(1, 4), "sigma": Positive(2)}
     return Family(name, {**common, **parameters, "g": vector(Real(decades=2.5)), "truth": vector()}, setting, weight)
 
 
 def _segment(n: int, low: fmpq, length: fmpq) -> tuple[Shape, Number]:
-    return Segment(array([1] * n), low, low + length), max(abs(low), abs(low + length)) * sqrt(rational(n))
+    return ExactSegment(array([1] * n), low, low + length), max(abs(low), abs(low + length)) * sqrt(rational(n))
 
 
 def _points(n: int, others: list[list[Number]], zero: str) -> tuple[Shape, None]:
@@ -212,14 +212,14 @@ EXPLICIT = [
     _explicit(
         "coordinate subspaces",
         {"rank": lambda p: Integer(0, p["n"])},
-        lambda n, rank: (Subspace(rank, identity(n)[:, : int(rank)]), None),
+        lambda n, rank: (ExactSubspace(rank, identity(n)[:, : int(rank)]), None),
     ),
     _explicit("segments", {"low": Real(None, 0, decades=2), "length": Positive(2)}, _segment),
-    _explicit("small balls", {"radius": Positive(2)}, lambda n, radius: (Ball(n, radius), radius), 0.3),
+    _explicit("small balls", {"radius": Positive(2)}, lambda n, radius: (ExactBall(n, radius), radius), 0.3),
     _explicit(
         "small stars",
         {"arms": lambda p: Integer(1, p["n"]), "length": Positive(2)},
-        lambda n, arms, length: (Star(n, arms, length), length),
+        lambda n, arms, length: (ExactStar(n, arms, length), length),
         0.2,
     ),
     _explicit(
@@ -234,6 +234,6 @@ EXPLICIT = [
 ]
 
 
-def member_near(setting: Setting, target: list[Number]) -> Value:
+def member_near(setting: Regression, target: list[Number]) -> Value:
     """A member of the class: the one nearest to a drawn vector."""
     return setting.shape.nearest(array(target))

@@ -41,7 +41,7 @@ from checks import (
     written,
 )
 from theorems.models.building import Parameters
-from theorems.models.error_classes import Family, Setting, vector
+from theorems.models.error_classes import Family, Regression, vector
 from theorems.models.shapes import CONVEX, Shape
 from theorems.models.simulated import simulated
 
@@ -127,9 +127,9 @@ class Monotone(Shape):
         )
 
 
-def _explicit(n: fmpq, sigma: Number, g: list[Number], first: Number, steps: list[Number]) -> Setting:
+def _explicit(n: fmpq, sigma: Number, g: list[Number], first: Number, steps: list[Number]) -> Regression:
     truth = array([*accumulate([first, *steps])])
-    return Setting(n, sigma, Monotone(int(n), truth if any(steps) else None), None, {"g": array(g), "f^*": truth})
+    return Regression(n, sigma, Monotone(int(n), truth if any(steps) else None), None, {"g": array(g), "f^*": truth})
 
 
 def _rising(n: int, step: float) -> Any:
@@ -138,7 +138,7 @@ def _rising(n: int, step: float) -> Any:
     return MonotoneCone(n).shifted([step * k for k in range(n)])
 
 
-def _model(family: Family, is_truth: Callable[[Setting, Value], Any]) -> Model:
+def _model(family: Family, is_truth: Callable[[Regression, Value], Any]) -> Model:
     """A remark may fix the truth, and then only an instance with that truth is one of isotonic regression."""
     return family.model(values=lambda setting: {ISOTONIC: lambda _, truth: is_truth(setting, truth)})
 
@@ -155,7 +155,7 @@ flat = _model(
     Family(
         "isotonic regression of pure noise",
         {"n": Integer(1, 40), "sigma": Positive(2)},
-        lambda n, sigma: Setting(n, sigma, Monotone(int(n))),
+        lambda n, sigma: Regression(n, sigma, Monotone(int(n))),
         0.2,
     ),
     lambda _, truth: True,

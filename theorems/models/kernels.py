@@ -48,7 +48,7 @@ def _exactly(value: Value) -> fmpq:
 
 
 @dataclass(frozen=True)
-class Kernel:
+class WeightedKernel:
     weights: tuple[Number, ...]
 
     def __str__(self) -> str:
@@ -76,7 +76,7 @@ class Kernel:
 
 @dataclass(frozen=True, eq=False)
 class Element(Arithmetic):
-    kernel: Kernel
+    kernel: WeightedKernel
     polynomial: fmpq_poly
 
     def __str__(self) -> str:
@@ -114,7 +114,7 @@ class Element(Arithmetic):
 class Sections(Region):
     """The span of the kernel's sections at some points."""
 
-    kernel: Kernel
+    kernel: WeightedKernel
     at: Members
 
     def __str__(self) -> str:
@@ -148,7 +148,7 @@ def _space(
     step: Number,
     penalty: Number,
 ) -> Environment:
-    kernel = Kernel(tuple(weights))
+    kernel = WeightedKernel(tuple(weights))
     design = Members(array(x))
     drawn = Element(kernel, fmpq_poly(f))
     along = Sections(kernel, design).project(drawn)

@@ -25,7 +25,16 @@ from checks import (
 )
 from theorems.models.building import extended
 from theorems.models.laws import Between, Capped, HalfNormalMaximum, Halved, NormalPlusChi, Padded
-from theorems.models.shapes import Ball, Cone, Points, PuncturedShell, Segment, Star, Subspace, Tube
+from theorems.models.shapes import (
+    ExactBall,
+    ExactCone,
+    ExactSegment,
+    ExactStar,
+    ExactSubspace,
+    ExactTube,
+    Points,
+    PuncturedShell,
+)
 
 Bounds = tuple[str, str]
 _UNKNOWN = ("", "")
@@ -73,45 +82,45 @@ def _both(template: str, ends: Bounds) -> Bounds:
 def _supremum(shape: Value) -> str:
     """Of the inner product with the noise, within the Euclidean radius R."""
     match shape:
-        case Subspace(dimension=rank) if not at_most(rank, 0):
+        case ExactSubspace(dimension=rank) if not at_most(rank, 0):
             return f"$R$ times the length of the projection of $g$ on it, which is a ${_chi(rank)}$ variable"
-        case Ball():
+        case ExactBall():
             return rf"$\min(R,{numeral(shape.radius)})\|g\|_2$"
         case PuncturedShell():
             return rf"$0$ if $R<{numeral(shape.radius)}$, and otherwise ${numeral(shape.radius)}\|g\|_2$"
-        case Star():
+        case ExactStar():
             return rf"$\min(R,{numeral(shape.length)})\max_{{i\le{numeral(shape.arms)}}}|g_i|$"
-        case Segment():
+        case ExactSegment():
             return r"reached at the longest such $h$, where it is $\|h\|_2$ times a $\chi_1$ variable"
         case Points():
             return r"$0$ if only $h=0$ is that short, and $\|h\|_2$ times a $\chi_1$ variable if one other $h$ is"
-        case Cone() | Tube():
+        case ExactCone() | ExactTube():
             across = _chi(shape.dimension - 1)
-            sine = numeral(shape.sine) if isinstance(shape, Cone) else f"{numeral(shape.thickness)}/R"
-            most = r"/\cos\theta" * isinstance(shape, Cone)
+            sine = numeral(shape.sine) if isinstance(shape, ExactCone) else f"{numeral(shape.thickness)}/R"
+            most = r"/\cos\theta" * isinstance(shape, ExactCone)
             return (
                 rf"between $R(|g_1|\cos\theta+{across}\sin\theta)$, which a point on the boundary gives, and "
                 rf"$R(|g_1|{most}+{across}\sin\theta)$, with $\sin\theta={sine}$ and ${across}=\|(g_2,\ldots,g_n)\|_2$"
-            ) + r", or $R\|g\|_2$ if that sine would exceed $1$" * isinstance(shape, Tube)
+            ) + r", or $R\|g\|_2$ if that sine would exceed $1$" * isinstance(shape, ExactTube)
     return ""
 
 
 def _error(shape: Value) -> str:
     """Of the least-squares fit."""
     match shape:
-        case Subspace(dimension=rank) if not at_most(rank, 0):
+        case ExactSubspace(dimension=rank) if not at_most(rank, 0):
             return r"$\sigma$ times the projection of $g$"
-        case Ball():
+        case ExactBall():
             return rf"$\sigma g$, cut back to the length ${numeral(shape.radius)}$"
         case PuncturedShell():
             return rf"on the sphere if $\sigma\|g\|_2>{numeral(shape.radius / 2)}$, half its radius, and otherwise $0$"
-        case Star():
+        case ExactStar():
             return r"the largest of those coordinates of $\sigma g$, cut back to the end of its axis"
-        case Segment(direction=Constant()):
+        case ExactSegment(direction=Constant()):
             return r"the mean of $\sigma g$, cut back to that range"
-        case Cone():
+        case ExactCone():
             return r"the projection of $\sigma g$, whose length is the greatest $\sigma\langle g,h\rangle$ for $R=1$"
-        case Tube():
+        case ExactTube():
             return rf"$\sigma g_1$ along the line, and at most ${numeral(shape.thickness)}$ long across it"
     return ""
 
@@ -119,14 +128,14 @@ def _error(shape: Value) -> str:
 def _covers(shape: Value, n: Number) -> str:
     """Of its part within the empirical radius δ."""
     match shape:
-        case Ball(dimension=rank) | Subspace(dimension=rank):
-            radius = rf"\min(\delta,{numeral(shape.radius / sqrt(n))})" if isinstance(shape, Ball) else r"\delta"
+        case ExactBall(dimension=rank) | ExactSubspace(dimension=rank):
+            radius = rf"\min(\delta,{numeral(shape.radius / sqrt(n))})" if isinstance(shape, ExactBall) else r"\delta"
             least, most = (f"({ratio})^{{{numeral(rank)}}}" for ratio in (r"\rho/u", r"1+2\rho/u"))
             return (
                 rf"is a ball of radius $\rho={radius}$ in $\|\cdot\|_n$, so one ball of radius $u\ge\rho$ covers it, "
                 f"and by volume it takes between ${least}$ and ${most}$ smaller ones"
             )
-        case Star():
+        case ExactStar():
             halves = numeral(2 * shape.arms)
             return (
                 rf"has ${halves}$ half axes of length $\rho=\min(\delta,{numeral(shape.length / sqrt(n))})$ in "
@@ -137,7 +146,7 @@ def _covers(shape: Value, n: Number) -> str:
 
 
 @dataclass(frozen=True)
-class Narrator:
+class ChapterNarrator:
     """`symbols` explain those that the catalogue adds to the text's."""
 
     symbols: Mapping[str, str] = field(default_factory=dict)
@@ -145,13 +154,13 @@ class Narrator:
 
     def describe(self, value: Value) -> str:
         match value:
-            case Cone():
+            case ExactCone():
                 return rf"the cone $\{{h:h_1\ge0,\ {_ACROSS}\le {numeral(value.sine)}\|h\|_2\}}$"
-            case Tube():
+            case ExactTube():
                 return rf"the thickened line $\{{h:{_ACROSS}\le {numeral(value.thickness)}\}}$"
             case PuncturedShell():
                 return rf"zero together with the sphere $\{{h:\|h\|_2={numeral(value.radius)}\}}$"
-            case Ball():
+            case ExactBall():
                 return rf"the ball $\{{h:\|h\|_2\le {numeral(value.radius)}\}}$"
         return ""
 
@@ -163,7 +172,7 @@ class Narrator:
             yield rf"the greatest $|\langle g,h\rangle|$ for $h\in {subject}$ with $\|h\|_2\le R$ is {words}"
         if "project" in used and "g" not in env and (words := _error(value)):
             yield f"the error of the fit is {words}"
-        if "part" in used and "g" not in env and isinstance(value, Ball):
+        if "part" in used and "g" not in env and isinstance(value, ExactBall):
             reach = numeral(env["d"] * value.radius / 2)
             yield (
                 rf"the sums of the components fill the ball of radius ${reach}$, so $\Delta$ is $\sigma g$ cut back to "
@@ -247,9 +256,9 @@ def _concentrated(law: NormalPlusChi, level: Number) -> Bounds:
     return lower, rf"{'2' * law.folded}\exp(-{numeral(excess)}^2/(2\cdot{numeral(variance)}))"
 
 
-_NARRATOR = Narrator()
+_NARRATOR = ChapterNarrator()
 NARRATED: Environment = {"narrator": _NARRATOR}
 
 
-def narrated(*models: Model, by: Narrator = _NARRATOR) -> list[Model]:
+def narrated(*models: Model, by: ChapterNarrator = _NARRATOR) -> list[Model]:
     return [extended(model, lambda _: {"narrator": by}) for model in models]

@@ -34,9 +34,9 @@ from checks import (
 )
 from theorems.models.building import Parameters, exact_model
 from theorems.models.covering import Covering
-from theorems.models.error_classes import Setting, vector
+from theorems.models.error_classes import Regression, vector
 from theorems.models.laws import HalfNormalMaximum
-from theorems.models.shapes import Ball, Shape, Star, Subspace
+from theorems.models.shapes import ExactBall, ExactStar, ExactSubspace, Shape
 
 
 def _noise(n: Number) -> Environment:
@@ -44,7 +44,7 @@ def _noise(n: Number) -> Environment:
 
 
 def _entropy(n: Number, shape: Shape, delta: Number, a: Number) -> Environment:
-    return {**Setting(n, ONE, shape).environment(), r"\delta": delta, "a": a, "N": Covering(6)}
+    return {**Regression(n, ONE, shape).environment(), r"\delta": delta, "a": a, "N": Covering(6)}
 
 
 def _covered(name: str, make: Callable[[Number, Number], Shape], weight: float) -> Model:
@@ -61,7 +61,7 @@ def _covered(name: str, make: Callable[[Number, Number], Shape], weight: float) 
 def _within_cutoff(n: Number, delta: Number, cut: Number, size: Number) -> Environment:
     """One ball covers this class at every radius in the integral."""
     a = delta * cut / 4
-    return _entropy(n, Ball(n, size * a / 2 * sqrt(n)), delta, a)
+    return _entropy(n, ExactBall(n, size * a / 2 * sqrt(n)), delta, a)
 
 
 covered_classes = [
@@ -71,9 +71,9 @@ covered_classes = [
         _within_cutoff,
         0.2,
     ),
-    _covered("balls", Ball, 0.2),
-    _covered("stars", lambda n, radius: Star(n, n, radius), 0.2),
-    _covered("lines", lambda *_: Subspace(ONE), 0.1),
+    _covered("balls", ExactBall, 0.2),
+    _covered("stars", lambda n, radius: ExactStar(n, n, radius), 0.2),
+    _covered("lines", lambda *_: ExactSubspace(ONE), 0.1),
 ]
 
 
@@ -161,7 +161,7 @@ orthogonal_links = exact_model(
 def _ball_at_scale(n: Number, delta: Number, level: Number, balls: Number, size: Number, gap: Number) -> Environment:
     """At the radius of this level its diameter needs about so many `balls`."""
     radius = delta * power(HALF, level)
-    setting = Setting(n, ONE, Ball(n, radius * balls * size * sqrt(n)))
+    setting = Regression(n, ONE, ExactBall(n, radius * balls * size * sqrt(n)))
     radii = {r"\delta": delta, "j": level, "s": radius, "t": radius * (1 + gap)}
     return {**setting.environment(), **radii, r"\operatorname{cover}": Covering(6)}
 

@@ -9,20 +9,20 @@ from theorems.estimators.rationals import null_vector, solve
 from theorems.models.boxes import Boxes, Hyperbola, Listed, box_parameters, union
 from theorems.models.building import Members, extended, vector_of
 from theorems.models.qualities import COARSE, WORDS, coarse
-from theorems.models.shapes import Subspace
+from theorems.models.shapes import ExactSubspace
 
 
-def _nearest_points(region: Boxes | Subspace, target: Array) -> Listed:
+def _nearest_points(region: Boxes | ExactSubspace, target: Array) -> Listed:
     if isinstance(region, Boxes):
         return region.nearest_points(target)
-    return Listed((of_kind(region, Subspace).nearest(vector_of(target)),))
+    return Listed((of_kind(region, ExactSubspace).nearest(vector_of(target)),))
 
 
 _DIMENSION = Choice((1, 2, 2))
 OPERATORS: Environment = {
     **WORDS,
     r"\operatorname{nearest}": _nearest_points,
-    r"\operatorname{range}": Subspace.spanned,
+    r"\operatorname{range}": ExactSubspace.spanned,
     r"\operatorname{row}": lambda matrix, i: Members(matrix)(i),
 }
 

@@ -59,7 +59,7 @@ from checks import (
     squared_norm,
     written,
 )
-from theorems.geometry import Disc, Dots, Figure, Numbers, Segments, Span
+from theorems.geometry import Body, Disc, Dots, Numbers, Segments, Span
 from theorems.models.building import vector_of
 from theorems.models.laws import Between, Capped, HalfNormalMaximum, Halved, NormalPlusChi, Padded
 
@@ -141,7 +141,7 @@ class Shape(Region):
         return point
 
     @property
-    def figure(self) -> Figure:
+    def figure(self) -> Body:
         raise Unknown(f"the geometry of {self} is not known")
 
     def supremum(self, direction: Array, radius: Number) -> Number:
@@ -171,7 +171,7 @@ def _multiples(vector: Array) -> Iterator[Array]:
 
 
 @dataclass(frozen=True, eq=False)
-class Subspace(Shape):
+class ExactSubspace(Shape):
     """The span of the `columns` of a matrix, or, with none given, some subspace of that `dimension`."""
 
     dimension: Number
@@ -193,7 +193,7 @@ class Subspace(Shape):
         return is_zero(self.dimension) if quality in ("bounded", "compact", "finite") else super().has(quality)
 
     @cached_property
-    def figure(self) -> Figure:
+    def figure(self) -> Body:
         if self.columns is None:
             raise Unknown("the subspace is known only by its dimension")
         span = Span(EXACT, self.columns.T[:0])
@@ -217,7 +217,7 @@ class Subspace(Shape):
         return self.length_law(radius)
 
 
-class WithIntercept(Subspace):
+class WithIntercept(ExactSubspace):
     """A subspace that holds the constant vectors, so that its fit moves with a constant truth."""
 
     def contains(self, point: Value) -> Judgement | bool | None:
@@ -228,7 +228,7 @@ class WithIntercept(Subspace):
 
 
 @dataclass(frozen=True, eq=False)
-class Segment(Shape):
+class ExactSegment(Shape):
     """The multiples of `direction` from `low` to `high`. The direction may be a constant vector of any size."""
 
     direction: Vector
@@ -262,7 +262,7 @@ class Segment(Shape):
         return (self.direction * end * part for end in (self.low, self.high) for part in (ONE, HALF, HALF**4, HALF**10))
 
     @cached_property
-    def figure(self) -> Figure:
+    def figure(self) -> Body:
         direction = as_array(self.direction)
         return Segments(EXACT, direction * ZERO, direction[None], array([self.low]), array([self.high]))
 
@@ -284,7 +284,7 @@ class Segment(Shape):
 
 
 @dataclass(frozen=True, eq=False)
-class Ball(Shape):
+class ExactBall(Shape):
     """The ball of that `radius` about zero, in the whole space of that `dimension`."""
 
     dimension: fmpq
@@ -300,7 +300,7 @@ class Ball(Shape):
         return _multiples(identity(int(self.dimension))[0] * self.radius)
 
     @property
-    def figure(self) -> Figure:
+    def figure(self) -> Body:
         return Disc(EXACT, self.radius)
 
     def width_law(self, radius: Number) -> Value:
@@ -311,7 +311,7 @@ class Ball(Shape):
 
 
 @dataclass(frozen=True, eq=False)
-class Star(Shape):
+class ExactStar(Shape):
     """The first `arms` coordinate axes, each out to `length` on both sides: star-shaped, and not convex."""
 
     dimension: fmpq
@@ -325,8 +325,10 @@ class Star(Shape):
         return order("eq", self.arms, 1) if quality == "convex" else super().has(quality)
 
     @cached_property
-    def _segments(self) -> list[Segment]:
-        return [Segment(axis, -self.length, self.length) for axis in identity(int(self.dimension))[: int(self.arms)]]
+    def _segments(self) -> list[ExactSegment]:
+        return [
+            ExactSegment(axis, -self.length, self.length) for axis in identity(int(self.dimension))[: int(self.arms)]
+        ]
 
     def contains(self, point: Value) -> Judgement | bool | None:
         if isinstance(point, VectorByLaw):
@@ -337,7 +339,7 @@ class Star(Shape):
         return (point for segment in self._segments for point in segment.points())
 
     @cached_property
-    def figure(self) -> Figure:
+    def figure(self) -> Body:
         axes, lengths = identity(int(self.dimension))[: int(self.arms)], array([self.length] * int(self.arms))
         return Segments(EXACT, axes[0] * ZERO, axes, -lengths, lengths)
 
@@ -377,7 +379,7 @@ class Points(Shape):
         return iter(self.members)
 
     @cached_property
-    def figure(self) -> Figure:
+    def figure(self) -> Body:
         return Dots(EXACT, array([as_array(member) for member in self.members]))
 
     def width_law(self, radius: Number) -> Value:
@@ -415,7 +417,7 @@ _RIM = "(with z standard normal, unit vectors of length s across the axis reach 
 
 
 @dataclass(frozen=True, eq=False)
-class Cone(Shape):
+class ExactCone(Shape):
     """The circular cone whose half-angle has that `sine`, about an axis, in at least two dimensions."""
 
     dimension: Number
@@ -446,7 +448,7 @@ class Cone(Shape):
 
 
 @dataclass(frozen=True, eq=False)
-class Tube(Shape):
+class ExactTube(Shape):
     """A line, thickened across itself by a ball of radius `thickness`, in at least two dimensions."""
 
     dimension: Number
@@ -456,7 +458,7 @@ class Tube(Shape):
     def __str__(self) -> str:
         return f"a line thickened by a ball of Euclidean radius {written(self.thickness)} {_RIM}"
 
-    contains = Cone.contains
+    contains = ExactCone.contains
 
     def width_law(self, radius: Number) -> Value:
         if at_most(radius, self.thickness):

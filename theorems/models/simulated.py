@@ -27,7 +27,7 @@ from checks import (
     searching,
 )
 from theorems.models.building import Parameters
-from theorems.models.error_classes import Family, Setting, mean_width
+from theorems.models.error_classes import Family, Regression, mean_width
 from theorems.models.shapes import Shape
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def _critical(shape: Shape, n: Number, sigma: Number) -> Number:
 
 
 @dataclass(frozen=True)
-class _SimulatedSetting(Setting):
+class _SimulatedSetting(Regression):
     @property
     def critical(self) -> Number:
         return _critical(self.shape, self.n, self.sigma)
@@ -119,7 +119,7 @@ def simulated(name: str, parameters: Parameters, make: Callable[..., FunctionCla
         }
         return Simulated(f"{name} with {', '.join(f'{key} = {value}' for key, value in point.items())}", make(**plain))
 
-    def setting(sigma: Number, **point: Any) -> Setting:
+    def setting(sigma: Number, **point: Any) -> Regression:
         return _SimulatedSetting(rational(shape(**point).members.n), sigma, shape(**point))
 
     return Family(name, {**parameters, "sigma": Positive(1)}, setting, weight)

@@ -37,7 +37,7 @@ from theorems.estimators import coding
 from theorems.estimators.piecewise import Piecewise
 from theorems.models.building import Parameters, exact_model
 from theorems.models.error_classes import vector
-from theorems.models.smoothness import SmoothClass, on_interval
+from theorems.models.smoothness import ExactSmoothClass, on_interval
 
 UNIT = on_interval(ONE)
 # Unspecified constants may depend on the bound C, so it stays fixed along a family.
@@ -166,15 +166,15 @@ def _enumerated(C: Number, cells: fmpq) -> Environment:
     """The counts of the code itself, if the text has its units."""
 
     def bound(members: Region, h: Number, *units: Number) -> Number | None:
-        limits = SmoothClass.of(members, ONE).limits
+        limits = ExactSmoothClass.of(members, ONE).limits
         return maximum(*limits) if units == (h * h, h) and all(limit <= 20 for limit in limits) else None
 
     def successors(members: Region, *steps: Number) -> Number:
-        general, most = SmoothClass.of(members, ONE).successors(*steps), bound(members, *steps)
+        general, most = ExactSmoothClass.of(members, ONE).successors(*steps), bound(members, *steps)
         return between(general, rational(len(coding.successors((0, 0), most)))) if most else general
 
     def codes(members: Region, *steps: Number) -> Number:
-        general, most = SmoothClass.of(members, ONE).codes(*steps), bound(members, *steps)
+        general, most = ExactSmoothClass.of(members, ONE).codes(*steps), bound(members, *steps)
         return between(general, log(rational(coding.count_codes(int(cells), most)))) if most else general
 
     return {**_mesh(C, cells), r"\operatorname{successors}": successors, r"\operatorname{codes}": codes}

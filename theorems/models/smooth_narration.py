@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Set
 
 from checks import Environment, Model, Value, Written, is_infinite
-from theorems.models.narration import Narrator, narrated, numeral
-from theorems.models.shapes import Segment
+from theorems.models.narration import ChapterNarrator, narrated, numeral
+from theorems.models.shapes import ExactSegment
 from theorems.models.smoothness import Sites
 
 _SYMBOLS = {
@@ -14,7 +14,7 @@ _SYMBOLS = {
 }
 
 
-class _Bumps(Narrator):
+class _Bumps(ChapterNarrator):
     def reasons(self, subject: str, value: Value, used: Set[str], env: Environment) -> Iterator[str]:
         if isinstance(value, Written) and "compact" in used and is_infinite(env["L"]):
             yield f"${subject}$ holds infinitely many disjoint translates of one small bump, all equally far apart"
@@ -33,7 +33,7 @@ class _Bumps(Narrator):
                 )
         else:
             yield from super().reasons(subject, value, used, env)
-            if isinstance(value, Segment) and "project" in used:
+            if isinstance(value, ExactSegment) and "project" in used:
                 yield r"by Mills' ratio $\mathbb P(\chi_1>z)\ge\sqrt{2/\pi}\,ze^{-z^2/2}/(1+z^2)$"
                 yield r"as its density is below $4/5$, also $\mathbb P(\chi_1>z)\ge1-4z/5$"
 

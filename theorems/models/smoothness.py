@@ -62,7 +62,7 @@ from checks import (
     sqrt,
     written,
 )
-from theorems.models.shapes import QUALITIES, Segment, Shape, Subspace
+from theorems.models.shapes import QUALITIES, ExactSegment, ExactSubspace, Shape
 
 TWO = fmpq(2)
 
@@ -150,7 +150,7 @@ class Logarithmic(Arithmetic):
 
 
 @dataclass(frozen=True)
-class SmoothClass:
+class ExactSmoothClass:
     """The `members` on an interval of that `length`, with the limits on their three sizes."""
 
     members: Written
@@ -158,13 +158,13 @@ class SmoothClass:
     limits: tuple[Number, ...]
 
     @staticmethod
-    def of(members: Region, length: Number) -> SmoothClass:
+    def of(members: Region, length: Number) -> ExactSmoothClass:
         if not (isinstance(members, Written) and members.tree.op == "setof"):
             raise Unsupported(f"{members} is not the class of smooth functions")
         limits = tuple(_limit(members, order) for order in range(3))
         if is_infinite(limits[2]):
             raise Unsupported("this class does not bound the Lipschitz constant")
-        return SmoothClass(members, length, limits)
+        return ExactSmoothClass(members, length, limits)
 
     def curvature(self, width: Number) -> Number:
         """A c for which the class has every sum of bumps of that width: f'' is c, -c, -c, c on their quarters."""
@@ -231,10 +231,10 @@ class SmoothClass:
             return Sites(sites, self.curvature(width) * width * width / 16 * sqrt(ties))
         top = self.limits[0]
         if is_infinite(top):
-            return Subspace(ONE)
+            return ExactSubspace(ONE)
         if not at_most(truth.level, top):
             raise Unknown("the truth lies outside the class")
-        return Segment(Constant(ties, ONE), -top - truth.level, top - truth.level)
+        return ExactSegment(Constant(ties, ONE), -top - truth.level, top - truth.level)
 
 
 @dataclass(frozen=True)
@@ -268,7 +268,7 @@ class Sites(Shape):
         return f"the class about the truth zero, with the design split evenly among {written(self.dimension)} sites"
 
     def contains(self, point: Value) -> Judgement | bool | None:
-        return Subspace(self.dimension).contains(point)
+        return ExactSubspace(self.dimension).contains(point)
 
     def width_law(self, radius: Number) -> Value:
         """The part within the radius holds a smaller cube, and the ball that fits into the large one."""
@@ -289,7 +289,7 @@ class Sites(Shape):
 
 def _covering(length: Number, radius: Number, members: Region, norm: Value) -> Logarithmic:
     """The empirical norm is the weaker one, so only the upper bound carries over to it."""
-    entropy = SmoothClass.of(members, length).entropy(radius)
+    entropy = ExactSmoothClass.of(members, length).entropy(radius)
     return Logarithmic(entropy if norm is sup_norm else between(ZERO, entropy))
 
 
@@ -297,7 +297,7 @@ def on_interval(length: Number) -> Environment:
     """The operators that ask about the class, on [0, length]."""
 
     def asking(method: str, members: Region, *arguments: Value) -> Value:
-        return getattr(SmoothClass.of(members, length), method)(*arguments)
+        return getattr(ExactSmoothClass.of(members, length), method)(*arguments)
 
     def has(quality: str, members: Region) -> Value:
         return asking("has", members, quality)

@@ -1,10 +1,10 @@
 """The laws of vectors and matrices, and those that have one for a parameter."""
 
-from checks.language.laws.record import Convention, Law, Role
+from checks.language.laws.record import Convention, LawRecord, Role
 from checks.language.notation import MATRIX, VECTOR
 
 RECORDS = [
-    Law(
+    LawRecord(
         "multinormal",
         r"\mathcal N",
         "",
@@ -15,7 +15,7 @@ RECORDS = [
         variance="b",
         types={"x": VECTOR, "a": VECTOR, "b": MATRIX},
     ),
-    Law(
+    LawRecord(
         "multistudent",
         r"\operatorname{MVT}",
         "t mvt student",
@@ -29,7 +29,7 @@ RECORDS = [
         own_letters=(r"\mu", "", ""),
         types={"x": VECTOR, "a": VECTOR, "b": MATRIX},
     ),
-    Law(
+    LawRecord(
         "matrixnormal",
         r"\operatorname{MN}",
         "mn matrixnormal",
@@ -40,7 +40,7 @@ RECORDS = [
         mean="a",
         types=dict.fromkeys("xabc", MATRIX),
     ),
-    Law(
+    LawRecord(
         "wishart",
         r"\operatorname{Wishart}",
         "w wi wish wishart",
@@ -56,7 +56,7 @@ RECORDS = [
         own_letters=("", ""),
         types=dict.fromkeys("xa", MATRIX),
     ),
-    Law(
+    LawRecord(
         "dirichlet",
         r"\operatorname{Dir}",
         "dir dirichlet",
@@ -67,7 +67,7 @@ RECORDS = [
         mean=r"\frac a{\sum_{i=1}^da_i}",
         types=dict.fromkeys("xa", VECTOR),
     ),
-    Law(
+    LawRecord(
         "multinomial",
         r"\operatorname{Mult}",
         "mult multi multinom multinomial",
@@ -81,7 +81,7 @@ RECORDS = [
         variance=r"(\operatorname{diag}(b)-bb^\top)a",
         types=dict.fromkeys("xb", VECTOR),
     ),
-    Law(
+    LawRecord(
         "categorical",
         r"\operatorname{Cat}",
         "cat categorical",
@@ -95,7 +95,7 @@ RECORDS = [
         types={"a": VECTOR},
         of_vectors="onehot",
     ),
-    Law(
+    LawRecord(
         "onehot",
         r"\operatorname{Cat}",
         "",

@@ -1,11 +1,11 @@
 """The laws of numbers that have a density."""
 
-from checks.language.laws.record import Convention, Law, Role
+from checks.language.laws.record import Convention, LawRecord, Role
 
 _HALF_LINE = "0", r"\infty"
 
 RECORDS = [
-    Law(
+    LawRecord(
         "normal",
         r"\mathcal N",
         "n normal norm gaussian gauss mvn",
@@ -20,7 +20,7 @@ RECORDS = [
         value="a+x",
         of_vectors="multinormal",
     ),
-    Law(
+    LawRecord(
         "lognormal",
         r"\operatorname{Lognormal}",
         "lognormal logn lnn ln lognorm",
@@ -34,7 +34,7 @@ RECORDS = [
         basis=("normal", "b"),
         value=r"\exp(a+x)",
     ),
-    Law(
+    LawRecord(
         "chi2",
         r"\chi^2",
         "chi2 chisq chisquare chisquared",
@@ -49,7 +49,7 @@ RECORDS = [
         basis=("gamma", "a/2"),
         value="2x",
     ),
-    Law(
+    LawRecord(
         "gamma",
         r"\operatorname{Gamma}",
         "gamma gam ga erlang",
@@ -66,7 +66,7 @@ RECORDS = [
         conventions=(Convention("shape and scale", ("a", "1/b"), ("", r"\theta")),),
         own_letters=("", r"\lambda"),
     ),
-    Law(
+    LawRecord(
         "inversegamma",
         r"\operatorname{InvGamma}",
         "inversegamma invgamma invgam",
@@ -80,7 +80,7 @@ RECORDS = [
         basis=("gamma", "a"),
         value="b/x",
     ),
-    Law(
+    LawRecord(
         "exponential",
         r"\operatorname{Exp}",
         "exp expo exponential",
@@ -99,7 +99,7 @@ RECORDS = [
         conventions=(Convention("the mean", ("1/a",)),),
         own_letters=(r"\lambda",),
     ),
-    Law(
+    LawRecord(
         "beta",
         r"\operatorname{Beta}",
         "beta bet",
@@ -111,7 +111,7 @@ RECORDS = [
         variance=r"\frac{ab}{(a+b)^2(a+b+1)}",
         basis=("beta", "a", "b"),
     ),
-    Law(
+    LawRecord(
         "uniform",
         r"\operatorname{Unif}",
         "u unif uniform uni",
@@ -129,7 +129,7 @@ RECORDS = [
         basis=("beta", "1", "1"),
         value="a+(b-a)x",
     ),
-    Law(
+    LawRecord(
         "student",
         "t",
         "t student studentt",
@@ -141,7 +141,7 @@ RECORDS = [
         moments="a",
         basis=("student", "a"),
     ),
-    Law(
+    LawRecord(
         "fisher",
         "F",
         "f fisher",
@@ -155,7 +155,7 @@ RECORDS = [
         basis=("beta", "a/2", "b/2"),
         value=r"\frac ba\cdot\frac x{1-x}",
     ),
-    Law(
+    LawRecord(
         "cauchy",
         r"\operatorname{Cauchy}",
         "cauchy",
@@ -167,7 +167,7 @@ RECORDS = [
         basis=("student", "1"),
         value="a+bx",
     ),
-    Law(
+    LawRecord(
         "laplace",
         r"\operatorname{Laplace}",
         "lap laplace",
@@ -182,7 +182,7 @@ RECORDS = [
         basis=("laplace",),
         value="a+bx",
     ),
-    Law(
+    LawRecord(
         "logistic",
         r"\operatorname{Logistic}",
         "logistic",
@@ -197,7 +197,7 @@ RECORDS = [
         basis=("beta", "1", "1"),
         value=r"a+b\log\frac x{1-x}",
     ),
-    Law(
+    LawRecord(
         "gumbel",
         r"\operatorname{Gumbel}",
         "gumbel",
@@ -212,7 +212,7 @@ RECORDS = [
         basis=("gamma", "1"),
         value=r"a-b\log x",
     ),
-    Law(
+    LawRecord(
         "pareto",
         r"\operatorname{Pareto}",
         "pareto par",
@@ -230,7 +230,7 @@ RECORDS = [
         conventions=(Convention("shape and scale", ("b", "a"), (r"\alpha", "")),),
         own_letters=("", r"\alpha"),
     ),
-    Law(
+    LawRecord(
         "weibull",
         r"\operatorname{Weibull}",
         "weibull weib",
@@ -246,7 +246,7 @@ RECORDS = [
         conventions=(Convention("shape and scale", ("b", "a"), ("k", "")),),
         own_letters=("", "k"),
     ),
-    Law(
+    LawRecord(
         "rayleigh",
         r"\operatorname{Rayleigh}",
         "rayleigh",
@@ -261,7 +261,7 @@ RECORDS = [
         basis=("gamma", "1"),
         value=r"a\sqrt{2x}",
     ),
-    Law(
+    LawRecord(
         "wald",
         r"\operatorname{Wald}",
         "wald inversegaussian invgaussian invgauss",

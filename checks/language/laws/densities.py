@@ -123,7 +123,7 @@ def _under_family(tree: Node, laws: Mapping[str, Node]) -> Node:
     return Node("under", (mean, law), span=tree.span)
 
 
-class _Writer:
+class _DensityWriter:
     def __init__(self, letters: set[str], types: Notation) -> None:
         self.types = {**types, **dict.fromkeys(letters, DENSITY)}
         self.functions: set[str] = set()
@@ -171,7 +171,10 @@ def with_densities(trees: Sequence[Node], types: Notation) -> tuple[list[Node], 
     """A letter that is a density once is one throughout."""
     names = _names(trees)
     trees = [substitute(tree, dict(names.values())) for tree in trees if tree not in names]
-    parts, writer = [part for tree in trees for part in tree.walk()], _Writer(letters := _letters(trees, types), types)
+    parts, writer = (
+        [part for tree in trees for part in tree.walk()],
+        _DensityWriter(letters := _letters(trees, types), types),
+    )
     if not any(kind.kind == "density" for kind in writer.types.values()):
         return trees, {}
     ranges = [part.args[2] for part in parts if part.op == "integral" and len(part.args) == 3]

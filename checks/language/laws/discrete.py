@@ -1,11 +1,11 @@
 """The laws of whole numbers."""
 
-from checks.language.laws.record import Convention, Law, Role
+from checks.language.laws.record import Convention, LawRecord, Role
 
 _HALF_LINE = "0", r"\infty"
 
 RECORDS = [
-    Law(
+    LawRecord(
         "bernoulli",
         r"\operatorname{Bernoulli}",
         "ber bern bernoulli b",
@@ -20,7 +20,7 @@ RECORDS = [
         generating="1-a+ae^t",
         basis=("binomial", "1", "a"),
     ),
-    Law(
+    LawRecord(
         "rademacher",
         r"\operatorname{Rademacher}",
         "rad rademacher",
@@ -36,7 +36,7 @@ RECORDS = [
         basis=("binomial", "1", "1/2"),
         value="2x-1",
     ),
-    Law(
+    LawRecord(
         "binomial",
         r"\operatorname{Bin}",
         "bin binom binomial b",
@@ -51,7 +51,7 @@ RECORDS = [
         generating="(1-b+be^t)^a",
         basis=("binomial", "a", "b"),
     ),
-    Law(
+    LawRecord(
         "poisson",
         r"\operatorname{Poisson}",
         "poi pois poiss poisson po",
@@ -66,7 +66,7 @@ RECORDS = [
         generating=r"\exp((e^t-1)a)",
         basis=("poisson", "a"),
     ),
-    Law(
+    LawRecord(
         "geometric",
         r"\operatorname{Geom}",
         "geo geom geometric",
@@ -85,7 +85,7 @@ RECORDS = [
         value="1+x",
         conventions=(Convention("counting failures from 0", ("1", "a"), law="negativebinomial"),),
     ),
-    Law(
+    LawRecord(
         "negativebinomial",
         r"\operatorname{NegBin}",
         "nb nbin negbin nbinom negbinom negativebinomial",
@@ -105,7 +105,7 @@ RECORDS = [
             Convention("counting successes", ("a", "1-b")),
         ),
     ),
-    Law(
+    LawRecord(
         "pascal",
         r"\operatorname{Pascal}",
         "pascal",
@@ -123,7 +123,7 @@ RECORDS = [
         basis=("failures", "a", "b"),
         value="a+x",
     ),
-    Law(
+    LawRecord(
         "discreteuniform",
         r"\operatorname{DUnif}",
         "dunif du discreteuniform",
@@ -138,7 +138,7 @@ RECORDS = [
         mean="(a+b)/2",
         variance="((b-a+1)^2-1)/12",
     ),
-    Law(
+    LawRecord(
         "hypergeometric",
         r"\operatorname{Hyp}",
         "hyp hyper hg hgeom hypergeom hypergeometric",
@@ -154,7 +154,7 @@ RECORDS = [
         conventions=(Convention("successes, failures and draws", ("a+b", "a", "c"), ("w", "b", "")),),
         own_letters=("N", "", ""),
     ),
-    Law(
+    LawRecord(
         "betabinomial",
         r"\operatorname{BetaBin}",
         "betbin betabin betabinom betabinomial bb",

@@ -160,7 +160,7 @@ def _formula(hypotheses: list[Node], name: str, conclusion: Node) -> Node | None
 
 
 @dataclass
-class _Writer:
+class _FunctionWriter:
     """`letter` is a density whose arguments are values of the `variables`. The `running` symbols are bound."""
 
     functions: dict[str, _Function]
@@ -230,7 +230,9 @@ def with_functions(trees: Sequence[Node], types: Notation) -> tuple[list[Node], 
         return [conclusion, *hypotheses], random
     parts = [part for tree in trees for part in tree.walk()]
     running = frozenset().union(*(part.args[1].free if part.op == "derivative" else part.bound for part in parts))
-    writer = _Writer(functions, letter, variables, running, frozenset(n for n in free if types.get(n, REAL).random))
+    writer = _FunctionWriter(
+        functions, letter, variables, running, frozenset(n for n in free if types.get(n, REAL).random)
+    )
     wholes = {name: function.whole() for name, function in functions.items()}
     written = [substitute(rewrite(tree, writer.rule), wholes) for tree in (conclusion, *hypotheses)]
     return _defined(written, types), random

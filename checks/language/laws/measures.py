@@ -25,7 +25,7 @@ def _membership(region: Node) -> Node | None:
     return node(joins[region.op], *parts) if region.op in joins and len(parts) == len(region.args) else None
 
 
-class _Writer:
+class _MeasureWriter:
     def __init__(self, types: Notation) -> None:
         self.types, self.found, self.sets = types, dict[str, Type](), set[str]()
 
@@ -74,7 +74,7 @@ class _Writer:
 
 
 def with_measures(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
-    writer = _Writer(types)
+    writer = _MeasureWriter(types)
     result = [rewrite(rewrite(tree, writer.distance), writer.rule) for tree in trees]
     bits = node("domain", text="R"), node("set", num(0), num(1))
     indicators = [node("maps", sym(name), *bits) for name in sorted(writer.sets)]

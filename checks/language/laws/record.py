@@ -38,7 +38,7 @@ class Convention:
 
 
 @dataclass(frozen=True)
-class Law:
+class LawRecord:
     """`spellings` are in lower case, with no font or hyphen. `words` name it in prose, before "distribution".
 
     `density` is the mass function if it is `discrete`. It and `distribution` hold for x within `support`, whose

@@ -45,7 +45,7 @@ def _stochastic_order(link: Node) -> Node:
     return Node("converges", (ratio, target), mode, link.span)
 
 
-class _Writer:
+class _SpokenWriter:
     """A law that is only named gets symbols of its own for its parameters, which are `found` with their types."""
 
     def __init__(self, trees: Sequence[Node], types: Notation) -> None:
@@ -91,7 +91,7 @@ class _Writer:
 
 
 def with_words(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
-    writer = _Writer(trees, types)
+    writer = _SpokenWriter(trees, types)
     conclusion, *hypotheses = (rewrite(tree, writer.rule) for tree in trees)
     conclusion = rewrite(conclusion, lambda part: _stochastic_order(part) if part.op == "eq" else part)
     lawful = [rewrite(link, writer.assumed) for each in hypotheses for link in conjuncts(each)]

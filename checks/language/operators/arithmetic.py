@@ -30,7 +30,7 @@ from checks.language.operators.writing import (
     POWER,
     PRODUCT,
     SUM,
-    Writer,
+    Printing,
     Written,
     base,
     between,
@@ -80,11 +80,11 @@ def _unfilled(tree: Node, types: Types) -> Type:
     raise Mismatch(tree, "the dots cannot be filled in; write a sum or a product")
 
 
-def _numeral(w: Writer, tree: Node) -> Written:
+def _numeral(w: Printing, tree: Node) -> Written:
     return (r"\frac{{{}}}{{{}}}".format(*tree.text.split("/")), PRODUCT) if "/" in tree.text else (tree.text, ATOM)
 
 
-def _sum(w: Writer, tree: Node) -> Written:
+def _sum(w: Printing, tree: Node) -> Written:
     """A term that binds a symbol of a later term is bracketed, lest it seem to reach that far."""
     pieces, later = [], set[str]()
     for k, term in reversed(list(enumerate(tree.args))):
@@ -95,7 +95,7 @@ def _sum(w: Writer, tree: Node) -> Written:
     return "".join(reversed(pieces)), SUM
 
 
-def _product(w: Writer, tree: Node) -> Written:
+def _product(w: Printing, tree: Node) -> Written:
     text, level, factors = "", PRODUCT, tree.args
     for k, factor in enumerate(factors):
         piece, level = w.form(factor)
@@ -107,7 +107,7 @@ def _product(w: Writer, tree: Node) -> Written:
     return text, min(level, PRODUCT)
 
 
-def _needs_dot(w: Writer, left: Node, right: Node, piece: str) -> bool:
+def _needs_dot(w: Printing, left: Node, right: Node, piece: str) -> bool:
     if piece[0].isdigit() or re.fullmatch(r"E|\\operatorname.*", left.text) or (w.integrals and left.text == "d"):
         return True
     if left.op == "num" and piece.startswith((r"\frac", "e")):
@@ -119,20 +119,20 @@ def _needs_dot(w: Writer, left: Node, right: Node, piece: str) -> bool:
     return bool(kinds & {"function", "family", "density"} or special) or right.op == "tuple"
 
 
-def _fraction(w: Writer, tree: Node) -> Written:
+def _fraction(w: Printing, tree: Node) -> Written:
     top, bottom = (w.at(arg, SUM) for arg in tree.args)
     if top[:1] == "d" and re.match(r"d[A-Za-z\\]", bottom):
         bottom = f"({bottom})"
     return rf"\frac{{{top}}}{{{bottom}}}", PRODUCT
 
 
-def _cases(w: Writer, tree: Node) -> Written:
+def _cases(w: Printing, tree: Node) -> Written:
     cells = [w.at(arg, IMPLICATION) for arg in tree.args] + [r"\text{otherwise}"]
     rows = r"\\ ".join(f"{value}&{test}" for value, test in zip(cells[::2], cells[1::2], strict=False))
     return rf"\begin{{cases}}{rows}\end{{cases}}", ATOM
 
 
-def _opaque(w: Writer, tree: Node) -> Written:
+def _opaque(w: Printing, tree: Node) -> Written:
     pieces = re.split(r"#(\d+);", tree.text)
     for k in range(1, len(pieces), 2):
         text = w.at(tree.args[int(pieces[k]) - 1], ATOM)

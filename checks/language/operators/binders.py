@@ -14,7 +14,7 @@ from checks.language.operators.writing import (
     QUANTIFIED,
     RELATION,
     SUM,
-    Writer,
+    Printing,
     Written,
     glue,
     script,
@@ -59,7 +59,7 @@ def _ends(tree: Node) -> list[tuple[Node, Node]]:
     return [(low.args[0], high.args[1]) for low, high in zip(links[::2], links[1::2], strict=True)]
 
 
-def _dotted(w: Writer, tree: Node) -> Written:
+def _dotted(w: Printing, tree: Node) -> Written:
     def entry(*values: Node) -> str:
         return w.at(substitute(tree.args[2], dict(zip(tree.bound, values, strict=True))), SUM)
 
@@ -72,36 +72,36 @@ def _dotted(w: Writer, tree: Node) -> Written:
     return rf"\begin{{pmatrix}}{grid}\end{{pmatrix}}", ATOM
 
 
-def _lambda(w: Writer, tree: Node) -> Written:
+def _lambda(w: Printing, tree: Node) -> Written:
     symbols = w.listed(tree.args[0].args)
     head = symbols if len(tree.bound) == 1 else f"({symbols})"
     return glue("(", head, r"\mapsto", w.at(tree.args[1], QUANTIFIED), ")"), ATOM
 
 
-def _integral(w: Writer, tree: Node) -> Written:
+def _integral(w: Printing, tree: Node) -> Written:
     _, body, *ends = tree.args
     limits = "".join(script(sign, w.at(end, SUM)) for sign, end in zip("_^", ends, strict=False))
     return glue(r"\int", limits, " ", w.at(body, OPEN), *(rf"\,d{name}" for name in tree.bound)), PRODUCT
 
 
-def _limit(w: Writer, tree: Node) -> Written:
+def _limit(w: Printing, tree: Node) -> Written:
     point = glue(*tree.bound, r"\to", w.at(tree.args[2], SUM), "^" + tree.text if tree.text else "")
     return rf"\lim_{{{point}}}{w.at(tree.args[1], OPEN)}", OPEN
 
 
-def _range(w: Writer, tree: Node) -> tuple[str, str]:
+def _range(w: Printing, tree: Node) -> tuple[str, str]:
     """The bound symbols, with their set if they have one, and the other conditions."""
     symbols, links = tree.args[0].args, tree.args[1].args
     member = bool(links) and links[0].op == "in" and symbols == links[0].args[:1]
     return w.listed(links[:1] if member else symbols), r",\ ".join(w.at(link, IMPLICATION) for link in links[member:])
 
 
-def _set_builder(w: Writer, tree: Node) -> Written:
+def _set_builder(w: Printing, tree: Node) -> Written:
     head, conditions = _range(w, tree)
     return rf"\{{{head}:{conditions}\}}" if conditions else rf"\{{{w.listed(tree.args[0].args)}:{head}\}}", ATOM
 
 
-def _quantifier(w: Writer, tree: Node) -> Written:
+def _quantifier(w: Printing, tree: Node) -> Written:
     symbols, links = tree.args[0].args, tree.args[1].args
     head = ";".join(filter(None, _range(w, tree)))
     if all(link.op in ORDERS for link in links):
@@ -112,7 +112,7 @@ def _quantifier(w: Writer, tree: Node) -> Written:
     return glue("\\" + tree.op, head, ":", w.at(tree.args[2], QUANTIFIED)), QUANTIFIED
 
 
-def _big(w: Writer, tree: Node) -> Written:
+def _big(w: Printing, tree: Node) -> Written:
     op, symbols, links, body = tree.op, tree.args[0].args, tree.args[1].args, tree.args[2]
     scripts = script("_", ":".join(filter(None, _range(w, tree))))
     if [link.op for link in links] == ["le", "le"] and links[0].args[1:] == links[1].args[:1] == symbols:

@@ -15,7 +15,7 @@ from checks.language.operators.writing import (
     SUM,
     UNION,
     Form,
-    Writer,
+    Printing,
     Written,
     bars,
     glue,
@@ -63,7 +63,7 @@ def _derivative(tree: Node, types: Types) -> Type:
     return Type("matrix", body.shape + variable.shape if body.shape and variable.shape else ())
 
 
-def _call(w: Writer, tree: Node) -> Written:
+def _call(w: Printing, tree: Node) -> Written:
     callee, *arguments = tree.args
     name = callee.text if callee.op == "sym" else ""
     if name == r"\int":
@@ -85,12 +85,12 @@ def _call(w: Writer, tree: Node) -> Written:
     return text + (f"({w.listed(arguments[len(inside) :])})" if called else ""), ATOM
 
 
-def _primes(w: Writer, tree: Node) -> Written:
+def _primes(w: Printing, tree: Node) -> Written:
     callee, order = w.at(tree.args[0], ATOM), w.listed(tree.args[1:])
     return (callee + "'" * int(order), ATOM) if order in ("1", "2") else (f"{callee}^{{({order})}}", POWER)
 
 
-def _leibniz(w: Writer, tree: Node) -> Written:
+def _leibniz(w: Printing, tree: Node) -> Written:
     body, variable, count = tree.args
     order = "" if count.text == "1" else script("^", w.listed([count]))
     below = glue(r"\partial", variable.text if variable.op == "sym" else w.at(variable, ATOM), order)
@@ -101,12 +101,12 @@ def _prefixed(sign: str) -> Form:
     return lambda w, tree: (glue(sign, w.at(tree.args[0], ATOM)), POWER)
 
 
-def _arrow(w: Writer, tree: Node) -> Written:
+def _arrow(w: Printing, tree: Node) -> Written:
     name, domain, codomain = (w.at(arg, UNION) for arg in tree.args)
     return glue(name, ":", domain, r"\to", codomain), RELATION
 
 
-def _growth(w: Writer, tree: Node) -> Written:
+def _growth(w: Printing, tree: Node) -> Written:
     return f"{GROWTH[tree.op]}{script('_', tree.text)}({w.listed(tree.args)})", ATOM
 
 

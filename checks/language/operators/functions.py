@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checks.language.operators.kinds import keeping_whole, rounding
 from checks.language.operators.record import Operator
-from checks.language.operators.writing import ATOM, POWER, PRODUCT, SUM, Writer, Written, absolute, between
+from checks.language.operators.writing import ATOM, POWER, PRODUCT, SUM, Printing, Written, absolute, between
 from checks.language.tree import Node
 
 _UNIT = r"-1\le x\le1"
@@ -12,15 +12,15 @@ _NO_POLE = r"x>0\lor x\notin\mathbb Z"
 _DENSITY = r"\frac{\exp(-\frac12x^2)}{\sqrt{2\pi}}"
 
 
-def _binomial(w: Writer, tree: Node) -> Written:
+def _binomial(w: Printing, tree: Node) -> Written:
     return r"\binom{{{}}}{{{}}}".format(*(w.at(arg, SUM) for arg in tree.args)), ATOM
 
 
-def _root(w: Writer, tree: Node) -> Written:
+def _root(w: Printing, tree: Node) -> Written:
     return rf"\sqrt[{w.listed(tree.args[1:])}]{{{w.listed(tree.args[:1])}}}", ATOM
 
 
-def _polygamma(w: Writer, tree: Node) -> Written:
+def _polygamma(w: Printing, tree: Node) -> Written:
     return rf"\psi^{{({w.listed(tree.args[:1])})}}({w.listed(tree.args[1:])})", ATOM
 
 

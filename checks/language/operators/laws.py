@@ -3,11 +3,11 @@
 from checks.language.notation import REAL
 from checks.language.operators.kinds import always
 from checks.language.operators.record import Operator
-from checks.language.operators.writing import ATOM, Writer, Written, script
+from checks.language.operators.writing import ATOM, Printing, Written, script
 from checks.language.tree import Node, conjuncts
 
 
-def _mass(w: Writer, tree: Node) -> Written:
+def _mass(w: Printing, tree: Node) -> Written:
     parts = tree.args[0].args if tree.args[0].op == "given" else tree.args
     pins = [conjuncts(parts[0]), *([list(parts[1:])] if parts[1:] else [])]
     terms, levels = ([w.listed([pin.args[k] for pin in part]) for part in pins] for k in (0, 1))
@@ -15,7 +15,7 @@ def _mass(w: Writer, tree: Node) -> Written:
     return head + r"\mid ".join(levels).join("()"), ATOM
 
 
-def _frozen(w: Writer, tree: Node) -> Written:
+def _frozen(w: Printing, tree: Node) -> Written:
     return w.at(tree.args[0], ATOM) + r"(\omega)", ATOM
 
 

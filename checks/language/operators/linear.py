@@ -24,7 +24,7 @@ from checks.language.operators.writing import (
     POWER,
     SUM,
     Form,
-    Writer,
+    Printing,
     Written,
     bars,
     between,
@@ -121,14 +121,14 @@ def _filled(tree: Node, types: Types) -> Type:
 
 
 def _spectral(letter: str) -> Form:
-    def form(w: Writer, tree: Node) -> Written:
+    def form(w: Printing, tree: Node) -> Written:
         place = script("_", w.listed(tree.args[1:])) or rf"_{{\{tree.text}}}"
         return f"{letter}{place}({w.listed(tree.args[:1])})", ATOM
 
     return form
 
 
-def _subscripted(w: Writer, tree: Node) -> Written:
+def _subscripted(w: Printing, tree: Node) -> Written:
     whole, *places = tree.args
     kind = w.notation.get((whole.args[0] if whole.op == "apply" else whole).text)
     kind = kind.item if kind and whole.op == "apply" else kind
@@ -140,11 +140,11 @@ def _subscripted(w: Writer, tree: Node) -> Written:
     return lowered(w, whole, (":" if tree.op == "slice" else ",").join(w.at(place, SUM) for place in places))
 
 
-def _norm_bars(w: Writer, tree: Node) -> Written:
+def _norm_bars(w: Printing, tree: Node) -> Written:
     return bars(w, tree.args[0], r"\mathrm{op}" if tree.text == "op" else tree.text or w.listed(tree.args[1:]))
 
 
-def _grid(w: Writer, tree: Node) -> Written:
+def _grid(w: Printing, tree: Node) -> Written:
     rows = r"\\ ".join("&".join(w.at(cell, SUM) for cell in row.args) for row in tree.args)
     return rf"\begin{{pmatrix}}{rows}\end{{pmatrix}}", ATOM
 

@@ -19,7 +19,7 @@ from checks.language.operators.kinds import (
     taking,
 )
 from checks.language.operators.record import Operator
-from checks.language.operators.writing import AND, IMPLICATION, NOT, OR, RELATION, UNION, Writer, Written, glue, infix
+from checks.language.operators.writing import AND, IMPLICATION, NOT, OR, RELATION, UNION, Printing, Written, glue, infix
 from checks.language.tree import MATRIX_ORDERS, ORDERS, RELATIONS, Node
 
 # The sign of each relation, by its operator and its text.
@@ -57,7 +57,7 @@ def _sign(link: Node) -> str:
     return SIGNS.get((link.op, link.text)) or SIGNS[link.op, ""]
 
 
-def _conjunction(w: Writer, tree: Node) -> Written:
+def _conjunction(w: Printing, tree: Node) -> Written:
     links = tree.args
     related = tree.text == "chain" and len(links) > 1 and all(link.op in RELATIONS for link in links)
     if not (related and all(a.args[1] == b.args[0] for a, b in pairwise(links))):
@@ -70,7 +70,7 @@ def _conjunction(w: Writer, tree: Node) -> Written:
 _NOUNS = ("density", "mass function", "martingale", "Markov chain", "partition")
 
 
-def _property(w: Writer, tree: Node) -> Written:
+def _property(w: Printing, tree: Node) -> Written:
     (subjects, *parameters), words = tree.args, tree.text
     verb = "are" if len(subjects.args) > 1 or subjects.args[0].op == "slice" else "is"
     words = re.sub("lipschitz|gaussian|markov|hessian", lambda name: name[0].title(), words)

@@ -15,7 +15,7 @@ from checks.language.operators.writing import (
     RELATION,
     UNION,
     Form,
-    Writer,
+    Printing,
     Written,
     bars,
     glue,
@@ -40,7 +40,7 @@ def _covariance(tree: Node, types: Types) -> Type:
     return array(sides(types[0])[0], sides(types[-1])[0])
 
 
-def _split(w: Writer, tree: Node, separator: str) -> str:
+def _split(w: Printing, tree: Node, separator: str) -> str:
     """The arguments, of which several may stand before a bar."""
     terms, conditions = tree.args, ""
     if terms[0].op == "given":
@@ -51,7 +51,7 @@ def _split(w: Writer, tree: Node, separator: str) -> str:
     return glue(*[piece for term in terms for piece in (separator, w.at(term, level))][1:], conditions)
 
 
-def _moment(w: Writer, tree: Node) -> Written:
+def _moment(w: Printing, tree: Node) -> Written:
     inner, subscript = (tree.args[0], w.listed(tree.args[1:])) if tree.op == "under" else (tree, "")
     if inner.op not in _HEADS:
         return w.form(inner)
@@ -61,7 +61,7 @@ def _moment(w: Writer, tree: Node) -> Written:
 
 
 def _information(letter: str, separator: str) -> Form:
-    def form(w: Writer, tree: Node) -> Written:
+    def form(w: Printing, tree: Node) -> Written:
         plain = letter not in w.notation and all(name[0].isupper() for name in tree.free)
         name = letter if plain and tree.free else rf"\operatorname{{{tree.op}}}"
         name = r"\mathrm{h}" if tree.text == "differential" else name
@@ -70,29 +70,29 @@ def _information(letter: str, separator: str) -> Form:
     return form
 
 
-def _law(w: Writer, tree: Node) -> Written:
+def _law(w: Printing, tree: Node) -> Written:
     law, point = (tree.args[0], w.listed(tree.args[1:]) + ";") if tree.op == "pdf" else (tree, "")
     inside = point + w.listed(law.args)
     return LAWS[law.text].title + (f"({inside})" if inside else ""), ATOM
 
 
-def _density(w: Writer, tree: Node) -> Written:
+def _density(w: Printing, tree: Node) -> Written:
     head, of, given, parameters = tree.args
     parts = (sign + w.listed(part.args) for sign, part in ((r"\mid ", given), (";", parameters)) if part.args)
     return f"{w.at(head, ATOM)}({w.listed(of.args)}{''.join(parts)})", ATOM
 
 
-def _independent(w: Writer, tree: Node) -> Written:
+def _independent(w: Printing, tree: Node) -> Written:
     if len(tree.args) == 2 or (tree.args[0].op == "given" and len(tree.args[0].args[0].args) == 2):
         return _split(w, tree, r"\perp"), RELATION if len(tree.args) == 2 else QUANTIFIED
     return w.listed(tree.args) + r"\text{ are independent}", RELATION
 
 
-def _conditioned(w: Writer, tree: Node) -> Written:
+def _conditioned(w: Printing, tree: Node) -> Written:
     return glue("(", w.at(tree.args[0], IMPLICATION), r"\mid", w.listed(tree.args[1:]), ")"), ATOM
 
 
-def _divergence(w: Writer, tree: Node) -> Written:
+def _divergence(w: Printing, tree: Node) -> Written:
     return r"\operatorname{{KL}}({}\,\|\,{})".format(*(w.at(arg, UNION) for arg in tree.args)), ATOM
 
 

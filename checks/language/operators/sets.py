@@ -10,7 +10,7 @@ from checks.language.operators.writing import (
     POWER,
     SUM,
     UNION,
-    Writer,
+    Printing,
     Written,
     absolute,
     between,
@@ -30,7 +30,7 @@ def _along(tree: Node, types: Types) -> Type:
     return types[1] if tree.op == "project" else REAL
 
 
-def _space(w: Writer, tree: Node) -> Written:
+def _space(w: Printing, tree: Node) -> Written:
     return r"\mathbb R" + script("^", r"\times ".join(w.at(arg, SUM) for arg in tree.args)), POWER
 
 

@@ -14,7 +14,7 @@ QUANTIFIED, IMPLICATION, OR, AND, NOT, RELATION, UNION, SUM, OPEN, PRODUCT, POWE
 Written = tuple[str, int]
 
 
-class Writer(Protocol):
+class Printing(Protocol):
     notation: Notation
     # Whether the formula has an integral, in which a factor d could pass for a differential.
     integrals: bool
@@ -27,7 +27,7 @@ class Writer(Protocol):
     def listed(self, trees: Iterable[Node]) -> str: ...
 
 
-Form = Callable[[Writer, Node], Written]
+Form = Callable[[Printing, Node], Written]
 
 
 def glue(*pieces: str) -> str:
@@ -48,13 +48,13 @@ def between(before: str, after: str = "", level: int = ATOM) -> Form:
 
 
 def infix(sign: str, level: int, operands: int = 0) -> Form:
-    def form(w: Writer, tree: Node) -> Written:
+    def form(w: Printing, tree: Node) -> Written:
         return glue(*[piece for arg in tree.args for piece in (sign, w.at(arg, operands or level + 1))][1:]), level
 
     return form
 
 
-def base(w: Writer, tree: Node) -> str:
+def base(w: Printing, tree: Node) -> str:
     """The tree, ready to take a superscript."""
     text = w.at(tree, ATOM)
     head = tree.args[0] if tree.op in ("index", "slice", "apply") and not text.endswith(")") else tree
@@ -65,17 +65,17 @@ def raised(mark: str) -> Form:
     return lambda w, tree: (base(w, tree.args[0]) + mark, POWER)
 
 
-def lowered(w: Writer, tree: Node, subscript: str) -> Written:
+def lowered(w: Printing, tree: Node, subscript: str) -> Written:
     text = w.at(tree, ATOM)
     return (f"({text})" if re.search(r"_|'", text) and text[0] != "(" else text) + script("_", subscript), ATOM
 
 
-def bars(w: Writer, tree: Node, subscript: str = "") -> Written:
+def bars(w: Printing, tree: Node, subscript: str = "") -> Written:
     inner = w.at(tree, SUM)
     text = glue(r"\lVert", inner, r"\rVert") if re.search(r"\\\||Vert", inner) else rf"\|{inner}\|"
     return text + script("_", subscript), ATOM
 
 
-def absolute(w: Writer, tree: Node) -> Written:
+def absolute(w: Printing, tree: Node) -> Written:
     inner = w.listed(tree.args)
     return glue(r"\lvert", inner, r"\rvert") if "|" in inner or "vert" in inner else f"|{inner}|", ATOM

@@ -17,7 +17,7 @@ from checks.language.parser.source import (
     TOO_NESTED,
     IllFormed,
     Range,
-    Source,
+    TokenRanges,
     TooLarge,
     limited_tokens,
 )
@@ -52,7 +52,7 @@ class Doubts:
     met: dict[Hashable, int] = field(default_factory=dict)
 
 
-class Context(NamedTuple):
+class Surrounding(NamedTuple):
     """What the operators around the cursor have set up."""
 
     bound: tuple[str, ...] = ()
@@ -63,7 +63,7 @@ class Context(NamedTuple):
     lawful: bool = False
 
 
-class Cursor(Source):
+class Cursor(TokenRanges):
     """Brackets are paired beforehand, so every rule reads a known range of tokens."""
 
     def __init__(
@@ -72,7 +72,7 @@ class Cursor(Source):
         super().__init__(latex)
         self.notation, self.grammar, self.doubts = notation, grammar, doubts
         self.at, self.stop = 0, len(self.tokens)
-        self.context = Context()
+        self.context = Surrounding()
         # The symbols that a subscript may or may not bind, and, in a second pass, those that have a value outside.
         self.guessed: set[str] = set()
         self.fixed = fixed
@@ -164,7 +164,7 @@ class Cursor(Source):
         return [self.within(item, self.grammar.proposition) for item in self.cut(part, ",")]
 
     @contextmanager
-    def under(self, context: Context) -> Iterator[None]:
+    def under(self, context: Surrounding) -> Iterator[None]:
         outer, self.context = self.context, context
         yield
         self.context = outer
@@ -175,7 +175,7 @@ class Cursor(Source):
         self._steps -= 1
         if self._steps < 0:
             raise TooLarge("the formula is too deep to tell its readings apart; name its parts", self.span(self.at, 0))
-        return self.under(Context(self.context.bound, self.context.nesting + 1, *self.context[2:]))
+        return self.under(Surrounding(self.context.bound, self.context.nesting + 1, *self.context[2:]))
 
     def binding(self, symbols: Iterable[Node]) -> AbstractContextManager[None]:
         return self.under(self.context._replace(bound=(*self.context.bound, *(symbol.text for symbol in symbols))))

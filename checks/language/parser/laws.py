@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from checks.language import names
-from checks.language.laws import LAWS, Law, spelled
+from checks.language.laws import LAWS, LawRecord, spelled
 from checks.language.parser.arguments import barred, given, terms
 from checks.language.parser.cursor import Cursor, Rule
 from checks.language.parser.scripts import raised
@@ -57,7 +57,9 @@ def _law_name(c: Cursor) -> str:
     return word
 
 
-def _with_parameters(c: Cursor, laws: dict[int, Law], word: str, lowered: Range | None, first: int) -> Node | None:
+def _with_parameters(
+    c: Cursor, laws: dict[int, LawRecord], word: str, lowered: Range | None, first: int
+) -> Node | None:
     expected, bracketed = c.context.lawful, c.peek() in BRACKETS
     opener, inner = c.peek(), c.brackets() if bracketed else None
     point, *rest = c.cut(inner, ";", *BARS) if inner else [(0, 0)]
@@ -84,7 +86,7 @@ def _with_parameters(c: Cursor, laws: dict[int, Law], word: str, lowered: Range 
     return c.make("pdf", first, tree, *points) if points else tree
 
 
-def _is_something_else(c: Cursor, record: Law, parameters: list[Node], first: int) -> bool:
+def _is_something_else(c: Cursor, record: LawRecord, parameters: list[Node], first: int) -> bool:
     r"""Where no law is expected, `\mathcal N(\epsilon,T)` counts balls, and `\mathrm{Beta}(a,b)` may be a number."""
     if any(c.type(each).kind == "set" or each.text.startswith(r"\mathcal") for each in parameters):
         return True

@@ -66,7 +66,7 @@ def _prepared(latex: str) -> tuple[list[Token], list[str], dict[int, int]]:
     return tokens, texts, paired
 
 
-class Source:
+class TokenRanges:
     """Questions about ranges of tokens. Nothing here changes."""
 
     def __init__(self, latex: str) -> None:

@@ -12,7 +12,7 @@ from checks.language.typecheck import ARRAYS, SCALARS, known_type
 from checks.language.usage.arrays import pushed
 from checks.language.usage.letters import is_capital, letter
 from checks.language.vocabulary import NAMED
-from checks.language.writing import Writer
+from checks.language.writing import Unfolder
 
 AVERAGES = frozenset({"prob", "expect", "var", "cov", "corr", "entropy", "information"})
 # Of the letters under a mean, those of the first row that has any are the random ones.
@@ -73,7 +73,7 @@ def lawless(trees: Sequence[Node], conclusions: Sequence[Node], types: Notation,
     outside = set[str]().union(*(_values(tree, types) for tree in conclusions))
     defining = [tree for tree in trees if tree not in conclusions and tree.op == "eq" and _defined(tree)]
     values = {_defined(tree): _values(tree.args[1], types) for tree in defining}
-    writer = Writer({name: node("tuple", *map(sym, value)) for name, value in values.items() if name not in value})
+    writer = Unfolder({name: node("tuple", *map(sym, value)) for name, value in values.items() if name not in value})
     terms = [writer.reach(_values(term, types)) & free for tree in trees for term in _averaged(tree)]
     random = {name for name, kind in types.items() if kind.random}
     found: dict[str, bool] = {}

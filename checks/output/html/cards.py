@@ -33,7 +33,7 @@ class Card:
     command: str
     uses: list[Card] = field(default_factory=list)
     used_by: list[Card] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
+    facts: list[FactCard] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     constants: list[dict[str, Any]] = field(default_factory=list)
     neighbours: list[Card] = field(default_factory=list)
@@ -116,7 +116,7 @@ class Card:
 
 
 @dataclass(eq=False)
-class Remark:
+class FindingMark:
     """A finding that has a mark of its own in the notes."""
 
     anchor: str
@@ -142,16 +142,16 @@ class Remark:
     lost = latex
 
 
-Mark = Card | Remark
+Mark = Card | FindingMark
 M = TypeVar("M", bound=Mark)
 
 
 def by_gravity(marks: Iterable[M]) -> list[M]:
-    return sorted(marks, key=lambda mark: (STANDINGS.index(mark.standing), isinstance(mark, Remark)))
+    return sorted(marks, key=lambda mark: (STANDINGS.index(mark.standing), isinstance(mark, FindingMark)))
 
 
 @dataclass(eq=False)
-class Role:
+class FormulaUse:
     """A formula that is no claim itself."""
 
     anchor: str
@@ -161,7 +161,7 @@ class Role:
 
 
 @dataclass(eq=False)
-class Fact:
+class FactCard:
     anchor: str
     id: str
     statement: str
@@ -232,18 +232,18 @@ class Deck:
         self.remarks = list(self._remarks())
         self.marks: list[Mark] = [*self.cards.values(), *self.remarks]
         self.counts = Counter(mark.standing for mark in self.marks if isinstance(mark, Card) or not mark.is_lost)
-        self.facts: dict[str, Fact] = {}
+        self.facts: dict[str, FactCard] = {}
         for card in self.cards.values():
             self._connect(card)
             _add_figure(card)
         self.roles = [role for bound in plan.bound for role in self._roles(bound)]
 
-    def _remarks(self) -> Iterator[Remark]:
+    def _remarks(self) -> Iterator[FindingMark]:
         seen = Counter[str]()
         for finding in self.result.findings:
             if finding.kind in ("suspect", "unchecked") or (finding.kind == "assumed" and finding.formula):
                 seen[name := f"{finding.kind}:{finding.line}"] += 1
-                yield Remark(name + f"-{seen[name]}" * (seen[name] > 1) + self.suffix, finding)
+                yield FindingMark(name + f"-{seen[name]}" * (seen[name] > 1) + self.suffix, finding)
             elif finding.claim in self.cards:
                 self.cards[finding.claim].findings.append(finding)
 
@@ -257,22 +257,22 @@ class Deck:
         for name in card.entry.cites:
             if name in GENERAL_FACTS and name not in [fact.id for fact in card.facts]:
                 known = GENERAL_FACTS[name]
-                fact = Fact(f"fact:{name}{self.suffix}", name, known.says, known.given, known.words, known.source)
+                fact = FactCard(f"fact:{name}{self.suffix}", name, known.says, known.given, known.words, known.source)
                 card.facts.append(self.facts.setdefault(name, fact))
         for fact in card.facts:
             fact.readers.append(card)
 
-    def _fact(self, claim: Claim, bound: Bound) -> Fact:
+    def _fact(self, claim: Claim, bound: Bound) -> FactCard:
         if claim.id not in self.facts:
             try:
                 statement, hypotheses = bound.compiler.described(claim)
             except Unreadable:
                 statement, hypotheses = "", []
             anchor = f"fact:{claim.id}{self.suffix}"
-            self.facts[claim.id] = Fact(anchor, claim.id, statement, hypotheses, claim.words, claim.source)
+            self.facts[claim.id] = FactCard(anchor, claim.id, statement, hypotheses, claim.words, claim.source)
         return self.facts[claim.id]
 
-    def _roles(self, bound: Bound) -> Iterator[Role]:
+    def _roles(self, bound: Bound) -> Iterator[FormulaUse]:
         catalogue, cards = bound.binding.catalogue, [card for card in self.cards.values() if card.bound is bound]
         scopes = {scope for claim in catalogue.claims for scope in claim.context.lineage()}
         assumed = {label for scope in scopes for label in labels_in(*scope.given)}
@@ -287,4 +287,4 @@ class Deck:
             if readers[label] and label not in claimed:
                 supposed = label in assumed and part.relation
                 name = "definition" if label in catalogue.defining else "hypothesis" if supposed else "term"
-                yield Role(f"formula:{label}{self.suffix}", name, part, readers[label])
+                yield FormulaUse(f"formula:{label}{self.suffix}", name, part, readers[label])

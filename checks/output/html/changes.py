@@ -15,7 +15,7 @@ _CONTEXT = 25
 Token = str | Formula
 
 
-class Change(NamedTuple):
+class ShownChange(NamedTuple):
     title: str
     place: str
     old: Markup
@@ -59,10 +59,10 @@ def _compared(old: Sequence[Token], new: Sequence[Token]) -> tuple[Markup, Marku
     return Markup(" ").join(left), Markup(" ").join(right)
 
 
-def changes(old: Document, new: Document) -> Iterator[Change]:
+def changes(old: Document, new: Document) -> Iterator[ShownChange]:
     before, after = ([_keys(_tokens([block])) for block in each.blocks] for each in (old, new))
     for edit, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         gone, come = _tokens(old.blocks[a:b]), _tokens(new.blocks[c:d])
         if edit != "equal" and _keys(gone) != _keys(come):
             block = new.blocks[c] if c < d else old.blocks[a]
-            yield Change(block.title, str(block.pieces[0].place), *_compared(gone, come))
+            yield ShownChange(block.title, str(block.pieces[0].place), *_compared(gone, come))

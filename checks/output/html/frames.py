@@ -15,16 +15,16 @@ _DEEPEST = 12
 
 
 @dataclass(eq=False)
-class Box:
+class Enclosing:
     """A frame, or the list or the table that holds some."""
 
     kind: str
     frame: Frame | None = None
-    children: list[Box | Paragraph] = field(default_factory=list)
+    children: list[Enclosing | Paragraph] = field(default_factory=list)
 
     def paragraphs(self) -> Iterator[Paragraph]:
         for child in self.children:
-            yield from child.paragraphs() if isinstance(child, Box) else [child]
+            yield from child.paragraphs() if isinstance(child, Enclosing) else [child]
 
     @property
     def kept(self) -> set[str]:
@@ -37,25 +37,25 @@ class Box:
         return "" if title and text.startswith(title) else title or "•"
 
     @property
-    def rows(self) -> list[list[Box | None]]:
+    def rows(self) -> list[list[Enclosing | None]]:
         """The cells of a table, with None for those that are empty."""
-        cells = [(cell.frame, cell) for cell in self.children if isinstance(cell, Box) and cell.frame]
+        cells = [(cell.frame, cell) for cell in self.children if isinstance(cell, Enclosing) and cell.frame]
         columns = sorted({frame.column for frame, _ in cells})
         rows = ({frame.column: cell for frame, cell in row} for _, row in groupby(cells, lambda pair: pair[0].row))
         return [[row.get(column) for column in columns] for row in rows]
 
 
-def _within(outer: Box, frame: Frame) -> Box:
-    def last(box: Box) -> Box | None:
-        return child if box.children and isinstance(child := box.children[-1], Box) else None
+def _within(outer: Enclosing, frame: Frame) -> Enclosing:
+    def last(box: Enclosing) -> Enclosing | None:
+        return child if box.children and isinstance(child := box.children[-1], Enclosing) else None
 
     if holder := {"item": "list", "cell": "table"}.get(frame.kind):
         box = last(outer)
         if not (box and box.kind == holder and box.frame and box.frame.table == frame.table):
-            outer.children.append(box := Box(holder, frame))
+            outer.children.append(box := Enclosing(holder, frame))
         outer = box
     if not ((box := last(outer)) and box.frame == frame and box.kind == frame.kind):
-        outer.children.append(box := Box(frame.kind, frame))
+        outer.children.append(box := Enclosing(frame.kind, frame))
     return box
 
 
@@ -77,9 +77,9 @@ def _keep_context(paragraphs: Sequence[Paragraph]) -> None:
             paragraph.kept |= wanted[key]
 
 
-def framed(paragraphs: Sequence[Paragraph]) -> Box:
+def framed(paragraphs: Sequence[Paragraph]) -> Enclosing:
     _keep_context(paragraphs)
-    root = Box("document")
+    root = Enclosing("document")
     for paragraph in paragraphs:
         box = root
         for frame in paragraph.block.path[:_DEEPEST]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from checks.documents.model import Block, Directive, Formula, Place, Prose
 from checks.documents.nesting import HEAD
-from checks.output.html.cards import Card, Deck, Mark, Remark, Role, by_gravity
+from checks.output.html.cards import Card, Deck, FindingMark, FormulaUse, Mark, by_gravity
 from checks.output.html.mathml import renders
 
 # Text with lines this long is not wrapped by hand, so each of its lines is meant as a paragraph.
@@ -20,7 +20,7 @@ _LABEL = re.compile(r"\s?\[([a-z][a-z0-9-]*)\]")
 
 
 @dataclass
-class Row:
+class ShownRow:
     latex: str
     number: str = ""
     reasons: list[str] = field(default_factory=list)
@@ -33,7 +33,7 @@ class Row:
 
 
 @dataclass
-class Span:
+class Stretch:
     """A formula in its `rows`, or some text. Its `marks` follow it, and it is part of the sentences of `within`.
 
     `absent` is what should have stood after it. It may be the `last` of a paragraph within a block.
@@ -42,9 +42,9 @@ class Span:
     text: str = ""
     styles: Sequence[str] = ()
     formula: Formula | None = None
-    rows: list[Row] = field(default_factory=list)
+    rows: list[ShownRow] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
-    roles: list[Role] = field(default_factory=list)
+    roles: list[FormulaUse] = field(default_factory=list)
     within: list[Mark] = field(default_factory=list)
     absent: list[Mark] = field(default_factory=list)
     last: bool = False
@@ -62,7 +62,7 @@ class Paragraph:
     """It stays in view under the filters of `kept`."""
 
     block: Block
-    spans: list[Span]
+    spans: list[Stretch]
     kept: set[str] = field(default_factory=set)
 
     @property
@@ -86,12 +86,12 @@ def _offset(piece: Prose | Formula, place: Place) -> int:
     return max(0, min(start + (place.column - known.column if place.line == known.line else size), size - 1))
 
 
-def _rows(formula: Formula, marks: Sequence[tuple[int, Mark]]) -> list[Row]:
+def _rows(formula: Formula, marks: Sequence[tuple[int, Mark]]) -> list[ShownRow]:
     """As the author broke it, unless a bracket spans two rows."""
     starts = formula.rows
     if not all(renders(formula.latex[start:end]) for start, end in pairwise((*starts, None)) if starts[1:]):
         starts = (0,)
-    rows = [Row(formula.latex[start:end]) for start, end in pairwise((*starts, None))]
+    rows = [ShownRow(formula.latex[start:end]) for start, end in pairwise((*starts, None))]
     for tag in formula.tags:
         rows[bisect_right(starts, tag.offset) - 1].number = tag.number
     for reason in formula.reasons:
@@ -113,7 +113,7 @@ class _Layout:
         self.claims: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
         self.sentences: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
         self.absent: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
-        self.roles: dict[int, list[Role]] = defaultdict(list)
+        self.roles: dict[int, list[FormulaUse]] = defaultdict(list)
         for mark in deck.marks if self.pieces else ():
             self._put(mark)
         for role in deck.roles:
@@ -130,11 +130,11 @@ class _Layout:
         if isinstance(mark, Card) and mark.part:
             self.claims[id(mark.part.formula)].append((mark.part.start, mark))
             return
-        at_formula = isinstance(piece, Formula) and (isinstance(mark, Remark) or not mark.bound)
+        at_formula = isinstance(piece, Formula) and (isinstance(mark, FindingMark) or not mark.bound)
         kept = self.absent if mark.is_lost else self.claims if at_formula else self.sentences
         kept[id(piece)].append((_offset(piece, place), mark))
 
-    def _prose(self, prose: Prose, running: list[Mark], by_line: bool, head: int) -> Iterator[Span]:
+    def _prose(self, prose: Prose, running: list[Mark], by_line: bool, head: int) -> Iterator[Stretch]:
         """`running` has the marks whose sentence has begun and not yet ended. The first `head` characters are bold."""
         starts, absent = self.sentences[id(prose)], self.absent[id(prose)]
         stops = {match.end() for match in _STOP.finditer(prose.text)} if starts or running else set()
@@ -146,11 +146,13 @@ class _Layout:
             text = _LABEL.sub(lambda match: "" if match[1] in self.labels else match[0], prose.text[done:cut])
             styles = sorted({style for style, start, end in styled if start <= done < end})
             within, lacking = by_gravity(running), [mark for offset, mark in absent if done <= offset < cut]
-            yield Span(text, styles, marks=within * (cut in stops), within=within, absent=lacking, last=cut in breaks)
+            yield Stretch(
+                text, styles, marks=within * (cut in stops), within=within, absent=lacking, last=cut in breaks
+            )
             running[:] = running * (cut not in stops) + [mark for offset, mark in starts if offset == cut]
             done = cut
 
-    def _formula(self, formula: Formula, running: list[Mark]) -> Span:
+    def _formula(self, formula: Formula, running: list[Mark]) -> Stretch:
         key = id(formula)
         running += [mark for _, mark in self.sentences[key]]
         rows = _rows(formula, self.claims[key])
@@ -158,11 +160,11 @@ class _Layout:
             for card in cards:
                 card.neighbours = [other for other in cards if other is not card]
         marks, absent = by_gravity([mark for _, mark in self.claims[key]]), [mark for _, mark in self.absent[key]]
-        return Span(formula=formula, rows=rows, marks=marks, roles=self.roles[key], absent=absent)
+        return Stretch(formula=formula, rows=rows, marks=marks, roles=self.roles[key], absent=absent)
 
     def paragraphs(self, block: Block) -> list[Paragraph]:
         by_line = block.kind == "paragraph" and self.unwrapped
-        spans, running = list[Span](), list[Mark]()
+        spans, running = list[Stretch](), list[Mark]()
         for piece in block.pieces:
             if isinstance(piece, Prose):
                 opens = any(frame.kind != "section" and frame.place == piece.place for frame in block.path)
@@ -174,7 +176,7 @@ class _Layout:
         for row, later in pairwise(row for span in spans for row in span.rows if row.number):
             row.number = "" if row.number == later.number else row.number
         found = [Paragraph(block, [])]
-        for span in (*spans, Span(marks=by_gravity(running))):
+        for span in (*spans, Stretch(marks=by_gravity(running))):
             found[-1].spans += [span] * bool(span.text or span.formula or span.marks or span.absent)
             found += [Paragraph(block, [])] * span.last
         return [paragraph for paragraph in found if paragraph.spans]

@@ -18,7 +18,7 @@ from checks.options import Options
 from checks.output import review, tally, text, witness
 from checks.output.html import mathml
 from checks.output.html.cards import Card, Deck, by_gravity
-from checks.output.html.changes import Change, changes
+from checks.output.html.changes import ShownChange, changes
 from checks.output.html.frames import framed
 from checks.output.html.graph import graphs
 from checks.output.html.notes import paragraphs
@@ -91,7 +91,7 @@ def _card(decks: Sequence[Deck], claim: str | None, file: str) -> Card | None:
     return next((card for card in cards if card.entry.file == file), cards[0] if cards else None)
 
 
-def render(run: Run, audit: Result | None, compared: Sequence[Change] | None = None) -> str:
+def render(run: Run, audit: Result | None, compared: Sequence[ShownChange] | None = None) -> str:
     slack = [finding for finding in audit.findings if finding.kind == "slack"] if audit else []
     result = replace(run.result, findings=[*run.result.findings, *slack])
     decks = _decks(run.plans, result)

@@ -19,7 +19,7 @@ from checks.proof.algebra.terms import (
     Combination,
     Poly,
     Term,
-    Unsupported,
+    Untranslatable,
     Value,
     Word,
     combinations,
@@ -70,7 +70,7 @@ class Arrays:
 
     def ones(self, size: Poly | None) -> Combination:
         if size is None:
-            raise Unsupported("the length of a vector of ones is not known")
+            raise Untranslatable("the length of a vector of ones is not known")
         return self.letter(self.table.term("ones", size, type=VECTOR), (size, ONE))
 
     def unit(self, place: int, size: int) -> Combination:
@@ -82,12 +82,12 @@ class Arrays:
             for reduced, factor in self._reduced(word):
                 total[reduced] = total.get(reduced, ZERO).plus(self.scalars.mul(coefficient, factor))
         if len(total) > MAX_TERMS:
-            raise Unsupported("a matrix product has too many terms")
+            raise Untranslatable("a matrix product has too many terms")
         return Combination(kind, tuple(sorted(item for item in total.items() if item[1])), shape)
 
     def _reduced(self, word: Word) -> list[tuple[Word, Poly]]:
         if len(word) > MAX_WORD:
-            raise Unsupported("a matrix product has too many factors")
+            raise Untranslatable("a matrix product has too many factors")
         for start in range(len(word) if self.rules else 0):
             for end in range(start + 1, len(word) + 1):
                 if word[start:end] in self.rules:
@@ -118,7 +118,7 @@ class Arrays:
         left, right = self.spelled(self.flipped(word[:1])), self.spelled(word[1:])
         if len(word) == 2 and first.op == last.op == "ones":
             if first != last:
-                raise Unsupported("two vectors of ones may differ in length")
+                raise Untranslatable("two vectors of ones may differ in length")
             return polys(first)[0]
         if len(word) == 2 and {first.op, last.op} <= {"unit", "ones"}:
             return ZERO if first.op == last.op and first != last else ONE
@@ -132,7 +132,7 @@ class Arrays:
 
     def add(self, values: list[Combination]) -> Combination:
         if len({value.kind for value in values if value.parts}) > 1:
-            raise Unsupported("a sum mixes rows, columns and matrices")
+            raise Untranslatable("a sum mixes rows, columns and matrices")
         rows, columns = (next((v.shape[k] for v in values if v.shape[k] is not None), None) for k in (0, 1))
         kind = next((value.kind for value in values if value.parts), values[0].kind)
         return self.combine(kind, [part for value in values for part in value.parts], (rows, columns))
@@ -156,7 +156,7 @@ class Arrays:
             kinds, "matrix"
         )
         if kind == "matrix" and kinds not in (("matrix", "matrix"), ("vector", "row")):
-            raise Unsupported(f"a {left.kind} is multiplied by a {right.kind}")
+            raise Untranslatable(f"a {left.kind} is multiplied by a {right.kind}")
         rows = right.shape[0] if left.shape[0] is None and is_scalar_matrix(left) else left.shape[0]
         columns = left.shape[1] if right.shape[1] is None and is_scalar_matrix(right) else right.shape[1]
         parts = [(u + v, self.scalars.mul(a, b)) for u, a in left.parts for v, b in right.parts]
@@ -207,7 +207,7 @@ class Arrays:
 
     def entry(self, value: Combination, *places: Poly) -> Poly:
         if len(places) != (2 if value.kind == "matrix" else 1):
-            raise Unsupported("a row of a matrix is taken")
+            raise Untranslatable("a row of a matrix is taken")
         value = self.transpose(value) if value.kind == "row" else value
         return ZERO.plus(*(self.scalars.mul(c, self._entry(word, places)) for word, c in value.parts))
 
@@ -231,7 +231,7 @@ class Arrays:
     def _trace(self, word: Word, size: Poly | None) -> Poly:
         if not word:
             if size is None:
-                raise Unsupported("the size of an identity matrix is not known")
+                raise Untranslatable("the size of an identity matrix is not known")
             return size
         turns = [turned[k:] + turned[:k] for turned in (word, self.flipped(word)) for k in range(len(word))]
         for turn in turns:
@@ -251,7 +251,7 @@ class Arrays:
         for value in values:
             if isinstance(value, Combination) and is_scalar_matrix(value):
                 if value.shape[0] is None:
-                    raise Unsupported("the size of an identity matrix is not known")
+                    raise Untranslatable("the size of an identity matrix is not known")
                 sized = self.table.term("identity", value.shape[0], type=MATRIX)
                 value = Combination("matrix", ((((sized, False),), value.parts[0][1]),), value.shape)
             result.append(value)

@@ -20,9 +20,9 @@ from checks.proof.algebra.terms import (
     Monomial,
     Poly,
     Rational,
-    Table,
     Term,
-    Unsupported,
+    TermTable,
+    Untranslatable,
     Value,
     constant,
     lift,
@@ -41,7 +41,7 @@ MAX_EXPONENT = 64
 class Scalars:
     """`signs` holds what the context says about primitive polynomials, and `evident` what their form says."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TermTable) -> None:
         self.table = table
         self.signs: dict[Poly, int] = {}
         self.evident: dict[Poly, int] = {}
@@ -117,7 +117,7 @@ class Scalars:
         result = ONE
         for factor in factors:
             if len(result) * len(factor) > MAX_TERMS:
-                raise Unsupported("a product has too many terms")
+                raise Untranslatable("a product has too many terms")
             if result == ONE:
                 result = factor
             else:
@@ -159,9 +159,9 @@ class Scalars:
 
     def power(self, base: Poly, exponent: Rational) -> Poly:
         if not _small(exponent):
-            raise Unsupported("an exponent is too large")
+            raise Untranslatable("an exponent is too large")
         if base.content.numerator.bit_length() + base.content.denominator.bit_length() > 4096:
-            raise Unsupported("a number is too large")
+            raise Untranslatable("a number is too large")
         whole = exponent.denominator == 1
         if whole and exponent >= 0:
             return self.mul(*[base] * int(exponent))

@@ -3,7 +3,7 @@
 from checks.language.notation import MATRIX
 from checks.proof.algebra.arrays import Arrays, is_scalar_matrix
 from checks.proof.algebra.scalars import MAX_EXPONENT
-from checks.proof.algebra.terms import ONE, ZERO, Combination, Poly, Term, Unsupported, Word, combinations, constant
+from checks.proof.algebra.terms import ONE, ZERO, Combination, Poly, Term, Untranslatable, Word, combinations, constant
 
 
 def det(arrays: Arrays, value: Combination) -> Poly:
@@ -44,7 +44,7 @@ def _laplace(arrays: Arrays, rows: list[list[Poly]]) -> Poly:
 
 def matrix_power(arrays: Arrays, value: Combination, exponent: int) -> Combination:
     if abs(exponent) > MAX_EXPONENT:
-        raise Unsupported("an exponent is too large")
+        raise Untranslatable("an exponent is too large")
     result, factor = arrays.identity(value.shape[0]), inverse(arrays, value) if exponent < 0 else value
     for _ in range(abs(exponent)):
         result = arrays.matmul(result, factor)

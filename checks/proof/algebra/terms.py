@@ -21,7 +21,7 @@ COMPARISONS = frozenset({"gt", "ge", "eq"})
 AVERAGES = frozenset({"prob", "expect", "always", "sim", "independent", "property"})
 
 
-class Unsupported(Exception):
+class Untranslatable(Exception):
     """A formula that the prover has no sound reading of."""
 
 
@@ -141,7 +141,7 @@ class Combination:
 Value = Term | Poly | Combination
 
 
-class Table:
+class TermTable:
     """The terms of one proof, and the types of its symbols."""
 
     def __init__(self, types: dict[str, Type], random: frozenset[str] = frozenset()) -> None:

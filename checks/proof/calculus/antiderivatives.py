@@ -8,7 +8,7 @@ from types import FrameType
 import sympy
 
 from checks.language.tree import Node, node, num
-from checks.proof.algebra.terms import Unsupported
+from checks.proof.algebra.terms import Untranslatable
 
 # sympy has no budget of its own, so its calls of Python functions are counted.
 MAX_CALLS = 400_000
@@ -33,7 +33,7 @@ def guess(body: Node, name: str) -> Node:
         if tree.op in OPERATIONS:
             return OPERATIONS[tree.op](*map(converted, tree.args))
         if name in tree.free and tree.op != "sym":
-            raise Unsupported(f"{tree.op} is not integrated")
+            raise Untranslatable(f"{tree.op} is not integrated")
         return symbols.setdefault(tree, sympy.Symbol(f"x{len(symbols)}", positive=True))
 
     def restored(value: sympy.Expr) -> Node:
@@ -44,7 +44,7 @@ def guess(body: Node, name: str) -> Node:
         if value in (sympy.pi, sympy.E):
             return Node("const", text=str(value).lower())
         if value.func not in NAMES:
-            raise Unsupported("no elementary antiderivative was found")
+            raise Untranslatable("no elementary antiderivative was found")
         return node(NAMES[value.func], *map(restored, value.args))
 
     calls = 0
@@ -62,7 +62,7 @@ def guess(body: Node, name: str) -> Node:
     try:
         result = sympy.integrate(integrand, variable, conds="none", meijerg=False, heurisch=False)
     except (_OutOfCalls, Exception) as error:
-        raise Unsupported("no elementary antiderivative was found") from error
+        raise Untranslatable("no elementary antiderivative was found") from error
     finally:
         sys.settrace(tracer)
     return restored(result)

@@ -9,7 +9,7 @@ from checks.proof.algebra.terms import (
     ZERO,
     Monomial,
     Poly,
-    Unsupported,
+    Untranslatable,
     constant,
     lift,
     polys,
@@ -24,19 +24,19 @@ from checks.proof.translation.derivatives import differentiate
 
 
 def integrate(context: Context, body: Node, name: str, lower: Node, upper: Node) -> Node:
-    """Raises Unsupported if the integral is of none of the known kinds."""
+    """Raises Untranslatable if the integral is of none of the known kinds."""
     if lower == NEGATIVE_INFINITY:
         if upper == INFINITY:
             return _whole_line(context, body, name)
         body, lower, upper = substitute(body, {name: node("neg", sym(name))}), node("neg", upper), INFINITY
     if INFINITY in lower.walk() or upper == NEGATIVE_INFINITY:
-        raise Unsupported("an integral runs backwards from infinity")
+        raise Untranslatable("an integral runs backwards from infinity")
     if upper != INFINITY:
         context.require(node("le", lower, upper))
     if context.reader.number(lower) and context.positive(lower):
         try:
             return _Integral(context, body, name).over(lower, upper)
-        except Unsupported:
+        except Untranslatable:
             pass
     shifted = substitute(body, {name: node("add", lower, sym(name))})
     return _Integral(context, shifted, name).over(num(0), upper if upper == INFINITY else minus(upper, lower))
@@ -48,7 +48,7 @@ def by_antiderivative(context: Context, body: Node, name: str, lower: Node, uppe
     x = sym(context.reader.table.fresh(name, REAL))
     body, primitive = (substitute(part, {name: x}) for part in (body, guess(body, name)))
     if upper == NEGATIVE_INFINITY or lower == INFINITY:
-        raise Unsupported("an integral runs backwards from infinity")
+        raise Untranslatable("an integral runs backwards from infinity")
     finite = [(end, op) for end, op in ((lower, "gt"), (upper, "lt")) if INFINITY not in end.walk()]
     context.require(*[node("lt", lower, upper)] * (len(finite) == 2))
     inside = context.assume(*(node(op, x, end) for end, op in finite))
@@ -96,7 +96,7 @@ class _Integral:
         """The logarithm of a product of positive factors, by its terms in x."""
         reader = self.context.reader
         if not all(reader.scalars.atom_sign(atom) for atom, _ in monomial):
-            raise Unsupported("an integrand changes sign")
+            raise Untranslatable("an integrand changes sign")
         return split(reader.scalars.log(single(monomial)), frozenset({self.name}))
 
     def _term(self, monomial: Monomial, lower: Node, upper: Node, unit: bool) -> Node:
@@ -111,12 +111,12 @@ class _Integral:
             self.outside.require(node("gt", a, zero), node("gt", b, zero))
             return node("div", node("mul", scale, node("gamma", a), node("gamma", b)), node("gamma", node("add", a, b)))
         if unit and other:
-            raise Unsupported("an integrand is of no known kind")
+            raise Untranslatable("an integrand is of no known kind")
         if not exponent:
             return node("mul", scale, self._power(order, lower, upper))
         (((atom, k), *others), rate), *rest = exponent.items()
         if others or rest or lift(atom) != x or lower != zero:
-            raise Unsupported("an integrand is of no known kind")
+            raise Untranslatable("an integrand is of no known kind")
         b, shape = tree(rate.times(-1)), node("div", a, num(k))
         if upper != INFINITY and k == 1 and order.number in range(1, 9):
             self.outside.require(node("ne", b, zero))
@@ -131,7 +131,7 @@ class _Integral:
         elif upper == INFINITY:
             self.outside.require(node("gt", b, zero), node("gt", shape, zero))
         else:
-            raise Unsupported("an incomplete gamma function has no closed form")
+            raise Untranslatable("an incomplete gamma function has no closed form")
         power = node("pow", b, shape) if order.number is not None else node("exp", node("mul", shape, node("log", b)))
         return node("div", node("mul", scale, node("gamma", shape)), node("mul", num(max(k, -k)), power))
 

@@ -3,7 +3,7 @@
 from checks.language.notation import INTEGER, REAL
 from checks.language.operators import OPERATORS
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
-from checks.proof.algebra.terms import ONE, ZERO, Poly, Term, Unsupported, polys, single, split, tree
+from checks.proof.algebra.terms import ONE, ZERO, Poly, Term, Untranslatable, polys, single, split, tree
 from checks.proof.solver.context import Context
 from checks.proof.translation.binding import INFINITY, NEGATIVE_INFINITY, bounds, minus
 from checks.proof.translation.derivatives import differentiate
@@ -23,7 +23,7 @@ MAX_ORDER = 4
 
 
 def limit(context: Context, body: Node, name: str, point: Node, side: str) -> Node:
-    """A finite limit. Raises Unsupported if none is found."""
+    """A finite limit. Raises Untranslatable if none is found."""
     gap = sym(context.reader.table.fresh("t", REAL))
     if point in (INFINITY, NEGATIVE_INFINITY):
         paths = [node("div", num(1 if point == INFINITY else -1), gap)]
@@ -50,7 +50,7 @@ class _NearZero:
                 if condition.op == "or":
                     condition = condition.args[0]
                 if condition.op not in ("ne", "gt", "ge"):
-                    raise Unsupported("the expression may be undefined near the limit")
+                    raise Untranslatable("the expression may be undefined near the limit")
                 end = self.of(self.reader.scalars.cleared(self.reader.number(minus(*condition.args))))
                 self.outside.require(node("ne" if condition.op == "ne" else "gt", end, num(0)))
         return self.of(self.reader.number(body))
@@ -65,7 +65,7 @@ class _NearZero:
         exponent = ZERO.plus(*(self._logarithm(atom).times(k) for atom, k in powers))
         rest = single([factor for factor in poly[0][0] if factor not in powers], poly[0][1])
         if self.t.text not in exponent.free:
-            raise Unsupported("the limit was not found")
+            raise Untranslatable("the limit was not found")
         if all(tree(atom) == self.t or self.t.text not in atom.free for atom in (*rest.atoms, *exponent.atoms)):
             order, lead = min((m[0][1] if m else 0, c) for m, c in split(exponent, self.t.free).items())
             if order < 0:
@@ -106,12 +106,12 @@ def series(context: Context, binder: Node) -> Node:
     """An infinite sum of terms k^m q^k or k^m q^k/k!, in which k starts at a small number."""
     lower, upper, rest = bounds(binder.bound[0], conjuncts(binder.args[1]))
     if len(binder.bound) > 1 or lower is None or upper not in (None, INFINITY) or rest:
-        raise Unsupported("the range is not of a plain form")
+        raise Untranslatable("the range is not of a plain form")
     k, q = (sym(context.reader.table.fresh(name, type)) for name, type in (("k", INTEGER), ("q", REAL)))
     reader = context.assume(node("ge", k, num(0))).reader
     start, index, parts = reader.number(lower).number, reader.number(k), []
     if start not in range(MAX_ORDER):
-        raise Unsupported("the range is not of a plain form")
+        raise Untranslatable("the range is not of a plain form")
     body = substitute(binder.args[2], {binder.bound[0]: k})
     for monomial, factor in split(reader.number(body), k.free).items():
         powers, ratios, scales = dict(monomial), [], [tree(factor)]
@@ -122,11 +122,11 @@ def series(context: Context, binder: Node) -> Node:
             base = tree(polys(atom)[0]) if atom.op == "pow" else Node("const", text="e")
             intercept, slope = line.pop((), ZERO), line.pop(index[0][0], ZERO)
             if line or not slope or power != 1 or k.text in base.free or (atom.op == "pow" and slope != ONE):
-                raise Unsupported("the series is of no known kind")
+                raise Untranslatable("the series is of no known kind")
             ratios.append(node("pow", base, tree(slope)))
             scales.append(node("pow", base, tree(intercept)))
         if order not in range(MAX_ORDER) or entire not in (0, -1):
-            raise Unsupported("the series is of no known kind")
+            raise Untranslatable("the series is of no known kind")
         ratio = node("mul", num(1), *ratios)
         context.require(*[node("lt", node("abs", ratio), num(1))] * (not entire))
         total = node("exp", q) if entire else node("div", num(1), minus(num(1), q))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from checks.language.tree import RELATIONS, Node, node
-from checks.proof.algebra.terms import Unsupported
+from checks.proof.algebra.terms import Untranslatable
 from checks.proof.citing.picking import picks
 from checks.proof.citing.premises import instance
 from checks.proof.solver.context import EFFORT, GLANCE, Context
@@ -40,7 +40,7 @@ def _applicable(context: Context, goal: Node, hypotheses: Sequence[Node]) -> lis
     """The proposed instances whose conditions hold, and whose sides are defined."""
     general, found = context.general, list[Citation]()
     for premise in picks(context.reader, [goal, *hypotheses]):
-        with suppress(Unsupported):
+        with suppress(Untranslatable):
             conditions, conclusion = instance(premise, premise.values, general.reader)
             needed = node("and", *dict.fromkeys([*conditions, *general.reader.domain(conclusion)]))
             # A comparison of two means may rest on the instance before it, taken at each outcome.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from checks.language.statement import Statement
 from checks.language.tree import Node, substitute, sym
-from checks.proof.algebra.terms import Unsupported
+from checks.proof.algebra.terms import Untranslatable
 from checks.proof.steps import Premise
 
 
@@ -22,14 +22,14 @@ def settled(
             owner = premise.statement, argument and substitute(argument, premise.values)
             taken = value.text in statement.free and (value.text not in statement.constants or value.text in choices)
             if value.op != "sym" or taken or owners.setdefault(value.text, owner) != owner:
-                raise Unsupported(f"the constant {name} of {premise.name} needs a name of its own in `values`")
+                raise Untranslatable(f"the constant {name} of {premise.name} needs a name of its own in `values`")
     needs = {name: argument.free if argument else frozenset() for name, (_, argument) in owners.items()}
     names = [*owners, *(name for name in statement.constants if name not in choices)]
     for name in dict.fromkeys([*choices, *statement.constants]):
         value, argument = choices.get(name, sym(name)), _argument(name, statement)
         used = value.free.difference(names).union(*(needs.get(other, ()) for other in value.free))
         if name not in statement.constants or not used <= (argument.free if argument else set()):
-            raise Unsupported(f"{name} is not a constant, or its value depends on more than other constants")
+            raise Untranslatable(f"{name} is not a constant, or its value depends on more than other constants")
     return names, set().union(*needs.values())
 
 

@@ -21,7 +21,7 @@ _NOTATION = {
 
 
 @dataclass(frozen=True)
-class Fact:
+class LibraryFact:
     """`title` names it within a sentence. The points x and y are numbers or vectors."""
 
     id: str
@@ -36,7 +36,7 @@ class Fact:
 
 
 @cache
-def _statement(fact: Fact, vectors: bool) -> Statement:
+def _statement(fact: LibraryFact, vectors: bool) -> Statement:
     notation = _NOTATION | dict.fromkeys("xy", _POINT if vectors else REAL)
     conclusion, *hypotheses = (prose.unplaced(prose.read(latex, notation)) for latex in (fact.says, *fact.given))
     if not vectors:
@@ -59,7 +59,7 @@ _GAP = r"f(y)-f(x)-\langle\nabla f(x),y-x\rangle"
 _TURN = r"\nabla f(y)-\nabla f(x)"
 
 _FACTS = [
-    Fact(
+    LibraryFact(
         "markov",
         "Markov's inequality",
         "If W is nonnegative, and at least a > 0 on the event A, then A has a chance of at most E W / a.",
@@ -67,7 +67,7 @@ _FACTS = [
         (r"W\ge0", "a>0", r"A\implies W\ge a", r"\mathbb E[W]<\infty"),
         f"{DURRETT}, section 1.6",
     ),
-    Fact(
+    LibraryFact(
         "jensen-convex",
         "Jensen's inequality",
         "A convex function of a mean is at most the mean of the function.",
@@ -75,7 +75,7 @@ _FACTS = [
         (CONVEX, _INTEGRABLE, _COMPOSED),
         f"{DURRETT}, section 1.6",
     ),
-    Fact(
+    LibraryFact(
         "jensen-concave",
         "Jensen's inequality",
         "A concave function of a mean is at least the mean of the function.",
@@ -83,7 +83,7 @@ _FACTS = [
         (CONCAVE, _INTEGRABLE, _COMPOSED),
         f"{DURRETT}, section 1.6",
     ),
-    Fact(
+    LibraryFact(
         "jensen-by-a-tangent",
         "Jensen's inequality",
         "If f(X) lies above a line through the value of f at the mean of X, then E f(X) is at least that value.",
@@ -91,7 +91,7 @@ _FACTS = [
         (r"f(X)\ge f(\mathbb E[X])+c\cdot(X-\mathbb E[X])", _INTEGRABLE, _COMPOSED),
         f"{DURRETT}, section 1.6",
     ),
-    Fact(
+    LibraryFact(
         "cauchy-schwarz-for-means",
         "the Cauchy-Schwarz inequality",
         "The squared mean of a product is at most the product of the mean squares.",
@@ -99,7 +99,7 @@ _FACTS = [
         (r"\mathbb E[X^2]<\infty", r"\mathbb E[Y^2]<\infty"),
         f"{DURRETT}, section 1.6",
     ),
-    Fact(
+    LibraryFact(
         "monotone-mean",
         "the monotonicity of the mean",
         "Of two integrable variables, the one that is never greater has no greater mean.",
@@ -107,7 +107,7 @@ _FACTS = [
         (r"X\le Y", _INTEGRABLE, r"\mathbb E[|Y|]<\infty"),
         f"{DURRETT}, section 1.6",
     ),
-    Fact(
+    LibraryFact(
         "tower-rule",
         "the tower rule",
         "The mean of a conditional mean is the mean.",
@@ -115,7 +115,7 @@ _FACTS = [
         (_INTEGRABLE,),
         f"{DURRETT}, section 4.1",
     ),
-    Fact(
+    LibraryFact(
         "conditional-jensen",
         "Jensen's inequality for conditional means",
         "The square of a conditional mean is at most the conditional mean of the square.",
@@ -123,7 +123,7 @@ _FACTS = [
         (r"\mathbb E[X^2]<\infty",),
         f"{DURRETT}, section 4.1",
     ),
-    Fact(
+    LibraryFact(
         "boole",
         "the union bound",
         "The chance that one of n events happens is at most the sum of their chances.",
@@ -131,7 +131,7 @@ _FACTS = [
         (),
         f"{DURRETT}, section 1.1",
     ),
-    Fact(
+    LibraryFact(
         "sub-gaussian-tail",
         "the sub-Gaussian tail bound",
         "A sub-Gaussian variable exceeds its mean, or falls short of it, with no more than a Gaussian chance.",
@@ -141,7 +141,7 @@ _FACTS = [
         (r"X\text{ is }\sigma\text{-sub-Gaussian}", r"\sigma>0", r"t\ge0"),
         f"{WAINWRIGHT}, section 2.1",
     ),
-    Fact(
+    LibraryFact(
         "convex-chord",
         "convexity",
         "A convex function lies below its chords.",
@@ -149,7 +149,7 @@ _FACTS = [
         (CONVEX, _SHARE),
         f"{BOYD}, section 3.1",
     ),
-    Fact(
+    LibraryFact(
         "concave-chord",
         "concavity",
         "A concave function lies above its chords.",
@@ -157,7 +157,7 @@ _FACTS = [
         (CONCAVE, _SHARE),
         f"{BOYD}, section 3.1",
     ),
-    Fact(
+    LibraryFact(
         "convex-tangent",
         "convexity",
         "A convex function lies above its tangent planes.",
@@ -165,7 +165,7 @@ _FACTS = [
         (CONVEX,),
         f"{BOYD}, section 3.1",
     ),
-    Fact(
+    LibraryFact(
         "concave-tangent",
         "concavity",
         "A concave function lies below its tangent planes.",
@@ -173,7 +173,7 @@ _FACTS = [
         (CONCAVE,),
         f"{BOYD}, section 3.1",
     ),
-    Fact(
+    LibraryFact(
         "strongly-convex-chord",
         "strong convexity",
         "A strongly convex function lies below its chords by a quadratic.",
@@ -181,7 +181,7 @@ _FACTS = [
         (STRONG, _SHARE),
         f"{NESTEROV}, section 2.1.3",
     ),
-    Fact(
+    LibraryFact(
         "strongly-convex-tangent",
         "strong convexity",
         "A strongly convex function lies above its tangent planes by a quadratic.",
@@ -189,7 +189,7 @@ _FACTS = [
         (STRONG,),
         f"{NESTEROV}, section 2.1.3",
     ),
-    Fact(
+    LibraryFact(
         "lipschitz-gradient",
         "smoothness",
         "The gradient of an L-smooth function is L-Lipschitz.",
@@ -197,7 +197,7 @@ _FACTS = [
         (SMOOTH,),
         f"{NESTEROV}, section 1.2.2",
     ),
-    Fact(
+    LibraryFact(
         "descent-lemma",
         "smoothness",
         "An L-smooth function is within a quadratic of its tangent planes.",
@@ -205,7 +205,7 @@ _FACTS = [
         (SMOOTH,),
         f"{NESTEROV}, section 1.2.2",
     ),
-    Fact(
+    LibraryFact(
         "smooth-convex-interpolation",
         "the interpolation inequality",
         "A smooth convex function lies above its tangent planes by the squared change of its gradient over 2L.",
@@ -213,7 +213,7 @@ _FACTS = [
         (CONVEX, SMOOTH, "L>0"),
         f"{NESTEROV}, section 2.1.1",
     ),
-    Fact(
+    LibraryFact(
         "smooth-strongly-convex-interpolation",
         "the interpolation inequality",
         "Less its quadratic part, a smooth and strongly convex function meets the inequality of a smooth convex one.",
@@ -221,7 +221,7 @@ _FACTS = [
         (STRONG, SMOOTH),
         TAYLOR,
     ),
-    Fact(
+    LibraryFact(
         "lipschitz",
         "the Lipschitz property",
         "An L-Lipschitz function moves by at most L times the distance.",
@@ -229,7 +229,7 @@ _FACTS = [
         (r"f\text{ is }L\text{-Lipschitz}",),
         "the definition",
     ),
-    Fact(
+    LibraryFact(
         "minimiser",
         "the choice of the minimiser",
         "No value lies below that at a minimiser.",
@@ -237,7 +237,7 @@ _FACTS = [
         (r"x\text{ is a minimiser of }f",),
         "the definition",
     ),
-    Fact(
+    LibraryFact(
         "fermat",
         "Fermat's rule",
         "The gradient, if there is one, vanishes at a minimiser.",

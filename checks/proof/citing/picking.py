@@ -9,7 +9,7 @@ from itertools import permutations, product
 
 from checks.language.notation import REAL
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, substitute, sym
-from checks.proof.algebra.terms import ZERO, Combination, Poly, Unsupported, Value, split, tree
+from checks.proof.algebra.terms import ZERO, Combination, Poly, Untranslatable, Value, split, tree
 from checks.proof.citing.library import GENERAL_FACTS
 from checks.proof.steps import Premise
 from checks.proof.translation.binding import averaged, bounds, exposed, minus, replaced
@@ -25,7 +25,7 @@ def picks(reader: Reader, trees: Sequence[Node]) -> list[Premise]:
     parts = list(dict.fromkeys(part for tree in trees for part in tree.walk() if part.free <= tree.free))
     found: dict[tuple[str, tuple[Node, ...]], Premise] = {}
     for picker in (_about_functions, _markov, _jensen, _tower, _cauchy_schwarz, _union, _sub_gaussian):
-        with suppress(Unsupported):
+        with suppress(Untranslatable):
             for premise in picker(reader, parts):
                 found.setdefault((premise.name, tuple(premise.values.values())), premise)
     return list(found.values())[:MAX_PICKS]

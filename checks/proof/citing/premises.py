@@ -8,7 +8,7 @@ from checks.language.notation import REAL, Notation, Type
 from checks.language.statement import Statement
 from checks.language.tree import Node, conjuncts, node, num, substitute, sym
 from checks.language.typecheck import UNKNOWN
-from checks.proof.algebra.terms import ZERO, Combination, Poly, Term, Unsupported, tree
+from checks.proof.algebra.terms import ZERO, Combination, Poly, Term, Untranslatable, tree
 from checks.proof.steps import Premise
 from checks.proof.translation.binding import averaged, differentiates, exposed, instantiate
 from checks.proof.translation.derivatives import derivatives
@@ -53,7 +53,7 @@ def instance(premise: Premise, values: Mapping[str, Node], reader: Reader) -> tu
     for name in sorted(free):
         value, type = values.get(name, sym(name)), statement.notation.get(name, REAL)
         if name in under_mean - random and exposed(value) & table.random:
-            raise Unsupported(f"{name} is constant under P or E, but is given a random value")
+            raise Untranslatable(f"{name} is constant under P or E, but is given a random value")
         conditions += _typed(name, value, type, values, free, reader)
         conditions += [node("always", c) if name in under_mean else c for c in reader.domain(value)]
     for call in (part for formula in formulas for part in formula.walk() if part.op in ("apply", "index")):
@@ -121,12 +121,12 @@ def _typed(
             ]
         actual = reader.value(value)
         if isinstance(actual, Combination) and actual.kind == "vector" and type.kind == "family":
-            raise Unsupported(f"{name} is a family; give it a lambda")
+            raise Untranslatable(f"{name} is a family; give it a lambda")
         if isinstance(actual, Term) and actual.type.kind in ("function", "family"):
             wanted, found = (type.item or REAL).kind, (actual.type.item or REAL).kind
             if wanted == found or (wanted, found) == ("real", "integer"):
                 return []
-        raise Unsupported(f"{name} should be a {type.kind}")
+        raise Untranslatable(f"{name} should be a {type.kind}")
     if value.op == "tuple" and type.random:  # several variables to condition on
         return []
     if value.op == "lambda" and type.kind == "vector":
@@ -138,11 +138,11 @@ def _typed(
         sizes = [(size, known) for size, known in zip(type.shape, actual.shape, strict=False) if size != UNKNOWN]
         sizes = [(size, known) for size, known in sizes if size.free <= used]
         if any(known is None for _, known in sizes) and actual.parts:
-            raise Unsupported(f"the size of the value of {name} is not known")
+            raise Untranslatable(f"the size of the value of {name} is not known")
         return [node("eq", substitute(size, values), tree(known)) for size, known in sizes if known is not None]
     if isinstance(actual, Term) and actual.type.kind == type.kind:
         return []
-    raise Unsupported(f"{name} should be {'an' if type.kind == 'integer' else 'a'} {type.kind}")
+    raise Untranslatable(f"{name} should be {'an' if type.kind == 'integer' else 'a'} {type.kind}")
 
 
 def with_new_symbols(statement: Statement, premises: Sequence[Premise]) -> dict[str, Type]:

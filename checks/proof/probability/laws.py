@@ -10,7 +10,7 @@ from checks.language.tree import ORDERS, Node, conjuncts, node, num, substitute,
 from checks.proof.algebra.terms import (
     ZERO,
     Poly,
-    Unsupported,
+    Untranslatable,
     polys,
     split,
     tree,
@@ -28,7 +28,7 @@ MAX_VALUES = 8
 def with_laws(context: Context, hypotheses: Sequence[Node]) -> Context:
     """The context with what laws say of every outcome, but for a null set."""
     for subject, law in (each.args for each in hypotheses if each.op == "sim" and each.args[1].op == "law"):
-        with suppress(Unsupported):
+        with suppress(Untranslatable):
             context.reader.number(subject)
             _require_parameters(context.general, law)
             if masses := _masses(context, law):
@@ -43,7 +43,7 @@ def with_laws(context: Context, hypotheses: Sequence[Node]) -> Context:
 def _require_parameters(context: Context, law: Node) -> None:
     record = LAWS[law.text]
     if record.types:
-        raise Unsupported("this is a law of arrays")
+        raise Untranslatable("this is a law of arrays")
     roles = zip(record.parameters.values(), law.args, strict=True)
     whole = [node("in", value, Node("domain", text="Z")) for role, value in roles if role in (Role.COUNT, Role.INTEGER)]
     context.require(*requirements(law), *whole)
@@ -89,7 +89,7 @@ def _line(poly: Poly, x: Poly) -> tuple[Poly, Poly]:
     parts = split(poly, x.free)
     line = parts.pop((), ZERO), parts.pop(x[0][0], ZERO)
     if parts:
-        raise Unsupported("this is not linear in the random symbol")
+        raise Untranslatable("this is not linear in the random symbol")
     return line
 
 
@@ -100,7 +100,7 @@ def _by_generating_function(context: Context, body: Poly, variable: str, law: No
     order = powers.pop(x.atoms[0], 0)
     record = LAWS[law.text]
     if not record.generating or len(body) > 1 or order not in range(5) or any(atom.op != "exp" for atom in powers):
-        raise Unsupported("the mean has no known closed form")
+        raise Untranslatable("the mean has no known closed form")
     intercept, slope = _line(ZERO.plus(*(polys(atom)[0] for atom in powers)), x)
     moment = filled(law, record.generating, t=sym(variable))
     context.require(*[filled(law, record.converges, t=tree(slope))] if record.converges else ())
@@ -112,7 +112,7 @@ def _by_generating_function(context: Context, body: Poly, variable: str, law: No
 def _tail(context: Context, event: Node, variable: str, law: Node) -> Node:
     reader = context.reader
     if event.op not in ("gt", "ge") or event.args[1] != num(0) or LAWS[law.text].discrete:
-        raise Unsupported("the event is not a half-line")
+        raise Untranslatable("the event is not a half-line")
     intercept, slope = map(tree, _line(reader.number(event.args[0]), reader.number(sym(variable))))
     if law.text == "normal":
         spread = node("mul", node("abs", slope), node("sqrt", law.args[1]))

@@ -11,7 +11,7 @@ from checks.proof.algebra.terms import (
     Combination,
     Poly,
     Term,
-    Unsupported,
+    Untranslatable,
     Value,
     Word,
     combinations,
@@ -26,16 +26,16 @@ from checks.proof.translation.binding import averaged, minus, replaced
 
 
 def mean(context: Context, atom: Term) -> Node:
-    """The value of an `expect` or `prob` atom. Raises Unsupported if it has no known closed form."""
+    """The value of an `expect` or `prob` atom. Raises Untranslatable if it has no known closed form."""
     reader, inside = context.reader, atom.args[0]
     body, names = tree(inside), sorted(inside.free & reader.table.random)
     laws = [reader.assumed.laws[name] for name in names if name in reader.assumed.laws]
     if len(names) == 1 and not laws and names[0] in reader.assumed.alike and atom.op == "expect":
         return _of_a_sample(context, inside, names[0])
     if len(laws) < len(names) or averaged(body) & reader.table.random:
-        raise Unsupported("a law is not known, or a mean stands inside another")
+        raise Untranslatable("a law is not known, or a mean stands inside another")
     if len(names) > 1:
-        raise Unsupported("the joint law is not known")
+        raise Untranslatable("the joint law is not known")
     name, (*each, law) = names[0], laws[0]
     if not isinstance(reader.value(sym(name)), Combination):
         return scalar_mean(context, atom.op, body, name, law)
@@ -51,7 +51,7 @@ def mean(context: Context, atom: Term) -> Node:
         if isinstance(reader.value(centre), Poly):
             centre = node("mul", centre, node("ones", *reader.table.type(name).shape))
     else:
-        raise Unsupported("the law is not known")
+        raise Untranslatable("the law is not known")
     vector = _Vector(context, name, centre, covariance)
     joint = not each or name in reader.assumed.samples
     marginal = _degree(inside, name) == 1 or body == node("inner", sym(name), sym(name))
@@ -64,11 +64,11 @@ def _of_a_sample(context: Context, inside: Value, name: str) -> Node:
     """A linear or quadratic form in i.i.d. variables with no law, by the moments of the first."""
     first, size = node("index", sym(name), num(1)), context.reader.table.type(name).shape
     if any(inside == context.reader.number(node("pow", first, num(order))) for order in (1, 2)):
-        raise Unsupported("the law is not known")
+        raise Untranslatable("the law is not known")
     centre = node("mul", node("expect", first), node("ones", *size))
     value = _Vector(context, name, centre, node("mul", node("var", first), node("identity", *size))).low_degree(inside)
     if value is None:
-        raise Unsupported("the mean has no known closed form")
+        raise Untranslatable("the mean has no known closed form")
     return value
 
 
@@ -116,11 +116,11 @@ class _Vector:
         x = reader.table.fresh("x", REAL)
         reduced = replaced(body, {form: sym(x)})
         if self.name in reduced.free or not form.free <= body.free or _degree(reader.value(form), self.name) != 1:
-            raise Unsupported("the mean has no known closed form")
+            raise Untranslatable("the mean has no known closed form")
         if law.text == "normal" and joint:
             law = node("law", self.at_centre(form), self.between(form, form), text="normal")
         elif not componentwise or form.op != "index" or form.args[0] != sym(self.name):
-            raise Unsupported("the law of a linear form is not known")
+            raise Untranslatable("the law of a linear form is not known")
         return scalar_mean(self.context, atom.op, reduced, x, law)
 
     def between(self, first: Node, second: Node) -> Node:

@@ -18,14 +18,14 @@ from checks.proof.algebra.terms import (
 )
 from checks.proof.solver.congruence import congruences
 from checks.proof.solver.inner_products import gram_axioms
-from checks.proof.solver.problem import Problem
+from checks.proof.solver.problem import Encoding
 from checks.proof.solver.transcendental import bracket, graph_axioms, power_axioms
 from checks.proof.translation.reader import Reader
 
 
 def with_axioms(reader: Reader, formulas: Sequence[Term], rich: bool) -> list[Term]:
     """The `rich` axioms are nonlinear and seldom needed. Each stage may bring new atoms into play."""
-    problem = Problem(reader, formulas)
+    problem = Encoding(reader, formulas)
     problem.extend(gram_axioms(problem, rich))
     problem.extend(congruences(problem))
     problem.extend(axiom for atom in problem.atoms if atom.op == "pow" for axiom in power_axioms(problem, atom))
@@ -33,7 +33,7 @@ def with_axioms(reader: Reader, formulas: Sequence[Term], rich: bool) -> list[Te
     return _completed(problem)
 
 
-def _completed(problem: Problem) -> list[Term]:
+def _completed(problem: Encoding) -> list[Term]:
     """With what holds of each atom by itself."""
     found = [
         *problem.formulas,
@@ -66,10 +66,10 @@ def in_logarithms(reader: Reader, denial: Term, clauses: Sequence[Term]) -> list
     ]
     formulas = [logarithmic(x) for x in (denial, *clauses, *signs) if logarithmic(x) != x]
     plain = [x for x in clauses if x.op in COMPARISONS and all(k == 1 for m, _ in polys(x)[0] for _, k in m)]
-    return _completed(Problem(reader, formulas + plain))
+    return _completed(Encoding(reader, formulas + plain))
 
 
-def _signs(problem: Problem) -> Iterator[Term]:
+def _signs(problem: Encoding) -> Iterator[Term]:
     reader = problem.reader
     for atom in problem.atoms:
         if atom.type.kind != "boolean" and atom.op != "group" and (sign := reader.scalars.atom_sign(atom)):
@@ -90,7 +90,7 @@ def _signs(problem: Problem) -> Iterator[Term]:
             yield problem.table.implies(guard, problem.raw("ge", poly))
 
 
-def _definition(problem: Problem, atom: Term) -> Iterator[Term]:
+def _definition(problem: Encoding, atom: Term) -> Iterator[Term]:
     table, op, x, args = problem.table, atom.op, lift(atom), polys(atom)
     if op == "group":
         # `whole` stands for the first power of the group, which arithmetic would multiply out.
@@ -117,7 +117,7 @@ def _definition(problem: Problem, atom: Term) -> Iterator[Term]:
         yield bracket(problem, atom)
 
 
-def _opposite(problem: Problem, atom: Term) -> Term:
+def _opposite(problem: Encoding, atom: Term) -> Term:
     if atom.op == "prob":
         return problem.table.term("prob", problem.table.negate(terms(atom)[0]))
     if atom.op == "Phi":
@@ -125,7 +125,7 @@ def _opposite(problem: Problem, atom: Term) -> Term:
     return problem.table.term("sin" if atom.op == "cos" else "cos", *atom.args)
 
 
-def _integers(problem: Problem, formulas: list[Term]) -> Iterator[Term]:
+def _integers(problem: Encoding, formulas: list[Term]) -> Iterator[Term]:
     for literal in dict.fromkeys(literal for formula in formulas for literal, _ in literals(formula)):
         if literal.op in COMPARISONS and problem.reader.scalars.is_integer(poly := polys(literal)[0]):
             varying = poly.minus(constant(poly.offset))

@@ -5,11 +5,11 @@ from itertools import combinations as pairs
 
 from checks.language.tree import BINDERS
 from checks.proof.algebra.terms import ZERO, Combination, Poly, Term, Value, lift, split, terms
-from checks.proof.solver.problem import ARITHMETIC, Problem
+from checks.proof.solver.problem import ARITHMETIC, Encoding
 from checks.proof.translation.binding import OVER_OUTCOMES
 
 
-def congruences(problem: Problem) -> Iterator[Term]:
+def congruences(problem: Encoding) -> Iterator[Term]:
     table, congruence = problem.table, _Congruence(problem)
     for a, b in pairs([atom for atom in problem.atoms if atom.args and atom.op not in ARITHMETIC], 2):
         if a.op == b.op and (condition := congruence.equal(a, b, frozenset())) != table.false:
@@ -18,7 +18,7 @@ def congruences(problem: Problem) -> Iterator[Term]:
 
 
 class _Congruence:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Encoding) -> None:
         self.reader, self.table = problem.reader, problem.table
         self.zeros = frozenset(atom for atom in problem.atoms if atom.op == "zero")
         self.stated = {

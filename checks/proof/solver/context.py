@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from checks.language.tree import Node, conjuncts, node, num
-from checks.proof.algebra.terms import Term, Unsupported, literals
+from checks.proof.algebra.terms import Term, Untranslatable, literals
 from checks.proof.solver.axioms import in_logarithms, with_axioms
 from checks.proof.solver.quantifiers import Instances
 from checks.proof.solver.relevance import parts, propagated, selections
@@ -26,7 +26,7 @@ SMALL = 25
 
 
 @dataclass(frozen=True)
-class Fact:
+class Known:
     """It holds for every outcome if `always`, else for the one in hand; and for all values of the `general` symbols."""
 
     formula: Node
@@ -38,19 +38,19 @@ class Fact:
 class Context:
     reader: Reader
     solver: Solver
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[Known, ...] = ()
     arbitrary: tuple[str, ...] = ()
 
     def assume(self, *formulas: Node, always: bool = False, local: frozenset[str] = frozenset()) -> Context:
         """A formula that the prover cannot read is left out."""
         new = []
         for part in (part for formula in formulas for part in conjuncts(formula)):
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 self.reader.holds(part)
                 certain = always or not exposed(part) & self.reader.table.random
                 sure = part.op == "eq" and part.args[0].op == "prob" and part.args[1] == num(1)
                 for each in [part, *(conjuncts(part.args[0].args[0]) if sure else ())]:
-                    new.append(Fact(each, certain, tuple(sorted(part.free & local))))
+                    new.append(Known(each, certain, tuple(sorted(part.free & local))))
         facts = (*self.facts, *(fact for fact in new if fact not in self.facts))
         reader = learn(self.reader, *([fact.formula for fact in some if fact.always] for some in (new, facts)))
         return replace(self, reader=reader, facts=facts)
@@ -59,12 +59,12 @@ class Context:
         """As `assume`, for formulas that may hold with an infinite side."""
         plain, doubted = list[Node](), list[Node]()
         for hypothesis in hypotheses:
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 (doubted if may_be_infinite(self.reader, hypothesis) else plain).append(hypothesis)
         context = self.assume(*plain, always=always)
         # What one hypothesis shows finite may bound a side of another.
         for _ in range(2 if doubted else 0):
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 context = context.assume(*shown_finite(context.reader, doubted), always=always)
         return context.assume(*(guarded(context.reader, each, context.knows) for each in doubted), always=always)
 
@@ -78,7 +78,7 @@ class Context:
     def clauses(self) -> list[Term]:
         formulas = []
         for fact in self.facts:
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 formulas.append(self.reader.holds(fact.formula))
         return parts(self.reader.table.every(formulas))
 
@@ -120,7 +120,7 @@ class Context:
 
     def require(self, *conditions: Node) -> None:
         if not all(self.entails(condition) for condition in conditions):
-            raise Unsupported("a closed form has conditions that were not shown")
+            raise Untranslatable("a closed form has conditions that were not shown")
 
     def positive(self, expression: Node) -> bool:
         return self.entails(node("gt", expression, num(0)))

@@ -14,12 +14,12 @@ from checks.proof.algebra.terms import (
     combinations,
     constant,
 )
-from checks.proof.solver.problem import Problem
+from checks.proof.solver.problem import Encoding
 
 MAX_MEASURED = 4
 
 
-def gram_axioms(problem: Problem, rich: bool) -> Iterator[Term]:
+def gram_axioms(problem: Encoding, rich: bool) -> Iterator[Term]:
     grams = [atom for atom in problem.atoms if atom.op == "inner" and combinations(atom)]
     vectors = list(dict.fromkeys(vector for atom in grams for vector in combinations(atom)))
     for atom in [atom for atom in problem.atoms if atom.op == "zero"]:
@@ -35,7 +35,7 @@ def gram_axioms(problem: Problem, rich: bool) -> Iterator[Term]:
         yield from _cauchy_schwarz(problem, grams)
 
 
-def _zero(problem: Problem, atom: Term, grams: list[Term], vectors: list[Combination]) -> Iterator[Term]:
+def _zero(problem: Encoding, atom: Term, grams: list[Term], vectors: list[Combination]) -> Iterator[Term]:
     reader, table, value = problem.reader, problem.table, combinations(atom)[0]
     coefficients = [c for _, c in value.parts]
     yield problem.where(coefficients, table.implies(table.every(problem.compared("eq", c) for c in coefficients), atom))
@@ -46,7 +46,7 @@ def _zero(problem: Problem, atom: Term, grams: list[Term], vectors: list[Combina
                 yield problem.where(coefficients, table.implies(atom, problem.compared("eq", inner)))
 
 
-def _definite(problem: Problem, vectors: list[Combination]) -> Iterator[Term]:
+def _definite(problem: Encoding, vectors: list[Combination]) -> Iterator[Term]:
     reader, table = problem.reader, problem.table
     for (matrix, sign), v in product(list(reader.arrays.definite.items()), vectors):
         if matrix.shape[0] == v.shape[0] and problem.covers(
@@ -56,7 +56,7 @@ def _definite(problem: Problem, vectors: list[Combination]) -> Iterator[Term]:
             yield problem.where([form], problem.raw("ge", form), table.implies(problem.raw("eq", form), null))
 
 
-def _determinants(problem: Problem) -> Iterator[Term]:
+def _determinants(problem: Encoding) -> Iterator[Term]:
     """Of the two sides of each rule about square matrices."""
     reader = problem.reader
     for word, parts in list(reader.arrays.rules.items()):
@@ -68,13 +68,13 @@ def _determinants(problem: Problem) -> Iterator[Term]:
             )
 
 
-def _measured(problem: Problem) -> list[Combination]:
+def _measured(problem: Encoding) -> list[Combination]:
     """The vectors whose norms are in play."""
     squares = problem.reader.arrays.measured.items()
     return [v for v, square in squares if v.kind == "vector" and square.atoms and problem.covers(square)]
 
 
-def _triangles(problem: Problem) -> Iterator[Term]:
+def _triangles(problem: Encoding) -> Iterator[Term]:
     reader = problem.reader
     for sides in pairs(_measured(problem)[: 2 * MAX_MEASURED], 3):
         u, v, w = sides
@@ -88,7 +88,7 @@ def _triangles(problem: Problem) -> Iterator[Term]:
             yield problem.where([c for side in sides for _, c in side.parts], *bounds)
 
 
-def _cauchy_schwarz(problem: Problem, grams: list[Term]) -> Iterator[Term]:
+def _cauchy_schwarz(problem: Encoding, grams: list[Term]) -> Iterator[Term]:
     """For the vectors whose norms are in play, and for the two ends of a word with a matrix between them."""
     reader = problem.reader
     candidates = list(pairs(_measured(problem)[:MAX_MEASURED], 2))

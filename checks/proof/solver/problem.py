@@ -40,7 +40,7 @@ def atoms_of(formulas: Iterable[Term]) -> list[Term]:
     return list(found)
 
 
-class Problem:
+class Encoding:
     def __init__(self, reader: Reader, formulas: Sequence[Term]) -> None:
         self.reader, self.table = reader, reader.table
         self.formulas = list(formulas)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice, product
 
 from checks.language.tree import Node, conjuncts, node, substitute, sym
-from checks.proof.algebra.terms import Combination, Poly, Term, Unsupported, Value, literals, stem
+from checks.proof.algebra.terms import Combination, Poly, Term, Untranslatable, Value, literals, stem
 from checks.proof.solver.problem import atoms_of
 from checks.proof.translation.binding import forall, instantiate
 from checks.proof.translation.reader import Reader
@@ -90,7 +90,7 @@ class Instances:
     def _instances(self, guard: Term, body: Node, names: Sequence[str], options: list[list[Node]]) -> None:
         for values in islice(product(*options), MAX_INSTANCES):
             if self._new(body, *values):
-                with suppress(Unsupported):
+                with suppress(Untranslatable):
                     instance = instantiate(body, dict(zip(names, values, strict=True)), self.table)
                     defined = [condition for value in values for condition in self.reader.domain(value)]
                     self._add(guard, node("wherever", node("and", *defined), instance))
@@ -119,7 +119,7 @@ class Instances:
     def _fitting(self, name: str, terms: list[Node]) -> list[Node]:
         distinct: dict[Value, Node] = {}
         for term in dict.fromkeys(terms):
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 if self._fits(name, term):
                     distinct.setdefault(self.reader.value(term), term)
         return list(distinct.values())[:MAX_CANDIDATES]

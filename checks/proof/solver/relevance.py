@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from checks.proof.algebra.terms import Table, Term, terms
+from checks.proof.algebra.terms import Term, TermTable, terms
 from checks.proof.solver.problem import ARITHMETIC, atoms_of
 
 # An atom that z3 knows nothing about, or "exp" for all exponentials and logarithms together.
@@ -17,7 +17,7 @@ def parts(formula: Term) -> list[Term]:
     return terms(formula) if formula.op == "and" else [formula]
 
 
-def propagated(table: Table, clauses: list[Term]) -> list[Term]:
+def propagated(table: TermTable, clauses: list[Term]) -> list[Term]:
     """The clauses without the alternatives that others deny, and without those that others grant."""
     while True:
         units = {clause for clause in clauses if clause.op != "or"}

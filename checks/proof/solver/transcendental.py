@@ -20,7 +20,7 @@ from checks.proof.algebra.terms import (
     polys,
     single,
 )
-from checks.proof.solver.problem import Problem
+from checks.proof.solver.problem import Encoding
 
 MAX_TANGENTS = 4
 SCALE = 10**10
@@ -30,7 +30,7 @@ FUNCTIONS: dict[str, Callable[[arb], arb]] = {
 } | {"group": lambda x: x, "abs": abs, "arctan": arb.atan, "Phi": lambda x: (-x / arb(2).sqrt()).erfc() / 2}
 
 
-def power_axioms(problem: Problem, atom: Term) -> Iterator[Term]:
+def power_axioms(problem: Encoding, atom: Term) -> Iterator[Term]:
     reader = problem.reader
     base, exponent = polys(atom)
     value = reader.scalars.exp(reader.scalars.mul(exponent, reader.scalars.log(base)))
@@ -41,7 +41,7 @@ def power_axioms(problem: Problem, atom: Term) -> Iterator[Term]:
     yield problem.where([base, exponent], problem.table.implies(at_zero, problem.raw("eq", lift(atom))))
 
 
-def graph_axioms(problem: Problem, rich: bool) -> Iterator[Term]:
+def graph_axioms(problem: Encoding, rich: bool) -> Iterator[Term]:
     reader, table, compared = problem.reader, problem.table, problem.compared
     exponentials = [atom for atom in problem.atoms if atom.op == "exp"]
     points = [(polys(atom)[0], lift(atom)) for atom in exponentials]
@@ -79,7 +79,7 @@ def graph_axioms(problem: Problem, rich: bool) -> Iterator[Term]:
         yield problem.where(polys(a) + polys(b), ordered(polys(a)[0].minus(polys(b)[0]), lift(a).minus(lift(b))))
 
 
-def _scaled_exponentials(problem: Problem) -> Iterator[Point]:
+def _scaled_exponentials(problem: Encoding) -> Iterator[Point]:
     """Points for the products of an exponential with one atom whose logarithm is in play."""
     found = (literal for formula in problem.formulas for literal, _ in literals(formula) if literal.op in COMPARISONS)
     for monomial in dict.fromkeys(monomial for literal in found for monomial, _ in polys(literal)[0]):
@@ -88,7 +88,7 @@ def _scaled_exponentials(problem: Problem) -> Iterator[Point]:
             yield problem.reader.scalars.log(single(monomial)), single(monomial)
 
 
-def _products(problem: Problem, exponentials: list[Term]) -> Iterator[Term]:
+def _products(problem: Encoding, exponentials: list[Term]) -> Iterator[Term]:
     """Products that arithmetic would merge are written as they stand."""
     by_exponent = {polys(atom)[0]: lift(atom) for atom in exponentials} | {ZERO: ONE}
     for k, a in enumerate(exponentials):
@@ -99,7 +99,7 @@ def _products(problem: Problem, exponentials: list[Term]) -> Iterator[Term]:
                 yield problem.where(polys(a) + polys(b), problem.table.term("eq", both.minus(total), type=BOOLEAN))
 
 
-def bracket(problem: Problem, atom: Term) -> Term:
+def bracket(problem: Encoding, atom: Term) -> Term:
     """Short fractions strictly below and above an atom that is a number."""
     with ctx.workprec(128):
         ball = _enclosure(lift(atom))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from checks.language.tree import Node, node, num
-from checks.proof.algebra.terms import Term, Unsupported, children, terms, tree
+from checks.proof.algebra.terms import Term, Untranslatable, children, terms, tree
 from checks.proof.calculus.integrals import by_antiderivative, integrate
 from checks.proof.calculus.limits import limit, series
 from checks.proof.probability.means import mean
@@ -19,7 +19,7 @@ def with_closed_forms(context: Context, goal: Node) -> Context | None:
     """A context that knows the closed form of each atom in play that has one; None if none has."""
     found = {}
     for atom in _closable([context.reader.holds(goal), *context.clauses]):
-        with suppress(Unsupported):
+        with suppress(Untranslatable):
             value = _closed_form(context.general, atom)
             context.general.require(*context.reader.domain(value))
             found[atom] = value
@@ -46,15 +46,15 @@ def _closed_form(context: Context, atom: Term) -> Node:
         return mean(context, atom)
     binder = context.reader.origins.get(atom)
     if binder is None:
-        raise Unsupported("a finite sum is left to induction")
+        raise Untranslatable("a finite sum is left to induction")
     if any(is_abstract(child, terms(atom)[0].free) for child in children(atom)):
-        raise Unsupported("a function with no formula has no closed form")
+        raise Untranslatable("a function with no formula has no closed form")
     if atom.op == "limit":
         return limit(context, binder.args[1], binder.bound[0], binder.args[2], binder.text)
     if atom.op == "sum":
         return series(context, binder)
     binder = tree(atom)
-    with suppress(Unsupported):
+    with suppress(Untranslatable):
         return integrate(context, binder.args[1], binder.bound[0], *map(_end, binder.args[2:]))
     return by_antiderivative(context, binder.args[1], binder.bound[0], *map(_end, binder.args[2:]))
 
@@ -63,5 +63,5 @@ def _end(end: Node) -> Node:
     if INFINITY not in end.walk() or end == INFINITY:
         return end
     if end != node("mul", num(-1), INFINITY):
-        raise Unsupported("an end of an integral is computed from infinity")
+        raise Untranslatable("an end of an integral is computed from infinity")
     return NEGATIVE_INFINITY

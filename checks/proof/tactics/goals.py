@@ -11,7 +11,7 @@ from checks.proof.algebra.terms import (
     Combination,
     Poly,
     Term,
-    Unsupported,
+    Untranslatable,
     combinations,
     lift,
     polys,
@@ -43,7 +43,7 @@ def shows(context: Context, goal: Node, depth: int = 0, limit: int = EFFORT) -> 
     """The methods that show the goal, or none."""
     try:
         return show(context, goal, depth, limit)
-    except (Unshown, Unsupported):
+    except (Unshown, Untranslatable):
         return []
 
 
@@ -248,5 +248,5 @@ def shown(context: Context, goal: Node, work: int, limit: int = EFFORT, depth: i
 def tried(context: Context, goal: Node, work: int, limit: int = EFFORT, depth: int = 0) -> list[str]:
     try:
         return shown(context, goal, work, limit, depth)
-    except (Unshown, Unsupported):
+    except (Unshown, Untranslatable):
         return []

@@ -6,7 +6,7 @@ from functools import partial
 
 from checks.language.notation import INTEGER, REAL
 from checks.language.tree import Node, conjuncts, node, num, rewrite, substitute, sym
-from checks.proof.algebra.terms import Poly, Unsupported, tree
+from checks.proof.algebra.terms import Poly, Untranslatable, tree
 from checks.proof.solver.context import Context
 from checks.proof.solver.problem import atoms_of
 from checks.proof.translation.binding import bounds, forall, minus
@@ -30,7 +30,7 @@ def by_induction(context: Context, goal: Node) -> Iterator[Node]:
             continue
         step = sym(table.fresh(name, INTEGER))
         following = node("add", step, num(1))
-        with suppress(Unsupported):
+        with suppress(Untranslatable):
             peeled = substitute(rewrite(goal, partial(_peeled, context, name, step, start)), {name: following})
             inside = [node("le", num(start), step), node("le", following, sym(name)), substitute(goal, {name: step})]
             yield node("and", substitute(goal, {name: num(start)}), forall([step.text], inside, peeled))
@@ -42,10 +42,10 @@ def _peeled(context: Context, name: str, step: Node, start: int, part: Node) -> 
         return part
     lower, upper, rest = bounds(part.bound[0], conjuncts(part.args[1]))
     if not lower or not upper or rest or len(part.bound) > 1:
-        raise Unsupported("the range is not of a plain form")
+        raise Untranslatable("the range is not of a plain form")
     first, offset = (context.reader.number(end).number for end in (lower, minus(upper, sym(name))))
     if offset is None or first is None or offset % 1 or first % 1 or start + offset < first - 1:
-        raise Unsupported("the range is not of a plain form")
+        raise Untranslatable("the range is not of a plain form")
     last = substitute(part.args[2], {part.bound[0]: upper})
     return node("add" if part.op == "sum" else "mul", substitute(part, {name: step}), last)
 
@@ -62,7 +62,7 @@ def by_derivative(context: Context, op: str, gap: Poly) -> Iterator[Node]:
         between = reader.table.fresh(name, REAL)
         others = [tree(atom) for atom in gap.atoms if atom.op == "sym" and atom.text != name]
         for start in [zero, num(1), *others][:MAX_STARTS]:
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 first = substitute(body, {name: start})
                 if reader.number(first) and not context.entails(node(op if op == "eq" else "ge", first, zero)):
                     continue

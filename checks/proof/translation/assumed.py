@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from checks.language.laws import LAWS
 from checks.language.tree import Node, conjuncts, node, num, substitute
-from checks.proof.algebra.terms import Table
+from checks.proof.algebra.terms import TermTable
 from checks.proof.translation.binding import bounds
 
 
@@ -16,7 +16,7 @@ class Assumed:
     have independent components, and those in `alike` have components of one law.
     """
 
-    def __init__(self, table: Table, hypotheses: Sequence[Node]) -> None:
+    def __init__(self, table: TermTable, hypotheses: Sequence[Node]) -> None:
         self.table = table
         self.laws: dict[str, tuple[Node, ...]] = {}
         self.light: set[str] = set()

@@ -16,7 +16,7 @@ from checks.proof.algebra.terms import (
     Combination,
     Poly,
     Term,
-    Unsupported,
+    Untranslatable,
     Value,
     children,
     combinations,
@@ -42,7 +42,7 @@ def linearly(reader: Reader, body: Value, names: frozenset[str], total: Callable
         parts = [(total(single(m)) if m else mass, c) for m, c in split(body, names).items()]
         return ZERO.plus(*(reader.scalars.mul(part, c) for part, c in parts if isinstance(part, Poly)))
     if not isinstance(body, Combination):
-        raise Unsupported("a sum or a mean of sets or functions")
+        raise Untranslatable("a sum or a mean of sets or functions")
     if body.kind == "row":
         column = linearly(reader, reader.arrays.transpose(body), names, total, mass)
         assert isinstance(column, Combination)
@@ -86,7 +86,7 @@ def _binder(reader: Reader, expression: Node) -> Value:
     type = {"lambda": function(), "setof": SET}.get(binder.op, REAL)
     body = inside[0 if binder.op in ("integral", "limit") else -1]
     if type == REAL and not isinstance(body, Poly):
-        raise Unsupported(f"{binder.op} is applied to something other than numbers")
+        raise Untranslatable(f"{binder.op} is applied to something other than numbers")
     term = reader.table.term(binder.op, variables(reader, binder), *inside, text=binder.text, type=type)
     reader.origins.setdefault(term, expression)
     return reader.wrap(term)
@@ -95,7 +95,7 @@ def _binder(reader: Reader, expression: Node) -> Value:
 def _read_integral(reader: Reader, expression: Node) -> Value:
     """Linearly, if it is of functions with no formula. Any other is kept whole, for its closed form."""
     if len(expression.args) < 4:
-        raise Unsupported("an integral has no limits")
+        raise Untranslatable("an integral has no limits")
     binder = canonical(reader, expression)
     symbols, body, *ends = binder.args
     integrand, name = reader.number(body), frozenset(binder.bound)

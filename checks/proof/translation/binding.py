@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from checks.language.tree import Node, node, num, substitute, sym
-from checks.proof.algebra.terms import AVERAGES, Table, Unsupported
+from checks.proof.algebra.terms import AVERAGES, TermTable, Untranslatable
 
 INFINITY = Node("const", text="inf")
 NEGATIVE_INFINITY = node("neg", INFINITY)
@@ -22,11 +22,11 @@ def averaged(tree: Node) -> frozenset[str]:
     return tree.free if tree.op in OVER_OUTCOMES else tree.free & frozenset().union(*map(averaged, tree.args))
 
 
-def instantiate(tree: Node, values: Mapping[str, Node], table: Table) -> Node:
+def instantiate(tree: Node, values: Mapping[str, Node], table: TermTable) -> Node:
     """Substitute, but never put a random value where P or E took the symbol for a constant."""
     random = [name for name, value in values.items() if exposed(value) & table.random]
     if random and averaged(tree).intersection(random):
-        raise Unsupported("a random value is given to a symbol that is constant under P or E")
+        raise Untranslatable("a random value is given to a symbol that is constant under P or E")
     return substitute(tree, values)
 
 

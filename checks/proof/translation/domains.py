@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from checks.language import meanings
 from checks.language.notation import BOOLEAN
 from checks.language.tree import CONNECTIVES, RELATIONS, Node, conjuncts, node, num, sym
-from checks.proof.algebra.terms import Combination, Term, Unsupported, children, terms, tree
+from checks.proof.algebra.terms import Combination, Term, Untranslatable, children, terms, tree
 from checks.proof.translation.abbreviations import PRIMITIVE, SPELLED_OUT
 from checks.proof.translation.binding import INFINITY, bounds, exposed, forall, instantiate, minus
 from checks.proof.translation.derivatives import derivatives
@@ -152,7 +152,7 @@ def is_finiteness(condition: Node) -> bool:
 def bounding(reader: Reader, condition: Node) -> Node:
     """The condition on a bound symbol. Read as ours are, one that holds at infinity would leave values out."""
     if any(map(is_finiteness, reader.domain(condition))):
-        raise Unsupported("a range is given by a quantity that may be infinite")
+        raise Untranslatable("a range is given by a quantity that may be infinite")
     return condition
 
 

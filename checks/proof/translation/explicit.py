@@ -9,7 +9,7 @@ from checks.language.laws.formulas import filled
 from checks.language.notation import INTEGER, REAL, Notation
 from checks.language.tree import BINDERS, Node, conjuncts, node, num, substitute, sym
 from checks.language.typecheck import UNKNOWN, bound_types, type_of
-from checks.proof.algebra.terms import Table, Unsupported
+from checks.proof.algebra.terms import TermTable, Untranslatable
 from checks.proof.translation.binding import averaged, minus
 
 # Marks the function that a derivative is taken of, whose variable is also a free symbol.
@@ -17,7 +17,7 @@ MOVING = "moving"
 INDEXED = frozenset({"sum", "prod", "sup", "inf", "forall", "exists"})
 
 
-def explicit(tree: Node, notation: Notation, table: Table, hypotheses: Sequence[Node]) -> Node:
+def explicit(tree: Node, notation: Notation, table: TermTable, hypotheses: Sequence[Node]) -> Node:
     """The same tree with a new typed name for every bound symbol, and a range for every index."""
     if tree.op == "apply" and tree.args[0] == sym(r"\int") and len(tree.args) == 4:
         point = sym(table.fresh("t", REAL))
@@ -26,19 +26,19 @@ def explicit(tree: Node, notation: Notation, table: Table, hypotheses: Sequence[
     if tree.op == "derivative":
         body, variable, order = tree.args
         if variable.op != "sym":
-            raise Unsupported("a derivative is taken in a component")
+            raise Untranslatable("a derivative is taken in a component")
         tree = node("apply", node("prime", node("lambda", node("tuple", variable), body, text=MOVING), order), variable)
     if tree.op in ("prob", "expect", "var", "cov"):
         if tree.text or len(tree.args) != (1 if tree.op != "cov" or tree.args[0].op == "given" else 2):
-            raise Unsupported("it has no rules for this kind of mean")
+            raise Untranslatable("it has no rules for this kind of mean")
         tree = _conditioned(tree, notation) if tree.args[0].op == "given" else tree
     if tree.op not in BINDERS:
         return tree.with_args(explicit(arg, notation, table, hypotheses) for arg in tree.args) if tree.args else tree
     types = bound_types(tree, notation)
     if any(types[name].random and name in averaged(arg) for name in types for arg in tree.args[1:]):
-        raise Unsupported("a bound symbol is random")
+        raise Untranslatable("a bound symbol is random")
     if _is_tied(tree, notation, hypotheses):
-        raise Unsupported("a hypothesis ties a free symbol to a bound one")
+        raise Untranslatable("a hypothesis ties a free symbol to a bound one")
     tree = replace(tree, text="") if tree.text == MOVING else tree
     args = list(tree.args)
     if tree.op in INDEXED:
@@ -50,7 +50,7 @@ def explicit(tree: Node, notation: Notation, table: Table, hypotheses: Sequence[
             if any(name in c.free and c.op != "ne" for c in conditions):
                 continue
             if size is None and tree.op in ("sum", "prod"):
-                raise Unsupported(f"the range of {name} is not known")
+                raise Untranslatable(f"the range of {name} is not known")
             if size is not None:
                 conditions += [node("le", num(1), sym(name)), node("le", sym(name), size)]
         args[1] = node("and", *conditions)
@@ -120,7 +120,7 @@ def _conditioned(average: Node, notation: Notation) -> Node:
     subject, *conditions = average.args[0].args
     events = {type_of(condition, notation).kind == "boolean" for condition in conditions}
     if len(events) > 1:
-        raise Unsupported("a mean is given both events and variables")
+        raise Untranslatable("a mean is given both events and variables")
 
     def mean(*factors: Node) -> Node:
         if events == {False}:
@@ -132,5 +132,5 @@ def _conditioned(average: Node, notation: Notation) -> Node:
         return mean(node("indicator", subject) if average.op == "prob" else subject)
     first, second = subject.args if average.op == "cov" else (subject, subject)
     if any(type_of(term, notation).kind not in ("real", "integer") for term in (first, second)):
-        raise Unsupported("it has no rules for a covariance matrix")
+        raise Untranslatable("it has no rules for a covariance matrix")
     return minus(mean(first, second), node("mul", mean(first), mean(second)))

@@ -18,7 +18,7 @@ from checks.proof.algebra.terms import (
     Poly,
     Rational,
     Term,
-    Unsupported,
+    Untranslatable,
     Value,
     constant,
     polys,
@@ -52,7 +52,7 @@ def read(reader: Reader, expression: Node) -> Value:
     if op in ("max", "min"):
         return reader.scalars.extreme(op, map(reader.number, args))
     if op not in RULES:
-        raise Unsupported(f"it has no rules for {op}")
+        raise Untranslatable(f"it has no rules for {op}")
     return RULES[op](reader, expression)
 
 
@@ -123,7 +123,7 @@ def _formal(reader: Reader, op: str, values: list[Value]) -> Value:
     """Arithmetic on sets and functions."""
     first = next((value for value in values if isinstance(value, Term)), None)
     if first is None:
-        raise Unsupported("a number is added to a vector or a matrix")
+        raise Untranslatable("a number is added to a vector or a matrix")
     if op == "mul" and all(isinstance(value, Term) and value.type.kind == "function" for value in values):
         values = [*sorted(value for value in values if isinstance(value, Term))]
     return first if len(values) == 1 else reader.made(op, *values, type=first.type)

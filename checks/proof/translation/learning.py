@@ -13,7 +13,7 @@ from checks.proof.algebra.terms import (
     Poly,
     Rational,
     Term,
-    Unsupported,
+    Untranslatable,
     Value,
     combinations,
     lift,
@@ -33,7 +33,7 @@ def learn(reader: Reader, new: Sequence[Node], known: Sequence[Node]) -> Reader:
     for formulas in [new] + [known] * MAX_PASSES:
         start = reader
         for formula in formulas:
-            with suppress(Unsupported):
+            with suppress(Untranslatable):
                 reader = _taught(reader, formula)
         if reader is start:
             break

@@ -12,7 +12,7 @@ from checks.language.notation import INTEGER, MATRIX, VECTOR, Type
 from checks.language.tree import Node, node, num, sym
 from checks.proof.algebra.scalars import NONNEGATIVE, UNKNOWN
 from checks.proof.algebra.square import det
-from checks.proof.algebra.terms import ONE, Combination, Poly, Term, Unsupported, Value, tree
+from checks.proof.algebra.terms import ONE, Combination, Poly, Term, Untranslatable, Value, tree
 from checks.proof.translation.binding import INFINITY, minus
 
 
@@ -33,7 +33,7 @@ def _norm(reader: Reader, expression: Node) -> Value:
     value = reader.value(expression.args[0])
     if isinstance(value, Poly):
         if any(reader.table.type(name).random for name in value.free):
-            raise Unsupported("it has no rules for the norm of a random variable")
+            raise Untranslatable("it has no rules for the norm of a random variable")
         return reader.scalars.abs(value)
     if not isinstance(value, Combination):
         return _size(reader, expression)
@@ -71,13 +71,13 @@ def _identity(reader: Reader, expression: Node) -> Value:
 
 def _zeros(reader: Reader, expression: Node) -> Value:
     if len(expression.args) > 1:
-        raise Unsupported("it has no rules for a matrix of zeros")
+        raise Untranslatable("it has no rules for a matrix of zeros")
     return Combination("vector", (), (reader.number(expression.args[0]) if expression.args else None, ONE))
 
 
 def _ones(reader: Reader, expression: Node) -> Value:
     if len(expression.args) > 1:
-        raise Unsupported("it has no rules for a matrix of ones")
+        raise Untranslatable("it has no rules for a matrix of ones")
     arrays = [type for type in reader.table.types.values() if type.kind in ("vector", "matrix")]
     sizes = expression.args or {size for type in arrays for size in type.shape}
     return reader.arrays.ones(reader.number(*sizes) if len(sizes) == 1 else None)

@@ -19,7 +19,7 @@ from checks.proof.algebra.terms import (
     Poly,
     Rational,
     Term,
-    Unsupported,
+    Untranslatable,
     Value,
     combinations,
     lift,
@@ -75,7 +75,7 @@ def doubtful(reader: Reader, value: Value) -> list[Value]:
     elif isinstance(value, Combination):
         parts = [replace(value, parts=((word, single(m)),)) for word, c in value.parts for m in split(c, random)]
     else:
-        raise Unsupported("a mean of sets or functions")
+        raise Untranslatable("a mean of sets or functions")
     closed = [atom.args[0] for atom in reader.definitions if atom.op == "expect"]
     return [part for part in parts if weight(reader, part) > 1 and part not in closed]
 

@@ -19,7 +19,7 @@ from checks.proof.algebra.terms import (
     Combination,
     Poly,
     Term,
-    Unsupported,
+    Untranslatable,
 )
 from checks.proof.translation.binders import canonical, variables
 from checks.proof.translation.binding import INFINITY, forall, minus
@@ -103,10 +103,10 @@ def _relation(reader: Reader, formula: Node) -> Term:
     if op == "in":
         collection = reader.value(args[1])
         if not isinstance(collection, Term):
-            raise Unsupported("a set is expected")
+            raise Untranslatable("a set is expected")
         return member(reader, reader.value(args[0]), collection)
     if op not in ("eq", "succ", "succeq", "sym", "apply", "index", *ORDERS, *OPAQUE):
-        raise Unsupported(f"it has no rules for {formula.text or op}")
+        raise Untranslatable(f"it has no rules for {formula.text or op}")
     values = [reader.value(arg) for arg in args]
     if op in ("eq", "succ", "succeq", *ORDERS) and not any(isinstance(value, Term) for value in values):
         gap = reader.value(minus(*(args[::-1] if op in ("lt", "le") else args)))
@@ -123,7 +123,7 @@ def _relation(reader: Reader, formula: Node) -> Term:
     if op in ("sym", "apply", "index"):
         atom = reader.value(formula)
         if not isinstance(atom, Term) or atom.type.kind != "boolean":
-            raise Unsupported("a proposition is expected")
+            raise Untranslatable("a proposition is expected")
         return atom
     if op in ("eq", *ORDERS):
         # Arguments that are polynomials belong to comparisons, so these get a name of their own.

@@ -8,7 +8,7 @@ from checks.language.notation import REAL, Type
 from checks.language.tree import Node
 from checks.proof.algebra.arrays import Arrays
 from checks.proof.algebra.scalars import UNKNOWN, Scalars
-from checks.proof.algebra.terms import Combination, Poly, Rational, Table, Term, Unsupported, Value, lift
+from checks.proof.algebra.terms import Combination, Poly, Rational, Term, TermTable, Untranslatable, Value, lift
 from checks.proof.translation import binders, domains, expressions, propositions
 from checks.proof.translation.assumed import Assumed
 
@@ -20,7 +20,7 @@ class Reader:
     which moments of an atom are finite.
     """
 
-    def __init__(self, table: Table, assumed: Assumed, scalars: Scalars | None = None) -> None:
+    def __init__(self, table: TermTable, assumed: Assumed, scalars: Scalars | None = None) -> None:
         self.table, self.assumed = table, assumed
         self.scalars = scalars or Scalars(table)
         self.arrays = Arrays(self.scalars, self.number, partial(binders.summed_inner, self))
@@ -49,13 +49,13 @@ class Reader:
     def number(self, expression: Node) -> Poly:
         result = self.value(expression)
         if not isinstance(result, Poly):
-            raise Unsupported("a number is expected")
+            raise Untranslatable("a number is expected")
         return result
 
     def array(self, expression: Node) -> Combination:
         result = self.value(expression)
         if not isinstance(result, Combination):
-            raise Unsupported("a vector or a matrix is expected")
+            raise Untranslatable("a vector or a matrix is expected")
         return result
 
     def holds(self, formula: Node, positive: bool = True) -> Term:

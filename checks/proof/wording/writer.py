@@ -42,7 +42,7 @@ def _is_plain(meaning: Node) -> bool:
     return body.op in ("norm", "inner") and body.args == tuple(map(sym, meaning.bound))
 
 
-class Writer:
+class ProofWriter:
     """A line within a block is indented by two spaces for each block around it."""
 
     def __init__(self, statement: Statement, notation: Notation, abbreviations: Sequence[Abbreviation]) -> None:

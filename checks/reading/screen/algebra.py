@@ -17,9 +17,9 @@ from checks.reading.screen.world import (
     ROUGH,
     RULES,
     At,
+    FloatWorld,
     Misshapen,
-    Unknown,
-    World,
+    NoValue,
     is_scalar,
     number,
     rule,
@@ -51,14 +51,14 @@ def is_square(value: Floats) -> bool:
     return value.shape[-1] == value.shape[-2] > 1
 
 
-def is_identity(world: World, tree: Node) -> bool:
+def is_identity(world: FloatWorld, tree: Node) -> bool:
     """Whether the tree is a multiple of an identity matrix whose size is not written. Its value is that multiple."""
     if tree.op in ("mul", "div", "neg", "pow", "transpose", "add"):
         return any(is_identity(world, arg) for arg in tree.args[: 1 if tree.op in ("div", "pow") else None])
     return tree.op == "identity" and not tree.args
 
 
-def fitted(world: World, trees: Sequence[Node], values: Sequence[Floats]) -> list[Floats]:
+def fitted(world: FloatWorld, trees: Sequence[Node], values: Sequence[Floats]) -> list[Floats]:
     """Terms that are added or compared, in one shape. A number stands for a constant vector."""
     shapes = {value.shape[-2:] for value in values} - {(1, 1)}
     if len(shapes) > 1:
@@ -76,12 +76,12 @@ def _alike(values: Sequence[Floats]) -> Sequence[Floats]:
     return values
 
 
-def _values(world: World, tree: Node, at: At) -> list[Floats]:
+def _values(world: FloatWorld, tree: Node, at: At) -> list[Floats]:
     return [world.value(arg, at) for arg in tree.args]
 
 
 @rule(*_SMOOTH, *_KINKED)
-def _function(world: World, tree: Node, at: At) -> Floats:
+def _function(world: FloatWorld, tree: Node, at: At) -> Floats:
     if tree.op == "pos" and min((matrix := world.value(tree.args[0], at)).shape[-2:]) > 1:
         return np.linalg.pinv(np.nan_to_num(matrix), 1e-10)  # which a raised plus also stands for
     if tree.op in _KINKED:
@@ -90,7 +90,7 @@ def _function(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("num")
-def _numeral(world: World, tree: Node, at: At) -> Floats:
+def _numeral(world: FloatWorld, tree: Node, at: At) -> Floats:
     if "." in tree.text and len(tree.text.replace(".", "").lstrip("0")) > 2:
         world.seen.add(ROUGH)  # it may have been rounded
     return number(float(Fraction(tree.text) if "/" in tree.text else tree.text))
@@ -154,7 +154,7 @@ def _square(value: Floats) -> Floats:
 
 
 @rule("div")
-def _quotient(world: World, tree: Node, at: At) -> Floats:
+def _quotient(world: FloatWorld, tree: Node, at: At) -> Floats:
     top, bottom = _values(world, tree, at)
     if not is_scalar(bottom):
         raise Misshapen("a denominator is an array")
@@ -162,7 +162,7 @@ def _quotient(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("pow")
-def _power(world: World, tree: Node, at: At) -> Floats:
+def _power(world: FloatWorld, tree: Node, at: At) -> Floats:
     base, exponent = _values(world, tree, at)
     if not is_scalar(exponent):
         raise Misshapen("an exponent is an array")
@@ -179,7 +179,7 @@ for _op, _of in {"sqrt": np.sqrt, "expm": np.exp, "logm": np.log}.items():
 
 
 @rule("abs", "det")
-def _bars(world: World, tree: Node, at: At) -> Floats:
+def _bars(world: FloatWorld, tree: Node, at: At) -> Floats:
     value = world.value(tree.args[0], at)
     if tree.op == "det" or is_square(value):
         return np.linalg.det(_square(value))[..., None, None]
@@ -194,7 +194,7 @@ def _singular_values(value: Floats) -> Floats:
 
 
 @rule("norm", "nuclear")
-def _norm(world: World, tree: Node, at: At) -> Floats:
+def _norm(world: FloatWorld, tree: Node, at: At) -> Floats:
     value, *order = _values(world, tree, at)
     world.seen.add(KINK)
     if min(value.shape[-2:]) > 1 and tree.text != "F":
@@ -209,7 +209,7 @@ def _norm(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("eigenvalue", "singular")
-def _spectrum(world: World, tree: Node, at: At) -> Floats:
+def _spectrum(world: FloatWorld, tree: Node, at: At) -> Floats:
     value, *place = _values(world, tree, at)
     if is_scalar(value):
         return value if tree.op == "eigenvalue" and tree.args[0].op == "add" else world.stand_in(tree, at)
@@ -222,7 +222,7 @@ def _spectrum(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("inner")
-def _inner(world: World, tree: Node, at: At) -> Floats:
+def _inner(world: FloatWorld, tree: Node, at: At) -> Floats:
     left, right = _values(world, tree, at)
     if left.shape[-2:] != right.shape[-2:]:
         raise Misshapen("an inner product is of different shapes")
@@ -230,7 +230,7 @@ def _inner(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("tr", "vec", "diag", "rank", "pinv")
-def _of_matrix(world: World, tree: Node, at: At) -> Floats:
+def _of_matrix(world: FloatWorld, tree: Node, at: At) -> Floats:
     value = world.value(tree.args[0], at)
     if len(tree.args) > 1 or (is_scalar(value) and (tree.op == "rank" or is_identity(world, tree.args[0]))):
         return world.stand_in(tree, at)
@@ -249,7 +249,7 @@ def _of_matrix(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("kron")
-def _kronecker(world: World, tree: Node, at: At) -> Floats:
+def _kronecker(world: FloatWorld, tree: Node, at: At) -> Floats:
     def pair(a: Floats, b: Floats) -> Floats:
         blocks = a[..., :, None, :, None] * b[..., None, :, None, :]
         return blocks.reshape(*blocks.shape[:-4], a.shape[-2] * b.shape[-2], -1)
@@ -258,10 +258,10 @@ def _kronecker(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("identity", "ones", "zeros")
-def _constant_array(world: World, tree: Node, at: At) -> Floats:
+def _constant_array(world: FloatWorld, tree: Node, at: At) -> Floats:
     sides = [whole(side) for side in _values(world, tree, at)]
     if not all(0 < side <= 30 for side in sides):
-        raise Unknown("an array is too large")
+        raise NoValue("an array is too large")
     if tree.op == "identity":
         return np.eye((*sides, 1)[0])[None]
     return np.full((1, *(*sides, 1, 1)[:2]), float(tree.op == "ones"))
@@ -277,34 +277,34 @@ def _joined(parts: Sequence[Floats], axis: int) -> Floats:
 
 
 @rule("matrix")
-def _matrix(world: World, tree: Node, at: At) -> Floats:
+def _matrix(world: FloatWorld, tree: Node, at: At) -> Floats:
     if any(part.op == "dots" for part in tree.walk()):
         return world.stand_in(tree, at)
     return _joined([_joined(_values(world, row, at), -1) for row in tree.args], -2)
 
 
 @rule("tuple")
-def _tuple(world: World, tree: Node, at: At) -> Floats:
+def _tuple(world: FloatWorld, tree: Node, at: At) -> Floats:
     values = _values(world, tree, at)
     plain = values and all(map(is_scalar, values)) and all(arg.op != "dots" for arg in tree.args)
     return _joined(values, -2) if plain else world.stand_in(tree, at)
 
 
 @rule("min", "max")
-def _extreme(world: World, tree: Node, at: At) -> Floats:
+def _extreme(world: FloatWorld, tree: Node, at: At) -> Floats:
     world.seen.add(KINK)
     values, pick = _alike(_values(world, tree, at)), np.minimum if tree.op == "min" else np.maximum
     return reduce(pick, values) if len(values) > 1 else world.stand_in(tree, at)
 
 
-def truth(world: World, tree: Node, at: At) -> Floats:
+def truth(world: FloatWorld, tree: Node, at: At) -> Floats:
     """1 where a proposition holds and 0 where it does not. A term that names an event holds on some of its values."""
     value = world.value(tree, at)
     return value if tree.op in _LOGIC else (np.sin(40 * value[..., :1, :1]) > 0) * 1.0
 
 
 @rule("lt", "le", "gt", "ge", "eq", "ne")
-def _comparison(world: World, tree: Node, at: At) -> Floats:
+def _comparison(world: FloatWorld, tree: Node, at: At) -> Floats:
     world.seen.add(KINK)
     left, right = fitted(world, tree.args, _values(world, tree, at))
     tied = (np.abs(left - right) <= 1e-11 * np.abs(right)) & np.isfinite(right) | (left == right)
@@ -314,7 +314,7 @@ def _comparison(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("in", "notin")
-def _membership(world: World, tree: Node, at: At) -> Floats:
+def _membership(world: FloatWorld, tree: Node, at: At) -> Floats:
     member, region = tree.args
     if region.op == "interval":
         low, high = (("le" if end in "[]" else "lt") for end in region.text)
@@ -330,7 +330,7 @@ def _membership(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("and", "or", "not", "indicator", "implies", "iff")
-def _connective(world: World, tree: Node, at: At) -> Floats:
+def _connective(world: FloatWorld, tree: Node, at: At) -> Floats:
     parts = [truth(world, arg, at) for arg in tree.args]
     if tree.op in ("implies", "iff"):
         return (parts[0] <= parts[1] if tree.op == "implies" else parts[0] == parts[1]) * 1.0
@@ -340,7 +340,7 @@ def _connective(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("cases")
-def _cases(world: World, tree: Node, at: At) -> Floats:
+def _cases(world: FloatWorld, tree: Node, at: At) -> Floats:
     result = world.value(tree.args[-1], at) if len(tree.args) % 2 else number(np.nan)
     for value, condition in reversed(list(zip(tree.args[::2], tree.args[1::2], strict=False))):
         result = np.where(truth(world, condition, at) > 0, *_alike([world.value(value, at), result]))

@@ -19,9 +19,9 @@ from checks.reading.screen.world import (
     NUMERIC,
     STAND_IN,
     At,
+    FloatWorld,
     Misshapen,
-    Unknown,
-    World,
+    NoValue,
     is_scalar,
     number,
     rule,
@@ -57,7 +57,7 @@ def _both_ways(condition: Node) -> list[tuple[Node, str, Node]]:
     return [(left, condition.op, right), (right, MIRRORED[condition.op], left)]
 
 
-def _extent(world: World, name: str, body: Node) -> int | None:
+def _extent(world: FloatWorld, name: str, body: Node) -> int | None:
     """How many members the index picks from, if it subscripts anything."""
     uses = [
         (part, k) for part in body.walk() if part.op == "index" for k, at in enumerate(part.args[1:]) if name in at.free
@@ -74,7 +74,7 @@ def _extent(world: World, name: str, body: Node) -> int | None:
     return whole(world.value(sym("n"), world.root)) if "n" in world.types.wholes else 3
 
 
-def _is_tabled(world: World, name: str, body: Node) -> bool:
+def _is_tabled(world: FloatWorld, name: str, body: Node) -> bool:
     """Whether the symbol is the variable of a generic mass function, whose support is then its range."""
     calls = [
         part
@@ -85,13 +85,13 @@ def _is_tabled(world: World, name: str, body: Node) -> bool:
     return any(("value", call) not in world.facts and ("definition", slot(call)) not in world.facts for call in own)
 
 
-def _spokesman(world: World, name: str, conditions: Sequence[Node]) -> str:
+def _spokesman(world: FloatWorld, name: str, conditions: Sequence[Node]) -> str:
     """A set has the same members whichever letter runs through it."""
     regions = [each.args[1] for each in conditions if each.op == "in" and each.args[0] == sym(name)]
     return world.once((*regions, sizes(world, name)), lambda: name) if regions else name
 
 
-def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object, Floats]]:
+def _members(world: FloatWorld, tree: Node, k: int, at: At) -> Iterator[tuple[object, Floats]]:
     """The values of one bound symbol, each after a label that tells it from the others."""
     name, conditions = tree.bound[k], conjuncts(tree.args[1])
     for each in conditions:
@@ -115,7 +115,7 @@ def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object,
             high = number(5)
         last = extent or 0 if high is None else whole(np.floor(high)) - (ends["l"][1] and bool((high % 1 == 0).all()))
         if last - first > _LONGEST:
-            raise Unknown("it takes too much work")
+            raise NoValue("it takes too much work")
         yield from ((index, number(index)) for index in range(first, last + 1))
     elif tree.op in ("sum", "prod"):
         yield from ((("point", j), point) for j, point in enumerate(points(world, (name,), at)))
@@ -127,12 +127,12 @@ def _members(world: World, tree: Node, k: int, at: At) -> Iterator[tuple[object,
             yield copy, np.clip(value, -np.inf if low is None else low, np.inf if high is None else high)
 
 
-def _terms(world: World, tree: Node, k: int, at: At) -> Iterator[Floats]:
+def _terms(world: FloatWorld, tree: Node, k: int, at: At) -> Iterator[Floats]:
     if k < len(tree.bound):
         for label, member in _members(world, tree, k, at):
             yield from _terms(world, tree, k + 1, at.given({(tree.bound[k],): member}, (tree.bound[k], label)))
         return
-    value = (truth if tree.op in ("forall", "exists") else World.value)(world, tree.args[2], at)
+    value = (truth if tree.op in ("forall", "exists") else FloatWorld.value)(world, tree.args[2], at)
     for condition in () if _is_tabled(world, tree.bound[0], tree.args[2]) else conjuncts(tree.args[1]):
         if _filters(tree, condition):
             with world.watching(quietly=True) as seen:
@@ -154,7 +154,7 @@ def _filters(tree: Node, condition: Node) -> bool:
     )
 
 
-def _series(world: World, tree: Node, at: At) -> Floats | None:
+def _series(world: FloatWorld, tree: Node, at: At) -> Floats | None:
     """An infinite sum whose terms die out."""
     name, ends = tree.bound[0], _limits(tree.bound[0], conjuncts(tree.args[1]), tree.bound)
     if "g" not in ends or ("l" in ends and ends["l"][0].text != "inf") or _extent(world, name, tree.args[2]):
@@ -162,7 +162,7 @@ def _series(world: World, tree: Node, at: At) -> Floats | None:
     first = world.value(ends["g"][0], at) + ends["g"][1]
     try:
         terms = world.value(tree.args[2], at.given({(name,): first + at.along(range(_SERIES))}, axis=True))
-    except Unknown:
+    except NoValue:
         terms = number(np.nan)
     terms = terms * at.along(np.ones(_SERIES))
     terms[_SERIES // 2 :] = np.nan_to_num(terms[_SERIES // 2 :], nan=0.0)
@@ -176,7 +176,7 @@ def _series(world: World, tree: Node, at: At) -> Floats | None:
     return reduce(np.add, (world.value(tree.args[2], inner) for inner in steps))
 
 
-def _best(world: World, tree: Node, at: At) -> Floats | None:
+def _best(world: FloatWorld, tree: Node, at: At) -> Floats | None:
     name = tree.bound[0]
     if name in (*world.types.wholes, *"ijk") or _extent(world, name, tree.args[2]):
         return None
@@ -186,7 +186,7 @@ def _best(world: World, tree: Node, at: At) -> Floats | None:
 
 
 @rule(*_COMBINE)
-def _binder(world: World, tree: Node, at: At) -> Floats:
+def _binder(world: FloatWorld, tree: Node, at: At) -> Floats:
     with world.watching(quietly=True) as seen:
         result = _series(world, tree, at) if tree.op == "sum" and len(tree.bound) == 1 else None
         if tree.op in ("sup", "inf") and (best := _best(world, tree, at)) is not None:
@@ -203,7 +203,7 @@ def _binder(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("argmin", "argmax")
-def _optimiser(world: World, tree: Node, at: At) -> Floats:
+def _optimiser(world: FloatWorld, tree: Node, at: At) -> Floats:
     """If it is not known, the best of a few generic members, which a monotone change of the objective keeps."""
     if (best := _best(world, tree, at)) is not None:
         return best
@@ -217,7 +217,7 @@ def _optimiser(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("array", "slice")
-def _listed(world: World, tree: Node, at: At) -> Floats:
+def _listed(world: FloatWorld, tree: Node, at: At) -> Floats:
     """A vector or a matrix that is written with dots."""
     if tree.op == "slice":
         first, last = (whole(world.value(end, at)) for end in tree.args[1:])

@@ -19,9 +19,9 @@ from checks.reading.screen.world import (
     STAND_IN,
     TABLE,
     At,
+    FloatWorld,
     Key,
-    Unknown,
-    World,
+    NoValue,
     is_scalar,
     number,
     rule,
@@ -46,7 +46,7 @@ def nodes(low: Floats, high: Floats, at: At, count: int = 161) -> tuple[Floats, 
     return low + (high - low) * expit(u), (high - low) * expit(u) * expit(-u) * du
 
 
-def summed(world: World, terms: Floats) -> Floats:
+def summed(world: FloatWorld, terms: Floats) -> Floats:
     """The sum of a rule's terms, with no value where every second term alone gives something else."""
     edge = len(terms) // 4
     terms = terms.copy()
@@ -59,7 +59,9 @@ def summed(world: World, terms: Floats) -> Floats:
     return np.where(error < (3e-3 if rough else 1e-4), total, np.nan)
 
 
-def quadrature(world: World, integrand: Callable[[Floats], Floats], low: Floats, high: Floats, at: At) -> Floats | None:
+def quadrature(
+    world: FloatWorld, integrand: Callable[[Floats], Floats], low: Floats, high: Floats, at: At
+) -> Floats | None:
     """None unless it converges on a fair share of the instances."""
     if not (is_scalar(low) and is_scalar(high)) or at.depth > 1 + world.root.depth:
         return None
@@ -67,7 +69,7 @@ def quadrature(world: World, integrand: Callable[[Floats], Floats], low: Floats,
     with world.watching(quietly=True) as seen:
         try:
             result = summed(world, integrand(x) * weights)
-        except Unknown:
+        except NoValue:
             return None
     if np.isfinite(result).mean() < 0.25:
         return None
@@ -75,7 +77,7 @@ def quadrature(world: World, integrand: Callable[[Floats], Floats], low: Floats,
     return result
 
 
-def _ends(world: World, tree: Node, at: At) -> list[Floats]:
+def _ends(world: FloatWorld, tree: Node, at: At) -> list[Floats]:
     region = tree.args[2:]
     if len(region) == 1 and region[0].op == "domain":
         return list(_SUPPORTS[0])
@@ -83,7 +85,7 @@ def _ends(world: World, tree: Node, at: At) -> list[Floats]:
     return [world.value(end, at) for end in ends] if len(ends) == 2 else []
 
 
-def _integrate(world: World, tree: Node, at: At) -> Floats:
+def _integrate(world: FloatWorld, tree: Node, at: At) -> Floats:
     name, body, ends = tree.bound[0], tree.args[1], _ends(world, tree, at)
     if len(tree.bound) > 1:
         body = tree.with_args((node("tuple", *tree.args[0].args[1:]), body))
@@ -125,7 +127,7 @@ def _pieces(tree: Node) -> list[tuple[Node, Node]]:
 
 
 @rule("integral")
-def _integral(world: World, tree: Node, at: At) -> Floats:
+def _integral(world: FloatWorld, tree: Node, at: At) -> Floats:
     if pieces := _pieces(tree):
         return world.value(node("add", *(tree.with_args((*tree.args[:2], *ends)) for ends in pieces)), at)
     with world.watching(quietly=True) as seen:
@@ -136,7 +138,7 @@ def _integral(world: World, tree: Node, at: At) -> Floats:
     return result
 
 
-def _varied(world: World, body: Node, variable: Node, at: At) -> tuple[Floats, Floats] | None:
+def _varied(world: FloatWorld, body: Node, variable: Node, at: At) -> tuple[Floats, Floats] | None:
     """The variable's value, and the body's slope in each of its entries along the first axis."""
     squared = variable.op == "pow" and variable.args[1] == num(2)
     key: Key | Node = key_of(world, variable.args[0] if squared else variable, at) or variable
@@ -152,7 +154,7 @@ def _varied(world: World, body: Node, variable: Node, at: At) -> tuple[Floats, F
     return value, np.einsum("s,es...->e...", _SLOPES, values.reshape(-1, len(_STEPS), *values.shape[1:])) / step
 
 
-def _is_apart(world: World, body: Node, variable: Node) -> bool:
+def _is_apart(world: FloatWorld, body: Node, variable: Node) -> bool:
     """Whether they are two members of one array, which vary freely."""
     return (
         body.op == variable.op == "index"
@@ -162,7 +164,7 @@ def _is_apart(world: World, body: Node, variable: Node) -> bool:
 
 
 @rule("derivative")
-def _derivative(world: World, tree: Node, at: At) -> Floats:
+def _derivative(world: FloatWorld, tree: Node, at: At) -> Floats:
     body, variable, order = tree.args
     times = whole(world.value(order, at))
     if not 0 < times <= 3:
@@ -183,18 +185,18 @@ def _derivative(world: World, tree: Node, at: At) -> Floats:
         return slopes.reshape(*slopes.shape[:-3], *value.shape[-2:])
     if value.shape[-1] == 1 and 1 in slopes.shape[-3:-1]:
         return slopes.reshape(*slopes.shape[:-3], -1, value.shape[-2])
-    raise Unknown("a derivative is of a matrix in an array")
+    raise NoValue("a derivative is of a matrix in an array")
 
 
 @rule("limit")
-def _limit(world: World, tree: Node, at: At) -> Floats:
+def _limit(world: FloatWorld, tree: Node, at: At) -> Floats:
     key, end = (tree.bound[0],), world.value(tree.args[2], at)
     steps = np.linspace(0.004, 0.024, 6)
     far = bool(np.isinf(end).all())
     x = np.sign(end) / at.along(steps) if far else end + at.along(steps) * (-1 if tree.text == "-" else 1)
     try:
         values = world.value(tree.args[1], at.given({key: x}, axis=True)) * at.along(np.ones(len(steps)))
-    except Unknown:
+    except NoValue:
         return world.stand_in(node("limit", *tree.args[1:]), at)
     # The value at 0 of the polynomial through all the points, and through all but the last.
     fine, coarse = (at.total(values[:k], at.along(np.linalg.inv(np.vander(steps[:k]))[-1])) for k in (6, 5))
@@ -206,11 +208,11 @@ def _limit(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("proportion")
-def _proportion(world: World, tree: Node, at: At) -> Floats:
+def _proportion(world: FloatWorld, tree: Node, at: At) -> Floats:
     """How a term changes when some variables take other values. Proportional terms change alike."""
     keys = [key for each in tree.args[1:] if (key := key_of(world, each, at))]
     moved = at.given({key: ordinary(world, key, " 1") for key in keys}, ("moved", *keys))
     here, there = world.value(tree.args[0], at), world.value(tree.args[0], moved)
     if not is_scalar(here):
-        raise Unknown("proportional terms are arrays")
+        raise NoValue("proportional terms are arrays")
     return np.where(np.isclose(here, there, rtol=1e-9, atol=0), np.nan, np.log(here / there))

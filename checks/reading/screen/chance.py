@@ -23,9 +23,9 @@ from checks.reading.screen.world import (
     ROUGH,
     STAND_IN,
     At,
+    FloatWorld,
     Key,
-    Unknown,
-    World,
+    NoValue,
     is_scalar,
     number,
     rule,
@@ -36,7 +36,7 @@ _GRID, _COUNTS = 2200, 90
 Mean = Callable[[Floats], Floats]
 
 
-def random_keys(world: World, trees: Sequence[Node], at: At, known: Sequence[Key] = ()) -> list[Key]:
+def random_keys(world: FloatWorld, trees: Sequence[Node], at: At, known: Sequence[Key] = ()) -> list[Key]:
     """The random symbols that the terms rest on, with those that a law's parameters rest on first.
 
     Those that are `known` are not followed again, since laws may rest on each other in a circle.
@@ -50,16 +50,16 @@ def random_keys(world: World, trees: Sequence[Node], at: At, known: Sequence[Key
     return list(dict.fromkeys([*(random_keys(world, sum(parents, ()), at, [*known, *keys]) if parents else ()), *keys]))
 
 
-def _is_random(world: World, key: Key) -> bool:
+def _is_random(world: FloatWorld, key: Key) -> bool:
     own = slot_of(key)
     return key == SAMPLE or ("law", own) in world.facts or world.has(own, "random") or world.has(key[0], "random")
 
 
-def _full_rule(world: World, law: Node, inner: At, at: At, count: int) -> tuple[Floats, Floats]:
+def _full_rule(world: FloatWorld, law: Node, inner: At, at: At, count: int) -> tuple[Floats, Floats]:
     """Points and masses of a law of numbers, along the next axis."""
     low, high = (of_record(world, law, "support", inner, end=end) for end in (0, 1))
     if LAWS[law.text].types:
-        raise Unknown("a mean is under a law of arrays")
+        raise NoValue("a mean is under a law of arrays")
     if LAWS[law.text].discrete:
         last = whole(np.minimum(high, low + _COUNTS))
         x, weights = at.along(range(whole(low), last + 1)), at.along([1.0])
@@ -89,25 +89,25 @@ def _gauss(x: Floats, masses: Floats, order: int) -> tuple[Floats, Floats]:
     return np.moveaxis(roots, -1, 0), np.where(good, np.moveaxis(axes[..., 0, :] ** 2, -1, 0), np.nan)
 
 
-def _normal_vector(world: World, law: Node, size: int, order: int, inner: At, at: At) -> tuple[Floats, Floats]:
+def _normal_vector(world: FloatWorld, law: Node, size: int, order: int, inner: At, at: At) -> tuple[Floats, Floats]:
     roots, weights = np.polynomial.hermite_e.hermegauss(order)
     places = np.indices([order] * size).reshape(size, -1).T
     mean, covariance = (world.value(parameter, inner) for parameter in law.args)
     if is_scalar(covariance) and is_identity(world, law.args[1]):
         covariance = covariance * np.eye(size)
     if covariance.shape[-2:] != (size, size) or mean.shape[-2:] not in ((1, 1), (size, 1)):
-        raise Unknown("the parameters of a normal vector do not fit it")
+        raise NoValue("the parameters of a normal vector do not fit it")
     noise = roots[places].reshape(-1, *(1,) * (at.depth + 1), size, 1)
     root = spectral(lambda values: np.sqrt(np.maximum(values, 0)), covariance)
     return mean + root @ noise, at.along(np.prod(weights[places] / weights.sum(), axis=1))
 
 
-def _outcomes(world: World, keys: list[Key], held: list[Key], at: At, *, fine: bool) -> tuple[At, Floats]:
+def _outcomes(world: FloatWorld, keys: list[Key], held: list[Key], at: At, *, fine: bool) -> tuple[At, Floats]:
     """The variables at all their values along a new axis, and the masses there, given the `held` variables."""
     return world.once((*keys, None, *held, fine), lambda: _grid(world, keys, held, at, fine), at)
 
 
-def _grid(world: World, keys: list[Key], held: list[Key], at: At, fine: bool) -> tuple[At, Floats]:
+def _grid(world: FloatWorld, keys: list[Key], held: list[Key], at: At, fine: bool) -> tuple[At, Floats]:
     laws = {key: found for key in keys if (found := law_of(world, key, at))}
     tables = [key for key in keys if key not in laws]
     rules = {key: at.stacked(points(world, key, at)) for key in tables}
@@ -115,14 +115,14 @@ def _grid(world: World, keys: list[Key], held: list[Key], at: At, fine: bool) ->
     dimension = sum(sizes(world, slot_of(key))[0] for key in laws)
     order = min(int(max(room, 0) ** (1 / max(dimension, 1)) + 1e-9), 14)
     if order < 2 and (laws or room < 1):
-        raise Unknown("it has too many random variables")
+        raise NoValue("it has too many random variables")
     if any(random_keys(world, law.args, inner) for law, inner in laws.values()):
-        raise Unknown("a law has a random parameter")
+        raise NoValue("a law has a random parameter")
     masses = {}
     for key, (law, inner) in laws.items():
         if (size := sizes(world, slot_of(key))) != (1, 1):
             if law.text != "normal" or size[1] > 1:
-                raise Unknown("a mean is under a law of arrays")
+                raise NoValue("a mean is under a law of arrays")
             rules[key], masses[key] = _normal_vector(world, law, size[0], order, inner, at)
         else:
             rule_ = _full_rule(world, law, inner, at, 1500 if fine and len(keys) == 1 else 161)
@@ -144,7 +144,7 @@ def _grid(world: World, keys: list[Key], held: list[Key], at: At, fine: bool) ->
     return at.given(bound, ("outcomes", *keys, fine), axis=True), weights
 
 
-def _averaged(world: World, tree: Node, only: Sequence[Node], at: At) -> Floats:
+def _averaged(world: FloatWorld, tree: Node, only: Sequence[Node], at: At) -> Floats:
     """`only` names the variables to average over, if not all."""
     inside = tree.args[0]
     terms, conditions = (
@@ -181,7 +181,7 @@ def _averaged(world: World, tree: Node, only: Sequence[Node], at: At) -> Floats:
             cut_off = len(terms) == _COUNTS + 1  # as a law on all whole numbers is
             return np.where(np.abs(terms[-1]) <= 1e-7 * np.abs(total), total, np.nan) if cut_off else total
 
-        values = [(truth if tree.op == "prob" else World.value)(world, term, inner) for term in terms]
+        values = [(truth if tree.op == "prob" else FloatWorld.value)(world, term, inner) for term in terms]
         result = _moment(tree.op, values, mean)
     world.seen |= seen - set(keys)
     return result
@@ -192,12 +192,12 @@ def _moment(op: str, values: list[Floats], mean: Mean) -> Floats:
         return mean(values[0] if op == "expect" else reduce(np.minimum, values))
     first, second = (value - mean(value) for value in (values[0], values[-1]))
     if first.shape[-1] > 1 or second.shape[-1] > 1:
-        raise Unknown("a variance is of a matrix")
+        raise NoValue("a variance is of a matrix")
     covariance = mean(first * transposed(second))
     return covariance / np.sqrt(mean(first**2) * transposed(mean(second**2))) if op == "corr" else covariance
 
 
-def _level(world: World, event: Node, at: At) -> Floats | None:
+def _level(world: FloatWorld, event: Node, at: At) -> Floats | None:
     """P(X < a), P(X > a) and P(X = a) for one variable with a named law, from its density."""
     while event.op == "and" and len(event.args) == 1:
         event = event.args[0]
@@ -220,7 +220,7 @@ def _level(world: World, event: Node, at: At) -> Floats | None:
 
 
 @rule("expect", "var", "cov", "corr", "prob", "under")
-def _chance(world: World, tree: Node, at: At) -> Floats:
+def _chance(world: FloatWorld, tree: Node, at: At) -> Floats:
     tree, *subscripts = tree.args if tree.op == "under" else (tree,)
     if subscripts and subscripts[0].op in ("density", "apply") and tree.op == "expect":
         variables = subscripts[0].args[1].args if subscripts[0].op == "density" else subscripts[0].args[1:]
@@ -235,7 +235,7 @@ def _chance(world: World, tree: Node, at: At) -> Floats:
     only = [each.args[0] if each.op == "sim" else each for each in subscripts]
     try:
         return _averaged(world, tree, [each for each in only if each.op in ("sym", "index")], at)
-    except Unknown:
+    except NoValue:
         return world.stand_in(tree, at)
 
 
@@ -245,23 +245,23 @@ def _packed(parts: Sequence[Floats]) -> Floats:
 
 
 @rule("moments")
-def _moments(world: World, tree: Node, at: At) -> Floats:
+def _moments(world: FloatWorld, tree: Node, at: At) -> Floats:
     """The law of a term, as far as its mean, its covariance and the third moments of its entries show it."""
     term = tree.args[0]
     if not (keys := random_keys(world, [term], at)) or not all(law_of(world, key, at) for key in keys):
-        raise Unknown("a term has no known law")
+        raise NoValue("a term has no known law")
     with world.watching(quietly=True) as seen:
         inner, weights = _outcomes(world, keys, [], at, fine=False)
         value = world.value(term, inner)
     world.seen |= seen - set(keys)
     if value.shape[-1] > 1:
-        raise Unknown("a law is of a matrix")
+        raise NoValue("a law is of a matrix")
     centred = value - (mean := at.total(value, weights))
     return _packed([mean, at.total(centred * transposed(centred), weights), at.total(centred**3, weights)])
 
 
 @rule("law")
-def _law(world: World, tree: Node, at: At) -> Floats:
+def _law(world: FloatWorld, tree: Node, at: At) -> Floats:
     """As `moments` gives it for a term."""
     mean, *others = (world.value(parameter, at) for parameter in tree.args or (node("and"),))
     if tree.text == "normal":
@@ -276,7 +276,7 @@ def _law(world: World, tree: Node, at: At) -> Floats:
 
 
 @rule("centre")
-def _centre(world: World, tree: Node, at: At) -> Floats:
+def _centre(world: FloatWorld, tree: Node, at: At) -> Floats:
     """The mean that the text gives a variable, or else zero."""
     fact = world.fact("mean", slot(tree.args[0]))
     return world.value(fact.body if fact else num(0), at)

@@ -11,7 +11,7 @@ import numpy as np
 from checks.language.tree import Node, node, num
 from checks.reading.screen.algebra import fitted, transposed
 from checks.reading.screen.deck import Floats
-from checks.reading.screen.world import NUMERIC, ROUGH, Drawn, Key, Misshapen, Unknown, World, is_scalar
+from checks.reading.screen.world import NUMERIC, ROUGH, Drawn, FloatWorld, Key, Misshapen, NoValue, is_scalar
 
 _STEP, _MOST_UNKNOWNS = 1e-6, 120
 
@@ -62,8 +62,8 @@ def _cancels(tree: Node) -> bool:
     return tree.op not in ("exp", "num", "const", "gamma", "pdf", "sym")
 
 
-def gap(world: World, relation: Node, work: int = 6000) -> Gap:
-    """A row may equal a column, since gradients are laid out either way. Raises Unknown."""
+def gap(world: FloatWorld, relation: Node, work: int = 6000) -> Gap:
+    """A row may equal a column, since gradients are laid out either way. Raises NoValue."""
     left, right = relation.args
     (a, met), (b, also) = world.measure(left, work), world.measure(right, work)
     if a.shape[-2:] == b.shape[:-3:-1] and 1 in a.shape[-2:]:
@@ -78,13 +78,13 @@ def gap(world: World, relation: Node, work: int = 6000) -> Gap:
     return Gap(a, b, met | also, zero, _cancels(left) or _cancels(right))
 
 
-def admitted(world: World, conditions: Sequence[Node]) -> Floats:
+def admitted(world: FloatWorld, conditions: Sequence[Node]) -> Floats:
     """The instances that meet the conditions. One that has no value excludes none."""
     mask = np.ones(world.deal.size, dtype=bool)
     for condition in conditions:
         try:
             mask = mask & (world.measure(node("indicator", condition))[0][..., 0, 0] > 0)
-        except Unknown:
+        except NoValue:
             continue
     return mask
 
@@ -103,10 +103,10 @@ def _shifts(unknowns: Sequence[Drawn], moves: Floats) -> dict[Key, Floats]:
     }
 
 
-def pinned(world: World, equations: Sequence[Node]) -> World | None:
+def pinned(world: FloatWorld, equations: Sequence[Node]) -> FloatWorld | None:
     """The instances moved, by Newton's method, to where the two sides of each relation are equal."""
 
-    def residuals(on: World) -> Floats:
+    def residuals(on: FloatWorld) -> Floats:
         gaps = [gap(on, each, work=700) for each in equations]
         parts = [(each.right - each.left).reshape(*each.left.shape[:-2], -1) for each in gaps]
         lead = np.broadcast_shapes(*(part.shape[:-1] for part in parts))
@@ -131,21 +131,21 @@ def pinned(world: World, equations: Sequence[Node]) -> World | None:
                 break
             if turn == 7 and (size < 1e-2).mean() < 0.3:
                 return None
-    except (Unknown, np.linalg.LinAlgError):
+    except (NoValue, np.linalg.LinAlgError):
         return None
     # An instance that did not settle, or ran off to where everything vanishes, is left with no value.
     settled = (size < 1e-9) & (np.abs(moves).max(axis=-1, keepdims=True) < 7)
     return world.moved(_shifts(unknowns, np.where(settled, moves, np.nan)))
 
 
-def pushed(world: World, relation: Node, conditions: Sequence[Node], rounds: int = 7) -> float:
-    """The least slack that a descent from each instance reaches while the conditions hold. Raises Unknown."""
+def pushed(world: FloatWorld, relation: Node, conditions: Sequence[Node], rounds: int = 7) -> float:
+    """The least slack that a descent from each instance reaches while the conditions hold. Raises NoValue."""
     found = gap(world, relation)
     unknowns = _unknowns(found.seen)
     count = sum(each.rows * each.columns for each in unknowns)
     best = np.where(admitted(world, conditions), found.slack(relation.op), np.inf)
     if np.isfinite(best).sum() < 2:
-        raise Unknown("the conditions are hardly ever met")
+        raise NoValue("the conditions are hardly ever met")
     moves = np.zeros((world.deal.size, count))
     for k in range(rounds if 0 < count <= _MOST_UNKNOWNS else 0):
         if best.min() < 0:

@@ -14,7 +14,7 @@ from checks.reading.screen.algebra import is_identity
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import instantiated, key_of, slot_of
 from checks.reading.screen.tables import arguments_of, mass, points, product_grid
-from checks.reading.screen.world import STAND_IN, At, Key, Misshapen, Unknown, World, is_scalar, number, rule
+from checks.reading.screen.world import STAND_IN, At, FloatWorld, Key, Misshapen, NoValue, is_scalar, number, rule
 
 # The letters of a law's record, apart from the document's own.
 _OWN = "law "
@@ -25,7 +25,9 @@ def _apart(tree: Node) -> Node:
     return sym(_OWN + tree.text) if tree.op == "sym" else tree.with_args(map(_apart, tree.args))
 
 
-def of_record(world: World, law: Node, field: str, at: At, x: Floats | None = None, end: int | None = None) -> Floats:
+def of_record(
+    world: FloatWorld, law: Node, field: str, at: At, x: Floats | None = None, end: int | None = None
+) -> Floats:
     """A formula of a law's record, such as its density at x or one end of its support."""
     record, values = LAWS[law.text], [world.value(parameter, at) for parameter in law.args]
     rows, columns = (1, 1) if x is None else x.shape[-2:]
@@ -40,7 +42,7 @@ def of_record(world: World, law: Node, field: str, at: At, x: Floats | None = No
             raise Misshapen("a parameter of a law is an array")
         letters[letter] = value
     if not (latex := getattr(record, field) if end is None else record.support[end]):
-        raise Unknown("a law has no such formula")
+        raise NoValue("a law has no such formula")
     bound: dict[Key | Node, Floats] = {(_OWN + name,): value for name, value in letters.items() if value is not None}
     with world.watching(quietly=True) as seen:
         result = world.value(_apart(template(record.name, latex)), At(bound, at.depth + 3))
@@ -48,7 +50,7 @@ def of_record(world: World, law: Node, field: str, at: At, x: Floats | None = No
     return result
 
 
-def density(world: World, law: Node, x: Floats, at: At) -> Floats:
+def density(world: FloatWorld, law: Node, x: Floats, at: At) -> Floats:
     value = of_record(world, law, "density", at, x)
     if not is_scalar(x) or LAWS[law.text].types:
         return value
@@ -56,7 +58,7 @@ def density(world: World, law: Node, x: Floats, at: At) -> Floats:
     return np.where((low <= x) & (x <= high), value, np.nan if at.depth == world.root.depth else 0)
 
 
-def law_of(world: World, key: Key, at: At) -> tuple[Node, At] | None:
+def law_of(world: FloatWorld, key: Key, at: At) -> tuple[Node, At] | None:
     """The named law of a variable, and the bindings under which its parameters are read."""
     fact = world.fact("law", slot_of(key))
     inner = fact and instantiated(fact, key[1:], at)
@@ -64,11 +66,11 @@ def law_of(world: World, key: Key, at: At) -> tuple[Node, At] | None:
 
 
 @rule("pdf")
-def _pdf(world: World, tree: Node, at: At) -> Floats:
+def _pdf(world: FloatWorld, tree: Node, at: At) -> Floats:
     return density(world, tree.args[0], world.value(tree.args[1], at), at)
 
 
-def _variables(world: World, arguments: Sequence[Node], at: At) -> list[tuple[Key, Floats]]:
+def _variables(world: FloatWorld, arguments: Sequence[Node], at: At) -> list[tuple[Key, Floats]]:
     found = []
     for each in arguments:
         subject, value = each.args if each.op == "eq" else (each, each)
@@ -78,13 +80,13 @@ def _variables(world: World, arguments: Sequence[Node], at: At) -> list[tuple[Ke
 
 
 def _conditional(
-    world: World, family: str, of: list[tuple[Key, Floats]], given: list[tuple[Key, Floats]], at: At
+    world: FloatWorld, family: str, of: list[tuple[Key, Floats]], given: list[tuple[Key, Floats]], at: At
 ) -> Floats:
     joint = mass(world, family, [*of, *given], at)
     return joint / mass(world, family, given, at) if given else joint
 
 
-def known(world: World, tree: Node, at: At) -> Floats | None:
+def known(world: FloatWorld, tree: Node, at: At) -> Floats | None:
     """The value of a call that names a function of a law, such as p(y|x), f_X(x), F_X(x) or M_X(t)."""
     name = tree.args[0].text
     groups = [list(group.args) for group in tree.args[1:]] if tree.op == "density" else [list(tree.args[1:]), [], []]
@@ -98,7 +100,7 @@ def known(world: World, tree: Node, at: At) -> Floats | None:
     return _conditional(world, name if tree.args[0].op == "sym" else repr(tree.args[0]), of, given, at)
 
 
-def _of_variables(world: World, letter: str, names: list[str], groups: list[list[Node]], at: At) -> Floats | None:
+def _of_variables(world: FloatWorld, letter: str, names: list[str], groups: list[list[Node]], at: At) -> Floats | None:
     arguments, variable = groups[0] + groups[1], sym(names[0])
     if letter == "F":
         events = (node("le", sym(name), each) for name, each in zip(names, arguments, strict=True))
@@ -122,11 +124,11 @@ def _of_variables(world: World, letter: str, names: list[str], groups: list[list
     return _conditional(world, "p", list(values[:count]), list(values[count:]), at)
 
 
-def over_table(world: World, variables: Sequence[Node], body: Node, at: At) -> Floats:
+def over_table(world: FloatWorld, variables: Sequence[Node], body: Node, at: At) -> Floats:
     """The sum of a term over all values of some variables."""
     keys = [key_of(world, each.args[0] if each.op == "pow" else each, at) for each in variables]
     if None in keys or len(keys) > 4:
-        raise Unknown("a density has an argument that is no variable")
+        raise NoValue("a density has an argument that is no variable")
     grids = product_grid([at.stacked(points(world, key, at)) for key in keys if key], at)
     with world.watching(quietly=True) as seen:
         value = world.value(
@@ -146,14 +148,14 @@ def _as_density(tree: Node) -> Node:
 
 
 @rule("kl")
-def _divergence(world: World, tree: Node, at: At) -> Floats:
+def _divergence(world: FloatWorld, tree: Node, at: At) -> Floats:
     p, q = map(_as_density, tree.args)
     if p.op != "density" or q.op != "density":
         return world.stand_in(tree, at)
     return over_table(world, p.args[1].args, node("mul", p, node("log", node("div", p, q))), at)
 
 
-def _joint_entropy(world: World, variables: Sequence[Node], at: At) -> Floats:
+def _joint_entropy(world: FloatWorld, variables: Sequence[Node], at: At) -> Floats:
     if not variables:
         return number(0)
     p = node("density", sym("p"), node("tuple", *dict.fromkeys(variables)), node("tuple"), node("tuple"))
@@ -161,7 +163,7 @@ def _joint_entropy(world: World, variables: Sequence[Node], at: At) -> Floats:
 
 
 @rule("entropy", "information")
-def _entropy(world: World, tree: Node, at: At) -> Floats:
+def _entropy(world: FloatWorld, tree: Node, at: At) -> Floats:
     first = tree.args[0]
     if all(each.text in ("P", "Q", "p", "q") for each in tree.args) and tree.op == "entropy":
         p, q = _as_density(first), _as_density(tree.args[-1])  # of two laws, the cross-entropy

@@ -14,8 +14,8 @@ from checks.reading.screen import densities
 from checks.reading.screen.algebra import transposed
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import SAMPLE, entry, key_of, lookup, ordinary, sizes, slot_of
-from checks.reading.screen.world import KINK, STAND_IN, TABLE, At, Key, Unknown, World, is_scalar, rule, whole
-from checks.reading.setting import Shape
+from checks.reading.screen.world import KINK, STAND_IN, TABLE, At, FloatWorld, Key, NoValue, is_scalar, rule, whole
+from checks.reading.setting import ArrayShape
 from checks.reading.terms import is_empirical
 
 _FUNCTION = re.compile(r"(?:\\widehat )?[fghpq](?![a-z])")
@@ -28,7 +28,7 @@ def _parameters(head: Node) -> list[Node]:
     return [part for group in head.args[1:] for part in group.args] if head.op == "density" else list(head.args[1:])
 
 
-def _defined(world: World, tree: Node, at: At) -> Floats | None:
+def _defined(world: FloatWorld, tree: Node, at: At) -> Floats | None:
     fact, arguments = world.facts.get(("definition", slot(tree))), _parameters(tree)
     if fact is None or len(parameters := _parameters(fact.head)) != len(arguments):
         return None
@@ -48,7 +48,7 @@ def _defined(world: World, tree: Node, at: At) -> Floats | None:
     return result
 
 
-def _curved(world: World, name: str, point: Floats) -> Floats | None:
+def _curved(world: FloatWorld, name: str, point: Floats) -> Floats | None:
     """A convex, concave, smooth or strongly convex function: a quadratic, often with the extreme curvatures allowed."""
     least, most = (world.fact(kind, name + "''") for kind in ("lower", "upper"))
     concave, size = world.has(name, "concave"), point.shape[-2]
@@ -67,14 +67,14 @@ def _curved(world: World, name: str, point: Floats) -> Floats | None:
     return np.where(high >= low, (-value if concave else value) + world.drawn((name + " level",)), np.nan)
 
 
-def _lipschitz(world: World, name: str, point: Floats) -> Floats:
+def _lipschitz(world: FloatWorld, name: str, point: Floats) -> Floats:
     """A function whose slope is often nearly 1, and never steeper."""
     way = world.drawn((name + "()",), *point.shape[-2:])
     along = np.sum(point * way, axis=(-2, -1), keepdims=True) / np.linalg.norm(way, axis=(-2, -1), keepdims=True)
     return 2 * np.sin(along / 2 + world.fixed(name, "phase") / 2) + world.fixed(name, "level")
 
 
-def _weighted(world: World, subscript: str, vectors: Sequence[Floats], at: At) -> Floats:
+def _weighted(world: FloatWorld, subscript: str, vectors: Sequence[Floats], at: At) -> Floats:
     """A norm or an inner product with a name: that of the matrix which it names, or else one with generic weights."""
     size = vectors[0].shape[-2]
     if sizes(world, subscript) == (size, size) and size > 1:
@@ -88,7 +88,7 @@ def _weighted(world: World, subscript: str, vectors: Sequence[Floats], at: At) -
     return form if len(vectors) > 1 else np.sqrt(form)
 
 
-def arbitrary(world: World, callee: Node, arguments: Sequence[Floats], at: At) -> Floats:
+def arbitrary(world: FloatWorld, callee: Node, arguments: Sequence[Floats], at: At) -> Floats:
     key = key_of(world, callee, at)
     name = repr(callee) if key is None else " ".join(map(str, key))
     if len(arguments) == 1 and (value := _curved(world, name, arguments[0])) is not None:
@@ -109,10 +109,10 @@ def arbitrary(world: World, callee: Node, arguments: Sequence[Floats], at: At) -
     return world.generic(name, [*arguments, *member], *sizes(world, slot(callee) + "()"))
 
 
-def _at_design_point(world: World, tree: Node, at: At) -> Floats | None:
+def _at_design_point(world: FloatWorld, tree: Node, at: At) -> Floats | None:
     """A function under an empirical norm is the vector of its n values, of which f(x_i) is one."""
     function, point = tree.args
-    is_vector = world.types.shapes.get(slot(function)) == Shape(sym("n")) or (function.text,) in at.values
+    is_vector = world.types.shapes.get(slot(function)) == ArrayShape(sym("n")) or (function.text,) in at.values
     is_vector = is_vector or (function.op == "sym" and ("definition", function.text) in world.facts)
     if not (is_vector and point.op == "index" and len(point.args) == 2):
         return None
@@ -120,7 +120,7 @@ def _at_design_point(world: World, tree: Node, at: At) -> Floats | None:
 
 
 @rule("apply", "density")
-def _call(world: World, tree: Node, at: At) -> Floats:
+def _call(world: FloatWorld, tree: Node, at: At) -> Floats:
     callee, *arguments = tree.args
     if (value := _defined(world, tree, at)) is not None or (value := densities.known(world, tree, at)) is not None:
         return value
@@ -147,7 +147,7 @@ def _call(world: World, tree: Node, at: At) -> Floats:
     return arbitrary(world, callee, [world.value(each, at) for each in _parameters(tree)], at)
 
 
-def _inverted(world: World, function: Node, argument: Node, at: At) -> Floats:
+def _inverted(world: FloatWorld, function: Node, argument: Node, at: At) -> Floats:
     """By the secant method if the function is defined, and else a stand-in."""
     if argument.op == "apply" and argument.args[0] == function and len(argument.args) == 2:
         return world.value(argument.args[1], at)
@@ -158,7 +158,7 @@ def _inverted(world: World, function: Node, argument: Node, at: At) -> Floats:
 
     def miss(point: Floats) -> Floats:
         if not is_scalar(value := world.value(call, at.given({(_POINT.text,): point}))):
-            raise Unknown("a function of arrays is inverted")
+            raise NoValue("a function of arrays is inverted")
         return value - target
 
     old, new = np.full_like(target, 0.5), np.full_like(target, 0.6)
@@ -169,7 +169,7 @@ def _inverted(world: World, function: Node, argument: Node, at: At) -> Floats:
     return np.where(np.abs(before) < 1e-11 * (1 + np.abs(target)), new, np.nan)
 
 
-def _integrated(world: World, body: Node, at: At) -> Floats | None:
+def _integrated(world: FloatWorld, body: Node, at: At) -> Floats | None:
     """An integral of functions that are written without their argument, as a sum over three points."""
     keys = [
         key_of(world, part, at) for part in body.walk() if part.op in ("sym", "index") and _FUNCTION.match(slot(part))
@@ -186,6 +186,6 @@ def _integrated(world: World, body: Node, at: At) -> Floats | None:
 
 
 @rule("minimiser")
-def _minimiser(world: World, tree: Node, at: At) -> Floats:
+def _minimiser(world: FloatWorld, tree: Node, at: At) -> Floats:
     """That of a convex function, as `_curved` makes it. The text is the symbol that stands for it."""
     return world.drawn((tree.args[0].text + " centre",), sizes(world, tree.text)[0])

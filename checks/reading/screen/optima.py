@@ -9,7 +9,7 @@ import numpy as np
 from checks.language.tree import ORDERS, Node, conjuncts
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import sizes
-from checks.reading.screen.world import INTEGRAL, NUMERIC, STAND_IN, TABLE, At, Unknown, World, is_scalar
+from checks.reading.screen.world import INTEGRAL, NUMERIC, STAND_IN, TABLE, At, FloatWorld, NoValue, is_scalar
 
 # The values of the objective, which is to be minimised, at points along the first axis.
 Objective = Callable[[Floats], Floats]
@@ -48,7 +48,7 @@ def _on_line(objective: Objective, place: Callable[[Floats], Floats], at: At) ->
     return np.where(inside, place(centre), np.nan)
 
 
-def optimiser(world: World, tree: Node, low: Floats | None, high: Floats | None, at: At) -> Floats | None:
+def optimiser(world: FloatWorld, tree: Node, low: Floats | None, high: Floats | None, at: At) -> Floats | None:
     """Where the term of a binder is least, or greatest. None if that is not known."""
     name, sign = tree.bound[0], 1 if tree.op in ("inf", "argmin") else -1
     size, columns = sizes(world, name)
@@ -65,7 +65,7 @@ def optimiser(world: World, tree: Node, low: Floats | None, high: Floats | None,
             values = sign * world.value(tree.args[2], at.given({(name,): points}, axis=True))
         unknown = any(isinstance(each, tuple) and each[0].endswith("()") for each in seen) or {STAND_IN, TABLE} & seen
         if unknown or not is_scalar(values) or values.ndim < points.ndim or len(values) != len(points):
-            raise Unknown("an objective is not explicit")
+            raise NoValue("an objective is not explicit")
         return values
 
     with world.watching(quietly=True) as seen:
@@ -73,7 +73,7 @@ def optimiser(world: World, tree: Node, low: Floats | None, high: Floats | None,
             found = _of_quadratic(objective, size, at) if low is None and high is None else None
             for place in _placings(low, high) if size == 1 else ():
                 found = _on_line(objective, place, at) if found is None else found
-        except Unknown:
+        except NoValue:
             return None
     if found is not None:
         world.seen |= (seen - {(name,)}) | {NUMERIC, INTEGRAL}

@@ -11,8 +11,8 @@ from scipy.special import expit
 from checks.language.facts import Fact, slot
 from checks.language.tree import Node, num
 from checks.reading.screen.deck import Floats
-from checks.reading.screen.world import At, Drawn, Key, Unknown, World, is_scalar, number, rule, whole
-from checks.reading.setting import Shape
+from checks.reading.screen.world import At, Drawn, FloatWorld, Key, NoValue, is_scalar, number, rule, whole
+from checks.reading.setting import ArrayShape
 
 _RIGID = ("orthogonal", "idempotent", "simplex", "unit")
 _LARGE = re.compile(r"[nNTM]|n_[^0-9]")
@@ -29,7 +29,7 @@ def slot_of(key: Key) -> str:
     return key[0] + "_" * (len(key) - 1)
 
 
-def key_of(world: World, tree: Node, at: At) -> Key | None:
+def key_of(world: FloatWorld, tree: Node, at: At) -> Key | None:
     """Which symbol or member the tree is, if it is one."""
     if tree.op == "sym":
         return (tree.text,)
@@ -38,16 +38,16 @@ def key_of(world: World, tree: Node, at: At) -> Key | None:
     return None
 
 
-def sizes(world: World, name: str) -> tuple[int, int]:
+def sizes(world: FloatWorld, name: str) -> tuple[int, int]:
     shape = world.types.shapes.get(name)
     return world.once(shape, lambda: _measured(world, shape)) if shape else (1, 1)
 
 
-def _measured(world: World, shape: Shape) -> tuple[int, int]:
+def _measured(world: FloatWorld, shape: ArrayShape) -> tuple[int, int]:
     with world.watching(quietly=True):
         rows, columns = (whole(world.value(side, world.root)) for side in (shape.rows, shape.columns or num(1)))
     if not (0 < rows <= 30 and 0 < columns <= 30):
-        raise Unknown("an array is too large")
+        raise NoValue("an array is too large")
     return rows, columns
 
 
@@ -64,7 +64,7 @@ def instantiated(fact: Fact, indices: Sequence[int], at: At) -> At | None:
     return at.given(values, (fact, *indices)) if values else at
 
 
-def lookup(world: World, key: Key, at: At) -> Floats:
+def lookup(world: FloatWorld, key: Key, at: At) -> Floats:
     name, indices, own = key[0], key[1:], slot_of(key)
     if key in at.values:
         world.seen.add(key)
@@ -90,13 +90,13 @@ def lookup(world: World, key: Key, at: At) -> Floats:
     return _patched(world, key, ordinary(world, key), at)
 
 
-def _is_made_of_entries(world: World, name: str) -> bool:
+def _is_made_of_entries(world: FloatWorld, name: str) -> bool:
     if ("law", name) in world.facts or name + "_" in world.types.shapes or world.has(name, "unit"):
         return False
     return not world.types.shapes[name].columns or ("definition", name + "__") in world.facts
 
 
-def _is_made_whole(world: World, name: str, at: At) -> bool:
+def _is_made_whole(world: FloatWorld, name: str, at: At) -> bool:
     """Whether the members of a symbol are read off its own value."""
     if (name,) in at.values or ("definition", name) in world.facts:
         return True
@@ -112,7 +112,7 @@ def entry(value: Floats, indices: Sequence[int]) -> Floats | None:
     return value[..., i - 1 : i, j - 1 : j] if 0 < i <= value.shape[-2] and 0 < j <= value.shape[-1] else None
 
 
-def _patched(world: World, key: Key, value: Floats, at: At) -> Floats:
+def _patched(world: FloatWorld, key: Key, value: Floats, at: At) -> Floats:
     """An array with those entries that are bound, as under a derivative in one of them."""
     for other, bound in at.values.items() if len(key) == 1 and not is_scalar(value) else ():
         if isinstance(other, tuple) and other[0] == key[0] and entry(value, other[1:]) is not None and is_scalar(bound):
@@ -123,7 +123,7 @@ def _patched(world: World, key: Key, value: Floats, at: At) -> Floats:
     return value
 
 
-def ordinary(world: World, key: Key, copy: str = "") -> Floats:
+def ordinary(world: FloatWorld, key: Key, copy: str = "") -> Floats:
     """A value that the symbol may have. Each `copy` is another one."""
     value = world.once((key, copy), lambda: _ordinary(world, key, copy))
     if not world.deal.rounded or any(world.has(slot_of(key), trait) for trait in _RIGID):
@@ -131,7 +131,7 @@ def ordinary(world: World, key: Key, copy: str = "") -> Floats:
     return np.where(np.abs(value) < 0.1, value.round(2), value.round(1))
 
 
-def _ordinary(world: World, key: Key, copy: str) -> Floats:
+def _ordinary(world: FloatWorld, key: Key, copy: str) -> Floats:
     own, drawn = slot_of(key), (key[0] + copy, *key[1:])
     rows, columns = sizes(world, own)
     if columns > 1:
@@ -161,20 +161,20 @@ def on_support(vector: Floats) -> Floats:
 
 
 @rule("subvector")
-def _subvector(world: World, tree: Node, at: At) -> Floats:
+def _subvector(world: FloatWorld, tree: Node, at: At) -> Floats:
     """It keeps its length, with zeros elsewhere."""
     if is_scalar(value := world.value(tree.args[0], at)):
         return world.stand_in(tree, at)
     return value - on_support(value) if tree.args[1].op == "complement" else on_support(value)
 
 
-def _bound(world: World, kind: str, key: Key) -> Floats | None:
+def _bound(world: FloatWorld, kind: str, key: Key) -> Floats | None:
     fact = world.fact(kind, slot_of(key))
     inner = fact and instantiated(fact, key[1:], world.root)
     return world.value(fact.body, inner) if fact and inner else None
 
 
-def _between(world: World, key: Key, raw: Floats) -> Floats:
+def _between(world: FloatWorld, key: Key, raw: Floats) -> Floats:
     """Within its bounds, and positive where they leave the choice."""
     own, spread = slot_of(key), world.deal.spread
     low, high = (_bound(world, kind, key) for kind in ("lower", "upper"))
@@ -205,7 +205,7 @@ def _between(world: World, key: Key, raw: Floats) -> Floats:
     return np.where(high > low, low + (high - low) * share, np.nan)
 
 
-def is_taken_as_positive(world: World, met: object) -> bool:
+def is_taken_as_positive(world: FloatWorld, met: object) -> bool:
     """Whether it is a number that ordinary instances make positive, though the text leaves its sign open."""
     if not isinstance(met, Drawn) or met.rows * met.columns > 1 or (met.key, "") not in world.root.made:
         return False
@@ -214,7 +214,7 @@ def is_taken_as_positive(world: World, met: object) -> bool:
     return not stated and met.key[0] not in world.types.shapes
 
 
-def _whole(world: World, key: Key) -> int:
+def _whole(world: FloatWorld, key: Key) -> int:
     name, own = key[0], slot_of(key)
     group = 0 if _LARGE.fullmatch(name) and len(key) == 1 else 2 if _RUNNING.fullmatch(name) else 1
     peers = [each for each in world.types.wholes if bool(_LARGE.fullmatch(each)) == (group == 0)]
@@ -232,7 +232,7 @@ def _whole(world: World, key: Key) -> int:
     return value
 
 
-def _matrix(world: World, name: str, raw: Floats) -> Floats:
+def _matrix(world: FloatWorld, name: str, raw: Floats) -> Floats:
     rows, columns = raw.shape[-2:]
     order = ("diagonal", "orthogonal", "idempotent", "definite", "symmetric")
     traits, eye = next(([each] for each in order if world.has(name, each)), []), np.eye(rows, columns)
@@ -256,15 +256,15 @@ def _matrix(world: World, name: str, raw: Floats) -> Floats:
 
 
 @rule("sym")
-def _symbol(world: World, tree: Node, at: At) -> Floats:
+def _symbol(world: FloatWorld, tree: Node, at: At) -> Floats:
     return lookup(world, (tree.text,), at)
 
 
 @rule("index")
-def _member(world: World, tree: Node, at: At) -> Floats:
+def _member(world: FloatWorld, tree: Node, at: At) -> Floats:
     try:
         indices = [whole(world.value(place, at)) for place in tree.args[1:]]
-    except Unknown:
+    except NoValue:
         places = [world.value(place, at) for place in tree.args[1:]]
         if (fact := world.fact("definition", slot(tree))) and all(each.op == "sym" for each in fact.head.args):
             names = [(each.text,) for each in fact.head.args[1:]]

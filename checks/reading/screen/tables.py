@@ -15,7 +15,7 @@ import numpy as np
 from checks.language.tree import Node
 from checks.reading.screen.deck import Floats
 from checks.reading.screen.symbols import instantiated, ordinary, slot_of
-from checks.reading.screen.world import JOINT, TABLE, At, Key, World, is_scalar, number
+from checks.reading.screen.world import JOINT, TABLE, At, FloatWorld, Key, is_scalar, number
 
 
 def axis(key: Key) -> Key:
@@ -24,12 +24,12 @@ def axis(key: Key) -> Key:
     return (name.lower() if re.fullmatch(r"[A-Z](_.*)?", name) else name, *key[1:])
 
 
-def _twin(world: World, key: Key) -> Key:
+def _twin(world: FloatWorld, key: Key) -> Key:
     """Identically distributed members share the law of the first."""
     return (key[0], 1) if len(key) == 2 and world.has(slot_of(key), "identical") else key
 
 
-def points(world: World, key: Key, at: At) -> list[Floats]:
+def points(world: FloatWorld, key: Key, at: At) -> list[Floats]:
     """The values of a variable. Members have only two, since a term may hold many of them."""
     own, named = slot_of(key := _twin(world, key)), axis(key)
     plain = (
@@ -43,12 +43,12 @@ def points(world: World, key: Key, at: At) -> list[Floats]:
     return [ordinary(world, source, copy) for copy in ("", "'1", "''2")[: 3 if len(key) == 1 else 2]]
 
 
-def _classes(world: World, family: str) -> list[Floats]:
+def _classes(world: FloatWorld, family: str) -> list[Floats]:
     weights = [np.exp(world.drawn((f"{family} class {z}",))) for z in range(1 if world.setting.independent else 2)]
     return [weight / sum(weights) for weight in weights]
 
 
-def _within(world: World, family: str, key: Key, value: Floats, z: int, at: At) -> Floats:
+def _within(world: FloatWorld, family: str, key: Key, value: Floats, z: int, at: At) -> Floats:
     """The mass at a value, within one class."""
     if world.has(slot_of(key), "sign"):
         return number(0.5)
@@ -66,7 +66,11 @@ def _within(world: World, family: str, key: Key, value: Floats, z: int, at: At) 
 
 
 def mass(
-    world: World, family: str, values: Sequence[tuple[Key, Floats]], at: At, places: Mapping[Key, Floats] | None = None
+    world: FloatWorld,
+    family: str,
+    values: Sequence[tuple[Key, Floats]],
+    at: At,
+    places: Mapping[Key, Floats] | None = None,
 ) -> Floats:
     """The joint mass of some variables at these values. Where a variable has `places`, they pick among its values."""
     world.seen.add(TABLE)
@@ -82,7 +86,7 @@ def mass(
     return reduce(np.add, terms)
 
 
-def standardised(world: World, key: Key, value: Floats, at: At) -> Floats:
+def standardised(world: FloatWorld, key: Key, value: Floats, at: At) -> Floats:
     """A value of a variable, moved so that the variable has the mean and the variance that the text gives it."""
     facts = [world.fact(kind, slot_of(key)) for kind in ("mean", "variance")]
     if not any(facts) or not is_scalar(value):

@@ -22,7 +22,7 @@ from checks.reading.setting import Guess, Setting
 
 # A symbol's name, then the indices of a member.
 Key = tuple[Any, ...]
-Rule = Callable[["World", Node, "At"], Floats]
+Rule = Callable[["FloatWorld", Node, "At"], Floats]
 RULES: dict[str, Rule] = {}
 R = TypeVar("R", bound=Rule)
 T = TypeVar("T")
@@ -32,16 +32,16 @@ TABLE, JOINT, INTEGRAL = "table", "joint", "integral"
 _DEEPEST, _LARGEST = 55, 1_500_000
 
 
-class Unknown(Exception):
+class NoValue(Exception):
     """The term has no value in this setting. The argument says why, in a few words."""
 
 
-class Misshapen(Unknown):
+class Misshapen(NoValue):
     """Arrays do not fit together."""
 
 
-class Exhausted(Exception):
-    """It takes too much work. Unlike Unknown, this is never answered with a stand-in."""
+class TooCostly(Exception):
+    """It takes too much work. Unlike NoValue, this is never answered with a stand-in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ def whole(value: Floats) -> int:
     """The integer that all instances share."""
     first = value.item(0)
     if not (abs(first) < 1e6 and first == int(first) and (value.size == 1 or (value == first).all())):
-        raise Unknown("an index or a size is not known to be whole")
+        raise NoValue("an index or a size is not known to be whole")
     return int(first)
 
 
@@ -120,18 +120,18 @@ class Meter:
         self.limit = self.work + work
 
 
-class World:
+class FloatWorld:
     """`shifts` move drawn numbers, so that the instances meet an equation."""
 
     def __init__(self, setting: Setting, deal: Deal, meter: Meter, shifts: Mapping[Key, Floats] | None = None) -> None:
         self.setting, self.types, self.deal, self.shifts = setting, setting.types, deal, shifts or {}
-        self.meter, self.failed = meter, dict[Node, tuple[float, Unknown]]()
+        self.meter, self.failed = meter, dict[Node, tuple[float, NoValue]]()
         depth = max((shift.ndim - 3 for shift in self.shifts.values()), default=0)
         self.facts: dict[object, Fact] = {fact.key: fact for fact in setting.facts}
         self.root, self.seen, self.allowed, self.nesting = At({}, depth), set[object](), 0.0, 0
 
     def measure(self, tree: Node, work: int = 6000, at: At | None = None) -> tuple[Floats, set[object]]:
-        """The value of a closed term, and all that it met. Raises Unknown."""
+        """The value of a closed term, and all that it met. Raises NoValue."""
         self.allowed = min(self.meter.work + work, self.meter.limit)
         granted = self.allowed - self.meter.work
         if tree in self.failed and granted <= self.failed[tree][0]:
@@ -140,18 +140,18 @@ class World:
             try:
                 return self.value(tree, at or self.root), seen
             except np.linalg.LinAlgError:
-                error = Unknown("a matrix is singular")
+                error = NoValue("a matrix is singular")
             except ValueError as misfit:  # which is how numpy says that shapes do not fit
                 error = Misshapen(str(misfit))
-            except Exhausted:
-                error = Unknown("it takes too much work")
-            except Unknown as unknown:
+            except TooCostly:
+                error = NoValue("it takes too much work")
+            except NoValue as unknown:
                 error = unknown
         self.failed[tree] = granted, error
         raise error
 
-    def moved(self, shifts: Mapping[Key, Floats]) -> World:
-        return World(self.setting, self.deal, self.meter, shifts)
+    def moved(self, shifts: Mapping[Key, Floats]) -> FloatWorld:
+        return FloatWorld(self.setting, self.deal, self.meter, shifts)
 
     @contextmanager
     def watching(self, *, quietly: bool = False) -> Iterator[set[object]]:
@@ -173,9 +173,9 @@ class World:
             self.seen.add(tree)
             return at.values[tree]
         if self.meter.work > self.allowed:
-            raise Exhausted
+            raise TooCostly
         if self.nesting > _DEEPEST:
-            raise Unknown("it takes too much work")
+            raise NoValue("it takes too much work")
         outer, inner = self.seen, set[object]()
         self.seen, self.nesting = inner, self.nesting + 1
         try:
@@ -186,7 +186,7 @@ class World:
         finally:
             self.seen, self.nesting = outer, self.nesting - 1
         if result.size > _LARGEST:
-            raise Unknown("it takes too much work")
+            raise NoValue("it takes too much work")
         self.meter.work += 1 + result.size // 1500
         self.meter.kept += result.nbytes
         outer |= inner
@@ -209,7 +209,7 @@ class World:
         made = (at or self.root).made
         if (known := made.get(key)) is None:
             if self.nesting > _DEEPEST:
-                raise Unknown("it takes too much work")
+                raise NoValue("it takes too much work")
             with self.watching() as seen:
                 known = made[key] = make(), seen
         self.seen |= known[1]
@@ -248,10 +248,10 @@ class World:
         for part in tree.args:
             try:
                 arguments.append(self.value(part, at))
-            except Unknown:
+            except NoValue:
                 name += repr(part)
         return self.generic(name, arguments)
 
 
-def _other(world: World, tree: Node, at: At) -> Floats:
+def _other(world: FloatWorld, tree: Node, at: At) -> Floats:
     return world.value(meaning, at) if (meaning := written_out(tree)) else world.stand_in(tree, at)

@@ -13,7 +13,7 @@ from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Integer, Positive
 from checks.search.strategies import cusps
 from checks.search.strategies.demands import Demands, demands_of
-from checks.search.strategies.functions import Function, Spaces
+from checks.search.strategies.functions import FunctionMaker, Spaces
 from checks.values.evaluate import Environment, evaluate_number
 from checks.values.mappings.ridges import Ridges
 from checks.values.mappings.splines import JOINS, Spline
@@ -25,7 +25,7 @@ _RATES = {1: (ONE, ONE), 2: (fmpq(3, 2), 6 * ONE)}
 _DRAWN, _MOST = 12, 15
 
 
-class _Teeth(Function):
+class _Teeth(FunctionMaker):
     """So many `teeth` stand side by side on a stretch, and are as tall as the hypotheses allow."""
 
     model, weight = "bumps and teeth", 0.6

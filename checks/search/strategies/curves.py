@@ -13,9 +13,9 @@ from checks.language.tree import Node, num
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Positive, Real
 from checks.search.strategies.demands import Demands, Limits, demands_of
-from checks.search.strategies.functions import Function, Spaces
+from checks.search.strategies.functions import FunctionMaker, Spaces
 from checks.values.evaluate import Environment, evaluate
-from checks.values.mappings.curves import FORMS, Curve, Placing, Span, scaled
+from checks.values.mappings.curves import FORMS, PlacedCurve, Placing, Span, scaled
 from checks.values.numbers import ONE, ZERO, Undefined, is_exact
 
 # A function that has to stay clear of a bound does so by this share of its height.
@@ -59,7 +59,7 @@ def _tallest(span: Span, allowed: Span) -> Iterator[fmpq]:
             yield bound / end
 
 
-class _Curves(Function):
+class _Curves(FunctionMaker):
     """As tall as the bounds allow at the rate that is drawn, or a share of that."""
 
     model, weight = "classical curves", 0.7
@@ -98,7 +98,9 @@ class _Curves(Function):
             x, target = _rationals([*point, value], values)
             if is_exact(centre := form.at(ZERO)):
                 phase, level = -way * rate * x, target - bend * x * x / 2 - sign * height * centre
-        return {demands.name: Curve(self.size(values), Placing(form, level, sign * height, way * rate, phase, bend))}
+        return {
+            demands.name: PlacedCurve(self.size(values), Placing(form, level, sign * height, way * rate, phase, bend))
+        }
 
 
 def _is_needed(demands: Demands) -> bool:

@@ -14,7 +14,7 @@ from checks.search.algebra import affine
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Positive, Real, Space
 from checks.search.strategies.demands import LARGE, Demands, demands_of
-from checks.search.strategies.formulas import LONG, Written, number, shortened
+from checks.search.strategies.formulas import LONG, GivenFunction, number, shortened
 from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.numbers import ONE, ZERO, Undefined, Unknown, at_most, is_exact, is_zero
 
@@ -110,7 +110,7 @@ class _Cusps(Maker):
             raise Undefined("no function keeps within these bounds")
         for op, end in ((op, end) for op, own in ends.items() for end in own):
             body = node(op, body, number(_rational(end)))
-        return {self.name: Written.of(_X, body, f"{self.name}(x)", level, {})}
+        return {self.name: GivenFunction.of(_X, body, f"{self.name}(x)", level, {})}
 
 
 def _by_clipping(demands: Demands, links: Sequence[Node]) -> list[Node] | None:

@@ -15,7 +15,7 @@ from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Integer, Real, Several, Space
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
-from checks.values.evaluate import Closure, Environment, evaluate, judge
+from checks.values.evaluate import Environment, Lambda, evaluate, judge
 from checks.values.mappings.kernels import Kernel
 from checks.values.mappings.polynomials import Polynomial, monomials
 from checks.values.numbers import ONE, ZERO, Undefined, rational
@@ -142,7 +142,7 @@ class _Named(Maker):
         quality, parameters = self.hypothesis.text, self.hypothesis.args[1:]
         if quality != "projection on":
             return {self.names[0]: Count(packing=quality == "packing number")}
-        return {self.names[0]: Closure(as_region(evaluate(parameters[0], values.of(parameters))).project)}
+        return {self.names[0]: Lambda(as_region(evaluate(parameters[0], values.of(parameters))).project)}
 
 
 def _sparse(statement: Statement, links: Sequence[Node], parts: Sequence[Node]) -> dict[str, Node | None]:

@@ -10,7 +10,7 @@ from flint import fmpq
 from checks.language.printer import latex
 from checks.language.tree import Node, node, num, sym
 from checks.values.arrays.linear import describe
-from checks.values.evaluate import Closure, Environment, evaluate
+from checks.values.evaluate import Environment, Lambda, evaluate
 from checks.values.numbers import Number, ball, is_exact
 from checks.values.protocols import of_kind
 
@@ -29,15 +29,15 @@ def shortened(value: Number) -> Node:
 
 
 @dataclass(frozen=True, eq=False)
-class Written(Closure):
+class GivenFunction(Lambda):
     text: str
 
     @staticmethod
-    def of(variable: Node, body: Node, head: str, long: Number, env: Environment) -> Written:
+    def of(variable: Node, body: Node, head: str, long: Number, env: Environment) -> GivenFunction:
         """The `head` goes before the body where it is shown. `long` is the value of `LONG`."""
         closure = evaluate(node("lambda", node("tuple", variable), body), {**env, LONG.text: long})
         note = f" with ${LONG.text}$ ≈ {describe(ball(long))}" * (LONG.text in body.free)
-        return Written(of_kind(closure, Closure), f"given by ${head}={latex(body)}${note}")
+        return GivenFunction(of_kind(closure, Lambda), f"given by ${head}={latex(body)}${note}")
 
     def __str__(self) -> str:
         return self.text

@@ -71,7 +71,7 @@ _MEMBERS = 3
 _LEAST = fmpq(1, 4)
 
 
-class Function(Maker):
+class FunctionMaker(Maker):
     def __init__(self, demands: Demands) -> None:
         self.demands, self.names, self.granted = demands, (demands.name,), tuple(demands.granted)
         self.needs = frozenset().union(*(tree.free for tree in demands.trees()))
@@ -104,7 +104,7 @@ class Function(Maker):
         return function
 
 
-class _Polynomials(Function):
+class _Polynomials(FunctionMaker):
     @staticmethod
     def suits(demands: Demands) -> bool:
         value, *slopes = demands.limits
@@ -139,7 +139,7 @@ class _Polynomials(Function):
         return {self.demands.name: Stack(parts, shape) if shape else self.fitted(parts[0], values)}
 
 
-class _Splines(Function):
+class _Splines(FunctionMaker):
     """Along a family, a `plain` one, which is one piece on a line, can flatten, and a `narrow` one can steepen."""
 
     def __init__(self, demands: Demands, model: str = "", *, plain: bool = False, narrow: bool = False) -> None:
@@ -269,7 +269,7 @@ class _Splines(Function):
         return {self.demands.name: self.fitted(Ridges(splines, frame), values)}
 
 
-class _Stalling(Function):
+class _Stalling(FunctionMaker):
     """Its derivative of that `order` is |x| or -|x|: it rises or bends strictly, but not at zero."""
 
     model, weight = "functions that stall at a point", 0.2
@@ -300,7 +300,9 @@ def _eased(
 class _Several(Maker):
     """A list of functions that repeats. Each is asked for the properties that the `hypotheses` give to all."""
 
-    def __init__(self, name: str, members: Sequence[Function], hypotheses: Sequence[Node], counts: set[str]) -> None:
+    def __init__(
+        self, name: str, members: Sequence[FunctionMaker], hypotheses: Sequence[Node], counts: set[str]
+    ) -> None:
         self.names, self.members, self.hypotheses = (name,), members, hypotheses
         self.needs, self.model, self.weight = members[0].needs, members[0].model, members[0].weight
         self.caps = dict.fromkeys(counts, _MEMBERS + 1) | dict(members[0].caps)
@@ -318,7 +320,7 @@ class _Several(Maker):
         return made
 
 
-def _makers(demands: Demands, *, growing: bool, steps: set[str]) -> Iterator[Function]:
+def _makers(demands: Demands, *, growing: bool, steps: set[str]) -> Iterator[FunctionMaker]:
     """With a constant to defeat, the `steps` of a recursion grow on plain functions, and stay few on the others."""
     onto_itself = [kind.shape for kind in demands.arguments] == [demands.value.shape] and len(demands.value.shape) == 1
     if demands.value.kind not in SCALARS and not onto_itself:

@@ -12,7 +12,7 @@ from checks.language.tree import Node, conjuncts, node, num, replaced, substitut
 from checks.search.algebra import degree
 from checks.search.maker import Maker, Values
 from checks.search.spaces import Choice, Integer, Positive, Real, Several, Space, rounded
-from checks.search.strategies.formulas import LONG, Written, number, shortened
+from checks.search.strategies.formulas import LONG, GivenFunction, number, shortened
 from checks.values.evaluate import Environment, Value, evaluate, evaluate_number
 from checks.values.functions import log, power
 from checks.values.numbers import (
@@ -134,7 +134,7 @@ class _Series(Maker):
         def sized(size: Number) -> Value:
             parts = [*[shortened(size)] * (not is_zero(size - 1)), *factors] or [num(1)]
             body = node("mul", *parts) if parts[1:] else parts[0]
-            return Written.of(_PLACE, body, f"{name.partition('_')[0]}_j", size, env)
+            return GivenFunction.of(_PLACE, body, f"{name.partition('_')[0]}_j", size, env)
 
         if budget := self.budgets.get(name):
             full = _fitted(budget, env, sized, name)

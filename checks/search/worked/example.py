@@ -63,7 +63,7 @@ _ADVICE = r"if the variables are meant to be independent, say so, as in: $X,Y\te
 
 
 @dataclass(frozen=True)
-class Wording:
+class AsWritten:
     """How the author has a statement: its `reading`, the definitions and hypotheses of its `context`, all in LaTeX.
 
     `definitions` give the meaning of the symbols that the statement itself has written out.
@@ -76,7 +76,7 @@ class Wording:
 
 class _Example:
     def __init__(
-        self, statement: Statement, wording: Wording, trial: Trial, failure: Judgement, automatic: bool
+        self, statement: Statement, wording: AsWritten, trial: Trial, failure: Judgement, automatic: bool
     ) -> None:
         self.statement, self.failure = statement, failure
         self.among: Node | None = None
@@ -253,7 +253,7 @@ def _trial(statement: Statement, model: Model, witness: Instance) -> Trial:
     return attempt(statement, model, along(load_point(model, witness), GROWING), constants)
 
 
-def work_out(statement: Statement, model: Model, witness: Instance, wording: Wording) -> list[dict[str, str]]:
+def work_out(statement: Statement, model: Model, witness: Instance, wording: AsWritten) -> list[dict[str, str]]:
     """The steps, for the field `worked`."""
     letter = GROWING_NAME.get()
     if witness["values"].get("t", "t") != "t":
@@ -262,7 +262,7 @@ def work_out(statement: Statement, model: Model, witness: Instance, wording: Wor
         return _work_out(statement, model, witness, wording)
 
 
-def _work_out(statement: Statement, model: Model, witness: Instance, wording: Wording) -> list[dict[str, str]]:
+def _work_out(statement: Statement, model: Model, witness: Instance, wording: AsWritten) -> list[dict[str, str]]:
     family = witness["kind"] == "family"
     for bits, closed in [(SEARCH_BITS, True)] if family else _SETTINGS:
         with precision(bits), symbolically(wanted=closed):

@@ -15,8 +15,8 @@ from checks.values.arrays import linear
 from checks.values.evaluate import Environment, Value
 from checks.values.functions import power
 from checks.values.numbers import HALF, ONE, ZERO
-from checks.values.probability.blocks import Block, Chosen, Copies, Named
-from checks.values.probability.couplings import Ties, Tilt, Tilted
+from checks.values.probability.blocks import Chosen, Copies, Named, RandomBlock
+from checks.values.probability.couplings import Coupled, Tilt, Tilted
 from checks.values.probability.densities import Density
 from checks.values.probability.laws import Normal
 from checks.values.probability.tables import Table
@@ -86,7 +86,7 @@ def _subject(table: Table, index: str = "") -> str:
     return _tuple([named(name) for name in table.names])
 
 
-def _block(block: Block) -> Iterator[str]:
+def _block(block: RandomBlock) -> Iterator[str]:
     if isinstance(block, Table):
         yield f"${_subject(block)}$ {_outcomes(block)}"
     elif isinstance(block, Copies):
@@ -98,7 +98,7 @@ def _block(block: Block) -> Iterator[str]:
         yield words + f", whose distribution function is ${formula}$" * bool(formula)
 
 
-def _ties(ties: Ties, world: World) -> str:
+def _ties(ties: Coupled, world: World) -> str:
     names = listed([f"the ${name}_i$" if name in ties.runs else f"${name}$" for name in sorted(ties.names)])
     laws = {block.law for block in world.lineage(ties.names) if isinstance(block, Named)}
     ways = (
@@ -139,7 +139,7 @@ def introduced_laws(world: World, env: Environment, *, apart: bool) -> Iterator[
     """With `apart`, it says which symbols are independent of each other."""
     chosen = [words for block in world.blocks for words in _block(block)]
     yield from chosen
-    if isinstance(world.coupling, Ties):
+    if isinstance(world.coupling, Coupled):
         yield _ties(world.coupling, world)
     elif world.coupling:
         yield _tilt(world.coupling, world, env)

@@ -16,7 +16,7 @@ from checks.proof.translation.explicit import extent
 from checks.proof.wording.abbreviating import rules_for, spoken
 from checks.proof.wording.tidying import tidied
 from checks.search.narration import is_private, narrator_of
-from checks.search.showing import Formula, typeset
+from checks.search.showing import HasFormula, typeset
 from checks.search.worked import calculus, integrals, means
 from checks.search.worked.folding import folded
 from checks.search.worked.numerals import MOST_TERMS, as_numeral, equated, introduced, is_rounded
@@ -164,7 +164,7 @@ class Worksheet:
             further = self._further(meaning if told else tree)
             line = self._line([*stages, *([opened, *self._solved(tree)] if telling else ()), *further], value)
             line = line and f"${line}$" + self._steps(tree, value)
-        elif offers(value, Formula):
+        elif offers(value, HasFormula):
             line = f"${self.latex(node('eq', *stages))}$" if told and meaning.op == "sym" else None
             line = line or introduced(self.latex(tree), value, "", self.digits)
         elif isinstance(value, Region):

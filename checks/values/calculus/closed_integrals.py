@@ -32,7 +32,7 @@ from checks.values.numbers import (
     serial,
 )
 from checks.values.special import beta, beta_below, gamma_above, gamma_below, interval_mass
-from checks.values.terms import Term, Variable, at, coefficients, depends, expand
+from checks.values.terms import Compound, Variable, at, coefficients, depends, expand
 from checks.values.work import spend
 
 _NO_FORM = "this integral has no closed form that we know"
@@ -40,7 +40,7 @@ _MOST_KERNELS = 200
 
 
 @dataclass(frozen=True)
-class Kernel:
+class Integrand:
     """c y^a (log y)^logs exp(sum of p y^k over `rates`) B^b (log B)^base_logs, for y > 0 and B = 1 + q y^k."""
 
     c: Number
@@ -55,22 +55,22 @@ class Kernel:
     def is_power(self) -> bool:
         return is_exact(self.a) and not (self.logs or self.rates or self.base)
 
-    def __mul__(self, other: Kernel) -> Kernel:
+    def __mul__(self, other: Integrand) -> Integrand:
         if self.base and other.base and self.base != other.base:
             raise Unknown(_NO_FORM)
         rates = {k: self.rates.get(k, ZERO) + other.rates.get(k, ZERO) for k in self.rates | other.rates}
         rates = {k: p for k, p in rates.items() if not is_zero(p)}
         b, base_logs = self.b + other.b, self.base_logs + other.base_logs
         base = None if is_zero(b) and not base_logs else self.base or other.base
-        return Kernel(self.c * other.c, self.a + other.a, self.logs + other.logs, rates, base, b, base_logs)
+        return Integrand(self.c * other.c, self.a + other.a, self.logs + other.logs, rates, base, b, base_logs)
 
 
 @dataclass(frozen=True, eq=False)
 class Kernels(Varying):
-    parts: tuple[Kernel, ...]
+    parts: tuple[Integrand, ...]
     depth: int
 
-    def _made(self, parts: list[Kernel]) -> Kernels:
+    def _made(self, parts: list[Integrand]) -> Kernels:
         if len(parts) > _MOST_KERNELS:
             raise Unknown(_NO_FORM)
         spend(8 + 6 * len(parts))
@@ -78,11 +78,11 @@ class Kernels(Varying):
         for part in parts:
             if part.is_power:
                 powers[fmpq(part.a)] = powers.get(fmpq(part.a), ZERO) + part.c
-        merged = [Kernel(c, a) for a, c in sorted(powers.items())] + [part for part in parts if not part.is_power]
+        merged = [Integrand(c, a) for a, c in sorted(powers.items())] + [part for part in parts if not part.is_power]
         return Kernels(tuple(part for part in merged if not is_zero(part.c)), self.depth)
 
-    def _parts(self, other: Number) -> tuple[Kernel, ...]:
-        return other.parts if isinstance(other, Kernels) else (Kernel(other),)
+    def _parts(self, other: Number) -> tuple[Integrand, ...]:
+        return other.parts if isinstance(other, Kernels) else (Integrand(other),)
 
     def plus(self, other: Number) -> Kernels:
         return self._made([*self.parts, *self._parts(other)])
@@ -90,7 +90,7 @@ class Kernels(Varying):
     def times(self, other: Number) -> Kernels:
         return self._made([left * right for left in self.parts for right in self._parts(other)])
 
-    def _single(self) -> Kernel:
+    def _single(self) -> Integrand:
         """As one kernel, which a sum of two powers also is."""
         if len(self.parts) == 2 and all(part.is_power for part in self.parts):
             first, second = self.parts
@@ -114,18 +114,18 @@ class Kernels(Varying):
     def call(self, name: str, *_: Number) -> Number:
         if name == "log":
             k = self._single()
-            parts = [Kernel(log(k.c)), Kernel(k.a, logs=1), Kernel(k.b, base=k.base, base_logs=1)]
-            return self._made(parts + [Kernel(p, key) for key, p in k.rates.items()])
+            parts = [Integrand(log(k.c)), Integrand(k.a, logs=1), Integrand(k.b, base=k.base, base_logs=1)]
+            return self._made(parts + [Integrand(p, key) for key, p in k.rates.items()])
         if name in ("sinh", "cosh"):
             return (exp(self) + exp(-self) * (1 if name == "cosh" else -1)) * HALF
         if name != "exp":
             raise Unknown(_NO_FORM)
-        result = Kernel(ONE)
+        result = Integrand(ONE)
         for k in self.parts:
             if k.is_power:
-                result *= Kernel(ONE, rates={k.a: k.c}) if k.a else Kernel(exp(k.c))
+                result *= Integrand(ONE, rates={k.a: k.c}) if k.a else Integrand(exp(k.c))
             elif is_zero(k.a) and is_zero(k.b) and not k.rates and k.logs + k.base_logs == 1:
-                result *= Kernel(ONE, k.c) if k.logs else Kernel(ONE, base=k.base, b=k.c)
+                result *= Integrand(ONE, k.c) if k.logs else Integrand(ONE, base=k.base, b=k.c)
             else:
                 raise Unknown(_NO_FORM)
         return self._made([result])
@@ -164,7 +164,7 @@ def _beta_integral(a: Number, b: Number, low: Number, high: Number) -> Number:
     return beta(a, b) * interval_mass(lambda u: beta_below(u, a, b), lambda u: beta_below(1 - u, b, a), low, high)
 
 
-def _gaussian_integral(k: Kernel, low: Number, high: Number) -> Number:
+def _gaussian_integral(k: Integrand, low: Number, high: Number) -> Number:
     """By completing the square."""
     centre, z = -k.rates[ONE] * reciprocal(2 * k.rates[2 * ONE]), Variable()
     shifted = power(z + centre, k.a) * exp(k.rates[2 * ONE] * power(z, 2))
@@ -172,7 +172,7 @@ def _gaussian_integral(k: Kernel, low: Number, high: Number) -> Number:
     return exp(k.rates[ONE] * centre * HALF) * _from_origin(shifted, z, ZERO, *ends)
 
 
-def _integral(k: Kernel, low: Number, high: Number) -> Number:
+def _integral(k: Integrand, low: Number, high: Number) -> Number:
     """Of the kernel without its coefficient, between ends that are at least zero."""
     if k.logs or k.base_logs:  # a logarithm is a derivative in the exponent
         if is_infinite(_integral(replace(k, logs=0, base_logs=0), low, high)) or is_zero(k.a + 1):
@@ -229,11 +229,11 @@ def _from_origin(value: Number, x: Variable, origin: Number, low: Number, high: 
         if cell.probe is None:
             raise Unknown(_NO_FORM)
         side = 1 if origin is low or (origin is not high and at_most(origin, cell.probe)) else -1
-        form = at(value, x, Kernels((Kernel(side * ONE, ONE),), serial()) + origin)
+        form = at(value, x, Kernels((Integrand(side * ONE, ONE),), serial()) + origin)
         ends = [
             ZERO if e is origin else INFINITY if is_infinite(e) else side * (e - origin) for e in (cell.low, cell.high)
         ]
-        parts = form.parts if isinstance(form, Kernels) else (Kernel(form),)
+        parts = form.parts if isinstance(form, Kernels) else (Integrand(form),)
         results.append(total([scaled(k.c, _integral(k, *ends[::side])) for k in parts]))
     if len({value > 0 for value in results if is_infinite(value)}) > 1:
         return None
@@ -243,7 +243,7 @@ def _from_origin(value: Number, x: Variable, origin: Number, low: Number, high: 
 def _origins(value: Number, x: Variable, low: Number, high: Number) -> list[Number]:
     """The roots and the centres of whatever is raised to a power, and the ends."""
     found = []
-    for part in value.walk() if isinstance(value, Term) else ():
+    for part in value.walk() if isinstance(value, Compound) else ():
         inner = part.args[0] if part.op in ("pow", "log", "exp") else None
         if depends(inner, x) and (factors := coefficients(inner, x)) and len(factors) in (2, 3):
             slopes = factors if len(factors) == 2 else [factors[1], 2 * factors[2]]

@@ -35,9 +35,9 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.terms import (
+    Compound,
     Monomial,
     Polynomial,
-    Term,
     Variable,
     assembled,
     at,
@@ -59,7 +59,7 @@ def line(value: Number, k: Variable) -> tuple[Number, Number]:
     return factors[0], factors[1]
 
 
-def _growth_factor(atom: Term, k: Variable) -> Number:
+def _growth_factor(atom: Compound, k: Variable) -> Number:
     """The z of an atom that is a multiple of z^k."""
     if atom.op == "exp":
         return exp(line(atom.args[0], k)[1])

@@ -24,7 +24,7 @@ from checks.values.numbers import (
     whole,
 )
 from checks.values.protocols import Differentiable, as_function, offers
-from checks.values.terms import Term
+from checks.values.terms import Compound
 
 # How many leading arguments have to be positive for a logarithm to split.
 _FACTORS = {"mul": None, "div": None, "pow": 1, "exp": 0}
@@ -86,7 +86,7 @@ def _log(tree: Node, env: Environment) -> Value:
     """A log likelihood that is being differentiated is split into its terms, since its factors would not cancel."""
     (inner,) = tree.args
     value = linear.scalar(evaluate(inner, env))
-    if isinstance(value, Jet) and any(isinstance(term, Term) for term in value.terms):
+    if isinstance(value, Jet) and any(isinstance(term, Compound) for term in value.terms):
         logs = [Node("log", (arg,)) for arg in inner.args]
         split = {"mul": Node("add", tuple(logs)), "exp": Node("add", inner.args)}
         if inner.op in ("div", "pow"):

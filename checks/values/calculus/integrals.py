@@ -34,7 +34,7 @@ from checks.values.numbers import (
     whole,
 )
 from checks.values.protocols import Integrator, offers
-from checks.values.terms import Term, Variable, as_term, at, coefficients, depends
+from checks.values.terms import Compound, Variable, as_term, at, coefficients, depends
 
 _LINE = Node("domain", text="R")
 _MOST_INTEGRALS = 3
@@ -60,7 +60,7 @@ def smooth_integral(value: Number, x: Variable, low: Number, high: Number) -> Nu
             fixed = smooth_integral(value, x, *(other, end[0])[::side])
             return end.primitive(fixed, lambda point, side=side: side * at(value, x, point))  # type: ignore[misc]
     points = []
-    for part in value.walk() if isinstance(value, Term) else ():
+    for part in value.walk() if isinstance(value, Compound) else ():
         if part.op == "log" or (part.op == "pow" and not (is_exact(e := part.args[1]) and e > 0 and fmpq(e).q == 1)):
             with suppress(Unknown, Undefined):
                 points += [point for point in crossings(part.args[0], x) if is_exact(point)]
@@ -81,7 +81,7 @@ def integrate(value: Number, x: Variable, low: Number, high: Number) -> Number:
         points = kinks(value, x)
     except Unknown:
         return quadrature(as_term(value), x, low, high)
-    if points and any(isinstance(point, Term) for point in (low, high, *points)):
+    if points and any(isinstance(point, Compound) for point in (low, high, *points)):
         edge, slope, *formulas = sole_kink(as_term(value), x)
         before, after = formulas[:: -1 if at_most(slope, 0) else 1]
         edge = edge if is_infinite(low) else maximum(edge, low)
@@ -102,7 +102,7 @@ def integrate(value: Number, x: Variable, low: Number, high: Number) -> Number:
 def _over_set(body: Number, x: Variable, tree: Node, env: Environment) -> Number:
     """Each end of the set is a kink of its indicator."""
     within = evaluate(node("indicator", node("in", tree.args[0].args[0], tree.args[2])), env)
-    if not (is_exact(within) or isinstance(within, Term)):
+    if not (is_exact(within) or isinstance(within, Compound)):
         raise Imprecise("the ends of this set are not certain")
     parts = []
     for cell in cut(-INFINITY, INFINITY, kinks(within, x)):

@@ -35,7 +35,7 @@ from checks.values.numbers import (
     reciprocal,
     symbolically,
 )
-from checks.values.terms import Term, at, expand, step
+from checks.values.terms import Compound, at, expand, step
 from checks.values.work import spend
 
 # A formula as a function of a small positive number.
@@ -45,7 +45,7 @@ Approach = Callable[[Number], Value]
 class _Generic(Unknown):
     """The limit is this value wherever none of these terms in outer variables is zero."""
 
-    def __init__(self, value: Value, divisors: list[Term]) -> None:
+    def __init__(self, value: Value, divisors: list[Compound]) -> None:
         super().__init__("this limit is not known at every value of an outer variable")
         self.value, self.divisors = value, divisors
 
@@ -168,7 +168,7 @@ def _from_one_side(tree: Node, env: Environment, side: int) -> Value:
         value, divisors = generic.value, generic.divisors
         x, *others = frozenset().union(*(divisor.variables for divisor in divisors))
         outer = [env.get(name) for name in tree.free]
-        if others or linear.is_array(value) or not all(is_number(v) or isinstance(v, Term) for v in outer):
+        if others or linear.is_array(value) or not all(is_number(v) or isinstance(v, Compound) for v in outer):
             raise
     roots = [root for divisor in divisors for root in crossings(divisor, x) if compare(root, x.range) & EQUAL]
     if not all(map(is_exact, roots)):
@@ -204,7 +204,7 @@ def _limit(tree: Node, env: Environment) -> Value:
         results.append(_from_one_side(tree, env, side))
     if not results:
         raise Undefined("a limit at a point away from the domain")
-    if len(results) > 1 and not (isinstance(results[0], Term) and not expand(results[0] - results[1])):
+    if len(results) > 1 and not (isinstance(results[0], Compound) and not expand(results[0] - results[1])):
         agree = linear.relate_entries("eq", *results)
         if agree.false:
             raise Undefined("the limits from the two sides differ")

@@ -31,7 +31,7 @@ from checks.values.numbers import (
     midpoint,
     reciprocal,
 )
-from checks.values.terms import STEPS, Polynomial, Term, Variable, assembled, at, coefficients, depends, expand
+from checks.values.terms import STEPS, Compound, Polynomial, Variable, assembled, at, coefficients, depends, expand
 from checks.values.work import spend
 
 # For each function, the ends of its range, and the arguments at which it takes a value inside that.
@@ -74,7 +74,7 @@ def polynomial_roots(factors: list[Number]) -> list[Number]:
     return roots
 
 
-def _solutions(atom: Term, level: Number, x: Variable) -> list[Number]:
+def _solutions(atom: Compound, level: Number, x: Variable) -> list[Number]:
     """Where the atom may equal the level, or jump past it."""
     if atom is x:
         return [level]
@@ -93,7 +93,7 @@ def _solutions(atom: Term, level: Number, x: Variable) -> list[Number]:
     raise Unknown(f"an equation in {atom.op} cannot be solved")
 
 
-def branches(atom: Term) -> tuple[Number, list[Number]] | None:
+def branches(atom: Compound) -> tuple[Number, list[Number]] | None:
     """What changes sign where the atom changes its formula, and its formulas for a negative and a positive sign."""
     if atom.op == "max":
         return atom.args[0] - atom.args[1], [atom.args[1], atom.args[0]]
@@ -157,7 +157,7 @@ def _cell_by_cell(value: Number, x: Variable) -> list[Number]:
     return ends + found
 
 
-def _squared_away(polynomial: Polynomial, root: Term) -> Number:
+def _squared_away(polynomial: Polynomial, root: Compound) -> Number:
     """A + B sqrt(y) vanishes only where A^2 - B^2 y does."""
     parts = [ZERO, ZERO]
     for monomial, factor in polynomial.items():
@@ -185,11 +185,11 @@ def poles(value: Number, x: Variable) -> list[Number]:
     return points
 
 
-def has_kinks(value: Term, x: Variable) -> bool:
+def has_kinks(value: Compound, x: Variable) -> bool:
     return any(x in part.variables and branches(part) for part in value.walk())
 
 
-def sole_kink(value: Term, x: Variable) -> tuple[Number, Number, Number, Number]:
+def sole_kink(value: Compound, x: Variable) -> tuple[Number, Number, Number, Number]:
     """A kink that may move with other variables: its place, a slope, and the formulas before and after it.
 
     Where the slope is negative, the two formulas change places.
@@ -206,7 +206,7 @@ def smoothed(value: Number, x: Variable, probe: Number) -> Number:
     """The formula that the value has around the probe, which is no kink."""
     if not depends(value, x):
         return value
-    chosen: dict[Term, Number] = {}
+    chosen: dict[Compound, Number] = {}
     for part in value.walk():
         if x in part.variables and (found := branches(part)):
             try:
@@ -250,7 +250,7 @@ def whole_numbers_near(points: list[Number]) -> list[Number]:
 
 def telling_points(events: list[Number], x: Variable, *, whole: bool = False) -> list[Number]:
     """A point, or a whole number, from each stretch on which all these indicators are constant."""
-    if not all(is_exact(event) or isinstance(event, Term) for event in events):
+    if not all(is_exact(event) or isinstance(event, Compound) for event in events):
         raise Imprecise("a part of the formula cannot be decided")
     points = [point for event in events for point in (*kinks(event, x), *poles(event, x))]
     if not all(map(is_number, points)):

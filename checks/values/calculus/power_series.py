@@ -31,7 +31,7 @@ from checks.values.numbers import (
 )
 from checks.values.records import DERIVATIVES
 from checks.values.special import SPECIAL
-from checks.values.terms import Term, expand
+from checks.values.terms import Compound, expand
 from checks.values.work import spend
 
 HIGHEST_DERIVATIVE = 16
@@ -51,7 +51,7 @@ class Jet(Varying):
     terms: tuple[Number, ...]
     depth: int
     positive: bool = False
-    divisors: list[Term] = field(default_factory=list)
+    divisors: list[Compound] = field(default_factory=list)
 
     @property
     def end(self) -> int:
@@ -68,7 +68,7 @@ class Jet(Varying):
         return Jet(start + zeros, tuple(terms[zeros:]), self.depth, self.positive, self.divisors)
 
     def _vanishes(self, term: Number) -> bool:
-        return is_zero(term) or (self.positive and isinstance(term, Term) and not expand(term))
+        return is_zero(term) or (self.positive and isinstance(term, Compound) and not expand(term))
 
     def _is_peer(self, other: Any) -> bool:
         return isinstance(other, Jet) and other.depth == self.depth
@@ -98,7 +98,7 @@ class Jet(Varying):
         may_vanish = bool(self.terms) and compare(self.terms[0], 0) & EQUAL
         if is_whole(exponent) and 0 <= exponent <= (_LONGEST_PRODUCT if may_vanish or not self.terms else 4):
             return math.prod([self] * int(exponent), start=ONE)
-        if may_vanish and self.positive and isinstance(self.terms[0], Term):
+        if may_vanish and self.positive and isinstance(self.terms[0], Compound):
             self.divisors.append(self.terms[0])
         if not self.terms or (self.start and not (is_whole(exponent) or self.positive)):
             raise Unknown("a power is taken where its base is zero")
@@ -134,7 +134,7 @@ class Jet(Varying):
             return ONE if self.decides("gt") else -ONE
         if self.start < 0 or (name == "log" and self.start > 0 and self.positive):
             raise Unknown("this is not a power series")
-        if self.positive and name in _WITH_POLES and isinstance(self[0], Term):
+        if self.positive and name in _WITH_POLES and isinstance(self[0], Compound):
             raise Unknown("this limit may meet a pole at some value of an outer variable")
         if name == "floor":
             below = floor(self[0])

@@ -26,7 +26,7 @@ from checks.values.numbers import (
     midpoint,
     precision,
 )
-from checks.values.terms import Term, Variable, at
+from checks.values.terms import Compound, Variable, at
 from checks.values.work import spend
 
 Analytic = Callable[[acb, bool], acb]
@@ -79,23 +79,23 @@ _COMPLEX: dict[str, Callable[..., acb]] = {
 _COSTS = {"gamma": 8, "digamma": 8, "binom": 25, "Phi": 8, "gamma_above": 40, "beta_below": 80}
 
 
-def compiled(term: Term, x: Variable) -> Analytic:
+def compiled(term: Compound, x: Variable) -> Analytic:
     """On complex balls. When asked to be `analytic`, it is not finite unless it is holomorphic there."""
     values: list[Any] = [None]
-    places: dict[Term, int] = {x: 0}
+    places: dict[Compound, int] = {x: 0}
     steps = []
     for part in term.walk():
         if part is x:
             continue
-        if part.op not in _COMPLEX or not all(isinstance(arg, Term) or is_number(arg) for arg in part.args):
+        if part.op not in _COMPLEX or not all(isinstance(arg, Compound) or is_number(arg) for arg in part.args):
             raise Unknown("this cannot be integrated numerically")
         function = _COMPLEX[part.op]
         if part.op == "pow" and is_whole(count := part.args[1]):
             function = lambda _, base, __, count=int(count): base**count  # noqa: E731
         arguments = []
         for arg in part.args:
-            arguments.append(places[arg] if isinstance(arg, Term) else len(values))
-            values += [] if isinstance(arg, Term) else [acb(ball(arg))]
+            arguments.append(places[arg] if isinstance(arg, Compound) else len(values))
+            values += [] if isinstance(arg, Compound) else [acb(ball(arg))]
         places[part] = len(values)
         steps.append((len(values), function, arguments))
         values.append(None)
@@ -148,7 +148,7 @@ def tail_of(term: Number, y: Variable, start: Number, *, summed: bool = False) -
     return None
 
 
-def _towards(term: Term, x: Variable, middle: Number, end: Number, side: int, tolerance: arb) -> Number:
+def _towards(term: Compound, x: Variable, middle: Number, end: Number, side: int, tolerance: arb) -> Number:
     """The integral over the half of a cell between its middle and an end, which is on the right if `side` is 1."""
     function = compiled(term, x)
     if not is_infinite(end):
@@ -187,9 +187,9 @@ def enclosure(value: Number) -> Number:
     return Bracket(value.lower(), value.upper())
 
 
-def quadrature(term: Term, x: Variable, low: Number, high: Number) -> Number:
+def quadrature(term: Compound, x: Variable, low: Number, high: Number) -> Number:
     """Over a cell, whose ends may be infinite or singular."""
-    if not (is_number(low) and is_number(high) and isinstance(term, Term)):
+    if not (is_number(low) and is_number(high) and isinstance(term, Compound)):
         raise Unknown("this cannot be integrated numerically")
     middle = inside(low, high)
     if is_infinite(low) != is_infinite(high):

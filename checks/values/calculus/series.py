@@ -38,8 +38,8 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.terms import (
+    Compound,
     Polynomial,
-    Term,
     Variable,
     at,
     depends,
@@ -60,7 +60,7 @@ def _largest(function: Analytic, box: acb, splits: int = 3) -> arb:
     return sum(_largest(function, acb(*quarter), splits - 1) for quarter in product(*halves))
 
 
-def _euler_maclaurin(value: Term, k: Variable, low: Number, high: Number) -> Number:
+def _euler_maclaurin(value: Compound, k: Variable, low: Number, high: Number) -> Number:
     """The remainder is bounded through Cauchy's estimate, on boxes that keep clear of the first terms."""
     function, order, origin = compiled(value, k), 2 * _CORRECTIONS, low - _HEAD
     error, reach = arb(0), arb(_HEAD)
@@ -81,7 +81,7 @@ def _euler_maclaurin(value: Term, k: Variable, low: Number, high: Number) -> Num
 
 
 def _numerical(value: Number, k: Variable, low: Number, high: Number) -> Number:
-    if not (isinstance(value, Term) and is_exact(low) and (is_exact(high) or is_infinite(high))):
+    if not (isinstance(value, Compound) and is_exact(low) and (is_exact(high) or is_infinite(high))):
         raise Unknown(NO_FORM)
     if not is_infinite(high) and high - low < 4 * _HEAD:
         return added(value, k, low, high)
@@ -129,8 +129,8 @@ def _with_positive_bases(value: Number, k: Variable) -> Number:
     """The same at whole numbers, with no power of zero or of a negative number inside a kink."""
     kinked = [part for part in value.walk() if branches(part)] if depends(value, k) else []
     powers = [atom for part in kinked for atom in part.walk() if atom.op == "pow" and not depends(atom.args[0], k)]
-    even: dict[Term, Number] = {}
-    odd: dict[Term, Number] = {}
+    even: dict[Compound, Number] = {}
+    odd: dict[Compound, Number] = {}
     for atom in powers:
         base, exponent = atom.args
         if not depends(exponent, k) or compare(base, 0) not in (LESS, EQUAL):
@@ -141,7 +141,7 @@ def _with_positive_bases(value: Number, k: Variable) -> Number:
         elif is_whole(intercept) and is_whole(slope):
             even[atom] = power(-ONE, intercept) * power(-base, exponent)
             odd[atom] = power(-ONE, slope) * even[atom]
-    if not even or not isinstance(value, Term):
+    if not even or not isinstance(value, Compound):
         return value
     at_even, at_odd = value.at({k: k}, even), value.at({k: k}, odd)
     return at_even if at_even is at_odd else (at_even + at_odd + power(-ONE, k) * (at_even - at_odd)) * HALF

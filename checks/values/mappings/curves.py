@@ -69,7 +69,7 @@ class Placing:
     bend: fmpq = ZERO
 
 
-class Curve(Explicit):
+class PlacedCurve(Explicit):
     def __init__(self, size: int, placing: Placing) -> None:
         super().__init__(size)
         self.placing = placing

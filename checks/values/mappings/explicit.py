@@ -8,12 +8,12 @@ from unicodedata import normalize
 
 from checks.values.arrays import linear
 from checks.values.digits import show
-from checks.values.evaluate import Closure, Value
+from checks.values.evaluate import Lambda, Value
 from checks.values.judgement import Judgement
 from checks.values.numbers import Number, Unsupported, is_exact, is_scalar, is_zero
 
 
-class Explicit(Closure):
+class Explicit(Lambda):
     """A function of `size` numbers, which may come as several arguments, as arrays, or both."""
 
     def __init__(self, size: int) -> None:

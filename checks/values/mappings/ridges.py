@@ -10,7 +10,7 @@ from functools import cached_property
 
 from checks.language.tree import Node
 from checks.values.arrays import linear
-from checks.values.evaluate import Closure, Environment, Value
+from checks.values.evaluate import Environment, Lambda, Value
 from checks.values.functions import power
 from checks.values.judgement import Judgement, every, judgement, order, some
 from checks.values.mappings.explicit import Explicit, combination, lowered
@@ -102,7 +102,7 @@ class Ridges(_Framed):
         return " + ".join([term for term in terms if term != "0"] or ["0"]).replace("+ -", "- ") + clause
 
     @cached_property
-    def gradient(self) -> Closure:
+    def gradient(self) -> Lambda:
         """Exact at the knots too, where a power series could not choose its side."""
 
         def slopes(*arguments: Value) -> Value:
@@ -112,7 +112,7 @@ class Ridges(_Framed):
 
         if not self.is_smooth(1):
             raise Undefined("the gradient of a function with a kink")
-        return Closure(slopes)
+        return Lambda(slopes)
 
     def derivative(self, degree: int) -> Ridges:
         if self.size > 1 or not self.is_smooth(degree):

@@ -10,9 +10,9 @@ from typing import Protocol, runtime_checkable
 from checks.language.tree import Node
 from checks.values.arrays import linear
 from checks.values.calculus import power_series
-from checks.values.evaluate import Closure, Environment, Value, evaluate, evaluate_number, operation, rule
+from checks.values.evaluate import Environment, Lambda, Value, evaluate, evaluate_number, operation, rule
 from checks.values.judgement import OPEN, Judgement, every, judgement, order
-from checks.values.mappings.curves import Curve
+from checks.values.mappings.curves import PlacedCurve
 from checks.values.mappings.explicit import Explicit
 from checks.values.mappings.ridges import Ridges
 from checks.values.numbers import HALF, ZERO, Number, Unsupported, combined, is_infinite
@@ -42,7 +42,7 @@ def _partials(function: Value, arguments: Sequence[Value]) -> list[Value]:
     ]
 
 
-def gradient(function: Value) -> Closure:
+def gradient(function: Value) -> Lambda:
     def at(*arguments: Value) -> Value:
         slopes = [linear.scalar(each) for each in _partials(function, arguments)]
         if any(map(linear.is_array, slopes)):
@@ -51,10 +51,10 @@ def gradient(function: Value) -> Closure:
             return linear.array(slopes)
         return linear.array(slopes).reshape(arguments[0].shape) if linear.is_array(arguments[0]) else slopes[0]
 
-    return function.gradient if isinstance(function, Ridges) else Closure(at)
+    return function.gradient if isinstance(function, Ridges) else Lambda(at)
 
 
-def _jacobian(function: Value) -> Closure:
+def _jacobian(function: Value) -> Lambda:
     """A row for each entry of the value."""
 
     def at(*arguments: Value) -> Value:
@@ -62,7 +62,7 @@ def _jacobian(function: Value) -> Closure:
         plain = len(arguments) == 1 and not linear.is_array(arguments[0]) and len(columns[0]) == 1
         return columns[0][0] if plain else linear.array(columns).T
 
-    return Closure(at)
+    return Lambda(at)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,18 +91,18 @@ class Subgradients(Region):
         return [self.between([fraction] * self.function.size) for fraction in (0, HALF, 1)]
 
 
-def _subdifferential(function: Value) -> Closure:
+def _subdifferential(function: Value) -> Lambda:
     if not (isinstance(function, Ridges) and judgement(function.has("convex")).true):
         raise Unsupported("subgradients are known only of a function that is said to be convex")
-    return Closure(lambda point: Subgradients(function, point))
+    return Lambda(lambda point: Subgradients(function, point))
 
 
 operation("gradient", gradient)
 operation("jacobian", _jacobian)
 operation("hessian", lambda function: _jacobian(gradient(function)))
 operation("subdifferential", _subdifferential)
-operation("inverse", lambda function: Closure(required(function, Invertible, "an inverse").inverse()))
-operation("compose", lambda outer, inner: Closure(lambda *arguments: combined(outer, combined(inner, *arguments))))
+operation("inverse", lambda function: Lambda(required(function, Invertible, "an inverse").inverse()))
+operation("compose", lambda outer, inner: Lambda(lambda *arguments: combined(outer, combined(inner, *arguments))))
 
 
 @rule("property")
@@ -122,7 +122,7 @@ def _maps(tree: Node, env: Environment) -> Judgement | bool | None:
     function, codomain = evaluate(tree.args[0], env), tree.args[2]
     if codomain.op == "space" or (codomain.op, codomain.text) == ("domain", "R"):
         return True
-    if not isinstance(function, Ridges | Curve):
+    if not isinstance(function, Ridges | PlacedCurve):
         half_line = codomain.op == "interval" and [end.text for end in codomain.args] == ["0", "inf"]
         return function.has("positive") if half_line and isinstance(function, Explicit) else None
     region = evaluate(codomain, env)
@@ -130,7 +130,7 @@ def _maps(tree: Node, env: Environment) -> Judgement | bool | None:
         ends = zip(function.span, (evaluate_number(limit, env) for limit in codomain.args), strict=True)
         inside = every(order("eq", end, limit) if is_infinite(end) else member(end, region) for end, limit in ends)
         return inside if isinstance(function, Ridges) else inside.true or None  # a curve need not reach its bounds
-    if isinstance(function, Curve):
+    if isinstance(function, PlacedCurve):
         return OPEN
     first, *others = function.splines
     if first.degree > 0 or any(spline.degree >= 0 for spline in others):

@@ -24,7 +24,7 @@ _POINT = sym("the member")
 
 
 @dataclass(frozen=True)
-class Ball:
+class NormBound:
     """The condition that a norm of some of the variables is at most the radius, or with no `solid` is the radius."""
 
     x: list[Variable]
@@ -34,12 +34,12 @@ class Ball:
 
 
 @dataclass
-class Limits:
+class Constraints:
     """Each term of `below` is at most zero, and each of `level` is zero. A `punctured` set leaves out the origin."""
 
     below: list[Number]
     level: list[Number]
-    balls: list[Ball]
+    balls: list[NormBound]
     strict: bool = False
     punctured: bool = False
 
@@ -59,8 +59,8 @@ def _relations(condition: Node, env: Environment) -> Iterator[tuple[Node, Enviro
         yield condition, env
 
 
-def feasible(tree: Node, x: list[Variable], env: Environment) -> Limits:
-    found = Limits([], [], [])
+def feasible(tree: Node, x: list[Variable], env: Environment) -> Constraints:
+    found = Constraints([], [], [])
     for condition, inner in (each for part in conjuncts(tree.args[1]) for each in _relations(part, env)):
         op = {"succeq": "ge", "preceq": "le"}.get(condition.op, condition.op)
         if op not in (*ORDERS, "eq", "ne"):
@@ -86,5 +86,5 @@ def feasible(tree: Node, x: list[Variable], env: Environment) -> Limits:
             own = [v for each in entries for v in x if each is v]
             if 0 < len(own) == len(entries) and (len(linear.shape_of(vector)) < 2 or small.text == "F"):
                 p = evaluate_number(small.args[1], inner) if small.args[1:] else 2 * ONE
-                found.balls.append(Ball(own, p, limit, op != "eq"))
+                found.balls.append(NormBound(own, p, limit, op != "eq"))
     return found

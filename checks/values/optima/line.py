@@ -37,7 +37,7 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.optima.optimum import NoForm, Optimum
-from checks.values.terms import Term, Variable, as_term, at, depends
+from checks.values.terms import Compound, Variable, as_term, at, depends
 
 _BISECTIONS = 3000
 
@@ -59,7 +59,7 @@ def _at_end(value: Number, x: Variable, end: Number, inward: int) -> Number:
     return as_number(limit)
 
 
-def _settled(value: Term, x: Variable, end: Number, inward: int) -> arb:
+def _settled(value: Compound, x: Variable, end: Number, inward: int) -> arb:
     """A point between which and the end the value keeps its sign."""
     if not is_infinite(end) and compiled(value, x)(acb(ball(end)), False).is_finite():
         return ball(end)
@@ -71,7 +71,7 @@ def _settled(value: Term, x: Variable, end: Number, inward: int) -> arb:
     raise NoForm
 
 
-def _zeros_by_bisection(value: Term, x: Variable, cell: Cell) -> list[arb]:
+def _zeros_by_bisection(value: Compound, x: Variable, cell: Cell) -> list[arb]:
     """Narrow balls that hold all the zeros in the cell."""
     function, low, high = compiled(value, x), _settled(value, x, cell.low, 1), _settled(value, x, cell.high, -1)
     if not low < high:

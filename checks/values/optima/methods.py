@@ -22,7 +22,7 @@ from checks.values.numbers import (
     is_zero,
     maximum,
 )
-from checks.values.optima.feasible import Ball, Limits
+from checks.values.optima.feasible import Constraints, NormBound
 from checks.values.optima.line import over_reals
 from checks.values.optima.optimum import NoForm, Optimum
 from checks.values.optima.programs import least
@@ -36,13 +36,15 @@ from checks.values.optima.quadratics import (
     quadratic,
     vanishes,
 )
-from checks.values.terms import Term, Variable, as_term, at_all, step
+from checks.values.terms import Compound, Variable, as_term, at_all, step
 
 _MOST_CORNERS = 6
 
 
 def root_of(value: Number) -> Number | None:
-    return value.args[0] if isinstance(value, Term) and value.op == "pow" and is_zero(value.args[1] - HALF) else None
+    return (
+        value.args[0] if isinstance(value, Compound) and value.op == "pow" and is_zero(value.args[1] - HALF) else None
+    )
 
 
 def _squared(limit: Number, x: list[Variable]) -> Number:
@@ -68,7 +70,7 @@ def is_convex(value: Number, x: list[Variable]) -> bool:
     )
 
 
-def _at_corners(value: Number, ball: Ball) -> Optimum:
+def _at_corners(value: Number, ball: NormBound) -> Optimum:
     """A convex function is largest at a corner of a cube or of a cross-polytope."""
     size, ends = len(ball.x), (ball.radius, -ball.radius)
     if not (is_zero(ball.p - 1) or (is_infinite(ball.p) and size <= _MOST_CORNERS)) or not is_convex(value, ball.x):
@@ -78,7 +80,7 @@ def _at_corners(value: Number, ball: Ball) -> Optimum:
     return Optimum(maximum(*(at_all(value, ball.x, corner) for corner in corners)))
 
 
-def _bilinear(value: Number, x: list[Variable], balls: list[Ball]) -> Optimum:
+def _bilinear(value: Number, x: list[Variable], balls: list[NormBound]) -> Optimum:
     both, size = [*balls[0].x, *balls[1].x], len(balls[0].x)
     f, euclidean = quadratic(value, both), all(is_zero(ball.p - 2) for ball in balls)
     if not (euclidean and Counter(both) == Counter(x) and vanishes(f.b, f.a[:size, :size], f.a[size:, size:])):
@@ -88,8 +90,10 @@ def _bilinear(value: Number, x: list[Variable], balls: list[Ball]) -> Optimum:
 
 def _ratio(value: Number, x: list[Variable]) -> Optimum:
     """Of two quadratic forms, or of their roots."""
-    factors = value.args if isinstance(value, Term) and value.op == "mul" else ()
-    below = [each for each in factors if isinstance(each, Term) and each.op == "pow" and each.args[1] in (-1, -HALF)]
+    factors = value.args if isinstance(value, Compound) and value.op == "mul" else ()
+    below = [
+        each for each in factors if isinstance(each, Compound) and each.op == "pow" and each.args[1] in (-1, -HALF)
+    ]
     if len(below) != 1:
         raise NoForm
     bottom, exponent = below[0].args
@@ -105,23 +109,25 @@ def _ratio(value: Number, x: list[Variable]) -> Optimum:
     sphere = quadratic(square, x)
     if not vanishes(sphere.b, sphere.c):
         raise NoForm
-    return Optimum(largest(top, x, Limits([], [square - 1], [])).value)
+    return Optimum(largest(top, x, Constraints([], [square - 1], [])).value)
 
 
-def _is_like_a_norm(atom: Term, x: list[Variable]) -> bool:
+def _is_like_a_norm(atom: Compound, x: list[Variable]) -> bool:
     """Whether it scales as its variables do."""
     f = quadratic(atom.args[0], x)
     return vanishes(f.b, f.c) if root_of(atom) is not None else atom.op == "abs" and vanishes(f.a, f.c)
 
 
 def _is_never_negative(value: Number, x: list[Variable]) -> bool:
-    terms = value.args if isinstance(value, Term) and value.op == "add" else (value,)
-    if all(each.op == "pow" and each.args[1] == 2 if isinstance(each, Term) else at_most(0, each) for each in terms):
+    terms = value.args if isinstance(value, Compound) and value.op == "add" else (value,)
+    if all(
+        each.op == "pow" and each.args[1] == 2 if isinstance(each, Compound) else at_most(0, each) for each in terms
+    ):
         return True
-    return is_convex(value, x) and at_most(largest(-value, x, Limits([], [], [])).value, 0)
+    return is_convex(value, x) and at_most(largest(-value, x, Constraints([], [], [])).value, 0)
 
 
-def _through_one_atom(value: Number, x: list[Variable], where: Limits) -> Optimum:
+def _through_one_atom(value: Number, x: list[Variable], where: Constraints) -> Optimum:
     """Of a root, which keeps the order, or of an absolute value or a maximum, which is the larger of two."""
     f, others = parts(value, x)
     if len(others) != 1:
@@ -139,7 +145,7 @@ def _through_one_atom(value: Number, x: list[Variable], where: Limits) -> Optimu
     return Optimum(maximum(*(largest(rest + factor * piece, x, where).value for piece in pieces_of(atom))))
 
 
-def largest(value: Number, x: list[Variable], where: Limits) -> Optimum:
+def largest(value: Number, x: list[Variable], where: Constraints) -> Optimum:
     limits = [*where.below, *where.level]
     if len(x) == 1 and (limits or where.punctured) and not where.strict:
         steps = [*(step("ge", -each) for each in where.below), *(step("eq", each) for each in where.level)]

@@ -25,7 +25,7 @@ from checks.values.numbers import (
     maximum,
     whole,
 )
-from checks.values.optima.feasible import Limits, feasible
+from checks.values.optima.feasible import Constraints, feasible
 from checks.values.optima.line import over_reals, over_whole_numbers
 from checks.values.optima.methods import is_convex, largest, negated, root_of
 from checks.values.optima.optimum import NoForm, Optimum
@@ -110,7 +110,7 @@ def _over_hull(tree: Node, hull: Hull, env: Environment, side: int) -> Optimum:
         nearest = hull.project(arranged(iter(over_space(f).point or ()), shape))
         return Optimum(objective(nearest), tuple(linear.numbers_in(nearest)), unique=True)
     member, weights = hull.mixture()
-    found = largest(objective(member), weights, Limits([-w for w in weights], [sum(weights, ZERO) - 1], []))
+    found = largest(objective(member), weights, Constraints([-w for w in weights], [sum(weights, ZERO) - 1], []))
     point = found.point and tuple(at_all(entry, weights, found.point) for entry in linear.numbers_in(member))
     return Optimum(found.value, point, found.unique or concave)  # the weights need not be unique, though the point is
 

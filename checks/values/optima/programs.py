@@ -29,7 +29,7 @@ from checks.values.numbers import (
 from checks.values.optima.complementarity import basis
 from checks.values.optima.optimum import NoForm, Optimum
 from checks.values.optima.quadratics import Quadratic, parts, pieces_of, vanishes
-from checks.values.terms import Term, Variable, at_all
+from checks.values.terms import Compound, Variable, at_all
 
 _LARGEST = 80
 _CONSTANT = -1
@@ -56,9 +56,9 @@ class _Program:
     free: int
     twins: set[int]
     rows: list[Form] = field(default_factory=list)
-    ceilings: dict[Term, Form] = field(default_factory=dict)
+    ceilings: dict[Compound, Form] = field(default_factory=dict)
 
-    def form(self, f: Quadratic, others: dict[Term, Number]) -> Form:
+    def form(self, f: Quadratic, others: dict[Compound, Number]) -> Form:
         """Linear in the columns, at least the piecewise linear part, and equal to it at best."""
         if any(at_most(factor, 0) for factor in others.values()):
             raise NoForm
@@ -72,7 +72,7 @@ class _Program:
             raise NoForm
         self.rows.append(_sum((ONE, self.form(f, others)), (-ONE, ceiling or {})))
 
-    def _ceiling(self, atom: Term) -> Form:
+    def _ceiling(self, atom: Compound) -> Form:
         if atom in self.ceilings:
             return self.ceilings[atom]
         if atom.op == "abs" and (k := next((k for k, each in enumerate(self.x) if each is atom.args[0]), -1)) >= 0:

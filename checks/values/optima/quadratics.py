@@ -26,7 +26,7 @@ from checks.values.numbers import (
     reciprocal,
 )
 from checks.values.optima.optimum import NoForm, Optimum
-from checks.values.terms import Term, Variable, assembled, expand
+from checks.values.terms import Compound, Variable, assembled, expand
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Quadratic:
         return Quadratic(-self.a, -self.b, -self.c)
 
 
-def parts(value: Number, x: list[Variable]) -> tuple[Quadratic, dict[Term, Number]]:
+def parts(value: Number, x: list[Variable]) -> tuple[Quadratic, dict[Compound, Number]]:
     """The quadratic part, and the multiple of each other atom that the variables enter."""
-    places: dict[Term, int] = {each: k for k, each in enumerate(x)}
+    places: dict[Compound, int] = {each: k for k, each in enumerate(x)}
     a, b, c = np.full((len(x), len(x)), ZERO), np.full(len(x), ZERO), ZERO
-    others: dict[Term, Number] = {}
+    others: dict[Compound, Number] = {}
     for monomial, factor in expand(value).items():
         atoms = [atom for atom, count in monomial if not atom.variables.isdisjoint(places) for _ in range(count)]
         if outer := tuple(pair for pair in monomial if pair[0].variables.isdisjoint(places)):
@@ -72,7 +72,7 @@ def quadratic(value: Number, x: list[Variable]) -> Quadratic:
     return found
 
 
-def pieces_of(atom: Term) -> tuple[Number, ...]:
+def pieces_of(atom: Compound) -> tuple[Number, ...]:
     """What a maximum, or an absolute value, is the largest of."""
     return atom.args if atom.op == "max" else (atom.args[0], -atom.args[0])
 

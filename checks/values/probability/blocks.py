@@ -29,7 +29,7 @@ WRITTEN_OUT = 6
 _LONGEST = 4 * WRITTEN_OUT
 
 
-class Block(Protocol):
+class RandomBlock(Protocol):
     """Given its `parameters`, which may be random symbols too, it is independent of every other."""
 
     @property

@@ -19,7 +19,7 @@ from checks.values.numbers import Number, Undefined, Unknown, is_infinite, is_ze
 from checks.values.probability.world import World
 
 
-class Source(Protocol):
+class LawSource(Protocol):
     """The law of a random symbol. The first source in an expression answers for all of it."""
 
     def probability(self, event: Node, env: Environment) -> Number: ...
@@ -32,11 +32,11 @@ class KnowsLaws(Protocol):
     def has_law(self, subject: Node, law: Node, env: Environment) -> Judgement: ...
 
 
-def law_key(name: str) -> Key[Source]:
+def law_key(name: str) -> Key[LawSource]:
     return Key(name)
 
 
-def source_of(tree: Node, env: Environment) -> Source | None:
+def source_of(tree: Node, env: Environment) -> LawSource | None:
     return next(filter(None, (law_key(name).of(env) for name in sorted(tree.free))), None)
 
 

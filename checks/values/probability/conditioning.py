@@ -21,7 +21,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.laws import random_variables, within
 from checks.values.probability.tables import same
-from checks.values.terms import Term, Variable, at, coefficients, expand, step
+from checks.values.terms import Compound, Variable, at, coefficients, expand, step
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Branch:
         return value
 
 
-def _roots(gap: Term, x: Variable) -> list[tuple[Number, Number]]:
+def _roots(gap: Compound, x: Variable) -> list[tuple[Number, Number]]:
     """Where it is zero as a function of x, with its slopes there."""
     if (factors := coefficients(gap, x)) is not None and len(factors) == 2:
         return [(-factors[0] * reciprocal(factors[1]), factors[1])]
@@ -58,7 +58,7 @@ def _roots(gap: Term, x: Variable) -> list[tuple[Number, Number]]:
     return [(root, derivative(lambda u: at(gap, x, u), root, 1)) for root in roots]
 
 
-def _solved(branch: Branch, gap: Term, taken: set[Variable]) -> list[Branch]:
+def _solved(branch: Branch, gap: Compound, taken: set[Variable]) -> list[Branch]:
     for x in reversed(random_variables(gap)):
         if x.law.discrete or x in taken:
             continue
@@ -79,7 +79,7 @@ def _solved(branch: Branch, gap: Term, taken: set[Variable]) -> list[Branch]:
 
 def _counted(branch: Branch, gap: Number, taken: set[Variable]) -> Branch:
     """A sum of several counts at a whole level fixes one of them, which leaves a finite sum."""
-    if not isinstance(gap, Term):
+    if not isinstance(gap, Compound):
         return replace(branch, weight=branch.weight if same([gap], [ZERO]) else ZERO)
     variables, terms = random_variables(gap), expand(gap)
     plain = all(monomial in ((), *(((x, 1),) for x in variables)) and is_whole(c) for monomial, c in terms.items())

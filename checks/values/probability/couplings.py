@@ -13,7 +13,7 @@ from flint import fmpq
 from checks.values.digits import show
 from checks.values.functions import absolute, sqrt
 from checks.values.numbers import HALF, ONE, Number, Unknown, is_same, is_zero, maximum, reciprocal
-from checks.values.probability.laws import Law, Normal
+from checks.values.probability.laws import Normal, ScalarLaw
 from checks.values.probability.means import mean
 from checks.values.probability.named import Supply
 from checks.values.terms import Variable, step
@@ -27,7 +27,7 @@ class Pool:
 
     names = frozenset[str]()
 
-    def variable(self, name: str, law: Law, place: int) -> Number:
+    def variable(self, name: str, law: ScalarLaw, place: int) -> Number:
         return law.variable()
 
     def supply(self, name: str) -> Supply:
@@ -45,7 +45,7 @@ class Tied(Pool):
     opposite: bool = False
     shared: dict[int, tuple[Variable, Member]] = field(default_factory=dict)
 
-    def variable(self, name: str, law: Law, place: int) -> Number:
+    def variable(self, name: str, law: ScalarLaw, place: int) -> Number:
         if name not in self.names:
             return law.variable()
         x, first = self.shared.setdefault(0 if name in self.runs else place, (law.variable(), (name, place)))
@@ -74,7 +74,7 @@ class Tilted(Pool):
     found: dict[Member, Variable] = field(default_factory=dict)
     names = property(lambda self: frozenset(name for name, _ in self.members))
 
-    def variable(self, name: str, law: Law, place: int) -> Number:
+    def variable(self, name: str, law: ScalarLaw, place: int) -> Number:
         return self.found.setdefault((name, place), law.variable())
 
     def _event(self, x: Variable) -> Number:
@@ -102,7 +102,7 @@ class Tilted(Pool):
 
 
 @dataclass(frozen=True)
-class Ties:
+class Coupled:
     """The symbols `names` rise together with the chance `together`, move oppositely with the chance `against`, and
     are otherwise independent. So do the components of those in `runs`; other vectors are tied component by component.
     """
@@ -146,4 +146,4 @@ class Tilt:
         )
 
 
-Coupling = Ties | Tilt
+Coupling = Coupled | Tilt

@@ -17,7 +17,7 @@ from checks.values.numbers import (
     is_exact,
     reciprocal,
 )
-from checks.values.probability.laws import Beta, Gamma, Law, Normal
+from checks.values.probability.laws import Beta, Gamma, Normal, ScalarLaw
 from checks.values.special import (
     beta_below,
 )
@@ -26,10 +26,10 @@ _FAR = 10**20
 
 
 @dataclass(frozen=True)
-class Largest(Law):
+class Largest(ScalarLaw):
     """The largest of `count` independent copies of `sign` times a variable, or of its absolute value if that is 0."""
 
-    base: Law
+    base: ScalarLaw
     count: Number
     sign: int
 
@@ -79,10 +79,10 @@ class Largest(Law):
 
 
 @dataclass(frozen=True)
-class Ranked(Law):
+class Ranked(ScalarLaw):
     """The `rank`-th smallest of `count` independent copies of a variable with a density."""
 
-    base: Law
+    base: ScalarLaw
     rank: Number
     count: Number
     low = property(lambda self: self.base.low)

@@ -35,13 +35,13 @@ from checks.values.probability.laws import (
     Binomial,
     Failures,
     Gamma,
-    Law,
     Normal,
     Poisson,
+    ScalarLaw,
     listed_values,
     random_variables,
 )
-from checks.values.terms import STEPS, Polynomial, Term, Variable, as_term, coefficients, expand
+from checks.values.terms import STEPS, Compound, Polynomial, Variable, as_term, coefficients, expand
 
 _NO_LAW = "the law of this combination is not known"
 
@@ -95,12 +95,12 @@ def combined(polynomial: Polynomial, copies: Number = ONE) -> Number:
     return copies * polynomial.get((), ZERO) + varying
 
 
-def merged(value: Term) -> Number:
+def merged(value: Compound) -> Number:
     """The same in law, if it depends on its variables only through one polynomial in them."""
-    leaves: list[Term] = []
+    leaves: list[Compound] = []
 
     def collect(part: Number) -> None:
-        if isinstance(part, Term) and random_variables(part):
+        if isinstance(part, Compound) and random_variables(part):
             if all(each.op in ("variable", "add", "mul") or _is_monomial(each) for each in part.walk()):
                 leaves.append(part)
             else:
@@ -121,17 +121,17 @@ def merged(value: Term) -> Number:
     return value.at({each: each for each in value.variables}, memo)
 
 
-def _is_monomial(term: Term) -> bool:
+def _is_monomial(term: Compound) -> bool:
     return term.op == "pow" and is_exact(term.args[1]) and term.args[1] == 2
 
 
-def _is_power(term: Term) -> bool:
+def _is_power(term: Compound) -> bool:
     """A term in one variable that is made of these has no atom, if the variable has none."""
     return term.op in ("variable", "mul", "abs") or (term.op == "pow" and compare(term.args[1], 0) == GREATER)
 
 
 @dataclass(frozen=True)
-class _Summed(Law):
+class _Summed(ScalarLaw):
     """The sum of `size` copies of a variable with no atom, of which only the first two moments are known."""
 
     size: Number
@@ -190,7 +190,7 @@ class Sample:
             counted = op == "sum" and (
                 value.op in STEPS or len(listed_values(random_variables(value)[0].law) or []) == 2
             )
-            if isinstance(self.size, Term) and compare(self.size, 0) & EQUAL and not counted:
+            if isinstance(self.size, Compound) and compare(self.size, 0) & EQUAL and not counted:
                 raise Unknown("a sample that may be empty has an atom")
             if op == "sum":
                 result = self._sum(value, mean)
@@ -203,7 +203,7 @@ class Sample:
             self.summaries[key] = result
         return self.summaries[key]
 
-    def _sum(self, value: Term, mean: Callable[[Number], Number]) -> Number:
+    def _sum(self, value: Compound, mean: Callable[[Number], Number]) -> Number:
         if value.op in STEPS:
             return Binomial(self.size, mean(value)).variable()
         x, *others = random_variables(value)
@@ -227,7 +227,7 @@ class Sample:
         total = self.summary("sum", ("norm", repr(p)), lambda member: power(absolute(member), p), mean)
         return power(total, reciprocal(p))
 
-    def _largest(self, value: Term) -> Number:
+    def _largest(self, value: Compound) -> Number:
         (x,) = random_variables(value)
         if len(values := listed_values(x.law) or []) == 2:
             ends = [(value.at({x: each}), x.law.density(each)) for each in values]

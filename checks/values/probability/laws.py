@@ -43,7 +43,7 @@ from checks.values.special import (
     gamma_density,
     normal_density,
 )
-from checks.values.terms import Term, Variable, step
+from checks.values.terms import Compound, Variable, step
 
 _FEW_VALUES = 12
 _held = ContextVar("held", default=0)
@@ -61,11 +61,11 @@ def holding() -> Iterator[None]:
 
 def random_variables(value: Value) -> list[Variable]:
     held = _held.get()
-    found = [each for each in value.variables if each.law and each.serial > held] if isinstance(value, Term) else []
+    found = [each for each in value.variables if each.law and each.serial > held] if isinstance(value, Compound) else []
     return sorted(found, key=lambda each: each.serial)
 
 
-class Law:
+class ScalarLaw:
     """`below(x)` is P(X <= x) and `above(x)` is P(X > x), for x from `low` up to, but short of, `high`.
 
     Laws of one class that differ only in their `size` add up by adding that.
@@ -122,7 +122,7 @@ def _rising(a: Number, k: int) -> Number:
 
 
 @dataclass(frozen=True)
-class Normal(Law):
+class Normal(ScalarLaw):
     """Centred, with the variance `size`."""
 
     size: Number
@@ -150,7 +150,7 @@ class Normal(Law):
 
 
 @dataclass(frozen=True)
-class Gamma(Law):
+class Gamma(ScalarLaw):
     """With the shape `size` and the rate one."""
 
     size: Number
@@ -178,7 +178,7 @@ class Gamma(Law):
 
 
 @dataclass(frozen=True)
-class Beta(Law):
+class Beta(ScalarLaw):
     a: Number
     b: Number
     low, high = ZERO, ONE
@@ -202,7 +202,7 @@ class Beta(Law):
         return self.moment(k) * beta_below(x, self.a + k, self.b)
 
 
-class _Symmetric(Law):
+class _Symmetric(ScalarLaw):
     def mirrored(self, x: Number) -> Number:
         return -x
 
@@ -241,7 +241,7 @@ class Laplace(_Symmetric):
         return ZERO if k % 2 else fmpq(math.factorial(k))
 
 
-class _Counting(Law):
+class _Counting(ScalarLaw):
     low = ZERO
     discrete = True
 
@@ -308,7 +308,7 @@ class Failures(_Counting):
         return power(self.p * reciprocal(1 - (1 - self.p) * z), self.size)
 
 
-def listed_values(law: Law) -> list[fmpq] | None:
+def listed_values(law: ScalarLaw) -> list[fmpq] | None:
     """All the values, if they are few."""
     if law.discrete and is_exact(law.low) and is_exact(law.high) and law.high - law.low <= _FEW_VALUES:
         return [fmpq(k) for k in range(int(law.low), int(law.high) + 1)]
@@ -330,6 +330,6 @@ def within(x: Number, low: Number, high: Number, ends: str = "()") -> Number:
     return result
 
 
-def clipped(law: Law, x: Number) -> Number:
+def clipped(law: ScalarLaw, x: Number) -> Number:
     x = x if is_infinite(law.low) else maximum(x, law.low)
     return x if is_infinite(law.high) else minimum(x, law.high)

@@ -15,7 +15,7 @@ from checks.values.numbers import ZERO, Number, Unknown, ball, is_plain
 from checks.values.probability.laws import Normal
 from checks.values.probability.maxima import linear_form
 from checks.values.probability.sampling import SampledLaw
-from checks.values.terms import Term, Variable, as_term, expand
+from checks.values.terms import Compound, Variable, as_term, expand
 from checks.values.work import spend
 
 _NOT_LIPSCHITZ = "this is no Lipschitz function of normal variables"
@@ -79,7 +79,7 @@ def _statistic(value: Number, variables: list[Variable]) -> _Statistic:
     )
 
 
-def _law(value: Term, variables: list[Variable], side: int = 1) -> tuple[SampledLaw, arb]:
+def _law(value: Compound, variables: list[Variable], side: int = 1) -> tuple[SampledLaw, arb]:
     """Of the positive part of the value, or of its negative, over its constant; and that constant."""
     statistic = _statistic(value, variables)
     if not (constant := statistic.constant * (1 + _ROUNDING)) > 1e-50:
@@ -95,7 +95,7 @@ def _law(value: Term, variables: list[Variable], side: int = 1) -> tuple[Sampled
     )
 
 
-def simulated_mean(value: Term) -> Number:
+def simulated_mean(value: Compound) -> Number:
     """Of such a function, of its square, or of the indicator that it is beyond a level."""
     variables = sorted(value.variables, key=hash)
     if not all(isinstance(x.law, Normal) for x in variables):
@@ -112,7 +112,7 @@ def simulated_mean(value: Term) -> Number:
     return total
 
 
-def _chance(excess: Term, variables: list[Variable]) -> Number:
+def _chance(excess: Compound, variables: list[Variable]) -> Number:
     polynomial = expand(excess)
     level = polynomial.pop((), ZERO)
     match [*polynomial.items()]:

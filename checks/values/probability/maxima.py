@@ -11,7 +11,7 @@ from checks.values.arrays.linear import Array
 from checks.values.functions import FUNCTIONS, pi, power, sqrt
 from checks.values.numbers import HALF, ONE, ZERO, Number, Unknown, is_exact, reciprocal
 from checks.values.probability.laws import Normal
-from checks.values.terms import Term, Variable, expand
+from checks.values.terms import Compound, Variable, expand
 from checks.values.work import spend
 
 _MOST_POINTS = 30
@@ -25,17 +25,17 @@ def linear_form(value: Number, variables: list[Variable]) -> tuple[list[Number],
 
 
 def _contenders(value: Number) -> list[Number]:
-    if isinstance(value, Term) and value.op == "max":
+    if isinstance(value, Compound) and value.op == "max":
         return [each for arg in value.args for each in _contenders(arg)]
     if (
-        isinstance(value, Term)
+        isinstance(value, Compound)
         and value.op == "mul"
         and len(value.args) == 2
         and is_exact(c := value.args[0])
         and c > 0
     ):
         return [c * each for each in _contenders(value.args[1])]
-    return [value.args[0], -value.args[0]] if isinstance(value, Term) and value.op == "abs" else [value]
+    return [value.args[0], -value.args[0]] if isinstance(value, Compound) and value.op == "abs" else [value]
 
 
 class _Plane:
@@ -83,7 +83,7 @@ class _Plane:
         return chance if is_exact(chance) and not chance else sqrt(square) * chance
 
 
-def mean_of_maximum(value: Term) -> Number:
+def mean_of_maximum(value: Compound) -> Number:
     """Raises Unknown unless it is such a maximum, of forms that have one mean."""
     variables, contenders = sorted(value.variables, key=hash), _contenders(value)
     if not all(isinstance(x.law, Normal) and is_exact(x.law.size) and x.law.size > 0 for x in variables):

@@ -30,15 +30,15 @@ from checks.values.numbers import (
     is_zero,
 )
 from checks.values.probability.joint import merged
-from checks.values.probability.laws import Law, clipped, listed_values, random_variables
+from checks.values.probability.laws import ScalarLaw, clipped, listed_values, random_variables
 from checks.values.probability.lipschitz import simulated_mean
 from checks.values.probability.maxima import mean_of_maximum
 from checks.values.special import interval_mass
-from checks.values.terms import STEPS, Term, Variable, assembled, at, coefficients, depends, expand, step
+from checks.values.terms import STEPS, Compound, Variable, assembled, at, coefficients, depends, expand, step
 from checks.values.work import spend
 
 
-def _mass(law: Law, low: Number, high: Number) -> Number:
+def _mass(law: ScalarLaw, low: Number, high: Number) -> Number:
     """P(low < X <= high)."""
 
     def tail(function: Callable[[Number], Number], outside: Number, x: Number) -> Number:
@@ -51,7 +51,7 @@ def _mass(law: Law, low: Number, high: Number) -> Number:
     return interval_mass(partial(tail, law.below, ZERO), partial(tail, law.above, ONE), low, high)
 
 
-def _tilted_mean(value: Term, x: Variable) -> Number:
+def _tilted_mean(value: Compound, x: Variable) -> Number:
     """The mean of X^k exp(tX) is a derivative of the moment generating function."""
     parts = []
     for monomial, c in expand(value, x).items():
@@ -64,7 +64,7 @@ def _tilted_mean(value: Term, x: Variable) -> Number:
     return total(parts)
 
 
-def _continuous_mean(value: Term, x: Variable) -> Number:
+def _continuous_mean(value: Compound, x: Variable) -> Number:
     law = x.law
     if (factors := coefficients(value, x)) and law.moment(0) is not None:
         return sum((c * law.moment(k) for k, c in enumerate(factors) if not is_zero(c)), ZERO)
@@ -74,7 +74,9 @@ def _continuous_mean(value: Term, x: Variable) -> Number:
         points = kinks(value, x)
     except Unknown:
         return integrate(value * law.density(x), x, law.low, law.high)
-    if any(isinstance(point, Term) for point in points):  # it moves with the variable of an integral around the mean
+    if any(
+        isinstance(point, Compound) for point in points
+    ):  # it moves with the variable of an integral around the mean
         return _integrated_out(value, x)
     parts = []
     for cell in cut(law.low, law.high, points):
@@ -97,13 +99,13 @@ def _generated_mean(value: Number, x: Variable) -> Number:
     return total(parts)
 
 
-def _conditioned(value: Term, x: Variable) -> Number:
+def _conditioned(value: Compound, x: Variable) -> Number:
     values = listed_values(x.law) or []
     spend(20 * len(values))
     return total([mass * at(value, x, k) for k in values if not is_zero(mass := x.law.density(k))])
 
 
-def _discrete_mean(value: Term, x: Variable) -> Number:
+def _discrete_mean(value: Compound, x: Variable) -> Number:
     law = x.law
     if listed_values(law):
         return _conditioned(value, x)
@@ -120,7 +122,7 @@ def _discrete_mean(value: Term, x: Variable) -> Number:
     return total(parts)
 
 
-def _single_mean(value: Term, x: Variable) -> Number:
+def _single_mean(value: Compound, x: Variable) -> Number:
     spend(10)
     return _discrete_mean(value, x) if x.law.discrete else _continuous_mean(value, x)
 
@@ -137,12 +139,12 @@ def _groups(factors: tuple[Number, ...]) -> list[Number]:
     return [product for _, product in groups]
 
 
-def _is(value: Number, op: str) -> TypeGuard[Term]:
-    return isinstance(value, Term) and value.op == op
+def _is(value: Number, op: str) -> TypeGuard[Compound]:
+    return isinstance(value, Compound) and value.op == op
 
 
 def _keeps_its_sign(value: Number) -> bool:
-    if isinstance(value, Term) and value.op in ("mul", "pow"):
+    if isinstance(value, Compound) and value.op in ("mul", "pow"):
         return all(map(_keeps_its_sign, value.args[: None if value.op == "mul" else 1])) or (
             value.op == "pow" and is_whole(value.args[1]) and int(value.args[1]) % 2 == 0
         )
@@ -154,7 +156,7 @@ def _contenders(term: Number) -> list[Number]:
     return [each for arg in term.args for each in _contenders(arg)] if _is(term, "max") else [term]
 
 
-def _opened(atom: Term) -> Number | None:
+def _opened(atom: Compound) -> Number | None:
     """The same, in factors that depend on fewer variables each."""
     inner = atom.args[-1]
     if atom.op == "exp" or (atom.op == "pow" and not random_variables(atom.args[0])):
@@ -185,7 +187,7 @@ def _opened(atom: Term) -> Number | None:
     return None
 
 
-def _by_winner(value: Term, top: Term) -> Number:
+def _by_winner(value: Compound, top: Compound) -> Number:
     """Split by which contender is the first to attain the maximum."""
     contenders, parts = _contenders(top), []
     for i, winner in enumerate(contenders):
@@ -196,7 +198,7 @@ def _by_winner(value: Term, top: Term) -> Number:
 
 def _may_vanish(value: Number) -> bool:
     """Whether it may be zero with a positive chance."""
-    if not isinstance(value, Term) or not compare(value, 0) & EQUAL:
+    if not isinstance(value, Compound) or not compare(value, 0) & EQUAL:
         return False
     flat = (*STEPS, "max", "abs", "floor", "sign")
     if value.op in ("mul", "pow", "abs"):
@@ -206,7 +208,7 @@ def _may_vanish(value: Number) -> bool:
     )
 
 
-def _integrated_out(value: Term, x: Variable) -> Number:
+def _integrated_out(value: Compound, x: Variable) -> Number:
     """The mean over x given the others, if the term is a polynomial in x on each side of one kink."""
     if not has_kinks(value, x):
         return _single_mean(value, x)
@@ -225,7 +227,7 @@ def _integrated_out(value: Term, x: Variable) -> Number:
 
 def mean(value: Number) -> Number:
     variables = random_variables(value)
-    if not (variables and isinstance(value, Term)):
+    if not (variables and isinstance(value, Compound)):
         return value
     if children := [x for x in variables if x.law.is_random]:  # by the tower property
         return mean(_single_mean(value, children[-1]))

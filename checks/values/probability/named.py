@@ -38,15 +38,15 @@ from checks.values.numbers import (
     whole,
 )
 from checks.values.probability import laws
-from checks.values.probability.laws import Beta, Binomial, Gamma, Law, Normal, within
-from checks.values.terms import Term, step
+from checks.values.probability.laws import Beta, Binomial, Gamma, Normal, ScalarLaw, within
+from checks.values.terms import Compound, step
 
 # Gives a variable with a basic law, for the component of that number. A coupling may give one that is not new.
-Supply = Callable[[Law, int], Number]
+Supply = Callable[[ScalarLaw, int], Number]
 _LONGEST_SUM = 500
 
 
-def fresh(law: Law, place: int) -> Number:
+def fresh(law: ScalarLaw, place: int) -> Number:
     return law.variable()
 
 
@@ -55,7 +55,7 @@ def _formula(name: str, latex: str, values: Environment) -> Number:
 
 
 @dataclass(frozen=True, eq=False)
-class _Declared(Law):
+class _Declared(ScalarLaw):
     """A law that is a function of no basic one, known by the formulas of its record."""
 
     name: str
@@ -86,7 +86,7 @@ class _Declared(Law):
 
 
 def _normal(supply: Supply, place: int, variance: Number) -> Number:
-    if isinstance(variance, Term) and any(x.law and x.law.discrete for x in variance.variables):
+    if isinstance(variance, Compound) and any(x.law and x.law.discrete for x in variance.variables):
         return sqrt(variance) * supply(Normal(ONE), place)  # the variance may be zero, and then there is no density
     return ZERO if compare(variance, 0) == EQUAL else supply(Normal(variance), place)
 
@@ -95,7 +95,7 @@ def _binomial(supply: Supply, place: int, n: Number, p: Number) -> Number:
     return n * p if is_zero(n) or is_zero(p) or is_zero(1 - p) else supply(Binomial(n, p), place)
 
 
-def _plainly(law: Callable[..., Law]) -> Callable[..., Number]:
+def _plainly(law: Callable[..., ScalarLaw]) -> Callable[..., Number]:
     return lambda supply, place, *values: supply(law(*values), place)
 
 
@@ -155,7 +155,7 @@ def _validate(name: str, values: Environment) -> None:
         possible, allowed = compare(left, right), ALLOWED[relation]
         if not possible & allowed:
             raise Undefined(f"the {record.words[0]} law has no such parameters")
-        if possible & ~allowed & ~(EQUAL if isinstance(left, Term) else 0):
+        if possible & ~allowed & ~(EQUAL if isinstance(left, Compound) else 0):
             raise Unknown(f"the parameters of the {record.words[0]} law may be out of range")
 
 
@@ -179,7 +179,7 @@ def factors(covariance: Array) -> list[tuple[Array, Number]]:
     rest, found = covariance, []
     for k in range(len(rest)):
         pivot, column = rest[k, k], rest[:, k]
-        if compare(pivot, 0) == GREATER or (isinstance(pivot, Term) and not compare(pivot, 0) & LESS):
+        if compare(pivot, 0) == GREATER or (isinstance(pivot, Compound) and not compare(pivot, 0) & LESS):
             found.append((column * reciprocal(pivot), pivot))
             rest = rest - np.outer(column, column) * reciprocal(pivot)
         elif not all(map(is_zero, column[k:])):

@@ -321,7 +321,7 @@ class RandomVector(VectorByLaw):
 
 @dataclass(frozen=True, eq=False)
 class Gaussian(VectorByLaw):
-    """`scale` times a standard Gaussian vector. It is also the `Source` of the symbol `name`."""
+    """`scale` times a standard Gaussian vector. It is also the `LawSource` of the symbol `name`."""
 
     name: str
     size: Number

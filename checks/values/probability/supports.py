@@ -37,7 +37,7 @@ from checks.values.probability.densities import Bells, Density
 from checks.values.probability.tables import Table, gathered
 from checks.values.probability.world import World, summed
 from checks.values.sets import Finite, Region
-from checks.values.terms import Term, Variable
+from checks.values.terms import Compound, Variable
 
 Cell = tuple[Number, Number]
 
@@ -89,7 +89,7 @@ class Support:
             self.add(table, term.text)
         else:
             for _, (value,) in world.values([term], env):
-                if not isinstance(value, Term):
+                if not isinstance(value, Compound):
                     self.points.append(value)
                     continue
                 ends = -INFINITY, INFINITY
@@ -209,7 +209,7 @@ def _integral(tree: Node, env: Environment) -> Value | None:
     ends = [evaluate_number(end, env) for end in limits] or [-INFINITY, INFINITY]
     supports = ([evaluate_number(filled(law, end), env) for end in LAWS[law.text].support] for law in found.laws)
     cells = found.cells + [(low, high) for low, high in supports]
-    if any(isinstance(end, Term) for end in (*ends, *(end for cell in cells for end in cell))):
+    if any(isinstance(end, Compound) for end in (*ends, *(end for cell in cells for end in cell))):
         return None
     if compare(*ends) != LESS:
         return None

@@ -43,14 +43,14 @@ from checks.values.probability.joint import Sample
 from checks.values.probability.laws import Beta, Binomial, Normal, listed_values, random_variables
 from checks.values.probability.named import draw
 from checks.values.probability.tables import fingerprint, gathered
-from checks.values.terms import Term, Variable, as_term, at, coefficients, expand, step
+from checks.values.terms import Compound, Variable, as_term, at, coefficients, expand, step
 
 Atoms = Sequence[tuple[Number, Number]]
 _HALVINGS = 40
 
 
 def _supremum(value: Number) -> Number:
-    if not isinstance(value, Term):
+    if not isinstance(value, Compound):
         return value
     if value.op == "abs":
         return maximum(_supremum(value.args[0]), _supremum(-value.args[0]))
@@ -127,7 +127,7 @@ def _symmetric_proxy(atoms: tuple[tuple[Number, Number], ...], half: Number) -> 
     return power(half, 2)
 
 
-def _is_normal(atom: Term) -> bool:
+def _is_normal(atom: Compound) -> bool:
     return isinstance(atom, Variable) and isinstance(atom.law, Normal) and not atom.law.is_random
 
 
@@ -200,7 +200,7 @@ def order_statistic(tree: Node, env: Environment) -> Number | None:
             sample.summaries[key], variable = _ranked(sample.member(), rank, sample.size)
             variable.origin = sample
         return sample.summaries[key]
-    entries = [each for each in linear.entries([sample]) if isinstance(each, Term)]
+    entries = [each for each in linear.entries([sample]) if isinstance(each, Compound)]
     if 1 < rank < len(entries) == len(linear.entries([sample])) and (variables := _copies(entries)):
         if (key := ("order", rank)) not in (made := variables[0].terms):
             value, variable = _ranked(entries[0], rank, fmpq(len(entries)))

@@ -38,14 +38,14 @@ from checks.values.numbers import (
     is_zero,
     reciprocal,
 )
-from checks.values.probability.blocks import Block, Named
+from checks.values.probability.blocks import Named, RandomBlock
 from checks.values.probability.conditioning import Branch, branches
 from checks.values.probability.couplings import Coupling, Pool
 from checks.values.probability.laws import holding, listed_values, random_variables
 from checks.values.probability.means import mean
 from checks.values.probability.named import density
 from checks.values.probability.tables import MOST_ROWS, Drawn, Table, fingerprint
-from checks.values.terms import Term, Variable, entries_at
+from checks.values.terms import Compound, Variable, entries_at
 from checks.values.work import spend
 
 T = TypeVar("T")
@@ -89,7 +89,7 @@ def summed(values: Sequence[Numeric]) -> Numeric:
 
 
 def _weighted(weight: Number, value: Numeric) -> Numeric:
-    if isinstance(weight, Term):
+    if isinstance(weight, Compound):
         return linear.entrywise(mean, multiply(weight, value))
     return linear.entrywise(lambda entry: scaled(weight, mean(entry)), value)
 
@@ -98,12 +98,12 @@ def _weighted(weight: Number, value: Numeric) -> Numeric:
 class World:
     """A source. Every mean draws its symbols anew, so that their laws follow a parameter that a limit is moving."""
 
-    blocks: Sequence[Block]
+    blocks: Sequence[RandomBlock]
     coupling: Coupling | None = None
     _known: dict[Hashable, tuple[Any, object]] = field(default_factory=dict, init=False)
 
     @cached_property
-    def owners(self) -> dict[str, Block]:
+    def owners(self) -> dict[str, RandomBlock]:
         return {name: block for block in self.blocks for name in block.names}
 
     @cached_property
@@ -120,9 +120,9 @@ class World:
     def is_random(self, tree: Node) -> bool:
         return bool(self.varying(tree))
 
-    def lineage(self, names: frozenset[str], kept: frozenset[str] = frozenset()) -> list[Block]:
+    def lineage(self, names: frozenset[str], kept: frozenset[str] = frozenset()) -> list[RandomBlock]:
         """The blocks of these symbols, each after those of its parameters, as far back as the `kept` symbols."""
-        found: dict[Block, None] = {}
+        found: dict[RandomBlock, None] = {}
         for name in sorted((names & self.owners.keys()) - kept):
             block = self.owners[name]
             found |= dict.fromkeys([*self.lineage(block.parameters, kept | {name}), block])

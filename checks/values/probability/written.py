@@ -12,14 +12,14 @@ from checks.values.functions import absolute
 from checks.values.judgement import order
 from checks.values.numbers import INFINITY, ONE, ZERO, Number, Undefined, is_zero
 from checks.values.probability.couplings import Pool
-from checks.values.probability.laws import Law
+from checks.values.probability.laws import ScalarLaw
 from checks.values.probability.tables import Row
 from checks.values.protocols import as_function
 from checks.values.terms import Variable
 
 
 @dataclass(frozen=True, eq=False)
-class _ByDensity(Law):
+class _ByDensity(ScalarLaw):
     function: Callable[[Number], Number]
     ends: tuple[Number, Number]
     low = property(lambda self: self.ends[0])
@@ -40,7 +40,7 @@ class _ByDensity(Law):
 
 
 @dataclass(frozen=True, eq=False)
-class Written:
+class GivenDensity:
     """A number whose density is the `formula`, a lambda."""
 
     name: str

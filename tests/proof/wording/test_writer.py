@@ -6,7 +6,7 @@ from checks.catalogue.compile import own_compiler
 from checks.language.normal import normalise
 from checks.language.parser import parse
 from checks.language.tree import conjuncts, substitute
-from checks.proof.algebra.terms import Table
+from checks.proof.algebra.terms import TermTable
 from checks.proof.prove import Attempt
 from checks.proof.steps import Lemma, Premise, Proof, flattened
 from checks.proof.translation.assumed import Assumed
@@ -29,7 +29,7 @@ def proof_of(name):
 def test_each_printed_step_reads_as_the_step(claim):
     statement, steps = COMPILER.statement(claim), COMPILER.steps(claim)
     attempt = Attempt(statement, steps)
-    table = Table(dict(attempt.notation), attempt.table.random)
+    table = TermTable(dict(attempt.notation), attempt.table.random)
     reader = Reader(table, Assumed(table, ()))
     formulas = conjuncts(statement.conclusion)
     for step in flattened(steps):

@@ -14,7 +14,7 @@ from checks.values.probability.laws import Normal
 from checks.values.probability.lipschitz import simulated_mean
 from checks.values.probability.maxima import mean_of_maximum
 from checks.values.probability.sampling import fresh_draws
-from checks.values.terms import Term, step
+from checks.values.terms import Compound, step
 
 
 def normals(*variances):
@@ -43,7 +43,7 @@ def test_known_widths(points, reference):
 def test_the_closed_form_lies_within_the_bounds_by_simulation(points):
     with precision(128), fresh_draws():
         top = highest(points, normals(1, 4, 2))
-        assert not isinstance(top, Term) or compare(mean_of_maximum(top), simulated_mean(top)) & EQUAL
+        assert not isinstance(top, Compound) or compare(mean_of_maximum(top), simulated_mean(top)) & EQUAL
 
 
 def test_the_norm_of_a_normal_matrix():

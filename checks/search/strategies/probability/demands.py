@@ -109,7 +109,7 @@ def _symbol(side: Node) -> str:
 
 
 @dataclass
-class Demands:
+class TableDemands:
     """A table is `fitted` to some relations, which read the symbols `needs`. Others are `left` to symbols that are
     drawn afterwards, as the mean and the bound are in EX = m and X <= b. Those in `assured` are then not judged,
     and those in `implied` are replaced by what suffices for them.

@@ -20,7 +20,7 @@ from checks.values.numbers import (
     whole,
 )
 from checks.values.probability.blocks import WRITTEN_OUT
-from checks.values.probability.couplings import Coupling, Ties, Tilt
+from checks.values.probability.couplings import Coupled, Coupling, Tilt
 from checks.values.probability.world import unstated
 
 _TIES = {
@@ -66,4 +66,4 @@ class Dependent(Variables):
             members = tuple((name, names[:k].count(name)) for k, name in enumerate(names))
             return Tilt(members, values.point["level"], *_TILTS[way])
         cluster = self.freedom.cluster(names, sorted(self.named)) if way == "together" else frozenset(names)
-        return Ties(cluster, frozenset(filter(self.freedom.loose, cluster)), *_TIES[way])
+        return Coupled(cluster, frozenset(filter(self.freedom.loose, cluster)), *_TIES[way])

@@ -15,14 +15,14 @@ from checks.language.tree import PROPOSITIONS, Node, conjuncts, node, substitute
 from checks.search.maker import Values
 from checks.search.spaces import Choice
 from checks.search.strategies.probability.crowded import COUNTS, Crowded
-from checks.search.strategies.probability.demands import Demands, Easing, body_of
+from checks.search.strategies.probability.demands import Easing, TableDemands, body_of
 from checks.search.strategies.probability.factors import WIDTH, Factor, Parameters, Traits, size_of
 from checks.search.strategies.probability.independence import Split
 from checks.search.strategies.probability.vectors import LONGEST, PARITIES, TOGETHER, as_vector
 from checks.values.arrays.linear import Numeric, as_array
 from checks.values.evaluate import evaluate
 from checks.values.numbers import ZERO
-from checks.values.probability.blocks import Block, Copies, stacked_rows
+from checks.values.probability.blocks import Copies, RandomBlock, stacked_rows
 from checks.values.probability.tables import Table, joined, same
 
 # These hold of every table that is built for them.
@@ -75,7 +75,7 @@ def _traits(trees: Sequence[Node], lawless: frozenset[str], alike: Sequence[Sequ
     )
 
 
-class Finite:
+class FiniteSpace:
     """Symbols share a factor unless they are said to be independent, and those of which nothing is said are functions
     on all the others. With `parity`, three of them that are independent in pairs only are not so together.
 
@@ -118,7 +118,7 @@ class Finite:
         granted = [split.hypothesis for split in self.splits]
         hypotheses = [self._on_originals(each) for each in trees[1:] if each not in granted]
         random = frozenset(name for name, kind in types.items() if kind.random)
-        self.demands = Demands(lawless, random, self.copies, needs | self._sizes())
+        self.demands = TableDemands(lawless, random, self.copies, needs | self._sizes())
         self.demands.sort(list(dict.fromkeys(hypotheses)), extremal=extremal, easing=easing)
         self.demands.aim(trees[0])
         self.assured = [each for each in trees[1:] if self._on_originals(each) in self.demands.assured]
@@ -201,7 +201,7 @@ class Finite:
             found |= factor.parameters()
         return found | ({"parity": Choice((1, -1))} if self.parity else {})
 
-    def blocks(self, values: Values) -> list[Block]:
+    def blocks(self, values: Values) -> list[RandomBlock]:
         found: list[Table | Copies] = []
         for factor in self.factors:
             tables = factor.tables(values)

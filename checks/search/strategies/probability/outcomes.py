@@ -17,7 +17,7 @@ from checks.values.numbers import (
 )
 from checks.values.probability.laws import random_variables
 from checks.values.probability.world import World
-from checks.values.terms import Term, Variable, entries_at
+from checks.values.terms import Compound, Variable, entries_at
 
 # Places in a cell or on the line at which nothing special happens.
 _GENERIC = tuple(fmpq(k, 7) for k in (4, 2, 6, 1, 5, 3))
@@ -41,7 +41,7 @@ def outcome(world: World, scope: Node, env: Environment, place: int) -> dict[str
     points: dict[Variable, Number] = {}
 
     def fixed(value: Number) -> Number:
-        return value.at(points) if isinstance(value, Term) else value
+        return value.at(points) if isinstance(value, Compound) else value
 
     for k, x in enumerate(sorted({x for value in drawn for x in random_variables(value)}, key=lambda x: x.serial)):
         low, high, share = fixed(x.law.low), fixed(x.law.high), _GENERIC[(place + k * (place // 2 + 1)) % len(_GENERIC)]

@@ -20,7 +20,7 @@ from checks.search.maker import ENDLESS, Maker, Values
 from checks.search.spaces import Choice, Integer, Positive, Real
 from checks.search.strategies.probability.demands import STEERING, body_of, for_one
 from checks.search.strategies.probability.factors import TABLE_WEIGHT, Parameters
-from checks.search.strategies.probability.finite import Finite, pins
+from checks.search.strategies.probability.finite import FiniteSpace, pins
 from checks.search.strategies.probability.independence import Freedom, split_of
 from checks.search.strategies.probability.outcomes import is_mixed, outcome
 from checks.search.strategies.probability.ranges import says_range
@@ -32,12 +32,12 @@ from checks.values.numbers import (
     is_symbolic,
     is_zero,
 )
-from checks.values.probability.blocks import Block, Chosen, Named, components, member_law
+from checks.values.probability.blocks import Chosen, Named, RandomBlock, components, member_law
 from checks.values.probability.chance import law_key
 from checks.values.probability.couplings import Coupling, Pool
 from checks.values.probability.tables import fingerprint
 from checks.values.probability.world import World
-from checks.values.probability.written import Written
+from checks.values.probability.written import GivenDensity
 
 _OUTCOME = "the outcome"
 _CHOSEN = {"logistic": (Real(decades=1), Positive(decades=1)), "pareto": (Choice((ONE,)), Positive(decades=1))}
@@ -62,17 +62,17 @@ def _named(statement: Statement) -> dict[str, Named]:
     return found
 
 
-def _written(links: Sequence[Node]) -> Iterator[tuple[Node, Written]]:
+def _written(links: Sequence[Node]) -> Iterator[tuple[Node, GivenDensity]]:
     for link in (each for each in links if each.op == "property" and each.text in ("density of", "with density")):
         subject, formula = (link.args[0].args[0], link.args[1])[:: 1 if link.text == "with density" else -1]
         if subject.op == "sym" and formula.op == "lambda" and len(formula.bound) == 1:
-            yield link, Written(subject.text, formula)
+            yield link, GivenDensity(subject.text, formula)
 
 
 class Variables(Maker):
     """Symbols with named laws are independent here, which is one joint law that they can have.
 
-    `chosen` gives some lawless numbers a family of laws in place of a table. `options` are those of `Finite`.
+    `chosen` gives some lawless numbers a family of laws in place of a table. `options` are those of `FiniteSpace`.
     """
 
     def __init__(self, statement: Statement, chosen: Mapping[str, str] = {}, **options: Any) -> None:
@@ -83,7 +83,7 @@ class Variables(Maker):
         self.types = {name: _kind(statement, name) for name in statement.free}
         self.types |= {name: replace(self.types[name], random=True) for name in self.random}
         self.written = dict(_written(self.links))
-        self.blocks: list[Block] = [*self.named.values(), *self.written.values()]
+        self.blocks: list[RandomBlock] = [*self.named.values(), *self.written.values()]
         self.lawless = self.random.difference(self.named, chosen, *(each.names for each in self.written.values()))
         self.splits = [split for link in self.links if (split := split_of(link, self.random, self.types))]
         implied = [
@@ -92,7 +92,7 @@ class Variables(Maker):
         needs = {name for block in self.blocks for name in block.parameters} - self.random
         others = [link for link in self.links if all(link != block.hypothesis for block in self.named.values())]
         trees = [statement.conclusion, *others, *(each for each in implied if each.free & self.random <= self.lawless)]
-        self.finite = Finite(trees, self.types, self.lawless, self.splits, needs, **options)
+        self.finite = FiniteSpace(trees, self.types, self.lawless, self.splits, needs, **options)
         self.sure = [link for link in others if exposed(link, self.random)]
         self.levels = self._levels(self.finite.demands.needs)
         self.needs = frozenset(self.finite.demands.needs.union(*(t.free for t in self.levels.values())) - self.random)
@@ -198,7 +198,7 @@ class Variables(Maker):
     def coupling(self, values: Values) -> Coupling | None:
         return None
 
-    def _chosen(self, name: str, values: Values) -> Block:
+    def _chosen(self, name: str, values: Values) -> RandomBlock:
         numbers = [values.point[f"{name} parameter {k}"] for k in (1, 2)]
         law = node("law", *(num(Fraction(int(x.p), int(x.q))) for x in numbers), text=self.chosen[name])
         return Chosen(name, node("sim", sym(name), law))
