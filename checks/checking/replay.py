@@ -1,10 +1,12 @@
 """Verifying saved counterexamples again, with no search. A result file is data: nothing in it is executed."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from checks.catalogue.claims import Claim
 from checks.catalogue.compile import Unreadable
 from checks.catalogue.loading import load_catalogue
 from checks.checking.examples import add_working
@@ -42,14 +44,32 @@ def load_result(path: Path) -> Result:
         raise InputError(f"{path}: not a result of `lemmacheck ... --format json`") from None
 
 
+def _are_texts(*lists: object) -> bool:
+    return all(isinstance(each, list) and all(isinstance(text, str) for text in each) for each in lists)
+
+
+def _fits(entry: Entry, claims: Mapping[str, Claim]) -> bool:
+    """Whether the `source` names one of these claims, or a scope of one."""
+    match entry.source:
+        case {"scope": [str(owner), int(depth), *rest], "statement": str(), "given": given, "host": str(host)}:
+            depths = len(claims[owner].context.lineage()) if owner in claims else 0
+            return -depths <= depth < depths and host in ("", *claims) and not rest[3:] and _are_texts(given, *rest[:2])
+    return "scope" not in entry.source and entry.id in list(claims)
+
+
 def _origin(entry: Entry, options: Options) -> str:
-    """The catalogue that a saved claim belongs to. Only the command line can name a file to load."""
-    if (name := entry.source.get("catalogue")) is None:
-        return ""
-    origin = next((each for each in catalogue_sources(options) if load_catalogue(each).name == name), None)
-    if origin is None:
-        raise ReadError(f"it needs the catalogue {name}; name its file with --catalogue")
-    return origin
+    """The catalogue of a saved claim, whose `source` may be any JSON. Only the command line can name a file to load."""
+    match entry.source:
+        case {"catalogue": str(name), "reading": dict(reading)}:
+            origin = next((each for each in catalogue_sources(options) if load_catalogue(each).name == name), None)
+            if origin is None:
+                raise ReadError(f"it needs the catalogue {name}; name its file with --catalogue")
+            properties = (each for each in reading.values() if not isinstance(each, str | None))
+            if _are_texts(*properties) and _fits(entry, load_catalogue(origin).by_id):
+                return origin
+        case {"statement": str(), "given": given} if _are_texts(given) and "catalogue" not in entry.source:
+            return ""
+    raise ReadError("its `source` is not as this catalogue writes it")
 
 
 def replay(path: Path, options: Options) -> Result:
@@ -66,8 +86,6 @@ def replay(path: Path, options: Options) -> Result:
             pending.append(rebuild(entry, _origin(entry, options)))
         except (ReadError, Unreadable) as error:
             entry.message = f"the saved statement cannot be rebuilt: {error}"
-        except (KeyError, TypeError, ValueError, IndexError, AttributeError):
-            entry.message = "the saved statement cannot be rebuilt: its `source` is not as this catalogue writes it"
     tasks = [Certify(case.problem, json.dumps(case.entry.witness), case.text) for case in pending if case.problem]
     for case, outcome in zip(pending, execute(tasks, options), strict=True):
         if outcome.get("witness"):

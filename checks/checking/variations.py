@@ -15,7 +15,7 @@ from checks.language.tree import Node, node
 from checks.search.evidence import Evidence
 from checks.search.search import EFFORTS, certify, search
 from checks.search.trial import try_point
-from checks.search.witness import Instance, load_point
+from checks.search.witness import Instance, Misfit, load_instance
 
 # A bracket is finished when its ends are within this ratio.
 TIGHT = Fraction(41, 40)
@@ -72,12 +72,12 @@ class Variations:
 
     def _known_to_fail(self, case: Case) -> bool:
         assert case.problem is not None
-        statement, models = case.problem.statement, {model.name: model for model in case.problem.models()}
+        statement, models = case.problem.statement, case.problem.models()
         # A change may drop the constant, and a family is no instance of what is left.
         for witness in (each for each in reversed(self.witnesses) if statement.constants or each["kind"] != "family"):
             try:
-                point = load_point(model := models[witness["model"]], witness)
-            except (KeyError, ValueError, TypeError):
+                model, point = load_instance(models, witness)
+            except Misfit:
                 continue  # the change has given the statement other parameters
             trial = None if statement.constants else try_point(statement, model, point)
             if trial is None or trial.failure is not None:

@@ -84,13 +84,11 @@ class Certify:
 
     def run(self) -> Outcome:
         from checks.search.search import certify
-        from checks.search.witness import load_point
+        from checks.search.witness import Misfit, load_instance
 
-        saved, models = json.loads(self.witness), {model.name: model for model in self.problem.models()}
         try:
-            model = models[saved["model"]]
-            point = load_point(model, saved)
-        except (LookupError, TypeError, ValueError):
+            model, point = load_instance(self.problem.models(), json.loads(self.witness))
+        except Misfit:
             return {"failure": "its parameters are not those of an instance of the statement as it is read now"}
         return {"witness": certify(self.problem.statement, model, point)}
 

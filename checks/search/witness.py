@@ -1,5 +1,7 @@
 """Instances as JSON: the parameters that rebuild one, and its values as a person would check them."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal, NotRequired, TypedDict
 
 from flint import fmpq
@@ -10,7 +12,7 @@ from checks.language.tree import RELATIONS
 from checks.search.complements import OneMinus
 from checks.search.model import Model, Point
 from checks.search.showing import worth_showing, written
-from checks.search.spaces import Closed, Growing
+from checks.search.spaces import Closed, Growing, Space
 from checks.search.trial import Trial
 from checks.values.arrays.linear import is_array
 from checks.values.judgement import Judgement
@@ -55,13 +57,41 @@ def _loaded(value: Any) -> Any:
     return value
 
 
+class Misfit(ValueError):
+    """A saved instance is not one of the model, whose ranges a statement relies on."""
+
+
+@contextmanager
+def _as_saved() -> Iterator[None]:
+    """Around the handling of saved data alone, which may be any JSON."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
+        raise Misfit("a parameter is missing, or of another kind") from error
+
+
 def load_point(model: Model, instance: Instance) -> Point:
-    """The saved parameters. A ValueError says that they are not of this model, whose ranges a statement relies on."""
-    saved = {name: _loaded(value) for name, value in instance["parameters"].items()}
-    point = model.assemble(lambda name, space: saved[name] if space.admits(saved[name]) else None)
-    if point != saved:
-        raise ValueError("a parameter is out of range")
-    return point
+    """The saved parameters. Raises Misfit."""
+
+    def chosen(name: str, space: Space) -> object:
+        with _as_saved():
+            if space.admits(saved[name]):
+                return saved[name]
+        raise Misfit("a parameter is out of range")
+
+    with _as_saved():
+        saved = {name: _loaded(value) for name, value in instance["parameters"].items()}
+    if saved.keys() != model.parameters.keys():
+        raise Misfit("its parameters are those of another model")
+    return model.assemble(chosen)
+
+
+def load_instance(models: Iterable[Model], instance: Instance) -> tuple[Model, Point]:
+    """Raises Misfit."""
+    named = {model.name: model for model in models}
+    with _as_saved():
+        model = named[instance["model"]]
+    return model, load_point(model, instance)
 
 
 def _sides(judgement: Judgement) -> list[str]:

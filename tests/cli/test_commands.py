@@ -83,9 +83,36 @@ def test_replay_reports_as_check_did(lemmacheck):
     assert status == 3 and "does not verify" in output
 
 
-def test_a_witness_of_other_parameters_is_told_so(lemmacheck):
+@pytest.mark.parametrize(
+    "source",
+    [
+        {},
+        {"statement": 1, "given": []},
+        {"statement": "x>1", "given": [None]},
+        {"catalogue": "least-squares", "reading": {"young": 3}},
+        {"catalogue": "least-squares", "reading": {}},
+        {
+            "catalogue": "least-squares",
+            "reading": {},
+            "scope": ["young", 99],
+            "statement": "x>1",
+            "given": [],
+            "host": "",
+        },
+    ],
+)
+def test_a_damaged_source_is_told_so(lemmacheck, source):
     saved = json.loads(lemmacheck("claim", "x^2>x", "--format=json")[1])
-    saved["claims"][0]["witness"]["parameters"] = {"y": [[1]]}
+    saved["claims"][0]["source"] = source
+    Path("saved.json").write_text(json.dumps(saved))
+    status, output, _ = lemmacheck("replay", "saved.json")
+    assert status == 3 and "is not as this catalogue writes it" in " ".join(output.split())
+
+
+@pytest.mark.parametrize("parameters", [{"y": [[1]]}, [], {"x near": "nothing", "x": {"rational": "1/0"}}])
+def test_a_witness_of_other_parameters_is_told_so(lemmacheck, parameters):
+    saved = json.loads(lemmacheck("claim", "x^2>x", "--format=json")[1])
+    saved["claims"][0]["witness"]["parameters"] = parameters
     Path("saved.json").write_text(json.dumps(saved))
     status, output, _ = lemmacheck("replay", "saved.json")
     assert status == 3 and "as it is read now" in " ".join(output.split())

@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from lemmas.seeded import false_twin, seeded
+from seeded import false_twin, seeded
 
 from theorems import compatibility_constant
 from theorems.strategies import additive_designs, rationals

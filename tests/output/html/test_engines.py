@@ -12,7 +12,7 @@ from queue import Queue
 from threading import Thread
 
 import pytest
-from report.sample import LONG
+from output.html.sample import LONG
 
 from checks.output.html.page import render
 

@@ -3,7 +3,7 @@
 from itertools import product
 
 from hypothesis import given
-from lemmas.seeded import false_twin, seeded
+from seeded import false_twin, seeded
 
 from theorems import convex_interpolation
 from theorems.strategies import convex_data

@@ -2,7 +2,7 @@
 
 from hypothesis import given
 from hypothesis import strategies as st
-from lemmas.seeded import false_twin, seeded
+from seeded import false_twin, seeded
 
 from theorems import least_squares
 from theorems.strategies import convex_classes, finite_classes, star_shaped_classes, vectors

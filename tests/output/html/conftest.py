@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from report import sample
+from output.html import sample
 
 from checks.inputs import check_inputs, read_inputs
 from checks.options import Options

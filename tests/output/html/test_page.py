@@ -3,7 +3,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from report.sample import FALSE, HOSTILE, STATEMENTS, parsed
+from output.html.sample import FALSE, HOSTILE, STATEMENTS, parsed
 
 from checks.checking.check import Run
 from checks.checking.plan import Plan

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from report.sample import HOSTILE, LONG
+from output.html.sample import HOSTILE, LONG
 
 from checks.output.html.page import render
 

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import Phase, find, settings
 from hypothesis.errors import InvalidArgument
-from lemmas.seeded import seeded
+from seeded import seeded
 
 from theorems import ConvexCurves, compatibility_constant, strategies
 

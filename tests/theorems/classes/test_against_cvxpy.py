@@ -9,7 +9,7 @@ import theorems as th
 from theorems.classes import convex_curves, convex_surfaces
 
 pytestmark = pytest.mark.filterwarnings("ignore:Solution may be inaccurate")
-BASELINES = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "kernel_cases.py"))
+BASELINES = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "kernel_cases.py"))
 Case, projection, supremum = (BASELINES[name] for name in ("Case", "cvxpy_projection", "cvxpy_supremum"))
 
 

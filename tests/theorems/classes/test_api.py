@@ -17,6 +17,6 @@ def test_importing_the_package_loads_nothing_heavy():
 
 
 def test_the_examples_of_the_manual_run():
-    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8").replace("```", "")
+    page = (Path(__file__).parents[3] / "docs" / "api.md").read_text(encoding="utf-8").replace("```", "")
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "api.md", None, 0))
     assert result.attempted > 20 and not result.failed

@@ -1,7 +1,7 @@
 """The smoothing spline, sought among piecewise quintics, comes out a natural cubic spline with known jumps."""
 
 from hypothesis import given
-from lemmas.seeded import false_twin, seeded
+from seeded import false_twin, seeded
 
 from theorems import exact_spline
 from theorems.strategies import spline_problems

@@ -2,7 +2,7 @@
 
 from hypothesis import given
 from hypothesis import strategies as st
-from lemmas.seeded import false_twin, seeded
+from seeded import false_twin, seeded
 
 from theorems.strategies import finite_classes, radii, star_shaped_classes, vectors
 
