@@ -8,7 +8,7 @@ from checks.language.guesses import Rival, rivals
 from checks.options import Options
 from checks.results import Entry
 from checks.running.execute import execute
-from checks.running.tasks import Outcome, Search
+from checks.running.tasks import Outcome, Prove, Search, Task
 
 
 def _is_count(value: str) -> bool:
@@ -50,13 +50,19 @@ def weigh_guesses(cases: Sequence[Case], options: Options) -> None:
         for rival in rivals(case.source)
         if _threatens(rival, case.entry)
     ]
-    searches = [
-        Search(replace(problem, statement=rival.statement), options.seed, options.effort)
-        for _, problem, rival in doubts
-        if rival.statement
-    ]
-    outcomes = iter(execute(searches, options) if searches else ())
+    tasks: list[Task] = []
+    for _, problem, rival in doubts:
+        if rival.statement:
+            tasks += [Search(replace(problem, statement=rival.statement), options.seed, options.effort)]
+            tasks += [Prove(rival.statement)] * rival.to_prove
+    outcomes = iter(execute(tasks, options) if tasks else ())
     for entry, _, rival in doubts:
         outcome = next(outcomes) if rival.statement else {}
-        if entry.verdict != "undecided" and not _agrees(entry, outcome):
+        if rival.to_prove and next(outcomes).get("proved"):
+            continue
+        if entry.verdict == "undecided":
+            continue
+        if not (outcome.get("verdict") == "supported" if rival.to_prove else _agrees(entry, outcome)):
             _ask(entry, rival)
+        elif rival.to_prove:
+            entry.verdict, entry.method, entry.chain = "supported", "search", []

@@ -9,7 +9,9 @@ from checks.language.declarations import names_in
 from checks.language.names import Name
 from checks.language.notation import REAL, Notation
 from checks.language.phrases import Trait
+from checks.language.predicates import parameters_of
 from checks.language.printer import latex
+from checks.language.subjects import items
 from checks.language.tokens import canonical
 from checks.language.tree import Node
 from checks.language.typecheck import ARRAYS, known_type
@@ -25,6 +27,7 @@ _STRONGER = {
     "lower semi-?continuous|closed(?= convex| function| proper)": r"@\text{ is continuous}",
     "unique (global )?minim": r"#\text{ is strictly convex}",
     "unique (global )?maxim": r"#\text{ is strictly concave}",
+    "(?<!orthogonal )projection matri": r"@\text{ is symmetric}",
     "square matri|orthogonal matri": "&",
 }
 
@@ -44,8 +47,8 @@ def stronger_readings(texts: Sequence[str], types: Notation) -> Iterator[tuple[s
 
 
 def _subjects(clause: prose.Predication) -> list[Name]:
-    items = prose.items(clause.subjects) if clause.description else ()
-    return [name for item in items for name, _ in list(names_in(item))[:1]]
+    listed = items(clause.subjects) if clause.description else ()
+    return [name for item in listed for name, _ in list(names_in(item))[:1]]
 
 
 def _is_small(name: Name) -> bool:
@@ -58,13 +61,17 @@ def _other_meaning(word: Word, name: Name, several: bool, types: Notation, concl
     kind, family = types.get(whole, REAL), name.subscript and name.stem + r"_\cdot" in types
     averaged = any(part.op in AVERAGES for part in conclusion.walk())
     indexed = any(part.op == "index" and part.args[0].text == whole for part in conclusion.walk())
+    member = types.get(name.stem + r"_\cdot", kind)
+    vector = not member.random and (member.item or member).kind == "vector"
     if word.name in ("constant", "deterministic") and kind.random:
         return f"`{name.whole}` is said to be both random and {word.name}; give its value, as in {name.whole}=c"
     unchanging = word.pattern == "constant" and not averaged and (family or indexed)
     if word.name == "constant" and (unchanging or (kind.kind == "function" and not family)):
         return "`constant` may mean not random or unchanging; write `deterministic`, or give a formula"
-    if word.pattern.startswith("ortho(") and (_is_small(name) or (several and kind.random)):
-        return r"`orthogonal` is read of matrices only; give a formula, such as \langle x,y\rangle=0"
+    if word.pattern.startswith("ortho(") and (_is_small(name) or (several and kind.random)) and not vector:
+        return (
+            r"`orthogonal` is read of matrices and of fixed vectors only; give a formula, such as \langle x,y\rangle=0"
+        )
     if word.pattern.startswith("cent") and kind.kind in ARRAYS and whole in conclusion.free and not averaged:
         return "`centred` may speak of the mean or of the sum of the entries; give a formula"
     return ""
@@ -73,7 +80,7 @@ def _other_meaning(word: Word, name: Name, several: bool, types: Notation, concl
 def _refuse_smoother(trait: Trait, texts: Sequence[str]) -> None:
     """Above 1, a Hölder exponent speaks of derivatives, and authors differ on which."""
     if trait.words[0].means == MODULUS:
-        exponent = canonical(prose.parameters_of(trait)[0])
+        exponent = canonical(parameters_of(trait)[0])
         bounded = rf"(?<![-+/]){re.escape(exponent)}((\\le|<)1(?![0-9.])|\\in[(\[]0,1[)\]])"
         if not re.fullmatch(r"1|0?\.[0-9]+|1/[0-9]+|\\frac\{?1\}?\{?[2-9]\}?", exponent) and not any(
             re.search(bounded, canonical(text)) for text in texts

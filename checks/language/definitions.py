@@ -17,6 +17,8 @@ from checks.language.tree import Node, node, num, substitute, sym
 from checks.language.typecheck import ARRAYS, SCALARS, type_of
 from checks.language.usage.randomness import is_random
 
+# The text of an equation such as f(z)=z that is about one point, and defines no function.
+AT_A_POINT = "at a point"
 _FROM_POINT = re.compile(r"(?<![a-zA-Z])(?:([a-z])_[ij]-\1|([a-z])-\2_[ij])(?![_a-zA-Z^])")
 
 
@@ -86,7 +88,7 @@ def defined(text: str, taken: set[str]) -> dict[str, Type]:
 
 def definition(tree: Node, types: Notation) -> tuple[str, Node] | None:
     """The symbol that a hypothesis defines and its value, where that value is to be written in."""
-    if tree.op != "eq":
+    if tree.op != "eq" or tree.text == AT_A_POINT:
         return None
     left, right = tree.args
     if left.op == "apply" and all(arg.op == "sym" for arg in left.args) and left.args[0].text in types:

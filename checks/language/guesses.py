@@ -11,8 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from checks.errors import ReadError
+from checks.language import prose
 from checks.language.ambiguities import stronger_readings
 from checks.language.closing.characterising import arbitrary_points, for_all
+from checks.language.closing.domains import within
 from checks.language.closing.ranging import RANGING, ranging_symbols, wholeness
 from checks.language.conventions import other_conventions
 from checks.language.customs import customary, special
@@ -23,8 +25,9 @@ from checks.language.printer import latex
 from checks.language.sequences import endless_terms
 from checks.language.standalone import read_closure, read_statement
 from checks.language.statement import Statement
+from checks.language.subjects import items
 from checks.language.tokens import canonical
-from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, rewrite, sym
+from checks.language.tree import MIRRORED, ORDERS, Node, conjunction, conjuncts, node, num, rewrite, sym
 from checks.language.typecheck import known_type
 from checks.language.usage.arrays import beside_arrays
 from checks.language.usage.letters import COUNT_LETTERS, is_capital, letter
@@ -49,6 +52,7 @@ class Rival:
 
     It casts doubt on a `refutation`, on a `passing` verdict, or on both. With `whole`, it does so only if the witness
     has one of those symbols at a value that is no count, and with `growing`, only if its family moves one of those.
+    With `to_prove`, its statement is no other reading, but what has to hold, as surely as ours, for that to stand.
     """
 
     question: str
@@ -57,6 +61,7 @@ class Rival:
     passing: bool = False
     whole: tuple[str, ...] = ()
     growing: tuple[str, ...] = ()
+    to_prove: bool = False
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -180,6 +185,7 @@ class _Guesses:
     def optima(self) -> Iterator[Rival]:
         functions = [name for name in sorted(self.read.free) if self.types.get(name, REAL).kind == "function"]
         tied = {name for each in self.hypotheses if each.op in ("eq", "property") for name in each.free}
+        tied |= {each.args[0].text for each in self.hypotheses if each.op == "in" and each.args[1].op.startswith("arg")}
         for name in sorted(name for name in self.own - tied if name.endswith(("^*", "_*")) and name not in functions):
             for added in (rf"{name}\text{{ is a minimiser of }}{function}" for function in functions[:1]):
                 yield from self._with(f"what is `{name}`? Add `{added}`, or take its star away", added, refutation=True)
@@ -221,6 +227,42 @@ class _Guesses:
     def words(self) -> Iterator[Rival]:
         for words, added in stronger_readings([self.text, *self.given], self.types):
             yield from self._with(f"what does `{words}` say here? Add `{added}`, or a formula", added, refutation=True)
+
+    def narrowings(self) -> Iterator[Rival]:
+        for text in (self.text, *self.given):
+            described = (clause.description for clause in prose.sentence(text).clauses() if clause.description)
+            for word in (trait.words[0] for each in described for trait in each.traits if trait.words[0].narrowed):
+                question = f"only {word.narrowed} were tried for `{text}`; state what it means as a formula"
+                yield Rival(question, refutation=text is self.text, passing=True)
+
+    def orders(self) -> Iterator[Rival]:
+        """Eigenvalues that are only listed are taken to fall. Many authors let them rise."""
+        clauses = (clause for text in self.given for clause in prose.sentence(text).clauses())
+        for clause in clauses:
+            for trait in clause.description.traits if clause.description else ():
+                if "values" in (name := trait.words[0].name):
+                    first, *later = items(trait.parameters[0] if name.startswith("with") else clause.subjects)
+                    if not any(
+                        canonical(first) + sign in canonical(each) for each in self.given for sign in (r"\le", r"\ge")
+                    ):
+                        falling, rising = (sign.join([first, *later]) for sign in (r"\ge ", r"\le "))
+                        question = f"in which order are they listed? Add `{falling}` or `{rising}`"
+                        yield from self._with(question, rising, refutation=True, passing=True)
+
+    def domains(self) -> Iterator[Rival]:
+        """Our functions have their properties everywhere, which tells nothing beyond where they are said to."""
+        trees = (self.closed.conclusion, *self.closed.hypotheses)
+        for said in self.closed.restrictions:
+            name, region = said.args[0].args[0].text, said.args[1]
+            uses = (within(tree, name, region, self.types, slopes_only=said.text != "on") for tree in trees)
+            needed = list(dict.fromkeys(each for found in uses for each in found))
+            question = f"is `{name}` taken only on `{latex(region)}`? Bound its arguments, or drop that set"
+            if None in needed or not name:
+                yield Rival(question, passing=True)
+            elif needed:
+                plain = tuple(each for each in self.closed.hypotheses if name not in each.free)
+                statement = Statement(conjunction(filter(None, needed)), plain, self.closed.notation)
+                yield Rival(question, statement, passing=True, to_prove=True)
 
     def letters(self) -> Iterator[Rival]:
         written = {name.whole for text in (self.text, *self.given) for name, _ in names_in(text)}
@@ -266,7 +308,12 @@ class _Guesses:
     def directions(self) -> Iterator[Rival]:
         """Where nothing is a limit or a rate, a symbol that is said to tend somewhere has been left free."""
         for match in map(_DIRECTION.fullmatch, map(canonical, self.given)) if not self.read.constants else ():
-            if match and match[1] in self.read.free and all(each.op != "to" for each in self.hypotheses):
+            if (
+                match
+                and match[1] in self.read.free
+                and "chain" not in match[0]
+                and all(each.op != "to" for each in self.hypotheses)
+            ):
                 yield Rival(f"is it meant only in the limit `{match[0]}`? Write it with `\\lim`", refutation=True)
 
     def bases(self) -> Iterator[Rival]:
@@ -325,5 +372,6 @@ def rivals(source: Source) -> list[Rival]:
     kinds = [guesses.spellings, guesses.contexts, guesses.functions, guesses.constants, guesses.counts, guesses.ranges]
     kinds += [guesses.sequences, guesses.matrices, guesses.points, guesses.optima, guesses.randomness, guesses.copies]
     kinds += [guesses.zeros, guesses.words, guesses.letters, guesses.subscripts, guesses.braces]
+    kinds += [guesses.narrowings, guesses.orders, guesses.domains]
     kinds += [guesses.proxies, guesses.centres, guesses.directions, guesses.bases, guesses.conventions]
     return [rival for kind in kinds for rival in kind()]

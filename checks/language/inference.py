@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -16,6 +16,7 @@ from checks.language.hypotheses import opened
 from checks.language.notation import REAL, VECTOR, Notation, Type, family, function
 from checks.language.phrases import merged
 from checks.language.sequences import families
+from checks.language.subjects import is_formula, items
 from checks.language.tokens import canonical, spelling
 from checks.language.tree import RELATIONS, Node, conjuncts, num, rewrite, substitute, sym
 from checks.language.typecheck import ARRAYS, type_of
@@ -24,6 +25,7 @@ from checks.language.usage.calls import called, measures
 from checks.language.usage.letters import is_term, letter
 from checks.language.usage.randomness import events, lawless, under_norm
 from checks.language.usage.selections import selections
+from checks.language.vocabulary.word import Word
 from checks.language.writing import Unfolder
 
 Aliases = Mapping[str, tuple[str, Type]]
@@ -104,10 +106,11 @@ class _Inference:
 
     def _described(self, types: dict[str, Type], *, guessing: bool) -> None:
         """Add what prose says of its subjects and parameters."""
+        followers = {(name.whole, after) for text in self.texts for name, after in names_in(text)}
         for clause in (clause for text in self.texts for clause in prose.sentence(text).clauses()):
             if clause.description is None:
                 continue
-            subjects = [name for item in prose.items(clause.subjects) for name in _leading_name(item)]
+            subjects = [name for item in items(clause.subjects) for name in _leading_name(item)]
             types |= {
                 name.stem + name.subscript: function() for name in subjects if name.primes and _is_of_function(clause)
             }
@@ -115,6 +118,14 @@ class _Inference:
             for name in (name for name in subjects if name.stem + r"_\cdot" not in types or not name.subscript):
                 run = name.subscript and (name.subscript[1:] in "ij" or types.get(name.stem, REAL).kind == "vector")
                 old = types.get(name.stem if run else name.whole)
+                if (name.whole, "(") in followers and name.whole in "fgh" and _has_word(clause, _is_of_values):
+                    types[name.whole] = old or function()
+                    continue
+                if run and not old and _has_word(clause, lambda word: bool(word.onward)):
+                    types[name.stem + r"_\cdot"] = family()
+                    continue
+                if guessing and not old and name.stem[-1].islower() and _has_word(clause, _is_of_vectors):
+                    old = VECTOR
                 if run and (kind := clause.description.kind(guessing=guessing)) and kind.kind != "function":
                     item = replace(kind, random=False) if kind.kind in _MEMBERS else (old or VECTOR).item
                     item = old.item if old and old.item and item == VECTOR else item
@@ -133,7 +144,7 @@ class _Inference:
             name.whole
             for clause in clauses
             if clause.description and any("constant" in trait.words[0].name for trait in clause.description.traits)
-            for item in prose.items(clause.subjects)
+            for item in items(clause.subjects)
             for name in _leading_name(item)
         }
 
@@ -267,10 +278,24 @@ def _is_of_function(clause: prose.Predication) -> bool:
     return letter(clause.subjects) in "fgh" or any(trait.words[0].subject == function() for trait in traits)
 
 
+def _has_word(clause: prose.Predication, wanted: Callable[[Word], bool]) -> bool:
+    traits = clause.description.traits if clause.description else ()
+    return any(wanted(word) for trait in traits for word in trait.words)
+
+
+def _is_of_values(word: Word) -> bool:
+    """Whether it says where a function or a random variable lies."""
+    return r"\in" in word.means and "infty" not in word.means
+
+
+def _is_of_vectors(word: Word) -> bool:
+    return bool(word.pairs) and word.subject == VECTOR
+
+
 def _leading_name(item: str) -> Iterator[names.Name]:
     """The symbol that a subject is, or that a relation is about."""
     for name, after in islice(names_in(item), 1):
-        if prose.is_formula(item) or (not after and canonical(item) == name.whole):
+        if is_formula(item) or (not after and canonical(item) == name.whole):
             yield name
 
 

@@ -37,7 +37,7 @@ class Description:
     def kind(self, known: Type | None = None, *, guessing: bool = False) -> Type | None:
         """What the phrase adds to the subject's type. "Convex" says "function" only if we are `guessing`."""
         for trait in sorted(self.traits, key=lambda trait: len(trait.words) > 1):
-            if guessing or known or len(trait.words) == 1:
+            if (guessing or known or len(trait.words) == 1) and trait.words[0].name != "on":
                 known = merged(known, trait.word(known).subject)
         return known
 
@@ -51,27 +51,27 @@ def merged(known: Type | None, new: Type | None) -> Type | None:
 
 
 @cache
-def _spelled(words: str) -> tuple[Word, ...]:
-    return tuple(word for word in WORDS if re.fullmatch(word.pattern, words))
+def _spelled(words: str, in_notes: bool) -> tuple[Word, ...]:
+    return tuple(word for word in WORDS if (word.in_notes or not in_notes) and re.fullmatch(word.pattern, words))
 
 
-def _longest(words: Sequence[str]) -> tuple[int, tuple[Word, ...]]:
+def _longest(words: Sequence[str], in_notes: bool) -> tuple[int, tuple[Word, ...]]:
     sizes = range(min(len(words), _LONGEST), 0, -1)
-    return next(((size, found) for size in sizes if (found := _spelled(" ".join(words[:size])))), (1, ()))
+    return next(((size, found) for size in sizes if (found := _spelled(" ".join(words[:size]), in_notes))), (1, ()))
 
 
 @cache
-def described(phrase: str) -> Description:
+def described(phrase: str, *, in_notes: bool = False) -> Description:
     """Formulas in the phrase stand between dollar signs."""
     formulas = [match[1] or match[2] or "" for match in _FORMULA.finditer(phrase)]
     words = re.findall(r"#|[^\W\d_]+", _FORMULA.sub(" # ", phrase.replace("#", " ")).replace(".", "").lower())
     traits, unknown, k = [], [""], 0
     while k < len(words):
-        size, found = _longest(words[k:])
+        size, found = _longest(words[k:], in_notes)
         first, count = words[:k].count("#"), words[k : k + size].count("#")
         if found:
             traits.append(Trait(found, tuple(formulas[first : first + count])))
-        if found or _FILLERS.fullmatch(words[k]):
+        if found or _FILLERS.fullmatch(words[k]) or (not k and words[k].startswith("follow") and not in_notes):
             unknown.append("")
         else:
             unknown[-1] += f" ${formulas[first]}$" if count else f" {words[k]}"

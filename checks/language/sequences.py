@@ -118,12 +118,16 @@ def first_place(trees: Sequence[Node], types: Notation) -> int:
     return 0 if ("", 0) in places or num(0) in lows else 1
 
 
+def _divides(name: str, tree: Node) -> bool:
+    """Whether a denominator is zero where the symbol is."""
+    divisors = [part.args[1] for part in tree.walk() if part.op == "div" and name in part.args[1].free]
+    return any(all(inner.op != "add" for inner in each.walk()) for each in divisors)
+
+
 def _lowest(tree: Node, name: str, start: int, types: Notation) -> Node:
     """The range of a symbol in which no term comes before the first, and no denominator is zero for its sake."""
     shifts = [place[1] for term in terms(tree, types) if (place := offset(term.args[1])) and place[0] == name]
-    divisors = [part.args[1] for part in tree.walk() if part.op == "div" and name in part.args[1].free]
-    vanishing = any(all(inner.op != "add" for inner in each.walk()) for each in divisors)
-    return node("ge", sym(name), num(max(start - min([0, *shifts]), int(vanishing))))
+    return node("ge", sym(name), num(max(start - min([0, *shifts]), int(_divides(name, tree)))))
 
 
 def quantified(conclusion: Node, hypotheses: Sequence[Node], types: Notation, inherited: Notation) -> list[Node]:
@@ -137,6 +141,8 @@ def quantified(conclusion: Node, hypotheses: Sequence[Node], types: Notation, in
         return sorted({name for term in terms(tree, types) for name in term.args[1].free} & tree.free)
 
     def general(tree: Node) -> Node:
+        if tree.op == "forall" and not tree.args[1].args and any(_divides(name, tree) for name in tree.bound):
+            return general(body) if {*tree.bound} <= {*indices(body := tree.args[2])} & _GENERAL else tree
         limits = {name for part in tree.walk() if part.op in ("sum", "prod") for name in part.args[1].free & tree.free}
         if not (own := [name for name in indices(tree) if name in _GENERAL - limits]):
             return tree

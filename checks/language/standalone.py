@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from checks.errors import ReadError
@@ -10,7 +9,7 @@ from checks.language import names
 from checks.language.ambiguities import refuse_ambiguous
 from checks.language.closing.finishing import checked
 from checks.language.closing.rates import with_rates
-from checks.language.definitions import about, defined, definition, jointly, owners, usual
+from checks.language.definitions import AT_A_POINT, about, defined, definition, jointly, owners, usual
 from checks.language.hypotheses import opened
 from checks.language.inference import read, types_from_use
 from checks.language.lists import within_lists
@@ -19,20 +18,12 @@ from checks.language.parser.cursor import MAX_LENGTH, limited_tokens
 from checks.language.printer import latex
 from checks.language.prose import unplaced
 from checks.language.scope import Closure, Origin, Scope
+from checks.language.shorthands import written_out
 from checks.language.statement import Statement
-from checks.language.tokens import canonical
 from checks.language.tree import Node, conjuncts, node
 from checks.language.writing import Unfolder
 
 MAX_HYPOTHESES = 100
-_SYMMETRIC = re.compile(r"(.+)\\in\\mathbb S(?=[_^])(?:_(\+|\{\+\+\}))?\^(\w)(?:_(\+|\{\+\+\}))?")
-# What these say of each subject. The measures that we try all have the same null sets.
-_SPACES = (
-    (r"([U-Z](?:,[U-Z])*)\\in ?L[_^](\w)", r"\mathbb E|@|^#<\infty"),
-    (r"([fgh](?:,[fgh])*)\\in ?C\^(1)", r"@\text{ is differentiable}"),
-    (r"([fgh](?:,[fgh])*)\\in ?C\^(2)", r"@\text{ is twice differentiable}"),
-    (r"([PQ])\\ll ?([PQ])", r"@,#\text{ are probability measures}"),
-)
 
 
 def read_statement(statement: str, given: Sequence[str], notation: Notation | None = None) -> Statement:
@@ -79,17 +70,7 @@ def _within_limits(statement: str, given: Sequence[str]) -> list[str]:
     for text in given:
         with about(text):
             limited_tokens(text)
-    return [text for hypothesis in given if hypothesis.strip() for text in _without_cones(hypothesis)]
-
-
-def _without_cones(text: str) -> list[str]:
-    if len(text) < 300 and (match := _SYMMETRIC.fullmatch(canonical(text))):
-        cone = {None: "symmetric", "+": "positive semidefinite"}.get(match[2] or match[4], "positive definite")
-        return [rf"{match[1]}\in\mathbb R^{{{match[3]}\times {match[3]}}}", rf"{match[1]}\text{{ is {cone}}}"]
-    for pattern, meaning in _SPACES if len(text) < 300 else ():
-        if match := re.fullmatch(pattern, canonical(text)):
-            return [meaning.replace("#", match[2]).replace("@", each) for each in match[1].split(",")]
-    return [text]
+    return [text for hypothesis in given if hypothesis.strip() for text in written_out(hypothesis)]
 
 
 def _definitions(
@@ -104,7 +85,8 @@ def _definitions(
     for tree in (tree for tree in hypotheses if tree.op == "eq" and tree.args[0].op == "apply" and tree not in found):
         head, *points = tree.args[0].args
         elsewhere = conclusion.free.union(tree.args[1].free, *(each.free for each in hypotheses if each is not tree))
-        if all(names.is_letter(each.text) and each.text not in elsewhere for each in points) and head.op == "sym":
+        free = all(names.is_letter(each.text) and each.text not in elsewhere for each in points)
+        if free and head.op == "sym" and tree.text != AT_A_POINT:
             found[tree] = head.text, node("lambda", node("tuple", *points), tree.args[1])  # a constant function
     plain = {
         tree: (tree.args[0].text, tree.args[1])

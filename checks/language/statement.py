@@ -12,6 +12,8 @@ class Statement:
 
     The constants may depend on the `parameters`, which therefore stay fixed along a family. Every side of the
     conclusion has to be defined wherever the hypotheses hold.
+
+    The hypotheses give functions their properties everywhere. The `restrictions` name the sets that the text had.
     """
 
     conclusion: Node
@@ -19,6 +21,7 @@ class Statement:
     notation: Notation = field(default_factory=dict, hash=False)
     constants: tuple[str, ...] = ()
     parameters: tuple[str, ...] = ()
+    restrictions: tuple[Node, ...] = ()
 
     @property
     def free(self) -> frozenset[str]:

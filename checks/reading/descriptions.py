@@ -42,7 +42,7 @@ class Said:
 
     @property
     def description(self) -> Description:
-        return described(re.sub("optimi[sz]er", "minimiser", self.words))
+        return described(re.sub("optimi[sz]er", "minimiser", self.words), in_notes=True)
 
 
 def descriptions(sentence: Sentence) -> Iterator[Said]:

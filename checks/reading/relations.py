@@ -142,7 +142,7 @@ def worded(said: Said, usage: Usage) -> Iterator[Node]:
     """What a phrase says of each subject: relations, and `property` nodes with a trait for their text."""
     size = re.search(r"\$([^$]+)\\times([^$]+)\$|\$([^$]+)\$\s*-\s*dimensional", said.words)
     noun = re.split(r"\b(?:with|of|following|having|whose)\b", said.words)[0]
-    kind = described(noun).kind()
+    kind = described(noun, in_notes=True).kind()
     for subject in (subject for chain in said.subjects for subject in subjects(chain, usage)):
         traits = [name for name, words in _MATRIX_WORDS.items() if re.search(words, noun)]
         if kind and re.search(r"matri|vector|variable|scalar|function|densit|event", noun):

@@ -3,7 +3,7 @@
 A parameter has the name of its symbol. Those that only say how it is drawn add a word: "q near", "A rank", "x size".
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,7 +17,7 @@ from checks.language.tree import Node, replaced, sym
 from checks.search.blind_spots import exemptions
 from checks.search.maker import ANY_SIZE, ENDLESS, Maker, Values
 from checks.search.model import LARGE, Model, Point
-from checks.search.plan import ARRAYS, Step, equation_of, plan
+from checks.search.plan import ARRAYS, Step, eigenproblems, equation_of, plan
 from checks.search.scalars import interval, listed, whole_numbers
 from checks.search.shapes import ArrayDemands, is_chain
 from checks.search.spaces import Choice, Entries, Growing, Integer, Near, Real, Scale, Several, Space, rounded
@@ -45,10 +45,16 @@ class _Builder:
     """
 
     def __init__(
-        self, statement: Statement, makers: Sequence[Maker], *, long: bool = False, unsorted: bool = False
+        self,
+        statement: Statement,
+        makers: Sequence[Maker],
+        *,
+        long: bool = False,
+        unsorted: bool = False,
+        last: Collection[str] = (),
     ) -> None:
         self.unsorted = unsorted
-        self.long, self.steps = long, {step.name: step for step in plan(statement, makers)}
+        self.long, self.steps = long, {step.name: step for step in plan(statement, makers, last)}
         self.checks = [maker.check for maker in makers]
         together = {maker: partial(_made, maker) for maker in makers}
         self.makers = {
@@ -344,6 +350,9 @@ def automatic_models(statement: Statement) -> list[Model]:
     if any(each in partly or not is_chain(each) for shape in small.shapes.values() for each in shape.sortings):
         loose = _Builder(statement, usual, unsorted=True)
         models.append(Model("unsorted values", loose.parameters, loose.build))
+    if last := eigenproblems(statement):
+        turned = _Builder(statement, usual, last=last)
+        models.append(Model("eigenpairs", turned.parameters, turned.build))
     for name in dict.fromkeys(maker.model for maker in offered if maker.model):
         own = [maker for maker in offered if maker.model == name]
         further = _Builder(statement, _apart([*own, *usual]))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from checks.language.closing.domains import domains
 from checks.language.hypotheses import components, plain
 from checks.language.notation import REAL
 from checks.language.printer import latex
@@ -97,6 +98,20 @@ def depends_on_tail(link: Node, statement: Statement) -> str:
     names = set().union(*map(_followed, reached)) - _tame(statement) if reached else set()
     names = names.union(*map(_followed, limits)) & statement.free
     return next((name for name in sorted(names) if statement.notation.get(name, REAL).kind == "function"), "")
+
+
+def depends_on_edge(link: Node, statement: Statement) -> str:
+    """A function whose interval lacks an end, if the link says that something is finite or exists.
+
+    It may be unbounded there, and no instance is.
+    """
+    asks = any(INFINITY in claim.args or claim.op == "exists" for claim, _ in _claims(link))
+    asks = asks or bool(statement.constants) or any(part.op == "limit" for part in link.walk())
+    for name, region in domains([*statement.hypotheses, *statement.restrictions]) if asks else ():
+        ends = zip(region.text, region.args, strict=True) if region.op == "interval" else ()
+        if name in link.free and any(bracket in "()" and INFINITY not in end.walk() for bracket, end in ends):
+            return name
+    return ""
 
 
 def depends_on_convergence(link: Node, statement: Statement) -> str:

@@ -12,6 +12,7 @@ from checks.search.blind_spots import (
     INFINITY,
     coincidences,
     depends_on_convergence,
+    depends_on_edge,
     depends_on_tail,
     exemptions,
     hidden_growth,
@@ -116,6 +117,8 @@ class Tally:
     def _blind_spot(self, link: Node) -> str:
         if name := depends_on_tail(link, self.statement) or depends_on_convergence(link, self.statement):
             return f"it depends on how {name} behaves far out, which our instances hardly vary"
+        if name := depends_on_edge(link, self.statement):
+            return f"it depends on how {name} behaves at an open end of its interval, where our instances stay bounded"
         if growing := hidden_growth(self.statement):
             return f"the constant may have to grow with {growing}, which stays small in our instances"
         if self.moduli:

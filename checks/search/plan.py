@@ -1,6 +1,6 @@
 """The order in which a statement's symbols get their values, and the hypotheses that bear on each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -73,8 +73,8 @@ def _projected(name: str, conditions: list[Node]) -> Iterator[Node]:
 
 
 class _Planner:
-    def __init__(self, statement: Statement, makers: Sequence[Maker]) -> None:
-        self.statement = statement
+    def __init__(self, statement: Statement, makers: Sequence[Maker], last: Collection[str]) -> None:
+        self.statement, self.last = statement, last
         self.makers = {name: maker for maker in makers for name in maker.names}
         links = [link for hypothesis in statement.hypotheses for link in conjuncts(hypothesis)]
         self.pending = [link for link in links if not any(link in maker.granted for maker in makers)]
@@ -99,6 +99,8 @@ class _Planner:
         stage = 0 if name in self.sizes else 1 if kind.kind == "integer" else 3 if kind.kind in ARRAYS else 2
         if kind.kind == "real" and any(self._bounded_by_array(name, h) for h in self.pending):
             stage = 4
+        if name in self.last:
+            stage = 5
         if maker := self.makers.get(name):
             return 6, self._depth(maker)
         if (
@@ -167,9 +169,25 @@ class _Planner:
         return drawn + list(self.derived.values())
 
 
-def plan(statement: Statement, makers: Sequence[Maker] = ()) -> list[Step]:
-    """A drawn symbol's conditions mention only the drawn symbols before it."""
-    return _Planner(statement, makers).steps()
+def plan(statement: Statement, makers: Sequence[Maker] = (), last: Collection[str] = ()) -> list[Step]:
+    """A drawn symbol's conditions mention only the drawn symbols before it. The `last` come after all arrays."""
+    return _Planner(statement, makers, last).steps()
+
+
+def eigenproblems(statement: Statement) -> set[str]:
+    """What an equation such as Av = cv or det(A - cI) = 0 has to be solved for: its matrix, or its number.
+
+    For the vector it nearly always gives zero.
+    """
+    kinds = {name: statement.notation.get(name, REAL).kind for name in statement.free}
+    found = set[str]()
+    for equation in (each for each in statement.hypotheses if each.op == "eq"):
+        left, right = equation.args
+        if any(kinds[name] == "vector" for name in left.free & right.free):
+            found |= {name for name in equation.free if kinds[name] == "matrix"}
+        elif left.op == "det":
+            found |= {name for name in left.free if kinds[name] == "real"}
+    return found
 
 
 def equation_of(step: Step) -> Node | None:

@@ -170,7 +170,9 @@ class ArrayDemands:
         for hypothesis in self.sortings:
             value = np.array(sorted(value), dtype=object)
             value = value if judge(hypothesis, {**env, self.name: value}).true else value[::-1]
-        scaled = [hypothesis for hypothesis, *_ in self.scalings]
+        inner = {**env, self.name: value}
+        wide = [each for each, side, _, _ in self.scalings if each in self.equations and _is_wide(each, side, inner)]
+        scaled = [hypothesis for hypothesis, *_ in self.scalings if hypothesis not in wide]
         equations = [each for each in self.equations if len(self.equations) > 1 or each not in scaled]
         if equations:
             value = self._solve(value, equations, env)
@@ -237,6 +239,11 @@ class ArrayDemands:
             if (pivot := next(k for k, entry in enumerate(row) if entry != 0)) < value.size:
                 value = value + units[pivot].reshape(value.shape) * row[-1]
         return value
+
+
+def _is_wide(equation: Node, side: Node, env: Environment) -> bool:
+    """Whether it has several entries, which one factor cannot meet."""
+    return equation.op == "eq" and len(linear.entries([evaluate(side, env)])) > 1
 
 
 def _errors(equation: Node, env: Environment) -> list[object]:

@@ -52,7 +52,7 @@ class Variety:
             if self.reached[name] < _ENOUGH and (value := (trial.env if kind else point).get(name)) is not None:
                 if trial.status == "judged":
                     self.reached[name] = max(self.reached[name], _richness(value))
-                elif trial.status == "unmet":
+                elif trial.status in ("unmet", "unsupported"):
                     self.rejected[name, _richness(value)] += 1
                     if trial.culprit and trial.culprit.op == "index" and not kind:
                         self.undefined[name, _richness(value)] += 1

@@ -7,6 +7,7 @@ from functools import partial, reduce
 
 from checks.language.tree import Node, conjuncts, replaced, substitute, sym
 from checks.values.arrays import linear, spectra
+from checks.values.arrays.forms import for_all_vectors
 from checks.values.calculus.closed_sums import LONGEST
 from checks.values.calculus.piecewise import telling_points
 from checks.values.calculus.series import long_product, long_sum
@@ -227,6 +228,11 @@ def _universal(tree: Node, env: Environment, place: int = 0) -> Judgement:
         return every(map(instance, span))
     conditions = _open_conditions(tree, place, replace(span, used=frozenset()))
     result = every(map(instance, span.sample()))
+    if not result.false and span.sampled and (exactly := for_all_vectors(tree, env)) is not None:
+        if exactly.true and result.holds and not result.trivial:
+            return replace(result, certain=True)
+        if exactly.true or exactly.false:
+            return exactly
     if result.holds and span.members is None and place + 1 == len(tree.bound):
         with suppress(Unknown):
             return every([result, *map(partial(_at_telling_point, instance), _telling_points(tree, span, env))])

@@ -21,8 +21,7 @@ def _no_repairs(monkeypatch):
         ("a_{n+1}=a_n", [r"a_n\text{ is constant}"], "or unchanging"),
         ("x_1=x_2", [r"x\in\mathbb R^2", r"x\text{ is constant}"], "or unchanging"),
         (r"\operatorname{Var}(X)=0", [r"X\text{ is a constant random variable}"], "both random and"),
-        (r"\langle x,y\rangle=0", [r"x,y\text{ are orthogonal}"], "matrices only"),
-        (r"\mathbb E[XY]=0", [r"X,Y\text{ are orthogonal random variables}"], "matrices only"),
+        (r"\mathbb E[XY]=0", [r"X,Y\text{ are orthogonal random variables}"], "fixed vectors only"),
         (r"X^\top\mathbf 1=0", [r"X\in\mathbb R^{n\times p}", r"X\text{ is centered}"], "sum of the entries"),
     ],
 )

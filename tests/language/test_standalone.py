@@ -117,7 +117,7 @@ def test_limits_of_sums_count():
         ("x>0", ["x>0", "a/bc>1"], "in the hypothesis `a/bc>1`"),
         ("x+1>0", [r"x\in\mathbb R^n"], "cannot add"),
         (r"\operatorname{Var}(c)=0", [], "nothing here is random"),
-        ("f(x)>0", [r"f\text{ is quasi-convex}"], "the property `quasi` is not known"),
+        ("f(x)>0", [r"f\text{ is log-convex}"], "the property `log` is not known"),
         (r"\|e_i\|>0", [], "list of vectors"),
         (r"e^{i\pi}<1", [], "complex"),
         ("f(1)>0", ["f(x)=x", "f(y)=y^2"], "twice"),

@@ -79,7 +79,7 @@ def test_its_twin_is_refuted_by_a_witness_that_replays(name, claim, true, false,
     [
         (r"H(X)\le10", [], "draw steadily closer"),
         ("f(x)=f(y)", [SMOOTH, r"f(u+1)=f(u)\text{ for all }u"], "only with a constant f"),
-        (r"A=A^\top", [r"A\in\mathbb R^{n\times n}", r"A\text{ is orthogonal}", r"A_{ij}\ge0"], "A diagonal"),
+        (r"A=A^\top", [r"A\in\mathbb R^{n\times n}", "A^3=A", r"A_{ij}\ge0", r"\det A>0"], "A diagonal"),
         (r"n\tr A\le2", [r"A\in\mathbb R^{n\times n}", r"\tr A=1", r"\det A=1"], "n up to 2"),
         (r"|\Cov(X,Y)|\le\Var X", [r"X\perp Y"], "zero on every instance"),
         ("f(x)=0", [r"f\text{ is even}", r"f\text{ is odd}"], "met the hypotheses"),

@@ -10,6 +10,7 @@ from functools import partial
 from checks.errors import ReadError
 from checks.language import names
 from checks.language.closing.characterising import characterised
+from checks.language.closing.domains import restrictions
 from checks.language.closing.ranging import RANGING, with_domains, with_ranges
 from checks.language.closing.rates import with_rates
 from checks.language.declarations import limits, unquantified
@@ -25,6 +26,8 @@ from checks.language.typecheck import ARRAYS, SCALARS, type_of
 from checks.language.usage.letters import averaged_family, is_term
 from checks.language.usage.randomness import AVERAGES, is_random
 
+_UNBINDING = ("constant", "some constant", "deterministic", "on", "differentiable on")
+
 
 def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[Node]]:
     """The statement, and those of its hypotheses that went unsaid. Nothing is implied about `inherited` symbols."""
@@ -38,7 +41,7 @@ def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[
     hypotheses += [each for hypothesis in hypotheses for each in _independence(hypothesis, types)]
     parameters = tuple(_said(hypotheses, "parameter"))
     hypotheses = [each for each in hypotheses if (each.op, each.text) != ("property", "parameter")]
-    constants = _constants(conclusion, hypotheses)
+    constants, confined = _constants(conclusion, hypotheses), tuple(restrictions(hypotheses))
     hypotheses = [
         part for hypothesis in hypotheses if _binds(hypothesis, constants) for part in plain(hypothesis, types)
     ]
@@ -60,7 +63,7 @@ def finished(gathered: Statement, inherited: Notation) -> tuple[Statement, list[
                 raise
     used = _mentioned([conclusion, *hypotheses])
     notation = {name: kind for name, kind in types.items() if name in used or name in inherited}
-    statement = Statement(conclusion, tuple(dict.fromkeys(hypotheses)), notation, constants, parameters)
+    statement = Statement(conclusion, tuple(dict.fromkeys(hypotheses)), notation, constants, parameters, confined)
     return statement, list(dict.fromkeys(unsaid))
 
 
@@ -153,7 +156,7 @@ def _binds(hypothesis: Node, constants: Sequence[str]) -> bool:
     """Whether a hypothesis says more than the types and the list of constants do."""
     if hypothesis.op == "maps" and hypothesis.args[0].op == "lambda":
         return False
-    if hypothesis.op == "property" and hypothesis.text in ("constant", "some constant", "deterministic"):
+    if hypothesis.op == "property" and hypothesis.text in _UNBINDING:
         return False
     if all(
         link.op == "in" and link.args[1].op == "space" and _is_member(link.args[0]) for link in unquantified(hypothesis)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from checks.language.closing.domains import with_points
+from checks.language.closing.spectra import with_spectra
 from checks.language.laws.assumed import with_hierarchies, with_tails, with_universals
 from checks.language.laws.densities import with_densities, with_proportions, with_units
 from checks.language.laws.events import with_algebras, with_chains, with_events
@@ -16,6 +18,7 @@ from checks.language.tree import Node
 __all__ = ["attached", "subjects"]
 
 _STAGES = (
+    with_spectra,
     with_steps,
     with_words,
     with_measures,
@@ -24,6 +27,7 @@ _STAGES = (
     with_chains,
     with_hierarchies,
     with_densities,
+    with_points,
     with_proportions,
     with_functions,
     with_real_parts,

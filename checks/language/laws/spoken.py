@@ -24,13 +24,17 @@ def _given(part: Node, types: Notation) -> Node:
 
 
 def _martingale(part: Node, types: Notation) -> Node:
-    subject, i, steps = part.args[0].args[0], sym("i"), part.text == "martingale"
+    subject, i, steps = part.args[0].args[0], sym("i"), part.text != "martingale differences"
     run, before = subject.args[0] if subject.op in ("slice", "index") else subject, node("add", i, num(-1))
     if not (shape := types.get(run.text, REAL).shape):
         raise ReadError(r"list the terms of a martingale, as in M_1,\ldots,M_n", part.span or (0, 0))
     mean = node("expect", node("given", node("index", run, i), node("slice", run, num(1), before)))
     limits = [node("le", num(2), i), node("le", i, shape[0])] * steps
-    relation = node("eq", mean, node("index", run, before) if steps else num(0))
+    relation = node(
+        {"above": "ge", "below": "le"}.get(part.text.split()[-1], "eq"),
+        mean,
+        node("index", run, before) if steps else num(0),
+    )
     return node("forall", node("tuple", i), node("and", *limits), relation)
 
 
@@ -77,8 +81,10 @@ class _SpokenWriter:
         subject = part.args[0] if part.args[0].args[1:] else part.args[0].args[0]
         if part.text != "law uniform":
             return node("sim", subject, self._law(part.text.removeprefix("law "), subject))
-        if part.args[1].op != "interval":
-            raise ReadError("in words, a uniform law is read on an interval only")
+        if (region := part.args[1]).op == "cap" and [each.text for each in region.args] == ["Z", "[]"]:
+            return node("sim", subject, node("law", *region.args[1].args, text="discreteuniform"))
+        if region.op != "interval":
+            raise ReadError("in words, a uniform law is read on an interval or on a run of integers")
         return node("sim", subject, node("law", *part.args[1].args, text="uniform"))
 
     def rule(self, part: Node) -> Node:

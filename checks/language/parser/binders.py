@@ -37,6 +37,10 @@ def big_operator(c: Cursor) -> Node:
         c.fail(rf"say what `{text}` runs over in a subscript", first)
     elif not upper and c.peek() not in BRACKETS and c.type(sym(c.peek())).kind == "set":
         return _of_set(c, op, attained, c.grammar.factor(c), first)
+    elif not (upper or c.lenient or c.peek(1) in ("(", "_", "^", "'")) and c.type(sym(c.peek())).kind == "function":
+        point, c.at = c.fresh(first, "vuw"), c.at + 1
+        value = c.make("apply", first, c.symbol(c.texts[c.at - 1], first), point)
+        return c.make(op, first, c.make("tuple", first, point), c.make("and", first), value, text=attained)
     elif upper or c.peek() not in BRACKETS:
         c.fail(f"`{text}` needs a subscript or a list in brackets", first)
     else:

@@ -135,6 +135,8 @@ def _usual_norm(c: Cursor, body: Node, lowered: Range | None, first: int) -> Nod
     kind = c.type(body).kind
     if lowered and kind in SCALARS and (random := _of_variable(c, body, lowered, first)):
         return random
+    if lowered and kind == "function" and not c.lenient and words[:2] in (["L", "^"], ["L", "_"]) and "(" not in words:
+        return c.make("norm", first, body, c.value((lowered[0] + 2, lowered[1])))
     if label in _NAMED_NORMS:
         return c.make("norm", first, body, text=_NAMED_NORMS[label])
     if label in _OTHER_NORMS and (label != "*" or kind == "matrix"):  # that of a vector is a dual norm

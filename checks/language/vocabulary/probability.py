@@ -11,7 +11,7 @@ _MASS = "(joint |marginal )?(probability )?(mass functions?|pmfs?)"
 _DISTRIBUTION = "((cumulative )?distribution functions?|cdfs?)"
 _PARAMETER = "( with (parameter|constant) #)?"
 _VECTOR = Type("vector", random=True)
-_DISTRIBUTED = "((ly)? distributed| distribution)?"
+DISTRIBUTED = "((ly)? distributed| distribution)?"
 _GIVEN = "(given|condition(al|ally|ed) on) #"
 
 WORDS = [
@@ -48,13 +48,13 @@ WORDS = [
     Word("unit variance", RANDOM, means=r"\operatorname{Var}(x)=1"),
     Word("standard (normal|gaussian)s?", RANDOM, means=r"x\sim\mathcal N(0,1)"),
     Word("(normal|gaussian) with mean # and variance #", RANDOM, means=r"x\sim\mathcal N(y,z)"),
-    Word(f"(normal|gaussian){_DISTRIBUTED}", RANDOM, "law normal"),
-    Word(f"jointly (normal|gaussian){_DISTRIBUTED}", RANDOM, "law normal", joint=True),
-    *(Word(f"{name}{_DISTRIBUTED}", RANDOM, f"law {name}") for name in ("exponential", "poisson", "bernoulli")),
-    Word(f"exponential{_DISTRIBUTED} with (rate|parameter) #", RANDOM, means=r"x\sim\mathrm{Exp}(y)"),
-    Word(f"poisson{_DISTRIBUTED} with (mean|rate|parameter) #", RANDOM, means=r"x\sim\mathrm{Poisson}(y)"),
-    Word(f"bernoulli{_DISTRIBUTED} with (mean|parameter) #", RANDOM, means=r"x\sim\mathrm{Bern}(y)"),
-    Word(f"uniform{_DISTRIBUTED} (on|over|in) #", RANDOM, "law uniform"),
+    Word(f"(normal|gaussian){DISTRIBUTED}", RANDOM, "law normal"),
+    Word(f"jointly (normal|gaussian){DISTRIBUTED}", RANDOM, "law normal", joint=True),
+    *(Word(f"{name}{DISTRIBUTED}", RANDOM, f"law {name}") for name in ("exponential", "poisson", "bernoulli")),
+    Word(f"exponential{DISTRIBUTED} with (rate|parameter) #", RANDOM, means=r"x\sim\mathrm{Exp}(y)"),
+    Word(f"poisson{DISTRIBUTED} with (mean|rate|parameter) #", RANDOM, means=r"x\sim\mathrm{Poisson}(y)"),
+    Word(f"bernoulli{DISTRIBUTED} with (mean|parameter) #", RANDOM, means=r"x\sim\mathrm{Bern}(y)"),
+    Word(f"uniform{DISTRIBUTED} (on|over|in) #", RANDOM, "law uniform"),
     Word("covariance( matrix)? #", _VECTOR, means=r"\operatorname{Var}(x)=y"),
     Word("isotropic", _VECTOR, means=r"\mathbb E[xx^\top]=I"),
     Word("unbiased (estimator )?(of|for) #", RANDOM, means=r"\mathbb E[x]=y"),

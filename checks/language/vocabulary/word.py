@@ -15,8 +15,12 @@ class Word:
     "matrix", only gives a type.
 
     A `joint` property holds of its subjects together, and its parameters are further subjects. `parameter` is the
-    type of the parameters where they are no plain numbers, and `positive` says that they are above zero. A named word
-    may `also` mean a formula.
+    type of the parameters where they are no plain numbers, and `positive` says that they are above zero. A word may
+    `also` mean a further formula.
+
+    `pairs` is a formula in any two subjects x and y, with z for a parameter, and `onward` one in each term x of a
+    sequence and the next, y. A `whole` word speaks of a list as one vector.
+    A `narrowed` word is read as a special case, which it names: that can refute a statement, but not support it.
     """
 
     pattern: str
@@ -27,6 +31,11 @@ class Word:
     parameter: Type | None = None
     positive: bool = False
     also: str = ""
+    pairs: str = ""
+    onward: str = ""
+    whole: bool = False
+    narrowed: str = ""
+    in_notes: bool = True
 
     def fits(self, kind: Type) -> bool:
         if self.subject is None or self.subject.random:

@@ -35,7 +35,19 @@ from checks.values.mappings.ridges import Ridges, Warp, reflection
 from checks.values.mappings.rules import gradient
 from checks.values.mappings.sequences import FEW_STEPS, Cycle
 from checks.values.mappings.splines import JOINS, Spline
-from checks.values.numbers import ONE, ZERO, Number, Unknown, combined, is_exact, is_infinite, maximum, minimum
+from checks.values.numbers import (
+    ONE,
+    ZERO,
+    Number,
+    Unknown,
+    combined,
+    is_exact,
+    is_infinite,
+    is_zero,
+    maximum,
+    minimum,
+    reciprocal,
+)
 
 Spaces = Mapping[str, Space | Callable[[Values], Space]]
 
@@ -92,13 +104,18 @@ class FunctionMaker(Maker):
         return normalised(self._anchored(function, values), self.demands.name, self.demands.equations, values)
 
     def _anchored(self, function: Polynomial | Ridges | Warp, values: Values) -> Explicit:
-        """Tilted and shifted to the slope and the value that the hypotheses give it at a point."""
+        """Tilted and shifted to the slope and the value that the hypotheses give it at a point, or to two values."""
+        first = None
         for order, point, wanted in sorted(self.demands.anchors, key=lambda anchor: -anchor[0]):
             *arguments, target = (evaluate(tree, values.of([tree])) for tree in (*point, wanted))
             gap = combined(operator.sub, target, (gradient(function) if order else function)(*arguments))
             if isinstance(function, Warp):
                 function = function if order else function.shifted(gap)
+            elif first is not None and not is_zero(run := linear.numbers_in(arguments[0])[0] - first):
+                slope = linear.as_number(gap) * reciprocal(run)  # about the point that already has its value
+                function = function.tilted(-slope * first, [slope])
             else:
+                first = None if order or function.size != 1 else linear.numbers_in(arguments[0])[0]
                 slopes = linear.numbers_in(gap) if order else [ZERO] * function.size
                 function = function.tilted(ZERO if order else linear.as_number(gap), slopes)
         return function
@@ -139,7 +156,7 @@ class _Polynomials(FunctionMaker):
         return {self.demands.name: Stack(parts, shape) if shape else self.fitted(parts[0], values)}
 
 
-class _Splines(FunctionMaker):
+class Splines(FunctionMaker):
     """Along a family, a `plain` one, which is one piece on a line, can flatten, and a `narrow` one can steepen."""
 
     def __init__(self, demands: Demands, model: str = "", *, plain: bool = False, narrow: bool = False) -> None:
@@ -328,14 +345,14 @@ def _makers(demands: Demands, *, growing: bool, steps: set[str]) -> Iterator[Fun
     elif _Polynomials.suits(demands):
         yield _Polynomials(demands)
         if demands.smoothness < 3 and not (demands.decays or demands.qualities & {"even", "odd"}):
-            yield _Splines(demands, "piecewise functions", narrow=growing)
+            yield Splines(demands, "piecewise functions", narrow=growing)
     elif growing and steps:
-        yield _Splines(demands, plain=True)
-        general = _Splines(demands, "piecewise functions")
+        yield Splines(demands, plain=True)
+        general = Splines(demands, "piecewise functions")
         general.caps = {**general.caps, **dict.fromkeys(steps, FEW_STEPS)}
         yield general
     else:
-        yield _Splines(demands, narrow=growing)
+        yield Splines(demands, narrow=growing)
 
 
 def offer(statement: Statement) -> Iterator[Maker]:
@@ -352,7 +369,7 @@ def offer(statement: Statement) -> Iterator[Maker]:
         if demands.name not in lists:
             yield from make(demands)
             if large.limits != demands.limits and large.value.kind in SCALARS:
-                yield _Splines(large, "functions with large bounds")
+                yield Splines(large, "functions with large bounds")
             stalls = strict and demands.value.kind in SCALARS
             orders = (k for k in (1, 2) if k <= demands.smoothness and any(demands.limits[k].strict))
             yield from (_Stalling(demands, order) for order in orders if stalls)

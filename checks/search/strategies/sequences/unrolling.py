@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,11 +17,12 @@ from flint import fmpq
 from checks.language.notation import REAL, Type
 from checks.language.sequences import counts, offset, terms
 from checks.language.statement import Statement
-from checks.language.tree import MIRRORED, ORDERS, Node, conjuncts, node, num, replaced, sym
+from checks.language.tree import Node, conjunction, conjuncts, node, num, replaced, substitute, sym
 from checks.search.maker import Maker, Values
 from checks.search.scalars import interval, listed
 from checks.search.spaces import Real, Several, Space
 from checks.search.strategies.points import is_subgradient
+from checks.search.strategies.sequences.laws import StepRule, TermLaw, facing
 from checks.search.strategies.sizes import LARGEST, sides
 from checks.values.arrays import linear
 from checks.values.arrays.linear import Array, as_number
@@ -54,60 +55,13 @@ from checks.values.numbers import (
 from checks.values.protocols import of_kind
 from checks.values.terms import Variable, coefficients
 
-_PERIOD = 4
+PERIOD = 4
 # How far an index goes: in a list, in a recursion of arrays or through functions, and in one of numbers.
-_REACH = {"list": _PERIOD, "costly": FEW_STEPS, "cheap": 60}
+_REACH = {"list": PERIOD, "costly": FEW_STEPS, "cheap": 60}
 # How far it is followed if the sides draw closer. Past `_UNROLLED` steps that takes a closed form.
 _UNROLLED = 400
 _FURTHEST = {"costly": 8 * FEW_STEPS, "cheap": _UNROLLED * 2**30}
 _TERM = sym("this term")
-
-
-@dataclass(frozen=True)
-class _Law:
-    """A hypothesis on every term: `relation`, at each whole value of `index` from `low` on."""
-
-    hypothesis: Node
-    index: str
-    low: int
-    relation: Node
-
-    @staticmethod
-    def of(hypothesis: Node) -> _Law | None:
-        if hypothesis.op != "forall" or len(hypothesis.bound) != 1:
-            return None
-        index, relation = sym(hypothesis.bound[0]), hypothesis.args[2]
-        links = [_facing(link, index) for link in conjuncts(hypothesis.args[1])]
-        lows = [(offset(link.args[1]), link.op) for link in links if link.op in ("ge", "gt") and link.args[0] == index]
-        low = max((place[1] + (op == "gt") for place, op in lows if place and not place[0]), default=0)
-        return _Law(hypothesis, index.text, low, relation)
-
-    @property
-    def ends(self) -> bool:
-        """Whether its range may be less than all places from `low` on."""
-        links = [_facing(link, sym(self.index)) for link in conjuncts(self.hypothesis.args[1])]
-        return any(link.op in ("le", "lt") or (link.op == "in" and link.args[1].op != "domain") for link in links)
-
-    def exempts(self, place: int, values: Values) -> bool:
-        conditions = self.hypothesis.args[1]
-        return judge(conditions, self.at(fmpq(place), values.of([conditions], but=self.index))).false
-
-    def at(self, place: Number, env: Environment) -> Environment:
-        return {**env, self.index: fmpq(place) if isinstance(place, int) else place}
-
-
-def _facing(relation: Node, left: Node) -> Node:
-    turned = relation.op in (*ORDERS, "eq") and relation.args[1] == left
-    return node(MIRRORED.get(relation.op, relation.op), *relation.args[::-1]) if turned else relation
-
-
-@dataclass(frozen=True)
-class _Rule:
-    """The term `shift` places after the law's index stands alone on the left of `relation`."""
-
-    law: _Law
-    shift: int
-    relation: Node
 
 
 class _Extended(Recursion):
@@ -133,15 +87,19 @@ class _Partly(Cycle):
         return term if self.covers(whole(linear.scalar(index))) else self.other(index)
 
 
-class _Sequences(Maker):
+class Sequences(Maker):
     """With `ending`, a law holds in its stated range only, and the other terms are free."""
+
+    # A bound of one of these kinds on a term is met by stepping from it.
+    bounds: tuple[str, ...] = ("le", "ge")
 
     def __init__(self, statement: Statement, names: Sequence[str], *, ending: bool = False) -> None:
         self.ending, self.model, self.weight = ending, "rules that end" * ending, 0.5
         self.names, self.types, self.closed = tuple(names), statement.notation, bool(statement.constants)
         links = [link for each in statement.hypotheses for link in conjuncts(each) if link.free & {*names}]
-        self.laws = [law for link in links if (law := _Law.of(link))]
-        self.rules: dict[str, _Rule] = {}
+        self.links = links
+        self.laws = [law for link in links if (law := TermLaw.of(link))]
+        self.rules: dict[str, StepRule] = {}
         for law in sorted(self.laws, key=lambda law: law.relation.op != "eq"):
             self.rules = dict(list(self._rules_in(law))[:1]) | self.rules
         self.starts = {link.args[0]: link.args[1] for link in links if self._is_start(link)}
@@ -173,19 +131,19 @@ class _Sequences(Maker):
         fixed = link.op == "eq" and link.args[0] in self._terms(link) and not link.args[0].args[1].free
         return fixed and link.args[0].args[0].text not in link.args[1].free
 
-    def _rules_in(self, law: _Law) -> Iterator[tuple[str, _Rule]]:
+    def _rules_in(self, law: TermLaw) -> Iterator[tuple[str, StepRule]]:
         """A term that is given by earlier ones of its own sequence, or by other sequences."""
         for term in (side for side in law.relation.args if side in self._terms(law.relation)):
-            name, relation, place = term.args[0].text, _facing(law.relation, term), offset(term.args[1])
+            name, relation, place = term.args[0].text, facing(law.relation, term), offset(term.args[1])
             if name in self.rules or not place or place[0] != law.index or relation.args[0] != term:
                 continue
             earlier = [offset(each.args[1]) for each in self._terms(relation.args[1], name)]
             ordered = all(each and (each[1] < place[1] or not each[0]) for each in earlier)
-            bound = relation.op in ("le", "ge") and self._terms(relation.args[1]) and not self._item(name).shape
+            bound = relation.op in self.bounds and self._terms(relation.args[1]) and not self._item(name).shape
             if ordered and (relation.op == "eq" or bound or is_subgradient(relation)):
-                yield name, _Rule(law, place[1], relation)
+                yield name, StepRule(law, place[1], relation)
 
-    def _alone(self, law: _Law) -> str:
+    def _alone(self, law: TermLaw) -> str:
         """The sequence whose terms the law confines one by one, the same way at every place."""
         found = set(self._terms(law.relation))
         plain = len(found) == 1 and law.index not in replaced(law.relation, next(iter(found)), _TERM).free
@@ -204,7 +162,7 @@ class _Sequences(Maker):
 
     def parameters(self) -> Mapping[str, Callable[[Values], Space]]:
         def table(name: str, entry: Callable[[Values], Space], values: Values) -> Space:
-            count = 2 if name in self.rules and not self.ending else _PERIOD
+            count = 2 if name in self.rules and not self.ending else PERIOD
             return Several(count, Several(math.prod(sides(self._item(name), values)), entry(values)))
 
         spaces: dict[str, Callable[[Values], Space]] = {}
@@ -213,7 +171,8 @@ class _Sequences(Maker):
             if self.ending and name not in self.rules:
                 spaces[f"{name} free terms"] = partial(table, name, lambda _: Real(decades=2))
             if name in self.rules and self.rules[name].relation.op != "eq":
-                spaces[f"{name} slack"] = partial(table, name, lambda _: Real(0, 1, decades=2))
+                ends = "(]" if self.rules[name].relation.op in ("lt", "gt") else "[]"
+                spaces[f"{name} slack"] = partial(table, name, partial(_fraction, ends))
         return spaces
 
     def _covers(self, name: str, values: Values, place: int) -> bool:
@@ -244,7 +203,8 @@ class _Sequences(Maker):
         slack = (table := values.point[f"{name} slack"])[place % len(table)]
         if rule.relation.op == "in":
             return of_kind(value, Subgradients).between(slack)
-        return value + slack[0] * absolute(as_number(value)) * (1 if rule.relation.op == "ge" else -1)
+        size = ONE if is_zero(value) and rule.relation.op[1] == "t" else absolute(as_number(value))
+        return value + slack[0] * size * (1 if rule.relation.op[0] == "g" else -1)
 
     def _early(self, name: str, table: Cycle, env: Environment, place: int) -> Value:
         fixed = (
@@ -257,7 +217,7 @@ class _Sequences(Maker):
         value = evaluate(tree, env)
         return linear.multiply(table(place), ZERO) if is_zero(value) else value
 
-    def _step_alone(self, rule: _Rule) -> Node | None:
+    def _step_alone(self, rule: StepRule) -> Node | None:
         """The right side in terms of the term before, if it depends on no other, nor on its place."""
         body = rule.relation.args[1]
         for term in self._terms(body, rule.relation.args[0].args[0].text):
@@ -307,15 +267,15 @@ class _Sequences(Maker):
                 cycle.seen.clear()
         return {name: env[name] for name in self.names}
 
-    def _periodic(self, law: _Law, env: Environment) -> bool:
+    def _periodic(self, law: TermLaw, env: Environment) -> bool:
         found, rest = self._terms(law.relation), law.relation
         for term in found:
             rest = replaced(rest, term, _TERM)
         tables = all(term.args[0].text not in self.rules and offset(term.args[1]) for term in found)
-        places = range(law.low, law.low + _PERIOD)
+        places = range(law.low, law.low + PERIOD)
         return tables and law.index not in rest.free and all(judge(law.relation, law.at(k, env)).true for k in places)
 
-    def _inductive(self, law: _Law, env: Environment, values: Values) -> bool:
+    def _inductive(self, law: TermLaw, env: Environment, values: Values) -> bool:
         """Whether a sequence of numbers starts in an interval within its range, and its rule keeps it there."""
         rule = self.rules.get(name := self._alone(law))
         space = self._range(name, values) if rule and not self._item(name).shape else None
@@ -327,7 +287,9 @@ class _Sequences(Maker):
         low, high = -INFINITY if space.low is None else space.low, INFINITY if space.high is None else space.high
         hulls = [Bracket(low, high), Bracket(low, early[-1]), Bracket(early[-1], high)]
         if self.ending:  # a free term may lie anywhere in the range
-            early, hulls = [as_number(sequence.early(k)) for k in range(law.low - 1, first + _PERIOD)], hulls[:1]
+            early, hulls = [as_number(sequence.early(k)) for k in range(law.low - 1, first + PERIOD)], hulls[:1]
+        if not self.ending and _surely(partial(self._kept_within, name, early, env, values)):
+            return True
         for hull in hulls:
             with suppress(Undefined, Unknown):
                 after = self._image(name, hull, env, values)
@@ -337,6 +299,22 @@ class _Sequences(Maker):
                 ):
                     return True
         return False
+
+    def _kept_within(self, name: str, early: Sequence[Number], env: Environment, values: Values) -> bool:
+        """Whether each step takes the whole range into itself. Unlike a hull, this can keep clear of an open end."""
+        rule, inside = self.rules[name], conjunction(self._conditions(name))
+        if rule.relation.op == "eq" or not (body := self._step_alone(rule)) or self._terms(body):
+            return False
+        if (
+            rule.relation.op[1] == "t"
+            and not judge(node("forall", node("tuple", _TERM), inside, node("ne", body, num(0))), env).true
+        ):
+            return False
+        sign = 1 if rule.relation.op[0] == "g" else -1
+        after = substitute(inside, {_TERM.text: node("add", body, node("mul", sym("slack"), node("abs", body)))})
+        kept = node("forall", node("tuple", _TERM), inside, after)
+        steps = (judge(kept, {**env, "slack": sign * row[0]}) for row in values.point[f"{name} slack"])
+        return all(judge(inside, {**env, _TERM.text: v}).true for v in early) and all(each.true for each in steps)
 
     def _image(self, name: str, hull: Bracket, env: Environment, values: Values) -> Number:
         """An interval that holds a term, if the hull holds the one before."""
@@ -365,10 +343,14 @@ class _Sequences(Maker):
             value = between(*(evaluate_number(each, inner) for each in extrema))
         if rule.relation.op == "eq":
             return value
-        if not at_most(0, value):
-            raise Unknown("a bound that may be negative")
+        if not at_most(0, value) or rule.relation.op[1] == "t":
+            raise Unknown("a bound that may be negative or zero")
         slack = between(*(extreme(row[0] for row in values.point[f"{name} slack"]) for extreme in (min, max)))
         return value * (1 + slack if rule.relation.op == "ge" else 1 - slack)
+
+
+def _fraction(ends: str, _: Values) -> Space:
+    return Real(0, 1, ends, decades=2)
 
 
 def _surely(test: Callable[[], bool]) -> bool:
@@ -383,21 +365,3 @@ def _fitted(vector: Array, size: Node, radius: Number, *, exactly: bool) -> Arra
         return linear.array(reflection(list(vector))[0]) * radius * (ONE if vector[0] >= 0 else -ONE)
     length = evaluate_number(size, {_TERM.text: vector})
     return vector if order("le", length, radius).true else vector * (4 * radius * reciprocal(ceil(4 * length)))
-
-
-def offer(statement: Statement) -> Iterator[Maker]:
-    kinds = {name: statement.notation[name] for name in sorted(statement.free & statement.notation.keys())}
-    names = [name for name, kind in kinds.items() if kind.kind == "family" and not (kind.random or kind.called)]
-    if names := [
-        name for name in names if (item := kinds[name].item) and item.kind in ("real", "integer", "vector", "matrix")
-    ]:
-        yield (usual := _Sequences(statement, names))
-        first = min((law.low for law in usual.laws if law.low), default=0)
-        parts = list(statement.conclusion.walk())
-        starts = [term.args[1] for term in terms(statement.conclusion, statement.notation)]
-        starts += [
-            link.args[0] for part in parts if part.bound and part.args[1].op == "and" for link in part.args[1].args
-        ]
-        early = first > 1 or (first and num(0) in starts)
-        if not statement.constants and (early or any(law.ends for law in usual.laws)):
-            yield _Sequences(statement, names, ending=True)

@@ -1,0 +1,39 @@
+"""Hypotheses in a customary shorthand, written out."""
+
+import re
+
+from checks.language.tokens import canonical
+
+_LONGEST = 300
+_SYMMETRIC = re.compile(r"(.+)\\in\\mathbb S(?=[_^])(?:_(\+|\{\+\+\}))?\^(\w)(?:_(\+|\{\+\+\}))?")
+_ROUND = re.compile(r"([a-z](?:,[a-z])*)\\in ?(?:(?:\\mathbb )?S\^\{([a-z])-1\}|(?:\\mathbb )?B_2\^([a-z]))")
+_SMOOTH = re.compile(r"([fgh](?:,[fgh])*)\\in ?C(?:\^([12]))?(?:\(\[([^][]+)\]\)|\[([^][]+)\])")
+# What these say of each subject. The measures that we try all have the same null sets.
+_SPACES = (
+    (r"([U-Z](?:,[U-Z])*)\\in ?L[_^](\w)", r"\mathbb E|@|^#<\infty"),
+    (r"([fgh](?:,[fgh])*)\\in ?C\^(1)", r"@\text{ is differentiable}"),
+    (r"([fgh](?:,[fgh])*)\\in ?C\^(2)", r"@\text{ is twice differentiable}"),
+    (r"([PQ])\\ll ?([PQ])", r"@,#\text{ are probability measures}"),
+    (
+        r"([U-Z](?:_i)?(?:,[U-Z])*)\\sim\\(?:text|operatorname)\{(?:[sS]ubG|SG)\}\(([^,()]+)\)",
+        r"@\text{ is centred and sub-Gaussian with variance proxy }#",
+    ),
+)
+
+
+def written_out(text: str) -> list[str]:
+    if len(text) >= _LONGEST:
+        return [text]
+    if match := _SYMMETRIC.fullmatch(canonical(text)):
+        cone = {None: "symmetric", "+": "positive semidefinite"}.get(match[2] or match[4], "positive definite")
+        return [rf"{match[1]}\in\mathbb R^{{{match[3]}\times {match[3]}}}", rf"{match[1]}\text{{ is {cone}}}"]
+    if match := _ROUND.fullmatch(canonical(text)):
+        size, sign = match[2] or match[3], "=1" if match[2] else r"\le1"
+        return [rf"{match[1]}\in\mathbb R^{size}", *(rf"\|{each}\|{sign}" for each in match[1].split(","))]
+    if match := _SMOOTH.fullmatch(canonical(text)):
+        words = {None: "continuous", "1": "differentiable", "2": "twice differentiable"}[match[2]]
+        return [rf"{match[1]}:[{match[3] or match[4]}]\to\mathbb R", rf"{match[1]}\text{{ is {words}}}"]
+    for pattern, meaning in _SPACES:
+        if match := re.fullmatch(pattern, canonical(text)):
+            return [meaning.replace("#", match[2]).replace("@", each) for each in match[1].split(",")]
+    return [text]

@@ -1,0 +1,1 @@
+"""Instances of sequences and of lists of vectors."""
