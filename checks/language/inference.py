@@ -13,7 +13,7 @@ from checks.language import names, prose
 from checks.language.declarations import complete, infer, listed_vectors, names_in
 from checks.language.definitions import defined, definition, means
 from checks.language.hypotheses import opened
-from checks.language.notation import REAL, VECTOR, Notation, Type, family, function
+from checks.language.notation import REAL, SET, VECTOR, Notation, Type, family, function
 from checks.language.phrases import merged
 from checks.language.sequences import families
 from checks.language.subjects import is_formula, items
@@ -34,6 +34,7 @@ _ROUNDS = 14
 _NEXT_ITERATE = re.compile(r"\s*([a-z]\^(?:\+|\{\+\}))\s*:?=(?!\s*\\max)")
 _SCALAR_FORMS = ("integral", "sum", "expect", "div", "num", "neg", "indicator")
 _MEMBERS = ("integer", "boolean", "vector")
+_PROJECTION = re.compile(r"\\Pi_\{?([CKST]|\\mathcal [A-Z])\}?\(")
 _RAISED_T = re.compile(r"\^\s*(?:T|\{\s*T\s*\})")
 
 
@@ -174,6 +175,7 @@ class _Inference:
         types = {name: REAL for name in varying if re.search(rf"\{{(d|\\partial){re.escape(name)}\}}", spelled)} | types
         # The next iterate is no positive part.
         types |= {canonical(match[1]): REAL for text in self.hypotheses if (match := _NEXT_ITERATE.match(text))}
+        types |= {match[1]: SET for text in self.texts for match in _PROJECTION.finditer(canonical(text))}
         self._described(types, guessing=False)
         formulas = [part for text in self.texts for part in _formulas(text)]
         types = measures(formulas) | types

@@ -23,6 +23,11 @@ class Trait:
     words: tuple[Word, ...]
     parameters: tuple[str, ...]
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its wording shows what kind of thing the subject is."""
+        return all(word.secondary for word in self.words[1:])
+
     def word(self, subject: Type | None) -> Word:
         return next((word for word in self.words if subject and word.fits(subject)), self.words[0])
 
@@ -36,8 +41,8 @@ class Description:
 
     def kind(self, known: Type | None = None, *, guessing: bool = False) -> Type | None:
         """What the phrase adds to the subject's type. "Convex" says "function" only if we are `guessing`."""
-        for trait in sorted(self.traits, key=lambda trait: len(trait.words) > 1):
-            if (guessing or known or len(trait.words) == 1) and trait.words[0].name != "on":
+        for trait in sorted(self.traits, key=lambda trait: not trait.is_plain):
+            if (guessing or known or trait.is_plain) and trait.words[0].name != "on":
                 known = merged(known, trait.word(known).subject)
         return known
 

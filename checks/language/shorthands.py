@@ -6,6 +6,10 @@ from checks.language.tokens import canonical
 
 _LONGEST = 300
 _SYMMETRIC = re.compile(r"(.+)\\in\\mathbb S(?=[_^])(?:_(\+|\{\+\+\}))?\^(\w)(?:_(\+|\{\+\+\}))?")
+_SIGNS = re.compile(
+    r"(\\?[a-z]+) ?(?:\\sim\\(?:text|operatorname)\{Unif(?:orm)?\}|\\text\{is uniform(?:ly distributed)? on\})"
+    r"\(?\\\{(?:-1,\+?1|\\pm1)\\\}\^([a-z])\)?"
+)
 _ROUND = re.compile(r"([a-z](?:,[a-z])*)\\in ?(?:(?:\\mathbb )?S\^\{([a-z])-1\}|(?:\\mathbb )?B_2\^([a-z]))")
 _SMOOTH = re.compile(r"([fgh](?:,[fgh])*)\\in ?C(?:\^([12]))?(?:\(\[([^][]+)\]\)|\[([^][]+)\])")
 # What these say of each subject. The measures that we try all have the same null sets.
@@ -27,6 +31,8 @@ def written_out(text: str) -> list[str]:
     if match := _SYMMETRIC.fullmatch(canonical(text)):
         cone = {None: "symmetric", "+": "positive semidefinite"}.get(match[2] or match[4], "positive definite")
         return [rf"{match[1]}\in\mathbb R^{{{match[3]}\times {match[3]}}}", rf"{match[1]}\text{{ is {cone}}}"]
+    if match := _SIGNS.fullmatch(canonical(text)):
+        return [rf"{match[1]}_1,\ldots,{match[1]}_{match[2]}\text{{ are i.i.d. Rademacher}}"]
     if match := _ROUND.fullmatch(canonical(text)):
         size, sign = match[2] or match[3], "=1" if match[2] else r"\le1"
         return [rf"{match[1]}\in\mathbb R^{size}", *(rf"\|{each}\|{sign}" for each in match[1].split(","))]

@@ -15,7 +15,8 @@ from checks.language.tree import ORDERS, Node, conjuncts, node, num, substitute,
 from checks.language.usage.letters import is_term
 from checks.search.trial import GRANTED, SEARCH_BITS, Trial
 from checks.values.evaluate import Environment, judge
-from checks.values.numbers import Undefined, Unknown, is_whole, precision
+from checks.values.judgement import Judgement
+from checks.values.numbers import Undefined, Unknown, ball, is_plain, is_whole, precision
 from checks.values.probability.tail_bounds import tail_bound
 from checks.values.work import allowance
 
@@ -158,6 +159,22 @@ def hidden_growth(statement: Statement) -> str:
     sides = (side for claim, _ in _claims(statement.conclusion) if claim.op in ORDERS for side in claim.args)
     shown = (side.free for side in sides if side.free.intersection(statement.constants))
     return min(_lawless_sizes(statement).difference(statement.parameters, *shown), default="")
+
+
+def takes_high_moment(link: Node, statement: Statement) -> bool:
+    """Of a variable that is sub-Gaussian. We show that by its moments, so ours never exceed the normal ones."""
+    said = (part for each in statement.hypotheses for part in each.walk() if part.text == "sub-gaussian")
+    light = frozenset[str]().union(*(part.args[0].free for part in said))
+    powers = (part.args[0] for part in link.walk() if part.op == "expect" and part.args[0].op == "pow")
+    return any(each.free & light and each.args[1] not in (num(1), num(2)) for each in powers)
+
+
+def is_nearly_tight(link: Judgement) -> bool:
+    """Whether its sides are within a tenth of each other, and not equal."""
+    if len(link.sides) != 2 or not all(map(is_plain, link.sides)):
+        return False
+    left, right = map(ball, link.sides)
+    return bool(left != right and 10 * abs(left - right) < abs(right))
 
 
 def _holds(relation: Node, env: Environment) -> bool:

@@ -16,7 +16,9 @@ from checks.search.blind_spots import (
     depends_on_tail,
     exemptions,
     hidden_growth,
+    is_nearly_tight,
     moduli,
+    takes_high_moment,
 )
 from checks.search.model import Model, Point
 from checks.search.trial import GRANTED, Trial
@@ -66,9 +68,12 @@ class Tally:
     surveyed: list[tuple[Model, Point, Trial]] = field(default_factory=list)
     tightest: tuple[float, Model, Point, Trial, int] | None = None
     automatic: bool = True
+    nearly_tight: bool = False
 
     def __post_init__(self) -> None:
         self.coincidences, self.moduli = coincidences(self.statement), moduli(self.statement)
+        links = enumerate(conjuncts(self.statement.conclusion))
+        self.high_moments = {k for k, link in links if takes_high_moment(link, self.statement)}
         self.variety, self.exemptions = Variety(self.statement), list(exemptions(self.statement))
 
     def add(self, model: Model, point: Point, trial: Trial) -> None:
@@ -91,6 +96,7 @@ class Tally:
             for k, link in enumerate(trial.links):
                 if link.holds and not link.trivial:
                     self.tested[k] += 1
+                    self.nearly_tight |= k in self.high_moments and is_nearly_tight(link)
                     if self.tightest is None or link.margin < self.tightest[0]:
                         self.tightest = (link.margin, model, point, trial, k)
 
@@ -121,6 +127,8 @@ class Tally:
             return f"it depends on how {name} behaves at an open end of its interval, where our instances stay bounded"
         if growing := hidden_growth(self.statement):
             return f"the constant may have to grow with {growing}, which stays small in our instances"
+        if self.nearly_tight:
+            return "it is nearly tight, and a sub-Gaussian law may have higher moments than our instances do"
         if self.moduli:
             return f"we cannot build functions that are as rough as {latex(self.moduli[0])} allows, with the rest"
         if untried := next((each for each in self.exemptions if each.held and not each.tried), None):

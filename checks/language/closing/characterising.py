@@ -197,6 +197,9 @@ def _argument(subject: Node, trees: Sequence[Node], types: Notation) -> Type:
 def _spelled(link: Node, trees: list[Node], types: dict[str, Type]) -> tuple[Node, list[Node]]:
     formulas = _FORMULAS.get(_WEAKER.get(link.text, link.text)) if link.op == "property" else None
     subject = link.args[0].args[0] if formulas else link
+    points = [name for name in subject.free & _POINTS if not types.get(name, REAL).random]
+    if link.text in ("convex", "concave") and len(points) == 1 and known_type(subject, types) == REAL:
+        subject = node("lambda", node("tuple", sym(points[0])), subject)  # as in "f(x)-x^2 is convex"
     if not formulas or (known_type(subject, types) or REAL).kind != "function" or len(subject.bound) > 1:
         return link, []
     template, kind = _template(formulas[0]), _argument(subject, trees, types)

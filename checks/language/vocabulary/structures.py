@@ -61,17 +61,17 @@ _NUMBERS = [
 ]
 _SEQUENCES = [
     Word("sequences?( of)?", None),
-    Word("(monoton(e|ically) )?non ?decreasing", REAL, onward=r"y\ge x"),
-    Word("(monoton(e|ically) )?non ?increasing", REAL, onward=r"y\le x"),
-    Word("(strictly )?(monoton(e|ically) )?increasing", REAL, onward="y>x"),
-    Word("(strictly )?(monoton(e|ically) )?decreasing", REAL, onward="y<x"),
+    Word("(monoton(e|ically) )?non ?decreasing", REAL, onward=r"y\ge x", secondary=True),
+    Word("(monoton(e|ically) )?non ?increasing", REAL, onward=r"y\le x", secondary=True),
+    Word("(strictly )?(monoton(e|ically) )?increasing", REAL, onward="y>x", secondary=True),
+    Word("(strictly )?(monoton(e|ically) )?decreasing", REAL, onward="y<x", secondary=True),
     Word("distinct", REAL, pairs=r"x\ne y"),
     Word("(h(ö|oe|o)lder )?conjugate( exponents)?", REAL, means="x>1", pairs="1/x+1/y=1"),
 ]
 _FUNCTIONS = [
     Word("# valued|supported (on|in) #", RANDOM, means=r"x\in y"),
     Word("(on|over) #", _FUNCTION, "on"),
-    Word("(takes?|taking|with) values in #|# valued", _FUNCTION, means=r"\forall v:x(v)\in y"),
+    Word("(takes?|taking|with) values in #|# valued", _FUNCTION, means=r"\forall v:x(v)\in y", secondary=True),
     Word("vanish(es|ing) at #", _FUNCTION, means="x(y)=0"),
     Word("(derivative|gradient)s? bounded by #", _FUNCTION, "lipschitz", positive=True),
     Word("uniformly bounded( by #)?", _FUNCTION, "bounded", positive=True),

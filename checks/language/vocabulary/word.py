@@ -19,7 +19,8 @@ class Word:
     `also` mean a further formula.
 
     `pairs` is a formula in any two subjects x and y, with z for a parameter, and `onward` one in each term x of a
-    sequence and the next, y. A `whole` word speaks of a list as one vector.
+    sequence and the next, y. A `whole` word speaks of a list as one vector. A `secondary` one is meant only where its
+    subject is known to fit it.
     A `narrowed` word is read as a special case, which it names: that can refute a statement, but not support it.
     """
 
@@ -33,6 +34,7 @@ class Word:
     also: str = ""
     pairs: str = ""
     onward: str = ""
+    secondary: bool = False
     whole: bool = False
     narrowed: str = ""
     in_notes: bool = True

@@ -196,6 +196,10 @@ def test_eigenvalues_that_are_only_listed_may_rise():
         (r"f(z)#f(x)", r"\le ", r"\ge ", [r"z\text{ minimizes }f\text{ over }\mathbb R^n", VECTOR]),
         (r"\sum_{t=1}^T\eta_t\le#\sqrt T", "2", "", [r"\eta_t=1/\sqrt t\text{ for each }t"]),
         (r"f(tx)#tf(x)", r"\ge ", r"\le ", [said("f", "concave and nonnegative on ") + "[0,1]", r"x,t\in[0,1]"]),
+        (r"f(x)-x^2/2\text{ is #}", "concave", "convex", [said("f", "1-smooth")]),
+        (r"\|\Pi_C(x)-\Pi_C(y)\|\le#\|x-y\|", "", r"\frac12", [said("C", "closed and convex")]),
+        (r"\mathbb E\langle\xi,x\rangle^2=#\|x\|^2", "", "2", [r"\xi\sim\mathrm{Unif}(\{-1,1\}^n)", VECTOR]),
+        ("s(1)#s(0)", ">", "<", [said("s", "increasing")]),
         (r"f(x)\ge-#", "1", "1/2", [said("f", "concave"), "f(1)=0", "f(1/2)=-1", r"x\in[1/2,1]"]),
     ],
 )
