@@ -122,7 +122,8 @@ class _Inference:
                 if (name.whole, "(") in followers and name.whole in "fgh" and _has_word(clause, _is_of_values):
                     types[name.whole] = old or function()
                     continue
-                if run and not old and _has_word(clause, lambda word: bool(word.onward)):
+                alone = name.stem.islower() and all(whole != name.stem for whole, _ in followers)
+                if run and not old and alone and _has_word(clause, lambda word: bool(word.onward)):
                     types[name.stem + r"_\cdot"] = family()
                     continue
                 if guessing and not old and name.stem[-1].islower() and _has_word(clause, _is_of_vectors):

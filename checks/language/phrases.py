@@ -9,10 +9,14 @@ from functools import cache
 
 from checks.language.notation import Type
 from checks.language.vocabulary import WORDS
+from checks.language.vocabulary.structures import NORMAL, SIZED
 from checks.language.vocabulary.word import Word
 
 _FORMULA = re.compile(r"\$([^$]*)\$|(?<![A-Za-z])([0-9]+(?:\.[0-9]+)?)")
 _FILLERS = re.compile("an?|the|and|is|are|be|has|have|with|both|all|each|also|some|any|arbitrary|forms?")
+_SIZE = re.compile(r"\w ?\\times ?\w")
+_QUALIFYING = re.compile("(strictly )?(non ?)?(positive|negative|zero)|bounded|distinct")
+_NORMAL = re.compile(r"\\mathcal ?\{?N\}?\(")
 _LONGEST = 8
 
 
@@ -65,6 +69,14 @@ def _longest(words: Sequence[str], in_notes: bool) -> tuple[int, tuple[Word, ...
     return next(((size, found) for size in sizes if (found := _spelled(" ".join(words[:size]), in_notes))), (1, ()))
 
 
+def _is_of_another(words: Sequence[str], k: int, size: int) -> bool:
+    """Whether these words speak of a parameter, as in "with positive mean m" and "with parameter at most 1"."""
+    before, own, after = " ".join(words[:k]), " ".join(words[k : k + size]), words[k + size :]
+    if _QUALIFYING.fullmatch(own) and re.search(r"\b(has|have|with)( an?)?$", before):
+        return bool(after) and not _FILLERS.fullmatch(after[0])
+    return bool(re.search(r"\b(parameter|constant)s?$", before)) and " with " in f" {before}" and "#" in own
+
+
 @cache
 def described(phrase: str, *, in_notes: bool = False) -> Description:
     """Formulas in the phrase stand between dollar signs."""
@@ -73,8 +85,13 @@ def described(phrase: str, *, in_notes: bool = False) -> Description:
     traits, unknown, k = [], [""], 0
     while k < len(words):
         size, found = _longest(words[k:], in_notes)
+        found = () if _is_of_another(words, k, size) else found
         first, count = words[:k].count("#"), words[k : k + size].count("#")
-        if found:
+        if not (found or in_notes) and words[k] == "#" and _SIZE.fullmatch(formulas[first]):
+            traits.append(Trait(found := (SIZED,), (rf"\mathbb R^{{{formulas[first]}}}",)))
+        elif not (found or in_notes) and words[k] == "#" and _NORMAL.match(formulas[first]):
+            traits.append(Trait(found := (NORMAL,), (formulas[first],)))
+        elif found:
             traits.append(Trait(found, tuple(formulas[first : first + count])))
         if found or _FILLERS.fullmatch(words[k]) or (not k and words[k].startswith("follow") and not in_notes):
             unknown.append("")

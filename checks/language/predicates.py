@@ -16,6 +16,7 @@ from checks.language.subjects import is_formula, items
 from checks.language.tree import ORDERS, Node, conjuncts, node, num, substitute, sym
 from checks.language.typecheck import type_of
 from checks.language.vocabulary.functions import MODULUS
+from checks.language.vocabulary.structures import WITHIN
 from checks.language.vocabulary.word import Word
 
 _I, _J = sym("i"), sym("j")
@@ -144,6 +145,8 @@ def _asserted(trait: Trait, subjects: Sequence[Node], notation: Notation) -> Ite
         if parameter.op in ORDERS and parameter.args[0].op == "sym":  # as in "with parameter m>0"
             parameters[k] = parameter.args[0]
             yield parameter
+    if word == WITHIN and parameters[0].op not in ("space", "interval", "domain", "tuple"):
+        raise ReadError(f"`in` or `of` is read before a space or an interval, and not before `{trait.parameters[0]}`")
     if word.pairs or word.onward:
         yield from _between(word, [_as_run(subject, notation) for subject in subjects], parameters, notation)
     if word.whole:
@@ -213,6 +216,8 @@ def _holds(word: Word, subject: Node, kind: Type, parameters: Sequence[Node]) ->
         raise ReadError("this word is read of a random variable, and not of a function")
     types = {"x": kind if word.fits(kind) else word.subject or REAL, "y": word.parameter or REAL}
     values = dict(zip("xyz", [subject, *parameters], strict=False))
+    if word.turned:
+        return _property(word, parameters, [subject])
     own = () if word.narrowed and word.also else parameters
     parts = [_property(word, [subject], own)] if word.name and not word.means else []
     parts += [substitute(parse(formula, types), values) for formula in (word.means, word.also) if formula]

@@ -26,7 +26,7 @@ _VERB = r"(?:is|are|be|has|have|forms?|takes?|follows?|sums?|lies?|belongs?|mini
 _SOME = re.compile(r"[\s,]*for (?:some|an?) ([a-z ]*constants?)\s*")
 _ASIDE = re.compile(r"[\s,]*(?:where|if|as|when(?:ever)?|provided(?: that)?)\s*")
 # The end of one clause's phrase: before another subject and its verb, or before a formula that stands alone.
-_NEXT = re.compile(rf"(?:,|\b(?:and|with|such that|where)\b)[\s,]*(?=\$([^$]*)\$\s*({_VERB})?)")
+_NEXT = re.compile(rf"(?:,|\b(?:and|with|such that|satisfying|where)\b)[\s,]*(?=\$([^$]*)\$\s*({_VERB})?)")
 _CHANCE = re.compile(r"[\s,]*(?:holds )?(?:[Ww]ith prob(?:ability|\.)|w\.p\.)\s*(at least|at most|)\s*")
 _SURELY = re.compile(r"[\s,]*(?:holds )?(?:almost surely|a\.\s?s\.?|with probability (?:one|1))[\s.]*")
 _FOR_ALL = re.compile(r"[\s,]*[Ff]or (?:all|any|each|every)\s*")
@@ -87,12 +87,17 @@ def _phrase(latex: str) -> str:
 
 def _predications(subjects: str, phrase: str) -> Iterator[Predication]:
     """What a phrase says of the entries of a vector is said of its general component."""
-    description, vector = described(phrase), _VECTOR.fullmatch(subjects)
-    if description.unknown and vector and (match := _OF_ENTRIES.fullmatch(phrase.strip())):
+    vector = _VECTOR.fullmatch(subjects)
+    sure = (
+        vector
+        and (vector[2] or vector[1].islower() or "vector" in phrase)
+        and "at most" not in phrase.partition("entries")[0]
+    )
+    if vector and sure and (match := _OF_ENTRIES.fullmatch(phrase.strip())):
         yield from [Predication(subjects)] * bool(vector[2])
         yield Predication(f"{vector[1]}_i", described(" ".join(filter(None, match.groups()))))
     else:
-        yield Predication(subjects, description)
+        yield Predication(subjects, described(phrase))
 
 
 def _clauses(subjects: str, phrase: str) -> Iterator[Predication]:

@@ -30,7 +30,9 @@ def items(latex: str) -> list[str]:
     arrow = all(text != ":" for _, _, text in top_level(latex))
     cuts = [(start, end) for start, end, text in top_level(latex) if text == "," or (arrow and text == r"\to")]
     parts = (trimmed(latex[a[1] : b[0]]) for a, b in pairwise([(0, 0), *cuts, (len(latex), 0)]))
-    return [f"{match[1]}_i" if (match := _SEQUENCE.fullmatch(part)) else part for part in parts]
+    return [
+        f"{match[1]}_i" if (match := _SEQUENCE.fullmatch(part)) and match[1] not in "fgh" else part for part in parts
+    ]
 
 
 def is_formula(latex: str) -> bool:

@@ -12,6 +12,10 @@ _ENTRIES = r"\forall i,j:x_{ij}\ge0"
 _ROWS, _COLUMNS = r"\forall i:\sum_jx_{ij}=1", r"\forall j:\sum_ix_{ij}=1"
 _SIMPLEX = r"\sum_ix_i=1\land\forall i:x_i\ge0"
 _IID = "(i ?i ?d|independent)"
+# No wording spells these. A formula such as `n\times d` does, which becomes the space y, or a normal law.
+NORMAL = Word("(?!)", RANDOM, means=r"x\sim y", in_notes=False)
+SIZED = Word("(?!)", MATRIX, means=r"x\in y", in_notes=False)
+WITHIN = Word("(in|of) #", None, means=r"x\in y", in_notes=False)
 
 _ARRAYS = [
     Word("((row|right) )?stochastic|transition( probability)? matri(x|ces)", MATRIX, means=_ENTRIES, also=_ROWS),
@@ -39,12 +43,16 @@ _ARRAYS = [
     Word("at most # non ?zero (entries|coordinates|components)", VECTOR, means=r"\|x\|_0\le y"),
     Word("(weights )?((that|which) )?(sums?|summing) to one", None, means=r"\sum_ix_i=1", whole=True),
     Word("(weights )?((that|which) )?(sums?|summing) to #", None, means=r"\sum_ix_i=y", whole=True),
+    SIZED,
+    Word("gram matri(x|ces)", MATRIX, means=r"x\succeq0"),
+    Word("correlation matri(x|ces)", MATRIX, means=r"x\succeq0", also=r"\forall i:x_{ii}=1"),
+    Word("(of )?(euclidean )?norm at most #", VECTOR, means=r"\|x\|\le y"),
     Word("orthonormal rows", MATRIX, means=r"xx^\top=I"),
     Word("non ?negative entries", MATRIX, means=_ENTRIES),
     Word("((mutually|pairwise) )?orthogonal", VECTOR, pairs=r"\langle x,y\rangle=0"),
     Word("orthonormal", VECTOR, means=r"\|x\|=1", pairs=r"\langle x,y\rangle=0"),
     Word("((lies?|belongs?) )?(in|on|to) the (probability |unit |standard )?simplex", VECTOR, means=_SIMPLEX),
-    Word("(in|of) #", VECTOR, means=r"x\in y"),
+    WITHIN,
     Word("eigenvalue of #", None, means=r"\det(y-xI)=0", parameter=MATRIX),
     Word("eigenvector of # with eigenvalue #", VECTOR, means=r"yx=zx\land x\ne0", parameter=MATRIX),
     Word("eigenvalues of #", None, "eigenvalues of", joint=True, parameter=MATRIX),
@@ -52,7 +60,12 @@ _ARRAYS = [
     Word("(ha(s|ve) )?eigenvalues #", MATRIX, "with eigenvalues", joint=True),
     Word("(ha(s|ve) )?singular values #", MATRIX, "with singular values", joint=True),
 ]
+# These add nothing to what is assumed anyway.
+_IDLE = "with respect to the euclidean norm|almost surely|common|of the same size"
+_IDLE += "|on the same probability space|not necessarily independent"
 _NUMBERS = [
+    Word(_IDLE, None),
+    Word("step sizes?|learning rates?", REAL, means="x>0"),
     Word("at least #", None, means=r"x\ge y"),
     Word("at most #", None, means=r"x\le y"),
     Word("(strictly )?(greater|larger) than #", None, means="x>y"),
@@ -75,7 +88,8 @@ _FUNCTIONS = [
     Word("vanish(es|ing) at #", _FUNCTION, means="x(y)=0"),
     Word("(derivative|gradient)s? bounded by #", _FUNCTION, "lipschitz", positive=True),
     Word("uniformly bounded( by #)?", _FUNCTION, "bounded", positive=True),
-    Word("with respect to the euclidean norm|signs|almost surely", None),
+    Word("(global )?(minimi[sz]er|minimum at) #", _FUNCTION, "minimiser of", turned=True),
+    Word("(global )?(maximi[sz]er|maximum at) #", _FUNCTION, "maximiser of", turned=True),
     Word("fixed point of #", None, means="y(x)=x", parameter=_FUNCTION),
     Word("(stationary|critical) point of #", None, means=r"\nabla y(x)=0", parameter=_FUNCTION),
     Word("(root|zero) of #", None, means="y(x)=0", parameter=_FUNCTION),
@@ -89,6 +103,7 @@ _FUNCTIONS = [
     Word("star shaped (around|about|with respect to) #", SET, "convex", also=r"y\in x", narrowed="convex sets"),
 ]
 _CHANCE = [
+    NORMAL,
     Word("sub ?martingales?", RANDOM, "martingale or above", joint=True),
     Word("super ?martingales?", RANDOM, "martingale or below", joint=True),
     Word("exchangeable", RANDOM, "iid", joint=True, narrowed="independent variables"),
@@ -102,7 +117,9 @@ _CHANCE = [
     Word(f"binomial{DISTRIBUTED} with parameters # and #", RANDOM, means=r"x\sim\mathrm{Bin}(y,z)"),
     Word(f"beta{DISTRIBUTED} with parameters # and #", RANDOM, means=r"x\sim\mathrm{Beta}(y,z)"),
     Word(f"chi squared?{DISTRIBUTED} with # degrees of freedom", RANDOM, means=r"x\sim\chi^2_y"),
-    Word("binary", RANDOM, means=r"x\in\{0,1\}"),
+    Word("integer valued", RANDOM, means=r"x\in\mathbb Z"),
+    Word("(random|rademacher) signs?", RANDOM, means=r"x\sim\mathrm{Rademacher}"),
+    Word("standard (normal|gaussian) distribution", RANDOM, means=r"x\sim\mathcal N(0,1)"),
     Word("# quantile of #", None, means=r"\mathbb P(z\le x)\ge y\land\mathbb P(z\ge x)\ge1-y"),
     Word("standard (normal|gaussian) (random )?vectors?", _RANDOM_VECTOR, means=r"x\sim\mathcal N(0,I)"),
     Word(f"{_IID} # entries", _RANDOM_MATRIX, means=r"x_{ij}\overset{iid}\sim y"),

@@ -20,7 +20,7 @@ class Word:
 
     `pairs` is a formula in any two subjects x and y, with z for a parameter, and `onward` one in each term x of a
     sequence and the next, y. A `whole` word speaks of a list as one vector. A `secondary` one is meant only where its
-    subject is known to fit it.
+    subject is known to fit it. A `turned` one gives its property to its parameter, and takes its subject for that.
     A `narrowed` word is read as a special case, which it names: that can refute a statement, but not support it.
     """
 
@@ -35,6 +35,7 @@ class Word:
     pairs: str = ""
     onward: str = ""
     secondary: bool = False
+    turned: bool = False
     whole: bool = False
     narrowed: str = ""
     in_notes: bool = True

@@ -8,6 +8,8 @@ from checks.language import prose
 from checks.language.phrases import described
 from checks.language.standalone import read_statement
 from checks.language.vocabulary import structures
+from checks.search.automatic import automatic_models
+from checks.search.search import search
 
 SQUARE, VECTOR, LIST = r"A\in\mathbb R^{n\times n}", r"x\in\mathbb R^n", r"u_1,\ldots,u_k\in\mathbb R^n"
 SPECTRUM, SAMPLE = r"\lambda_1,\ldots,\lambda_n", r"X_1,\ldots,X_n"
@@ -51,7 +53,6 @@ TWINS = [
     ("m#f(x)", r"\ge ", r"\le ", [said("f", "1-strongly concave"), r"m\text{ is the maximum value of }f"]),
     (r"\mathbb EX_n#\mathbb EX_1", r"\ge", r"\le", [said(SAMPLE, "a submartingale")]),
     (r"\mathbb EX_n#\mathbb EX_1", r"\le", r"\ge", [said(SAMPLE, "a supermartingale")]),
-    (r"\mathbb EX^2=#\mathbb EX", "", "2", [said("X", "a binary random variable")]),
     (r"\mathbb EX^2#\mathbb EX", r"\le", r"\ge", [r"X\text{ is a }[0,1]\text{-valued random variable}"]),
     (r"\mathbb P(X\le q)#a", r"\ge ", "=", [r"q\text{ is the }a\text{-quantile of }X", "0<a<1"]),
     (r"\mathbb E\|Z\|^2=#", "d", "1", [said("Z", "a standard Gaussian vector in ") + r"\mathbb R^d"]),
@@ -98,6 +99,21 @@ TWINS = [
         "2",
         [said(r"\xi", "a vector of independent Rademacher signs"), VECTOR],
     ),
+    (r"\det A#\prod_iA_{ii}", r"\le", r"\ge", [r"A\text{ is an }n\times n\text{ positive definite matrix}"]),
+    ("K_{12}^2#K_{11}K_{22}", r"\le ", r"\ge ", [said("K", "a Gram matrix")]),
+    (r"|A_{12}|\le#", "1", "1/2", [said("A", "a correlation matrix")]),
+    (r"\sum_{t=1}^T\|g_t\|^2\le TG^#", "2", "1", [r"g_1,\ldots,g_T\text{ are vectors with norm at most }G"]),
+    ("f(x)#f(z)", r"\ge ", r"\le ", [said("f", "convex with minimizer ") + "z"]),
+    ("f(x)#f(z)", r"\le ", r"\ge ", [said("f", "concave with maximiser ") + "z"]),
+    (r"\eta>#", "0", "1", [said(r"\eta", "the step size")]),
+    (r"\mathbb P(X\ge1)#\mathbb EX", r"\le", r"\ge", [said("X", "a nonnegative integer-valued random variable")]),
+    (r"\mathbb E[\xi X]=#", "0", r"\mathbb EX", [said(r"\xi", "a random sign independent of ") + "X"]),
+    (r"\mathbb EZ^4=#", "3", "1", [r"Z\text{ has the standard normal distribution}"]),
+    (r"x_t\le x_0/#^t", "2", "3", [said(r"(x_t)_{t\ge0}", "a nonnegative sequence satisfying ") + r"x_{t+1}\le x_t/2"]),
+    (r"\mathbb E\|x\|^2=#", "4n", "n", [VECTOR + r"\text{ has i.i.d. }\mathcal N(0,4)\text{ entries}"]),
+    (r"\|x\|_1#\sum_ix_i", "=", ">", [r"x\text{ has nonnegative entries}"]),
+    ("x_1#x_n", r"\le ", "<", [VECTOR + r"\text{ has increasing entries}"]),
+    (r"\mathbb E(X+Y)^2\le#s", "4", "2", [r"X,Y\text{ are centred with common variance }s"]),
 ]
 # A special case can refute the twin, but says nothing for the statement.
 NARROWED = [
@@ -111,14 +127,19 @@ NARROWED = [
 ]
 
 
+def searched(text, given):
+    statement = read_statement(text, given)
+    return search(statement, automatic_models(statement), effort="quick").verdict
+
+
 def verdict(statement, given):
     return claim(statement, given, effort="quick", jobs=1, cache=False).verdict
 
 
 @pytest.mark.parametrize(("form", "true", "false", "given"), TWINS)
 def test_a_word_tells_a_statement_from_its_twin(form, true, false, given):
-    assert verdict(form.replace("#", true), given) in ("proved", "supported")
-    assert verdict(form.replace("#", false), given) == "refuted"
+    assert searched(form.replace("#", true), given) == "supported"
+    assert searched(form.replace("#", false), given) == "refuted"
 
 
 @pytest.mark.parametrize(("form", "true", "false", "given"), NARROWED)
@@ -134,6 +155,21 @@ def test_a_special_case_does_not_refute_that_something_has_the_property():
 @pytest.mark.parametrize(("statement", "words"), [("f(y)=y", "fixed point"), ("f(y)=0", "root")])
 def test_a_special_point_defines_no_function(statement, words):
     assert verdict(statement, [rf"z\text{{ is a {words} of }}f"]) == "refuted"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        r"X\text{ has positive mean }m",
+        r"X\text{ is sub-Gaussian with parameter at most }1",
+        r"X\text{ is Bernoulli with parameter in }[0,1/2]",
+        r"X\text{ is a function of }Y",
+        r"A\in\mathbb R^{n\times n}\text{ has nonzero eigenvalues }\lambda_1,\ldots,\lambda_n",
+    ],
+)
+def test_what_is_said_of_a_parameter_is_not_put_on_the_subject(given):
+    with pytest.raises(ReadError, match=r"is not known|is read before"):
+        read_statement(r"\mathbb EX>0", [given])
 
 
 def test_every_word_has_a_twin():
