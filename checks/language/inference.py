@@ -122,9 +122,9 @@ class _Inference:
                 if (name.whole, "(") in followers and name.whole in "fgh" and _has_word(clause, _is_of_values):
                     types[name.whole] = old or function()
                     continue
-                alone = name.stem.islower() and all(whole != name.stem for whole, _ in followers)
-                if run and not old and alone and _has_word(clause, lambda word: bool(word.onward)):
-                    types[name.stem + r"_\cdot"] = family()
+                if run and not old and name.stem.islower() and _has_word(clause, lambda word: bool(word.onward)):
+                    bare = any(whole == name.stem for whole, _ in followers)
+                    types |= {name.stem: VECTOR} if bare else {name.stem + r"_\cdot": family()}
                     continue
                 if guessing and not old and name.stem[-1].islower() and _has_word(clause, _is_of_vectors):
                     old = VECTOR
