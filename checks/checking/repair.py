@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from checks.catalogue.likeness import similarity
 from checks.checking.cases import Case
 from checks.checking.recipes import STATEMENT, Recipe
+from checks.language.guesses import is_read_in_part
 from checks.language.mutations import corrections, settings
 from checks.language.tokens import spelling
 from checks.language.typecheck import SCALARS
@@ -113,6 +114,8 @@ def suggest_repairs(
         entries = {case.entry.id: case.entry for case in cases}
         for case in cases:
             if case.problem and case.entry.verdict == "refuted" and len(pending) < REPAIRS and (name := _suspect(case)):
+                if case.source and is_read_in_part(case.source):
+                    continue
                 task = Repair(
                     Recipe.of(case, entries),
                     name,

@@ -33,6 +33,7 @@ from checks.language.usage.arrays import beside_arrays
 from checks.language.usage.letters import COUNT_LETTERS, is_capital, letter
 from checks.language.usage.randomness import lawless, only_averaged
 from checks.language.usage.selections import possible_selections
+from checks.language.vocabulary.word import Word
 
 _ANY_FUNCTION = frozenset({"f", "g", "h", "F", "G", "u", "v", r"\ell"})
 _MAY_BE_RANDOM = frozenset({*"ABFNRyz", r"\epsilon", r"\xi", r"\zeta"})
@@ -230,29 +231,24 @@ class _Guesses:
 
     def narrowings(self) -> Iterator[Rival]:
         for text in (self.text, *self.given):
-            described = (clause.description for clause in prose.sentence(text).clauses() if clause.description)
-            for word in (trait.words[0] for each in described for trait in each.traits if trait.words[0].narrowed):
+            for word in (word for _, word, _ in _words_in(text) if word.narrowed):
                 question = f"only {word.narrowed} were tried for `{text}`; state what it means as a formula"
                 yield Rival(question, refutation=text is self.text, passing=True)
 
     def orders(self) -> Iterator[Rival]:
         """Eigenvalues that are only listed are taken to fall. Many authors let them rise."""
-        clauses = (clause for text in self.given for clause in prose.sentence(text).clauses())
-        for clause in clauses:
-            for trait in clause.description.traits if clause.description else ():
-                if "values" in (name := trait.words[0].name):
-                    first, *later = items(trait.parameters[0] if name.startswith("with") else clause.subjects)
-                    if not any(
-                        canonical(first) + sign in canonical(each) for each in self.given for sign in (r"\le", r"\ge")
-                    ):
-                        falling, rising = (sign.join([first, *later]) for sign in (r"\ge ", r"\le "))
-                        question = f"in which order are they listed? Add `{falling}` or `{rising}`"
-                        yield from self._with(question, rising, refutation=True, passing=True)
+        said = canonical(" ".join(self.given))
+        for clause, word, parameters in (each for text in self.given for each in _words_in(text)):
+            listed = items(parameters[0] if word.name.startswith("with") else clause) if "values" in word.name else []
+            if listed[1:] and not re.search(rf"{re.escape(canonical(listed[0]))}(\\[lg]e|[<>])", said):
+                falling, rising = (sign.join(listed) for sign in (r"\ge ", r"\le "))
+                question = f"in which order are they listed? Add `{falling}` or `{rising}`"
+                yield from self._with(question, rising, refutation=True, passing=True)
 
     def domains(self) -> Iterator[Rival]:
         """Our functions have their properties everywhere, which tells nothing beyond where they are said to."""
         trees = (self.closed.conclusion, *self.closed.hypotheses)
-        for said in self.closed.restrictions:
+        for said in self.read.restrictions:
             name, region = said.args[0].args[0].text, said.args[1]
             uses = (within(tree, name, region, self.types, slopes_only=said.text != "on") for tree in trees)
             needed = list(dict.fromkeys(each for found in uses for each in found))
@@ -308,12 +304,8 @@ class _Guesses:
     def directions(self) -> Iterator[Rival]:
         """Where nothing is a limit or a rate, a symbol that is said to tend somewhere has been left free."""
         for match in map(_DIRECTION.fullmatch, map(canonical, self.given)) if not self.read.constants else ():
-            if (
-                match
-                and match[1] in self.read.free
-                and "chain" not in match[0]
-                and all(each.op != "to" for each in self.hypotheses)
-            ):
+            free = match and match[1] in self.read.free and "chain" not in match[0]
+            if match and free and all(each.op != "to" for each in self.hypotheses):
                 yield Rival(f"is it meant only in the limit `{match[0]}`? Write it with `\\lim`", refutation=True)
 
     def bases(self) -> Iterator[Rival]:
@@ -347,6 +339,13 @@ class _Guesses:
             yield Rival(question, refutation=True, growing=tuple(hidden))
 
 
+def _words_in(text: str) -> Iterator[tuple[str, Word, tuple[str, ...]]]:
+    """Each word, between its subjects and its parameters."""
+    for clause in prose.sentence(text).clauses():
+        traits = clause.description.traits if clause.description else ()
+        yield from ((clause.subjects, trait.words[0], trait.parameters) for trait in traits)
+
+
 def _from_zero(name: str, said: str) -> bool:
     return any(words.replace(" ", "") in said.replace(" ", "") for words in (rf"{name}\ge0", rf"0\le{name}"))
 
@@ -364,6 +363,12 @@ def _is_random(name: str) -> str:
 def _without_exponent(tree: Node) -> Node:
     """The p of a p-th power is a parameter, where the n of a geometric rate is the variable."""
     return tree.args[0] if tree.op == "pow" and tree.args[1].free.isdisjoint({*COUNT_LETTERS, "t"}) else tree
+
+
+def is_read_in_part(source: Source) -> bool:
+    """Whether its hypotheses were read as saying more than they do, so that a pass needs weighing."""
+    guesses = _Guesses(source)
+    return bool(guesses.read.restrictions) or any(guesses.narrowings())
 
 
 def rivals(source: Source) -> list[Rival]:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from checks.errors import ReadError
-from checks.language import names, prose
+from checks.language import prose
 from checks.language.declarations import complete, infer, listed_vectors, names_in
 from checks.language.definitions import defined, definition, means
 from checks.language.hypotheses import opened
-from checks.language.notation import REAL, SET, VECTOR, Notation, Type, family, function
-from checks.language.phrases import merged
+from checks.language.notation import REAL, SET, Notation, Type, family, function
 from checks.language.sequences import families
-from checks.language.subjects import is_formula, items
+from checks.language.subjects import items
 from checks.language.tokens import canonical, spelling
 from checks.language.tree import RELATIONS, Node, conjuncts, num, rewrite, substitute, sym
 from checks.language.typecheck import ARRAYS, type_of
@@ -25,7 +24,7 @@ from checks.language.usage.calls import called, measures
 from checks.language.usage.letters import is_term, letter
 from checks.language.usage.randomness import events, lawless, under_norm
 from checks.language.usage.selections import selections
-from checks.language.vocabulary.word import Word
+from checks.language.usage.words import add_described, leading_name
 from checks.language.writing import Unfolder
 
 Aliases = Mapping[str, tuple[str, Type]]
@@ -33,7 +32,6 @@ Aliases = Mapping[str, tuple[str, Type]]
 _ROUNDS = 14
 _NEXT_ITERATE = re.compile(r"\s*([a-z]\^(?:\+|\{\+\}))\s*:?=(?!\s*\\max)")
 _SCALAR_FORMS = ("integral", "sum", "expect", "div", "num", "neg", "indicator")
-_MEMBERS = ("integer", "boolean", "vector")
 _PROJECTION = re.compile(r"\\Pi_\{?([CKST]|\\mathcal [A-Z])\}?\(")
 _RAISED_T = re.compile(r"\^\s*(?:T|\{\s*T\s*\})")
 
@@ -105,40 +103,6 @@ class _Inference:
                 trees.append(read(text, types, self.aliases))
         return trees
 
-    def _described(self, types: dict[str, Type], *, guessing: bool) -> None:
-        """Add what prose says of its subjects and parameters."""
-        followers = {(name.whole, after) for text in self.texts for name, after in names_in(text)}
-        for clause in (clause for text in self.texts for clause in prose.sentence(text).clauses()):
-            if clause.description is None:
-                continue
-            subjects = [name for item in items(clause.subjects) for name in _leading_name(item)]
-            types |= {
-                name.stem + name.subscript: function() for name in subjects if name.primes and _is_of_function(clause)
-            }
-            subjects = [name for name in subjects if not (name.primes and _is_of_function(clause))]
-            for name in (name for name in subjects if name.stem + r"_\cdot" not in types or not name.subscript):
-                run = name.subscript and (name.subscript[1:] in "ij" or types.get(name.stem, REAL).kind == "vector")
-                old = types.get(name.stem if run else name.whole)
-                if (name.whole, "(") in followers and name.whole in "fgh" and _has_word(clause, _is_of_values):
-                    types[name.whole] = old or function()
-                    continue
-                if run and not old and name.stem.islower() and _has_word(clause, lambda word: bool(word.onward)):
-                    bare = any(whole == name.stem for whole, _ in followers)
-                    types |= {name.stem: VECTOR} if bare else {name.stem + r"_\cdot": family()}
-                    continue
-                if guessing and not old and name.stem[-1].islower() and _has_word(clause, _is_of_vectors):
-                    old = VECTOR
-                if run and (kind := clause.description.kind(guessing=guessing)) and kind.kind != "function":
-                    item = replace(kind, random=False) if kind.kind in _MEMBERS else (old or VECTOR).item
-                    item = old.item if old and old.item and item == VECTOR else item
-                    types[name.stem] = replace(old or VECTOR, item=item, random=kind.random or (old or VECTOR).random)
-                elif not run and (kind := clause.description.kind(old, guessing=guessing)) and kind != REAL:
-                    types[name.whole] = kind
-            for trait in clause.description.traits:
-                for text in trait.parameters[:1]:
-                    if (kind := trait.words[0].parameter) and not kind.random:
-                        types[canonical(text)] = merged(types.get(canonical(text)), kind) or kind
-
     def _constants(self) -> set[str]:
         """Those that prose calls so. A bracket after one is a factor."""
         clauses = (clause for text in self.texts for clause in prose.sentence(text).clauses())
@@ -147,7 +111,7 @@ class _Inference:
             for clause in clauses
             if clause.description and any("constant" in trait.words[0].name for trait in clause.description.traits)
             for item in items(clause.subjects)
-            for name in _leading_name(item)
+            for name in leading_name(item)
         }
 
     def _spelled(self) -> dict[str, Type]:
@@ -177,7 +141,7 @@ class _Inference:
         # The next iterate is no positive part.
         types |= {canonical(match[1]): REAL for text in self.hypotheses if (match := _NEXT_ITERATE.match(text))}
         types |= {match[1]: SET for text in self.texts for match in _PROJECTION.finditer(canonical(text))}
-        self._described(types, guessing=False)
+        add_described(self.texts, types, guessing=False)
         formulas = [part for text in self.texts for part in _formulas(text)]
         types = measures(formulas) | types
         calls = {
@@ -245,7 +209,7 @@ class _Inference:
 
         add_random(sure=True, letters="XYZ")
         types |= sets(trees, types) | dict(self.known)
-        self._described(types, guessing=True)
+        add_described(self.texts, types, guessing=True)
         types |= events(trees, types)
         types |= sets(trees, types) | dict(self.known)
         # There is no component 0, so x_0 is a symbol of its own.
@@ -273,33 +237,6 @@ def _is_selection(name: str, types: Notation) -> bool:
     stem, _, subscript = name.partition("_")
     letters = (each.stem for each, _ in names_in(subscript))
     return types.get(stem, REAL).kind in ARRAYS and any(types.get(each, REAL).kind == "set" for each in letters)
-
-
-def _is_of_function(clause: prose.Predication) -> bool:
-    """Then a prime on its subject is a derivative."""
-    traits = clause.description.traits if clause.description else ()
-    return letter(clause.subjects) in "fgh" or any(trait.words[0].subject == function() for trait in traits)
-
-
-def _has_word(clause: prose.Predication, wanted: Callable[[Word], bool]) -> bool:
-    traits = clause.description.traits if clause.description else ()
-    return any(wanted(word) for trait in traits for word in trait.words)
-
-
-def _is_of_values(word: Word) -> bool:
-    """Whether it says where a function or a random variable lies."""
-    return r"\in" in word.means and "infty" not in word.means
-
-
-def _is_of_vectors(word: Word) -> bool:
-    return bool(word.pairs) and word.subject == VECTOR
-
-
-def _leading_name(item: str) -> Iterator[names.Name]:
-    """The symbol that a subject is, or that a relation is about."""
-    for name, after in islice(names_in(item), 1):
-        if is_formula(item) or (not after and canonical(item) == name.whole):
-            yield name
 
 
 def _formulas(text: str) -> Iterator[str]:

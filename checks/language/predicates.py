@@ -41,7 +41,7 @@ def meaning(latex: str, description: Description | None, notation: Notation) -> 
         if trait.words[0].name != "on":
             since += said
             continue
-        if is_everywhere(said[0].args[1]):
+        if not said or is_everywhere(said[0].args[1]):
             continue
         # In "continuous on [a,b] and differentiable on (a,b)", the second set is for the derivatives alone.
         slopes = later and all(each.text.endswith("differentiable") for each in since)
@@ -142,11 +142,13 @@ def _asserted(trait: Trait, subjects: Sequence[Node], notation: Notation) -> Ite
         return
     parameters = [parse(text, notation) for text in parameters_of(trait)]
     for k, parameter in enumerate(parameters):
-        if parameter.op in ORDERS and parameter.args[0].op == "sym":  # as in "with parameter m>0"
+        if parameter.op in ORDERS and parameter.args[0].op == "sym" and word.name != "on":  # "with parameter m>0"
             parameters[k] = parameter.args[0]
             yield parameter
     if word == WITHIN and parameters[0].op not in ("space", "interval", "domain", "tuple"):
         raise ReadError(f"`in` or `of` is read before a space or an interval, and not before `{trait.parameters[0]}`")
+    if word.name == "on" and parameters[0].op in ORDERS:
+        raise ReadError("`on` is read before a set, such as an interval")
     if word.pairs or word.onward:
         yield from _between(word, [_as_run(subject, notation) for subject in subjects], parameters, notation)
     if word.whole:

@@ -1,6 +1,7 @@
 import pytest
 
 from checks.errors import ReadError
+from checks.language.facts import Fact, mentions
 from checks.language.notation import Type, function
 from checks.language.parser import parse
 from checks.language.printer import latex
@@ -84,3 +85,23 @@ def test_a_long_chain_of_definitions_is_refused(copies):
     assert scope.written_out(sym("a495")).free == {"a500"}
     with pytest.raises(ReadError, match="too large"):
         scope.written_out(sym("a0"))
+
+
+def said(kind, head, body, step, **others):
+    return Fact(kind, parse(head), parse(body), origin=Origin(place=step), step=step, **others)
+
+
+def test_what_a_document_says_can_be_closed_into_a_statement():
+    facts = [said("definition", "y", "2x", 1), said("condition", "x>0", "x>0", 2), said("definition", "y", "3x", 3)]
+    scope = Scope().knowing(facts)
+    assert gathered(scope, "y>x") == ("3x>x", ["x>0"])
+    assert scope.bearing(mentions(parse("y>x")), ("definition",)) == (facts[2],)
+    assert scope.bearing(mentions(parse("y>x")), ("definition",), first=True) == (facts[0],)
+
+
+def test_running_text_recalls_its_latest_relations_and_nothing_loose():
+    facts = [said("premise", f"x>{k}", f"x>{k}", k, loose=k == 3) for k in range(4)]
+    scope = Scope(recalls=2).knowing(facts)
+    assert gathered(scope, "x>5")[1] == ["x>1", "x>2"]
+    assert gathered(scope.loosened(), "x>5")[1] == ["x>2", "x>3"]
+    assert len(Scope().knowing(facts).relations) == 3

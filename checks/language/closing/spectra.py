@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checks.errors import ReadError
+from checks.language.declarations import GENERIC_INDICES
 from checks.language.notation import REAL, Notation, Type
-from checks.language.tree import Node, node, num, rewrite
+from checks.language.tree import ORDERS, Node, node, num, rewrite, sym
 
 _LISTS = {"eigenvalues": "eigenvalue", "singular values": "singular"}
 
@@ -24,10 +25,10 @@ def listed_spectrum(hypothesis: Node) -> tuple[str, Node, Node] | None:
 def _order(hypothesis: Node, letter: Node) -> int:
     """1 if it says that the list rises, -1 if that it falls, and otherwise 0."""
     link = hypothesis.args[2] if hypothesis.op == "forall" else hypothesis
-    if link is hypothesis or link.op not in ("le", "ge") or any(side.args[:1] != (letter,) for side in link.args):
+    if link is hypothesis or link.op not in ORDERS or any(side.args[:1] != (letter,) for side in link.args):
         return 0
     earlier, later = (side.args[1] for side in link.args)
-    return (1 if link.op == "le" else -1) * (later == node("add", earlier, num(1)))
+    return (1 if link.op[0] == "l" else -1) * (later == node("add", earlier, num(1)))
 
 
 def with_spectra(trees: Sequence[Node], types: Notation) -> tuple[list[Node], dict[str, Type]]:
@@ -56,7 +57,14 @@ def with_spectra(trees: Sequence[Node], types: Notation) -> tuple[list[Node], di
         ends = (node("le", *pair) for k in part.args[0].args for pair in ((num(1), k), (k, last)))
         return part.with_args((part.args[0], node("and", *ends), *part.args[2:]))
 
-    kept = [each for each in trees if each is not hypothesis and (each is trees[0] or not _order(each, letter))]
+    def general(tree: Node) -> Node:
+        """A hypothesis on the i-th is on all."""
+        places = (each.args[1].free for each in tree.walk() if each.op == "index" and each.args[0] == letter)
+        free = sorted(tree.free.intersection(GENERIC_INDICES).intersection(frozenset().union(*places)))
+        return node("forall", node("tuple", *map(sym, free)), node("and"), tree) if free else tree
+
+    known = [each for each in trees[1:] if each is hypothesis or (_order(each, letter) and each.args[2].op[1] == "e")]
+    kept = [trees[0], *(general(each) for each in trees[1:] if each not in known)]
     kept = [rewrite(rewrite(tree, ranged), entry) for tree in kept]
     if any(letter.text in tree.free for tree in kept):
         raise ReadError(f"`{letter.text}` is read by its entries only")

@@ -14,7 +14,7 @@ from checks.search.strategies.demands import Demands, Limits, demands_of
 from checks.search.strategies.functions import Spaces, Splines
 from checks.values.evaluate import Environment, evaluate_number
 from checks.values.mappings.ridges import Ridges
-from checks.values.numbers import ONE, Number, Undefined, is_infinite, is_zero, maximum, minimum, reciprocal
+from checks.values.numbers import ONE, Number, Undefined, at_most, is_infinite, is_zero, maximum, minimum, reciprocal
 from checks.values.protocols import of_kind
 
 _ON_VALUES = ("positive", "nonnegative", "bounded", "bounded below", "bounded above")
@@ -48,6 +48,8 @@ class _Arch(Splines):
             raise Undefined("this function is unbounded on its interval")
         if below and above:
             width = minimum(*above) - maximum(*below)
+            if at_most(width, 0):
+                raise Undefined("its bounds leave no room")
             room *= width / 2
             factor = ONE if is_zero(most - least) else (width - 2 * room) * reciprocal(most - least)
         shift = maximum(*below) + room - factor * least if below else minimum(*above) - room - most

@@ -68,6 +68,14 @@ def for_all_vectors(tree: Node, env: Environment) -> Judgement | None:
     small, large = (side if x.text in side.free else node("mul", side, square) for side in sides)
     axes = linear.identity(size)
 
+    lengths = (
+        evaluate(inner, {**env, x.text: axes[0]})
+        for part in body.walk()
+        if (inner := _length(part)) and x.text in inner.free
+    )
+    if any(linear.is_array(each) and each.ndim > 1 for each in lengths):  # the norm of a matrix is no such root
+        return None
+
     def room(point: linear.Array) -> Number:
         return evaluate_number(node("add", large, node("neg", small)), {**env, x.text: point})
 

@@ -204,6 +204,20 @@ def test_a_set_is_read_only_in_a_hypothesis_on_a_function(statement):
         read_statement(statement, ["f(x)=x^3", SQUARE])
 
 
+@pytest.mark.parametrize(
+    ("order", "least"), [(r"\lambda_1<\dots<\lambda_n", "1"), (r"\lambda_1\ge\dots\ge\lambda_n", "n")]
+)
+def test_a_hypothesis_on_listed_eigenvalues_is_on_all_of_them(order, least):
+    given = [said(SQUARE, "symmetric with eigenvalues ") + SPECTRUM, order, r"\lambda_i>1"]
+    assert searched(rf"\det A\ge\lambda_{least}^n", given) == "supported"
+    assert searched(rf"\det A\le\lambda_{least}^n", given) == "refuted"
+
+
+def test_no_repair_is_suggested_from_a_special_case():
+    entry = claim(r"3f(0)\le f(1)+f(-1)", [said("f", "quasiconvex")], jobs=1)
+    assert (entry.verdict, entry.repair) == ("refuted", None)
+
+
 def test_eigenvalues_that_are_only_listed_may_rise():
     entry = claim(r"\lambda_1=\|A\|_2", [said(SQUARE, "psd with eigenvalues ") + SPECTRUM], jobs=1)
     assert (entry.verdict, "in which order" in entry.message) == ("undecided", True)
