@@ -40,6 +40,8 @@ def stronger_readings(texts: Sequence[str], types: Notation) -> Iterator[tuple[s
         for pattern, added in _STRONGER.items():
             for name in names if (match := re.search(rf"\b(?:{pattern})\w*", text)) else ():
                 assert match
+                if "continuous" in added and types.get(name, REAL).kind == "set":
+                    continue
                 sides = dict.fromkeys(map(latex, types.get(name, REAL).shape))
                 if (added != "&" or len(sides) == 2) and ("#" not in added or functions):
                     filled = "=".join(sides) if added == "&" else added.replace("@", name)

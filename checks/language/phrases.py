@@ -93,7 +93,11 @@ def described(phrase: str, *, in_notes: bool = False) -> Description:
             traits.append(Trait(found := (NORMAL,), (formulas[first],)))
         elif found:
             traits.append(Trait(found, tuple(formulas[first : first + count])))
-        if found or _FILLERS.fullmatch(words[k]) or (not k and words[k].startswith("follow") and not in_notes):
+        if (
+            found
+            or _FILLERS.fullmatch(words[k])
+            or (not k and words[k].startswith(("follow", "denote")) and not in_notes)
+        ):
             unknown.append("")
         else:
             unknown[-1] += f" ${formulas[first]}$" if count else f" {words[k]}"

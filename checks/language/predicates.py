@@ -218,6 +218,10 @@ def _holds(word: Word, subject: Node, kind: Type, parameters: Sequence[Node]) ->
         raise ReadError("this word is read of a random variable, and not of a function")
     types = {"x": kind if word.fits(kind) else word.subject or REAL, "y": word.parameter or REAL}
     values = dict(zip("xyz", [subject, *parameters], strict=False))
+    if word == WITHIN and kind.kind == "function":
+        raise ReadError("say where a function is defined as in f:[0,1]\\to\\mathbb R")
+    if word == WITHIN and kind.kind == "set":
+        return node("subset", subject, *parameters)
     if word.turned:
         return _property(word, parameters, [subject])
     own = () if word.narrowed and word.also else parameters

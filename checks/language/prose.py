@@ -22,7 +22,7 @@ from checks.language.tokens import tokenize
 from checks.language.tree import Node, conjunction, node, rewrite
 
 _WORDS = re.compile(r"\\(?:text(?:rm|it|up|normal)?|mbox)\s*\{((?:[^{}]|\{[^{}]*\})*)\}|\\mathrm\s*\{(i\.?i\.?d\.?)\}")
-_VERB = r"(?:is|are|be|has|have|forms?|takes?|follows?|sums?|lies?|belongs?|minimi[sz]es|maximi[sz]es)\b"
+_VERB = r"(?:is|are|be|has|have|forms?|takes?|denotes?|follows?|sums?|lies?|belongs?|minimi[sz]es|maximi[sz]es)\b"
 _SOME = re.compile(r"[\s,]*for (?:some|an?) ([a-z ]*constants?)\s*")
 _ASIDE = re.compile(r"[\s,]*(?:where|if|as|when(?:ever)?|provided(?: that)?)\s*")
 # The end of one clause's phrase: before another subject and its verb, or before a formula that stands alone.

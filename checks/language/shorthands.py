@@ -12,6 +12,8 @@ _SIGNS = re.compile(
 )
 _ROUND = re.compile(r"([a-z](?:,[a-z])*)\\in ?(?:(?:\\mathbb )?S\^\{([a-z])-1\}|(?:\\mathbb )?B_2\^([a-z]))")
 _SMOOTH = re.compile(r"([fgh](?:,[fgh])*)\\in ?C(?:\^([12]))?(?:\(\[([^][]+)\]\)|\[([^][]+)\])")
+# On a bounded interval, each function that we try is square integrable.
+_INTEGRABLE = re.compile(r"([fgh](?:,[fgh])*)\\in ?L[_^]2(?:\(\[([^][]+)\]\)|\[([^][]+)\])")
 # What these say of each subject. The measures that we try all have the same null sets.
 _SPACES = (
     (r"([U-Z](?:,[U-Z])*)\\in ?L[_^](\w)", r"\mathbb E|@|^#<\infty"),
@@ -39,6 +41,8 @@ def written_out(text: str) -> list[str]:
     if match := _SMOOTH.fullmatch(canonical(text)):
         words = {None: "continuous", "1": "differentiable", "2": "twice differentiable"}[match[2]]
         return [rf"{match[1]}:[{match[3] or match[4]}]\to\mathbb R", rf"{match[1]}\text{{ is {words}}}"]
+    if match := _INTEGRABLE.fullmatch(canonical(text)):
+        return [rf"{match[1]}:[{match[2] or match[3]}]\to\mathbb R"]
     for pattern, meaning in _SPACES:
         if match := re.fullmatch(pattern, canonical(text)):
             return [meaning.replace("#", match[2]).replace("@", each) for each in match[1].split(",")]

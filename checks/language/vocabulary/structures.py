@@ -15,10 +15,12 @@ _IID = "(i ?i ?d|independent)"
 # No wording spells these. A formula such as `n\times d` does, which becomes the space y, or a normal law.
 NORMAL = Word("(?!)", RANDOM, means=r"x\sim y", in_notes=False)
 SIZED = Word("(?!)", MATRIX, means=r"x\in y", in_notes=False)
-WITHIN = Word("(in|of) #", None, means=r"x\in y", in_notes=False)
+WITHIN = Word("(lies? )?in (the interval )?#|of #", None, means=r"x\in y", in_notes=False)
 
 _ARRAYS = [
-    Word("((row|right) )?stochastic|transition( probability)? matri(x|ces)", MATRIX, means=_ENTRIES, also=_ROWS),
+    Word(
+        "((row|right) )?stochastic|(markov )?transition( probability)? matri(x|ces)", MATRIX, means=_ENTRIES, also=_ROWS
+    ),
     Word("(column|left) stochastic", MATRIX, means=_ENTRIES, also=_COLUMNS),
     Word("doubly stochastic|bistochastic", MATRIX, means=rf"({_ENTRIES})\land({_ROWS})", also=_COLUMNS),
     Word("permutation matri(x|ces)", MATRIX, means=r"\forall i,j:x_{ij}\in\{0,1\}", also=r"x^\top x=I"),
@@ -44,6 +46,8 @@ _ARRAYS = [
     Word("(weights )?((that|which) )?(sums?|summing) to one", None, means=r"\sum_ix_i=1", whole=True),
     Word("(weights )?((that|which) )?(sums?|summing) to #", None, means=r"\sum_ix_i=y", whole=True),
     SIZED,
+    Word("design matri(x|ces)", MATRIX),
+    Word("rotation( matri(x|ces))?", MATRIX, means=r"x^\top x=I", also=r"\det(x)=1"),
     Word("gram matri(x|ces)", MATRIX, means=r"x\succeq0"),
     Word("correlation matri(x|ces)", MATRIX, means=r"x\succeq0", also=r"\forall i:x_{ii}=1"),
     Word("(of )?(euclidean )?norm at most #", VECTOR, means=r"\|x\|\le y"),
@@ -83,7 +87,9 @@ _SEQUENCES = [
 ]
 _FUNCTIONS = [
     Word("# valued|supported (on|in) #", RANDOM, means=r"x\in y"),
-    Word("(on|over) #", _FUNCTION, "on"),
+    Word("(on|over) (the interval )?#", _FUNCTION, "on"),
+    Word("contraction map(ping)? with (constant|factor|modulus) #", _FUNCTION, "lipschitz", also="0<y<1"),
+    Word("its (unique )?(global )?minimi[sz]er", None, "minimiser of", parameter=_FUNCTION),
     Word("(takes?|taking|with) values in #|# valued", _FUNCTION, means=r"\forall v:x(v)\in y", secondary=True),
     Word("vanish(es|ing) at #", _FUNCTION, means="x(y)=0"),
     Word("(derivative|gradient)s? bounded by #", _FUNCTION, "lipschitz", positive=True),
@@ -117,6 +123,10 @@ _CHANCE = [
     Word(f"binomial{DISTRIBUTED} with parameters # and #", RANDOM, means=r"x\sim\mathrm{Bin}(y,z)"),
     Word(f"beta{DISTRIBUTED} with parameters # and #", RANDOM, means=r"x\sim\mathrm{Beta}(y,z)"),
     Word(f"chi squared?{DISTRIBUTED} with # degrees of freedom", RANDOM, means=r"x\sim\chi^2_y"),
+    Word("random sample", RANDOM, "iid", joint=True),
+    Word("bounded in absolute value by #", RANDOM, means=r"|x|\le y"),
+    Word("symmetric distribution", RANDOM, "symmetric"),
+    Word("bernoulli (random variables? )?with success probability #", RANDOM, means=r"x\sim\mathrm{Bern}(y)"),
     Word("integer valued", RANDOM, means=r"x\in\mathbb Z"),
     Word("(random|rademacher) signs?", RANDOM, means=r"x\sim\mathrm{Rademacher}"),
     Word("standard (normal|gaussian) distribution", RANDOM, means=r"x\sim\mathcal N(0,1)"),

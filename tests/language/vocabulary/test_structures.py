@@ -114,6 +114,15 @@ TWINS = [
     (r"\|x\|_1#\sum_ix_i", "=", ">", [r"x\text{ has nonnegative entries}"]),
     ("x_1#x_n", r"\le ", "<", [VECTOR + r"\text{ has increasing entries}"]),
     (r"\mathbb E(X+Y)^2\le#s", "4", "2", [r"X,Y\text{ are centred with common variance }s"]),
+    (r"X^\top X#0", r"\succeq", r"\succ", [said("X", "a design matrix")]),
+    (r"\det A=#", "1", "-1", [said(SQUARE, "a rotation matrix")]),
+    (r"|T(x)-T(y)|\le q^{#}|x-y|", "1", "2", [said("T", "a contraction mapping with modulus ") + "q"]),
+    ("f(x)#f(z)", r"\ge ", r"\le ", [said("f", "convex"), said("z", "its unique minimizer")]),
+    (r"\operatorname{Var}\sum_iX_i=n^{#}\operatorname{Var}X_1", "1", "2", [said(SAMPLE, "a random sample")]),
+    (r"\mathbb EX^2\le#", "4", "2", [said("X", "bounded in absolute value by ") + "2"]),
+    (r"\mathbb P(X>0)\le#", "1/2", "1/4", [r"X\text{ has a symmetric distribution}"]),
+    (r"\mathbb EX=#", "p", "1-p", [said("X", "Bernoulli with success probability ") + "p"]),
+    (r"\int_0^1fg\le\|f\|_2\|g\|_#", "2", "1", [r"f,g\in L^2[0,1]"]),
 ]
 # A special case can refute the twin, but says nothing for the statement.
 NARROWED = [
@@ -249,6 +258,12 @@ def test_eigenvalues_that_are_only_listed_may_rise():
         (r"f(x)-x^2/2\text{ is #}", "concave", "convex", [said("f", "1-smooth")]),
         (r"\|\Pi_C(x)-\Pi_C(y)\|\le#\|x-y\|", "", r"\frac12", [said("C", "closed and convex")]),
         (r"\mathbb E\langle\xi,x\rangle^2=#\|x\|^2", "", "2", [r"\xi\sim\mathrm{Unif}(\{-1,1\}^n)", VECTOR]),
+        (
+            r"\|\Pi_K(y)-z\|#\|y-z\|",
+            r"\le",
+            r"\ge",
+            [said("K", "a closed convex subset of ") + r"\mathbb R^d", r"z\in K"],
+        ),
         ("s(1)#s(0)", ">", "<", [said("s", "increasing")]),
         (r"f(x)\ge-#", "1", "1/2", [said("f", "concave"), "f(1)=0", "f(1/2)=-1", r"x\in[1/2,1]"]),
     ],
