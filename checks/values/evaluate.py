@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from typing import TypeVar
 
-from checks.language.tree import Node, num
+from checks.language.tree import MIRRORED, Node, num
 from checks.values.arrays import linear, spectra
 from checks.values.functions import FUNCTIONS, binomial, exp, pi, power
 from checks.values.judgement import ALLOWED, VACUOUS, Judgement, every, judgement, negation, order, some
@@ -212,7 +212,8 @@ def _judgement_or_event(relation: str, left: Value, right: Value) -> Value:
     if offers(left, Comparable):
         return left.relate(relation, right)
     if offers(right, Comparable):
-        return right.relate({"lt": "gt", "le": "ge", "ge": "le", "gt": "lt"}.get(relation, relation), left)
+        turned = right.relate(MIRRORED.get(relation, relation), left)
+        return replace(turned, sides=turned.sides[::-1]) if isinstance(turned, Judgement) else turned
     return linear.relate_entries(relation, left, right)
 
 

@@ -169,3 +169,8 @@ def test_a_function_by_cases_stays_one_formula():
 def test_a_large_matrix_is_the_identity_where_that_will_do():
     entry = claim(r"\operatorname{rank}(A)\le10", [r"A\in\mathbb R^{n\times n}"])
     assert "A = diag(1, …, 1)" in " ".join(diagnosis(entry))
+
+
+def test_the_sides_keep_their_places_beside_an_identity():
+    entry = claim("A^2=I", [r"A=\begin{pmatrix}1&2\\0&1\end{pmatrix}"], jobs=1, effort="quick")
+    assert entry.witness["sides"] == ["((1, 4), (0, 1))", "((1, 0), (0, 1))"]
