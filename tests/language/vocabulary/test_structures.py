@@ -269,8 +269,20 @@ def test_eigenvalues_that_are_only_listed_may_rise():
     ],
 )
 def test_customary_notation(form, true, false, given):
-    assert verdict(form.replace("#", true), given) in ("proved", "supported")
-    assert verdict(form.replace("#", false), given) == "refuted"
+    assert searched(form.replace("#", true), given) == "supported"
+    assert searched(form.replace("#", false), given) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "given"),
+    [
+        (r"I(X;Z)\ge I(X;Y)", r"X\to Y\to Z\text{ forms a Markov chain}"),
+        (r"\|\Pi_K(y)\|\le\|y\|", said("K", "a closed convex set")),
+        ("s(1)<s(0)", said("s", "increasing")),
+    ],
+)
+def test_plain_words_raise_no_question(statement, given):
+    assert verdict(statement, [given]) == "refuted"
 
 
 @pytest.mark.parametrize(("interval", "expected"), [("[0,1]", "supported"), ("(0,1)", "undecided")])

@@ -2,9 +2,16 @@
 
 import pytest
 
-from checks import claim
+from checks.language.standalone import read_statement
+from checks.search.automatic import automatic_models
+from checks.search.search import search
 
 SQUARE = r"A,B\in\mathbb R^{n\times n}"
+
+
+def searched(text, given, effort):
+    statement = read_statement(text, given)
+    return search(statement, automatic_models(statement), effort=effort).verdict
 
 
 @pytest.mark.parametrize(
@@ -23,11 +30,11 @@ SQUARE = r"A,B\in\mathbb R^{n\times n}"
     ],
 )
 def test_the_hypotheses_are_met_by_construction(form, true, false, given):
-    assert claim(form.replace("#", true), given, effort="quick", jobs=1).verdict in ("proved", "supported")
-    assert claim(form.replace("#", false), given, effort="quick", jobs=1).verdict == "refuted"
+    assert searched(form.replace("#", true), given, "quick") == "supported"
+    assert searched(form.replace("#", false), given, "quick") == "refuted"
 
 
 @pytest.mark.parametrize(("factor", "verdict"), [("16", "supported"), ("3", "undecided"), ("1/2", "refuted")])
 def test_a_sub_gaussian_law_need_not_have_the_moments_of_a_normal_one(factor, verdict):
     given = [r"X\text{ is centred and }\sigma\text{-sub-Gaussian}"]
-    assert claim(rf"\mathbb E[X^4]\le({factor})\sigma^4", given, jobs=1).verdict == verdict
+    assert searched(rf"\mathbb E[X^4]\le({factor})\sigma^4", given, "normal") == verdict
