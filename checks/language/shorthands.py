@@ -30,20 +30,21 @@ _SPACES = (
 def written_out(text: str) -> list[str]:
     if len(text) >= _LONGEST:
         return [text]
-    if match := _SYMMETRIC.fullmatch(canonical(text)):
+    spelled = canonical(text)
+    if match := _SYMMETRIC.fullmatch(spelled):
         cone = {None: "symmetric", "+": "positive semidefinite"}.get(match[2] or match[4], "positive definite")
         return [rf"{match[1]}\in\mathbb R^{{{match[3]}\times {match[3]}}}", rf"{match[1]}\text{{ is {cone}}}"]
-    if match := _SIGNS.fullmatch(canonical(text)):
+    if match := _SIGNS.fullmatch(spelled):
         return [rf"{match[1]}_1,\ldots,{match[1]}_{match[2]}\text{{ are i.i.d. Rademacher}}"]
-    if match := _ROUND.fullmatch(canonical(text)):
+    if match := _ROUND.fullmatch(spelled):
         size, sign = match[2] or match[3], "=1" if match[2] else r"\le1"
         return [rf"{match[1]}\in\mathbb R^{size}", *(rf"\|{each}\|{sign}" for each in match[1].split(","))]
-    if match := _SMOOTH.fullmatch(canonical(text)):
+    if match := _SMOOTH.fullmatch(spelled):
         words = {None: "continuous", "1": "differentiable", "2": "twice differentiable"}[match[2]]
         return [rf"{match[1]}:[{match[3] or match[4]}]\to\mathbb R", rf"{match[1]}\text{{ is {words}}}"]
-    if match := _INTEGRABLE.fullmatch(canonical(text)):
+    if match := _INTEGRABLE.fullmatch(spelled):
         return [rf"{match[1]}:[{match[2] or match[3]}]\to\mathbb R"]
     for pattern, meaning in _SPACES:
-        if match := re.fullmatch(pattern, canonical(text)):
+        if match := re.fullmatch(pattern, spelled):
             return [meaning.replace("#", match[2]).replace("@", each) for each in match[1].split(",")]
     return [text]

@@ -28,8 +28,8 @@ class _Arch(Splines):
         self.needs = frozenset().union(interval.free, *(tree.free for tree in demands.trees()))
 
     def parameters(self) -> Spaces:
-        ends = "()" if any(self.bounds.strict) else "[]"
-        return {**super().parameters(), **self.named({"room": Real(0, 1, ends[0] + ")")})}
+        ends = "()" if any(self.bounds.strict) else "[)"
+        return {**super().parameters(), **self.named({"room": Real(0, 1, ends)})}
 
     def _extreme(self, op: str, env: Environment) -> Number:
         value = node("apply", sym(self.demands.name), _POINT)

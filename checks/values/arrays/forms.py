@@ -1,7 +1,7 @@
 r"""An inequality between quadratic forms at every vector, such as \|Ax\|\le M\|x\|, decided by its matrix."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -76,14 +76,17 @@ def for_all_vectors(tree: Node, env: Environment) -> Judgement | None:
     if any(linear.is_array(each) and each.ndim > 1 for each in lengths):  # the norm of a matrix is no such root
         return None
 
+    gap = node("add", large, node("neg", small))
+
     def room(point: linear.Array) -> Number:
-        return evaluate_number(node("add", large, node("neg", small)), {**env, x.text: point})
+        return evaluate_number(gap, {**env, x.text: point})
 
     alone = [room(axis) for axis in axes]
-    pairs = product(range(size), repeat=2)
-    form = np.array([(room(axes[i] + axes[j]) - alone[i] - alone[j]) * HALF for i, j in pairs], dtype=object)
+    form = np.empty((size, size), dtype=object)
+    for i, j in combinations_with_replacement(range(size), 2):
+        form[i, j] = form[j, i] = (room(axes[i] + axes[j]) - alone[i] - alone[j]) * HALF
     order = node("succ" if body.op[1] == "t" else "succeq", _FORM, num(0))
-    found = [judge(order, {_FORM.text: form.reshape(size, size)})]
+    found = [judge(order, {_FORM.text: form})]
     if not rest or rest[0].op == "le":
         found.append(judge(body, {**env, x.text: axes[0] * ZERO}))
     return replace(every(found), link=tree, sides=(), trivial=False)
