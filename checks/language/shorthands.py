@@ -12,7 +12,7 @@ _SIGNS = re.compile(
 )
 _ROUND = re.compile(r"([a-z](?:,[a-z])*)\\in ?(?:(?:\\mathbb )?S\^\{([a-z])-1\}|(?:\\mathbb )?B_2\^([a-z]))")
 _SMOOTH = re.compile(r"([fgh](?:,[fgh])*)\\in ?C(?:\^([12]))?(?:\(\[([^][]+)\]\)|\[([^][]+)\])")
-# On a bounded interval, each function that we try is square integrable.
+# On a bounded interval, each function that we try is square integrable. For the others, see `depends_on_poles`.
 _INTEGRABLE = re.compile(r"([fgh](?:,[fgh])*)\\in ?L[_^]2(?:\(\[([^][]+)\]\)|\[([^][]+)\])")
 # What these say of each subject. The measures that we try all have the same null sets.
 _SPACES = (

@@ -25,6 +25,8 @@ INFINITY = Node("const", text="inf")
 _TAME = frozenset(
     {"strongly convex", "strongly concave", "linear", "affine", "quadratic", "minimiser of", "maximiser of"}
 )
+# A function of which one of these is said is bounded on a closed, bounded interval.
+_BOUNDING = frozenset({"bounded", "continuous", "lipschitz", "differentiable", "twice differentiable", "smooth"})
 # Whole numbers below this are drawn densely, or swept.
 _SMALL = 100
 
@@ -113,6 +115,15 @@ def depends_on_edge(link: Node, statement: Statement) -> str:
         if name in link.free and any(bracket in "()" and INFINITY not in end.walk() for bracket, end in ends):
             return name
     return ""
+
+
+def depends_on_poles(link: Node, statement: Statement) -> str:
+    """A function on a given set that nothing keeps bounded, if the link says that something is finite."""
+    said = [part for each in statement.hypotheses for part in conjuncts(each)]
+    kept = (each.args[0].free for each in said if each.op == "property" and each.text in _BOUNDING)
+    functions = {name for name, _ in domains([*statement.hypotheses, *statement.restrictions])}.difference(*kept)
+    finite = (claim for claim, _ in _claims(link) if INFINITY in claim.args)
+    return min(functions & node("tuple", *finite).free, default="")
 
 
 def depends_on_convergence(link: Node, statement: Statement) -> str:

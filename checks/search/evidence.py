@@ -13,6 +13,7 @@ from checks.search.blind_spots import (
     coincidences,
     depends_on_convergence,
     depends_on_edge,
+    depends_on_poles,
     depends_on_tail,
     exemptions,
     hidden_growth,
@@ -125,6 +126,8 @@ class Tally:
             return f"it depends on how {name} behaves far out, which our instances hardly vary"
         if name := depends_on_edge(link, self.statement):
             return f"it depends on how {name} behaves at an open end of its interval, where our instances stay bounded"
+        if name := depends_on_poles(link, self.statement):
+            return f"it depends on whether {name} is bounded, as all our instances are"
         if growing := hidden_growth(self.statement):
             return f"the constant may have to grow with {growing}, which stays small in our instances"
         if self.nearly_tight:

@@ -288,3 +288,14 @@ def test_plain_words_raise_no_question(statement, given):
 @pytest.mark.parametrize(("interval", "expected"), [("[0,1]", "supported"), ("(0,1)", "undecided")])
 def test_a_function_may_be_unbounded_at_an_open_end(interval, expected):
     assert verdict(r"\int_0^1f(x)\,dx<\infty", [said(rf"f:{interval}\to\mathbb R", "continuous")]) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "given"),
+    [
+        (r"\int_0^1f(x)^4\,dx<\infty", r"f\in L^2[0,1]"),
+        (r"\sup_{x\in[0,1]}|f(x)|<\infty", r"f:[0,1]\to\mathbb R"),
+    ],
+)
+def test_a_function_may_be_unbounded_on_a_closed_interval(statement, given):
+    assert verdict(statement, [given]) == "undecided"
